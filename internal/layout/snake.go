@@ -5,8 +5,8 @@ import (
 	"unicode"
 )
 
-// mixedCase respells the words whose capitals do not mark a new word.
-var mixedCase = strings.NewReplacer("IPv", "Ipv", "PCIe", "Pcie", "RoCE", "Roce", "QoS", "Qos")
+// mixedCase respells the words whose capitals do not show where they start and end.
+var mixedCase = strings.NewReplacer("IPv", "Ipv", "PCIe", "Pcie", "RoCE", "Roce", "QoS", "Qos", "CCCID", "CccID")
 
 // Snake turns a Go name into the one that RTL and reference pages use:
 // PSNOffset becomes psn_offset, IPv4 ipv4 and MaxPDCs max_pdcs.
