@@ -8,7 +8,12 @@ import (
 // Encode writes v, a described struct or a pointer to one, to the start of dst.
 // Reserved bits become 0, and fields whose condition does not hold are ignored.
 // After an error dst is unchanged.
-func Encode(dst []byte, v any) error {
+func Encode(dst []byte, v any) error { return encode(dst, v, true) }
+
+// Update is Encode, but leaves the reserved bits of dst as they are.
+func Update(dst []byte, v any) error { return encode(dst, v, false) }
+
+func encode(dst []byte, v any, clearReserved bool) error {
 	s := reflect.Indirect(reflect.ValueOf(v))
 	if s.Kind() != reflect.Struct {
 		return fmt.Errorf("cannot encode %T: need a struct or a non-nil pointer to one", v)
@@ -22,7 +27,9 @@ func Encode(dst []byte, v any) error {
 			return fmt.Errorf("%s.%s: %d does not fit in %d bits", p.Name, f.Name, s.Field(a.index).Interface(), f.Width)
 		}
 	}
-	clear(dst[:p.Bytes])
+	if clearReserved {
+		clear(dst[:p.Bytes])
+	}
 	for i, f := range p.Fields {
 		a := p.access[i]
 		if !a.present(s) {
@@ -35,7 +42,7 @@ func Encode(dst []byte, v any) error {
 		x := bitsOf(s.Field(a.index))
 		for n := f.Bit / 8; 8*n < f.Bit+f.Width; n++ {
 			c := f.Clip(p.Order, 8*n, 8)
-			dst[n] |= byte(x >> c.FieldShift & c.Mask() << c.WordShift)
+			dst[n] = dst[n]&^byte(c.Mask()<<c.WordShift) | byte(x>>c.FieldShift&c.Mask()<<c.WordShift)
 		}
 	}
 	return nil
