@@ -1,0 +1,103 @@
+package fabric
+
+import (
+	"encoding/binary"
+
+	"github.com/gopacket/gopacket"
+)
+
+// The traffic classes that the network knows.
+const (
+	DSCPTrimmable = 8  // data that a switch may trim
+	DSCPTrimmed   = 16 // set by the switch that trims
+	DSCPControl   = 46 // ACKs, NACKs and control packets
+)
+
+const (
+	trimmedPayload = 64 // bytes of IP payload that trimming keeps
+	minFrame       = 60
+
+	etherTypeOffset = 12
+	etherTypeIPv4   = 0x0800
+	etherTypeIPv6   = 0x86dd
+	etherTypeVLAN   = 0x8100
+	ipv4MinHeader   = 20
+	ipv6Header      = 40
+)
+
+var be = binary.BigEndian
+
+// An ipHeader is the IPv4 or IPv6 header within a frame.
+type ipHeader struct {
+	bytes []byte
+	end   int // where in the frame the payload starts
+	v6    bool
+}
+
+// ip finds the IP header, behind any VLAN tags.
+func (f *Frame) ip() (h ipHeader, ok bool) {
+	at := etherTypeOffset
+	for at+2 <= len(f.Bytes) && be.Uint16(f.Bytes[at:]) == etherTypeVLAN {
+		at += 4
+	}
+	start := at + 2
+	if start >= len(f.Bytes) {
+		return h, false
+	}
+	var size int
+	switch be.Uint16(f.Bytes[at:]) {
+	case etherTypeIPv4:
+		size = 4 * int(f.Bytes[start]&0xf)
+	case etherTypeIPv6:
+		size, h.v6 = ipv6Header, true
+	}
+	if h.end = start + size; size < ipv4MinHeader || h.end > len(f.Bytes) {
+		return h, false
+	}
+	h.bytes = f.Bytes[start:h.end]
+	return h, true
+}
+
+// dscpShift is where the DSCP lies in the header's first 16 bits.
+func (h ipHeader) dscpShift() int {
+	if h.v6 {
+		return 6
+	}
+	return 2
+}
+
+func (h ipHeader) dscp() uint8 { return uint8(be.Uint16(h.bytes) >> h.dscpShift() & 0x3f) }
+
+// DSCP returns the frame's traffic class, if it holds an IPv4 or IPv6 packet.
+func (f *Frame) DSCP() (dscp uint8, ok bool) {
+	h, ok := f.ip()
+	if !ok {
+		return 0, false
+	}
+	return h.dscp(), true
+}
+
+// trim does what a congested switch does to a trimmable frame, and reports
+// whether this was one. The UDP length and the ECN bits stay as they were.
+func (f *Frame) trim() bool {
+	h, ok := f.ip()
+	if !ok || h.dscp() != DSCPTrimmable {
+		return false
+	}
+	length, counted := h.bytes[2:], len(h.bytes) // IPv4's length counts its header
+	if h.v6 {
+		length, counted = h.bytes[4:], 0
+	}
+	kept := max(0, min(trimmedPayload, int(be.Uint16(length))-counted, len(f.Bytes)-h.end))
+	be.PutUint16(length, uint16(counted+kept))
+	be.PutUint16(h.bytes, be.Uint16(h.bytes)&^(0x3f<<h.dscpShift())|DSCPTrimmed<<h.dscpShift())
+	if !h.v6 {
+		be.PutUint16(h.bytes[10:], 0)
+		be.PutUint16(h.bytes[10:], gopacket.FoldChecksum(gopacket.ComputeChecksum(h.bytes, 0)))
+	}
+	f.Bytes = f.Bytes[:h.end+kept]
+	for len(f.Bytes) < minFrame {
+		f.Bytes = append(f.Bytes, 0)
+	}
+	return true
+}
