@@ -1,0 +1,64 @@
+package cosim
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/uetnic/uetnic/driver"
+	"github.com/uetnic/uetnic/fabric"
+)
+
+var _ driver.Bus = (*Card)(nil)
+
+// Read32 implements [driver.Bus]. Simulated time passes while it waits.
+func (c *Card) Read32(offset uint32) uint32 {
+	if !c.checkOffset(offset) {
+		return math.MaxUint32
+	}
+	answer := new(registerAnswer)
+	*c.regs.queue.push() = access{at: c.pcie.down.send(c.sim.host.Now(), 0), offset: offset, answer: answer}
+	if c.sim.await(condition{deadline: fabric.Never, counter: &answer.arrived, stubborn: true}) != nil {
+		return math.MaxUint32
+	}
+	return answer.value
+}
+
+// Write32 implements [driver.Bus].
+func (c *Card) Write32(offset, value uint32) {
+	if c.checkOffset(offset) {
+		*c.regs.queue.push() = access{at: c.pcie.down.send(c.sim.host.Now(), 4), offset: offset, value: value}
+	}
+}
+
+// checkOffset reports whether an access may go ahead.
+func (c *Card) checkOffset(offset uint32) bool {
+	if offset%4 != 0 || offset >= registerSpace {
+		c.sim.fail(fmt.Errorf("card %d: register offset %#x must be a multiple of 4 below %#x", c.index, offset, registerSpace))
+	}
+	return c.sim.err == nil
+}
+
+// Map implements [driver.Bus].
+func (c *Card) Map(mem []byte, rights driver.Rights) (iova uint64, err error) {
+	return c.memory.add(mem, rights)
+}
+
+// Unmap implements [driver.Bus].
+func (c *Card) Unmap(mem []byte) error { return c.memory.remove(mem) }
+
+// Now implements [driver.Bus]. All cards of a simulation show the same time.
+func (c *Card) Now() time.Duration { return c.sim.Now() }
+
+// Wait implements [driver.Bus]. It returns at the instant that a write lands in
+// host memory: in a task of [Sim.Run], a write by this card; otherwise one by
+// any card, so that a single loop can drive them all.
+func (c *Card) Wait(deadline time.Duration) error {
+	writes, seen := &c.sim.writes, &c.seenWrites
+	if t := c.sim.current; t != nil && c.index < len(t.seen) {
+		writes, seen = &c.stats.Writes, &t.seen[c.index]
+	}
+	err := c.sim.await(condition{deadline: fabric.TimeOf(deadline), counter: writes, seen: *seen})
+	*seen = *writes
+	return err
+}

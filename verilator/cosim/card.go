@@ -1,0 +1,195 @@
+package cosim
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/uetnic/uetnic/fabric"
+	"github.com/uetnic/uetnic/internal/atomicfile"
+	"github.com/uetnic/uetnic/internal/vmodel"
+)
+
+const (
+	resetTime = 8 * cycleTime
+	// settleTime is how long a core may take to lower idle_o after an input.
+	settleTime = 16 * cycleTime
+)
+
+// A Card is a core in its shell, and the host's [driver.Bus] to it.
+type Card struct {
+	// OnWrite, if set, is called as each PCIe packet lands in host memory.
+	OnWrite func(addr uint64, length int, at time.Duration)
+	// FailRead, if set, is called as each DMA read request, of at most 512
+	// bytes, reaches the host. If it returns true, the request fails.
+	FailRead func(addr uint64, length int) bool
+
+	sim   *Sim
+	index int
+	model *vmodel.Model
+	wave  *atomicfile.File
+	stats Stats
+	err   error
+
+	// A cycle sees the inputs that arrived by its start, now. What the core
+	// hands over in it takes effect at its end.
+	now        fabric.Time
+	awakeUntil fabric.Time
+	cycleCost  time.Duration // real time, to choose between one thread and many
+
+	reset, time, idle, deadline vmodel.Pin
+	missing                     []string // ports that the core lacks
+
+	hostile hostility
+	regs    registerPort
+	reader  dmaReader
+	writer  dmaWriter
+	tx      transmitter
+	rx      receiver
+	pcie    pcieLink
+
+	memory     iommu
+	seenWrites uint64 // the simulation's count when Wait last returned outside a task
+}
+
+// Stats count what the shell has seen of a card.
+type Stats struct {
+	Clocked uint64 // cycles that were simulated, not skipped
+
+	Reads, ReadBytes uint64 // read requests, and the bytes returned
+	FailedReads      uint64
+
+	Writes, WrittenBytes uint64 // PCIe packets that landed in host memory
+	DroppedWrites        uint64 // those that the IOMMU refused
+
+	Mappings int // now in force
+}
+
+// Stats returns the counts so far.
+func (c *Card) Stats() Stats {
+	s := c.stats
+	s.Mappings = len(c.memory.mappings)
+	return s
+}
+
+// Wave records the core's signals from now on in a VCD file, which appears when
+// the simulation is closed. The core must have been built with tracing.
+func (c *Card) Wave(path string) error {
+	if c.wave != nil {
+		return fmt.Errorf("card %d already records a wave", c.index)
+	}
+	f, err := atomicfile.Create(path)
+	if err != nil {
+		return err
+	}
+	if err := c.model.Wave(f.Name()); err != nil {
+		f.Abort()
+		return err
+	}
+	c.wave = f
+	return nil
+}
+
+func newCard(s *Sim, model *vmodel.Model) (*Card, error) {
+	c := &Card{sim: s, index: len(s.cards), model: model, awakeUntil: resetTime + settleTime}
+	c.hostile = hostility{on: s.cfg.Hostile, seed: mix(mix(s.cfg.Seed) + uint64(c.index))}
+	c.reset, c.time = c.pin("rst_i"), c.pin("time_i")
+	c.idle, c.deadline = c.pin("idle_o"), c.pin("deadline_o")
+	c.pcie.init(c)
+	c.regs.init(c)
+	c.reader.init(c)
+	c.writer.init(c)
+	c.tx.init(c)
+	c.rx.init(c)
+	if len(c.missing) > 0 {
+		return nil, fmt.Errorf("the core lacks %d of the shell's ports, first %s", len(c.missing), c.missing[0])
+	}
+	return c, nil
+}
+
+func (c *Card) pin(name string) vmodel.Pin {
+	if !c.model.HasPin(name) {
+		c.missing = append(c.missing, name)
+		return vmodel.Pin{}
+	}
+	return c.model.Pin(name)
+}
+
+func (c *Card) close() error {
+	err := c.model.Close()
+	if c.wave != nil {
+		defer c.wave.Abort()
+		if err == nil {
+			err = c.wave.Commit()
+		}
+	}
+	return err
+}
+
+// fault stops the card, and with it the simulation.
+func (c *Card) fault(format string, args ...any) {
+	c.err = cmp.Or(c.err, fmt.Errorf("card %d at %d ns: %w", c.index, c.now.Duration(), fmt.Errorf(format, args...)))
+}
+
+// stayAwake notes that this cycle has work in the shell or input for the core.
+func (c *Card) stayAwake() { c.awakeUntil = max(c.awakeUntil, c.now+cycleTime+settleTime) }
+
+// coreIsActive reports whether the core has work, or offers the shell some.
+func (c *Card) coreIsActive() bool {
+	return !c.idle.Bool() || c.tx.offer.valid.Bool() || c.reader.descriptors.offered() || c.writer.descriptors.offered()
+}
+
+func (c *Card) coreDeadline() fabric.Time { return fabric.Time(c.deadline.Uint()) * cycleTime }
+
+// nextWork returns the next cycle that must be simulated, given the inputs known
+// so far, or endOfTime.
+func (c *Card) nextWork() fabric.Time {
+	if c.now < c.awakeUntil || c.coreIsActive() {
+		return c.now
+	}
+	next := min(c.coreDeadline(), c.regs.nextWork(), c.reader.nextWork(), c.rx.nextWork(), endOfTime)
+	return max(c.now, ceilTo(next, cycleTime))
+}
+
+// runTo simulates the cycles before end. A card that is idle until then keeps
+// its old time, and makes up for it when it wakes.
+func (c *Card) runTo(end fabric.Time) {
+	for c.now < end && c.err == nil {
+		switch next := c.nextWork(); {
+		case next == c.now:
+			c.step()
+		case c.sim.cfg.NoSkip:
+			if c.step(); c.coreIsActive() {
+				c.fault("the core claimed to be idle, but woke with no input before its deadline")
+			}
+		case next < end:
+			c.model.Skip(uint64((next - c.now) / cycleTime))
+			c.now = next
+		default:
+			return
+		}
+	}
+}
+
+// step simulates one cycle. No output of the core depends combinationally on an
+// input, so each part reads outputs, sets inputs and knows its handshakes.
+func (c *Card) step() {
+	c.time.SetUint(uint64(c.now / cycleTime))
+	c.reset.SetBool(c.now < resetTime)
+	if c.now >= resetTime {
+		if c.idle.Bool() && c.now >= c.coreDeadline() {
+			c.stayAwake()
+		}
+		c.hostile.draw(c.now)
+		c.regs.step()
+		c.reader.step()
+		c.writer.step()
+		c.tx.step()
+		c.rx.step()
+	}
+	if err := c.model.Tick(); err != nil {
+		c.fault("%w", err)
+	}
+	c.stats.Clocked++
+	c.now += cycleTime
+}

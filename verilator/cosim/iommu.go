@@ -1,0 +1,109 @@
+package cosim
+
+import (
+	"cmp"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"sync/atomic"
+	"syscall"
+	"unsafe"
+
+	"github.com/uetnic/uetnic/driver"
+)
+
+// An iommu is one card's view of the process's memory.
+type iommu struct {
+	mappings []mapping // by address, none overlapping
+}
+
+type mapping struct {
+	start  uint64
+	mem    []byte
+	rights driver.Rights
+}
+
+func (m mapping) end() uint64 { return m.start + uint64(len(m.mem)) }
+
+func addressOf(mem []byte) uint64 { return uint64(uintptr(unsafe.Pointer(unsafe.SliceData(mem)))) }
+
+// search returns the index of the first mapping that ends after addr, and
+// whether that begins before addr+n.
+func (u *iommu) search(addr uint64, n int) (i int, overlaps bool) {
+	i, _ = slices.BinarySearchFunc(u.mappings, addr, func(m mapping, addr uint64) int { return cmp.Compare(m.end()-1, addr) })
+	return i, i < len(u.mappings) && u.mappings[i].start < addr+uint64(n)
+}
+
+func (u *iommu) add(mem []byte, rights driver.Rights) (uint64, error) {
+	start := addressOf(mem)
+	refuse := func(why string, errno syscall.Errno) (uint64, error) {
+		return 0, fmt.Errorf("map %d bytes at %#x: %s: %w", len(mem), start, why, errno)
+	}
+	if len(mem) == 0 || len(mem)%driver.PageSize != 0 || start%driver.PageSize != 0 {
+		return refuse("not whole pages", syscall.EINVAL)
+	}
+	if rights == 0 || rights&^(driver.DeviceRead|driver.DeviceWrite) != 0 {
+		return refuse("rights must be read, write or both", syscall.EINVAL)
+	}
+	i, overlaps := u.search(start, len(mem))
+	if overlaps {
+		return refuse("overlaps a mapping", syscall.EEXIST)
+	}
+	if !survives(func() { touch(mem, false) }) {
+		return refuse("the process cannot read this memory", syscall.EFAULT)
+	}
+	if rights&driver.DeviceWrite != 0 && !survives(func() { touch(mem, true) }) {
+		return refuse("the memory is read-only", syscall.EFAULT)
+	}
+	u.mappings = slices.Insert(u.mappings, i, mapping{start, mem, rights})
+	return start, nil
+}
+
+func (u *iommu) remove(mem []byte) error {
+	start := addressOf(mem)
+	i, overlaps := u.search(start, len(mem))
+	if !overlaps {
+		return fmt.Errorf("unmap %d bytes at %#x: not mapped: %w", len(mem), start, syscall.ENOENT)
+	}
+	if m := u.mappings[i]; m.start != start || len(m.mem) != len(mem) {
+		return fmt.Errorf("unmap %d bytes at %#x: the mapping is %d bytes at %#x: %w", len(mem), start, len(m.mem), m.start, syscall.EINVAL)
+	}
+	u.mappings = slices.Delete(u.mappings, i, i+1)
+	return nil
+}
+
+// translate returns n bytes within one page, or nil if the card lacks the right.
+func (u *iommu) translate(addr uint64, n int, right driver.Rights) []byte {
+	i, mapped := u.search(addr, 1)
+	if !mapped || u.mappings[i].rights&right == 0 {
+		return nil
+	}
+	return u.mappings[i].mem[addr-u.mappings[i].start:][:n]
+}
+
+// touch faults every page in without changing it, as the kernel does to pin it.
+func touch(mem []byte, write bool) {
+	for at := 0; at < len(mem); at += driver.PageSize {
+		word := (*uint32)(unsafe.Pointer(&mem[at]))
+		if write {
+			atomic.AddUint32(word, 0)
+		} else {
+			atomic.LoadUint32(word)
+		}
+	}
+}
+
+// survives reports whether f ran without a memory fault.
+func survives(f func()) (ok bool) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if r := recover(); r != nil {
+			if _, isFault := r.(runtime.Error); !isFault {
+				panic(r)
+			}
+		}
+	}()
+	f()
+	return true
+}
