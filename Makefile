@@ -1,0 +1,51 @@
+# Each target installs the tools that it needs, and no others. See scripts/tool.
+
+export CGO_ENABLED := 0
+
+.PHONY: help build run test test-long bench lint rtl synth clean need-simulator need-yosys
+.NOTPARALLEL: # two installers must not work on one folder
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' Makefile
+
+build: ## Build build/uetnic
+	go build -o build/uetnic ./cmd/uetnic
+
+run: need-simulator build ## Move a file between two simulated cards over a lossy link
+	@rm -f build/received.bin
+	head -c 1048576 /dev/urandom > build/sent.bin
+	build/uetnic perf write --payload build/sent.bin --save build/received.bin --loss 0.01
+	cmp build/sent.bin build/received.bin
+	@echo "build/received.bin is identical to build/sent.bin."
+
+test: need-simulator need-yosys ## Run the tests
+	go test -timeout 25m ./...
+
+test-long: need-simulator need-yosys ## Run the tests, the slow ones too
+	go test -timeout 2h -tags long ./...
+
+bench: need-simulator ## Run the benchmarks, one package at a time
+	go test -timeout 1h -p 1 -run '^$$' -bench . -benchmem ./...
+
+lint: ## Check the Go code and hw/rtl
+	@files=$$(gofmt -l .) && test -z "$$files" || { echo "Run gofmt -w on:" $$files >&2; exit 1; }
+	go vet ./...
+	go vet -tags long ./...
+	linter=$$(scripts/tool golangci-lint) && "$$linter" run ./...
+	scripts/lint-rtl
+
+rtl: ## Generate hw/rtl again
+	go run ./cmd/uetnic gen --out hw/rtl
+
+synth: need-yosys build ## Estimate the core's area and logic depth
+	build/uetnic synth
+
+clean: ## Remove build/
+	rm -rf build
+
+need-simulator:
+	@scripts/tool c++ > /dev/null
+	@scripts/tool verilator > /dev/null
+
+need-yosys:
+	@scripts/tool yosys > /dev/null
