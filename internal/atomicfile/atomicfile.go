@@ -80,8 +80,8 @@ func resolve(path string) (target string, isDescriptor bool, err error) {
 		if dir == "/dev/fd" || strings.HasPrefix(dir, "/proc/") && filepath.Base(dir) == "fd" {
 			return path, true, nil
 		}
-		link, err := os.Readlink(path)
-		if err != nil {
+		link, _ := os.Readlink(path)
+		if link == "" { // not a link; opening it will tell of anything worse
 			return path, false, nil
 		}
 		if path = link; !filepath.IsAbs(link) {

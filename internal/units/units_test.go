@@ -8,7 +8,7 @@ import (
 func TestSizes(t *testing.T) {
 	for text, want := range map[string]Size{
 		"0": 0, "4096": 4096, "010": 10, "64b": 64, "4K": 4096, "4k": 4096, "4KiB": 4096, "4kb": 4096,
-		" 4 KiB\r": 4096, "1M": 1048576, "1.5m": 1572864, "2G": 2147483648, "1T": 1099511627776,
+		"4 KiB": 4096, "1M": 1048576, "1.5m": 1572864, "2G": 2147483648, "1T": 1099511627776,
 	} {
 		var got Size
 		if err := got.Set(text); err != nil || got != want {

@@ -21,7 +21,7 @@ import (
 )
 
 func TestDMACopiesAtAnyAlignment(t *testing.T) {
-	for _, width := range []int{128, 512} {
+	for _, width := range []int{128, 512, 2048} {
 		for _, hostile := range []bool{false, true} {
 			t.Run(fmt.Sprintf("width=%d,hostile=%v,seed=1", width, hostile), func(t *testing.T) {
 				p := newPairOf(t, testCore(t, width, false), Config{Seed: 1, Hostile: hostile}, fabric.LinkConfig{})
