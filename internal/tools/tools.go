@@ -60,8 +60,6 @@ func condaPrefixes() []string {
 
 func advice(name string, prefixes []string) string {
 	switch name {
-	case "c++", "g++":
-		return "run `sudo apt-get install g++`"
 	case "verilator", "yosys":
 		apt := fmt.Sprintf("run `sudo apt-get install %s`", name)
 		if len(prefixes) == 0 {
@@ -77,7 +75,7 @@ func advice(name string, prefixes []string) string {
 	}
 }
 
-// envName gives UETNIC_GOLANGCI_LINT for golangci-lint, and UETNIC_CXX for c++.
+// envName gives UETNIC_GOLANGCI_LINT for golangci-lint.
 func envName(name string) string {
-	return "UETNIC_" + strings.ToUpper(strings.NewReplacer("-", "_", ".", "_", "+", "x").Replace(name))
+	return "UETNIC_" + strings.ToUpper(strings.ReplaceAll(name, "-", "_"))
 }

@@ -1,0 +1,3 @@
+package known_pkg;
+  localparam int Stages = 10;
+endpackage
