@@ -3,6 +3,7 @@ package cosim
 import (
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -123,7 +124,13 @@ func TestTrafficAllocatesNothing(t *testing.T) {
 	for range 10 {
 		round()
 	}
-	expect(t, "allocations in 1,250 cycles", testing.AllocsPerRun(10, round), 0)
+	allowed := 0.0
+	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		allowed = 1250 // the race detector makes purego's sync.Pool drop items
+	}
+	if n := testing.AllocsPerRun(10, round); n > allowed {
+		t.Errorf("%v allocations in 1,250 cycles", n)
+	}
 	expect(t, "bytes written", p.A.Stats().WrittenBytes > 20*60000, true)
 }
 

@@ -6,7 +6,6 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
-	"sync/atomic"
 	"syscall"
 	"unsafe"
 
@@ -50,10 +49,10 @@ func (u *iommu) add(mem []byte, rights driver.Rights) (uint64, error) {
 	if overlaps {
 		return refuse("overlaps a mapping", syscall.EEXIST)
 	}
-	if !survives(func() { touch(mem, false) }) {
+	if !survives(func() { touch(mem) }) {
 		return refuse("the process cannot read this memory", syscall.EFAULT)
 	}
-	if rights&driver.DeviceWrite != 0 && !survives(func() { touch(mem, true) }) {
+	if rights&driver.DeviceWrite != 0 && !writable(mem) {
 		return refuse("the memory is read-only", syscall.EFAULT)
 	}
 	u.mappings = slices.Insert(u.mappings, i, mapping{start, mem, rights})
@@ -82,16 +81,32 @@ func (u *iommu) translate(addr uint64, n int, right driver.Rights) []byte {
 	return u.mappings[i].mem[addr-u.mappings[i].start:][:n]
 }
 
-// touch faults every page in without changing it, as the kernel does to pin it.
-func touch(mem []byte, write bool) {
+// touch reads every page, as the kernel does to pin it. The bytes may belong to
+// other goroutines, and are not used.
+//
+//go:norace
+//go:noinline
+func touch(mem []byte) (sum byte) {
 	for at := 0; at < len(mem); at += driver.PageSize {
-		word := (*uint32)(unsafe.Pointer(&mem[at]))
-		if write {
-			atomic.AddUint32(word, 0)
-		} else {
-			atomic.LoadUint32(word)
+		sum += mem[at]
+	}
+	return sum
+}
+
+// writable has the kernel add zero, atomically, to a word of every page. Go's
+// own atomics cannot recover from a fault under the race detector.
+func writable(mem []byte) bool {
+	const (
+		privateWakeOp = 128 | 5 // FUTEX_PRIVATE_FLAG | FUTEX_WAKE_OP
+		addZero       = 1 << 28 // FUTEX_OP(FUTEX_OP_ADD, 0, FUTEX_OP_CMP_EQ, 0)
+	)
+	for at := 0; at < len(mem); at += driver.PageSize {
+		word := unsafe.Pointer(&mem[at])
+		if _, _, errno := syscall.Syscall6(syscall.SYS_FUTEX, uintptr(word), privateWakeOp, 0, 0, uintptr(word), addZero); errno == syscall.EFAULT {
+			return false
 		}
 	}
+	return true
 }
 
 // survives reports whether f ran without a memory fault.

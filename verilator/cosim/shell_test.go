@@ -134,6 +134,20 @@ func TestMapRefusesWhatTheKernelDoes(t *testing.T) {
 	expect(t, "mappings left", c.Stats().Mappings, 2)
 }
 
+func TestMemoryTakenFromUnderAMappingIsAnError(t *testing.T) {
+	p := newPair(t, Config{})
+	mem, iova := mapped(t, p.A, 1, 1)
+	must(t, unix.Mprotect(mem, unix.PROT_NONE))
+	if _, err := p.B.Map(mem, driver.DeviceRead); !errors.Is(err, syscall.EFAULT) {
+		t.Errorf("mapping unreadable memory gave %v", err)
+	}
+	describe(p.A, iova, 0, 64)
+	p.A.Write32(regStart, 1<<dataWrite)
+	if err := p.Sleep(5 * us); err == nil || !strings.Contains(err.Error(), "while it was mapped") {
+		t.Errorf("got %v, want an error about the memory", err)
+	}
+}
+
 func TestReadErrors(t *testing.T) {
 	p := newPair(t, Config{})
 	_, iova := mapped(t, p.A, 1, 1)
