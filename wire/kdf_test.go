@@ -2,6 +2,7 @@ package wire
 
 import (
 	"encoding/hex"
+	"net/netip"
 	"testing"
 )
 
@@ -18,6 +19,28 @@ func TestCMAC(t *testing.T) {
 	} {
 		if got := hex.EncodeToString(cmac(newAES([32]byte(key)), message[:length])); got != want {
 			t.Errorf("%d bytes: got %s, want %s", length, got, want)
+		}
+	}
+}
+
+func TestDeriveFeedsCMACTheRightBytes(t *testing.T) {
+	d := Domain{Key: [32]byte{1, 2, 3}, RekeyMask: 0xff_0000, RekeyShift: 16}
+	const tsc = 0x0102_0000_00ab_cdef
+	for _, tc := range []struct {
+		mode          KeyMode
+		source, input string
+	}{
+		{KeyCluster, "10.0.0.1", "553100" + "0102" + "000000ab" + "0a000001" + "0160"},
+		{KeyClientServer, "fd00::1", "553200" + "00000000" + "0102" + "00000000" + "fd000000000000000000000000000001" + "0160"},
+	} {
+		input, _ := hex.DecodeString(tc.input)
+		var stream []byte
+		for i := range byte(3) {
+			stream = append(stream, cmac(newAES(d.Key), append([]byte{i + 1}, input...))...)
+		}
+		d.Mode = tc.mode
+		if got, want := d.Derive(netip.MustParseAddr(tc.source), tsc), (Key{[32]byte(stream), [12]byte(stream[32:])}); got != want {
+			t.Errorf("%s: got %x, want %x", tc.source, got, want)
 		}
 	}
 }
