@@ -1,0 +1,84 @@
+package cells
+
+import "github.com/uetnic/uetnic/hdlgen/internal/hdl"
+
+// deepestDistributed is the most entries for which LUT RAM is the better choice.
+const deepestDistributed = 64
+
+// StyleFor is the kind of RAM that suits a depth.
+func StyleFor(depth int) hdl.Style {
+	if depth <= deepestDistributed {
+		return hdl.Distributed
+	}
+	return hdl.Block
+}
+
+// FIFO queues at least depth items, a power of two, at full rate, and cuts every path.
+// An item takes two cycles to pass, or three if the depth calls for block RAM.
+func FIFO[T any](m *hdl.Module, name string, in hdl.Stream[T], depth int) hdl.Stream[T] {
+	out, room := Queue(m, name, in.Taken(), depth, 1)
+	in.Accept(room)
+	return out
+}
+
+// Queue is a FIFO at the end of a pipeline that cannot stall. While room holds, slack more items fit,
+// counting any that arrives in that cycle. Overflow fails an assertion.
+func Queue[T any](parent *hdl.Module, name string, in hdl.Flow[T], depth, slack int) (out hdl.Stream[T], room hdl.Bit) {
+	hdl.Require(slack >= 1 && slack <= depth, "a queue of %d cannot promise room for %d", depth, slack)
+	m := parent.Child(name, "fifo", "A first-in, first-out queue. Every output comes from a register.")
+	in = in.Into(m, "in")
+	bits := hdl.IndexBits(depth)
+	write, read := hdl.Reg(m, "write", hdl.Zero(bits)), hdl.Reg(m, "read", hdl.Zero(bits))
+	level := hdl.Reg(m.Note("Items in the RAM."), "level", hdl.Zero(bits+1))
+	stored := hdl.Reg(m, "stored", hdl.False)
+	ram := hdl.NewRAM(m, "items", in.Data, depth, StyleFor(depth))
+	ram.Write(in.Valid, write.Q, in.Data)
+
+	oldest := hdl.NewStream(m, "oldest", stored.Q, in.Data)
+	valid := hdl.Reg(m, "head_valid", hdl.False)
+	out = hdl.NewStream(m, "head", valid.Q, ram.Read("head", oldest.Fire(), read.Q))
+	oldest.Accept(valid.Q.Not().Or(out.Ready))
+	valid.When(oldest.Ready, oldest.Valid)
+	if StyleFor(depth) == hdl.Block {
+		out = Register(m, "out", out)
+	}
+
+	grows := hdl.Let(m, "grows", in.Valid.And(oldest.Fire().Not()))
+	shrinks := hdl.Let(m, "shrinks", oldest.Fire().And(in.Valid.Not()))
+	write.When(in.Valid, write.Q.Plus(1))
+	read.When(oldest.Fire(), read.Q.Plus(1))
+	level.When(grows, level.Q.Plus(1)).When(shrinks, level.Q.Plus(-1))
+	stored.When(grows, hdl.True).When(shrinks, level.Q.Is(1).Not())
+	roomy := hdl.Reg(m, "room", hdl.True)
+	roomy.When(grows.And(level.Q.Is(depth-slack)), hdl.False).When(shrinks.And(level.Q.Is(depth-slack+1)), hdl.True)
+
+	m.Assert(in.Valid.And(level.Q.Top()).Not(), "the queue overflowed")
+	Busy(m, stored.Q.Or(valid.Q))
+	return out.OutOf(m, "out"), hdl.Out(m, "room", roomy.Q)
+}
+
+// Pool hands out the numbers below size, a power of two: each once, and then those that were returned,
+// oldest first. It needs no clearing after reset, and holding free numbers does not make it busy.
+func Pool(parent *hdl.Module, name string, size int, returned hdl.Flow[hdl.UInt]) hdl.Stream[hdl.UInt] {
+	m := parent.Child(name, "pool", "Hands out free numbers: each once, and then those returned, oldest first.")
+	returned = returned.Into(m, "returned")
+	bits := hdl.IndexBits(size)
+	fresh := hdl.Reg(m.Note("The first number never handed out."), "fresh", hdl.Zero(bits+1))
+	write, read := hdl.Reg(m, "write", hdl.Zero(bits+1)), hdl.Reg(m, "read", hdl.Zero(bits+1))
+	ram := hdl.NewRAM(m, "numbers", returned.Data, size, StyleFor(size))
+	ram.Write(returned.Valid, write.Q.Low(bits), returned.Data)
+	write.When(returned.Valid, write.Q.Plus(1))
+
+	loaded, offered := hdl.Reg(m, "loaded", hdl.False), hdl.Reg(m, "offered", hdl.False)
+	load := hdl.Let(m, "load", write.Q.Ne(read.Q).And(loaded.Q.Not()))
+	oldest := ram.Read("oldest", load, read.Q.Low(bits))
+	read.When(load, read.Q.Plus(1))
+
+	used := fresh.Q.Top()
+	offer := hdl.Let(m, "offer", offered.Q.Not().And(used.Not().Or(loaded.Q)))
+	out := hdl.NewStream(m, "free", offered.Q, hdl.Capture(m, "number", offer, hdl.Mux(used, oldest, fresh.Q.Low(bits))))
+	fresh.When(offer.And(used.Not()), fresh.Q.Plus(1))
+	loaded.When(load, hdl.True).When(offer.And(used), hdl.False)
+	offered.When(offer, hdl.True).When(out.Ready, hdl.False)
+	return out.OutOf(m, "free")
+}

@@ -1,0 +1,265 @@
+package hdl
+
+import (
+	"fmt"
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A modulePrinter writes one module, in the subset of SystemVerilog that Verilator 5.006 and Yosys 0.23 read.
+type modulePrinter struct {
+	printer
+	m       *Module
+	signals []*signal // the live ones
+	out     strings.Builder
+}
+
+// printModule returns a module's text from after its name.
+func printModule(lib *library, m *Module) string {
+	p := &modulePrinter{printer: printer{lib, map[*signal]*big.Int{}}, m: m, signals: liveSignals(m)}
+	p.ports()
+	p.declarations()
+	p.roms()
+	for _, f := range m.functions {
+		p.function(f)
+	}
+	p.logic()
+	for _, mem := range m.memories {
+		p.writePort(mem)
+	}
+	for _, child := range m.children {
+		p.instance(child)
+	}
+	p.assertions()
+	p.sink()
+	return p.out.String() + "\nendmodule\n"
+}
+
+func liveSignals(m *Module) []*signal {
+	return slices.DeleteFunc(slices.Clone(m.signals), func(s *signal) bool { return !s.live })
+}
+
+// section writes a block of lines after an empty one.
+func (p *modulePrinter) section(text string) {
+	if text != "" {
+		p.out.WriteString("\n" + text)
+	}
+}
+
+func (p *modulePrinter) typeOf(s *signal) string {
+	return p.lib.typeName(s.form, p.lib.packageName()+"::")
+}
+
+func documented(rows [][]string, doc string, cells ...string) [][]string {
+	if doc != "" {
+		rows = append(rows, []string{doc})
+	}
+	return append(rows, cells)
+}
+
+// closeList takes the comma off the last row.
+func closeList(rows [][]string) [][]string {
+	last := rows[len(rows)-1]
+	last[len(last)-1] = strings.TrimSuffix(last[len(last)-1], ",")
+	return rows
+}
+
+func (p *modulePrinter) ports() {
+	rows := [][]string{{"input", "logic", "clk_i,"}, {"input", "logic", "rst_i,"}}
+	for _, s := range p.signals {
+		if direction, ok := map[kind]string{kindInput: "input", kindOutput: "output"}[s.kind]; ok {
+			rows = documented(rows, s.doc, direction, p.typeOf(s), s.name+",")
+		}
+	}
+	p.out.WriteString(" (\n" + columns("  ", closeList(rows)) + ");\n")
+}
+
+func (p *modulePrinter) declarations() {
+	var rows [][]string
+	for _, s := range p.signals {
+		if s.kind == kindWire || s.kind == kindRegister {
+			rows = documented(rows, s.doc, p.typeOf(s), s.name+";")
+		}
+	}
+	p.section(columns("  ", rows))
+	for _, mem := range p.m.memories {
+		if mem.live && mem.contents == nil {
+			p.section(comment("  ", mem.doc) +
+				fmt.Sprintf("  (* ram_style = %q *) logic [%d:0] %s [%d];\n", mem.style, mem.width-1, mem.name, mem.depth))
+		}
+	}
+}
+
+func (p *modulePrinter) roms() {
+	for _, mem := range p.m.memories {
+		if !mem.live || mem.contents == nil {
+			continue
+		}
+		var words []string
+		for chunk := range slices.Chunk(mem.contents, max(1, 256/mem.width)) {
+			v := new(big.Int)
+			for _, entry := range slices.Backward(chunk) {
+				v.Or(v.Lsh(v, uint(mem.width)), new(big.Int).SetUint64(entry))
+			}
+			words = slices.Insert(words, 0, literal(constant(len(chunk)*mem.width, v)))
+		}
+		p.section(comment("  ", mem.doc) + fmt.Sprintf(
+			"  localparam logic [%[1]d:0] %[2]s_bits = {\n    %[3]s};\n"+
+				"  (* rom_style = \"logic\" *) logic [%[4]d:0] %[2]s [%[5]d];\n"+
+				"  initial for (int i = 0; i < %[5]d; i++) %[2]s[i] = %[2]s_bits[%[6]d*i +: %[6]d];\n",
+			mem.width*mem.depth-1, mem.name, strings.Join(words, ",\n    "), mem.width-1, mem.depth, mem.width))
+	}
+}
+
+func (p *modulePrinter) function(f *Function) {
+	if !f.live {
+		return
+	}
+	var args []string
+	var locals, steps [][]string
+	var signals []*signal
+	for _, s := range f.scope.signals {
+		if p.m.names[s.name] {
+			s.made.fail("%s in function %s hides a signal of %s", s.name, f.name, p.m.kind)
+		}
+		s.form = &form{width: s.form.width} // Yosys 0.23 has no structs in functions
+		switch {
+		case s.driver == nil:
+			args = append(args, "input "+p.typeOf(s)+" "+s.name)
+		case s.live:
+			locals = append(locals, []string{p.typeOf(s), s.name + ";"})
+			steps = documented(steps, s.doc, s.name, "= "+p.expr(s.driver)+";")
+		default:
+			continue
+		}
+		signals = append(signals, s)
+	}
+	steps = append(steps, []string{f.name, "= " + p.expr(f.result) + ";"})
+	if unread := p.unread(signals); unread != nil {
+		locals = append(locals, []string{"logic", "unused_locals;"})
+		steps = append(steps, []string{"unused_locals", "= ^{" + strings.Join(unread, ", ") + "};"})
+	}
+	text := comment("  ", f.doc) + fill("  ", "      ", fmt.Sprintf("function automatic %s %s(%s);",
+		p.lib.typeName(&form{width: f.result.width}, ""), f.name, strings.Join(args, ", ")))
+	if f.outline {
+		text += "    /*verilator no_inline_task*/\n"
+	}
+	p.section(text + columns("    ", locals) + columns("    ", steps) + "  endfunction\n")
+}
+
+// logic writes assignments and registers in the order in which the generator declared them.
+func (p *modulePrinter) logic() {
+	var assigns [][]string
+	for _, s := range p.signals {
+		switch {
+		case s.kind == kindRegister:
+			p.section(columns("  ", assigns))
+			assigns = nil
+			p.register(s)
+		case s.kind != kindInput && s.driver != nil:
+			for _, a := range p.assignments(s.name, s.form, s.driver) {
+				assigns = append(assigns, []string{"assign " + a[0], "= " + a[1] + ";"})
+			}
+		}
+	}
+	p.section(columns("  ", assigns))
+}
+
+func (p *modulePrinter) register(s *signal) {
+	var text strings.Builder
+	prefix := ""
+	branch := func(cond string, value *expr) {
+		var rows [][]string
+		for _, a := range p.assignments(s.name, s.form, value) {
+			if a[0] != a[1] {
+				rows = append(rows, []string{a[0], "<= " + a[1] + ";"})
+			}
+		}
+		if head := prefix + cond; len(rows) == 1 {
+			text.WriteString(fill("    ", "        ", head+rows[0][0]+" "+rows[0][1]))
+		} else {
+			text.WriteString(fill("    ", "        ", head+"begin") + columns("      ", rows) + "    end\n")
+		}
+		prefix = "else "
+	}
+	if s.reset != nil {
+		branch("if (rst_i) ", s.reset)
+	}
+	for _, u := range s.updates {
+		if u.cond.isOnes() {
+			branch("", u.value)
+		} else {
+			branch("if ("+p.expr(u.cond)+") ", u.value)
+		}
+	}
+	p.clocked(text.String())
+}
+
+func (p *modulePrinter) clocked(body string) {
+	p.section("  always_ff @(posedge clk_i) begin\n" + body + "  end\n")
+}
+
+func (p *modulePrinter) writePort(mem *memory) {
+	w := mem.write
+	if !mem.live || w == nil {
+		return
+	}
+	enable, entry := p.expr(w.enable), mem.name+"["+p.expr(w.address)+"]"
+	if w.lanes == nil {
+		p.clocked(fill("    ", "        ", fmt.Sprintf("if (%s) %s <= %s;", enable, entry, p.expr(w.data))))
+		return
+	}
+	var rows [][]string
+	for i, n := 0, mem.width/w.lanes.width; i < w.lanes.width; i++ {
+		rows = append(rows, []string{"if (" + p.expr(slice(w.lanes, i, 1)) + ")",
+			fmt.Sprintf("%s[%d:%d]", entry, i*n+n-1, i*n), "<= " + p.expr(slice(w.data, i*n, n)) + ";"})
+	}
+	p.clocked("    if (" + enable + ") begin\n" + columns("      ", rows) + "    end\n")
+}
+
+func (p *modulePrinter) instance(child *Module) {
+	reset := "rst_i"
+	if child.reset != nil {
+		reset = p.expr(child.reset)
+	}
+	rows := [][]string{{".clk_i", "(clk_i),"}, {".rst_i", "(" + reset + "),"}}
+	for _, port := range child.signals {
+		switch port.kind {
+		case kindInput:
+			rows = append(rows, []string{"." + port.name, "(" + p.expr(port.driver) + "),"})
+		case kindOutput:
+			wire := p.signals[slices.IndexFunc(p.signals, func(s *signal) bool { return s.from == port })]
+			rows = append(rows, []string{"." + port.name, "(" + wire.name + "),"})
+		default:
+		}
+	}
+	p.section("  " + p.lib.moduleNames[child] + " " + child.instance + " (\n" + columns("    ", closeList(rows)) + "  );\n")
+}
+
+func (p *modulePrinter) assertions() {
+	if p.m.assertions == nil {
+		return
+	}
+	text := "`ifndef SYNTHESIS\n  always_ff @(posedge clk_i) begin\n    if (!rst_i) begin\n"
+	for _, a := range p.m.assertions {
+		message := strconv.Quote("%m: " + strings.ReplaceAll(a.message, "%", "%%"))
+		text += fill("      ", "          ", "assert ("+p.expr(a.holds)+")") + "        else $error(" + message + ");\n"
+	}
+	p.section(text + "    end\n  end\n`endif\n")
+}
+
+// sink reads what nothing else does, such as the fields of a struct that concern other blocks.
+func (p *modulePrinter) sink() {
+	var unread []string
+	for _, port := range []string{"clk_i", "rst_i"} {
+		if text := p.out.String(); !strings.Contains(text[strings.Index(text, ");\n"):], port+")") {
+			unread = append(unread, port)
+		}
+	}
+	if unread = append(unread, p.unread(p.signals)...); unread != nil {
+		p.section("  // Read only in part, or not at all.\n  logic " + unusedName + ";\n" +
+			fill("  ", "      ", "assign "+unusedName+" = ^{"+strings.Join(unread, ", ")+"};"))
+	}
+}
