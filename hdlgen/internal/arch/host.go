@@ -1,0 +1,121 @@
+package arch
+
+import (
+	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
+	"github.com/uetnic/uetnic/hw/abi"
+)
+
+// Settings is abi.Settings, field for field. All come straight from registers.
+type Settings struct {
+	Enable                            hdl.Bit `doc:"The host has enabled the card, and it is ready."`
+	Protection, MAC, UDPPort, IP      hdl.UInt
+	DSCPData, DSCPResend, DSCPControl hdl.UInt
+	DSCPTrimmed, DSCPTrimmedLast      hdl.UInt
+	AckBytes, Seed, LinkRate          hdl.UInt
+	ReorderTime, ProbeTime, RetryTime hdl.UInt
+	ShortageTime, MaxRetries          hdl.UInt
+}
+
+// ParseSettings reads the settings from the bytes of their registers.
+func ParseSettings(m *hdl.Module, name string, bytes hdl.UInt) Settings {
+	r := hdl.Parse[abi.Settings](m, name, bytes)
+	return Settings{
+		Enable: r.Flag("Enable"), Protection: r.Get("Protection"), MAC: r.Get("MAC"), UDPPort: r.Get("UDPPort"), IP: r.Get("IP"),
+		DSCPData: r.Get("DSCPData"), DSCPResend: r.Get("DSCPResend"), DSCPControl: r.Get("DSCPControl"),
+		DSCPTrimmed: r.Get("DSCPTrimmed"), DSCPTrimmedLast: r.Get("DSCPTrimmedLast"),
+		AckBytes: r.Get("AckBytes"), Seed: r.Get("Seed"), LinkRate: r.Get("LinkRate"),
+		ReorderTime: r.Get("ReorderTime"), ProbeTime: r.Get("ProbeTime"), RetryTime: r.Get("RetryTime"),
+		ShortageTime: r.Get("ShortageTime"), MaxRetries: r.Get("MaxRetries"),
+	}
+}
+
+// Secure reports whether packets are sealed.
+func (s Settings) Secure() hdl.Bit { return s.Protection.Is(int(abi.ProtectTSS)) }
+
+// NominalBytes is what a packet of that length, from its PDS header on, counts for in a window:
+// its UDP length plus 40. Both ends must agree on it.
+func (s Settings) NominalBytes(length hdl.UInt) hdl.UInt {
+	const plain, crc, tss = 8 + 40, 4, 12 + 16
+	return length.Add(hdl.If(s.Secure(), length.Lit(plain+tss)).
+		ElseIf(s.Protection.Is(int(abi.ProtectNone)), length.Lit(plain)).Else(length.Lit(plain + crc)))
+}
+
+// A Store is the host's write to a table. Its index is in range. None comes while the card clears
+// its tables or reports cells.Loading, nor within 16 cycles of the last.
+type Store struct {
+	Table, Index hdl.UInt
+	Entry        hdl.UInt `doc:"The bytes of the table's entry."`
+}
+
+// StoreShape is the shape of a Store.
+func StoreShape() Store {
+	return Store{Table: hdl.Bits(4), Index: hdl.Bits(16), Entry: hdl.Bits(8 * abi.EntryBytes)}
+}
+
+// StoresTo picks the stores to one table of n entries, whose entries are of type E.
+// It returns the index and the entry's fields.
+func StoresTo[E any](m *hdl.Module, name string, stores hdl.Flow[Store], table abi.Table, n int) (hdl.Flow[hdl.UInt], hdl.Record) {
+	hit := hdl.Let(m, name+"_store", stores.Valid.And(stores.Data.Table.Is(int(table))))
+	return hdl.NewFlow(hit, stores.Data.Index.Low(hdl.IndexBits(n))), hdl.Parse[E](m, name, stores.Data.Entry)
+}
+
+// A Ticket names an operation to the host.
+type Ticket struct {
+	Endpoint hdl.UInt
+	Slot     hdl.UInt `doc:"Among all the card's work slots; unique while the operation lasts."`
+}
+
+// TicketShape is the shape of a Ticket.
+func (p Params) TicketShape() Ticket {
+	return Ticket{Endpoint: Index(p.Endpoints), Slot: Index(p.WorkSlots)}
+}
+
+// An Origin is who sends, as the endpoint's entry says; a descriptor has no say in it.
+type Origin struct {
+	JobID, Initiator, Domain hdl.UInt
+}
+
+// OriginShape is the shape of an Origin.
+func (p Params) OriginShape() Origin {
+	return Origin{JobID: hdl.Bits(24), Initiator: hdl.Bits(32), Domain: Index(p.Domains)}
+}
+
+// Work is a well-formed write, fetched from a ring. It ends in exactly one Completion.
+type Work struct {
+	Ticket                  Ticket
+	Origin                  Origin
+	Route                   hdl.UInt `doc:"In range, but not yet known to exist."`
+	Length                  hdl.UInt
+	Address                 hdl.UInt `doc:"Of the data in host memory; for inline data, inside the slot."`
+	RemoteOffset, RemoteKey hdl.UInt
+}
+
+// WorkShape is the shape of a Work.
+func (p Params) WorkShape() Work {
+	return Work{Ticket: p.TicketShape(), Origin: p.OriginShape(), Route: Index(p.Routes), Length: hdl.Bits(32),
+		Address: hdl.Bits(64), RemoteOffset: hdl.Bits(64), RemoteKey: hdl.Bits(64)}
+}
+
+// A Result is the Outcome and Code of an abi.Completion. All zeros means success.
+type Result struct {
+	Outcome, Code hdl.UInt
+}
+
+// ResultOf is the result with that outcome and no code.
+func ResultOf(outcome abi.Outcome) Result {
+	return Result{Outcome: hdl.Const(4, outcome), Code: hdl.Zero(8)}
+}
+
+// Failed reports whether the result is an error.
+func (r Result) Failed() hdl.Bit { return r.Outcome.Any() }
+
+// A Completion ends an operation.
+type Completion struct {
+	Ticket Ticket
+	Result Result
+}
+
+// CompletionShape is the shape of a Completion.
+func (p Params) CompletionShape() Completion {
+	return Completion{Ticket: p.TicketShape(), Result: ResultOf(abi.OutcomeOK)}
+}

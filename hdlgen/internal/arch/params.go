@@ -1,0 +1,74 @@
+// Package arch is what the blocks of the core agree on: its sizes, and the values that pass between them.
+//
+// Byte strings (addresses, headers, data) have their first byte in the low bits.
+// Each shape function returns the widths of its type.
+package arch
+
+import (
+	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
+	"github.com/uetnic/uetnic/hw/abi"
+)
+
+// Fixed sizes.
+const (
+	ClockMHz = 250
+	// TimeBits is the width of the time, in cycles: nine years' worth.
+	TimeBits = 56
+	// LengthBits holds the length of any frame.
+	LengthBits = 14
+	// RequestBytes is the PDS and SES headers of a data packet.
+	RequestBytes = 12 + 44
+	// MaxPacketBytes is the longest packet, from its PDS header to the end of its payload.
+	MaxPacketBytes = RequestBytes + abi.PayloadBytes
+	// ShortBytes is the longest packet without payload: an ACK_CC with a response.
+	ShortBytes = 32 + 12
+	// PacketCycles is the most that any block may spend on a small packet.
+	PacketCycles = 4
+)
+
+// Params are the generator's options. Every count is a power of two.
+type Params struct {
+	Width        int // bits in a beat
+	TSS          bool
+	PDCs         int
+	Trackers     int
+	PDCWindow    int
+	Keys         int
+	Regions      int
+	Endpoints    int
+	WorkSlots    int
+	Routes       int
+	Destinations int
+	Domains      int
+}
+
+// Default is the 100 Gb/s core.
+func Default() Params {
+	return Params{Width: 512, TSS: true, PDCs: 1024, Trackers: 2048, PDCWindow: 256, Keys: 2048, Regions: 1024,
+		Endpoints: 16, WorkSlots: 4096, Routes: 1024, Destinations: 1024, Domains: 16}
+}
+
+// BeatBytes is the bytes in a beat.
+func (p Params) BeatBytes() int { return p.Width / 8 }
+
+// Index is the shape of an index into a table of n entries.
+func Index(n int) hdl.UInt { return hdl.Bits(hdl.IndexBits(n)) }
+
+// InRange reports whether a number from the host or the wire is an index into a table of n entries.
+func InRange(number hdl.UInt, n int) hdl.Bit {
+	if bits := hdl.IndexBits(n); number.Width() > bits {
+		return number.From(bits).Any().Not()
+	}
+	return hdl.True
+}
+
+// PDCNumber is a PDC's name on the wire, where 0 is reserved: its index plus one.
+func PDCNumber(index hdl.UInt) hdl.UInt { return index.Extend(16).Plus(1) }
+
+// PDCIndex undoes PDCNumber, and reports whether the number names one of p's PDCs.
+func (p Params) PDCIndex(number hdl.UInt) (index hdl.UInt, exists hdl.Bit) {
+	return number.Low(hdl.IndexBits(p.PDCs)).Plus(-1), number.Any().And(number.Le(number.Lit(p.PDCs)))
+}
+
+// Count adds one to the counter of that name in each cycle in which cond holds. One place counts each.
+func Count(m *hdl.Module, counter string, cond hdl.Bit) { m.Pulse(counter, cond) }

@@ -1,0 +1,61 @@
+package abi
+
+// A Counter is one of the card's event counts.
+type Counter struct {
+	Name, Doc string
+}
+
+// Counters lists the counts in the order of their registers.
+func Counters() []Counter {
+	return []Counter{
+		{"tx_frames", "Frames sent."},
+		{"tx_no_key", "Packets not sent because their domain had no key or the nonces ran out."},
+		{"rx_frames", "Frames that reached the port."},
+		{"rx_overflow", "Frames dropped because the port's queue was full or the card not enabled."},
+		{"rx_bad_fcs", "Frames with a bad FCS."},
+		{"rx_foreign", "Frames that were not UET for this card."},
+		{"rx_malformed", "Frames with impossible lengths, a bad IP header or the wrong kind of protection."},
+		{"rx_bad_crc", "Packets with a bad CRC-32C."},
+		{"rx_bad_icv", "Packets that failed authentication."},
+		{"rx_key_miss", "Packets for which no receive key was loaded."},
+
+		{"work_fetched", "Descriptors read."},
+		{"bad_doorbells", "Doorbells for a closed endpoint, or for more than its ring holds."},
+		{"bad_slots", "Ring entries that named a slot out of range or in use, or could not be read."},
+		{"bad_commands", "Commands for an unknown table or index, and writes before the card was ready for them."},
+		{"completions", "Completions written."},
+		{"error_completions", "Completions that report an error."},
+		{"dma_read_errors", "Reads of host memory that failed."},
+		{"dma_write_errors", "Writes to host memory that failed."},
+
+		{"pdcs_opened", "PDCs opened by this card."},
+		{"pdcs_failed", "PDCs that ran out of retries or were rejected."},
+		{"requests_sent", "Data packets sent for the first time."},
+		{"resends", "Data packets sent again, for any reason."},
+		{"resends_nack", "Resends on a NACK."},
+		{"resends_loss", "Resends because a packet sent later was acknowledged."},
+		{"resends_timeout", "Resends on a timeout."},
+		{"resends_restart", "Resends under the start PSN that a secure target chose."},
+		{"timeouts", "Timeouts."},
+		{"probes_sent", "Probes sent."},
+		{"clears_sent", "Clear commands sent."},
+		{"control_dropped", "Probes and Clear commands dropped for lack of room."},
+		{"acks_received", "ACKs received."},
+		{"nacks_received", "NACKs received."},
+		{"replies_ignored", "ACKs and NACKs for no PDC of this card, or no packet in flight."},
+		{"replies_overflow", "ACKs and NACKs dropped for lack of room."},
+
+		{"pdcs_accepted", "PDCs opened by peers."},
+		{"requests_received", "New data packets placed."},
+		{"requests_refused", "Data packets answered with an SES error."},
+		{"rx_duplicates", "Data packets that had arrived before."},
+		{"rx_out_of_window", "Data packets outside the PSN window."},
+		{"rx_trimmed", "Trimmed packets."},
+		{"rx_no_buffer", "Packets that found the receive buffer or its queues full."},
+		{"rx_bad_pdc", "Packets for no PDC or another's, or for which no PDC was free."},
+		{"rx_unsupported", "Packets of a PDS type that the card does not serve, or too short for their headers."},
+		{"acks_sent", "ACKs sent."},
+		{"nacks_sent", "NACKs sent."},
+		{"answers_dropped", "ACKs and NACKs not sent for lack of room."},
+	}
+}

@@ -1,0 +1,133 @@
+// Package abi describes what the host and the card share: registers, table entries, work
+// descriptors, completions and counters. The RTL, the driver's codecs and the register reference
+// all come from the structs here. Everything is little-endian, and registers are 32 bits wide.
+package abi
+
+// Magic is the first register of every card: "UETN" in memory.
+const Magic = 0x4e544555
+
+// Version numbers this description. A driver refuses a version that it does not know.
+const Version = 1
+
+// Where each block of registers starts in the card's BAR. Other addresses read as zero and ignore writes.
+const (
+	InfoOffset     = 0x0000
+	StatusOffset   = 0x0080
+	ControlOffset  = 0x0084
+	CommandOffset  = 0x0088
+	KeyMissOffset  = 0x00c0
+	SettingsOffset = 0x0100
+	// EntryOffset holds the entry that the next Command stores. It reads as zero, and the card clears it after use.
+	EntryOffset = 0x0200
+	// CountersOffset holds each Counter in 8 bytes. Read high, low and high again for a consistent value.
+	CountersOffset = 0x0400
+	// DoorbellsOffset is the first endpoint's page, which starts with its Doorbell.
+	DoorbellsOffset = 0x10000
+)
+
+// Sizes in the BAR, in bytes.
+const (
+	EntryBytes        = 64
+	DoorbellPageBytes = 4096
+)
+
+// CounterBits is the width of a counter, which wraps.
+const CounterBits = 48
+
+// Info tells the host what the card is.
+type Info struct {
+	_            struct{} `bytes:"64" order:"little" doc:"What the card is. Read only."`
+	Magic        uint32   `bits:"0,32" doc:"0x4e544555."`
+	Version      uint32   `bits:"32,32" doc:"The version of this register map."`
+	CanWrite     bool     `bits:"64,1" doc:"The card does RMA writes in RUD mode."`
+	CanTSS       bool     `bits:"65,1" doc:"The card seals and opens packets with AES-256-GCM."`
+	Width        uint16   `bits:"96,16" doc:"Bits in the datapath."`
+	ClockMHz     uint16   `bits:"112,16" doc:"The core's clock, in which all times are counted."`
+	PDCs         uint32   `bits:"128,32" doc:"Packet delivery contexts, opened by this card or its peers."`
+	Trackers     uint32   `bits:"160,32" doc:"Packets in flight, over all PDCs."`
+	PDCWindow    uint32   `bits:"192,32" doc:"Packets in flight on one PDC."`
+	Keys         uint32   `bits:"224,32" doc:"Entries in the table of receive keys."`
+	Regions      uint32   `bits:"256,32" doc:"Entries in the table of memory regions."`
+	Endpoints    uint32   `bits:"288,32" doc:"Entries in the table of endpoints."`
+	WorkSlots    uint32   `bits:"320,32" doc:"Operations in flight, which the host shares out among endpoints."`
+	Routes       uint32   `bits:"352,32" doc:"Entries in the table of routes."`
+	Destinations uint32   `bits:"384,32" doc:"Entries in the table of congestion contexts."`
+	Domains      uint32   `bits:"416,32" doc:"Entries in the table of secure domains."`
+}
+
+// Status is the card's condition.
+type Status struct {
+	_       struct{} `bytes:"4" order:"little" doc:"The card's condition. Read only."`
+	Ready   bool     `bits:"0,1" doc:"Reset is over and the tables are clear. Until then the card ignores all writes."`
+	Loading bool     `bits:"1,1" doc:"The last Command has not taken full effect. Wait before staging another."`
+}
+
+// Control resets the card.
+type Control struct {
+	_     struct{} `bytes:"4" order:"little" doc:"Write only."`
+	Reset bool     `bits:"0,1" doc:"Stop, wait for DMA in flight, then clear all settings, tables, keys and counters. Ready falls at once."`
+}
+
+// Command stores the staged entry in a table.
+type Command struct {
+	_     struct{} `bytes:"4" order:"little" doc:"Stores the staged entry in a table. Write only. The card counts and ignores an unknown table or index."`
+	Index uint16   `bits:"0,16" doc:"Which entry."`
+	Table Table    `bits:"16,4" doc:"Which table."`
+}
+
+// KeyMiss names the last key that the card lacked.
+type KeyMiss struct {
+	_        struct{} `bytes:"12" order:"little" doc:"The last packet for which the card had no receive key. Read only."`
+	SourceIP [4]byte  `bits:"0,32" doc:"Its sender."`
+	SDI      uint32   `bits:"32,24" doc:"Its secure domain."`
+	AN       uint8    `bits:"56,1" doc:"Its association number."`
+	Epoch    uint16   `bits:"64,16" doc:"Its epoch."`
+}
+
+// Doorbell tells the card of new work.
+type Doorbell struct {
+	_      struct{} `bytes:"4" order:"little" doc:"The first word of an endpoint's page. Write only."`
+	Posted uint16   `bits:"0,16" doc:"Ring entries written since the endpoint was stored, modulo 65,536."`
+}
+
+// A Protection is what guards each packet. A whole fabric uses the same.
+type Protection uint8
+
+// The kinds of protection.
+const (
+	ProtectCRC  Protection = 0
+	ProtectTSS  Protection = 1
+	ProtectNone Protection = 2
+)
+
+// Settings are the card-wide registers. Times are in cycles of the core's clock.
+type Settings struct {
+	_               struct{}   `bytes:"64" order:"little" doc:"Card-wide settings. Read and write. Times are in cycles. Set Enable last."`
+	Enable          bool       `bits:"0,1" doc:"Take frames from the port and work from the rings."`
+	Protection      Protection `bits:"8,2" doc:"0 CRC-32C, 1 TSS, 2 none. A card without TSS sends and accepts nothing under 1."`
+	MAC             [6]byte    `bits:"32,48" doc:"The card's Ethernet address."`
+	UDPPort         uint16     `bits:"80,16" doc:"UET's UDP port."`
+	IP              [4]byte    `bits:"96,32" doc:"The card's IPv4 address."`
+	DSCPData        uint8      `bits:"128,6" doc:"The class of data."`
+	DSCPResend      uint8      `bits:"136,6" doc:"The class of resent data."`
+	DSCPControl     uint8      `bits:"144,6" doc:"The class of ACKs, NACKs and control packets."`
+	DSCPTrimmed     uint8      `bits:"160,6" doc:"The class that marks a trimmed packet."`
+	DSCPTrimmedLast uint8      `bits:"168,6" doc:"The class that marks a packet trimmed at the last hop."`
+	AckBytes        uint16     `bits:"176,16" doc:"Bytes received between ACKs that the sender did not ask for."`
+	Seed            uint64     `bits:"192,64" doc:"Seeds the start PSNs while Enable is clear. Write fresh random bits after every reset."`
+	LinkRate        uint32     `bits:"256,20" doc:"Bytes that the link carries in 256 cycles. The card holds packets back to this rate, so that urgent ones can overtake."`
+	ReorderTime     uint32     `bits:"288,24" doc:"A packet is lost once one sent this much later is acknowledged."`
+	ProbeTime       uint32     `bits:"320,24" doc:"How long a PDC waits without progress before each of its three probes."`
+	RetryTime       uint32     `bits:"352,24" doc:"The wait after the first timeout. It doubles with each retry, up to 64 times."`
+	ShortageTime    uint32     `bits:"384,24" doc:"The wait after a NACK for lack of room."`
+	MaxRetries      uint8      `bits:"416,8" doc:"Timeouts in a row, without progress, after which a PDC fails."`
+}
+
+// DefaultSettings are the settings after reset. They suit two cards joined by a short 100 Gb/s link.
+func DefaultSettings() Settings {
+	return Settings{
+		UDPPort: 4793, DSCPData: 8, DSCPResend: 8, DSCPControl: 46, DSCPTrimmed: 16, DSCPTrimmedLast: 32,
+		AckBytes: 16 << 10, Seed: 0x9e3779b97f4a7c15, LinkRate: 50 * 256,
+		ReorderTime: 500, ProbeTime: 1800, RetryTime: 6000, ShortageTime: 1000, MaxRetries: 12,
+	}
+}

@@ -1,0 +1,108 @@
+package abi
+
+import (
+	"encoding/binary"
+	"math/bits"
+)
+
+// A Table is one of the card's tables that the host fills, through Command.
+type Table uint8
+
+// The tables, each named after its entry.
+const (
+	TableEndpoint Table = iota
+	TableRoute
+	TableDestination
+	TableRegion
+	TableDomain
+	TableKey
+)
+
+// Endpoint is a process's queues and identity. Its index is its pid_on_fep.
+type Endpoint struct {
+	_           struct{} `bytes:"40" order:"little" doc:"An endpoint, whose index is its pid_on_fep. Storing one restarts its ring and completion queue, so it must have no work in flight."`
+	Ring        uint64   `bits:"0,64" doc:"The address of its ring: a 16-bit slot number for each entry. A multiple of 64."`
+	Slots       uint64   `bits:"64,64" doc:"The address of its work slots. A multiple of 128."`
+	Completions uint64   `bits:"128,64" doc:"The address of its completion queue. A multiple of 64."`
+	JobID       uint32   `bits:"192,24" doc:"The job for which it sends and receives."`
+	Domain      uint8    `bits:"216,8" doc:"Under TSS, the index of its secure domain."`
+	Initiator   uint32   `bits:"224,32" doc:"Its identity in requests, such as its rank."`
+	FirstSlot   uint16   `bits:"256,16" doc:"The first of the card's work slots that are its own."`
+	DepthLog2   uint8    `bits:"272,4" doc:"It has 2^n slots, ring entries and completion entries."`
+	Valid       bool     `bits:"280,1" doc:"The endpoint is open."`
+}
+
+// Route leads from an endpoint to a remote process.
+type Route struct {
+	_           struct{} `bytes:"20" order:"little" doc:"The way from an endpoint to a remote process. Its first work opens a PDC; storing it again makes later work open another."`
+	IP          [4]byte  `bits:"0,32" doc:"The remote card."`
+	MAC         [6]byte  `bits:"32,48" doc:"The next hop."`
+	PID         uint16   `bits:"80,12" doc:"The remote process: its pid_on_fep."`
+	Endpoint    uint16   `bits:"96,16" doc:"The only endpoint that may use the route."`
+	Destination uint16   `bits:"112,16" doc:"The congestion context that governs it."`
+	Valid       bool     `bits:"128,1" doc:"The route exists."`
+}
+
+// Destination is the settings of a congestion context.
+type Destination struct {
+	_        struct{} `bytes:"12" order:"little" doc:"A congestion context, shared by the routes to one card. It may be stored while in use."`
+	Window   uint32   `bits:"0,24" doc:"Nominal bytes (UDP length + 40) in flight. One packet may always fly."`
+	ByteTime uint32   `bits:"32,24" doc:"Cycles for each 65,536 bytes of payload; 0 for no rate limit."`
+	Burst    uint32   `bits:"64,24" doc:"Cycles of unused rate that may be made up later."`
+}
+
+// Region is memory that peers may reach.
+type Region struct {
+	_           struct{} `bytes:"32" order:"little" doc:"Memory that peers may reach. Once Loading falls, no write admitted under the old entry is still on its way."`
+	Address     uint64   `bits:"0,64" doc:"Where it starts; requests give offsets from here."`
+	Length      uint64   `bits:"64,48" doc:"Its bytes."`
+	Key         uint64   `bits:"128,48" doc:"Its memory key, whose low bits are the entry's index."`
+	Endpoint    uint16   `bits:"192,16" doc:"The endpoint that owns it."`
+	RemoteWrite bool     `bits:"208,1" doc:"Peers may write it."`
+	Valid       bool     `bits:"216,1" doc:"The region exists."`
+}
+
+// Domain is how this card seals packets in a secure domain.
+type Domain struct {
+	_      struct{} `bytes:"52" order:"little" doc:"How this card seals packets in a secure domain. The card owns the counter, which only reset restarts."`
+	Key    [32]byte `bits:"0,256" doc:"The AES-256 key."`
+	IVMask [12]byte `bits:"256,96" doc:"Combined with each nonce."`
+	SDI    uint32   `bits:"352,24" doc:"The domain's number on the wire."`
+	AN     uint8    `bits:"376,1" doc:"The association number."`
+	Valid  bool     `bits:"377,1" doc:"The domain exists."`
+	Epoch  uint16   `bits:"384,16" doc:"The top of the TSC."`
+}
+
+// Key is how this card opens one peer's packets.
+type Key struct {
+	_        struct{} `bytes:"56" order:"little" doc:"How this card opens one peer's packets. It must be stored in one of the four entries of its set."`
+	Key      [32]byte `bits:"0,256" doc:"The AES-256 key."`
+	IVMask   [12]byte `bits:"256,96" doc:"Combined with each nonce."`
+	SDI      uint32   `bits:"352,24" doc:"The domain's number on the wire."`
+	AN       uint8    `bits:"376,1" doc:"The association number."`
+	Valid    bool     `bits:"377,1" doc:"The key exists."`
+	Epoch    uint16   `bits:"384,16" doc:"The peer's epoch."`
+	Domain   uint8    `bits:"400,8" doc:"The index of the domain in which its packets count, and are answered."`
+	SourceIP [4]byte  `bits:"416,32" doc:"The peer."`
+}
+
+// KeyWays is the number of entries in a set of receive keys.
+const KeyWays = 4
+
+// Set is the first of the KeyWays entries where the card looks for k, in a table of so many keys.
+// It folds SDI (24 bits), AN, epoch (16) and the source address (32), joined in that order with
+// the address lowest, by exclusive or down to the width of a set's number.
+func (k *Key) Set(keys int) int {
+	sets := uint64(keys / KeyWays)
+	low := uint64(k.AN)<<48 | uint64(k.Epoch)<<32 | uint64(binary.BigEndian.Uint32(k.SourceIP[:]))
+	width := bits.TrailingZeros64(sets)
+	var set uint64
+	for i := 0; i < 49+24 && width > 0; i++ {
+		bit := low >> i
+		if i >= 49 {
+			bit = uint64(k.SDI) >> (i - 49)
+		}
+		set ^= bit & 1 << (i % width)
+	}
+	return int(set) * KeyWays
+}
