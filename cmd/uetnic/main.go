@@ -1,0 +1,142 @@
+// Command uetnic generates, simulates and measures an Ultra Ethernet NIC.
+//
+// It exits with 0 when done and verified, 1 on failure and 2 on misuse.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/uetnic/uetnic/hdlgen"
+)
+
+const (
+	exitFailed  = 1
+	exitMisused = 2
+)
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "uetnic",
+		Short:         "Generate, simulate and measure an Ultra Ethernet NIC",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand()
+	return root
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second interrupt ends the process at once
+	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))
+}
+
+// run executes a command line and returns the exit code.
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	root := newRootCommand()
+	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	started := false
+	watchStart(root, &started)
+
+	cmd, err := root.ExecuteContextC(ctx)
+	switch {
+	case err == nil:
+		return 0
+	case ctx.Err() != nil:
+		fmt.Fprintln(stderr, "uetnic: interrupted")
+		return exitFailed
+	}
+	fmt.Fprintln(stderr, "uetnic:", strings.TrimSpace(err.Error()))
+	if started && !errors.As(err, new(misuseError)) {
+		return exitFailed
+	}
+	fmt.Fprintf(stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
+	return exitMisused
+}
+
+// watchStart notes when a command's RunE begins: any error before that is about the command line.
+// It also makes a command that only groups others refuse to run without one of them.
+func watchStart(cmd *cobra.Command, started *bool) {
+	if body := cmd.RunE; body != nil {
+		cmd.RunE = func(cmd *cobra.Command, args []string) error {
+			*started = true
+			return body(cmd, args)
+		}
+	} else if cmd.HasParent() {
+		cmd.RunE = func(cmd *cobra.Command, args []string) error {
+			if err := cobra.NoArgs(cmd, args); err != nil {
+				return err
+			}
+			var names []string
+			for _, sub := range cmd.Commands() {
+				names = append(names, sub.Name())
+			}
+			return fmt.Errorf("%s needs a command: %s", cmd.Name(), strings.Join(names, ", "))
+		}
+	}
+	for _, sub := range cmd.Commands() {
+		watchStart(sub, started)
+	}
+}
+
+type misuseError struct{ error }
+
+func (e misuseError) Unwrap() error { return e.error }
+
+// misuse marks an error as a bad flag, argument or configuration. It keeps nil.
+func misuse(err error) error {
+	if err == nil {
+		return nil
+	}
+	return misuseError{err}
+}
+
+// addJSONFlag gives a command the --json flag, which report obeys.
+func addJSONFlag(cmd *cobra.Command) {
+	cmd.Flags().Bool("json", false, "print one JSON object on standard output, and nothing else")
+}
+
+// report prints a command's result: object under --json, and otherwise what text writes.
+func report(cmd *cobra.Command, object any, text func(io.Writer) error) error {
+	asJSON, err := cmd.Flags().GetBool("json")
+	if err != nil {
+		return err
+	}
+	if !asJSON {
+		return text(cmd.OutOrStdout())
+	}
+	encoder := json.NewEncoder(cmd.OutOrStdout())
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(object)
+}
+
+// addConfigFlag gives a command the --config flag, which readConfig obeys.
+func addConfigFlag(cmd *cobra.Command) {
+	cmd.Flags().String("config", "", "read the core's options from this TOML `FILE` (default: the 512-bit core with TSS)")
+}
+
+// readConfig returns the options that --config names, or else the defaults.
+func readConfig(cmd *cobra.Command) (hdlgen.Config, error) {
+	flag := cmd.Flags().Lookup("config")
+	if !flag.Changed {
+		return hdlgen.DefaultConfig(), nil
+	}
+	if flag.Value.String() == "" {
+		return hdlgen.Config{}, misuse(errors.New("--config needs the name of a file"))
+	}
+	c, err := hdlgen.ReadConfig(flag.Value.String())
+	return c, misuse(err)
+}
