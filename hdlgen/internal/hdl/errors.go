@@ -100,7 +100,7 @@ var reserved = func() map[string]bool {
 	return set
 }()
 
-// checkName refuses a name that SystemVerilog would; nothing is ever renamed silently.
+// checkName refuses a name that SystemVerilog would.
 func checkName(name string) {
 	Require(identifier.MatchString(name), "%q is not a SystemVerilog identifier", name)
 	Require(!reserved[name], "%q is a SystemVerilog keyword", name)

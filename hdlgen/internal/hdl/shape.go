@@ -17,6 +17,9 @@ type form struct {
 	members []member
 }
 
+// keywordSuffix follows, in the SystemVerilog only, a field whose Go name is a keyword there.
+const keywordSuffix = "_"
+
 type member struct {
 	name, doc string
 	lo        int
@@ -89,6 +92,9 @@ func formOfValue(v reflect.Value, path string) *form {
 	}
 	children(v, func(name, doc string, child reflect.Value) {
 		if sub := formOfValue(child, v.Type().Name()+"."+name); sub.width > 0 {
+			if reserved[name] {
+				name += keywordSuffix
+			}
 			checkName(name)
 			f.members = append(f.members, member{name: name, doc: doc, form: sub})
 		}
@@ -145,7 +151,7 @@ func (f *form) fields() []Field {
 	var list []Field
 	for _, m := range f.members {
 		for _, sub := range m.form.fields() {
-			list = append(list, Field{Name: "." + m.name + sub.Name, Lo: m.lo + sub.Lo, Width: sub.Width})
+			list = append(list, Field{Name: "." + strings.TrimSuffix(m.name, keywordSuffix) + sub.Name, Lo: m.lo + sub.Lo, Width: sub.Width})
 		}
 	}
 	return list
