@@ -55,7 +55,11 @@ func columns(indent string, rows [][]string) string {
 		for i, cell := range row[:len(row)-1] {
 			line += cell + strings.Repeat(" ", widths[i]-len(cell)+1)
 		}
-		out.WriteString(fill(line, indent+"    ", row[len(row)-1]))
+		last, rest := row[len(row)-1], indent+"    "
+		if strings.HasPrefix(last, "//") {
+			rest = strings.Repeat(" ", len(line)) + "// "
+		}
+		out.WriteString(fill(line, rest, last))
 	}
 	return out.String()
 }
