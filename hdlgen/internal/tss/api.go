@@ -54,9 +54,7 @@ type Header[M any] struct {
 	TSS   hdl.UInt `doc:"The bytes of the TSS header."` // HeaderBytes
 }
 
-// Sealed is the result of
-//
-//	Seal(m, p, stores hdl.Flow[arch.Store], requests hdl.Stream[SealRequest[M]], beats hdl.Stream[arch.Beat])
+// Sealed is the result of [Seal].
 type Sealed[M any] struct {
 	Headers hdl.Flow[Header[M]] // with the first beat; the data holds until the next packet's
 	Beats   hdl.Flow[arch.Beat]
@@ -81,9 +79,7 @@ type Verdict[M any] struct {
 // Authentic reports whether the packet had a key and that ICV. It takes 4 levels of logic.
 func (v Verdict[M]) Authentic(icv hdl.UInt) hdl.Bit { return v.Keyed.And(v.Tag.Eq(icv)) }
 
-// Opened is the result of
-//
-//	Open(m, p, stores hdl.Flow[arch.Store], requests hdl.Stream[OpenRequest[M]], beats hdl.Stream[arch.Beat])
+// Opened is the result of [Open].
 type Opened[M any] struct {
 	Beats    hdl.Flow[arch.Beat]
 	Verdicts hdl.Flow[Verdict[M]] // TagDelay after the last beat, for that cycle only

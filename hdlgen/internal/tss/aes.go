@@ -1,0 +1,142 @@
+package tss
+
+import (
+	"fmt"
+	"math/bits"
+
+	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
+)
+
+const (
+	blockBytes = 16
+	blockBits  = 8 * blockBytes
+	keyBits    = 256
+	ivBits     = 96
+	rounds     = 14
+	// keystreamCycles is the latency of keystream.
+	keystreamCycles = 1 + rounds
+)
+
+// A run is consecutive counter blocks, one for each lane.
+type run struct {
+	Counter hdl.UInt `doc:"Of lane 0."`
+	IV      hdl.UInt
+}
+
+// keystream encrypts each run with AES-256. A key must be announced no later than its first run, and hold until its last.
+func keystream(parent *hdl.Module, lanes int, key hdl.Flow[hdl.UInt], runs hdl.Flow[run]) hdl.UInt {
+	m := parent.Child("aes", "aes", "AES-256 in counter mode: a round in each cycle, and a lane for each 128 bits. "+
+		"A new key is expanded as it travels beside its first blocks, so changing keys costs no time.")
+	key, runs = key.Into(m, "key"), runs.Into(m, "run")
+	whiten := m.Func("whiten", "A counter block plus the first round key.", func(f *hdl.Module) hdl.UInt {
+		iv, counter := hdl.Arg(f, "iv", runs.Data.IV), hdl.Arg(f, "counter", runs.Data.Counter)
+		return hdl.Cat(counter.Extend(32).SwapBytes(), iv).Xor(hdl.Arg(f, "round_key", hdl.Bits(blockBits)))
+	})
+	blocks := make([]hdl.UInt, lanes)
+	for i := range blocks {
+		blocks[i] = whiten.Call(runs.Data.IV, runs.Data.Counter.Plus(i), key.Data.Low(blockBits))
+	}
+	state := hdl.NewFlow(runs.Valid, hdl.Join(blocks)).Stage(m, "whitened")
+	keys := key.Stage(m, "first_keys")
+	for n := 1; n <= rounds; n++ {
+		state, keys = round(m, n, state, keys)
+	}
+	return hdl.Out(m, "keystream", state.Data)
+}
+
+// round is round n of AES-256, from 1 on. It takes round keys n-1 and n, and gives n and n+1.
+func round(parent *hdl.Module, n int, state, keys hdl.Flow[hdl.UInt]) (nextState, nextKeys hdl.Flow[hdl.UInt]) {
+	kind, doc := "aes_even_round", "An even round of AES-256 on every lane, and the next step of the key schedule."
+	switch {
+	case n == rounds:
+		kind, doc = "aes_last_round", "The last round of AES-256 on every lane."
+	case n%2 == 1:
+		kind, doc = "aes_odd_round", "An odd round of AES-256 on every lane, and the next step of the key schedule."
+	}
+	m := parent.Child(fmt.Sprint("round", n), kind, doc)
+	sbox := hdl.NewROM(m, "sbox", 8, sboxTable())
+	state = state.Into(m, "state")
+	if n == rounds {
+		keys.Data = hdl.In(m, "key", keys.Data.From(blockBits))
+		return encrypt(m, sbox, state, keys.Data, func(column hdl.UInt) hdl.UInt { return column }), hdl.Flow[hdl.UInt]{}
+	}
+	keys = keys.Into(m.Note("The round keys are new. The last round's is in the low half, and this one's in the high."), "keys")
+	mix := mixColumn(m)
+	nextState = encrypt(m, sbox, state, keys.Data.From(blockBits), func(column hdl.UInt) hdl.UInt { return mix.Call(column) })
+	return nextState, expand(m, sbox, n, keys)
+}
+
+// encrypt is the data's side of a round, as an output of m.
+func encrypt(m *hdl.Module, sbox hdl.ROM, state hdl.Flow[hdl.UInt], key hdl.UInt, mix func(hdl.UInt) hdl.UInt) hdl.Flow[hdl.UInt] {
+	step := m.Func("encrypt", "The round on one block. ShiftRows is the choice of bytes.", func(f *hdl.Module) hdl.UInt {
+		octets, roundKey := hdl.Arg(f, "block", key).Split(8), hdl.Arg(f, "round_key", key)
+		columns := make([]hdl.UInt, 4)
+		for c := range columns {
+			rows := make([]hdl.UInt, 4)
+			for r := range rows {
+				rows[r] = sbox.At(octets[4*((c+r)%4)+r])
+			}
+			columns[c] = hdl.Let(f, fmt.Sprint("column", c), mix(hdl.Join(rows)))
+		}
+		return hdl.Join(columns).Xor(roundKey)
+	})
+	blocks := state.Data.Split(blockBits)
+	for i, block := range blocks {
+		blocks[i] = step.Call(block, key)
+	}
+	return hdl.NewFlow(state.Valid, hdl.Join(blocks)).Stage(m, "state").OutOf(m, "state")
+}
+
+// expand is the key schedule's side of round n, as an output of m.
+func expand(m *hdl.Module, sbox hdl.ROM, n int, keys hdl.Flow[hdl.UInt]) hdl.Flow[hdl.UInt] {
+	step := m.Func("expand", "A round key from the one two rounds before and a substituted word.", func(f *hdl.Module) hdl.UInt {
+		words, word := hdl.Arg(f, "older", hdl.Bits(blockBits)).Split(32), hdl.Arg(f, "substituted", hdl.Bits(32))
+		for i := range words {
+			word = hdl.Let(f, fmt.Sprint("word", i), word.Xor(words[i]))
+			words[i] = word
+		}
+		return hdl.Join(words)
+	})
+	octets := keys.Data.From(keyBits - 32).Split(8)
+	for i, octet := range octets {
+		octets[i] = sbox.At(octet)
+	}
+	if n%2 == 1 {
+		constant := hdl.In(m, "round_constant", hdl.Const(8, 1<<(n/2)))
+		octets = []hdl.UInt{octets[1].Xor(constant), octets[2], octets[3], octets[0]}
+	}
+	next := hdl.Cat(step.Call(keys.Data.Low(blockBits), hdl.Join(octets)), keys.Data.From(blockBits))
+	return hdl.NewFlow(keys.Valid, next).Stage(m, "keys").OutOf(m, "keys")
+}
+
+func mixColumn(m *hdl.Module) *hdl.Function {
+	return m.Func("mix", "MixColumns on one column, whose row 0 is in the low byte.", func(f *hdl.Module) hdl.UInt {
+		column := hdl.Arg(f, "column", hdl.Bits(32))
+		rotated := hdl.Let(f, "rotated", hdl.Cat(column.Low(8), column.From(8)))
+		pairs := hdl.Let(f, "pairs", column.Xor(rotated))
+		carries := hdl.Let(f, "carries", pairs.Shr(7).And(hdl.Const(32, 0x01010101)))
+		doubled := hdl.Let(f, "doubled", pairs.And(hdl.Const(32, 0x7f7f7f7f)).Shl(1).
+			Xor(carries).Xor(carries.Shl(1)).Xor(carries.Shl(3)).Xor(carries.Shl(4)))
+		return doubled.Xor(rotated).Xor(hdl.Cat(pairs.Low(16), pairs.From(16)))
+	})
+}
+
+// sboxTable is the S-box of FIPS 197: the inverse in GF(2^8), then an affine map.
+func sboxTable() []uint64 {
+	var powers [255]uint8 // of the generator x + 1
+	p := uint8(1)
+	for i := range powers {
+		powers[i] = p
+		p ^= p<<1 ^ p>>7*0x1b
+	}
+	table := make([]uint64, 256)
+	table[0] = 0x63
+	for i, p := range powers {
+		v := uint8(0x63)
+		for turn := range 5 {
+			v ^= bits.RotateLeft8(powers[(255-i)%255], turn)
+		}
+		table[p] = uint64(v)
+	}
+	return table
+}

@@ -1,0 +1,198 @@
+package tss
+
+import (
+	"bytes"
+	"crypto/subtle"
+	"encoding/binary"
+	"slices"
+	"testing"
+
+	"github.com/uetnic/uetnic/hdlgen/internal/arch"
+	"github.com/uetnic/uetnic/hdlgen/internal/cells"
+	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
+	"github.com/uetnic/uetnic/hdlgen/internal/hdltest"
+	"github.com/uetnic/uetnic/hw/abi"
+	"github.com/uetnic/uetnic/internal/layout"
+)
+
+// testNonceBits leaves few enough nonces for a test to use them all.
+const testNonceBits = 13
+
+// A card is both directions, and a model of their tables.
+type card struct {
+	*hdltest.Bench
+	t                 testing.TB
+	params            arch.Params
+	sealer, opener    *port
+	stores            *hdltest.Source
+	headers, misses   *hdltest.Sink
+	noKeys, keyMisses *int
+	domains           []abi.Domain
+	counter           uint64
+	wantHeaders       [][]byte // nil for a packet without a key
+	wantDomains       []int    // -1 for a packet without a key
+	wantMisses        [][]byte
+}
+
+func newCard(t testing.TB, p arch.Params) *card {
+	b := hdltest.New(t, func(m *hdl.Module) {
+		stores, meta, length := hdl.InputFlow(m, "store", arch.StoreShape()), hdl.Bits(16), hdl.Bits(arch.LengthBits)
+		sealed := seal(m, p, testNonceBits, stores,
+			hdl.InputStream(m, "tx_request", SealRequest[hdl.UInt]{meta, arch.Index(p.Domains), length, hdl.Bits(8 * OuterBytes)}),
+			hdl.InputStream(m, "tx_beat", p.BeatShape()))
+		hdl.OutputFlow(m, "tx_header", sealed.Headers)
+		hdl.OutputFlow(m, "tx_text", sealed.Beats)
+		outputTags(m, "tx", sealed.Tags)
+		opened := Open(m, p, stores,
+			hdl.InputStream(m, "rx_request", OpenRequest[hdl.UInt]{meta, length, hdl.Bits(8 * AADBytes)}),
+			hdl.InputStream(m, "rx_beat", p.BeatShape()))
+		hdl.OutputFlow(m, "rx_text", opened.Beats)
+		hdl.OutputFlow(m, "rx_tag", opened.Verdicts)
+		hdl.OutputFlow(m, "miss", opened.Misses)
+		hdl.Output(m, "authentic", hdl.Delay(m, "authentic", opened.Verdicts.Valid.And(opened.Verdicts.Data.Authentic(hdl.Input(m, "icv", hdl.Bits(128))))))
+	})
+	return &card{Bench: b, t: t, params: p, sealer: newPort(t, b, "tx", p.Width), opener: newPort(t, b, "rx", p.Width),
+		stores: b.Source("store"), headers: b.Sink("tx_header"), misses: b.Sink("miss"),
+		noKeys: b.Count("tx_no_key"), keyMisses: b.Count("rx_key_miss"), domains: make([]abi.Domain, p.Domains)}
+}
+
+func (c *card) encode(size int, record any) []byte {
+	c.t.Helper()
+	b := make([]byte, size)
+	if err := layout.Encode(b, record); err != nil {
+		c.t.Fatal(err)
+	}
+	return b
+}
+
+// store writes an entry as the host would, and waits until it is loaded.
+func (c *card) store(table abi.Table, index int, record any) {
+	c.t.Helper()
+	c.stores.Send(values{"table": table, "index": index, "entry": c.encode(abi.EntryBytes, record)})
+	c.Step(16)
+	if !c.Get(cells.LoadingFlag).Bool("") {
+		c.t.Fatal("the card does not report that it is loading")
+	}
+	c.Until(1000, "the key to load", func() bool { return !c.Get(cells.LoadingFlag).Bool("") })
+}
+
+func (c *card) setDomain(index int, d abi.Domain) {
+	c.domains[index] = d
+	c.store(abi.TableDomain, index, &d)
+}
+
+func (c *card) randomDomain() abi.Domain {
+	return abi.Domain{Key: [32]byte(c.sealer.random(32)), IVMask: [12]byte(c.sealer.random(12)), Valid: true,
+		SDI: c.Rand.Uint32() >> 8, AN: uint8(c.Rand.IntN(2)), Epoch: uint16(c.Rand.Uint32())}
+}
+
+func (c *card) randomKey() abi.Key {
+	d := c.randomDomain()
+	return abi.Key{Key: d.Key, IVMask: d.IVMask, SDI: d.SDI, AN: d.AN, Epoch: d.Epoch, Valid: true,
+		Domain: uint8(c.Rand.IntN(c.params.Domains)), SourceIP: [4]byte(c.sealer.random(4))}
+}
+
+// fill loads every domain, and every way of a few sets of keys, which it returns.
+func (c *card) fill() (keys []abi.Key) {
+	for i := range c.domains {
+		c.setDomain(i, c.randomDomain())
+	}
+	used, sets := map[int]int{}, min(8, c.params.Keys/abi.KeyWays)
+	for len(keys) < sets*abi.KeyWays {
+		k := c.randomKey()
+		set := k.Set(c.params.Keys)
+		if n, ok := used[set]; n < abi.KeyWays && (ok || len(used) < sets) {
+			c.store(abi.TableKey, set+n, &k)
+			used[set], keys = n+1, append(keys, k)
+		}
+	}
+	return keys
+}
+
+// header is a TSS header, byte by byte.
+func header(an uint8, sdi uint32, epoch uint16, counter uint64) []byte {
+	return binary.BigEndian.AppendUint64([]byte{0x08 | an, byte(sdi >> 16), byte(sdi >> 8), byte(sdi)}, uint64(epoch)<<48|counter)
+}
+
+func (c *card) reference(key [32]byte, mask [12]byte, aad, plain []byte) (text, tag []byte) {
+	iv := slices.Concat(aad[:4], aad[20:])
+	subtle.XORBytes(iv, iv, mask[:])
+	return reference(c.t, key[:], iv, aad, plain)
+}
+
+// seal queues a random packet for a domain.
+func (c *card) seal(domain, length int) {
+	d, outer, plain := c.domains[domain], c.sealer.random(OuterBytes), c.sealer.random(length)
+	var head []byte
+	text, tag := make([]byte, length), make([]byte, 16)
+	if d.Valid && c.counter < 1<<testNonceBits {
+		head = header(d.AN, d.SDI, d.Epoch, c.counter)
+		text, tag = c.reference(d.Key, d.IVMask, slices.Concat(outer, head), plain)
+		c.counter++
+	}
+	c.sealer.send(values{"meta": len(c.wantHeaders), "domain": domain, "length": length, "outer": outer}, plain, text, tag)
+	c.wantHeaders = append(c.wantHeaders, head)
+}
+
+// open queues a random packet sealed with k, which the card should or should not know, and returns its ICV.
+func (c *card) open(k abi.Key, known bool, length int) (icv []byte) {
+	aad := slices.Concat(k.SourceIP[:], c.opener.random(OuterBytes-4), header(k.AN, k.SDI, k.Epoch, c.Rand.Uint64()>>16))
+	plain, domain := c.opener.random(length), int(k.Domain)
+	text, icv := c.reference(k.Key, k.IVMask, aad, plain)
+	tag := icv
+	if !known {
+		plain, tag, domain = make([]byte, length), make([]byte, 16), -1
+		c.wantMisses = append(c.wantMisses, c.encode(12, &abi.KeyMiss{SourceIP: k.SourceIP, SDI: k.SDI, AN: k.AN, Epoch: k.Epoch}))
+	}
+	c.opener.send(values{"meta": len(c.wantDomains), "length": length, "aad": aad}, text, plain, tag)
+	c.wantDomains = append(c.wantDomains, domain)
+	return icv
+}
+
+// check waits for all packets, compares everything about them, and returns the cycles in which their tags came.
+func (c *card) check() (sealed, opened []int) {
+	c.t.Helper()
+	starts, first := []int{}, true
+	c.sealer.tags.Await(len(c.wantHeaders), 1_000_000)
+	for i, beat := range c.sealer.text.Items {
+		if first {
+			starts = append(starts, c.sealer.text.Cycles[i])
+		}
+		first = beat.Bool("last")
+	}
+	if !slices.Equal(c.headers.Cycles, starts) {
+		c.t.Fatalf("headers came in cycles %v, and first beats in %v", c.headers.Cycles, starts)
+	}
+	_, sealed = c.sealer.check()
+	noKeys := 0
+	for i, want := range c.wantHeaders {
+		got := c.headers.Items[i]
+		if got.Int("meta") != i || got.Bool("keyed") != (want != nil) || want != nil && !bytes.Equal(got.Bytes("tss"), want) {
+			c.t.Fatalf("header %d is %x, want %x", i, got, want)
+		}
+		if want == nil {
+			noKeys++
+		}
+	}
+	verdicts, opened := c.opener.check()
+	for i, want := range c.wantDomains {
+		if got := verdicts[i]; got.Int("meta") != i || got.Bool("keyed") != (want >= 0) || want >= 0 && got.Int("domain") != want {
+			c.t.Fatalf("verdict %d is %v, want domain %d", i, got, want)
+		}
+	}
+	if !slices.EqualFunc(c.misses.Items, c.wantMisses, func(got values, want []byte) bool { return bytes.Equal(got.Bytes(""), want) }) {
+		c.t.Fatalf("reported the misses %x, want %x", c.misses.Items, c.wantMisses)
+	}
+	if *c.noKeys != noKeys || *c.keyMisses != len(c.wantMisses) {
+		c.t.Fatalf("counted %d without a key and %d misses, want %d and %d", *c.noKeys, *c.keyMisses, noKeys, len(c.wantMisses))
+	}
+	c.headers.Items, c.headers.Cycles, c.misses.Items, *c.noKeys, *c.keyMisses = nil, nil, nil, 0, 0
+	c.wantHeaders, c.wantDomains, c.wantMisses = nil, nil, nil
+	return sealed, opened
+}
+
+// both queues a packet each way. Consecutive values of n give different keys.
+func (c *card) both(keys []abi.Key, n, length int) {
+	c.seal(n%len(c.domains), length)
+	c.open(keys[n%len(keys)], true, length)
+}

@@ -1,0 +1,80 @@
+package tss
+
+import (
+	"github.com/uetnic/uetnic/hdlgen/internal/arch"
+	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
+	"github.com/uetnic/uetnic/hw/abi"
+	"github.com/uetnic/uetnic/wire"
+)
+
+// A keyName is what a packet says of its key. Its bits are in the order in which abi.Key.Set folds them.
+type keyName struct {
+	Label  domainLabel
+	Source hdl.UInt `doc:"The IP address as a number."`
+}
+
+// A keyLabel says which packets a receive key opens, and for which domain.
+type keyLabel struct {
+	Domain hdl.UInt
+	Name   keyName
+}
+
+// A namedRequest is a request with its header parsed.
+type namedRequest[M any] struct {
+	Name    keyName
+	Request OpenRequest[M]
+}
+
+// A pendingVerdict is a Verdict without its tag.
+type pendingVerdict[M any] struct {
+	Meta   M
+	Keyed  hdl.Bit
+	Domain hdl.UInt
+}
+
+// Open decrypts packets under the keys of abi.TableKey, and counts rx_key_miss. A key whose domain is out of range is not valid.
+func Open[M any](parent *hdl.Module, p arch.Params, stores hdl.Flow[arch.Store], requests hdl.Stream[OpenRequest[M]], beats hdl.Stream[arch.Beat]) Opened[M] {
+	lanesFit(p)
+	m := parent.Child("open", "tss_open", "Opens packets: finds the key that the TSS header and the source name, decrypts, "+
+		"and works out the tag. Nothing vouches for the plaintext until that has been compared with the ICV.")
+	stores, requests, beats = stores.Into(m, "store"), requests.Into(m, "request"), beats.Into(m, "beat")
+	store, key := arch.StoresTo[abi.Key](m, "key", stores, abi.TableKey, p.Keys)
+	stored := entryOf(key, keyLabel{Domain: key.Get("Domain").Resize(hdl.IndexBits(p.Domains)),
+		Name: keyName{Label: domainLabelOf(key), Source: key.Get("SourceIP").SwapBytes()}})
+	stored.Valid = stored.Valid.And(arch.InRange(key.Get("Domain"), p.Domains))
+
+	header := hdl.Parse[wire.TSS](m, "header", requests.Data.AAD.From(8*OuterBytes))
+	name := keyName{Label: domainLabelOf(header), Source: requests.Data.AAD.Low(32).SwapBytes()}
+	derived := hdl.Wire(m, "derived", hdl.Bit{})
+	matches := keyTable[keyLabel, namedRequest[M]]{
+		size: p.Keys, ways: abi.KeyWays, store: store, entry: stored, derived: derived,
+		set:     func(r namedRequest[M]) hdl.UInt { return r.Name.set(p.Keys) },
+		matches: func(r namedRequest[M], l keyLabel) hdl.Bit { return hdl.Pack(r.Name).Eq(hdl.Pack(l.Name)) },
+	}.lookUp(m, "tss_keys", hdl.Carry(requests, namedRequest[M]{Name: name, Request: requests.Data}))
+
+	k := matches.Data
+	name, request := k.Request.Name, k.Request.Request
+	miss := hdl.NewFlow(matches.Fire().And(k.Keyed.Not()), name).Stage(m, "missed")
+	arch.Count(m, "rx_key_miss", miss.Valid)
+	report := hdl.Compose[abi.KeyMiss](m, "miss", hdl.Fields{"SourceIP": miss.Data.Source.SwapBytes(),
+		"SDI": miss.Data.Label.SDI, "AN": miss.Data.Label.AN, "Epoch": miss.Data.Label.Epoch})
+
+	out := gcm(m, opening, p.Keys, hdl.Carry(matches, task[pendingVerdict[M]]{
+		Meta: pendingVerdict[M]{Meta: request.Meta, Keyed: k.Keyed, Domain: k.Entry.Label.Domain},
+		Job:  k.job(request.Length, request.AAD, nonceOf(request.AAD)),
+	}), beats)
+	hdl.Drive(derived, out.derived)
+	v := hdl.Capture(m.Note("Of the packet that ended last; the next may start before its tag is known."), "ended",
+		out.beats.Valid.And(out.beats.Data.Last), out.meta.Data)
+	return Opened[M]{
+		Beats:    out.beats.OutOf(m, "text"),
+		Verdicts: hdl.NewFlow(out.tags.Valid, Verdict[M]{Meta: v.Meta, Keyed: v.Keyed, Domain: v.Domain, Tag: out.tags.Data}).OutOf(m, "verdict"),
+		Misses:   hdl.NewFlow(miss.Valid, report).OutOf(m, "miss"),
+	}
+}
+
+// set is the number of the name's set in a table of so many keys.
+func (n keyName) set(keys int) hdl.UInt {
+	bits, width := hdl.Pack(n), hdl.IndexBits(keys/abi.KeyWays)
+	return sum(bits.Extend((bits.Width() + width - 1) / width * width).Split(width))
+}

@@ -1,0 +1,59 @@
+package tss
+
+import (
+	"github.com/uetnic/uetnic/hdlgen/internal/arch"
+	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
+	"github.com/uetnic/uetnic/hw/abi"
+	"github.com/uetnic/uetnic/wire"
+)
+
+// A domainLabel is what a packet's header tells of its key.
+type domainLabel struct {
+	SDI, AN, Epoch hdl.UInt
+}
+
+func domainLabelOf(r hdl.Record) domainLabel {
+	return domainLabel{SDI: r.Get("SDI"), AN: r.Get("AN"), Epoch: r.Get("Epoch")}
+}
+
+// Seal encrypts packets under the keys of abi.TableDomain, each with a fresh nonce, and counts tx_no_key.
+func Seal[M any](parent *hdl.Module, p arch.Params, stores hdl.Flow[arch.Store], requests hdl.Stream[SealRequest[M]], beats hdl.Stream[arch.Beat]) Sealed[M] {
+	return seal(parent, p, counterBits, stores, requests, beats)
+}
+
+// counterBits is the width of wire.TSS.Counter.
+const counterBits = 48
+
+// seal is Seal with only 2^nonceBits nonces.
+func seal[M any](parent *hdl.Module, p arch.Params, nonceBits int, stores hdl.Flow[arch.Store], requests hdl.Stream[SealRequest[M]], beats hdl.Stream[arch.Beat]) Sealed[M] {
+	lanesFit(p)
+	m := parent.Child("seal", "tss_seal", "Seals packets: finds the domain's key, takes the next nonce, writes the TSS header and "+
+		"encrypts. One counter serves all domains. Only reset restarts it, and that wipes the keys; it never wraps.")
+	stores, requests, beats = stores.Into(m, "store"), requests.Into(m, "request"), beats.Into(m, "beat")
+	store, domain := arch.StoresTo[abi.Domain](m, "domain", stores, abi.TableDomain, p.Domains)
+	derived := hdl.Wire(m, "derived", hdl.Bit{})
+	matches := keyTable[domainLabel, SealRequest[M]]{
+		size: p.Domains, ways: 1, store: store, entry: entryOf(domain, domainLabelOf(domain)), derived: derived,
+		set:     func(r SealRequest[M]) hdl.UInt { return r.Domain },
+		matches: func(SealRequest[M], domainLabel) hdl.Bit { return hdl.True },
+	}.lookUp(m, "tss_domains", requests)
+
+	k := matches.Data
+	counter := hdl.Reg(m.Note("The next nonce. The top bit says that none is left."), "counter", hdl.Zero(nonceBits+1))
+	k.Keyed = hdl.Let(m, "keyed", k.Keyed.And(k.Derive.Or(counter.Q.Top().Not())))
+	packet := hdl.Let(m, "packet", matches.Fire().And(k.Derive.Not()))
+	counter.When(packet.And(k.Keyed), counter.Q.Plus(1))
+	arch.Count(m, "tx_no_key", packet.And(k.Keyed.Not()))
+
+	header := hdl.Compose[wire.TSS](m, "header", hdl.Fields{
+		"Type": hdl.Named("TypeTSS", 5, wire.TypeTSS), "AN": k.Entry.Label.AN, "SDI": k.Entry.Label.SDI,
+		"Epoch": k.Entry.Label.Epoch, "Counter": counter.Q.Low(nonceBits).Extend(counterBits),
+	})
+	aad := hdl.Cat(header, k.Request.Outer)
+	out := gcm(m, sealing, p.Domains, hdl.Carry(matches, task[Header[M]]{
+		Meta: Header[M]{Meta: k.Request.Meta, Keyed: k.Keyed, TSS: header},
+		Job:  k.job(k.Request.Length, aad, nonceOf(aad)),
+	}), beats)
+	hdl.Drive(derived, out.derived)
+	return Sealed[M]{Headers: out.meta.OutOf(m, "header"), Beats: out.beats.OutOf(m, "text"), Tags: out.tags.OutOf(m, "tag")}
+}
