@@ -89,7 +89,8 @@ func (p *printer) expr(e *expr) string {
 		return fmt.Sprintf("{%d{%s}}", e.width, p.expr(e.args[0]))
 	case opUnary:
 		operand := p.operand(e.args[0])
-		if e.args[0].op == opUnary && operand[0] != '(' {
+		// Yosys would apply the operator to the width of a bare cast.
+		if a := e.args[0]; a.op == opSlice || a.op == opUnary && operand[0] != '(' {
 			operand = "(" + operand + ")"
 		}
 		if e.text == "~" && e.width == 1 {
