@@ -1,0 +1,84 @@
+package dma
+
+import (
+	"slices"
+
+	"github.com/uetnic/uetnic/hdlgen/internal/arch"
+	"github.com/uetnic/uetnic/hdlgen/internal/cells"
+	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
+)
+
+// The size of the receive buffer.
+const (
+	bufferBytes      = 64 << 10 // at 512 bits, the depth of one block RAM
+	bufferUndecided  = 128      // packets that wait for their placements to be issued
+	bufferPlacements = 128      // in flight
+)
+
+// Buffer keeps received packets until the receiver has decided where their payloads go, and writes them there.
+//
+// It keeps a packet if at its first beat there is room for the longest, and says whether it did in the
+// cycle after the last. Each packet kept needs one decision, in order. Done follows in that order, after
+// the write's status, and taking it frees the packet's space.
+func Buffer[M any](c *Channel, name string, in hdl.Flow[arch.Beat], decisions hdl.Stream[arch.Placement[M]]) (kept hdl.Flow[hdl.Bit], done hdl.Stream[arch.Placed[M]]) {
+	m := c.core.Child(name, "dma_buffer", "The receive buffer. Packets wait here, in whole beats of a ring, until they "+
+		"have been checked. The shell's engine then copies each payload to its place in host memory, at any alignment.")
+	engine := c.attachWriter(8*c.port.segmentBytes).into(m, "dma")
+	in, decisions = in.Into(m, "beats"), decisions.Into(m, "decision")
+	beatBytes := c.p.BeatBytes()
+	capacity, longest := bufferBytes/beatBytes, (arch.MaxPacketBytes+beatBytes-1)/beatBytes
+	bits := hdl.IndexBits(capacity)
+
+	roomy := hdl.Reg(m.Note("A packet that starts now is kept."), "roomy", hdl.False)
+	inside := hdl.Reg(m, "in_packet", hdl.False)
+	inside.When(in.Valid, in.Data.Last.Not())
+	keeping := hdl.DataReg(m, "keeping", hdl.Bit{})
+	keep := hdl.Let(m, "keep", hdl.Mux(inside.Q, keeping.Q, roomy.Q))
+	keeping.When(in.Valid, keep)
+	kept = hdl.NewFlow(hdl.Delay(m, "packet_ended", in.Valid.And(in.Data.Last)), keeping.Q)
+
+	head, tail := hdl.Reg(m, "next_beat", hdl.Zero(bits)), hdl.Reg(m, "oldest_beat", hdl.Zero(bits))
+	store := hdl.Let(m, "store", in.Valid.And(keep))
+	head.When(store, head.Q.Plus(1))
+	storeBeats(m, engine, hdl.NewFlow(store, in.Data.Data), engine.placeOf(head.Q, beatBytes))
+	// Room is judged a cycle late, and a packet is listed a cycle after it ends, so both keep a margin.
+	ends, listed := cells.Queue(m, "ends", hdl.NewFlow(kept.Valid.And(kept.Data), head.Q), bufferUndecided, 3)
+	used := hdl.Let(m, "used_beats", head.Q.Sub(tail.Q))
+	roomy.Next(listed.And(used.Lt(used.Lit(capacity - longest - 1))))
+	m.Assert(store.And(used.All()).Not(), "a packet is longer than the longest")
+
+	type packet struct {
+		Meta M
+		End  hdl.UInt `doc:"The beat after its last."`
+	}
+	d := decisions.Data
+	decided := cells.Hold(m, "decided", hdl.Carry(decisions, newTransfer(d.Meta, d.Length, d.Address)))
+	t := decided.Data
+	flights := newLedger(m, bufferPlacements, hdl.Carry(decided, transfer[packet]{
+		Meta: packet{t.Meta, ends.Data}, Empty: t.Empty, Length: t.Length, HostAddress: t.HostAddress}), engine.statuses)
+	start := hdl.Reg(m.Note("The first beat of the oldest undecided packet."), "start_beat", hdl.Zero(bits))
+	flights.issue(m, engine, ends.Valid, engine.address(start.Q, beatBytes).Plus(arch.RequestBytes))
+	ends.Accept(flights.issued)
+	start.When(flights.issued, ends.Data)
+
+	placed := flights.done.Data
+	tail.When(flights.done.Fire(), placed.Meta.End)
+	done = hdl.Carry(flights.done, arch.Placed[M]{Meta: placed.Meta.Meta, Failed: placed.Failed})
+	return kept.OutOf(m, "kept"), done.OutOf(m, "done")
+}
+
+// storeBeats declares the RAM that takes beats and that the engine reads.
+func storeBeats(m *hdl.Module, engine link, beats hdl.Flow[hdl.UInt], place beatPlace) {
+	rows := bufferBytes / engine.rowBytes()
+	lanes := 8 * engine.segmentBytes / beats.Data.Width()
+	word := hdl.Join(slices.Repeat([]hdl.UInt{beats.Data}, lanes))
+	for i, read := range engine.reads {
+		ram := hdl.NewRAM(m, numbered("segment", i), word, rows, hdl.Block)
+		if enable := beats.Valid.And(place.inSegment(i)); lanes == 1 {
+			ram.Write(enable, place.row, word)
+		} else {
+			ram.WriteLanes(enable, place.row, word, cells.OneHot(place.column.Low(hdl.IndexBits(lanes)), lanes))
+		}
+		hdl.Drive(engine.readData[i], ram.Read(numbered("word", i), read.Valid, read.Data.Low(hdl.IndexBits(rows))))
+	}
+}
