@@ -50,7 +50,8 @@ func Elaborate(prefix, kind, doc string, generate func(top *Module)) (design *De
 	top.each(markLive)
 
 	lib := &library{prefix: prefix, typeNames: map[string]string{}, taken: map[string]bool{},
-		constants: map[string]*expr{}, moduleNames: map[*Module]string{}, byText: map[string]string{}}
+		constants: map[string]*expr{}, selectors: map[string]string{},
+		moduleNames: map[*Module]string{}, byText: map[string]string{}}
 	top.each(lib.add)
 	design = &Design{Top: lib.moduleNames[top], Files: append([]File{lib.packageFile()}, lib.files...)}
 	design.Ports = []Port{{Name: "rst_i", Width: 1, Input: true, Fields: []Field{{Width: 1}}}}
@@ -71,6 +72,7 @@ type library struct {
 	typeNames   map[string]string // by Go name and definition
 	typedefs    []string
 	constants   map[string]*expr
+	selectors   map[string]string // functions, by name
 	taken       map[string]bool
 }
 
@@ -140,12 +142,28 @@ func (l *library) constant(e *expr) string {
 	return l.packageName() + "::" + e.text
 }
 
+// selector names a function of the package that picks e's bits from its operand.
+func (l *library) selector(e *expr) string {
+	from := e.args[0].width
+	name, selection := fmt.Sprintf("bits_%d_%d_of_%d", e.lo+e.width-1, e.lo, from), fmt.Sprintf("%d:%d", e.lo+e.width-1, e.lo)
+	if e.width == 1 {
+		name, selection = fmt.Sprintf("bit_%d_of_%d", e.lo, from), fmt.Sprint(e.lo)
+	}
+	l.selectors[name] = fmt.Sprintf("  function automatic %s %s(input logic [%d:0] partly_unused);\n    %[2]s = partly_unused[%[4]s];\n  endfunction\n\n",
+		l.typeName(&form{width: e.width}, ""), name, from-1, selection)
+	return l.packageName() + "::" + name
+}
+
 func (l *library) packageFile() File {
 	var rows [][]string
 	for _, name := range slices.Sorted(maps.Keys(l.constants)) {
 		e := l.constants[name]
 		rows = append(rows, []string{"localparam " + l.typeName(&form{width: e.width}, ""), name, "= " + literal(e) + ";"})
 	}
+	definitions := l.typedefs
+	for _, name := range slices.Sorted(maps.Keys(l.selectors)) {
+		definitions = append(definitions, l.selectors[name])
+	}
 	return File{l.packageName() + ".sv", header("the generators' types and constants") +
-		"package " + l.packageName() + ";\n\n" + columns("  ", rows) + "\n" + strings.Join(l.typedefs, "") + "endpackage\n"}
+		"package " + l.packageName() + ";\n\n" + columns("  ", rows) + "\n" + strings.Join(definitions, "") + "endpackage\n"}
 }

@@ -11,8 +11,8 @@ const unusedName = "unused_bits"
 
 // A printer spells the expressions of one module, and notes which bits they read.
 //
-// Every operator has operands of its own width, and widths change only through braces and casts,
-// so SystemVerilog's rules of context never widen an operation.
+// Every operator has operands of its own width, and widths change only through braces, functions and
+// casts, so SystemVerilog's rules of context never widen an operation.
 type printer struct {
 	lib  *library
 	read map[*signal]*big.Int
@@ -81,22 +81,11 @@ func (p *printer) expr(e *expr) string {
 		}
 		return "{" + strings.Join(parts, ", ") + "}"
 	case opSlice:
-		if e.lo == 0 {
-			return fmt.Sprintf("%d'(%s)", e.width, p.expr(e.args[0]))
-		}
-		return fmt.Sprintf("%d'(%s >> %d)", e.width, p.operand(e.args[0]), e.lo)
+		return p.lib.selector(e) + "(" + p.expr(e.args[0]) + ")"
 	case opRepeat:
 		return fmt.Sprintf("{%d{%s}}", e.width, p.expr(e.args[0]))
 	case opUnary:
-		operand := p.operand(e.args[0])
-		// Yosys would apply the operator to the width of a bare cast.
-		if a := e.args[0]; a.op == opSlice || a.op == opUnary && operand[0] != '(' {
-			operand = "(" + operand + ")"
-		}
-		if e.text == "~" && e.width == 1 {
-			return "!" + operand
-		}
-		return e.text + operand
+		return p.unary(e)
 	case opBinary:
 		return p.binary(e)
 	case opMux:
@@ -104,7 +93,7 @@ func (p *printer) expr(e *expr) string {
 		if e.args[2].op == opMux {
 			otherwise = p.expr
 		}
-		return p.operand(e.args[0]) + " ? " + p.operand(e.args[1]) + " : " + otherwise(e.args[2])
+		return p.condition(e.args[0]) + " ? " + p.operand(e.args[1]) + " : " + otherwise(e.args[2])
 	case opCall:
 		args := make([]string, len(e.args))
 		for i, a := range e.args {
@@ -116,6 +105,40 @@ func (p *printer) expr(e *expr) string {
 	}
 }
 
+// alone spells e where it is all of a value or condition. Only there can a cast select bits: Yosys
+// gives the expression around a cast the width of the cast's operand, and so keeps carries that should be lost.
+func (p *printer) alone(e *expr) string {
+	switch {
+	case e.op != opSlice:
+		return p.expr(e)
+	case e.lo == 0:
+		return fmt.Sprintf("%d'(%s)", e.width, p.expr(e.args[0]))
+	}
+	return fmt.Sprintf("%d'(%s >> %d)", e.width, p.operand(e.args[0]), e.lo)
+}
+
+// condition is operand for a logical operator.
+func (p *printer) condition(e *expr) string {
+	if e.op == opSlice {
+		return p.alone(e)
+	}
+	return p.operand(e)
+}
+
+func (p *printer) unary(e *expr) string {
+	a, operator := e.args[0], e.text
+	if operator == "~" && e.width == 1 {
+		operator = "!"
+	}
+	switch {
+	case a.op == opSlice && operator == "!": // without brackets, Yosys would negate the cast's width
+		return "!(" + p.alone(a) + ")"
+	case a.op == opUnary:
+		return operator + "(" + p.expr(a) + ")"
+	}
+	return operator + p.operand(a)
+}
+
 func (p *printer) binary(e *expr) string {
 	a, b, operator := e.args[0], e.args[1], e.text
 	additive := func(s string) bool { return s == "+" || s == "-" }
@@ -125,7 +148,10 @@ func (p *printer) binary(e *expr) string {
 	}
 	switch {
 	case e.width == 1 && (operator == "&" || operator == "|"):
-		operator += operator
+		operator, right = operator+operator, p.condition
+		if a.op == opSlice {
+			left = p.condition
+		}
 	case (operator == "<<" || operator == ">>") && b.op == opConst:
 		right = func(e *expr) string { return e.value.String() }
 	}
@@ -154,7 +180,7 @@ func (p *printer) assignments(target string, f *form, e *expr) [][2]string {
 			return rows
 		}
 	}
-	return [][2]string{{target, p.expr(e)}}
+	return [][2]string{{target, p.alone(e)}}
 }
 
 // wholeOf returns the value whose consecutive slices e joins, if it is that.

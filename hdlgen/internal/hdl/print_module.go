@@ -130,13 +130,13 @@ func (p *modulePrinter) function(f *Function) {
 			args = append(args, "input "+p.typeOf(s)+" "+s.name)
 		case s.live:
 			locals = append(locals, []string{p.typeOf(s), s.name + ";"})
-			steps = documented(steps, s.doc, s.name, "= "+p.expr(s.driver)+";")
+			steps = documented(steps, s.doc, s.name, "= "+p.alone(s.driver)+";")
 		default:
 			continue
 		}
 		signals = append(signals, s)
 	}
-	steps = append(steps, []string{f.name, "= " + p.expr(f.result) + ";"})
+	steps = append(steps, []string{f.name, "= " + p.alone(f.result) + ";"})
 	if unread := p.unread(signals); unread != nil {
 		locals = append(locals, []string{"logic", "unused_locals;"})
 		steps = append(steps, []string{"unused_locals", "= ^{" + strings.Join(unread, ", ") + "};"})
@@ -191,7 +191,7 @@ func (p *modulePrinter) register(s *signal) {
 		if u.cond.isOnes() {
 			branch("", u.value)
 		} else {
-			branch("if ("+p.expr(u.cond)+") ", u.value)
+			branch("if ("+p.alone(u.cond)+") ", u.value)
 		}
 	}
 	p.clocked(text.String())
@@ -208,13 +208,13 @@ func (p *modulePrinter) writePort(mem *memory) {
 	}
 	enable, entry := p.expr(w.enable), mem.name+"["+p.expr(w.address)+"]"
 	if w.lanes == nil {
-		p.clocked(fill("    ", "        ", fmt.Sprintf("if (%s) %s <= %s;", enable, entry, p.expr(w.data))))
+		p.clocked(fill("    ", "        ", fmt.Sprintf("if (%s) %s <= %s;", enable, entry, p.alone(w.data))))
 		return
 	}
 	var rows [][]string
 	for i, n := 0, mem.width/w.lanes.width; i < w.lanes.width; i++ {
 		rows = append(rows, []string{"if (" + p.expr(slice(w.lanes, i, 1)) + ")",
-			fmt.Sprintf("%s[%d:%d]", entry, i*n+n-1, i*n), "<= " + p.expr(slice(w.data, i*n, n)) + ";"})
+			fmt.Sprintf("%s[%d:%d]", entry, i*n+n-1, i*n), "<= " + p.alone(slice(w.data, i*n, n)) + ";"})
 	}
 	p.clocked("    if (" + enable + ") begin\n" + columns("      ", rows) + "    end\n")
 }
