@@ -1,0 +1,109 @@
+package eth
+
+import (
+	"github.com/uetnic/uetnic/hdlgen/internal/arch"
+	"github.com/uetnic/uetnic/hdlgen/internal/cells"
+	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
+	"github.com/uetnic/uetnic/hdlgen/internal/tss"
+	"github.com/uetnic/uetnic/hw/abi"
+	"github.com/uetnic/uetnic/wire"
+)
+
+// queueSize is the depth of the receive queues, and the room that a packet must find in that of the beats.
+// Beside the longest packet, the room covers the beats on their way in and the packets still being checked,
+// so the other queues cannot fill first.
+func queueSize(p arch.Params) (depth, room int) {
+	const blockRAMDepth, inFlight = 512, 16
+	room = (arch.MaxPacketBytes+p.BeatBytes()-1)/p.BeatBytes() + inFlight
+	return max(blockRAMDepth, 1<<hdl.IndexBits(3*room)), room
+}
+
+// A proof is what a packet's trailer must be.
+type proof struct {
+	Keyed   hdl.Bit `doc:"If not, the packet has been counted."`
+	Domain  hdl.UInt
+	Trailer hdl.UInt `doc:"A CRC lies in the last four bytes."`
+}
+
+// Receive turns frames into packets. It takes every beat. Its misses are the bytes of an abi.KeyMiss.
+func Receive(parent *hdl.Module, p arch.Params, s arch.Settings, stores hdl.Flow[arch.Store], in hdl.Flow[Frame]) (out arch.Inbound, misses hdl.Flow[hdl.UInt]) {
+	m := parent.Child("receive", "port_receive", "Turns frames into packets, cutting through. Frames are sorted as "+
+		"fast as they come, and only packets for this card queue for the CRC or the cipher. One that finds too "+
+		"little room is dropped whole. A packet's verdict follows its last beat.")
+	self := hdl.In(m, "self", stationOf(s))
+	trim := hdl.In(m, "trim", trimClasses{Trimmed: s.DSCPTrimmed, LastHop: s.DSCPTrimmedLast})
+	in = in.Into(m, "in")
+	if p.TSS {
+		stores = stores.Into(m, "store")
+	}
+
+	depth, slack := queueSize(p)
+	enters, leaves, room := hdl.Wire(m, "enters", hdl.Bit{}), hdl.Wire(m, "leaves", hdl.Bit{}), hdl.Wire(m, "room", hdl.Bit{})
+	mode, steady := followProtection(m, hdl.In(m, "protection", protectionOf(s)), enters, leaves, depth)
+	segments, read := classify(m, p, mode, self, trim, in)
+	packets := strip(m, p, mode, hdl.In(m, "enable", s.Enable).And(steady), room, segments, read)
+
+	openings, _ := cells.Queue(m, "openings", packets.openings, depth, 1)
+	beats, roomy := cells.Queue(m, "beats", packets.beats, depth, slack)
+	endings, _ := cells.Queue(m, "endings", packets.endings, depth, 1)
+	clearBeats, proofs, misses := unprotect(m, p, mode, stores, openings, beats)
+	arrivals := judge(m, mode, proofs, endings)
+	hdl.Drive(room, roomy)
+	hdl.Drive(enters, packets.openings.Valid)
+	hdl.Drive(leaves, arrivals.Valid)
+	return arch.Inbound{Beats: clearBeats.OutOf(m, "out"), Arrivals: arrivals.OutOf(m, "arrival")}, misses.OutOf(m, "miss")
+}
+
+// unprotect sends packets through the cipher or the CRC.
+func unprotect(m *hdl.Module, p arch.Params, mode protection, stores hdl.Flow[arch.Store],
+	openings hdl.Stream[opening], beats hdl.Stream[arch.Beat]) (hdl.Flow[arch.Beat], hdl.Flow[proof], hdl.Flow[hdl.UInt]) {
+	o := openings.Data
+	var opened tss.Opened[hdl.Bit]
+	if p.TSS {
+		secureOpenings, plainOpenings := cells.Route(m, "open_request", openings, mode.Sealed)
+		secureBeats, plainBeats := cells.Route(m, "open_beat", beats, mode.Sealed)
+		requests := hdl.Carry(secureOpenings, tss.OpenRequest[hdl.Bit]{Meta: hdl.False, Length: o.Length, AAD: o.Covered})
+		opened, openings, beats = tss.Open(m, p, stores, requests, secureBeats), plainOpenings, plainBeats
+	}
+	request := crcRequest[hdl.Bit]{Meta: hdl.False, Length: o.Length, Outer: o.Covered.Low(8 * tss.OuterBytes)}
+	plain := crc32c(m, p, mode.Checked, hdl.Carry(openings, request), spaceLastBeats(m, beats))
+	proofs := hdl.NewFlow(plain.trailers.Valid, proof{Keyed: hdl.True, Domain: hdl.ZeroOf(arch.Index(p.Domains)), Trailer: plain.trailers.Data})
+	if !p.TSS {
+		return plain.beats, proofs, hdl.NewFlow(hdl.False, hdl.Zero(8*hdl.SizeOf[abi.KeyMiss]()))
+	}
+	v := opened.Verdicts.Data
+	proofs.Data.Trailer = hdl.Cat(plain.trailers.Data, v.Tag.Low(8*(wire.ICVBytes-wire.CRCBytes))) // the low bytes are not compared
+	sealedProofs := hdl.NewFlow(opened.Verdicts.Valid, proof{Keyed: v.Keyed, Domain: v.Domain, Trailer: v.Tag})
+	return either(mode, opened.Beats, plain.beats), either(mode, sealedProofs, proofs), opened.Misses
+}
+
+// spaceLastBeats keeps the ends of packets arch.PacketCycles apart.
+func spaceLastBeats(m *hdl.Module, in hdl.Stream[arch.Beat]) hdl.Stream[arch.Beat] {
+	recent := hdl.Reg(m.Note("A packet ended in the last few cycles."), "recent", hdl.Zero(arch.PacketCycles-1))
+	out := in.Gate(m, "spaced", in.Data.Last.And(recent.Q.Bit(0)).Not())
+	recent.When(out.Fire().And(out.Data.Last), hdl.Ones(arch.PacketCycles-1)).Next(recent.Q.Shr(1))
+	return out
+}
+
+// judge compares each packet's trailer with its proof.
+func judge(parent *hdl.Module, mode protection, proofs hdl.Flow[proof], endings hdl.Stream[ending]) hdl.Flow[arch.Arrival] {
+	m := parent.Child("judge", "port_judge", "Gives each packet its verdict, by its CRC or ICV. A trimmed packet has lost both.")
+	mode, proofs, endings = hdl.In(m, "mode", mode), proofs.Into(m, "proof"), endings.Into(m, "ending")
+	endings.Accept(proofs.Valid)
+	m.Assert(proofs.Valid.Not().Or(endings.Valid), "a packet was checked before its frame ended")
+
+	want, got := proofs.Data.Trailer, endings.Data.Trailer
+	crcAt := want.Width() - 8*wire.CRCBytes
+	arrival := endings.Data.Arrival
+	arrival.Good, arrival.From.Domain = arrival.Good.And(proofs.Data.Keyed), proofs.Data.Domain
+	out := cells.Stage(m, "arrival", hdl.NewFlow(proofs.Valid, arrival))
+	guarded := arrival.Good.And(arrival.Trimmed.Not())
+	badCRC := hdl.Reg(m, "bad_crc", hdl.False)
+	badCRC.When(proofs.Valid, guarded.And(mode.Checked, want.From(crcAt).Ne(got.From(crcAt)))).Next(hdl.False)
+	badICV := hdl.Reg(m, "bad_icv", hdl.False)
+	badICV.When(proofs.Valid, guarded.And(mode.Sealed, want.Ne(got))).Next(hdl.False)
+	arch.Count(m, "rx_bad_crc", badCRC.Q)
+	arch.Count(m, "rx_bad_icv", badICV.Q)
+	out.Data.Good = out.Data.Good.And(badCRC.Q.Not(), badICV.Q.Not())
+	return out.OutOf(m, "arrival")
+}
