@@ -12,11 +12,17 @@ func Stage[T any](m *hdl.Module, name string, in hdl.Flow[T]) hdl.Flow[T] {
 // Register is one step of a pipeline that can stall, at full rate. It cuts the paths of valid and data, but not of ready.
 // A RAM read with enable in.Fire() stays in step with it.
 func Register[T any](m *hdl.Module, name string, in hdl.Stream[T]) hdl.Stream[T] {
+	out := Keep(m, name, in)
+	Busy(m, out.Valid)
+	return out
+}
+
+// Keep is a Register for an item that may wait for ever, such as a spare from a [Pool]: it is never busy.
+func Keep[T any](m *hdl.Module, name string, in hdl.Stream[T]) hdl.Stream[T] {
 	valid := hdl.Reg(m, name+"_valid", hdl.False)
 	out := hdl.NewStream(m, name, valid.Q, hdl.Capture(m, name, in.Fire(), in.Data))
 	in.Accept(valid.Q.Not().Or(out.Ready))
 	valid.When(in.Ready, in.Valid)
-	Busy(m, valid.Q)
 	return out
 }
 

@@ -5,12 +5,15 @@
 package hdltest
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
@@ -34,6 +37,9 @@ type agent interface {
 	drive()
 	observe()
 }
+
+// linted holds the hashes of the designs that this process has linted.
+var linted sync.Map
 
 // Seed is the seed of every bench.
 const Seed = 20261225
@@ -64,9 +70,11 @@ func New(t testing.TB, generate func(top *hdl.Module)) *Bench {
 		b.ports[p.Name] = p
 		source.Ports = append(source.Ports, vmodel.Port{Name: p.Name, Width: p.Width, Input: p.Input})
 	}
-	b.check(vmodel.Lint(t.Context(), source))
 	library, err := vmodel.Build(t.Context(), source, vmodel.Options{})
 	b.check(err)
+	if _, done := linted.LoadOrStore(sha256.Sum256(fmt.Append(nil, source.Files)), true); !done {
+		b.check(vmodel.Lint(t.Context(), source))
+	}
 	b.model, err = library.New()
 	b.check(err)
 	t.Cleanup(func() { b.check(b.model.Close()) })

@@ -1,0 +1,241 @@
+// Package cms is congestion management: which PDC may send a packet, and when.
+package cms
+
+import (
+	"github.com/uetnic/uetnic/hdlgen/internal/arch"
+	"github.com/uetnic/uetnic/hdlgen/internal/cells"
+	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
+	"github.com/uetnic/uetnic/hw/abi"
+)
+
+const (
+	// FlightBits holds the nominal bytes in flight toward one destination: a window and a packet more.
+	FlightBits = 25
+	// fullPacket is the most that a packet counts for in a window.
+	fullPacket = arch.MaxPacketBytes + 8 + 40 + 12 + 16
+	// dueFraction is the bits of a cycle that the rate limiter keeps.
+	dueFraction = 8
+)
+
+// A Candidate is a PDC that has something to send, and its congestion context.
+type Candidate struct {
+	Destination, PDC hdl.UInt
+}
+
+// CandidateShape is the shape of a Candidate.
+func CandidateShape(p arch.Params) Candidate {
+	return Candidate{Destination: arch.Index(p.Destinations), PDC: arch.Index(p.PDCs)}
+}
+
+// An Offer is a PDC's answer to its turn.
+type Offer struct {
+	Packet hdl.Bit `doc:"It has a packet to send."`
+	More   hdl.Bit `doc:"And another after that."`
+	Free   hdl.Bit `doc:"The packet will never leave the card, so no limit holds it back."`
+}
+
+// A Cost is what a granted packet counts for.
+type Cost struct {
+	Payload hdl.UInt `doc:"Against the rate."`
+	Nominal hdl.UInt `doc:"Against the window."`
+}
+
+// CostShape is the shape of a Cost.
+func CostShape() Cost {
+	return Cost{Payload: hdl.Bits(arch.LengthBits), Nominal: hdl.Bits(arch.LengthBits)}
+}
+
+// Advice helps a PDC decide whether a granted packet should ask for an ACK.
+type Advice struct {
+	Paced   hdl.Bit `doc:"A rate limit may delay the next packet for long."`
+	Waiting hdl.Bit `doc:"The next packet must wait for the window, or for other PDCs."`
+}
+
+// A Release returns bytes to a window.
+type Release struct {
+	Destination, Bytes hdl.UInt
+}
+
+// ReleaseShape is the shape of a Release.
+func ReleaseShape(p arch.Params) Release {
+	return Release{Destination: arch.Index(p.Destinations), Bytes: hdl.Bits(FlightBits)}
+}
+
+// Inputs are the scheduler's. Offer and Cost follow a turn by two and three cycles.
+type Inputs struct {
+	Now        hdl.UInt
+	Stores     hdl.Flow[arch.Store]
+	Candidates hdl.Stream[Candidate] // a PDC comes again only after it has made an offer without a packet, or sent its last
+	Releases   hdl.Stream[Release]
+	Room       hdl.Bit // a turn may start
+	Offer      Offer
+	Cost       Cost
+}
+
+// Outputs are the scheduler's. Granted and Advice follow a turn by two and three cycles.
+type Outputs struct {
+	Turns   hdl.Flow[hdl.UInt] // PDCs, at least arch.PacketCycles apart
+	Granted hdl.Bit
+	Advice  Advice
+	Alarm   hdl.Flow[hdl.UInt]
+}
+
+type limits struct {
+	Threshold hdl.UInt `doc:"The window less a full packet: the most in flight at which another may leave."`
+	ByteTime  hdl.UInt
+	Burst     hdl.UInt
+}
+
+type congestionContext struct {
+	Limits   limits
+	InFlight hdl.UInt
+	Running  hdl.Bit  `doc:"Its token exists."`
+	Parked   hdl.Bit  `doc:"The token waits here for the window."`
+	Current  hdl.UInt `doc:"The parked token's PDC."`
+	Others   hdl.Bit  `doc:"More PDCs wait for a turn, in a linked list."`
+	Head     hdl.UInt
+	Tail     hdl.UInt
+	Due      hdl.UInt `doc:"When the rate allows the next packet, with 8 bits of fraction."`
+}
+
+type contextEvent struct {
+	Turn, Settle, Join, Release, Configure hdl.Bit
+	Token                                  Candidate
+	Bytes                                  hdl.UInt
+	Limits                                 limits
+}
+
+// A turnResult is what the cycles after a turn need from it.
+type turnResult struct {
+	Granted, Advance hdl.Bit
+	Destination      hdl.UInt
+	Before           congestionContext
+}
+
+// A settlement is the part of a turn that takes longer than one cycle to work out.
+type settlement struct {
+	Granted, Advance hdl.Bit
+	Nominal          hdl.UInt
+	Head             hdl.UInt
+	Start, Duration  hdl.UInt
+}
+
+type link struct {
+	From, To hdl.UInt
+}
+
+// Schedule gives turns to PDCs, within the window and rate of each one's destination.
+func Schedule(parent *hdl.Module, p arch.Params, in Inputs) Outputs {
+	m := parent.Child("scheduler", "scheduler", "Chooses the PDC that sends next. Each congestion context with work has one token, "+
+		"which names its current PDC. Tokens take turns, a packet each, and so do the PDCs of a context. A token "+
+		"whose window is full parks in its context until bytes are released; one that is ahead of its rate sleeps in an alarm.\n\n"+
+		"A turn brings up the context and the PDC's queue in the same cycle, so both agree on the grant. "+
+		"Three cycles later a second event settles its cost, just in time for the next turn.")
+	now := hdl.In(m, "now", in.Now)
+	offer, cost := hdl.In(m, "offer", in.Offer), hdl.In(m, "cost", in.Cost)
+
+	issued := hdl.FlowWire(m, "issued", CandidateShape(p))
+	sleepers := hdl.FlowWire(m, "sleeper", cells.Sleeper[Candidate]{Item: CandidateShape(p), At: now})
+	woken, alarm := cells.Alarm(m, "sleepers", now, sleepers, p.Destinations)
+	turns := takeTurns(m, p, issued, woken, hdl.In(m, "room", in.Room))
+
+	shape := congestionContext{Limits: limits{hdl.Bits(24), hdl.Bits(24), hdl.Bits(24)}, InFlight: hdl.Bits(FlightBits),
+		Current: arch.Index(p.PDCs), Head: arch.Index(p.PDCs), Tail: arch.Index(p.PDCs), Due: hdl.Bits(arch.TimeBits + dueFraction)}
+	turned := hdl.FlowWire(m, "turned", turnResult{Destination: arch.Index(p.Destinations), Before: shape})
+	requests := contextEvents(m, p, in, turns, hdl.NewFlow(turned.Valid, turned.Data.Destination), shape.Limits)
+	table := cells.NewTable(m, "contexts", shape, p.Destinations, hdl.NewFlow(requests.Valid, requests.Data.Token.Destination))
+	event, c := cells.Beside(m, "event", requests).Data, table.State
+	links := hdl.NewRAM(m.Note("For a waiting PDC, the one behind it."), "links", shape.Head, p.PDCs, cells.StyleFor(p.PDCs))
+	settled := settle(m, now, turned, cost, links)
+
+	open := hdl.Let(m, "window_open", c.InFlight.Le(c.Limits.Threshold.Extend(FlightBits)))
+	allowed := hdl.Let(m, "allowed", offer.Free.Or(open.And(now.Ge(c.Due.From(dueFraction)))))
+	granted := hdl.Let(m, "granted", offer.Packet.And(allowed))
+	held := hdl.Let(m, "held", event.Turn.And(offer.Packet, allowed.Not()))
+	passes := hdl.Let(m.Note("The turn is over, used or not."), "passes", event.Turn.And(offer.Packet.Not().Or(allowed)))
+	stays := hdl.Let(m, "stays", offer.Packet.And(offer.More))
+	pops := hdl.Let(m, "pops", passes.And(c.Others))
+	pushes := hdl.Let(m, "pushes", pops.And(stays).Or(event.Join.And(c.Running)))
+	alone := hdl.Let(m, "one_waits", c.Head.Eq(c.Tail))
+	unparks := hdl.Let(m, "unparks", c.Parked.And(event.Release.Or(event.Configure)))
+
+	next := c
+	next.Limits = hdl.Mux(event.Configure, event.Limits, c.Limits)
+	next.InFlight = hdl.If(event.Release, c.InFlight.Sub(event.Bytes)).
+		ElseIf(event.Settle.And(settled.Granted), c.InFlight.Add(settled.Nominal.Extend(FlightBits))).Else(c.InFlight)
+	next.Running = event.Join.Or(c.Running.And(passes.And(c.Others.Or(stays).Not()).Not()))
+	next.Parked = held.And(open.Not()).Or(c.Parked.And(unparks.Not()))
+	next.Current = hdl.Mux(event.Turn, event.Token.PDC, c.Current)
+	next.Others = pushes.Or(c.Others.And(pops.And(alone).Not()))
+	next.Head = hdl.If(event.Settle.And(settled.Advance), settled.Head).
+		ElseIf(pops.And(alone).Or(c.Others.Not()), event.Token.PDC).Else(c.Head)
+	next.Tail = hdl.Mux(pushes, event.Token.PDC, c.Tail)
+	next.Due = hdl.Mux(event.Settle.And(settled.Granted), settled.Start.Add(settled.Duration.Extend(c.Due.Width())), c.Due)
+	table.Update(next)
+
+	linked := hdl.NewFlow(table.Valid.And(pushes, c.Others), link{c.Tail, event.Token.PDC}).Stage(m, "linked")
+	links.Write(linked.Valid, linked.Data.From, linked.Data.To)
+	token := Candidate{table.Index, hdl.If(event.Turn.And(c.Others), c.Head).ElseIf(unparks, c.Current).Else(event.Token.PDC)}
+	issues := passes.And(c.Others.Or(stays)).Or(event.Join.And(c.Running.Not()), unparks)
+	issued.Drive(hdl.NewFlow(hdl.Delay(m, "issues", table.Valid.And(issues)), hdl.Capture(m, "token", table.Valid, token)))
+	isTurn := table.Valid.And(event.Turn)
+	sleepers.Drive(hdl.NewFlow(hdl.Delay(m, "sleeps", table.Valid.And(held, open)),
+		hdl.Capture(m, "sleep", isTurn, cells.Sleeper[Candidate]{Item: event.Token, At: c.Due.From(dueFraction)})))
+	turned.Drive(cells.Stage(m, "result", hdl.NewFlow(isTurn, turnResult{granted, pops.And(alone.Not()), table.Index, c})))
+
+	before := turned.Data.Before
+	closing := before.InFlight.Plus(fullPacket).Gt(before.Limits.Threshold.Extend(FlightBits))
+	return Outputs{
+		Turns:   hdl.NewFlow(turns.Valid, turns.Data.PDC).OutOf(m, "turn"),
+		Granted: hdl.Out(m, "granted", granted),
+		Advice:  hdl.Out(m, "advice", Advice{Paced: before.Limits.ByteTime.Any(), Waiting: before.Others.Or(closing)}),
+		Alarm:   alarm.OutOf(m, "alarm"),
+	}
+}
+
+// takeTurns queues tokens and starts their turns. A token that has the scheduler to itself skips the
+// queue, which lets it turn every four cycles.
+func takeTurns(m *hdl.Module, p arch.Params, issued hdl.Flow[Candidate], woken hdl.Stream[Candidate], room hdl.Bit) hdl.Flow[Candidate] {
+	direct := hdl.NewStream(m, "direct", issued.Valid, issued.Data)
+	queued, _ := cells.Queue(m, "tokens", cells.Fill(m, "queueing", issued.If(direct.Ready.Not()), woken), p.Destinations, 1)
+	next := cells.Hold(m, "next_token", cells.Priority(m, "oldest_token", queued, direct))
+	return cells.Space(m, "turn", next, arch.PacketCycles).Accept(room)
+}
+
+// contextEvents merges all that touches a context. Turns and their settlements keep fixed times; the rest fills in.
+func contextEvents(m *hdl.Module, p arch.Params, in Inputs, turns hdl.Flow[Candidate], settles hdl.Flow[hdl.UInt], shape limits) hdl.Flow[contextEvent] {
+	blank := hdl.ZeroOf(contextEvent{Token: CandidateShape(p), Bytes: hdl.Bits(FlightBits), Limits: shape})
+	candidates, releases := in.Candidates.Into(m, "candidate"), in.Releases.Into(m, "release")
+	index, entry := arch.StoresTo[abi.Destination](m, "destination", in.Stores.Into(m, "store"), abi.TableDestination, p.Destinations)
+
+	configure, join, release := blank, blank, blank
+	window := entry.Get("Window")
+	configure.Configure, configure.Token.Destination = hdl.True, index.Data
+	configure.Limits = limits{hdl.Mux(window.Lt(window.Lit(fullPacket)), window.Lit(0), window.Plus(-fullPacket)),
+		entry.Get("ByteTime"), entry.Get("Burst")}
+	join.Join, join.Token = hdl.True, candidates.Data
+	release.Release, release.Token.Destination, release.Bytes = hdl.True, releases.Data.Destination, releases.Data.Bytes
+	others := cells.Priority(m, "other_event", cells.Latch(m, "configure", hdl.NewFlow(index.Valid, configure)),
+		cells.Alternate(m, "traffic_event", hdl.Carry(candidates, join), hdl.Carry(releases, release)))
+
+	timed := others.Data
+	timed.Turn, timed.Settle, timed.Join, timed.Release, timed.Configure = turns.Valid, settles.Valid, hdl.False, hdl.False, hdl.False
+	timed.Token = Candidate{hdl.Mux(turns.Valid, turns.Data.Destination, settles.Data), turns.Data.PDC}
+	return cells.Fill(m, "request", hdl.NewFlow(turns.Valid.Or(settles.Valid), timed), others)
+}
+
+// settle works out, in the two cycles after a turn, the list's new head and when the rate allows the next packet.
+func settle(m *hdl.Module, now hdl.UInt, turned hdl.Flow[turnResult], cost Cost, links *hdl.RAM[hdl.UInt]) settlement {
+	r, c := turned.Data, turned.Data.Before
+	product := cost.Payload.Mul(c.Limits.ByteTime)
+	first := hdl.NewFlow(turned.Valid, settlement{r.Granted, r.Advance, cost.Nominal, c.Head, c.Due, product}).Stage(m, "costing")
+	behind := links.Read("behind_head", turned.Valid, c.Head)
+	floor := hdl.Capture(m.Note("Rate left unused before this time is lost."), "floor", turned.Valid,
+		hdl.Cat(hdl.False, now).Sub(c.Limits.Burst.Extend(arch.TimeBits+1)))
+
+	s := first.Data
+	lapsed := floor.Top().Not().And(floor.Low(arch.TimeBits).Gt(s.Start.From(dueFraction)))
+	s.Head, s.Duration = behind, s.Duration.From(16-dueFraction)
+	s.Start = hdl.Mux(lapsed, floor.Low(arch.TimeBits).AppendZeros(dueFraction), s.Start)
+	return hdl.Capture(m, "settlement", first.Valid, s)
+}

@@ -1,0 +1,146 @@
+package sender
+
+import (
+	"github.com/uetnic/uetnic/hdlgen/internal/arch"
+	"github.com/uetnic/uetnic/hdlgen/internal/cells"
+	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
+	"github.com/uetnic/uetnic/hdlgen/internal/ses"
+	"github.com/uetnic/uetnic/hw/abi"
+)
+
+// A tracker is all that the card keeps of a packet in flight.
+type tracker struct {
+	Pending    hdl.Bit  `doc:"It waits to be read and sent."`
+	Resends    hdl.UInt `doc:"0, 1, or 2 for more."`
+	Unreadable hdl.Bit  `doc:"A read of its payload failed."`
+	Sent       hdl.UInt `doc:"When it last left."`
+	Offset     hdl.UInt
+	Piece      ses.Piece
+	Address    hdl.UInt
+}
+
+// located is a packet and where its payload lies in host memory.
+type located struct {
+	Packet  Packet
+	Address hdl.UInt
+}
+
+// A stamp says that a packet has left.
+type stamp struct {
+	Tracker            hdl.UInt
+	Resent, Unreadable hdl.Bit
+}
+
+type trackerEvent struct {
+	Create, Stamp, Visit hdl.Bit
+	Stamped              stamp
+	Step                 visit
+}
+
+// An ending is a packet that needs no more sending.
+type ending struct {
+	PDC, Tracker hdl.UInt
+	Ticket       arch.Ticket
+	Last         hdl.Bit
+	Pending      hdl.Bit `doc:"A read of its payload may still be under way."`
+	Failed       hdl.Bit
+	Result       arch.Result
+}
+
+type trackerOutputs struct {
+	fresh, resent hdl.Stream[arch.Fetch[Packet]]
+	ended         hdl.Stream[ending]
+	room          hdl.Bit // for the packets of the turns under way, and of one more
+}
+
+func track(parent *hdl.Module, p arch.Params, now hdl.UInt, s arch.Settings, packets hdl.Flow[numbered], stamps hdl.Flow[stamp], visits hdl.Stream[visit]) trackerOutputs {
+	m := parent.Child("trackers", "trackers", "Keeps each packet in flight, and decides its resends. A hole in a SACK bitmap is a loss "+
+		"once a packet or probe sent more than the reorder time after it is acknowledged.")
+	now, s, packets = hdl.In(m, "now", now).Low(32), hdl.In(m, "settings", s), packets.Into(m, "numbered")
+	room := hdl.Wire(m, "visit_room", hdl.Bit{})
+	requests := trackerEvents(m, packets, stamps.Into(m, "stamp"), visits.Into(m, "visit").Gate(m, "admitted", room))
+	// New packets are four cycles apart, so one register holds each until its entry is up.
+	born := hdl.Capture(m, "born", packets.Valid, packets.Data)
+	created := tracker{born.Void.Not(), hdl.Zero(2), hdl.False, now, born.Packet.Offset, born.Packet.Piece, born.Address}
+	table := cells.NewTable(m, "entries", created, p.Trackers, hdl.NewFlow(requests.Valid, requests.Data.Step.Tracker))
+	event, t := cells.Beside(m, "event", requests).Data, table.State
+	v, visiting := event.Step, table.Valid.And(event.Visit)
+
+	// The time of a packet sent several times is evidence only if the ACK tells which copy arrived.
+	sampling := visiting.And(v.Sample)
+	evident := hdl.Capture(m, "evident", sampling, v.Probe.Or(t.Pending.Not().And(t.Resends.Eq(v.Retx.UInt(2)))))
+	cutoff := hdl.Capture(m.Note("A hole sent by this time is lost."), "cutoff", sampling,
+		hdl.Mux(v.Probe, v.ProbeSent, t.Sent).Sub(s.ReorderTime.Extend(32)))
+	inRun := hdl.Let(m, "in_run", visiting.And(v.Sample.Or(v.Hole).Not()))
+	may := hdl.Let(m, "may_resend", inRun.And(t.Pending.Not()))
+	lost := hdl.Let(m, "lost", visiting.And(v.Hole, t.Pending.Not(), evident, cells.Reached(cutoff, t.Sent)))
+	nacked := hdl.Let(m.Note("A NACK of the first copy is stale once a second has left."), "nacked",
+		may.And(v.Cause.Nack, v.Retx.Or(t.Resends.Is(0))))
+	timedOut, restarted := may.And(v.Cause.Timeout), may.And(v.Cause.Restart)
+	resends := hdl.Let(m, "resends", lost.Or(nacked, timedOut, restarted))
+	for _, c := range []struct {
+		name string
+		cond hdl.Bit
+	}{{"resends", resends}, {"resends_loss", lost}, {"resends_nack", nacked}, {"resends_timeout", timedOut}, {"resends_restart", restarted}} {
+		arch.Count(m, c.name, c.cond)
+	}
+
+	next := t
+	next.Pending = resends.Or(t.Pending.And(event.Stamp.Not()))
+	next.Resends = hdl.Mux(event.Stamp.And(event.Stamped.Resent, t.Resends.Top().Not()), t.Resends.Plus(1), t.Resends)
+	next.Unreadable = t.Unreadable.Or(event.Stamp.And(event.Stamped.Unreadable))
+	next.Sent = hdl.Mux(event.Stamp, now, t.Sent)
+	// A probe's sample names no tracker, and writes back what it read.
+	table.Update(hdl.Mux(event.Create, created, next))
+
+	again := hdl.NewFlow(resends, located{Packet{v.PDC, table.Index, t.Offset, hdl.True, t.Piece}, t.Address}).Stage(m, "again")
+	result := hdl.Mux(t.Unreadable, arch.ResultOf(abi.OutcomeDMA), v.Result)
+	over := hdl.NewFlow(inRun.And(v.Cause.resends().Not()), ending{v.PDC, table.Index, t.Piece.Ticket, t.Piece.Last, t.Pending, v.Failed, result})
+	first := hdl.NewFlow(packets.Valid.And(packets.Data.Void.Not()), located{packets.Data.Packet, packets.Data.Address})
+	fresh, freshRoom := cells.Queue(m, "fresh", first, 8, 4)
+	resent, resentRoom := cells.Queue(m, "resent", again, 64, 6)
+	ended, endedRoom := cells.Queue(m, "ended", over.Stage(m, "over"), 32, 6)
+	hdl.Drive(room, hdl.Delay(m, "has_room", resentRoom.And(endedRoom)))
+
+	left := hdl.NewFlow(table.Valid.And(event.Stamp), event.Stamped.Resent)
+	ended = fence(m, p, ended, [2]hdl.Bit{first.Valid, again.Valid}, [2]hdl.Bit{left.If(left.Data.Not()).Valid, left.If(left.Data).Valid})
+	return trackerOutputs{fetches(fresh).OutOf(m, "fresh"), fetches(resent).OutOf(m, "resent"), ended.OutOf(m, "ended"), hdl.Out(m, "room", freshRoom)}
+}
+
+func fetches(packets hdl.Stream[located]) hdl.Stream[arch.Fetch[Packet]] {
+	return hdl.Carry(packets, arch.Fetch[Packet]{Meta: packets.Data.Packet, Length: packets.Data.Packet.Piece.Length, Address: packets.Data.Address})
+}
+
+// trackerEvents merges new packets, which cannot wait, stamps, which can wait a cycle, and visits.
+func trackerEvents(m *hdl.Module, packets hdl.Flow[numbered], stamps hdl.Flow[stamp], visits hdl.Stream[visit]) hdl.Flow[trackerEvent] {
+	offered := hdl.NewStream(m, "stamp_offered", stamps.Valid, stamps.Data)
+	held := cells.Register(m, "stamping", offered)
+	m.Assert(stamps.Valid.Not().Or(offered.Ready), "a stamp was lost")
+	visit := trackerEvent{hdl.False, hdl.False, hdl.True, held.Data, visits.Data}
+	create, stamped := visit, visit
+	create.Create, create.Visit, create.Step.Tracker = hdl.True, hdl.False, packets.Data.Packet.Tracker
+	stamped.Stamp, stamped.Visit, stamped.Step.Tracker = hdl.True, hdl.False, held.Data.Tracker
+	return cells.Fill(m, "request", hdl.NewFlow(packets.Valid, create),
+		cells.Priority(m, "other_event", hdl.Carry(held, stamped), hdl.Carry(visits, visit)))
+}
+
+// fence holds back the ending of a pending packet until all that had entered the two lanes have left them.
+// So the host never gets a buffer back while the card may still read it.
+func fence(m *hdl.Module, p arch.Params, ended hdl.Stream[ending], enters, leaves [2]hdl.Bit) hdl.Stream[ending] {
+	waiting := hdl.Reg(m, "fencing", hdl.False)
+	starts := hdl.Let(m, "fence_starts", ended.Valid.And(ended.Data.Pending, waiting.Q.Not()))
+	empty := hdl.True
+	for i, lane := range []string{"fresh", "resent"} {
+		zero := hdl.Zero(hdl.CountBits(p.Trackers))
+		inside, ahead := hdl.Reg(m, lane+"_inside", zero), hdl.Reg(m, lane+"_ahead", zero)
+		level := hdl.Let(m, lane+"_level", cells.Step(inside.Q, enters[i], leaves[i]))
+		inside.Next(level)
+		ahead.When(starts, level).When(leaves[i].And(ahead.Q.Any()), ahead.Q.Plus(-1))
+		empty = empty.And(ahead.Q.Any().Not())
+	}
+	passed := hdl.Reg(m, "fence_passed", hdl.False)
+	out := ended.Gate(m, "fenced", ended.Data.Pending.Not().Or(passed.Q))
+	waiting.When(starts, hdl.True).When(out.Fire(), hdl.False)
+	passed.When(out.Fire(), hdl.False).When(waiting.Q.And(empty), hdl.True)
+	return out
+}
