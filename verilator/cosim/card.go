@@ -139,7 +139,9 @@ func (c *Card) coreIsActive() bool {
 	return !c.idle.Bool() || c.tx.offer.valid.Bool() || c.reader.descriptors.offered() || c.writer.descriptors.offered()
 }
 
-func (c *Card) coreDeadline() fabric.Time { return fabric.Time(c.deadline.Uint()) * cycleTime }
+func (c *Card) coreDeadline() fabric.Time {
+	return fabric.Time(min(c.deadline.Uint(), uint64(endOfTime/cycleTime))) * cycleTime
+}
 
 // nextWork returns the next cycle that must be simulated, given the inputs known
 // so far, or endOfTime.
