@@ -60,31 +60,32 @@ func round(parent *hdl.Module, n int, state, keys hdl.Flow[hdl.UInt]) (nextState
 		keys.Data = hdl.In(m, "key", keys.Data.From(blockBits))
 		return encrypt(m, sbox, state, keys.Data, func(column hdl.UInt) hdl.UInt { return column }), hdl.Flow[hdl.UInt]{}
 	}
-	keys = keys.Into(m.Note("The round keys are new. The last round's is in the low half, and this one's in the high."), "keys")
+	keys.Valid = hdl.In(m.Note("The round keys are new."), "keys_valid", keys.Valid)
+	keys.Data = hdl.In(m.Note("The previous round's key in the low half, and this one's in the high."), "keys", keys.Data)
 	mix := mixColumn(m)
 	nextState = encrypt(m, sbox, state, keys.Data.From(blockBits), func(column hdl.UInt) hdl.UInt { return mix.Call(column) })
 	return nextState, expand(m, sbox, n, keys)
 }
 
-// encrypt is the data's side of a round, as an output of m.
+// encrypt is the data's side of a round, as an output of m. It works by columns, since
+// Verilator clears a function's variables of more than 64 bits in every cycle, called or not.
 func encrypt(m *hdl.Module, sbox hdl.ROM, state hdl.Flow[hdl.UInt], key hdl.UInt, mix func(hdl.UInt) hdl.UInt) hdl.Flow[hdl.UInt] {
-	step := m.Func("encrypt", "The round on one block. ShiftRows is the choice of bytes.", func(f *hdl.Module) hdl.UInt {
-		octets, roundKey := hdl.Arg(f, "block", key).Split(8), hdl.Arg(f, "round_key", key)
-		columns := make([]hdl.UInt, 4)
-		for c := range columns {
-			rows := make([]hdl.UInt, 4)
-			for r := range rows {
-				rows[r] = sbox.At(octets[4*((c+r)%4)+r])
-			}
-			columns[c] = hdl.Let(f, fmt.Sprint("column", c), mix(hdl.Join(rows)))
+	step := m.Func("column", "One column of the round's result, before the key. ShiftRows is the caller's choice of bytes.", func(f *hdl.Module) hdl.UInt {
+		rows := make([]hdl.UInt, 4)
+		for r := range rows {
+			rows[r] = sbox.At(hdl.Arg(f, fmt.Sprint("row", r), hdl.Bits(8)))
 		}
-		return hdl.Join(columns).Xor(roundKey)
+		return mix(hdl.Join(rows))
 	})
-	blocks := state.Data.Split(blockBits)
-	for i, block := range blocks {
-		blocks[i] = step.Call(block, key)
+	var columns []hdl.UInt
+	for _, block := range state.Data.Split(blockBits) {
+		octets := block.Split(8)
+		for c, word := range key.Split(32) {
+			row := func(r int) hdl.UInt { return octets[4*((c+r)%4)+r] }
+			columns = append(columns, step.Call(row(0), row(1), row(2), row(3)).Xor(word))
+		}
 	}
-	return hdl.NewFlow(state.Valid, hdl.Join(blocks)).Stage(m, "state").OutOf(m, "state")
+	return hdl.NewFlow(state.Valid, hdl.Join(columns)).Stage(m, "state").OutOf(m, "state")
 }
 
 // expand is the key schedule's side of round n, as an output of m.
@@ -111,7 +112,7 @@ func expand(m *hdl.Module, sbox hdl.ROM, n int, keys hdl.Flow[hdl.UInt]) hdl.Flo
 
 func mixColumn(m *hdl.Module) *hdl.Function {
 	return m.Func("mix", "MixColumns on one column, whose row 0 is in the low byte.", func(f *hdl.Module) hdl.UInt {
-		column := hdl.Arg(f, "column", hdl.Bits(32))
+		column := hdl.Arg(f, "rows", hdl.Bits(32))
 		rotated := hdl.Let(f, "rotated", hdl.Cat(column.Low(8), column.From(8)))
 		pairs := hdl.Let(f, "pairs", column.Xor(rotated))
 		carries := hdl.Let(f, "carries", pairs.Shr(7).And(hdl.Const(32, 0x01010101)))

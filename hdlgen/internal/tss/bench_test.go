@@ -83,9 +83,14 @@ func (p *port) check() (tags []values, cycles []int) {
 	}
 	p.checkTiming()
 	tags, cycles = p.tags.Items, p.tags.Cycles
+	p.forget()
+	return tags, cycles
+}
+
+// forget drops the record of all packets so far.
+func (p *port) forget() {
 	p.want, p.text.Items, p.text.Cycles, p.tags.Items, p.tags.Cycles = nil, nil, nil, nil, nil
 	p.beats.Cycles, p.requests.Cycles = nil, nil
-	return tags, cycles
 }
 
 // checkTiming checks the promises that hold for any traffic.

@@ -34,8 +34,8 @@ type card struct {
 	wantMisses        [][]byte
 }
 
-func newCard(t testing.TB, p arch.Params) *card {
-	b := hdltest.New(t, func(m *hdl.Module) {
+func newBench(t testing.TB, p arch.Params) *hdltest.Bench {
+	return hdltest.New(t, func(m *hdl.Module) {
 		stores, meta, length := hdl.InputFlow(m, "store", arch.StoreShape()), hdl.Bits(16), hdl.Bits(arch.LengthBits)
 		sealed := seal(m, p, testNonceBits, stores,
 			hdl.InputStream(m, "tx_request", SealRequest[hdl.UInt]{meta, arch.Index(p.Domains), length, hdl.Bits(8 * OuterBytes)}),
@@ -51,6 +51,10 @@ func newCard(t testing.TB, p arch.Params) *card {
 		hdl.OutputFlow(m, "miss", opened.Misses)
 		hdl.Output(m, "authentic", hdl.Delay(m, "authentic", opened.Verdicts.Valid.And(opened.Verdicts.Data.Authentic(hdl.Input(m, "icv", hdl.Bits(128))))))
 	})
+}
+
+func newCard(t testing.TB, p arch.Params) *card {
+	b := newBench(t, p)
 	return &card{Bench: b, t: t, params: p, sealer: newPort(t, b, "tx", p.Width), opener: newPort(t, b, "rx", p.Width),
 		stores: b.Source("store"), headers: b.Sink("tx_header"), misses: b.Sink("miss"),
 		noKeys: b.Count("tx_no_key"), keyMisses: b.Count("rx_key_miss"), domains: make([]abi.Domain, p.Domains)}

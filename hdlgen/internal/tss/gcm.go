@@ -8,12 +8,12 @@ import (
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
 )
 
-// A direction says which side of the cipher is the ciphertext.
-type direction bool
+// A direction says which side of the cipher is the ciphertext. It starts the names of that direction's modules.
+type direction string
 
 const (
-	sealing direction = true
-	opening direction = false
+	sealing direction = "gcm_encrypt"
+	opening direction = "gcm_decrypt"
 )
 
 // A task is a job and what its owner wants back.
@@ -33,23 +33,24 @@ type results[M any] struct {
 // gcm is the cipher, as wide as its beats. It keeps the powers of H for a table of so many keys; the job that
 // derives them must come before the key's first packet. An AAD may have any length up to that of its field.
 func gcm[M any](parent *hdl.Module, d direction, keys int, tasks hdl.Stream[task[M]], beats hdl.Stream[arch.Beat]) results[M] {
-	kind := map[direction]string{sealing: "gcm_encrypt", opening: "gcm_decrypt"}[d]
-	m := parent.Child("gcm", kind, "AES-256-GCM at a beat in every cycle. Nothing stalls once it has been scheduled. "+
+	m := parent.Child("gcm", string(d), "AES-256-GCM at a beat in every cycle. Nothing stalls once it has been scheduled. "+
 		"New keys pass through in order with the packets, so each packet meets its own key's powers of H.")
 	meta, jobs := hdl.In(m, "meta", tasks.Data.Meta), hdl.Carry(tasks, tasks.Data.Job).Into(m, "job")
 	beats = beats.Into(m, "beat")
-	lanes := beats.Data.Data.Width() / blockBits
+	width := beats.Data.Data.Width()
+	hdl.Require(width >= blockBits && width&(width-1) == 0, "the cipher needs a width that is a power of two from 128 up, not %d", width)
+	lanes := width / blockBits
 
-	work := schedule(m, lanes, jobs, beats)
+	work := schedule(m, d, lanes, jobs, beats)
 	stream := keystream(m, lanes, work.key, work.runs)
-	data := delay(m, "data", hdl.NewFlow(work.slots.Valid, work.data), keystreamCycles).Data
-	reading := delay(m, "slots", work.slots, keystreamCycles-1)
+	data := delay(m, "data", "gcm_data_delay", hdl.NewFlow(work.slots.Valid, work.data), keystreamCycles).Data
+	reading := delay(m, "slots", string(d)+"_slot_delay", work.slots, keystreamCycles-1)
 	mixing := cells.Stage(m, "mixing", reading)
 
 	text, blocks := mix(m, d, mixing, data, stream)
 	count := mixing.Data.Bytes.Plus(blockBytes - 1).From(hdl.IndexBits(blockBytes))
-	power := hdl.FlowWire(m, "power", powerShape(mixing.Data))
-	powers := powerTable(m, lanes, keys, hdl.NewFlow(reading.Valid.And(reading.Data.Restart.Or(reading.Data.Derive)), reading.Data.Index), power)
+	power := hdl.FlowWire(m, "power", newPower{Power: mixing.Data.Power, Index: mixing.Data.Index, Value: hdl.Bits(blockBits)})
+	powers := powerTable(m, d, lanes, keys, hdl.NewFlow(reading.Valid.And(reading.Data.Restart.Or(reading.Data.Derive)), reading.Data.Index), power)
 	y := ghash(m, hdl.NewFlow(mixing.Valid, batch{First: mixing.Data.Restart, Count: count, Blocks: blocks}), powers)
 
 	hashed := mixing.If(mixing.Data.Pad.Or(mixing.Data.Derive))
@@ -63,15 +64,14 @@ func gcm[M any](parent *hdl.Module, d direction, keys int, tasks hdl.Stream[task
 	return results[M]{
 		meta:    hdl.NewFlow(hdl.Delay(m, "started", starts), meta).OutOf(m, "meta"),
 		beats:   text.OutOf(m, "text"),
-		tags:    hdl.NewFlow(hashed.Valid.And(hashed.Data.Derive.Not()), reflection(m).Call(y)).OutOf(m, "tag"),
+		tags:    hdl.NewFlow(hashed.Valid.And(hashed.Data.Derive.Not()), reflection(m)(y)).OutOf(m, "tag"),
 		derived: hdl.Out(m, "derived", power.Valid.And(power.Data.Power.Is(lanes-1))),
 	}
 }
 
 // mix joins a slot's data and keystream. A cycle later it gives the beat, if the slot is one, and the blocks to hash.
 func mix(parent *hdl.Module, d direction, slots hdl.Flow[slot], data, stream hdl.UInt) (text hdl.Flow[arch.Beat], blocks hdl.UInt) {
-	kind := map[direction]string{sealing: "gcm_encrypt_mix", opening: "gcm_decrypt_mix"}[d]
-	m := parent.Child("mix", kind, "Adds the keystream to a beat, clears the bytes past the end, and picks the blocks to hash.")
+	m := parent.Child("mix", string(d)+"_mix", "Adds the keystream to a beat, clears the bytes past the end, and picks the blocks to hash.")
 	slots, data, stream = slots.Into(m, "slot"), hdl.In(m, "data", data), hdl.In(m, "keystream", stream)
 	s, width := slots.Data, data.Width()
 	reflect := reflection(m)
@@ -79,11 +79,7 @@ func mix(parent *hdl.Module, d direction, slots hdl.Flow[slot], data, stream hdl
 		return hdl.Arg(f, "whole", data).And(cells.Below(hdl.Arg(f, "bytes", s.Bytes).AppendZeros(3), width))
 	})
 	elements := m.Func("elements", "Blocks as elements of the field.", func(f *hdl.Module) hdl.UInt {
-		parts := hdl.Arg(f, "blocks", data).Split(blockBits)
-		for i, part := range parts {
-			parts[i] = reflect.Call(part)
-		}
-		return hdl.Join(parts)
+		return reflect(hdl.Arg(f, "blocks", data))
 	})
 
 	// The pad follows the lengths, which are in lane 0 if there are two lanes or more.
@@ -102,13 +98,9 @@ type newPower struct {
 	Power, Index, Value hdl.UInt
 }
 
-func powerShape(s slot) newPower {
-	return newPower{Power: s.Power, Index: s.Index, Value: hdl.Bits(blockBits)}
-}
-
 // powerTable gives H to H^lanes for a key, from the cycle after it is named.
-func powerTable(parent *hdl.Module, lanes, keys int, read hdl.Flow[hdl.UInt], write hdl.Flow[newPower]) []hdl.UInt {
-	m := parent.Child("powers", "gcm_powers", "The powers of each key's H. They would let anyone forge, so reset wipes them.")
+func powerTable(parent *hdl.Module, d direction, lanes, keys int, read hdl.Flow[hdl.UInt], write hdl.Flow[newPower]) []hdl.UInt {
+	m := parent.Child("powers", string(d)+"_powers", "The powers of each key's H. They would let anyone forge, so reset wipes them.")
 	read, write = read.Into(m, "read"), write.Into(m, "write")
 	sweep := cells.Sweep(m, "sweep", keys)
 	index := hdl.Let(m, "index", hdl.Mux(sweep.Valid, sweep.Data, write.Data.Index))
@@ -138,9 +130,9 @@ func ring[T any](m *hdl.Module, name string, in hdl.Flow[T], pop hdl.Bit) T {
 }
 
 // delay is a flow so many cycles later.
-func delay[T any](parent *hdl.Module, name string, in hdl.Flow[T], cycles int) hdl.Flow[T] {
+func delay[T any](parent *hdl.Module, name, kind string, in hdl.Flow[T], cycles int) hdl.Flow[T] {
 	hdl.Require(cycles >= 2 && cycles <= ringItems, "a ring of %d cannot delay by %d cycles", ringItems, cycles)
-	m := parent.Child(name, "gcm_delay", "A fixed delay. Only the valid bits move; the items wait in RAM.")
+	m := parent.Child(name, kind, "A fixed delay. Only the valid bits move; the items wait in RAM.")
 	in = in.Into(m, "in")
 	valid := hdl.Reg(m, "valid", hdl.Zero(cycles))
 	valid.Next(hdl.Cat(valid.Q.Low(cycles-1), in.Valid))

@@ -1,9 +1,7 @@
 package tss
 
 import (
-	"bytes"
 	"fmt"
-	"math/big"
 
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
 )
@@ -15,9 +13,9 @@ const hashCycles = 3
 
 // A batch is up to one block for each lane, to be hashed in one cycle.
 type batch struct {
-	First  hdl.Bit  `doc:"Start from zero."`
-	Count  hdl.UInt `doc:"The blocks that count, from lane 0 up. The rest are zero."`
-	Blocks hdl.UInt
+	First  hdl.Bit  // start from zero
+	Count  hdl.UInt // the blocks that count, from lane 0 up; the rest are zero
+	Blocks hdl.UInt // comes a cycle after the other fields
 }
 
 // ghash evaluates the polynomial whose coefficients are the blocks so far, at H. The last block is the constant
@@ -71,8 +69,11 @@ func multiplyAdd(parent *hdl.Module, name string, enable hdl.Bit, a, b, c hdl.UI
 	reduce := m.Func("reduce", "The remainder by x^128 + x^7 + x^2 + x + 1.", func(f *hdl.Module) hdl.UInt {
 		product := hdl.Arg(f, "product", hdl.Bits(2*blockBits))
 		high := product.From(blockBits)
-		high = hdl.Let(f, "folded", high.Xor(high.Shr(127)).Xor(high.Shr(126)).Xor(high.Shr(121)))
-		return product.Low(blockBits).Xor(high).Xor(high.Shl(1)).Xor(high.Shl(2)).Xor(high.Shl(7))
+		// Joined slices simulate much faster than wide shifts.
+		overflow := sum([]hdl.UInt{high.From(127).Extend(7), high.From(126).Extend(7), high.From(121)})
+		high = hdl.Let(f, "folded", hdl.Cat(high.From(7), high.Low(7).Xor(overflow)))
+		times := func(n int) hdl.UInt { return high.Low(blockBits - n).AppendZeros(n) }
+		return product.Low(blockBits).Xor(high).Xor(times(1)).Xor(times(2)).Xor(times(7))
 	})
 	return hdl.Out(m, "result", hdl.Capture(m, "result", enable, reduce.Call(multiply.Call(a, b)).Xor(c)))
 }
@@ -101,14 +102,21 @@ func carryless(m *hdl.Module, width int) *hdl.Function {
 	})
 }
 
-// reflection declares the conversion of a block into an element, which is also the way back.
-func reflection(m *hdl.Module) *hdl.Function {
-	return m.Func("reflect", "Reverses the bits of each byte, since GCM puts x^0 in the top bit of the first.", func(f *hdl.Module) hdl.UInt {
-		v := hdl.Arg(f, "block", hdl.Bits(blockBits))
-		for i, lows := range []byte{0x55, 0x33, 0x0f} {
-			mask := hdl.Big(blockBits, new(big.Int).SetBytes(bytes.Repeat([]byte{lows}, blockBytes)))
+// reflection declares the conversion of blocks into elements, which is also the way back.
+func reflection(m *hdl.Module) func(blocks hdl.UInt) hdl.UInt {
+	step := m.Func("reflect", "Reverses the bits of each byte, since GCM puts x^0 in the top bit of the first.", func(f *hdl.Module) hdl.UInt {
+		v := hdl.Arg(f, "word", hdl.Bits(64))
+		for i, lows := range []uint64{0x5555555555555555, 0x3333333333333333, 0x0f0f0f0f0f0f0f0f} {
+			mask := hdl.Const(64, lows)
 			v = hdl.Let(f, fmt.Sprint("swapped", 1<<i), v.And(mask).Shl(1<<i).Or(v.Shr(1<<i).And(mask)))
 		}
 		return v
 	})
+	return func(blocks hdl.UInt) hdl.UInt {
+		words := blocks.Split(64)
+		for i, word := range words {
+			words[i] = step.Call(word)
+		}
+		return hdl.Join(words)
+	}
 }

@@ -3,7 +3,6 @@ package tss
 import (
 	"fmt"
 
-	"github.com/uetnic/uetnic/hdlgen/internal/arch"
 	"github.com/uetnic/uetnic/hdlgen/internal/cells"
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
 )
@@ -102,8 +101,3 @@ func (t keyTable[L, R]) lookUp(parent *hdl.Module, kind string, requests hdl.Str
 
 // nonceOf is the IV before its mask: the source address, which starts the AAD, and the TSC, which ends it.
 func nonceOf(aad hdl.UInt) hdl.UInt { return hdl.Cat(aad.From(aad.Width()-64), aad.Low(32)) }
-
-// lanesFit stops elaboration unless a beat is whole blocks.
-func lanesFit(p arch.Params) {
-	hdl.Require(p.Width >= blockBits && p.Width&(p.Width-1) == 0, "TSS needs a width that is a power of two from 128 up, not %d", p.Width)
-}

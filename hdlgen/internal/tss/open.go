@@ -34,7 +34,6 @@ type pendingVerdict[M any] struct {
 
 // Open decrypts packets under the keys of abi.TableKey, and counts rx_key_miss. A key whose domain is out of range is not valid.
 func Open[M any](parent *hdl.Module, p arch.Params, stores hdl.Flow[arch.Store], requests hdl.Stream[OpenRequest[M]], beats hdl.Stream[arch.Beat]) Opened[M] {
-	lanesFit(p)
 	m := parent.Child("open", "tss_open", "Opens packets: finds the key that the TSS header and the source name, decrypts, "+
 		"and works out the tag. Nothing vouches for the plaintext until that has been compared with the ICV.")
 	stores, requests, beats = stores.Into(m, "store"), requests.Into(m, "request"), beats.Into(m, "beat")

@@ -51,8 +51,8 @@ type phase struct {
 }
 
 // schedule cuts jobs into slots.
-func schedule(parent *hdl.Module, lanes int, jobs hdl.Stream[job], beats hdl.Stream[arch.Beat]) plan {
-	m := parent.Child("schedule", "gcm_schedule", "Cuts jobs into slots, one a cycle. A packet is its AAD, its beats, and then "+
+func schedule(parent *hdl.Module, d direction, lanes int, jobs hdl.Stream[job], beats hdl.Stream[arch.Beat]) plan {
+	m := parent.Child("schedule", string(d)+"_schedule", "Cuts jobs into slots, one a cycle. A packet is its AAD, its beats, and then "+
 		"the lengths with the encrypted first counter block, the pad. A new key is a pad of counter block zero, which is H, "+
 		"and then zero blocks, each of which multiplies by H. Later packets wait just until those powers can be read.")
 	jobs, beats = jobs.Into(m, "job"), beats.Into(m, "beat")
@@ -91,10 +91,11 @@ func schedule(parent *hdl.Module, lanes int, jobs hdl.Stream[job], beats hdl.Str
 	derives := hdl.Let(m, "derives", does.Pad.And(derive).Or(does.Powers))
 	lastPower := hdl.Let(m, "last_power", power.Q.Is(lanes-1))
 
-	start, text, tail, pad, powers := idle, idle, idle, idle, idle
+	start, text, pad, powers := idle, idle, idle, idle
 	start.AAD, start.Pad = jobs.Data.Derive.Not(), jobs.Data.Derive
 	text.Text, pad.Pad, powers.Powers = hdl.True, hdl.True, lastPower.Not()
-	if tail = pad; lanes == 1 {
+	tail := pad
+	if lanes == 1 {
 		tail.Pad, tail.Lengths = hdl.False, hdl.True
 	}
 	state.When(take, start).When(aadEnds, text).When(textEnds, tail).When(does.Lengths, pad).When(derives, powers).When(does.Pad, idle)

@@ -26,7 +26,6 @@ const counterBits = 48
 
 // seal is Seal with only 2^nonceBits nonces.
 func seal[M any](parent *hdl.Module, p arch.Params, nonceBits int, stores hdl.Flow[arch.Store], requests hdl.Stream[SealRequest[M]], beats hdl.Stream[arch.Beat]) Sealed[M] {
-	lanesFit(p)
 	m := parent.Child("seal", "tss_seal", "Seals packets: finds the domain's key, takes the next nonce, writes the TSS header and "+
 		"encrypts. One counter serves all domains. Only reset restarts it, and that wipes the keys; it never wraps.")
 	stores, requests, beats = stores.Into(m, "store"), requests.Into(m, "request"), beats.Into(m, "beat")

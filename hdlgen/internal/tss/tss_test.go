@@ -58,10 +58,12 @@ func TestRateAndLatency(t *testing.T) {
 func TestBusyUntilTheLastTag(t *testing.T) {
 	c := newCard(t, arch.Default())
 	c.both(c.fill(), 0, 100)
-	c.Step(4) // for the flag to rise
-	for len(c.opener.tags.Items) == 0 {
-		if c.Step(1); !c.Get(cells.BusyFlag).Bool("") {
-			t.Fatalf("idle in cycle %d, with a packet inside", c.Cycle)
+	for busyAt := c.Cycle; len(c.opener.tags.Items) == 0; c.Step(1) {
+		if c.Get(cells.BusyFlag).Bool("") {
+			busyAt = c.Cycle
+		}
+		if c.Cycle-busyAt > 4 { // as long as cells.Busy allows
+			t.Fatalf("idle from cycle %d on, with a packet inside", busyAt)
 		}
 	}
 	c.check()
@@ -157,11 +159,14 @@ func TestKeysAreForgotten(t *testing.T) {
 			astray.Domain = uint8(c.params.Domains)
 			c.store(abi.TableKey, index, &astray)
 		},
-		func() { // in the middle of loading a key, too
+		func() { // with packets inside, and a key half loaded
+			c.both([]abi.Key{k}, 15, 100)
 			c.stores.Send(values{"table": abi.TableKey, "index": index, "entry": c.encode(abi.EntryBytes, &k)})
 			c.Step(12)
 			c.Reset()
-			c.domains[15], c.counter, c.stores.Cycles = abi.Domain{}, 0, nil
+			c.domains[15], c.counter, c.stores.Cycles, c.wantHeaders, c.wantDomains = abi.Domain{}, 0, nil, nil, nil
+			c.sealer.forget()
+			c.opener.forget()
 		},
 	} {
 		for range 2 { // the keys work again once they are stored again
@@ -231,4 +236,15 @@ func TestLastBeatEndsAPacketWhateverItsLength(t *testing.T) {
 	p.want[0].tag = cut
 	p.send(request, text, plain, tag)
 	p.check()
+}
+
+// BenchmarkSimulation times a cycle with both directions idle, and with both in the middle of a packet.
+func BenchmarkSimulation(b *testing.B) {
+	for _, busy := range []bool{false, true} {
+		bench := newBench(b, arch.Default())
+		for _, input := range []string{"tx_request", "tx_beat", "rx_request", "rx_beat"} {
+			bench.Set(input+"_valid", values{"": busy})
+		}
+		b.Run(fmt.Sprint("busy=", busy), func(b *testing.B) { bench.Step(b.N) })
+	}
 }
