@@ -1,0 +1,222 @@
+// Package driver programs one card through a [Bus]: its settings, tables,
+// mappings and queues. Package host/uet is the API for applications.
+//
+// A Card, and all that is made from it, is not safe for concurrent use.
+package driver
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/uetnic/uetnic/hw/abi"
+	"github.com/uetnic/uetnic/internal/layout"
+)
+
+// Errors that calls return or wrap.
+var (
+	ErrAgain  = errors.New("no work slot is free: poll for completions and try again")
+	ErrBusy   = errors.New("still in use")
+	ErrFull   = errors.New("the card has no room")
+	ErrClosed = errors.New("closed")
+	ErrLost   = errors.New("the card is lost")
+)
+
+// Info is what a card says it is.
+type Info = abi.Info
+
+// A Card is an open card.
+type Card struct {
+	bus     Bus
+	info    Info
+	timing  Timing // with its defaults filled in
+	timeout time.Duration
+	secure  bool
+	err     error // why the card can no longer be used
+
+	endpoints, slots, routes, destinations, regions, domains indexes
+
+	keys     map[int]keyName // by index
+	queues   []*Queue
+	memories map[*Memory]struct{}
+	extents  []*extent // by address, none overlapping
+}
+
+// Open resets the card on bus and enables it. The caller must Close it.
+func Open(bus Bus, cfg Config) (*Card, error) {
+	c := &Card{bus: bus, timing: cfg.Timing.withDefaults(), timeout: cmp.Or(cfg.Timeout, defaultTimeout)}
+	c.secure = cfg.Protection == ProtectTSS
+	if err := c.identify(); err != nil {
+		return nil, err
+	}
+	settings, err := cfg.settings(c.info)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.reset(); err != nil {
+		return nil, err
+	}
+	if err := c.enable(settings); err != nil {
+		return nil, err
+	}
+	c.endpoints = newIndexes("endpoints", c.info.Endpoints)
+	c.slots = newIndexes("work slots", c.info.WorkSlots)
+	c.routes = newIndexes("routes", c.info.Routes)
+	c.destinations = newIndexes("destinations", c.info.Destinations)
+	c.regions = newIndexes("memory regions", c.info.Regions)
+	c.domains = newIndexes("secure domains", c.info.Domains)
+	c.keys, c.memories = map[int]keyName{}, map[*Memory]struct{}{}
+	return c, nil
+}
+
+// identify reads Info, and refuses what is not a card that this driver knows.
+func (c *Card) identify() error {
+	if err := c.read(abi.InfoOffset, &c.info); err != nil {
+		return err
+	}
+	switch i := c.info; {
+	case i.Magic == math.MaxUint32:
+		return c.silent()
+	case i.Magic != abi.Magic:
+		return fmt.Errorf("the device is not a uetnic card: its first register is %#08x, not %#08x; check the bitstream", i.Magic, abi.Magic)
+	case i.Version != abi.Version:
+		return fmt.Errorf("the card has register map version %d and this driver knows only %d: use a core and a driver of one release", i.Version, abi.Version)
+	case i.ClockMHz == 0 || i.Width == 0 ||
+		max(i.Keys, i.Regions, i.Endpoints, i.WorkSlots, i.Routes, i.Destinations, i.Domains) > 1<<16:
+		return fmt.Errorf("the card reports impossible sizes: %+v", i)
+	}
+	return nil
+}
+
+// Info returns what the card said it is.
+func (c *Card) Info() Info { return c.info }
+
+// Timing returns the timing in force, defaults included.
+func (c *Card) Timing() Timing { return c.timing }
+
+// Now returns the time by the card's Bus.
+func (c *Card) Now() time.Duration { return c.bus.Now() }
+
+// Wait returns when the card may have written host memory, or when Now reaches
+// deadline. It may return early. An error means that the card is closed or lost.
+func (c *Card) Wait(deadline time.Duration) error {
+	if c.err != nil {
+		return c.err
+	}
+	if err := c.bus.Wait(deadline); err != nil {
+		return c.lose(err)
+	}
+	return nil
+}
+
+// Close resets the card, which ends all work and wipes its keys, and only then
+// takes its memory away. Work in flight gets no completion.
+func (c *Card) Close() error {
+	if c.closed() {
+		return nil
+	}
+	var err error
+	if c.err == nil {
+		err = c.reset()
+	} else {
+		c.write(abi.ControlOffset, abi.Control{Reset: true}) // in case it still listens
+	}
+	c.err = fmt.Errorf("the card is %w", ErrClosed)
+	if unmapErr := c.unmapAll(); unmapErr != nil {
+		return errors.Join(err, unmapErr) // the card may still reach the queues, so they stay
+	}
+	for _, q := range c.queues {
+		err = errors.Join(err, q.freeMemory())
+	}
+	c.queues = nil
+	return err
+}
+
+// reset leaves the card ready and blank. One that is not ready is in reset already.
+func (c *Card) reset() error {
+	status, err := c.status()
+	if err != nil {
+		return err
+	}
+	if status.Ready {
+		c.write(abi.ControlOffset, abi.Control{Reset: true})
+	}
+	return c.await("come out of reset", func(s abi.Status) bool { return s.Ready })
+}
+
+// enable writes the settings, with the word that holds Enable last, and checks that they took.
+func (c *Card) enable(s abi.Settings) error {
+	words := encode(s)
+	for i, w := range words {
+		c.bus.Write32(abi.SettingsOffset+4*uint32(i), w)
+	}
+	s.Enable = true
+	first := encode(s)[0]
+	c.bus.Write32(abi.SettingsOffset, first)
+	switch got := c.bus.Read32(abi.SettingsOffset); got {
+	case first:
+		return nil
+	case math.MaxUint32:
+		return c.silent()
+	default:
+		return c.lose(fmt.Errorf("its first setting reads back as %#x, not %#x", got, first))
+	}
+}
+
+// store puts an entry in a table, and returns once it has taken full effect.
+// The card clears the staged entry after use, so words of zero need no write.
+func (c *Card) store(table abi.Table, index int, entry any) error {
+	if c.err != nil {
+		return c.err
+	}
+	words := encode(entry)
+	for i, w := range words {
+		if w != 0 {
+			c.bus.Write32(abi.EntryOffset+4*uint32(i), w)
+		}
+	}
+	clear(words)
+	c.write(abi.CommandOffset, abi.Command{Table: table, Index: uint16(index)})
+	what := fmt.Sprintf("store %s entry %d", layout.OfValue(entry).Name, index)
+	return c.await(what, func(s abi.Status) bool { return s.Ready && !s.Loading })
+}
+
+// await polls Status until done. The last look comes after the deadline, so a
+// process that was descheduled does not blame the card.
+func (c *Card) await(what string, done func(abi.Status) bool) error {
+	const longestPause = 4 * time.Microsecond
+	deadline := c.Now() + c.timeout
+	for pause := 100 * time.Nanosecond; ; pause = min(2*pause, longestPause) {
+		late := c.Now() >= deadline
+		status, err := c.status()
+		if err != nil || done(status) {
+			return err
+		}
+		if late {
+			return c.lose(fmt.Errorf("it did not %s within %v", what, c.timeout))
+		}
+		if err := c.Wait(c.Now() + pause); err != nil {
+			return err
+		}
+	}
+}
+
+// silent explains a register that read as all ones.
+func (c *Card) silent() error {
+	if err := c.Wait(c.Now()); err != nil {
+		return err
+	}
+	return c.lose(errors.New("its registers read as all ones; check that it is powered and its PCIe link is up"))
+}
+
+// lose puts the card out of use for good.
+func (c *Card) lose(cause error) error {
+	if c.err == nil {
+		c.err = fmt.Errorf("%w: %w", ErrLost, cause)
+	}
+	return c.err
+}
+
+func (c *Card) closed() bool { return errors.Is(c.err, ErrClosed) }

@@ -1,0 +1,155 @@
+package driver
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"net/netip"
+	"time"
+
+	"github.com/uetnic/uetnic/hw/abi"
+)
+
+// A Protection is what guards each packet. A whole fabric uses the same.
+type Protection uint8
+
+// The kinds of protection.
+const (
+	ProtectTSS  Protection = iota // AES-256-GCM
+	ProtectCRC                    // CRC-32C, in clear
+	ProtectNone                   // only the Ethernet FCS
+)
+
+// Config is how to set a card up.
+type Config struct {
+	IP         netip.Addr // IPv4
+	MAC        [6]byte
+	Protection Protection
+	Seed       uint64 // of the start PSNs: fresh random bits for every Open
+	Timing     Timing
+	Timeout    time.Duration // for a reset or a table store; 0 means 100 ms
+}
+
+// Timing describes the path between cards. The window and the timers follow
+// from it. A field left at zero takes its default.
+type Timing struct {
+	LinkGbps         float64       // 100
+	NetworkRoundTrip time.Duration // from port to port, unloaded; DefaultNetworkRoundTrip
+	CardDelay        time.Duration // what the two cards and their PCIe links add to that; 2.4 us
+	ReorderTime      time.Duration // a packet is lost once one sent this much later is acknowledged; 2 us
+	MaxRetries       int           // timeouts in a row after which a PDC fails; 12
+}
+
+// DefaultNetworkRoundTrip suits two cards back to back.
+const DefaultNetworkRoundTrip = 1200 * time.Nanosecond
+
+const (
+	defaultLinkGbps    = 100
+	defaultCardDelay   = 2400 * time.Nanosecond
+	defaultReorderTime = 2 * time.Microsecond
+	defaultTimeout     = 100 * time.Millisecond
+
+	// In base round trips.
+	windowTrips = 1.5
+	probeTrips  = 2
+	retryTrips  = 7
+
+	// What the card does, as abi.Settings describes it.
+	probes        = 3
+	backOffDouble = 6
+)
+
+func (t Timing) withDefaults() Timing {
+	return Timing{
+		LinkGbps:         cmp.Or(t.LinkGbps, defaultLinkGbps),
+		NetworkRoundTrip: cmp.Or(t.NetworkRoundTrip, DefaultNetworkRoundTrip),
+		CardDelay:        cmp.Or(t.CardDelay, defaultCardDelay),
+		ReorderTime:      cmp.Or(t.ReorderTime, defaultReorderTime),
+		MaxRetries:       cmp.Or(t.MaxRetries, int(abi.DefaultSettings().MaxRetries)),
+	}
+}
+
+// BaseRoundTrip is the time from sending a packet to hearing its ACK, without load.
+func (t Timing) BaseRoundTrip() time.Duration {
+	t = t.withDefaults()
+	return t.NetworkRoundTrip + t.CardDelay
+}
+
+// Window is the default limit on the bytes in flight to one card: what the link
+// carries in 1.5 base round trips, or else the most that a card can count.
+func (t Timing) Window() int {
+	bytes := windowTrips * t.withDefaults().LinkGbps / 8 * float64(t.BaseRoundTrip().Nanoseconds())
+	return int(min(math.Ceil(bytes), float64(fieldMax[abi.Destination]("Window"))))
+}
+
+// GiveUpTime is about how long a card tries a silent peer before its work fails.
+func (t Timing) GiveUpTime() time.Duration {
+	trips := probes * probeTrips
+	for retry := range t.withDefaults().MaxRetries + 1 {
+		trips += retryTrips << min(retry, backOffDouble)
+	}
+	return time.Duration(trips) * t.BaseRoundTrip()
+}
+
+// CheckAddress refuses what cannot be the address of one card.
+func CheckAddress(ip netip.Addr, mac [6]byte) error {
+	if !ip.Is4() || ip.IsUnspecified() || ip.IsMulticast() || ip.As4() == [4]byte{255, 255, 255, 255} {
+		return fmt.Errorf("IP is %v; it must be a unicast IPv4 address", ip)
+	}
+	if mac == [6]byte{} || mac[0]&1 != 0 {
+		return fmt.Errorf("MAC is %x; it must be a unicast Ethernet address", mac)
+	}
+	return nil
+}
+
+// settings works out the registers, and refuses by name what the card could not do.
+func (cfg Config) settings(info Info) (abi.Settings, error) {
+	s := abi.DefaultSettings()
+	if err := CheckAddress(cfg.IP, cfg.MAC); err != nil {
+		return s, err
+	}
+	s.IP, s.MAC, s.Seed = cfg.IP.As4(), cfg.MAC, cfg.Seed
+	switch cfg.Protection {
+	case ProtectTSS:
+		if !info.CanTSS {
+			return s, errors.New("this card was generated without TSS: choose CRC protection, or use a core that has TSS")
+		}
+		s.Protection = abi.ProtectTSS
+	case ProtectCRC:
+		s.Protection = abi.ProtectCRC
+	case ProtectNone:
+		s.Protection = abi.ProtectNone
+	default:
+		return s, fmt.Errorf("there is no Protection %d", cfg.Protection)
+	}
+	if cfg.Timeout < 0 {
+		return s, fmt.Errorf("a Timeout of %v is negative", cfg.Timeout)
+	}
+	err := cfg.Timing.withDefaults().apply(&s, info)
+	return s, err
+}
+
+func (t Timing) apply(s *abi.Settings, info Info) error {
+	ghz := float64(info.ClockMHz) / 1000
+	rate, datapath := math.Round(256*t.LinkGbps/8/ghz), float64(info.Width)*ghz
+	if !(rate >= 1 && t.LinkGbps <= datapath && rate <= float64(fieldMax[abi.Settings]("LinkRate"))) {
+		return fmt.Errorf("LinkGbps is %v; this card serves %.2g to %v", t.LinkGbps, 8*ghz/256, datapath)
+	}
+	if most := int(fieldMax[abi.Settings]("MaxRetries")); t.MaxRetries < 1 || t.MaxRetries > most {
+		return fmt.Errorf("MaxRetries is %d; it must be from 1 to %d", t.MaxRetries, most)
+	}
+	longest := time.Duration(float64(fieldMax[abi.Settings]("RetryTime")) / ghz)
+	if t.ReorderTime < 0 || t.ReorderTime > longest {
+		return fmt.Errorf("ReorderTime is %v; it must be positive and at most %v", t.ReorderTime, longest)
+	}
+	if most := longest / retryTrips; t.NetworkRoundTrip < 0 || t.CardDelay < 0 || t.NetworkRoundTrip > most-t.CardDelay {
+		return fmt.Errorf("NetworkRoundTrip is %v and CardDelay %v; they must be positive and add up to at most %v",
+			t.NetworkRoundTrip, t.CardDelay, most)
+	}
+	cycles := func(d time.Duration) uint32 { return uint32(max(1, math.Round(float64(d.Nanoseconds())*ghz))) }
+	trip := t.BaseRoundTrip()
+	s.LinkRate, s.MaxRetries, s.ReorderTime = uint32(rate), uint8(t.MaxRetries), cycles(t.ReorderTime)
+	s.ProbeTime, s.RetryTime, s.ShortageTime = cycles(probeTrips*trip), cycles(retryTrips*trip), cycles(trip)
+	return nil
+}

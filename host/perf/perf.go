@@ -1,0 +1,143 @@
+// Package perf measures writes between two open endpoints, and verifies every
+// byte that they move. It takes all its time from the cards, which must be in
+// this process and share a clock.
+package perf
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/uetnic/uetnic/driver"
+	"github.com/uetnic/uetnic/host/uet"
+	"github.com/uetnic/uetnic/internal/units"
+	"github.com/uetnic/uetnic/wire"
+)
+
+// MaxSize is the longest message, and the longest payload.
+const MaxSize = units.GiB
+
+// Config describes a run.
+type Config struct {
+	Size     int     // bytes in a message
+	Iters    int     // messages each way; 0 chooses enough for a steady figure
+	Depth    int     // messages in flight each way; 0 means the endpoints' depth, and 1 measures latency
+	PDCs     int     // connections that the messages take in turn; 0 means 1
+	Bidir    bool    // both endpoints send
+	RateGbps float64 // limit on the payload each way; 0 for none
+	Offset   int     // of both buffers from their alignment, below 4,096
+	Seed     uint64  // of the messages' content
+
+	// Payload, unless nil, is sent once in place of generated content: in
+	// messages of Size bytes, or in one if Size is 0. Iters must be 0.
+	Payload []byte
+
+	// Each of these may be nil. The clock runs from Started to Stopped.
+	Started, Stopped func()
+	Progress         func(arrived, total int64) // in bytes, or in messages if those are empty
+}
+
+// A Result is what a run measured. Under Bidir, all but the latencies and
+// counters is of the slower direction.
+type Result struct {
+	Verified bool // every message arrived intact, and nothing else changed
+
+	Size     int
+	Depth    int // in flight at most; large messages are limited by memory
+	Messages int
+	Bytes    int64
+	Elapsed  time.Duration // from the first post to the last completion
+
+	GoodputGbps float64
+	CeilingGbps float64 // what the link allows for such messages
+	MmsgPerSec  float64
+	Latency     Latency
+
+	Counters [2]driver.Counters // what each card counted after the warm-up
+	Received []byte             // the payload, as read from the second endpoint's memory
+}
+
+// Latency is the time from posting a message until all its bytes are in the
+// target's memory. For an empty message it is the time to its completion.
+type Latency struct{ P50, P99, Max time.Duration }
+
+// Validate refuses what makes no sense on any card.
+func (c Config) Validate() error {
+	const maxIters = 1<<31 - 1
+	switch {
+	case c.Size < 0 || c.Size > MaxSize:
+		return fmt.Errorf("size is %d bytes; it must be from 0 to %s", c.Size, units.FormatSize(MaxSize))
+	case len(c.Payload) > MaxSize:
+		return fmt.Errorf("the payload is longer than the limit of %s", units.FormatSize(MaxSize))
+	case c.Iters < 0 || c.Iters > maxIters:
+		return fmt.Errorf("iters is %d; it must be from 1 to %d", c.Iters, maxIters)
+	case c.Payload != nil && c.Iters != 0:
+		return errors.New("a payload is sent once, so it takes no iters")
+	case c.Depth < 0:
+		return fmt.Errorf("depth is %d; it must be at least 1", c.Depth)
+	case c.PDCs < 0:
+		return fmt.Errorf("pdcs is %d; it must be at least 1", c.PDCs)
+	case !(c.RateGbps >= 0):
+		return fmt.Errorf("rate is %v Gb/s; it must be more than 0", c.RateGbps)
+	case c.Offset < 0 || c.Offset >= driver.PageSize:
+		return fmt.Errorf("offset is %d; it must be from 0 to %d", c.Offset, driver.PageSize-1)
+	}
+	return nil
+}
+
+// plan fills in the defaults, and limits Depth to the buffers that fit.
+func (c Config) plan(depth int, linkGbps float64) Config {
+	const footprint = 64 * units.MiB // of all buffers, unless that leaves fewer than two messages in flight
+	c.PDCs, c.Depth = max(c.PDCs, 1), min(cmp.Or(c.Depth, depth), depth)
+	switch {
+	case c.Payload != nil:
+		c.Size = min(cmp.Or(c.Size, len(c.Payload)), len(c.Payload))
+		c.Iters = max(1, divideUp(len(c.Payload), c.Size))
+	case c.Iters == 0:
+		c.Iters = c.defaultIters(linkGbps)
+	}
+	fit := footprint / (2 * c.directions()) / max(c.Size, 1)
+	if c.Size <= footprint/2 {
+		fit = max(fit, 2) // one arrives while the other's ACK returns
+	}
+	c.Depth = max(1, min(c.Depth, c.Iters, fit))
+	return c
+}
+
+// defaultIters aims at 1.4 ms of traffic, of which starting and draining take under 0.5%.
+func (c Config) defaultIters(linkGbps float64) int {
+	const (
+		bytesAt100G  = 16 * units.MiB
+		leastBytes   = 2 * units.MiB // so that the pacer's burst is under 0.5% too
+		mostMessages = 8000
+		mostRounds   = 256 // of Depth messages, each of which takes a round trip
+	)
+	gbps := min(cmp.Or(c.RateGbps, linkGbps), linkGbps)
+	bytes := max(leastBytes, int(bytesAt100G*gbps/100))
+	return min(divideUp(bytes, c.Size), mostMessages, mostRounds*c.Depth)
+}
+
+func (c Config) directions() int {
+	if c.Bidir {
+		return 2
+	}
+	return 1
+}
+
+func divideUp(n, by int) int {
+	by = max(by, 1)
+	return (n + by - 1) / by
+}
+
+// ceiling is the goodput of a link full of such messages.
+func ceiling(card *uet.Card, size int) float64 {
+	var e wire.Encapsulation
+	switch card.Protection() {
+	case uet.TSS:
+		e.Protection = wire.ProtectTSS
+	case uet.Unprotected:
+		e.Protection = wire.ProtectNone
+	}
+	return e.Ceiling(card.Timing().LinkGbps, size, driver.PacketPayload, wire.Request{}, wire.StandardRequest{})
+}

@@ -1,0 +1,147 @@
+// Package uet moves data between hosts with Ultra Ethernet cards.
+//
+// [Open] a card and open an [Endpoint] on it. Give its [Address] to the other
+// side, and have both sides [Endpoint.Connect]. The target registers memory and
+// passes on its key; the initiator then posts [Endpoint.Write] and collects a
+// [Completion] for each. Package sim provides simulated cards.
+//
+// A Card, and all that is made from it, is not safe for concurrent use.
+package uet
+
+import (
+	"crypto/rand"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"net/netip"
+	"time"
+
+	"github.com/uetnic/uetnic/driver"
+	"github.com/uetnic/uetnic/wire"
+)
+
+// A Protection is what guards each packet. A whole fabric uses the same.
+type Protection = driver.Protection
+
+// The kinds of protection.
+const (
+	TSS         = driver.ProtectTSS  // AES-256-GCM; the default
+	CRC         = driver.ProtectCRC  // CRC-32C, in clear
+	Unprotected = driver.ProtectNone // only the Ethernet FCS
+)
+
+// Config is how to open a card.
+type Config struct {
+	IP         netip.Addr // IPv4
+	MAC        [6]byte
+	Protection Protection
+	DomainKey  DomainKey // needed under TSS, and refused otherwise
+
+	// KeyLog, if set, gets a line for each key that the card seals with, as
+	// wire.ReadKeyLog reads it. Whoever has that can read and forge the traffic.
+	KeyLog io.Writer
+	// Rand is the source of start PSNs and memory keys; nil means crypto/rand.
+	Rand io.Reader
+
+	Timing  driver.Timing
+	Timeout time.Duration // for the card to reset or to store a table entry; 0 means 100 ms
+}
+
+// A Card is an open card.
+type Card struct {
+	dev        *driver.Card
+	ip         netip.Addr
+	mac        [6]byte
+	protection Protection
+	rand       io.Reader
+
+	domainKey DomainKey
+	domain    *driver.Domain // nil without TSS
+	remotes   map[netip.Addr]*remote
+}
+
+// Open resets the card on bus and brings it up. The caller must Close it.
+func Open(bus driver.Bus, cfg Config) (*Card, error) {
+	switch hasKey := cfg.DomainKey.derive != nil; {
+	case bus == nil:
+		return nil, errors.New("a card needs a bus")
+	case cfg.Protection == TSS && !hasKey:
+		return nil, errors.New("TSS needs a fresh DomainKey: make one with NewDomainKey, or choose CRC protection")
+	case cfg.Protection != TSS && hasKey:
+		return nil, errors.New("a DomainKey is given, but the protection is not TSS, so nothing would be encrypted")
+	}
+	c := &Card{
+		ip: cfg.IP, mac: cfg.MAC, protection: cfg.Protection, rand: cfg.Rand,
+		domainKey: cfg.DomainKey, remotes: map[netip.Addr]*remote{},
+	}
+	if c.rand == nil {
+		c.rand = rand.Reader
+	}
+	seed, err := c.random()
+	if err != nil {
+		return nil, err
+	}
+	c.dev, err = driver.Open(bus, driver.Config{
+		IP: cfg.IP, MAC: cfg.MAC, Protection: cfg.Protection, Seed: seed, Timing: cfg.Timing, Timeout: cfg.Timeout,
+	})
+	if err != nil {
+		return nil, err
+	}
+	if cfg.Protection == TSS {
+		if err := c.joinDomain(cfg.KeyLog); err != nil {
+			return nil, errors.Join(err, c.Close())
+		}
+	}
+	return c, nil
+}
+
+func (c *Card) joinDomain(log io.Writer) (err error) {
+	if !c.domainKey.claim(c.ip) {
+		return fmt.Errorf("%v: %w", c.ip, ErrKeyReused)
+	}
+	key := c.domainKey.derive(c.ip)
+	if log != nil {
+		entry := wire.KeyLogEntry{Source: c.ip, AN: key.AN, Key: wire.Key{AES: key.AES, IVMask: key.IVMask}}
+		if _, err := fmt.Fprintln(log, entry); err != nil {
+			return fmt.Errorf("write the key log: %w", err)
+		}
+	}
+	c.domain, err = c.dev.AddDomain(key)
+	return err
+}
+
+func (c *Card) random() (uint64, error) {
+	var b [8]byte
+	if _, err := io.ReadFull(c.rand, b[:]); err != nil {
+		return 0, fmt.Errorf("read the source of randomness: %w", err)
+	}
+	return binary.LittleEndian.Uint64(b[:]), nil
+}
+
+// Info returns what the card says it is.
+func (c *Card) Info() driver.Info { return c.dev.Info() }
+
+// Timing returns the timing in force, defaults included.
+func (c *Card) Timing() driver.Timing { return c.dev.Timing() }
+
+// Protection returns what guards the card's packets.
+func (c *Card) Protection() Protection { return c.protection }
+
+// Counters reads the card's event counts. It takes about 100 us.
+func (c *Card) Counters() (driver.Counters, error) { return c.dev.Counters() }
+
+// Counter reads one of them.
+func (c *Card) Counter(name string) (uint64, error) { return c.dev.Counter(name) }
+
+// Now returns the time since an arbitrary start. For a simulated card it is simulated time.
+func (c *Card) Now() time.Duration { return c.dev.Now() }
+
+// Wait returns when the card may have written host memory, or when Now reaches
+// deadline. A target that watches its memory calls it in a loop. Reaching the
+// deadline is no error.
+func (c *Card) Wait(deadline time.Duration) error { return c.dev.Wait(deadline) }
+
+// Close stops the card at once and releases all its endpoints, peers and
+// memory. Writes in flight get no completion, and may have arrived in part.
+func (c *Card) Close() error { return c.dev.Close() }

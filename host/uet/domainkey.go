@@ -1,0 +1,58 @@
+package uet
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"net/netip"
+	"sync"
+
+	"github.com/uetnic/uetnic/driver"
+	"github.com/uetnic/uetnic/wire"
+)
+
+// sdi is the number on the wire of a card's one secure domain.
+const sdi = 1
+
+// A DomainKey is the secret that the cards of a secure domain share. Each card
+// seals with a key derived from it and the card's IP address.
+//
+// A card's nonces restart whenever it is opened, so a DomainKey opens each
+// address once: to open a card again, give the whole domain a new one. For the
+// same reason it cannot be made from bytes, saved or printed. Copies are the
+// same key, and are safe for concurrent use.
+type DomainKey struct {
+	// The secret is in closures, where fmt and reflect cannot reach it.
+	derive func(source netip.Addr) driver.Key
+	claim  func(source netip.Addr) (first bool)
+}
+
+// NewDomainKey draws a key from random, or from crypto/rand if that is nil.
+// Outside a simulation, the source must never give the same bytes twice.
+func NewDomainKey(random io.Reader) (DomainKey, error) {
+	if random == nil {
+		random = rand.Reader
+	}
+	domain := wire.Domain{Mode: wire.KeyCluster}
+	if _, err := io.ReadFull(random, domain.Key[:]); err != nil {
+		return DomainKey{}, fmt.Errorf("draw a domain key: %w", err)
+	}
+	if domain.Key == [32]byte{} {
+		return DomainKey{}, errors.New("draw a domain key: the source of randomness gave only zeros")
+	}
+	var claimed sync.Map
+	return DomainKey{
+		derive: func(source netip.Addr) driver.Key {
+			k := domain.Derive(source, 0)
+			return driver.Key{AES: k.AES, IVMask: k.IVMask, SDI: sdi}
+		},
+		claim: func(source netip.Addr) bool {
+			_, before := claimed.LoadOrStore(source, nil)
+			return !before
+		},
+	}, nil
+}
+
+// String names the type and no more.
+func (DomainKey) String() string { return "uet.DomainKey" }

@@ -1,0 +1,89 @@
+package sim
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/uetnic/uetnic/driver"
+	"github.com/uetnic/uetnic/fabric"
+	"github.com/uetnic/uetnic/hdlgen"
+	"github.com/uetnic/uetnic/host/uet"
+	"github.com/uetnic/uetnic/verilator/cosim"
+)
+
+// MaxDelay is the most that a link may add each way. The cards' timers count no further.
+const MaxDelay = 4 * time.Millisecond
+
+// Config describes a pair. Its zero value is the default core with TSS on, and a faultless link.
+type Config struct {
+	Core       hdlgen.Config
+	Seed       uint64 // of faults, the hostile shell, start PSNs and all keys
+	Protection uet.Protection
+
+	// Timing is given to both cards, and its rate to the link. By default the link
+	// runs at 100 Gb/s, or 25 for a narrower core, and the round trip allows for Faults.Delay.
+	Timing driver.Timing
+	Faults fabric.Faults // of each direction
+	// Filter, if set, decides the fate of each frame, both ways. See [fabric.Channel].
+	Filter func(f *fabric.Frame) fabric.Verdict
+
+	// These are as in [cosim.Config].
+	Hostile, NoSkip, Serial bool
+	ReadErrors              float64
+
+	// Tap, if set, sees each frame as its first byte leaves a card, before any
+	// fault. It must not change or keep the frame.
+	Tap      func(at time.Duration, frame []byte)
+	Pcap     io.Writer // gets the same frames; whole once the pair is closed
+	KeyLog   io.Writer // gets the keys that decrypt them
+	Wave     string    // a VCD file; see [Config.WaveFiles]
+	Progress io.Writer // is told of a build that takes more than a moment
+}
+
+func (c Config) withDefaults() Config {
+	const narrowGbps = 25
+	c.Core = cmp.Or(c.Core, hdlgen.DefaultConfig())
+	gbps := float64(fabric.DefaultGbps)
+	if gbps*float64(cosim.CycleTime.Nanoseconds()) > float64(c.Core.Width) {
+		gbps = narrowGbps
+	}
+	c.Timing.LinkGbps = cmp.Or(c.Timing.LinkGbps, gbps)
+	c.Timing.NetworkRoundTrip = cmp.Or(c.Timing.NetworkRoundTrip, driver.DefaultNetworkRoundTrip+2*c.Faults.Delay)
+	return c
+}
+
+// Validate refuses what it can without building the core.
+func (c Config) Validate() error {
+	c = c.withDefaults()
+	if err := cmp.Or(c.Core.Validate(), c.Faults.Validate()); err != nil {
+		return err
+	}
+	switch {
+	case c.Faults.Delay > MaxDelay:
+		return fmt.Errorf("delay is %v; it must be at most %v", c.Faults.Delay, MaxDelay)
+	case c.Protection == uet.TSS && !c.Core.TSS:
+		return errors.New("TSS is on, but the core is configured without it: turn TSS off to send in clear")
+	case c.Protection != uet.TSS && c.KeyLog != nil:
+		return errors.New("a key log needs TSS")
+	}
+	return nil
+}
+
+// WaveFiles returns the files of cards A and B, or nil without a Wave. For
+// run.vcd they are run.vcd and run.b.vcd.
+func (c Config) WaveFiles() []string {
+	if c.Wave == "" {
+		return nil
+	}
+	ext := filepath.Ext(c.Wave)
+	return []string{c.Wave, strings.TrimSuffix(c.Wave, ext) + ".b" + ext}
+}
+
+func (c Config) shell() cosim.Config {
+	return cosim.Config{Seed: c.Seed, Hostile: c.Hostile, ReadErrors: c.ReadErrors, NoSkip: c.NoSkip, Serial: c.Serial}
+}

@@ -1,0 +1,95 @@
+package sim
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/uetnic/uetnic/driver"
+	"github.com/uetnic/uetnic/host/perf"
+	"github.com/uetnic/uetnic/verilator/cosim"
+)
+
+// A Report is a [perf.Result], and what only a simulation knows. All of it leaves out the warm-up.
+type Report struct {
+	perf.Result
+	Retransmits uint64        // both cards' resends
+	FramesLost  uint64        // data frames that the link lost, corrupted or trimmed, both ways
+	Cycles      uint64        // of the core's clock while the run was timed, skipped ones included
+	Wall        time.Duration // the real time that those cycles took
+}
+
+// ValidatePerf refuses a run that a pair of this configuration could not make, without building it.
+func (c Config) ValidatePerf(run perf.Config) error {
+	c = c.withDefaults()
+	if err := cmp.Or(c.Validate(), run.Validate()); err != nil {
+		return err
+	}
+	pdcs := c.Core.PDCs
+	if run.Bidir {
+		pdcs /= 2 // each card accepts as many as it opens
+	}
+	pdcs = min(pdcs, c.Core.Routes)
+	least := driver.MinRateGbps(int(time.Microsecond / cosim.CycleTime))
+	switch {
+	case run.Depth > c.Core.WorkSlots:
+		return fmt.Errorf("depth is %d, but this core has %d work slots", run.Depth, c.Core.WorkSlots)
+	case run.PDCs > pdcs:
+		return fmt.Errorf("pdcs is %d, but this core can open %d for such a run", run.PDCs, pdcs)
+	case run.RateGbps != 0 && (run.RateGbps < least || run.RateGbps > c.Timing.LinkGbps):
+		return fmt.Errorf("rate is %v Gb/s; it must be from %v to the link's %v", run.RateGbps, least, c.Timing.LinkGbps)
+	}
+	return nil
+}
+
+// PerfWrite runs [perf.Write] from A to B, on endpoints of its own. After an
+// error the report holds what is known.
+func (p *Pair) PerfWrite(ctx context.Context, run perf.Config) (Report, error) {
+	var r Report
+	if err := p.cfg.ValidatePerf(run); err != nil {
+		return r, err
+	}
+	a, b, err := p.openEndpoints(run.Depth)
+	if err != nil {
+		return r, err
+	}
+	var start time.Time
+	lost := p.Link.Counts().DataLost
+	run.Started = chain(run.Started, func() { lost, start = p.Link.Counts().DataLost, time.Now() })
+	run.Stopped = chain(func() { r.Wall = time.Since(start) }, run.Stopped)
+
+	r.Result, err = perf.Write(ctx, a, b, run)
+	r.Retransmits = r.Counters[0]["resends"] + r.Counters[1]["resends"]
+	r.FramesLost = p.Link.Counts().DataLost - lost
+	r.Cycles = uint64(r.Elapsed / cosim.CycleTime)
+	if err == nil {
+		err = errors.Join(p.checkStrayWrites(), a.Close(), b.Close())
+	}
+	if err != nil {
+		r.Verified, r.Received = false, nil
+	}
+	return r, err
+}
+
+// checkStrayWrites finds writes that fell beyond the guard bytes, where only the IOMMU saw them.
+func (p *Pair) checkStrayWrites() error {
+	for _, n := range p.nodes() {
+		if stray := n.Bus.Stats().DroppedWrites; stray > 0 {
+			return fmt.Errorf("%w: the card at %v made %d writes outside its mappings", perf.ErrCorrupt, n.IP, stray)
+		}
+	}
+	return nil
+}
+
+// chain calls those hooks that are set, in order.
+func chain(hooks ...func()) func() {
+	return func() {
+		for _, hook := range hooks {
+			if hook != nil {
+				hook()
+			}
+		}
+	}
+}
