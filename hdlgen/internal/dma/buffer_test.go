@@ -69,8 +69,8 @@ func (b *bufferBench) send(length int) {
 // check waits for all packets, and returns how many have been dropped.
 func (b *bufferBench) check() (dropped int) {
 	b.t.Helper()
-	b.kept.Await(len(b.payloads), 500_000)
-	b.placed.Await(len(b.places), 500_000)
+	b.kept.Await(len(b.payloads), 100_000)
+	b.placed.Await(len(b.places), 100_000)
 	if b.settle(); !bytes.Equal(b.memory, b.want) {
 		b.t.Fatal("host memory changed outside the placements")
 	}

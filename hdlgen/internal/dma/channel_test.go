@@ -61,18 +61,20 @@ type card struct {
 	memory []byte
 }
 
-// eachWidth tests the default tables at 512 bits, and small ones at the other widths.
+// newCard has the default tables at 512 bits, and small ones at the other widths.
+func newCard(t *testing.T, width int) *card {
+	p := arch.Default()
+	if width != p.Width {
+		p.Width, p.Endpoints, p.WorkSlots, p.Routes, p.Domains = width, 4, 1024, 8, 4
+	}
+	c := &card{Bench: hdltest.New(t, func(top *hdl.Module) { generate(top, p) }), t: t, p: p}
+	c.memory = c.random(hostBytes)
+	return c
+}
+
 func eachWidth(t *testing.T, test func(t *testing.T, c *card)) {
 	for _, width := range widths {
-		t.Run(fmt.Sprint(width), func(t *testing.T) {
-			p := arch.Default()
-			if width != p.Width {
-				p.Width, p.Endpoints, p.WorkSlots, p.Routes, p.Domains = width, 4, 1024, 8, 4
-			}
-			c := &card{Bench: hdltest.New(t, func(top *hdl.Module) { generate(top, p) }), t: t, p: p}
-			c.memory = c.random(hostBytes)
-			test(t, c)
-		})
+		t.Run(fmt.Sprint(width), func(t *testing.T) { test(t, newCard(t, width)) })
 	}
 }
 

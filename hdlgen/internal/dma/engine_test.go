@@ -142,7 +142,8 @@ func (e *engine) command(pins string, sides *[2]ramSide) (offers [2]*access) {
 		s := &sides[i]
 		if s.offered == nil && e.willing() {
 			if j := slices.IndexFunc(s.waiting, func(a *access) bool { return a.due <= e.b.Cycle }); j >= 0 {
-				s.offered, s.waiting = s.waiting[j], slices.Delete(s.waiting, j, j+1)
+				s.offered = s.waiting[j]
+				s.waiting = slices.Delete(s.waiting, j, j+1)
 			}
 		}
 		if offers[i] = s.offered; s.offered == nil {

@@ -179,7 +179,7 @@ func (q *queues) stream(n int, next func() posting) {
 // drain waits until everything posted has completed.
 func (h *host) drain() {
 	h.t.Helper()
-	h.Until(2_000_000, "all completions", func() bool {
+	h.Until(100_000, "all completions", func() bool {
 		for _, q := range h.endpoints {
 			if len(q.open) > 0 {
 				return false

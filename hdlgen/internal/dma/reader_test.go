@@ -33,7 +33,7 @@ func (r *readerBench) fetch(address, length int) {
 // check waits for every fetch, and compares it with host memory.
 func (r *readerBench) check(e *engine) {
 	r.t.Helper()
-	r.done.Await(len(r.want), 500_000)
+	r.done.Await(len(r.want), 100_000)
 	r.settle()
 	beats, beatBytes := r.beats.Items, r.p.BeatBytes()
 	for i, want := range r.want {

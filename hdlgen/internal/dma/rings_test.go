@@ -75,7 +75,7 @@ func TestRingsKeepPace(t *testing.T) {
 				}
 
 				// Each entry has a doorbell of its own, which leaves the card the least to batch.
-				h.e.latency, h.doorbell.Gap = 175, 4
+				h.doorbell.Gap = 4
 				h.e.copies = nil
 				const n = 2000
 				for i := 0; i < n; c.Step(1) {
@@ -92,8 +92,7 @@ func TestRingsKeepPace(t *testing.T) {
 						written = append(written, d.started)
 					}
 				}
-				// The backlog that batching needs builds up once.
-				const backlog = 60
+				backlog := h.e.latency // batches grow once entries have had to wait for a free read
 				c.checkPace("doorbells", h.doorbell.Cycles[1:], 4)
 				c.checkPace("descriptors", h.work.Cycles[1:], backlog)
 				c.checkPace("completions", written, backlog)
@@ -219,4 +218,27 @@ func TestClosingAnEndpointDropsItsCompletions(t *testing.T) {
 		h.drain()
 		check(11, 1)
 	})
+}
+
+func TestRingCountersWrap(t *testing.T) {
+	c := newCard(t, widths[0])
+	h := c.host()
+	h.e.latency = 0
+	check := c.counters("completions", "bad_doorbells", "bad_slots")
+	q := h.openEndpoint(0, 6, 0)
+	const laps = 1<<16/64 + 3
+	for lap := range laps {
+		entries := 64
+		if lap == 0 {
+			entries -= 5 // so that a full ring later straddles the wrap
+		}
+		for range entries {
+			q.post(q.succeeding())
+		}
+		q.ringDoorbell()
+		c.Until(1000, "the ring to drain", func() bool { return len(q.open) == 0 })
+		h.work.Items, h.e.copies = nil, nil
+	}
+	c.settle()
+	check(64*laps-5, 0, 0)
 }
