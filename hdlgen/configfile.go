@@ -12,7 +12,10 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 )
 
-const maxConfigBytes = 1 << 20
+const (
+	maxConfigBytes = 1 << 20
+	byteOrderMark  = "\ufeff"
+)
 
 // ReadConfig reads and validates a TOML file of at most 1 MiB. Keys may be in any case. Those left
 // out keep their defaults, except that the default pdc_window shrinks to fit trackers and pdcs.
@@ -31,7 +34,7 @@ func ReadConfig(path string) (Config, error) {
 	case bytes.IndexByte(text, 0) >= 0:
 		return Config{}, fmt.Errorf("%s: not UTF-8 text; save it as UTF-8", path)
 	}
-	c, line, err := parseConfig(bytes.TrimPrefix(text, []byte("\ufeff")))
+	c, line, err := parseConfig(bytes.TrimPrefix(text, []byte(byteOrderMark)))
 	if err != nil {
 		return Config{}, fmt.Errorf("%s:%d: %w", path, line, err)
 	}

@@ -13,6 +13,8 @@ type Design struct {
 	Top   string // the name of the top module
 	Files []File // in the order in which to compile them
 	Ports []Port // of the top module, without clk_i
+
+	BlockRAMs []string // the arrays, as module.array, that synthesis should make block RAM
 }
 
 // A File is one SystemVerilog source file.
@@ -35,7 +37,7 @@ func Generate(c Config) (*Design, error) {
 	if err != nil {
 		return nil, fmt.Errorf("generate the core: %w", err)
 	}
-	d := &Design{Top: made.Top}
+	d := &Design{Top: made.Top, BlockRAMs: made.BlockRAMs}
 	for _, f := range made.Files {
 		d.Files = append(d.Files, File(f))
 	}

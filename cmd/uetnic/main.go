@@ -31,7 +31,12 @@ func newRootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand()
+	root.AddCommand(
+		newGenCommand(),
+		newSynthCommand(),
+		newPerfCommand(),
+		newInfoCommand(),
+	)
 	return root
 }
 

@@ -12,6 +12,8 @@ type Design struct {
 	Top   string
 	Files []File // in the order in which to compile them
 	Ports []Port // of the top module, without clk_i
+
+	BlockRAMs []string // as module.array
 }
 
 // A File holds one module, or the package of shared types and constants.
@@ -53,7 +55,7 @@ func Elaborate(prefix, kind, doc string, generate func(top *Module)) (design *De
 		constants: map[string]*expr{}, selectors: map[string]string{},
 		moduleNames: map[*Module]string{}, byText: map[string]string{}}
 	top.each(lib.add)
-	design = &Design{Top: lib.moduleNames[top], Files: append([]File{lib.packageFile()}, lib.files...)}
+	design = &Design{Top: lib.moduleNames[top], Files: append([]File{lib.packageFile()}, lib.files...), BlockRAMs: lib.blockRAMs}
 	design.Ports = []Port{{Name: "rst_i", Width: 1, Input: true, Fields: []Field{{Width: 1}}}}
 	for _, s := range top.signals {
 		if s.kind == kindInput || s.kind == kindOutput {
@@ -67,6 +69,7 @@ func Elaborate(prefix, kind, doc string, generate func(top *Module)) (design *De
 type library struct {
 	prefix      string
 	files       []File
+	blockRAMs   []string
 	moduleNames map[*Module]string
 	byText      map[string]string // module names
 	typeNames   map[string]string // by Go name and definition
@@ -104,6 +107,11 @@ func (l *library) add(m *Module) {
 		name = l.unique(l.prefix+"_"+m.kind, strings.TrimPrefix(m.instance, "u_"), "")
 		l.byText[key] = name
 		l.files = append(l.files, File{name + ".sv", header(m.made.file()) + comment("", m.doc) + "module " + name + body})
+		for _, mem := range m.memories {
+			if mem.live && mem.style == Block {
+				l.blockRAMs = append(l.blockRAMs, name+"."+mem.name)
+			}
+		}
 	}
 	l.moduleNames[m] = name
 }
