@@ -87,7 +87,7 @@ func format(m *hdl.Module, a answer, now hdl.UInt) arch.Short {
 	})
 	nack := hdl.Compose[wire.Nack](m, "nack_header", hdl.Fields{
 		"Type": pdsType("Nack", wire.TypeNack), "M": e.Marked, "Retx": e.Retx,
-		"NackCode": a.Code, "NackPSN": e.PSN, "SPDCID": number, "DPDCID": e.PeerPDC, "Payload": next,
+		"NackCode": a.Code, "NackPSN": only(a.Probe.Not(), e.PSN), "SPDCID": number, "DPDCID": e.PeerPDC, "Payload": next,
 	})
 	length := func(bytes int) hdl.UInt { return hdl.Const(arch.LengthBits, bytes) }
 	bytes := hdl.Cat(a.Response.Bytes(m, "response"), ack)

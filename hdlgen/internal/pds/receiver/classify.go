@@ -64,7 +64,8 @@ func classify(parent *hdl.Module, settings arch.Settings, now hdl.UInt, room hdl
 	trimmed := hdl.Let(m, "trimmed", arrival.Good.And(arrival.Trimmed))
 	named := hdl.Let(m.Note("PDC number 0 is reserved."), "named", request.Get("SPDCID").Any())
 	rud := hdl.Let(m, "rud", named.And(is(pdsType("RudReq", wire.TypeRUDReq))))
-	command := hdl.Let(m, "command", whole.And(named, is(pdsType("Control", wire.TypeControl)), holds(hdl.SizeOf[wire.Control]())))
+	isControl := hdl.Let(m, "is_control", is(pdsType("Control", wire.TypeControl)))
+	command := hdl.Let(m, "command", whole.And(named, isControl, holds(hdl.SizeOf[wire.Control]())))
 	k := hdl.Let(m, "kind", kind{
 		Request: whole.And(rud, request.Get("NextHdr").Eq(nextHeader("StandardRequest", wire.NextStandardRequest)), holds(arch.RequestBytes)),
 		Trimmed: trimmed.And(rud),
@@ -85,7 +86,7 @@ func classify(parent *hdl.Module, settings arch.Settings, now hdl.UInt, room hdl
 			Kind: k, Kept: in.Data.Kept, Admitted: in.Data.Kept.And(room), LastHop: arrival.TrimmedLastHop,
 			AR: request.Flag("AR"), Syn: request.Flag("Syn"), Target: request.Get("DPDCID"), Offset: request.Get("PSNOffset"),
 			Clears:  k.Clear.Or(k.Request.And(back.Top())),
-			Cleared: hdl.Mux(k.Clear, control.Get("Payload"), psn.Add(back.SignExtend(32))).Plus(1),
+			Cleared: hdl.Mux(isControl, control.Get("Payload"), psn.Add(back.SignExtend(32))).Plus(1),
 			Nominal: settings.NominalBytes(arrival.Length),
 			Envelope: envelope{From: from, Entropy: arrival.Entropy, PeerPDC: request.Get("SPDCID"), Marked: arrival.Marked,
 				Retx: request.Flag("Retx"), Arrived: now, PSN: hdl.Mux(k.Probe, control.Get("ProbeOpaque").Extend(32), psn)},
