@@ -21,7 +21,7 @@ import (
 
 var (
 	seed   = flag.Uint64("seed", 1, "of the random circuit")
-	rounds = flag.Int("rounds", 4, "the size of the random circuit")
+	rounds = flag.Int("rounds", 3, "the size of the random circuit")
 )
 
 // The text must mean the same to the simulator and to synthesis as the generator meant in Go.

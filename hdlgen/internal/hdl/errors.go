@@ -16,7 +16,7 @@ type Error struct {
 func (e *Error) Error() string { return e.Where + ": " + e.Problem }
 
 // site is the call stack of a DSL call, kept raw because few are ever printed.
-type site [12]uintptr
+type site [32]uintptr
 
 func here() site {
 	var s site
@@ -24,13 +24,13 @@ func here() site {
 	return s
 }
 
-// frames lists the callers outside this package, innermost first.
+// frames lists the callers outside this package and the iterators that it uses, innermost first.
 func (s site) frames() []runtime.Frame {
 	var outside []runtime.Frame
 	for frames, more := runtime.CallersFrames(s[:]), true; more; {
 		var f runtime.Frame
 		f, more = frames.Next()
-		if f.File != "" && (folder(f) != "hdl" || strings.HasSuffix(f.File, "_test.go")) {
+		if f.File != "" && folder(f) != "slices" && (folder(f) != "hdl" || strings.HasSuffix(f.File, "_test.go")) {
 			outside = append(outside, f)
 		}
 	}
