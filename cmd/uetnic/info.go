@@ -1,0 +1,110 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/uetnic/uetnic/host/uet"
+	"github.com/uetnic/uetnic/sim"
+)
+
+func newInfoCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "info",
+		Short: "Show what a card says it is",
+		Args:  cobra.NoArgs,
+		RunE:  showInfo,
+	}
+	addDeviceFlag(cmd)
+	addConfigFlag(cmd)
+	addJSONFlag(cmd)
+	return cmd
+}
+
+func showInfo(cmd *cobra.Command, _ []string) error {
+	if err := checkDevice(cmd); err != nil {
+		return err
+	}
+	core, err := readConfig(cmd)
+	if err != nil {
+		return err
+	}
+	pair, err := sim.NewPair(cmd.Context(), sim.Config{Core: core, Protection: uet.CRC, Progress: cmd.ErrOrStderr()})
+	if err != nil {
+		return err
+	}
+	info := newCardInfo(pair.A.Card)
+	if err := pair.Close(); err != nil {
+		return err
+	}
+	return report(cmd, info, info.print)
+}
+
+// cardInfo is the JSON of info. The sizes have the names of the generator's options.
+type cardInfo struct {
+	Device     string   `json:"device"`
+	ABIVersion uint32   `json:"abi_version"`
+	Width      uint16   `json:"width"`
+	ClockMHz   uint16   `json:"clock_mhz"`
+	LinkGbps   float64  `json:"link_gbps"`
+	TSS        bool     `json:"tss"`
+	Operations []string `json:"operations"`
+	Modes      []string `json:"modes"`
+	Profiles   []string `json:"profiles"`
+
+	CC              string `json:"cc"`
+	WindowBytes     int    `json:"window_bytes"`
+	BaseRoundTripNS int64  `json:"base_round_trip_ns"`
+
+	PDCs         uint32 `json:"pdcs"`
+	Trackers     uint32 `json:"trackers"`
+	PDCWindow    uint32 `json:"pdc_window"`
+	Keys         uint32 `json:"keys"`
+	Regions      uint32 `json:"regions"`
+	Endpoints    uint32 `json:"endpoints"`
+	WorkSlots    uint32 `json:"work_slots"`
+	Routes       uint32 `json:"routes"`
+	Destinations uint32 `json:"destinations"`
+	Domains      uint32 `json:"domains"`
+}
+
+func newCardInfo(card *uet.Card) cardInfo {
+	i, timing := card.Info(), card.Timing()
+	info := cardInfo{
+		Device: "sim", ABIVersion: i.Version, Width: i.Width, ClockMHz: i.ClockMHz, LinkGbps: timing.LinkGbps, TSS: i.CanTSS,
+		Operations: []string{}, Modes: []string{}, Profiles: []string{},
+		CC: "fixed", WindowBytes: timing.Window(), BaseRoundTripNS: timing.BaseRoundTrip().Nanoseconds(),
+		PDCs: i.PDCs, Trackers: i.Trackers, PDCWindow: i.PDCWindow, Keys: i.Keys, Regions: i.Regions, Endpoints: i.Endpoints,
+		WorkSlots: i.WorkSlots, Routes: i.Routes, Destinations: i.Destinations, Domains: i.Domains,
+	}
+	if i.CanWrite {
+		info.Operations, info.Modes = append(info.Operations, "write"), append(info.Modes, "rud")
+	}
+	return info
+}
+
+func (i cardInfo) print(w io.Writer) error {
+	security := "none; packets carry a CRC-32C"
+	if i.TSS {
+		security = fmt.Sprintf("TSS with AES-256-GCM; %d domains, %d receive keys", i.Domains, i.Keys)
+	}
+	t := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(t, "device\tsimulated, register map version %d\n", i.ABIVersion)
+	fmt.Fprintf(t, "datapath\t%d bits at %d MHz, on a link of %v Gb/s\n", i.Width, i.ClockMHz, i.LinkGbps)
+	fmt.Fprintf(t, "operations\t%s\n", strings.Join(i.Operations, ", "))
+	fmt.Fprintf(t, "delivery modes\t%s\n", strings.Join(i.Modes, ", "))
+	fmt.Fprintf(t, "security\t%s\n", security)
+	fmt.Fprintf(t, "congestion control\tfixed window and rate; by default %d bytes for a base round trip of %d ns, and no rate limit\n",
+		i.WindowBytes, i.BaseRoundTripNS)
+	fmt.Fprintf(t, "UET profile\tnone is claimed\n")
+	fmt.Fprintf(t, "PDCs\t%d\n", i.PDCs)
+	fmt.Fprintf(t, "packets in flight\t%d, up to %d on one PDC\n", i.Trackers, i.PDCWindow)
+	fmt.Fprintf(t, "endpoints\t%d, which share %d work slots\n", i.Endpoints, i.WorkSlots)
+	fmt.Fprintf(t, "routes\t%d, to %d destinations\n", i.Routes, i.Destinations)
+	fmt.Fprintf(t, "memory regions\t%d\n", i.Regions)
+	return t.Flush()
+}

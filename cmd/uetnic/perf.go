@@ -1,0 +1,83 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/uetnic/uetnic/host/perf"
+	"github.com/uetnic/uetnic/sim"
+)
+
+func newPerfCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "perf", Short: "Measure bandwidth, message rate and latency between two cards"}
+	cmd.AddCommand(newPerfWriteCommand())
+	return cmd
+}
+
+func newPerfWriteCommand() *cobra.Command {
+	var flags perfFlags
+	cmd := &cobra.Command{
+		Use:   "write",
+		Short: "Write from one card's host to the other's, and verify every byte",
+		Long: `Write from one simulated card's host to the other's, and verify every byte.
+
+Sizes are written 4096, 4K or 1MiB, in powers of 1,024. Times are written 5us.
+Faults are fractions of frames, from 0 to 1, in each direction.`,
+		Example: `  uetnic perf write
+  uetnic perf write --lat --size 64
+  uetnic perf write --payload in.bin --save out.bin --loss 0.01 --pcap run.pcap --keylog run.keys`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return perfWrite(cmd, &flags) },
+	}
+	flags.register(cmd)
+	return cmd
+}
+
+func perfWrite(cmd *cobra.Command, flags *perfFlags) error {
+	pair, run, err := flags.configs(cmd)
+	if err != nil {
+		return misuse(err)
+	}
+	files, err := createPerfFiles(flags, &pair)
+	defer files.abort()
+	if err != nil {
+		return misuse(err)
+	}
+	progress := newPerfProgress(cmd.ErrOrStderr())
+	pair.Progress, run.Progress = cmd.ErrOrStderr(), progress.update
+
+	result, ran, err := simulatePerf(cmd.Context(), pair, run)
+	progress.clear()
+	if !ran {
+		return err
+	}
+	err = errors.Join(err, files.commit(result, err == nil))
+	if cmd.Context().Err() != nil && err != nil {
+		return err
+	}
+	if err != nil {
+		err = fmt.Errorf("%w (seed %d)", err, pair.Seed)
+	}
+	out := newPerfReport(pair, run, result, err)
+	return errors.Join(err, report(cmd, out, func(w io.Writer) error {
+		if err != nil {
+			return out.printCounters(cmd.ErrOrStderr())
+		}
+		return out.printTable(w)
+	}))
+}
+
+// simulatePerf makes one run. It reports whether it got as far as having cards.
+func simulatePerf(ctx context.Context, cfg sim.Config, run perf.Config) (r sim.Report, ran bool, err error) {
+	pair, err := sim.NewPair(ctx, cfg)
+	if err != nil {
+		return r, false, err
+	}
+	r, err = pair.PerfWrite(ctx, run)
+	return r, true, cmp.Or(err, pair.Close())
+}

@@ -1,0 +1,107 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"text/tabwriter"
+	"time"
+
+	"github.com/uetnic/uetnic/driver"
+	"github.com/uetnic/uetnic/host/perf"
+	"github.com/uetnic/uetnic/host/uet"
+	"github.com/uetnic/uetnic/hw/abi"
+	"github.com/uetnic/uetnic/internal/units"
+	"github.com/uetnic/uetnic/sim"
+)
+
+// perfReport is the JSON of perf. Scripts depend on its names.
+type perfReport struct {
+	Verified  bool   `json:"verified"`
+	Error     string `json:"error,omitempty"`
+	Simulated bool   `json:"simulated"`
+	Seed      uint64 `json:"seed"`
+	TSS       bool   `json:"tss"`
+	Bidir     bool   `json:"bidir"`
+	Size      int    `json:"size"`
+	Depth     int    `json:"depth"`
+	PDCs      int    `json:"pdcs"`
+
+	Bytes       int64   `json:"bytes"`
+	Messages    int     `json:"messages"`
+	SimNS       int64   `json:"sim_ns"`
+	GoodputGbps float64 `json:"goodput_gbps"`
+	CeilingGbps float64 `json:"ceiling_gbps"`
+	MmsgPerSec  float64 `json:"mmsg_per_s"`
+	Latency     struct {
+		P50 time.Duration `json:"p50"`
+		P99 time.Duration `json:"p99"`
+		Max time.Duration `json:"max"`
+	} `json:"latency_ns"`
+	Retransmits uint64  `json:"retransmits"`
+	FramesLost  uint64  `json:"frames_lost"`
+	Cycles      uint64  `json:"cycles"`
+	WallSeconds float64 `json:"wall_s"`
+
+	Counters  driver.Counters `json:"counters"` // of both cards together
+	CountersA driver.Counters `json:"counters_a"`
+	CountersB driver.Counters `json:"counters_b"`
+}
+
+func newPerfReport(pair sim.Config, run perf.Config, r sim.Report, err error) perfReport {
+	out := perfReport{
+		Verified: r.Verified && err == nil, Simulated: true, Seed: pair.Seed, TSS: pair.Protection == uet.TSS,
+		Bidir: run.Bidir, Size: r.Size, Depth: r.Depth, PDCs: run.PDCs,
+		Bytes: r.Bytes, Messages: r.Messages, SimNS: r.Elapsed.Nanoseconds(),
+		GoodputGbps: r.GoodputGbps, CeilingGbps: r.CeilingGbps, MmsgPerSec: r.MmsgPerSec,
+		Retransmits: r.Retransmits, FramesLost: r.FramesLost, Cycles: r.Cycles, WallSeconds: r.Wall.Seconds(),
+		Counters: driver.Counters{}, CountersA: r.Counters[0], CountersB: r.Counters[1],
+	}
+	out.Latency.P50, out.Latency.P99, out.Latency.Max = r.Latency.P50, r.Latency.P99, r.Latency.Max
+	if err != nil {
+		out.Error = err.Error()
+	}
+	for _, card := range r.Counters {
+		for name, n := range card {
+			out.Counters[name] += n
+		}
+	}
+	return out
+}
+
+func (r perfReport) printTable(w io.Writer) error {
+	protection, ways, share := "TSS off", "", ""
+	if r.TSS {
+		protection = "TSS on"
+	}
+	if r.Bidir {
+		ways = " each way"
+	}
+	if r.CeilingGbps > 0 {
+		share = fmt.Sprintf(", %.1f%% of the %.2f Gb/s ceiling", 100*r.GoodputGbps/r.CeilingGbps, r.CeilingGbps)
+	}
+	t := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(t, "Write between two simulated cards, %s, seed %d\n", protection, r.Seed)
+	fmt.Fprintf(t, "messages\t%d of %s%s, up to %d in flight\n", r.Messages, units.FormatSize(int64(r.Size)), ways, r.Depth)
+	fmt.Fprintf(t, "goodput\t%.2f Gb/s%s%s\n", r.GoodputGbps, ways, share)
+	fmt.Fprintf(t, "message rate\t%.4g M/s%s\n", r.MmsgPerSec, ways)
+	fmt.Fprintf(t, "latency\tp50 %s, p99 %s, max %s, one way\n", microseconds(r.Latency.P50), microseconds(r.Latency.P99), microseconds(r.Latency.Max))
+	fmt.Fprintf(t, "retransmits\t%d, for %d data frames lost\n", r.Retransmits, r.FramesLost)
+	fmt.Fprintf(t, "time\t%s simulated, in %.1f s\n", microseconds(time.Duration(r.SimNS)), r.WallSeconds)
+	fmt.Fprintf(t, "verified\t%s%s, and the guard bytes\n", units.FormatSize(r.Bytes), ways)
+	return t.Flush()
+}
+
+func microseconds(d time.Duration) string { return fmt.Sprintf("%.2f us", 1e6*d.Seconds()) }
+
+// printCounters lists the counters that moved, to explain a failure.
+func (r perfReport) printCounters(w io.Writer) error {
+	t := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	heading := "counter\tcard A\tcard B\n"
+	for _, c := range abi.Counters() {
+		if r.Counters[c.Name] != 0 {
+			fmt.Fprintf(t, "%s%s\t%d\t%d\n", heading, c.Name, r.CountersA[c.Name], r.CountersB[c.Name])
+			heading = ""
+		}
+	}
+	return t.Flush()
+}

@@ -1,0 +1,134 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/uetnic/uetnic/internal/pcap"
+)
+
+// commandLine runs words that are parted by spaces.
+func commandLine(t *testing.T, line string) (code int, stdout, stderr string) {
+	var out, errs strings.Builder
+	code = run(t.Context(), strings.Fields(line), &out, &errs)
+	return code, out.String(), errs.String()
+}
+
+// inFolderOf moves the test to a new folder with these files, and returns a function that lists it.
+func inFolderOf(t *testing.T, files map[string]string) (list func() []string) {
+	t.Chdir(t.TempDir())
+	for name, text := range files {
+		if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return func() []string {
+		names, _ := filepath.Glob("*") // the pattern is good
+		return names
+	}
+}
+
+func TestPerfAndInfoRefuseMisuseBeforeAnyBuild(t *testing.T) {
+	list := inFolderOf(t, map[string]string{"in": "data", "clear.toml": "tss = false", "narrow.toml": "width = 128", "huge": ""})
+	if err := os.Truncate("huge", 1<<30+1); err != nil {
+		t.Fatal(err)
+	}
+	before := list()
+	t.Setenv("PATH", "") // a build would fail, with another code
+	for flags, want := range map[string]string{
+		"extra":                              `unknown command "extra"`,
+		"--ipv6":                             "unknown flag",
+		"--size 4X":                          "4X",
+		"--size 2G":                          "from 0 to 1 GiB",
+		"--iters 0":                          "--iters is 0",
+		"--depth -1":                         "--depth is -1",
+		"--depth 5000":                       "4096 work slots",
+		"--pdcs 513 --bidir":                 "can open 512",
+		"--offset 4K":                        "from 0 to 4095",
+		"--mode ROD":                         "rod is not in this card",
+		"--cc nscc":                          "nscc is not in this card",
+		"--cc cubic":                         "must be fixed",
+		"--tss maybe":                        "on or off",
+		"--rate 0":                           "could never send",
+		"--rate NaN":                         "could never send",
+		"--rate 0.001":                       "from 0.008",
+		"--rate 50 --config narrow.toml":     "link's 25",
+		"--loss 1.5":                         "from 0 to 1",
+		"--trim NaN":                         "from 0 to 1",
+		"--delay 5":                          "--delay",
+		"--delay 1s":                         "at most 4ms",
+		"--lat --bidir":                      "--bidir",
+		"--lat --depth 2":                    "--depth",
+		"--device 0000:01:00.0":              "only simulated cards",
+		"--config clear.toml":                "--tss off",
+		"--tss off --keylog k":               "--keylog needs --tss on",
+		"--save out":                         "--save needs --payload",
+		"--payload in --iters 2":             "--iters",
+		"--payload in --size 0":              "--size 0",
+		"--payload missing":                  "no such file",
+		"--payload .":                        "is a directory",
+		"--payload huge":                     "limit of 1 GiB",
+		"--pcap=":                            "needs the name of a file",
+		"--payload in --pcap ./in":           "--payload and --pcap both name",
+		"--pcap x --keylog ./x":              "--pcap and --keylog both name",
+		"--pcap x.b.vcd --wave x.vcd":        "--pcap and --wave both name",
+		"--pcap ok --keylog nowhere/k":       "cannot write nowhere/k",
+		"--wave nowhere/w":                   "cannot write nowhere/w",
+		"--payload in --save nowhere/out":    "cannot write nowhere/out",
+		"--json --payload in --save . --lat": "cannot write .",
+	} {
+		if code, stdout, stderr := commandLine(t, "perf write "+flags); code != exitMisused || stdout != "" || !strings.Contains(stderr, want) {
+			t.Errorf("%s: exit %d, output %q, error %q; want %q", flags, code, stdout, stderr, want)
+		}
+	}
+	for _, line := range []string{"perf", "perf read", "info --device eth0", "info --config missing", "info extra"} {
+		if code, _, stderr := commandLine(t, line); code != exitMisused {
+			t.Errorf("%s: exit %d, error %q", line, code, stderr)
+		}
+	}
+	if after := list(); !slices.Equal(after, before) {
+		t.Errorf("the folder held %v, and now %v", before, after)
+	}
+}
+
+func TestPerfMovesAFileAndReportsInJSON(t *testing.T) {
+	for _, text := range []string{"", strings.Repeat("0123456789", 1000)} {
+		inFolderOf(t, map[string]string{"in": text})
+		code, stdout, stderr := commandLine(t, "perf write --payload in --save out --seed 5 --json")
+		var got map[string]any
+		if err := json.Unmarshal([]byte(stdout), &got); code != 0 || err != nil {
+			t.Fatalf("exit %d, %v: %s", code, err, stderr)
+		}
+		for _, name := range strings.Fields("sim_ns goodput_gbps ceiling_gbps mmsg_per_s latency_ns retransmits frames_lost cycles wall_s counters") {
+			if got[name] == nil {
+				t.Errorf("the JSON lacks %s", name)
+			}
+		}
+		if got["verified"] != true || got["bytes"] != float64(len(text)) || got["messages"] != 1.0 || got["seed"] != 5.0 {
+			t.Errorf("got %s", stdout)
+		}
+		if saved, err := os.ReadFile("out"); err != nil || string(saved) != text {
+			t.Errorf("saved %d of %d bytes: %v", len(saved), len(text), err)
+		}
+	}
+}
+
+func TestPerfOverADeadLinkFailsAndKeepsOnlyItsCapture(t *testing.T) {
+	list := inFolderOf(t, map[string]string{"in": "data"})
+	code, stdout, stderr := commandLine(t, "perf write --payload in --save out --pcap pcap --keylog keys --loss 1 --seed 5")
+	if code != exitFailed || stdout != "" || !strings.Contains(stderr, "the retries ran out") || !strings.Contains(stderr, "seed 5") {
+		t.Errorf("exit %d, output %q, error %q", code, stdout, stderr)
+	}
+	if got := list(); !slices.Equal(got, []string{"in", "keys", "pcap"}) {
+		t.Errorf("the folder holds %v", got)
+	}
+	capture, _ := os.ReadFile("pcap") // it is in the list
+	if records, err := pcap.ReadAll(bytes.NewReader(capture)); err != nil || len(records) < 12 {
+		t.Errorf("the capture has %d frames: %v", len(records), err)
+	}
+}

@@ -1,0 +1,80 @@
+package uet_test
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"net/netip"
+	"strings"
+	"testing"
+
+	"github.com/uetnic/uetnic/driver"
+	"github.com/uetnic/uetnic/host/uet"
+)
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func expectIs(t testing.TB, err, want error) {
+	t.Helper()
+	if !errors.Is(err, want) {
+		t.Errorf("got %v, want %v", err, want)
+	}
+}
+
+func expectText(t testing.TB, err error, want string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("got %v, want an error with %q", err, want)
+	}
+}
+
+func TestAddressAsText(t *testing.T) {
+	const text = "10.0.0.9/02:00:00:00:0a:01/4095"
+	want := uet.Address{IP: netip.MustParseAddr("10.0.0.9"), MAC: [6]byte{2, 0, 0, 0, 10, 1}, PID: 4095}
+	var got uet.Address
+	must(t, got.UnmarshalText([]byte(strings.ToUpper(text)+"\r\n")))
+	if back, _ := got.MarshalText(); got != want || string(back) != text {
+		t.Errorf("read %#v and wrote %s", got, back)
+	}
+	for _, bad := range []string{"", "10.0.0.9", "x/02:00:00:00:0a:01/1", "10.0.0.9/02:00/1", "10.0.0.9/02:00:00:00:0a:01/4096", text + "/1"} {
+		expectText(t, got.UnmarshalText([]byte(bad)), "not an endpoint's address")
+	}
+}
+
+func TestDomainKeyNeedsRandomnessAndNeverPrints(t *testing.T) {
+	_, err := uet.NewDomainKey(strings.NewReader("short"))
+	expectIs(t, err, io.ErrUnexpectedEOF)
+	_, err = uet.NewDomainKey(bytes.NewReader(make([]byte, 32)))
+	expectText(t, err, "only zeros")
+
+	key, err := uet.NewDomainKey(strings.NewReader(strings.Repeat("z", 32)))
+	must(t, err)
+	for _, verb := range []string{"%v", "%+v", "%#v", "%s", "%x", "%d"} {
+		text := fmt.Sprintf(verb+verb, uet.Config{DomainKey: key}, struct{ hidden uet.DomainKey }{key})
+		for _, secret := range []string{"zzzz", "7a7a7a7a", "122 122", "0x7a, 0x7a"} {
+			if strings.Contains(text, secret) {
+				t.Errorf("%s shows the key: %s", verb, text)
+			}
+		}
+	}
+}
+
+func TestOpenRefusesBeforeItTouchesTheCard(t *testing.T) {
+	untouchable := struct{ driver.Bus }{}
+	key, err := uet.NewDomainKey(nil)
+	must(t, err)
+	for want, cfg := range map[string]uet.Config{
+		"TSS needs a fresh DomainKey": {},
+		"nothing would be encrypted":  {Protection: uet.CRC, DomainKey: key},
+		"source of randomness":        {Protection: uet.CRC, Rand: strings.NewReader("")},
+	} {
+		_, err := uet.Open(untouchable, cfg)
+		expectText(t, err, want)
+	}
+}

@@ -1,0 +1,119 @@
+package sim_test
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"math"
+	"testing"
+	"time"
+
+	"github.com/uetnic/uetnic/fabric"
+	"github.com/uetnic/uetnic/host/perf"
+	"github.com/uetnic/uetnic/internal/pcap"
+	"github.com/uetnic/uetnic/sim"
+	"github.com/uetnic/uetnic/wire"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func newPair(t *testing.T, cfg sim.Config) *sim.Pair {
+	t.Helper()
+	p, err := sim.NewPair(t.Context(), cfg)
+	must(t, err)
+	t.Cleanup(func() { must(t, p.Close()) })
+	return p
+}
+
+// capture makes a short run, and returns its pcap and key log.
+func capture(t *testing.T, seed uint64) (frames, keys []byte) {
+	var f, k bytes.Buffer
+	p := newPair(t, sim.Config{Seed: seed, Pcap: &f, KeyLog: &k})
+	_, err := p.PerfWrite(t.Context(), perf.Config{Size: 5000, Iters: 2})
+	must(t, errors.Join(err, p.Close()))
+	return f.Bytes(), k.Bytes()
+}
+
+func TestKeysAndFramesFollowTheSeed(t *testing.T) {
+	frames, keys := capture(t, 1)
+	if f, k := capture(t, 1); !bytes.Equal(f, frames) || !bytes.Equal(k, keys) {
+		t.Error("one seed gave two runs")
+	}
+	if _, k := capture(t, 2); bytes.Equal(k, keys) {
+		t.Error("two seeds gave the same keys")
+	}
+
+	records, err := pcap.ReadAll(bytes.NewReader(frames))
+	must(t, err)
+	log, err := wire.ReadKeyLog(bytes.NewReader(keys))
+	must(t, err)
+	payload := 0
+	for _, r := range records {
+		sealed, err := wire.Parse(r.Frame)
+		must(t, err)
+		plain, err := log.Open(sealed)
+		must(t, err)
+		payload += len(plain.Payload)
+	}
+	if payload != 10000 {
+		t.Errorf("the capture holds %d bytes of payload, want 10000", payload)
+	}
+}
+
+func TestReopenChangesEveryKey(t *testing.T) {
+	var keys bytes.Buffer
+	must(t, newPair(t, sim.Config{KeyLog: &keys}).Reopen())
+	log, err := wire.ReadKeyLog(&keys)
+	must(t, err)
+	distinct := map[wire.Key]bool{}
+	for _, e := range log {
+		distinct[e.Key] = true
+	}
+	if len(distinct) != 4 {
+		t.Errorf("two cards opened twice used %d keys", len(distinct))
+	}
+}
+
+func TestReportCountsOneLossAndLeavesOutTheWarmUp(t *testing.T) {
+	full := 0
+	p := newPair(t, sim.Config{Filter: func(f *fabric.Frame) fabric.Verdict {
+		if len(f.Bytes) < 4096 {
+			return fabric.Verdict{}
+		}
+		full++
+		return fabric.Verdict{Drop: full == 3}
+	}})
+	r, err := p.PerfWrite(t.Context(), perf.Config{Size: 64 << 10, Iters: 2, PDCs: 2})
+	must(t, err)
+	if a := r.Counters[0]; !r.Verified || r.FramesLost != 1 || r.Retransmits != 1 || a["requests_sent"] != 32 || a["pdcs_opened"] != 0 {
+		t.Errorf("got %+v", r)
+	}
+	if math.Abs(r.CeilingGbps-96.47) > 0.005 || r.GoodputGbps != 8*(128<<10)/float64(r.Elapsed.Nanoseconds()) {
+		t.Errorf("goodput is %v of %v in %v", r.GoodputGbps, r.CeilingGbps, r.Elapsed)
+	}
+}
+
+func TestLatencyEndsWhenTheLastByteLands(t *testing.T) {
+	const delay = 10 * time.Microsecond
+	p := newPair(t, sim.Config{Faults: fabric.Faults{Delay: delay}})
+	var start, landed time.Duration
+	p.B.Bus.OnWrite = func(_ uint64, _ int, at time.Duration) { landed = at }
+	r, err := p.PerfWrite(t.Context(), perf.Config{Size: 9000, Iters: 1, Started: func() { start = p.Sim.Now() }})
+	must(t, err)
+	if r.Latency.Max != landed-start || r.Latency.Max < delay || r.Elapsed < r.Latency.Max+delay || r.Retransmits != 0 {
+		t.Errorf("the data landed after %v; got %+v", landed-start, r)
+	}
+}
+
+func TestACancelledRunStops(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	r, err := newPair(t, sim.Config{}).PerfWrite(ctx, perf.Config{Size: 1 << 20, Iters: 1 << 20, Started: cancel})
+	if !errors.Is(err, context.Canceled) || r.Verified {
+		t.Errorf("got %v, and verified is %v", err, r.Verified)
+	}
+}
