@@ -51,7 +51,12 @@ func strip(parent *hdl.Module, p arch.Params, mode protection, open, room hdl.Bi
 
 	wasHeard, wasAdmitted := hdl.Reg(m, "heard", hdl.False), hdl.Reg(m, "admitted", hdl.False)
 	heard := hdl.Let(m, "heard", hdl.Mux(s.Index.Is(0), open, wasHeard.Q))
-	starts := hdl.Let(m, "starts", in.Valid.And(s.Index.Eq(firstPacketBeat(p, mode)), heard, open, room, hdl.Pack(r.Objection).Is(0)))
+	runt := byHeader(p, mode, func(headerBytes int) hdl.Bit {
+		return s.Filled.Lt(s.Filled.Lit(min(p.BeatBytes(), wire.MinFrameBytes-headerBytes+headerBytes%p.BeatBytes())))
+	})
+	wanted := hdl.Let(m.Note("Nothing is known against the frame by the end of its headers."), "wanted",
+		hdl.Pack(r.Objection).Is(0).And(s.Last.And(s.Bad.Or(runt)).Not()))
+	starts := hdl.Let(m, "starts", in.Valid.And(s.Index.Eq(firstPacketBeat(p, mode)), heard, open, room, wanted))
 	admitted := hdl.Let(m, "admitted", starts.Or(wasAdmitted.Q))
 	wasHeard.When(in.Valid, heard)
 	wasAdmitted.When(in.Valid, admitted.And(s.Last.Not()))

@@ -1,0 +1,5 @@
+//go:build long
+
+package eth_test
+
+func init() { widths = append(widths, 2048) }
