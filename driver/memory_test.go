@@ -42,6 +42,10 @@ func TestNeighboursShareAPage(t *testing.T) {
 	expect(t, "the shared page never vanished", strings.Join(f.log, " "), "reset map map map unmap")
 	must(t, second.Close())
 	expect(t, "mappings", len(f.mappings), 0)
+
+	second, _ = mapped(t, c, mem[5000:], readWrite), mapped(t, c, mem[:6000], readWrite)
+	must(t, second.Close())
+	expect(t, "the first alone, though mapped last", f.pageRights(mem), "3300")
 }
 
 func TestReadOnlyMemoryCanOnlyBeSent(t *testing.T) {
