@@ -85,8 +85,8 @@ func (t Timing) Window() int {
 
 // GiveUpTime is about how long a card tries a silent peer before its work fails.
 func (t Timing) GiveUpTime() time.Duration {
-	trips := probes * probeTrips
-	for retry := range t.withDefaults().MaxRetries + 1 {
+	trips := (probes + 1) * probeTrips // the first timeout comes in place of a further probe
+	for retry := range t.withDefaults().MaxRetries {
 		trips += retryTrips << min(retry, backOffDouble)
 	}
 	return time.Duration(trips) * t.BaseRoundTrip()

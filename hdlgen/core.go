@@ -46,7 +46,12 @@ func buildCore(top *hdl.Module, p arch.Params) {
 // sharePDCs deals free PDCs to the two halves. Each keeps one ready, so neither can have the very last.
 func sharePDCs(m *hdl.Module, p arch.Params) (forSender, forReceiver hdl.Stream[hdl.UInt]) {
 	never := hdl.NewFlow(hdl.False, hdl.ZeroOf(arch.Index(p.PDCs)))
-	return cells.Deal(m, "spare_pdc", cells.Pool(m, "free_pdcs", p.PDCs, never))
+	free := cells.Pool(m, "free_pdcs", p.PDCs, never)
+	stocked := hdl.Wire(m, "sender_has_pdc", hdl.Bit{})
+	forReceiver, rest := cells.Route(m, "free_pdc", free, stocked)
+	forSender = cells.Keep(m, "spare_pdc", rest)
+	hdl.Drive(stocked, forSender.Valid)
+	return forSender, forReceiver
 }
 
 func macIn(top *hdl.Module, p arch.Params) hdl.Flow[eth.Frame] {

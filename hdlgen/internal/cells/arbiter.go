@@ -40,19 +40,3 @@ func Route[T any](m *hdl.Module, name string, in hdl.Stream[T], cond hdl.Bit) (y
 	in.Accept(hdl.Mux(cond, yes.Ready, no.Ready))
 	return yes, no
 }
-
-// Deal keeps one item ready for each of two receivers, the first before the second. Holding them does not make it busy.
-func Deal[T any](m *hdl.Module, name string, in hdl.Stream[T]) (first, second hdl.Stream[T]) {
-	wanted := hdl.False
-	hand := func(name string) hdl.Stream[T] {
-		valid := hdl.Reg(m, name+"_valid", hdl.False)
-		takes := in.Valid.And(valid.Q.Not(), wanted.Not())
-		out := hdl.NewStream(m, name, valid.Q, hdl.Capture(m, name, takes, in.Data))
-		valid.When(takes, hdl.True).When(out.Ready, hdl.False)
-		wanted = wanted.Or(valid.Q.Not())
-		return out
-	}
-	first, second = hand(name+"_first"), hand(name+"_second")
-	in.Accept(wanted)
-	return first, second
-}

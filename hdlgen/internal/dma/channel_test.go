@@ -34,7 +34,7 @@ func generate(top *hdl.Module, p arch.Params) {
 
 	for _, r := range readers {
 		fetches := hdl.InputStream(top, r.name, arch.Fetch[hdl.UInt]{Meta: meta, Length: length, Address: address})
-		done, beats := dma.Reader(data, r.name+"_reader", r.size, fetches.Into(core, r.name))
+		done, beats, _ := dma.Reader(data, r.name+"_reader", r.size, fetches.Into(core, r.name))
 		hdl.OutputStream(top, r.name+"_done", done.OutOf(core, r.name+"_done"))
 		hdl.OutputStream(top, r.name+"_beats", beats.OutOf(core, r.name+"_beats"))
 	}

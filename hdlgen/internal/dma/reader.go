@@ -18,7 +18,8 @@ type ReaderSize struct {
 // Every fetch, failed or empty too, yields the beats that its headroom and data fill, and at least one.
 // The first is valid within four cycles of done, taken or not, if earlier beats are gone; the rest
 // follow without a gap. It takes a fetch every other cycle, or an empty one every third.
-func Reader[M any](c *Channel, name string, size ReaderSize, in hdl.Stream[arch.Fetch[M]]) (done hdl.Stream[arch.Fetched[M]], beats hdl.Stream[arch.Beat]) {
+// Arriving says that data has reached the buffer since done was last taken, so another done is near.
+func Reader[M any](c *Channel, name string, size ReaderSize, in hdl.Stream[arch.Fetch[M]]) (done hdl.Stream[arch.Fetched[M]], beats hdl.Stream[arch.Beat], arriving hdl.Bit) {
 	m := c.core.Child(name, "dma_reader", "Fetches host memory into a ring buffer, and plays it out in order. Each "+
 		"fetch has whole beats of the buffer, and the shell's engine aligns the data behind room for the headers.")
 	engine := c.attachReader().into(m, "dma")
@@ -49,7 +50,10 @@ func Reader[M any](c *Channel, name string, size ReaderSize, in hdl.Stream[arch.
 	free.Next(free.Q.Add(hdl.Mux(flights.issued, further.Extend(bits+1).Not(), hdl.Zero(bits+1))).Add(freed.UInt(bits + 1)))
 	flights.issue(m, engine, listed.And(free.Q.Gt(further.Extend(bits+1))), engine.address(first.Q, beatBytes).Plus(size.Headroom))
 
-	return hdl.Carry(flights.done, arch.Fetched[M](flights.done.Data)).OutOf(m, "done"), beats.OutOf(m, "beats")
+	written := hdl.Reg(m, "written", hdl.False)
+	written.When(flights.done.Fire(), hdl.False).When(engine.writes[0].Valid.Or(engine.writes[1].Valid), hdl.True)
+
+	return hdl.Carry(flights.done, arch.Fetched[M](flights.done.Data)).OutOf(m, "done"), beats.OutOf(m, "beats"), hdl.Out(m, "arriving", written.Q)
 }
 
 // lastByte is the offset of a fetch's last byte in its beats, or 0 if it has none.

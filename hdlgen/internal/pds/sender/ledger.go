@@ -9,8 +9,12 @@ import (
 	"github.com/uetnic/uetnic/hw/abi"
 )
 
-// ledgerDepth bounds the events that may still leave the ledger after its room has fallen.
-const ledgerDepth = 12
+const (
+	// ledgerDepth bounds the events that may still leave the ledger after its room has fallen.
+	ledgerDepth = 12
+	// nearBits counts to more than the widest window.
+	nearBits = 12
+)
 
 type account struct {
 	Destination hdl.UInt
@@ -73,31 +77,42 @@ func ledger(parent *hdl.Module, p arch.Params, cuts hdl.Flow[ses.Cut], tracker h
 	// Cuts are four cycles apart, so one register holds each for as long as it is needed.
 	cut, tracker := hdl.Capture(m, "held_cut", cuts.Valid, cuts.Data), hdl.Capture(m, "held_tracker", cuts.Valid, tracker)
 
+	decided := decide(m, event, cut.Owner.Destination, a)
+	table.Update(decided.After)
+	e := cells.Stage(m, "entry", hdl.NewFlow(table.Valid, decided))
+	arch.Count(m, "pdcs_failed", e.Valid.And(e.Data.After.Failure.Failed(), e.Data.Before.Failure.Failed().Not()))
+
+	packet := Packet{PDC: table.Index, Tracker: tracker, Offset: a.Next, AckNow: cut.AckNow, Piece: cut.Piece}
+	out := consequences(m, e, cut.Nominal)
+	out.numbered = hdl.NewFlow(table.Valid.And(event.Cut), numbered{cut.Void.Or(a.Failure.Failed()), packet, cut.Address}).
+		Stage(m, "numbered").OutOf(m, "numbered")
+	out.jobs = planJob(m, p, e).OutOf(m, "job")
+	return out
+}
+
+// decide is the one cycle of logic between an account and its next value.
+func decide(parent *hdl.Module, outer ledgerEvent, destination hdl.UInt, before account) entry {
+	m := parent.Child("decision", "ledger_decision", "What one event makes of a PDC's account. Purely combinational.")
+	event, destination, a := hdl.In(m, "event", outer), hdl.In(m, "destination", destination), hdl.In(m, "account", before)
 	r, v := event.Report, event.Report.Verdict
 	dead := hdl.Let(m, "dead", a.Failure.Failed())
 	inFlight := hdl.Let(m, "named_in_flight", v.Probe.Not().And(cells.Reached(r.Named, a.Head), cells.Reached(r.Named, a.Next).Not()))
 	valid := hdl.Let(m, "valid_ack", v.Ack.And(dead.Not(), cells.Reached(a.Next, event.Reaches)))
 	current := hdl.Let(m, "current_ack", cells.Reached(event.Reaches, a.Head))
-	answersHead := hdl.Let(m, "answers_head", v.Answered.And(r.Named.Eq(a.Head), a.Head.Ne(a.Next)))
-	fails := hdl.Let(m, "fails", v.Fatal.And(inFlight).Or(event.Expiry.Failure.Failed().And(a.Head.Ne(a.Next))))
+	// These lie within a window of each other, so their low bits tell them apart.
+	near := func(x, y hdl.UInt) hdl.Bit { return x.Low(nearBits).Eq(y.Low(nearBits)) }
+	answersHead := hdl.Let(m, "answers_head", v.Answered.And(inFlight, near(r.Named, a.Head)))
+	fails := hdl.Let(m, "fails", v.Fatal.And(inFlight).Or(event.Expiry.Failure.Failed().And(near(a.Head, a.Next).Not())))
 
 	next := a
-	next.Destination = hdl.Mux(event.Cut, cut.Owner.Destination, a.Destination)
+	next.Destination = hdl.Mux(event.Cut, destination, a.Destination)
 	next.Heard = a.Heard.Or(valid)
 	next.Failure = hdl.Mux(fails, hdl.Mux(v.Fatal, arch.Result{Outcome: hdl.Const(4, abi.OutcomeRejected), Code: v.Code}, event.Expiry.Failure), a.Failure)
 	next.Received = hdl.Mux(valid.And(v.HasBytes, current.Or(inFlight), cells.Reached(r.Received, a.Received)), r.Received, a.Received)
 	next.Next = hdl.Mux(event.Cut, a.Next.Plus(1), a.Next)
 	next.Head = hdl.If(fails.Or(dead), next.Next).ElseIf(valid.And(current), event.Reaches).
 		ElseIf(valid.And(answersHead), event.PastNamed).Else(a.Head)
-	next = table.Update(next)
-	arch.Count(m, "pdcs_failed", table.Valid.And(fails))
-
-	e := cells.Stage(m, "entry", hdl.NewFlow(table.Valid, entry{valid, inFlight, event, a, next}))
-	packet := Packet{PDC: r.PDC, Tracker: tracker, Offset: a.Next, AckNow: cut.AckNow, Piece: cut.Piece}
-	out := consequences(m, e, cut.Nominal)
-	out.numbered = hdl.NewFlow(table.Valid.And(event.Cut), numbered{cut.Void.Or(dead), packet, cut.Address}).Stage(m, "numbered").OutOf(m, "numbered")
-	out.jobs = planJob(m, p, e).OutOf(m, "job")
-	return out
+	return entry{hdl.Out(m, "valid", valid), hdl.Out(m, "in_flight", inFlight), outer, before, hdl.Out(m, "next", next)}
 }
 
 // ledgerEvents merges cuts, which cannot wait, with reports and expiries.

@@ -61,7 +61,7 @@ func build(m *hdl.Module) {
 	out := sender.New(m, p, in)
 	lane := func(name string, l sender.Lane, fetches hdl.Stream[arch.Fetch[sender.Packet]]) {
 		hdl.OutputStream(m, name+"_fetch", fetches)
-		l.Drive(hdl.InputStream(m, name+"_done", l.Packets.Data), hdl.InputStream(m, name+"_beat", p.BeatShape()))
+		l.Drive(hdl.InputStream(m, name+"_done", l.Packets.Data), hdl.InputStream(m, name+"_beat", p.BeatShape()), hdl.False)
 	}
 	lane("fresh", in.Fresh, out.Fresh)
 	lane("resent", in.Resent, out.Resent)

@@ -28,20 +28,22 @@ type Packet struct {
 
 // A Lane is packets whose payload has been read, with arch.RequestBytes left free before it.
 type Lane struct {
-	Packets hdl.Stream[arch.Fetched[Packet]]
-	Beats   hdl.Stream[arch.Beat]
+	Packets  hdl.Stream[arch.Fetched[Packet]]
+	Beats    hdl.Stream[arch.Beat]
+	Arriving hdl.Bit // the next packet's payload has begun to arrive
 }
 
 // LaneWire declares a Lane that [Lane.Drive] gives later.
 func LaneWire(m *hdl.Module, name string, p arch.Params) Lane {
 	shape := Packet{PDC: arch.Index(p.PDCs), Tracker: arch.Index(p.Trackers), Offset: hdl.Bits(32), Piece: ses.PieceShape(p)}
-	return Lane{hdl.StreamWire(m, name, arch.Fetched[Packet]{Meta: shape}), hdl.StreamWire(m, name+"_beat", p.BeatShape())}
+	return Lane{hdl.StreamWire(m, name, arch.Fetched[Packet]{Meta: shape}), hdl.StreamWire(m, name+"_beat", p.BeatShape()), hdl.Wire(m, name+"_arriving", hdl.Bit{})}
 }
 
 // Drive connects a reader to a LaneWire.
-func (l Lane) Drive(packets hdl.Stream[arch.Fetched[Packet]], beats hdl.Stream[arch.Beat]) {
+func (l Lane) Drive(packets hdl.Stream[arch.Fetched[Packet]], beats hdl.Stream[arch.Beat], arriving hdl.Bit) {
 	l.Packets.Drive(packets)
 	l.Beats.Drive(beats)
+	hdl.Drive(l.Arriving, arriving)
 }
 
 // Inputs are the sender's.
@@ -113,7 +115,7 @@ func New(parent *hdl.Module, p arch.Params, outer Inputs) Outputs {
 }
 
 func (l Lane) into(m *hdl.Module, name string) Lane {
-	return Lane{l.Packets.Into(m, name), l.Beats.Into(m, name+"_beat")}
+	return Lane{l.Packets.Into(m, name), l.Beats.Into(m, name+"_beat"), hdl.In(m, name+"_arriving", l.Arriving)}
 }
 
 // schedule joins the cutter and the scheduler, which decide each packet together.

@@ -17,10 +17,10 @@ func TestMessageIsCutAndNumbered(t *testing.T) {
 	last := r.await(4, 1000)
 	start := r.sent[0].pds.PSN
 	for i, want := range []wire.StandardRequest{
-		{SOM: true, MessageID: 5, RequestLength: 8193},
-		{MessageID: 5, RequestLength: 8193, PayloadLength: 4096, MessageOffset: 4096},
-		{EOM: true, MessageID: 5, RequestLength: 8193, PayloadLength: 1, MessageOffset: 8192},
-		{SOM: true, EOM: true, MessageID: 6},
+		{SOM: true, MessageID: 6, RequestLength: 8193},
+		{MessageID: 6, RequestLength: 8193, PayloadLength: 4096, MessageOffset: 4096},
+		{EOM: true, MessageID: 6, RequestLength: 8193, PayloadLength: 1, MessageOffset: 8192},
+		{SOM: true, EOM: true, MessageID: 7},
 	} {
 		want.Opcode, want.DC, want.Rel, want.JobID, want.PIDOnFEP, want.BufferOffset, want.MatchBits = wire.OpWrite, true, true, 7, 3, 0x1000, 0xcafe
 		pds := wire.Request{Type: wire.TypeRUDReq, NextHdr: wire.NextStandardRequest, AR: want.EOM, Syn: true,

@@ -61,7 +61,9 @@ func transmit(parent *hdl.Module, p arch.Params, in transmitInputs) transmitOutp
 	signal := order{hdl.True, controls.Data.Probe, hdl.False, hdl.False, fresh.Packets.Data.Meta}
 	signal.Packet.PDC = controls.Data.PDC
 	linkOpen := hdl.Wire(m, "link_open", hdl.Bit{})
-	next := cells.Priority(m, "next_order", hdl.Carry(controls, signal), data(resent, hdl.True), data(fresh, hdl.False))
+	// A payload arrives faster than a frame leaves, so the link waits for a resend that has begun to arrive.
+	yielding := data(fresh, hdl.False).Gate(m, "yielding", resent.Arriving.Not())
+	next := cells.Priority(m, "next_order", hdl.Carry(controls, signal), data(resent, hdl.True), yielding)
 	room := hdl.Wire(m, "room", hdl.Bit{})
 	chosen := cells.Stage(m, "chosen", cells.Space(m, "spaced", next, arch.PacketCycles).Accept(hdl.Delay(m, "may_choose", room).And(linkOpen)))
 	o := chosen.Data

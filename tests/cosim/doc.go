@@ -1,0 +1,2 @@
+// Package cosim holds the end-to-end tests of two simulated cards under the real host stack.
+package cosim

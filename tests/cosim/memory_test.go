@@ -1,0 +1,213 @@
+package cosim
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"testing"
+	"time"
+	"unsafe"
+
+	"github.com/uetnic/uetnic/fabric"
+	"github.com/uetnic/uetnic/hdlgen"
+	"github.com/uetnic/uetnic/host/uet"
+	"github.com/uetnic/uetnic/sim"
+	"github.com/uetnic/uetnic/wire"
+)
+
+var edgeSizes = []int{0, 1, 63, 64, 65, 4095, 4096, 4097}
+
+// moveFiles writes each size in turn to the very end of a region, where an overrun meets the guard.
+func moveFiles(t *testing.T, cfg sim.Config, sizes ...int) {
+	largest := sizes[len(sizes)-1]
+	r := newRig(t, cfg, largest)
+	for _, size := range sizes {
+		for range max(1, min(8, 64*kib/max(1, size))) { // so that small ones meet faults too
+			copy(r.memory[guard:guard+largest], bytes.Repeat([]byte{untapped}, largest))
+			copy(r.want, r.memory[:guard+largest])
+			r.post(random(size), largest-size)
+			must(t, r.await())
+			r.checkMemory()
+		}
+	}
+	must(t, r.Sim.Sleep(20*us))
+	r.checkMemory()
+	if (cfg.Faults.Loss > 0) && r.Link.Counts().DataLost == 0 {
+		t.Error("the link lost nothing")
+	}
+}
+
+func TestFilesSurviveEveryFault(t *testing.T) {
+	t.Parallel()
+	moveFiles(t, sim.Config{Faults: everyFault}, append(edgeSizes, 4*mib)...)
+}
+
+func TestFilesSurviveAHostileShell(t *testing.T) {
+	for name, protection := range map[string]uet.Protection{"TSS": uet.TSS, "CRC": uet.CRC} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			faults := everyFault
+			faults.Trim = 0.05
+			moveFiles(t, sim.Config{Faults: faults, Hostile: true, Protection: protection}, append(edgeSizes, 512*kib)...)
+		})
+	}
+}
+
+func TestNarrowCoreWithSmallTables(t *testing.T) {
+	t.Parallel()
+	core := hdlgen.DefaultConfig()
+	core.Width, core.PDCs, core.Trackers, core.PDCWindow, core.Keys, core.WorkSlots = 128, 4, 32, 16, 8, 32
+	core.Endpoints, core.Routes, core.Destinations, core.Domains = 4, 4, 4, 4
+	moveFiles(t, sim.Config{Core: core, Faults: everyFault, Hostile: true}, append(edgeSizes, 256*kib)...)
+}
+
+// Many writes at once, on several PDCs, of which some are refused.
+func TestMixedWritesEachEndOnceAndRightly(t *testing.T) {
+	t.Parallel()
+	const writes, room = 400, 12 * kib
+	faults := everyFault
+	faults.Trim = 0.05
+	r := newRig(t, sim.Config{Faults: faults, Hostile: true}, writes*room)
+	peers := []*uet.Peer{r.a.Peer}
+	for range 4 {
+		peer, err := r.a.Connect(r.b.Address())
+		must(t, err)
+		peers = append(peers, peer)
+	}
+	source, rng := random(mib), rand.New(rand.NewPCG(seed, 0))
+	from, err := r.a.Register(source, uet.Source)
+	must(t, err)
+	refused := map[uint64]bool{}
+	for i := range writes {
+		w := uet.Write{To: peers[i%len(peers)], From: from, Key: r.region.Key(), Tag: uint64(i), Offset: uint64(i*room + rng.IntN(64)),
+			Data: source[rng.IntN(mib-room):][:rng.IntN(1+[]int{64, 300, room - 64}[rng.IntN(3)])]}
+		if refused[w.Tag] = rng.IntN(10) == 0; refused[w.Tag] {
+			w.Key ^= 1 << 40
+		} else {
+			copy(r.want[guard+w.Offset:], w.Data)
+		}
+		_, err := r.a.Write(w)
+		must(t, err)
+	}
+	for range writes {
+		var done [1]uet.Completion
+		_, err := r.a.Wait(done[:], 5000*us)
+		must(t, err)
+		bad, open := refused[done[0].Tag]
+		if !open || bad != errors.Is(done[0].Err, uet.ErrRefused) || !bad && done[0].Err != nil {
+			t.Fatalf("write %d (open: %t, to be refused: %t) ended with %v", done[0].Tag, open, bad, done[0].Err)
+		}
+		delete(refused, done[0].Tag)
+	}
+	r.checkMemory()
+}
+
+func TestRefusedWritesChangeNothing(t *testing.T) {
+	t.Parallel()
+	const size = 16 * kib
+	r := newRig(t, sim.Config{Faults: fabric.Faults{Loss: 0.2}}, size)
+	gone, err := r.b.Register(r.memory, uet.RemoteWrite)
+	must(t, err)
+	goneKey, key := gone.Key(), r.region.Key()
+	must(t, gone.Deregister())
+	for _, c := range []struct {
+		key    uet.Key
+		offset uint64
+		length int
+		want   wire.ReturnCode
+	}{
+		{key ^ 1<<47, 0, 8, wire.RCBadMKey},
+		{goneKey, 0, 8, wire.RCBadMKey},
+		{key, size, 1, wire.RCBadAddr},
+		{key, 1, size, wire.RCBadAddr}, // only the last byte is outside, and none may land
+		{key, 1 << 32, 8, wire.RCBadAddr},
+		{key, 1<<48 - 9, 8, wire.RCBadAddr},
+	} {
+		r.postTo(random(c.length), c.key, c.offset)
+		var failure *uet.WriteError
+		if err := r.await(); !errors.As(err, &failure) || failure.ReturnCode != c.want {
+			t.Errorf("%+v ended with %v", c, err)
+		}
+		r.checkMemory()
+	}
+	r.post(random(size), 0)
+	must(t, r.await())
+	r.checkMemory()
+}
+
+func TestUnreadableDataFailsItsWriteAndNeverLands(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, sim.Config{}, 12*kib)
+	data := random(12 * kib)
+	middle := uint64(uintptr(unsafe.Pointer(&data[6*kib])))
+	r.A.Bus.FailRead = func(address uint64, length int) bool { return middle-address < uint64(length) }
+	r.post(data, 0)
+	if err := r.await(); !errors.Is(err, uet.ErrDMA) || r.count(r.A, "dma_read_errors") != 1 {
+		t.Errorf("got %v with %d errors counted, want ErrDMA and 1", err, r.count(r.A, "dma_read_errors"))
+	}
+	copy(r.want[guard+4*kib:], bytes.Repeat([]byte{untapped}, 4*kib))
+	r.checkMemory()
+}
+
+// fixChecksum makes a frame's IPv4 header valid again, so that only the ICV stands in a forgery's way.
+func fixChecksum(frame []byte) {
+	frame[24], frame[25] = 0, 0
+	sum := 0
+	for i := 14; i < 34; i += 2 {
+		sum += int(binary.BigEndian.Uint16(frame[i:]))
+	}
+	binary.BigEndian.PutUint16(frame[24:], ^uint16(sum%0xffff))
+}
+
+func TestNoFlippedBitReachesMemory(t *testing.T) {
+	const sourceIP, udpChecksum = 26, 40 // where authentication starts, and the two bytes that it skips
+	for _, c := range []struct{ size, stride int }{{100, 1}, {4096, 97}} {
+		t.Run(fmt.Sprint(c.size), func(t *testing.T) {
+			t.Parallel()
+			r := newRig(t, sim.Config{}, c.size)
+			var genuine []byte
+			r.Link.AtoB.Filter = func(f *fabric.Frame) fabric.Verdict {
+				if genuine == nil {
+					genuine = bytes.Clone(f.Bytes)
+				}
+				return fabric.Verdict{Drop: true}
+			}
+			data := random(c.size)
+			r.postTo(data, r.region.Key(), 0)
+			must(t, r.Sim.Sleep(5*us))
+			writes := 0
+			r.B.Bus.OnWrite = func(uint64, int, time.Duration) { writes++ }
+			deliver := func(frame []byte) {
+				r.Link.AtoB.Inject(fabric.Frame{Bytes: frame, At: fabric.TimeOf(r.A.Now() + us)})
+				must(t, r.Sim.Sleep(us/2))
+			}
+
+			forged := 0
+			for bit := 8 * sourceIP; bit < 8*len(genuine); bit += c.stride {
+				if bit/16 != udpChecksum/2 {
+					frame := bytes.Clone(genuine)
+					frame[bit/8] ^= 1 << (bit % 8)
+					fixChecksum(frame)
+					deliver(frame)
+					forged++
+				}
+			}
+			must(t, r.Sim.Sleep(5*us))
+			r.checkMemory()
+			var dropped uint64
+			for _, name := range []string{"rx_bad_icv", "rx_key_miss", "rx_malformed", "rx_foreign"} {
+				dropped += r.count(r.B, name)
+			}
+			if writes != 0 || dropped != uint64(forged) {
+				t.Errorf("%d forgeries caused %d writes and %d counted drops", forged, writes, dropped)
+			}
+
+			deliver(genuine)
+			must(t, r.await())
+			copy(r.want[guard:], data)
+			r.checkMemory()
+		})
+	}
+}

@@ -1,0 +1,68 @@
+package cosim
+
+import (
+	"fmt"
+	"math"
+	"testing"
+
+	"github.com/uetnic/uetnic/fabric"
+	"github.com/uetnic/uetnic/host/perf"
+	"github.com/uetnic/uetnic/sim"
+)
+
+// ceiling is the goodput of full packets under TSS: 4,096 bytes in each 4,246 on the link.
+const ceiling = 100.0 * 4096 / 4246
+
+func TestGoodput(t *testing.T) {
+	for _, c := range []struct {
+		name   string
+		faults fabric.Faults
+		run    perf.Config
+		share  float64
+	}{
+		{"one way", fabric.Faults{}, perf.Config{Iters: 8}, 0.99},
+		{"both ways", fabric.Faults{}, perf.Config{Iters: 4, Bidir: true}, 0.97},
+		{"misaligned", fabric.Faults{}, perf.Config{Iters: 3, Offset: 1}, 0.97},
+		{"reordered", fabric.Faults{Reorder: 0.2}, perf.Config{Iters: 4}, 0.9},
+		{"lossy", fabric.Faults{Loss: 0.01}, perf.Config{Iters: 8}, 0.9},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			c.run.Size = mib
+			r := measure(t, sim.Config{Faults: c.faults}, c.run)
+			if r.GoodputGbps < c.share*ceiling || r.GoodputGbps > ceiling {
+				t.Errorf("%.2f Gb/s, want %.2f to %.2f", r.GoodputGbps, c.share*ceiling, ceiling)
+			}
+			if (r.FramesLost > 0) != (c.faults.Loss > 0) || r.Retransmits < r.FramesLost || 2*r.Retransmits > 3*r.FramesLost {
+				t.Errorf("%d resends for %d frames lost", r.Retransmits, r.FramesLost)
+			}
+		})
+	}
+}
+
+func TestRateLimit(t *testing.T) {
+	for _, gbps := range []float64{1, 10, 50} {
+		t.Run(fmt.Sprint(gbps), func(t *testing.T) {
+			t.Parallel()
+			r := measure(t, sim.Config{}, perf.Config{Size: mib, Iters: 2, RateGbps: gbps})
+			if math.Abs(r.GoodputGbps/gbps-1) > 0.02 || r.Retransmits != 0 {
+				t.Errorf("%.3f Gb/s with %d resends", r.GoodputGbps, r.Retransmits)
+			}
+		})
+	}
+}
+
+// A packet every 4 cycles is 62.5 million a second. The difference of two runs leaves out start-up and drain.
+func TestSmallWriteEveryFourCycles(t *testing.T) {
+	for _, pdcs := range []int{1, 1000} {
+		t.Run(fmt.Sprintf("%d PDCs", pdcs), func(t *testing.T) {
+			t.Parallel()
+			const n = 2000
+			short := measure(t, sim.Config{}, perf.Config{Size: 8, Iters: n, PDCs: pdcs})
+			long := measure(t, sim.Config{}, perf.Config{Size: 8, Iters: 3 * n, PDCs: pdcs})
+			if each := float64(long.Cycles-short.Cycles) / (2 * n); each > 4.02 || long.Retransmits != 0 {
+				t.Errorf("%.3f cycles for each write, and %d resends", each, long.Retransmits)
+			}
+		})
+	}
+}
