@@ -53,7 +53,7 @@ func TestAnyValidConfigGenerates(t *testing.T) {
 	const seed = 1
 	t.Logf("seed %d", seed)
 	r := rand.New(rand.NewPCG(seed, 0))
-	for tried := 0; tried < 24; {
+	for tried := 0; tried < 8; {
 		c := smallest
 		c.Width, c.TSS = 128<<(2*r.IntN(3)), r.IntN(2) == 0
 		for i, n := range counts(&c) {

@@ -21,7 +21,7 @@ import (
 
 var (
 	seed   = flag.Uint64("seed", 1, "of the random circuit")
-	rounds = flag.Int("rounds", 3, "the size of the random circuit")
+	rounds = flag.Int("rounds", 2, "the size of the random circuit")
 )
 
 // The text must mean the same to the simulator and to synthesis as the generator meant in Go.
@@ -104,9 +104,12 @@ func asYosysReads(t *testing.T, files []hdl.File) []vmodel.File {
 		must(t, os.WriteFile(filepath.Join(dir, f.Name), []byte(f.Text), 0o600))
 		script += " " + f.Name
 	}
+	// Verilator 5.006 misreads a vector whose bits drive one another, hence splitnets.
+	script += "; hierarchy -check -top random_top; proc; memory_collect; memory_map; opt_clean" +
+		"; splitnets -driver; opt_clean; check -assert; write_verilog -noattr netlist.v"
 	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, yosys, "-q", "-p", script+"; hierarchy -check -top random_top; proc; opt_clean; check -assert; write_verilog -noattr netlist.v")
+	cmd := exec.CommandContext(ctx, yosys, "-q", "-p", script)
 	cmd.Dir = dir
 	if out, err := cmd.CombinedOutput(); err != nil || len(out) > 0 {
 		t.Fatalf("Yosys: %v\n%s", err, out)

@@ -143,7 +143,7 @@ func (p *printer) binary(e *expr) string {
 	a, b, operator := e.args[0], e.args[1], e.text
 	additive := func(s string) bool { return s == "+" || s == "-" }
 	left, right := p.operand, p.operand
-	if a.op == opBinary && (a.text == operator && strings.Contains("&|^", operator) || additive(a.text) && additive(operator)) {
+	if a.op == opBinary && (a.text == operator && strings.ContainsAny(operator, "&|^") || additive(a.text) && additive(operator)) {
 		left = p.expr
 	}
 	switch {

@@ -254,7 +254,7 @@ func (p *modulePrinter) assertions() {
 func (p *modulePrinter) sink() {
 	var unread []string
 	for _, port := range []string{"clk_i", "rst_i"} {
-		if text := p.out.String(); !strings.Contains(text[strings.Index(text, ");\n"):], port+")") {
+		if _, body, _ := strings.Cut(p.out.String(), ");\n"); !strings.Contains(body, port+")") {
 			unread = append(unread, port)
 		}
 	}
