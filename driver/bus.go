@@ -29,17 +29,20 @@ type Bus interface {
 	// stored in mapped memory.
 	Write32(offset, value uint32)
 
-	// Map lets the card reach mem and returns its address for the card, which
-	// is its virtual address. mem is one or more whole pages of PageSize bytes,
-	// aligned, and must stay allocated until Unmap. Like the kernel, Map refuses
-	// a range that overlaps a mapping (EEXIST), rights that the process itself
-	// lacks (EFAULT), and no rights or part of a page (EINVAL).
-	Map(mem []byte, rights Rights) (iova uint64, err error)
+	// Map lets the card reach the process's memory at addr, and returns its
+	// address for the card, which is the same. The range is one or more whole
+	// pages of PageSize bytes, aligned, and must stay allocated until Unmap. Like
+	// the kernel, Map refuses a range that overlaps a mapping (EEXIST), rights that
+	// the process itself lacks (EFAULT), and no rights or part of a page (EINVAL).
+	//
+	// A Bus must keep addr as a number. The page around a small Go object may
+	// start in a free one, and a pointer to that stops the garbage collector.
+	Map(addr uint64, length int, rights Rights) (iova uint64, err error)
 
-	// Unmap ends one mapping, given exactly the memory that Map was given. It
+	// Unmap ends one mapping, given exactly the range that Map was given. It
 	// refuses part of a mapping (EINVAL) and memory that is not mapped (ENOENT).
 	// Once it returns, the card no longer touches that memory.
-	Unmap(mem []byte) error
+	Unmap(addr uint64, length int) error
 
 	// Now returns the time since an arbitrary start. It never goes back. Host
 	// code takes all its time from here, never from the wall clock.

@@ -110,8 +110,8 @@ func (f *fake) Write32(offset, value uint32) {
 
 func address(mem []byte) uint64 { return uint64(uintptr(unsafe.Pointer(unsafe.SliceData(mem)))) }
 
-func (f *fake) Map(mem []byte, rights driver.Rights) (uint64, error) {
-	start, length := address(mem), uint64(len(mem))
+func (f *fake) Map(start uint64, size int, rights driver.Rights) (uint64, error) {
+	length := uint64(size)
 	if length == 0 || (start|length)%driver.PageSize != 0 {
 		return 0, syscall.EINVAL
 	}
@@ -128,11 +128,11 @@ func (f *fake) Map(mem []byte, rights driver.Rights) (uint64, error) {
 	return start, nil
 }
 
-func (f *fake) Unmap(mem []byte) error {
-	if f.mappings[address(mem)].length != uint64(len(mem)) {
+func (f *fake) Unmap(start uint64, size int) error {
+	if f.mappings[start].length != uint64(size) {
 		return syscall.EINVAL
 	}
-	delete(f.mappings, address(mem))
+	delete(f.mappings, start)
 	f.log = append(f.log, "unmap")
 	return nil
 }

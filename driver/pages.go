@@ -15,11 +15,7 @@ type span struct{ start, end uint64 }
 func (s span) empty() bool       { return s.start >= s.end }
 func (s span) clip(to span) span { return span{max(s.start, to.start), min(s.end, to.end)} }
 func (s span) count() int        { return int((s.end - s.start) / PageSize) }
-
-// bytes is the span as a Bus takes it. It may reach beyond the caller's allocation.
-//
-//go:nocheckptr
-func (s span) bytes() []byte { return unsafe.Slice((*byte)(unsafe.Add(nil, s.start)), s.end-s.start) }
+func (s span) length() int       { return int(s.end - s.start) }
 
 func addressOf(mem []byte) uint64  { return uint64(uintptr(unsafe.Pointer(unsafe.SliceData(mem)))) }
 func pageBelow(addr uint64) uint64 { return addr &^ (PageSize - 1) }
@@ -162,14 +158,14 @@ func (c *Card) quiet(e *extent) error {
 }
 
 func (c *Card) addExtent(s span, rights Rights, users []int32) error {
-	iova, err := c.bus.Map(s.bytes(), rights)
+	iova, err := c.bus.Map(s.start, s.length(), rights)
 	switch {
 	case errors.Is(err, syscall.EFAULT) && rights&DeviceWrite != 0:
 		return fmt.Errorf("the card cannot be given write access to memory that the process cannot write: %w", err)
 	case err != nil:
 		return err
 	case iova != s.start:
-		return errors.Join(fmt.Errorf("the bus mapped %#x at %#x, not at its own address", s.start, iova), c.bus.Unmap(s.bytes()))
+		return errors.Join(fmt.Errorf("the bus mapped %#x at %#x, not at its own address", s.start, iova), c.bus.Unmap(s.start, s.length()))
 	}
 	c.extents = slices.Insert(c.extents, c.find(s.start), &extent{s, rights, users})
 	return nil
@@ -177,7 +173,7 @@ func (c *Card) addExtent(s span, rights Rights, users []int32) error {
 
 // removeExtent unmaps e. If that fails, nobody knows what the card can reach.
 func (c *Card) removeExtent(e *extent) error {
-	if err := c.bus.Unmap(e.bytes()); err != nil {
+	if err := c.bus.Unmap(e.start, e.length()); err != nil {
 		return c.lose(err)
 	}
 	i := c.find(e.start)
@@ -188,7 +184,7 @@ func (c *Card) removeExtent(e *extent) error {
 // unmapAll ends every mapping, and unpins the memory only if all of them did end.
 func (c *Card) unmapAll() (err error) {
 	for _, e := range slices.Backward(c.extents) {
-		err = errors.Join(err, c.bus.Unmap(e.bytes()))
+		err = errors.Join(err, c.bus.Unmap(e.start, e.length()))
 	}
 	for m := range c.memories {
 		if m.card = nil; err == nil {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"syscall"
 	"testing"
@@ -74,6 +75,26 @@ func TestWritesFromReadOnlyMemory(t *testing.T) {
 		must(t, write(t, a, uet.Write{Data: source[4095:][:n], From: from, Key: to.Key(), Offset: 3}))
 		if want := slices.Concat(make([]byte, 3), source[4095:][:n], make([]byte, len(target)-3-n)); !bytes.Equal(target, want) {
 			t.Errorf("a write of %d bytes left the wrong memory", n)
+		}
+	}
+}
+
+func TestSmallGoBuffersAmongFreedOnes(t *testing.T) {
+	_, a, b := connected(t, 0)
+	var all, kept [][]byte
+	for i := range 5000 {
+		if all = append(all, make([]byte, 100)); i%500 == 7 {
+			kept = append(kept, all[i])
+		}
+	}
+	clear(all)
+	runtime.GC()
+	for _, mem := range kept {
+		key := register(t, b, mem, uet.RemoteWrite).Key()
+		runtime.GC() // fatal if anything points at a freed neighbour
+		must(t, write(t, a, uet.Write{Data: []byte{1}, Key: key, Offset: 99}))
+		if mem[99] != 1 {
+			t.Error("the write did not land")
 		}
 	}
 }

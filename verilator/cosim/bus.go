@@ -40,12 +40,12 @@ func (c *Card) checkOffset(offset uint32) bool {
 }
 
 // Map implements [driver.Bus].
-func (c *Card) Map(mem []byte, rights driver.Rights) (iova uint64, err error) {
-	return c.memory.add(mem, rights)
+func (c *Card) Map(addr uint64, length int, rights driver.Rights) (iova uint64, err error) {
+	return c.memory.add(addr, length, rights)
 }
 
 // Unmap implements [driver.Bus].
-func (c *Card) Unmap(mem []byte) error { return c.memory.remove(mem) }
+func (c *Card) Unmap(addr uint64, length int) error { return c.memory.remove(addr, length) }
 
 // Now implements [driver.Bus]. All cards of a simulation show the same time.
 func (c *Card) Now() time.Duration { return c.sim.Now() }

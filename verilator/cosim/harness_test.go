@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 	"time"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 
@@ -134,7 +135,7 @@ func pages(t testing.TB, n int, seed byte) []byte {
 func mapped(t testing.TB, c *Card, n int, seed byte) ([]byte, uint64) {
 	t.Helper()
 	mem := pages(t, n, seed)
-	iova, err := c.Map(mem, readWrite)
+	iova, err := mapBytes(c, mem, readWrite)
 	must(t, err)
 	return mem, iova
 }
@@ -189,3 +190,11 @@ func hashOfFrames(length, count int) (hash uint32) {
 	}
 	return hash
 }
+
+func addressOf(mem []byte) uint64 { return uint64(uintptr(unsafe.Pointer(unsafe.SliceData(mem)))) }
+
+func mapBytes(c *Card, mem []byte, rights driver.Rights) (uint64, error) {
+	return c.Map(addressOf(mem), len(mem), rights)
+}
+
+func unmapBytes(c *Card, mem []byte) error { return c.Unmap(addressOf(mem), len(mem)) }

@@ -83,9 +83,9 @@ func TestIOMMUGuardsHostMemory(t *testing.T) {
 	p := newPair(t, Config{})
 	mem := pages(t, 3, 1)
 	before := slices.Clone(mem)
-	readOnly, err := p.A.Map(mem[:4096], driver.DeviceRead)
+	readOnly, err := mapBytes(p.A, mem[:4096], driver.DeviceRead)
 	must(t, err)
-	writeOnly, err := p.A.Map(mem[8192:], driver.DeviceWrite)
+	writeOnly, err := mapBytes(p.A, mem[8192:], driver.DeviceWrite)
 	must(t, err)
 
 	expect(t, "a read", dma(t, p.A, dataRead, readOnly, 0, 4096), 0)
@@ -94,7 +94,7 @@ func TestIOMMUGuardsHostMemory(t *testing.T) {
 	expect(t, "a read by another card", dma(t, p.B, dataRead, readOnly, 0, 8), 10)
 	expect(t, "a read of the last address", dma(t, p.A, dataRead, math.MaxUint64, 0, 8), 10)
 	expect(t, "a refused write", dma(t, p.A, dataWrite, readOnly+4096-256, 0, 512), 0)
-	must(t, p.A.Unmap(mem[8192:]))
+	must(t, unmapBytes(p.A, mem[8192:]))
 	expect(t, "a write after Unmap", dma(t, p.A, dataWrite, writeOnly, 0, 8), 0)
 	expect(t, "dropped writes", p.A.Stats().DroppedWrites, 3)
 	expect(t, "memory is untouched", bytes.Equal(mem, before), true)
@@ -105,11 +105,11 @@ func TestMapRefusesWhatTheKernelDoes(t *testing.T) {
 	mem := pages(t, 5, 1)
 	constant := mem[4*4096:]
 	must(t, unix.Mprotect(constant, unix.PROT_READ))
-	iova, err := c.Map(mem[4096:3*4096], readWrite)
+	iova, err := mapBytes(c, mem[4096:3*4096], readWrite)
 	must(t, err)
 	expect(t, "IOVA", fmt.Sprintf("%#x", iova), fmt.Sprintf("%p", &mem[4096]))
 
-	tryMap := func(mem []byte, rights driver.Rights) error { _, err := c.Map(mem, rights); return err }
+	tryMap := func(mem []byte, rights driver.Rights) error { _, err := mapBytes(c, mem, rights); return err }
 	for _, try := range []struct {
 		what      string
 		got, want error
@@ -122,10 +122,10 @@ func TestMapRefusesWhatTheKernelDoes(t *testing.T) {
 		{"overlap above", tryMap(mem[2*4096:4*4096], readWrite), syscall.EEXIST},
 		{"constants to write", tryMap(constant, readWrite), syscall.EFAULT},
 		{"constants to read", tryMap(constant, driver.DeviceRead), nil},
-		{"unmap of a part", c.Unmap(mem[4096 : 2*4096]), syscall.EINVAL},
-		{"unmap of nothing", c.Unmap(mem[:4096]), syscall.ENOENT},
+		{"unmap of a part", unmapBytes(c, mem[4096:2*4096]), syscall.EINVAL},
+		{"unmap of nothing", unmapBytes(c, mem[:4096]), syscall.ENOENT},
 		{"a neighbour", tryMap(mem[:4096], readWrite), nil},
-		{"unmap", c.Unmap(mem[4096 : 3*4096]), nil},
+		{"unmap", unmapBytes(c, mem[4096:3*4096]), nil},
 	} {
 		if !errors.Is(try.got, try.want) {
 			t.Errorf("%s: got %v, want %v", try.what, try.got, try.want)
@@ -138,7 +138,7 @@ func TestMemoryTakenFromUnderAMappingIsAnError(t *testing.T) {
 	p := newPair(t, Config{})
 	mem, iova := mapped(t, p.A, 1, 1)
 	must(t, unix.Mprotect(mem, unix.PROT_NONE))
-	if _, err := p.B.Map(mem, driver.DeviceRead); !errors.Is(err, syscall.EFAULT) {
+	if _, err := mapBytes(p.B, mem, driver.DeviceRead); !errors.Is(err, syscall.EFAULT) {
 		t.Errorf("mapping unreadable memory gave %v", err)
 	}
 	describe(p.A, iova, 0, 64)
