@@ -22,7 +22,7 @@ func Counters() []Counter {
 		{"work_fetched", "Descriptors read."},
 		{"bad_doorbells", "Doorbells for a closed endpoint, or for more than its ring holds."},
 		{"bad_slots", "Ring entries that named a slot out of range or in use, or could not be read."},
-		{"bad_commands", "Commands for an unknown table or index, and writes before the card was ready for them."},
+		{"bad_commands", "Commands for an unknown table or index or while Loading, partial register writes, and writes before Ready."},
 		{"completions", "Completions written."},
 		{"error_completions", "Completions that report an error."},
 		{"dma_read_errors", "Reads of host memory that failed."},

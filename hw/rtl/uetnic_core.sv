@@ -1,0 +1,803 @@
+// Code generated from hdlgen/generate.go. DO NOT EDIT.
+// SPDX-License-Identifier: Apache-2.0
+
+// An Ultra Ethernet NIC core, between a PCIe DMA engine and an Ethernet MAC. Generated with width=512
+// tss=true pdcs=1024 trackers=2048 pdc_window=256 keys=2048 regions=1024 endpoints=16 work_slots=4096
+// routes=1024 destinations=1024 domains=16.
+module uetnic_core (
+  input  logic          clk_i,
+  input  logic          rst_i,
+  // The time in cycles. A simulator makes it jump while the core is idle.
+  input  logic [55:0]   time_i,
+  input  logic [23:0]   axil_awaddr_i,
+  input  logic          axil_awvalid_i,
+  output logic          axil_awready_o,
+  input  logic [31:0]   axil_wdata_i,
+  input  logic [3:0]    axil_wstrb_i,
+  input  logic          axil_wvalid_i,
+  output logic          axil_wready_o,
+  output logic [1:0]    axil_bresp_o,
+  output logic          axil_bvalid_o,
+  input  logic          axil_bready_i,
+  input  logic [23:0]   axil_araddr_i,
+  input  logic          axil_arvalid_i,
+  output logic          axil_arready_o,
+  output logic [31:0]   axil_rdata_o,
+  output logic [1:0]    axil_rresp_o,
+  output logic          axil_rvalid_o,
+  input  logic          axil_rready_i,
+  input  logic [12:0]   ctrl_dma_read_status_tag_i,
+  input  logic [3:0]    ctrl_dma_read_status_error_i,
+  input  logic          ctrl_dma_read_status_valid_i,
+  input  logic [12:0]   ctrl_dma_write_status_tag_i,
+  input  logic [3:0]    ctrl_dma_write_status_error_i,
+  input  logic          ctrl_dma_write_status_valid_i,
+  input  logic [1:0]    ctrl_ram_wr_sel_i,
+  input  logic [127:0]  ctrl_ram_wr_be_i,
+  input  logic [19:0]   ctrl_ram_wr_addr_i,
+  input  logic [1023:0] ctrl_ram_wr_data_i,
+  input  logic [1:0]    ctrl_ram_wr_valid_i,
+  output logic [1:0]    ctrl_ram_wr_ready_o,
+  output logic [1:0]    ctrl_ram_wr_done_o,
+  input  logic [1:0]    ctrl_ram_rd_sel_i,
+  input  logic [19:0]   ctrl_ram_rd_addr_i,
+  input  logic [1:0]    ctrl_ram_rd_valid_i,
+  output logic [1:0]    ctrl_ram_rd_ready_o,
+  input  logic [12:0]   data_dma_read_status_tag_i,
+  input  logic [3:0]    data_dma_read_status_error_i,
+  input  logic          data_dma_read_status_valid_i,
+  input  logic [12:0]   data_dma_write_status_tag_i,
+  input  logic [3:0]    data_dma_write_status_error_i,
+  input  logic          data_dma_write_status_valid_i,
+  input  logic [1:0]    data_ram_wr_sel_i,
+  input  logic [127:0]  data_ram_wr_be_i,
+  input  logic [19:0]   data_ram_wr_addr_i,
+  input  logic [1023:0] data_ram_wr_data_i,
+  input  logic [1:0]    data_ram_wr_valid_i,
+  output logic [1:0]    data_ram_wr_ready_o,
+  output logic [1:0]    data_ram_wr_done_o,
+  input  logic [1:0]    data_ram_rd_sel_i,
+  input  logic [19:0]   data_ram_rd_addr_i,
+  input  logic [1:0]    data_ram_rd_valid_i,
+  output logic [1:0]    data_ram_rd_ready_o,
+  input  logic [511:0]  rx_data_i,
+  input  logic [63:0]   rx_keep_i,
+  input  logic          rx_last_i,
+  input  logic          rx_bad_i,
+  input  logic          rx_valid_i,
+  output logic [511:0]  tx_data_o,
+  output logic [63:0]   tx_keep_o,
+  output logic          tx_last_o,
+  output logic          tx_valid_o,
+  input  logic          tx_ready_i,
+  output logic [63:0]   ctrl_dma_read_desc_dma_addr_o,
+  output logic          ctrl_dma_read_desc_ram_sel_o,
+  output logic [16:0]   ctrl_dma_read_desc_ram_addr_o,
+  output logic [15:0]   ctrl_dma_read_desc_len_o,
+  output logic [12:0]   ctrl_dma_read_desc_tag_o,
+  output logic          ctrl_dma_read_desc_valid_o,
+  input  logic          ctrl_dma_read_desc_ready_i,
+  output logic [63:0]   ctrl_dma_write_desc_dma_addr_o,
+  output logic          ctrl_dma_write_desc_ram_sel_o,
+  output logic [16:0]   ctrl_dma_write_desc_ram_addr_o,
+  output logic [15:0]   ctrl_dma_write_desc_len_o,
+  output logic [12:0]   ctrl_dma_write_desc_tag_o,
+  output logic          ctrl_dma_write_desc_valid_o,
+  input  logic          ctrl_dma_write_desc_ready_i,
+  input  logic [1:0]    ctrl_ram_rd_resp_ready_i,
+  output logic [1023:0] ctrl_ram_rd_resp_data_o,
+  output logic [1:0]    ctrl_ram_rd_resp_valid_o,
+  output logic [63:0]   data_dma_read_desc_dma_addr_o,
+  output logic          data_dma_read_desc_ram_sel_o,
+  output logic [16:0]   data_dma_read_desc_ram_addr_o,
+  output logic [15:0]   data_dma_read_desc_len_o,
+  output logic [12:0]   data_dma_read_desc_tag_o,
+  output logic          data_dma_read_desc_valid_o,
+  input  logic          data_dma_read_desc_ready_i,
+  output logic [63:0]   data_dma_write_desc_dma_addr_o,
+  output logic          data_dma_write_desc_ram_sel_o,
+  output logic [16:0]   data_dma_write_desc_ram_addr_o,
+  output logic [15:0]   data_dma_write_desc_len_o,
+  output logic [12:0]   data_dma_write_desc_tag_o,
+  output logic          data_dma_write_desc_valid_o,
+  input  logic          data_dma_write_desc_ready_i,
+  input  logic [1:0]    data_ram_rd_resp_ready_i,
+  output logic [1023:0] data_ram_rd_resp_data_o,
+  output logic [1:0]    data_ram_rd_resp_valid_o,
+  // For simulators: nothing changes until an input arrives or time_i reaches deadline_o.
+  output logic          idle_o,
+  // Valid with idle_o; all ones for never.
+  output logic [47:0]   deadline_o
+);
+
+  logic                         may_reset;
+  logic                         tables_clearing;
+  logic                         tables_loading;
+  logic [31:0]                  register_value;
+  logic                         card_ready;
+  logic                         axil_awready;
+  logic                         axil_wready;
+  logic [1:0]                   axil_bresp;
+  logic                         axil_bvalid;
+  logic                         axil_write_valid;
+  uetnic_pkg::register_write_t  axil_write;
+  logic                         axil_doorbell_valid;
+  uetnic_pkg::doorbell_t        axil_doorbell;
+  logic                         axil_reset_asked;
+  logic                         axil_refused;
+  logic                         axil_arready;
+  logic [31:0]                  axil_rdata;
+  logic [1:0]                   axil_rresp;
+  logic                         axil_rvalid;
+  logic                         axil_read_valid;
+  logic [23:0]                  axil_read;
+  logic                         life_ready;
+  logic                         life_halt;
+  logic                         life_strike;
+  logic                         any_reset;
+  uetnic_pkg::settings_t        settings_values;
+  logic [31:0]                  settings_answer;
+  logic                         commands_store_valid;
+  uetnic_pkg::store_t           commands_store;
+  logic                         commands_loading;
+  logic                         ctrl_dma_read_status_valid;
+  uetnic_pkg::status_w14_t      ctrl_dma_read_status;
+  logic                         ctrl_dma_write_status_valid;
+  uetnic_pkg::status_w14_t      ctrl_dma_write_status;
+  logic                         ctrl_dma_ram_write0_valid;
+  uetnic_pkg::ram_write_t       ctrl_dma_ram_write0;
+  logic                         ctrl_dma_ram_write1_valid;
+  uetnic_pkg::ram_write_t       ctrl_dma_ram_write1;
+  logic                         ctrl_ram_read0_ready;
+  logic                         ctrl_dma_ram_read0_pins_ready;
+  logic                         ctrl_dma_ram_read0_valid;
+  logic [9:0]                   ctrl_dma_ram_read0;
+  logic                         ctrl_ram_read1_ready;
+  logic                         ctrl_dma_ram_read1_pins_ready;
+  logic                         ctrl_dma_ram_read1_valid;
+  logic [9:0]                   ctrl_dma_ram_read1;
+  logic                         data_dma_read_status_valid;
+  uetnic_pkg::status_w14_t      data_dma_read_status;
+  logic                         data_dma_write_status_valid;
+  uetnic_pkg::status_w14_t      data_dma_write_status;
+  logic                         data_dma_ram_write0_valid;
+  uetnic_pkg::ram_write_t       data_dma_ram_write0;
+  logic                         data_dma_ram_write1_valid;
+  uetnic_pkg::ram_write_t       data_dma_ram_write1;
+  logic                         data_ram_read0_ready;
+  logic                         data_dma_ram_read0_pins_ready;
+  logic                         data_dma_ram_read0_valid;
+  logic [9:0]                   data_dma_ram_read0;
+  logic                         data_ram_read1_ready;
+  logic                         data_dma_ram_read1_pins_ready;
+  logic                         data_dma_ram_read1_valid;
+  logic [9:0]                   data_dma_ram_read1;
+  uetnic_pkg::frame_t           rx_q;
+  logic                         rx_valid_q;
+  logic                         core_tx_valid;
+  uetnic_pkg::frame_t           core_tx;
+  logic                         core_tx_ready;
+  logic                         tx_in_frame_q;
+  logic                         tx_passing_ready;
+  logic                         tx_spare_valid_q;
+  uetnic_pkg::frame_t           tx_spare_q;
+  logic                         tx_oldest_ready;
+  logic                         tx_valid_q;
+  uetnic_pkg::frame_t           tx_q;
+  logic                         tx_ready;
+  logic                         core_ctrl_read_desc_valid;
+  uetnic_pkg::descriptor_w110_t core_ctrl_read_desc;
+  logic                         core_ctrl_read_desc_ready;
+  logic                         core_ctrl_write_desc_valid;
+  uetnic_pkg::descriptor_w110_t core_ctrl_write_desc;
+  logic                         core_ctrl_write_desc_ready;
+  logic [127:0]                 core_ctrl_ram_data0;
+  logic [127:0]                 core_ctrl_ram_data1;
+  logic                         ctrl_dma_read_desc_ready;
+  logic                         ctrl_dma_read_desc_pins_valid;
+  uetnic_pkg::descriptor_w110_t ctrl_dma_read_desc_pins;
+  logic                         ctrl_dma_read_desc_pins_ready;
+  logic                         ctrl_dma_write_desc_ready;
+  logic                         ctrl_dma_write_desc_pins_valid;
+  uetnic_pkg::descriptor_w110_t ctrl_dma_write_desc_pins;
+  logic                         ctrl_dma_write_desc_pins_ready;
+  logic                         ctrl_dma_ram_data0_pins_valid;
+  logic [127:0]                 ctrl_dma_ram_data0_pins;
+  logic                         ctrl_dma_ram_data0_pins_ready;
+  logic                         ctrl_dma_ram_data1_pins_valid;
+  logic [127:0]                 ctrl_dma_ram_data1_pins;
+  logic                         ctrl_dma_ram_data1_pins_ready;
+  logic                         ctrl_dma_quiet;
+  logic                         core_data_read_desc_valid;
+  uetnic_pkg::descriptor_w110_t core_data_read_desc;
+  logic                         core_data_read_desc_ready;
+  logic                         core_data_write_desc_valid;
+  uetnic_pkg::descriptor_w110_t core_data_write_desc;
+  logic                         core_data_write_desc_ready;
+  logic [511:0]                 core_data_ram_data0;
+  logic [511:0]                 core_data_ram_data1;
+  logic                         data_dma_read_desc_ready;
+  logic                         data_dma_read_desc_pins_valid;
+  uetnic_pkg::descriptor_w110_t data_dma_read_desc_pins;
+  logic                         data_dma_read_desc_pins_ready;
+  logic                         data_dma_write_desc_ready;
+  logic                         data_dma_write_desc_pins_valid;
+  uetnic_pkg::descriptor_w110_t data_dma_write_desc_pins;
+  logic                         data_dma_write_desc_pins_ready;
+  logic                         data_dma_ram_data0_pins_valid;
+  logic [511:0]                 data_dma_ram_data0_pins;
+  logic                         data_dma_ram_data0_pins_ready;
+  logic                         data_dma_ram_data1_pins_valid;
+  logic [511:0]                 data_dma_ram_data1_pins;
+  logic                         data_dma_ram_data1_pins_ready;
+  logic                         data_dma_quiet;
+  logic [47:0]                  core_deadline;
+  logic                         core_alarm_near;
+  logic                         core_key_miss_valid;
+  logic [95:0]                  core_key_miss;
+  logic [31:0]                  status_answer;
+  logic                         axil_busy;
+  logic                         life_busy;
+  logic                         commands_busy;
+  logic                         commands_bad_commands;
+  logic                         core_busy;
+  logic                         core_rx_frames;
+  logic                         core_rx_bad_fcs;
+  logic                         core_rx_foreign;
+  logic                         core_rx_malformed;
+  logic                         core_rx_overflow;
+  logic                         core_rx_key_miss;
+  logic                         core_clearing;
+  logic                         core_loading;
+  logic                         core_rx_bad_crc;
+  logic                         core_rx_bad_icv;
+  logic                         core_rx_trimmed;
+  logic                         core_rx_unsupported;
+  logic                         core_pdcs_accepted;
+  logic                         core_rx_bad_pdc;
+  logic                         core_rx_no_buffer;
+  logic                         core_requests_received;
+  logic                         core_requests_refused;
+  logic                         core_rx_duplicates;
+  logic                         core_rx_out_of_window;
+  logic                         core_answers_dropped;
+  logic                         core_acks_sent;
+  logic                         core_nacks_sent;
+  logic                         core_bad_doorbells;
+  logic                         core_bad_slots;
+  logic                         core_work_fetched;
+  logic                         core_completions;
+  logic                         core_error_completions;
+  logic                         core_pdcs_opened;
+  logic                         core_acks_received;
+  logic                         core_nacks_received;
+  logic                         core_replies_ignored;
+  logic                         core_replies_overflow;
+  logic                         core_pdcs_failed;
+  logic                         core_timeouts;
+  logic                         core_control_dropped;
+  logic                         core_requests_sent;
+  logic                         core_probes_sent;
+  logic                         core_clears_sent;
+  logic                         core_resends;
+  logic                         core_resends_loss;
+  logic                         core_resends_nack;
+  logic                         core_resends_timeout;
+  logic                         core_resends_restart;
+  logic                         core_tx_no_key;
+  logic                         core_tx_frames;
+  logic                         core_dma_read_errors;
+  logic                         core_dma_write_errors;
+  logic                         ctrl_dma_busy;
+  logic                         data_dma_busy;
+  logic                         busy_tap_q;
+  logic [31:0]                  counters_answer;
+  logic                         counters_counting;
+  logic                         idle_now;
+
+  assign may_reset            = ctrl_dma_quiet && data_dma_quiet && !tx_in_frame_q;
+  assign tables_clearing      = core_clearing;
+  assign tables_loading       = core_loading;
+  assign register_value       = status_answer | settings_answer | counters_answer;
+  assign card_ready           = life_ready;
+  assign axil_awready_o       = axil_awready;
+  assign axil_wready_o        = axil_wready;
+  assign axil_bresp_o         = axil_bresp;
+  assign axil_bvalid_o        = axil_bvalid;
+  assign axil_arready_o       = axil_arready;
+  assign axil_rdata_o         = axil_rdata;
+  assign axil_rresp_o         = axil_rresp;
+  assign axil_rvalid_o        = axil_rvalid;
+  assign any_reset            = rst_i || life_strike;
+  assign ctrl_ram_wr_ready_o  = 2'd3;
+  assign ctrl_ram_wr_done_o   = {ctrl_dma_ram_write1_valid, ctrl_dma_ram_write0_valid};
+  assign ctrl_ram_read0_ready = ctrl_dma_ram_read0_pins_ready;
+  assign ctrl_ram_read1_ready = ctrl_dma_ram_read1_pins_ready;
+  assign ctrl_ram_rd_ready_o  = {ctrl_ram_read1_ready, ctrl_ram_read0_ready};
+  assign data_ram_wr_ready_o  = 2'd3;
+  assign data_ram_wr_done_o   = {data_dma_ram_write1_valid, data_dma_ram_write0_valid};
+  assign data_ram_read0_ready = data_dma_ram_read0_pins_ready;
+  assign data_ram_read1_ready = data_dma_ram_read1_pins_ready;
+  assign data_ram_rd_ready_o  = {data_ram_read1_ready, data_ram_read0_ready};
+
+  always_ff @(posedge clk_i) begin
+    if (rx_valid_i) begin
+      rx_q.bad  <= rx_bad_i;
+      rx_q.last <= rx_last_i;
+      rx_q.keep <= rx_keep_i;
+      rx_q.data <= rx_data_i;
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) rx_valid_q <= 1'b0;
+    else rx_valid_q <= rx_valid_i;
+  end
+
+  assign core_tx_ready = tx_passing_ready && (tx_in_frame_q || !life_halt);
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) tx_in_frame_q <= 1'b0;
+    else if (core_tx_valid && (tx_in_frame_q || !life_halt) && tx_passing_ready) tx_in_frame_q <=
+        !core_tx.last;
+  end
+
+  assign tx_passing_ready = !tx_spare_valid_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) tx_spare_valid_q <= 1'b0;
+    else tx_spare_valid_q <= (tx_spare_valid_q || (core_tx_valid && (tx_in_frame_q || !life_halt))) &&
+        !tx_oldest_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (core_tx_valid && (tx_in_frame_q || !life_halt) && tx_passing_ready && !tx_oldest_ready) tx_spare_q <=
+        core_tx;
+  end
+
+  assign tx_oldest_ready = !tx_valid_q || tx_ready;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) tx_valid_q <= 1'b0;
+    else if (tx_oldest_ready) tx_valid_q <= tx_spare_valid_q || (core_tx_valid && (tx_in_frame_q ||
+        !life_halt));
+  end
+
+  always_ff @(posedge clk_i) begin
+    if ((tx_spare_valid_q || (core_tx_valid && (tx_in_frame_q || !life_halt))) && tx_oldest_ready) tx_q <=
+        tx_spare_valid_q ? tx_spare_q : core_tx;
+  end
+
+  assign tx_ready                       = tx_ready_i;
+  assign tx_data_o                      = tx_q.data;
+  assign tx_keep_o                      = tx_q.keep;
+  assign tx_last_o                      = tx_q.last;
+  assign tx_valid_o                     = tx_valid_q;
+  assign core_ctrl_read_desc_ready      = ctrl_dma_read_desc_ready;
+  assign core_ctrl_write_desc_ready     = ctrl_dma_write_desc_ready;
+  assign ctrl_dma_read_desc_pins_ready  = ctrl_dma_read_desc_ready_i;
+  assign ctrl_dma_read_desc_dma_addr_o  = ctrl_dma_read_desc_pins.host_address;
+  assign ctrl_dma_read_desc_ram_sel_o   = ctrl_dma_read_desc_pins.tag[12];
+  assign ctrl_dma_read_desc_ram_addr_o  = ctrl_dma_read_desc_pins.ram_address;
+  assign ctrl_dma_read_desc_len_o       = ctrl_dma_read_desc_pins.length;
+  assign ctrl_dma_read_desc_tag_o       = ctrl_dma_read_desc_pins.tag;
+  assign ctrl_dma_read_desc_valid_o     = ctrl_dma_read_desc_pins_valid;
+  assign ctrl_dma_write_desc_pins_ready = ctrl_dma_write_desc_ready_i;
+  assign ctrl_dma_write_desc_dma_addr_o = ctrl_dma_write_desc_pins.host_address;
+  assign ctrl_dma_write_desc_ram_sel_o  = ctrl_dma_write_desc_pins.tag[12];
+  assign ctrl_dma_write_desc_ram_addr_o = ctrl_dma_write_desc_pins.ram_address;
+  assign ctrl_dma_write_desc_len_o      = ctrl_dma_write_desc_pins.length;
+  assign ctrl_dma_write_desc_tag_o      = ctrl_dma_write_desc_pins.tag;
+  assign ctrl_dma_write_desc_valid_o    = ctrl_dma_write_desc_pins_valid;
+  assign ctrl_dma_ram_data0_pins_ready  = ctrl_ram_rd_resp_ready_i[0];
+  assign ctrl_dma_ram_data1_pins_ready  = ctrl_ram_rd_resp_ready_i[1];
+  assign ctrl_ram_rd_resp_data_o        = {384'd0, ctrl_dma_ram_data1_pins, 384'd0, ctrl_dma_ram_data0_pins};
+  assign ctrl_ram_rd_resp_valid_o       = {ctrl_dma_ram_data1_pins_valid, ctrl_dma_ram_data0_pins_valid};
+  assign core_data_read_desc_ready      = data_dma_read_desc_ready;
+  assign core_data_write_desc_ready     = data_dma_write_desc_ready;
+  assign data_dma_read_desc_pins_ready  = data_dma_read_desc_ready_i;
+  assign data_dma_read_desc_dma_addr_o  = data_dma_read_desc_pins.host_address;
+  assign data_dma_read_desc_ram_sel_o   = data_dma_read_desc_pins.tag[12];
+  assign data_dma_read_desc_ram_addr_o  = data_dma_read_desc_pins.ram_address;
+  assign data_dma_read_desc_len_o       = data_dma_read_desc_pins.length;
+  assign data_dma_read_desc_tag_o       = data_dma_read_desc_pins.tag;
+  assign data_dma_read_desc_valid_o     = data_dma_read_desc_pins_valid;
+  assign data_dma_write_desc_pins_ready = data_dma_write_desc_ready_i;
+  assign data_dma_write_desc_dma_addr_o = data_dma_write_desc_pins.host_address;
+  assign data_dma_write_desc_ram_sel_o  = data_dma_write_desc_pins.tag[12];
+  assign data_dma_write_desc_ram_addr_o = data_dma_write_desc_pins.ram_address;
+  assign data_dma_write_desc_len_o      = data_dma_write_desc_pins.length;
+  assign data_dma_write_desc_tag_o      = data_dma_write_desc_pins.tag;
+  assign data_dma_write_desc_valid_o    = data_dma_write_desc_pins_valid;
+  assign data_dma_ram_data0_pins_ready  = data_ram_rd_resp_ready_i[0];
+  assign data_dma_ram_data1_pins_ready  = data_ram_rd_resp_ready_i[1];
+  assign data_ram_rd_resp_data_o        = {data_dma_ram_data1_pins, data_dma_ram_data0_pins};
+  assign data_ram_rd_resp_valid_o       = {data_dma_ram_data1_pins_valid, data_dma_ram_data0_pins_valid};
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) busy_tap_q <= 1'b0;
+    else busy_tap_q <= tx_valid_q || axil_busy || life_busy || commands_busy || core_busy || ctrl_dma_busy ||
+        data_dma_busy;
+  end
+
+  assign idle_o     = idle_now;
+  assign deadline_o = core_deadline;
+
+  uetnic_register_port u_axil (
+    .clk_i            (clk_i),
+    .rst_i            (rst_i),
+    .ready_i          (card_ready),
+    .awaddr_i         (axil_awaddr_i),
+    .awvalid_i        (axil_awvalid_i),
+    .awready_o        (axil_awready),
+    .wdata_i          (axil_wdata_i),
+    .wstrb_i          (axil_wstrb_i),
+    .wvalid_i         (axil_wvalid_i),
+    .wready_o         (axil_wready),
+    .bresp_o          (axil_bresp),
+    .bvalid_o         (axil_bvalid),
+    .bready_i         (axil_bready_i),
+    .write_valid_o    (axil_write_valid),
+    .write_o          (axil_write),
+    .doorbell_valid_o (axil_doorbell_valid),
+    .doorbell_o       (axil_doorbell),
+    .reset_asked_o    (axil_reset_asked),
+    .refused_o        (axil_refused),
+    .answer_i         (register_value),
+    .araddr_i         (axil_araddr_i),
+    .arvalid_i        (axil_arvalid_i),
+    .arready_o        (axil_arready),
+    .rdata_o          (axil_rdata),
+    .rresp_o          (axil_rresp),
+    .rvalid_o         (axil_rvalid),
+    .rready_i         (axil_rready_i),
+    .read_valid_o     (axil_read_valid),
+    .read_o           (axil_read),
+    .busy_o           (axil_busy)
+  );
+
+  uetnic_life_cycle u_life (
+    .clk_i         (clk_i),
+    .rst_i         (rst_i),
+    .reset_asked_i (axil_reset_asked),
+    .quiet_i       (may_reset),
+    .clearing_i    (tables_clearing),
+    .ready_o       (life_ready),
+    .halt_o        (life_halt),
+    .strike_o      (life_strike),
+    .busy_o        (life_busy)
+  );
+
+  uetnic_settings_registers u_settings (
+    .clk_i         (clk_i),
+    .rst_i         (any_reset),
+    .write_valid_i (axil_write_valid),
+    .write_i       (axil_write),
+    .read_valid_i  (axil_read_valid),
+    .read_i        (axil_read),
+    .ready_i       (life_ready),
+    .values_o      (settings_values),
+    .answer_o      (settings_answer)
+  );
+
+  uetnic_table_commands u_commands (
+    .clk_i            (clk_i),
+    .rst_i            (any_reset),
+    .write_valid_i    (axil_write_valid),
+    .write_i          (axil_write),
+    .tables_loading_i (tables_loading),
+    .refused_i        (axil_refused),
+    .store_valid_o    (commands_store_valid),
+    .store_o          (commands_store),
+    .loading_o        (commands_loading),
+    .busy_o           (commands_busy),
+    .bad_commands_o   (commands_bad_commands)
+  );
+
+  uetnic_transport u_core (
+    .clk_i                     (clk_i),
+    .rst_i                     (any_reset),
+    .time_i                    (time_i),
+    .settings_i                (settings_values),
+    .store_valid_i             (commands_store_valid),
+    .store_i                   (commands_store),
+    .doorbell_valid_i          (axil_doorbell_valid),
+    .doorbell_i                (axil_doorbell),
+    .ctrl_read_status_valid_i  (ctrl_dma_read_status_valid),
+    .ctrl_read_status_i        (ctrl_dma_read_status),
+    .ctrl_write_status_valid_i (ctrl_dma_write_status_valid),
+    .ctrl_write_status_i       (ctrl_dma_write_status),
+    .ctrl_ram_write0_valid_i   (ctrl_dma_ram_write0_valid),
+    .ctrl_ram_write0_i         (ctrl_dma_ram_write0),
+    .ctrl_ram_read0_valid_i    (ctrl_dma_ram_read0_valid),
+    .ctrl_ram_read0_i          (ctrl_dma_ram_read0),
+    .ctrl_ram_write1_valid_i   (ctrl_dma_ram_write1_valid),
+    .ctrl_ram_write1_i         (ctrl_dma_ram_write1),
+    .ctrl_ram_read1_valid_i    (ctrl_dma_ram_read1_valid),
+    .ctrl_ram_read1_i          (ctrl_dma_ram_read1),
+    .data_read_status_valid_i  (data_dma_read_status_valid),
+    .data_read_status_i        (data_dma_read_status),
+    .data_write_status_valid_i (data_dma_write_status_valid),
+    .data_write_status_i       (data_dma_write_status),
+    .data_ram_write0_valid_i   (data_dma_ram_write0_valid),
+    .data_ram_write0_i         (data_dma_ram_write0),
+    .data_ram_read0_valid_i    (data_dma_ram_read0_valid),
+    .data_ram_read0_i          (data_dma_ram_read0),
+    .data_ram_write1_valid_i   (data_dma_ram_write1_valid),
+    .data_ram_write1_i         (data_dma_ram_write1),
+    .data_ram_read1_valid_i    (data_dma_ram_read1_valid),
+    .data_ram_read1_i          (data_dma_ram_read1),
+    .rx_valid_i                (rx_valid_q),
+    .rx_i                      (rx_q),
+    .tx_valid_o                (core_tx_valid),
+    .tx_o                      (core_tx),
+    .tx_ready_i                (core_tx_ready),
+    .ctrl_read_desc_valid_o    (core_ctrl_read_desc_valid),
+    .ctrl_read_desc_o          (core_ctrl_read_desc),
+    .ctrl_read_desc_ready_i    (core_ctrl_read_desc_ready),
+    .ctrl_write_desc_valid_o   (core_ctrl_write_desc_valid),
+    .ctrl_write_desc_o         (core_ctrl_write_desc),
+    .ctrl_write_desc_ready_i   (core_ctrl_write_desc_ready),
+    .ctrl_ram_data0_o          (core_ctrl_ram_data0),
+    .ctrl_ram_data1_o          (core_ctrl_ram_data1),
+    .data_read_desc_valid_o    (core_data_read_desc_valid),
+    .data_read_desc_o          (core_data_read_desc),
+    .data_read_desc_ready_i    (core_data_read_desc_ready),
+    .data_write_desc_valid_o   (core_data_write_desc_valid),
+    .data_write_desc_o         (core_data_write_desc),
+    .data_write_desc_ready_i   (core_data_write_desc_ready),
+    .data_ram_data0_o          (core_data_ram_data0),
+    .data_ram_data1_o          (core_data_ram_data1),
+    .deadline_o                (core_deadline),
+    .alarm_near_o              (core_alarm_near),
+    .key_miss_valid_o          (core_key_miss_valid),
+    .key_miss_o                (core_key_miss),
+    .busy_o                    (core_busy),
+    .rx_frames_o               (core_rx_frames),
+    .rx_bad_fcs_o              (core_rx_bad_fcs),
+    .rx_foreign_o              (core_rx_foreign),
+    .rx_malformed_o            (core_rx_malformed),
+    .rx_overflow_o             (core_rx_overflow),
+    .rx_key_miss_o             (core_rx_key_miss),
+    .clearing_o                (core_clearing),
+    .loading_o                 (core_loading),
+    .rx_bad_crc_o              (core_rx_bad_crc),
+    .rx_bad_icv_o              (core_rx_bad_icv),
+    .rx_trimmed_o              (core_rx_trimmed),
+    .rx_unsupported_o          (core_rx_unsupported),
+    .pdcs_accepted_o           (core_pdcs_accepted),
+    .rx_bad_pdc_o              (core_rx_bad_pdc),
+    .rx_no_buffer_o            (core_rx_no_buffer),
+    .requests_received_o       (core_requests_received),
+    .requests_refused_o        (core_requests_refused),
+    .rx_duplicates_o           (core_rx_duplicates),
+    .rx_out_of_window_o        (core_rx_out_of_window),
+    .answers_dropped_o         (core_answers_dropped),
+    .acks_sent_o               (core_acks_sent),
+    .nacks_sent_o              (core_nacks_sent),
+    .bad_doorbells_o           (core_bad_doorbells),
+    .bad_slots_o               (core_bad_slots),
+    .work_fetched_o            (core_work_fetched),
+    .completions_o             (core_completions),
+    .error_completions_o       (core_error_completions),
+    .pdcs_opened_o             (core_pdcs_opened),
+    .acks_received_o           (core_acks_received),
+    .nacks_received_o          (core_nacks_received),
+    .replies_ignored_o         (core_replies_ignored),
+    .replies_overflow_o        (core_replies_overflow),
+    .pdcs_failed_o             (core_pdcs_failed),
+    .timeouts_o                (core_timeouts),
+    .control_dropped_o         (core_control_dropped),
+    .requests_sent_o           (core_requests_sent),
+    .probes_sent_o             (core_probes_sent),
+    .clears_sent_o             (core_clears_sent),
+    .resends_o                 (core_resends),
+    .resends_loss_o            (core_resends_loss),
+    .resends_nack_o            (core_resends_nack),
+    .resends_timeout_o         (core_resends_timeout),
+    .resends_restart_o         (core_resends_restart),
+    .tx_no_key_o               (core_tx_no_key),
+    .tx_frames_o               (core_tx_frames),
+    .dma_read_errors_o         (core_dma_read_errors),
+    .dma_write_errors_o        (core_dma_write_errors)
+  );
+
+  uetnic_dma_port u_ctrl_dma (
+    .clk_i                   (clk_i),
+    .rst_i                   (rst_i),
+    .halt_i                  (life_halt),
+    .read_status_valid_i     (ctrl_dma_read_status_valid_i),
+    .read_status_i           ({|ctrl_dma_read_status_error_i, ctrl_dma_read_status_tag_i}),
+    .read_status_valid_o     (ctrl_dma_read_status_valid),
+    .read_status_o           (ctrl_dma_read_status),
+    .write_status_valid_i    (ctrl_dma_write_status_valid_i),
+    .write_status_i          ({|ctrl_dma_write_status_error_i, ctrl_dma_write_status_tag_i}),
+    .write_status_valid_o    (ctrl_dma_write_status_valid),
+    .write_status_o          (ctrl_dma_write_status),
+    .ram_write0_valid_i      (ctrl_ram_wr_valid_i[0]),
+    .ram_write0_row_i        (ctrl_ram_wr_addr_i[9:0]),
+    .ram_write0_select_i     (ctrl_ram_wr_sel_i[0]),
+    .ram_write0_lanes_i      (ctrl_ram_wr_be_i[63:0]),
+    .ram_write0_data_i       (ctrl_ram_wr_data_i[511:0]),
+    .ram_write0_valid_o      (ctrl_dma_ram_write0_valid),
+    .ram_write0_o            (ctrl_dma_ram_write0),
+    .ram_write1_valid_i      (ctrl_ram_wr_valid_i[1]),
+    .ram_write1_row_i        (ctrl_ram_wr_addr_i[19:10]),
+    .ram_write1_select_i     (ctrl_ram_wr_sel_i[1]),
+    .ram_write1_lanes_i      (ctrl_ram_wr_be_i[127:64]),
+    .ram_write1_data_i       (ctrl_ram_wr_data_i[1023:512]),
+    .ram_write1_valid_o      (ctrl_dma_ram_write1_valid),
+    .ram_write1_o            (ctrl_dma_ram_write1),
+    .ram_read0_pins_valid_i  (ctrl_ram_rd_valid_i[0]),
+    .ram_read0_pins_i        (ctrl_ram_rd_addr_i[9:0]),
+    .ram_read0_pins_ready_o  (ctrl_dma_ram_read0_pins_ready),
+    .ram_read0_valid_o       (ctrl_dma_ram_read0_valid),
+    .ram_read0_o             (ctrl_dma_ram_read0),
+    .ram_read1_pins_valid_i  (ctrl_ram_rd_valid_i[1]),
+    .ram_read1_pins_i        (ctrl_ram_rd_addr_i[19:10]),
+    .ram_read1_pins_ready_o  (ctrl_dma_ram_read1_pins_ready),
+    .ram_read1_valid_o       (ctrl_dma_ram_read1_valid),
+    .ram_read1_o             (ctrl_dma_ram_read1),
+    .read_desc_valid_i       (core_ctrl_read_desc_valid),
+    .read_desc_i             (core_ctrl_read_desc),
+    .read_desc_ready_o       (ctrl_dma_read_desc_ready),
+    .read_desc_pins_valid_o  (ctrl_dma_read_desc_pins_valid),
+    .read_desc_pins_o        (ctrl_dma_read_desc_pins),
+    .read_desc_pins_ready_i  (ctrl_dma_read_desc_pins_ready),
+    .write_desc_valid_i      (core_ctrl_write_desc_valid),
+    .write_desc_i            (core_ctrl_write_desc),
+    .write_desc_ready_o      (ctrl_dma_write_desc_ready),
+    .write_desc_pins_valid_o (ctrl_dma_write_desc_pins_valid),
+    .write_desc_pins_o       (ctrl_dma_write_desc_pins),
+    .write_desc_pins_ready_i (ctrl_dma_write_desc_pins_ready),
+    .ram_data0_i             (core_ctrl_ram_data0),
+    .ram_data0_pins_valid_o  (ctrl_dma_ram_data0_pins_valid),
+    .ram_data0_pins_o        (ctrl_dma_ram_data0_pins),
+    .ram_data0_pins_ready_i  (ctrl_dma_ram_data0_pins_ready),
+    .ram_data1_i             (core_ctrl_ram_data1),
+    .ram_data1_pins_valid_o  (ctrl_dma_ram_data1_pins_valid),
+    .ram_data1_pins_o        (ctrl_dma_ram_data1_pins),
+    .ram_data1_pins_ready_i  (ctrl_dma_ram_data1_pins_ready),
+    .quiet_o                 (ctrl_dma_quiet),
+    .busy_o                  (ctrl_dma_busy)
+  );
+
+  uetnic_dma_port_data_dma u_data_dma (
+    .clk_i                   (clk_i),
+    .rst_i                   (rst_i),
+    .halt_i                  (life_halt),
+    .read_status_valid_i     (data_dma_read_status_valid_i),
+    .read_status_i           ({|data_dma_read_status_error_i, data_dma_read_status_tag_i}),
+    .read_status_valid_o     (data_dma_read_status_valid),
+    .read_status_o           (data_dma_read_status),
+    .write_status_valid_i    (data_dma_write_status_valid_i),
+    .write_status_i          ({|data_dma_write_status_error_i, data_dma_write_status_tag_i}),
+    .write_status_valid_o    (data_dma_write_status_valid),
+    .write_status_o          (data_dma_write_status),
+    .ram_write0_valid_i      (data_ram_wr_valid_i[0]),
+    .ram_write0_row_i        (data_ram_wr_addr_i[9:0]),
+    .ram_write0_select_i     (data_ram_wr_sel_i[0]),
+    .ram_write0_lanes_i      (data_ram_wr_be_i[63:0]),
+    .ram_write0_data_i       (data_ram_wr_data_i[511:0]),
+    .ram_write0_valid_o      (data_dma_ram_write0_valid),
+    .ram_write0_o            (data_dma_ram_write0),
+    .ram_write1_valid_i      (data_ram_wr_valid_i[1]),
+    .ram_write1_row_i        (data_ram_wr_addr_i[19:10]),
+    .ram_write1_select_i     (data_ram_wr_sel_i[1]),
+    .ram_write1_lanes_i      (data_ram_wr_be_i[127:64]),
+    .ram_write1_data_i       (data_ram_wr_data_i[1023:512]),
+    .ram_write1_valid_o      (data_dma_ram_write1_valid),
+    .ram_write1_o            (data_dma_ram_write1),
+    .ram_read0_pins_valid_i  (data_ram_rd_valid_i[0]),
+    .ram_read0_pins_i        (data_ram_rd_addr_i[9:0]),
+    .ram_read0_pins_ready_o  (data_dma_ram_read0_pins_ready),
+    .ram_read0_valid_o       (data_dma_ram_read0_valid),
+    .ram_read0_o             (data_dma_ram_read0),
+    .ram_read1_pins_valid_i  (data_ram_rd_valid_i[1]),
+    .ram_read1_pins_i        (data_ram_rd_addr_i[19:10]),
+    .ram_read1_pins_ready_o  (data_dma_ram_read1_pins_ready),
+    .ram_read1_valid_o       (data_dma_ram_read1_valid),
+    .ram_read1_o             (data_dma_ram_read1),
+    .read_desc_valid_i       (core_data_read_desc_valid),
+    .read_desc_i             (core_data_read_desc),
+    .read_desc_ready_o       (data_dma_read_desc_ready),
+    .read_desc_pins_valid_o  (data_dma_read_desc_pins_valid),
+    .read_desc_pins_o        (data_dma_read_desc_pins),
+    .read_desc_pins_ready_i  (data_dma_read_desc_pins_ready),
+    .write_desc_valid_i      (core_data_write_desc_valid),
+    .write_desc_i            (core_data_write_desc),
+    .write_desc_ready_o      (data_dma_write_desc_ready),
+    .write_desc_pins_valid_o (data_dma_write_desc_pins_valid),
+    .write_desc_pins_o       (data_dma_write_desc_pins),
+    .write_desc_pins_ready_i (data_dma_write_desc_pins_ready),
+    .ram_data0_i             (core_data_ram_data0),
+    .ram_data0_pins_valid_o  (data_dma_ram_data0_pins_valid),
+    .ram_data0_pins_o        (data_dma_ram_data0_pins),
+    .ram_data0_pins_ready_i  (data_dma_ram_data0_pins_ready),
+    .ram_data1_i             (core_data_ram_data1),
+    .ram_data1_pins_valid_o  (data_dma_ram_data1_pins_valid),
+    .ram_data1_pins_o        (data_dma_ram_data1_pins),
+    .ram_data1_pins_ready_i  (data_dma_ram_data1_pins_ready),
+    .quiet_o                 (data_dma_quiet),
+    .busy_o                  (data_dma_busy)
+  );
+
+  uetnic_status_registers u_status (
+    .clk_i            (clk_i),
+    .rst_i            (rst_i),
+    .read_valid_i     (axil_read_valid),
+    .read_i           (axil_read),
+    .key_miss_valid_i (core_key_miss_valid),
+    .key_miss_i       (core_key_miss),
+    .ready_i          (life_ready),
+    .loading_i        (commands_loading),
+    .answer_o         (status_answer)
+  );
+
+  uetnic_counters u_counters (
+    .clk_i               (clk_i),
+    .rst_i               (any_reset),
+    .read_valid_i        (axil_read_valid),
+    .read_i              (axil_read),
+    .tx_frames_i         (core_tx_frames),
+    .tx_no_key_i         (core_tx_no_key),
+    .rx_frames_i         (core_rx_frames),
+    .rx_overflow_i       (core_rx_overflow),
+    .rx_bad_fcs_i        (core_rx_bad_fcs),
+    .rx_foreign_i        (core_rx_foreign),
+    .rx_malformed_i      (core_rx_malformed),
+    .rx_bad_crc_i        (core_rx_bad_crc),
+    .rx_bad_icv_i        (core_rx_bad_icv),
+    .rx_key_miss_i       (core_rx_key_miss),
+    .work_fetched_i      (core_work_fetched),
+    .bad_doorbells_i     (core_bad_doorbells),
+    .bad_slots_i         (core_bad_slots),
+    .bad_commands_i      (commands_bad_commands),
+    .completions_i       (core_completions),
+    .error_completions_i (core_error_completions),
+    .dma_read_errors_i   (core_dma_read_errors),
+    .dma_write_errors_i  (core_dma_write_errors),
+    .pdcs_opened_i       (core_pdcs_opened),
+    .pdcs_failed_i       (core_pdcs_failed),
+    .requests_sent_i     (core_requests_sent),
+    .resends_i           (core_resends),
+    .resends_nack_i      (core_resends_nack),
+    .resends_loss_i      (core_resends_loss),
+    .resends_timeout_i   (core_resends_timeout),
+    .resends_restart_i   (core_resends_restart),
+    .timeouts_i          (core_timeouts),
+    .probes_sent_i       (core_probes_sent),
+    .clears_sent_i       (core_clears_sent),
+    .control_dropped_i   (core_control_dropped),
+    .acks_received_i     (core_acks_received),
+    .nacks_received_i    (core_nacks_received),
+    .replies_ignored_i   (core_replies_ignored),
+    .replies_overflow_i  (core_replies_overflow),
+    .pdcs_accepted_i     (core_pdcs_accepted),
+    .requests_received_i (core_requests_received),
+    .requests_refused_i  (core_requests_refused),
+    .rx_duplicates_i     (core_rx_duplicates),
+    .rx_out_of_window_i  (core_rx_out_of_window),
+    .rx_trimmed_i        (core_rx_trimmed),
+    .rx_no_buffer_i      (core_rx_no_buffer),
+    .rx_bad_pdc_i        (core_rx_bad_pdc),
+    .rx_unsupported_i    (core_rx_unsupported),
+    .acks_sent_i         (core_acks_sent),
+    .nacks_sent_i        (core_nacks_sent),
+    .answers_dropped_i   (core_answers_dropped),
+    .answer_o            (counters_answer),
+    .counting_o          (counters_counting)
+  );
+
+  uetnic_idle u_idle (
+    .clk_i    (clk_i),
+    .rst_i    (rst_i),
+    .active_i (busy_tap_q || tables_clearing || tables_loading || counters_counting || core_alarm_near),
+    .now_o    (idle_now)
+  );
+
+  // Read only in part, or not at all.
+  logic unused_bits;
+  assign unused_bits = ^{ctrl_ram_rd_sel_i, data_ram_rd_sel_i, tx_q};
+
+endmodule

@@ -1,0 +1,544 @@
+// Code generated from dma/reader.go. DO NOT EDIT.
+// SPDX-License-Identifier: Apache-2.0
+
+// Fetches host memory into a ring buffer, and plays it out in order. Each fetch has whole beats of the
+// buffer, and the shell's engine aligns the data behind room for the headers.
+module uetnic_dma_reader (
+  input  logic                        clk_i,
+  input  logic                        rst_i,
+  input  logic                        dma_status_valid_i,
+  input  uetnic_pkg::status_t         dma_status_i,
+  output logic                        dma_desc_valid_o,
+  output uetnic_pkg::descriptor_t     dma_desc_o,
+  input  logic                        dma_desc_ready_i,
+  input  logic                        dma_ram_write0_valid_i,
+  input  uetnic_pkg::ram_write_t      dma_ram_write0_i,
+  input  logic                        dma_ram_write1_valid_i,
+  input  uetnic_pkg::ram_write_t      dma_ram_write1_i,
+  input  logic                        fetch_valid_i,
+  input  uetnic_pkg::fetch_packet_t   fetch_i,
+  output logic                        fetch_ready_o,
+  output logic                        done_valid_o,
+  output uetnic_pkg::fetched_packet_t done_o,
+  input  logic                        done_ready_i,
+  output logic                        beats_valid_o,
+  output uetnic_pkg::beat_t           beats_o,
+  input  logic                        beats_ready_i,
+  output logic                        arriving_o,
+  output logic                        busy_o,
+  output logic                        clearing_o
+);
+
+  uetnic_pkg::descriptor_t         dma_desc;
+  logic                            dma_desc_valid;
+  logic                            dma_desc_ready;
+  logic                            dma_desc_waited_q;
+  logic                            fetch_ready;
+  logic                            held_valid_q;
+  uetnic_pkg::sized_fetch_packet_t held_q;
+  logic                            held_ready;
+  logic                            issued_q;
+  logic                            ledger_room;
+  logic [4:0]                      ledger_tag;
+  logic                            ledger_ended;
+  logic                            ledger_done_valid;
+  uetnic_pkg::outcome_packet_t     ledger_done;
+  logic                            ledger_done_ready;
+  // Where the next fetch starts.
+  logic [7:0]                      first_beat_q;
+  logic [7:0]                      last_beat;
+  logic                            last_beats_out_valid;
+  logic [7:0]                      last_beats_out;
+  logic                            last_beats_out_ready;
+  logic                            last_beats_room;
+  // Fetches that have ended and still have beats in the RAM.
+  logic [5:0]                      landed_q;
+  logic [7:0]                      next_beat_q;
+  logic                            readable;
+  logic                            at_last;
+  logic                            read_ready;
+  logic [511:0]                    word0_q;
+  logic [511:0]                    word1_q;
+  logic                            shown_valid_q;
+  uetnic_pkg::reading_w2_t         shown_q;
+  logic                            shown_ready;
+  logic                            beat_valid_q;
+  uetnic_pkg::beat_t               beat_q;
+  logic                            beat_ready;
+  logic                            freed_q;
+  logic [8:0]                      free_beats_q;
+  logic                            may_issue;
+  logic                            offer_ready;
+  logic                            written_q;
+  logic                            done_waited_q;
+  logic                            beats_waited_q;
+  logic                            ledger_clearing;
+  logic                            ledger_busy;
+  logic                            last_beats_busy;
+  logic                            busy_tap_q;
+
+  (* ram_style = "block" *) logic [511:0] segment0 [128];
+
+  (* ram_style = "block" *) logic [511:0] segment1 [128];
+
+  assign dma_desc.tag          = {7'd0, ledger_tag};
+  assign dma_desc.length       = {2'd0, held_q.transfer.length};
+  assign dma_desc.ram_address  = {3'd0, first_beat_q, 6'd0} + 17'd56;
+  assign dma_desc.host_address = held_q.transfer.host_address;
+  assign dma_desc_valid        = held_valid_q && may_issue && !held_q.transfer.empty;
+  assign dma_desc_ready        = dma_desc_ready_i;
+  assign dma_desc_valid_o      = dma_desc_valid;
+  assign dma_desc_o            = dma_desc;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) dma_desc_waited_q <= 1'b0;
+    else dma_desc_waited_q <= dma_desc_valid && !dma_desc_ready;
+  end
+
+  assign fetch_ready   = !held_valid_q;
+  assign fetch_ready_o = fetch_ready;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) held_valid_q <= 1'b0;
+    else held_valid_q <= held_valid_q ? !held_ready : fetch_valid_i;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (fetch_valid_i && fetch_ready) begin
+      held_q.transfer.meta         <= fetch_i.meta;
+      held_q.transfer.empty        <= !(|fetch_i.length);
+      held_q.transfer.length       <= fetch_i.length;
+      held_q.transfer.host_address <= fetch_i.address;
+      held_q.further               <= 9'(({1'b0, fetch_i.length} + 15'd55) >> 6);
+    end
+  end
+
+  assign held_ready = may_issue && (held_q.transfer.empty || offer_ready);
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) issued_q <= 1'b0;
+    else issued_q <= held_valid_q && held_ready;
+  end
+
+  assign ledger_done_ready = done_ready_i;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) first_beat_q <= 8'd0;
+    else if (issued_q) first_beat_q <= last_beat + 8'd1;
+  end
+
+  assign last_beat            = first_beat_q + held_q.further[7:0];
+  assign last_beats_out_ready = readable && read_ready && at_last;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) landed_q <= 6'd0;
+    else landed_q <= (ledger_ended ^ last_beats_out_ready) ? (ledger_ended ? (landed_q + 6'd1) : (landed_q -
+        6'd1)) : landed_q;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) next_beat_q <= 8'd0;
+    else if (readable && read_ready) next_beat_q <= next_beat_q + 8'd1;
+  end
+
+  assign readable   = last_beats_out_valid && (|landed_q);
+  assign at_last    = next_beat_q == last_beats_out;
+  assign read_ready = !shown_valid_q || shown_ready;
+
+  always_ff @(posedge clk_i) begin
+    if (readable && read_ready && (next_beat_q[0] == 1'b0)) word0_q <= segment0[next_beat_q[7:1]];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (readable && read_ready && (next_beat_q[0] == 1'b1)) word1_q <= segment1[next_beat_q[7:1]];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) shown_valid_q <= 1'b0;
+    else if (read_ready) shown_valid_q <= readable;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (readable && read_ready) begin
+      shown_q.last   <= at_last;
+      shown_q.column <= next_beat_q[0];
+    end
+  end
+
+  assign shown_ready = !beat_valid_q || beat_ready;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) beat_valid_q <= 1'b0;
+    else if (shown_ready) beat_valid_q <= shown_valid_q;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (shown_valid_q && shown_ready) begin
+      beat_q.last <= shown_q.last;
+      beat_q.data <= shown_q.column ? word1_q : word0_q;
+    end
+  end
+
+  assign beat_ready = beats_ready_i;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) freed_q <= 1'b0;
+    else freed_q <= readable && read_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) free_beats_q <= 9'd256;
+    else free_beats_q <= free_beats_q + (issued_q ? ~{1'b0, held_q.further[7:0]} : 9'd0) + {8'd0, freed_q};
+  end
+
+  assign may_issue   = last_beats_room && (free_beats_q > {1'b0, held_q.further[7:0]}) && ledger_room;
+  assign offer_ready = dma_desc_ready;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) written_q <= 1'b0;
+    else if (ledger_done_valid && ledger_done_ready) written_q <= 1'b0;
+    else if (dma_ram_write0_valid_i || dma_ram_write1_valid_i) written_q <= 1'b1;
+  end
+
+  assign done_valid_o = ledger_done_valid;
+  assign done_o       = ledger_done;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) done_waited_q <= 1'b0;
+    else done_waited_q <= ledger_done_valid && !ledger_done_ready;
+  end
+
+  assign beats_valid_o = beat_valid_q;
+  assign beats_o       = beat_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) beats_waited_q <= 1'b0;
+    else beats_waited_q <= beat_valid_q && !beat_ready;
+  end
+
+  assign arriving_o = written_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) busy_tap_q <= 1'b0;
+    else busy_tap_q <= held_valid_q || shown_valid_q || beat_valid_q || ledger_busy || last_beats_busy;
+  end
+
+  assign busy_o     = busy_tap_q;
+  assign clearing_o = ledger_clearing;
+
+  always_ff @(posedge clk_i) begin
+    if (dma_ram_write0_valid_i) begin
+      if (dma_ram_write0_i.lanes[0])  segment0[dma_ram_write0_i.row[6:0]][7:0]     <=
+          dma_ram_write0_i.data[7:0];
+      if (dma_ram_write0_i.lanes[1])  segment0[dma_ram_write0_i.row[6:0]][15:8]    <=
+          dma_ram_write0_i.data[15:8];
+      if (dma_ram_write0_i.lanes[2])  segment0[dma_ram_write0_i.row[6:0]][23:16]   <=
+          dma_ram_write0_i.data[23:16];
+      if (dma_ram_write0_i.lanes[3])  segment0[dma_ram_write0_i.row[6:0]][31:24]   <=
+          dma_ram_write0_i.data[31:24];
+      if (dma_ram_write0_i.lanes[4])  segment0[dma_ram_write0_i.row[6:0]][39:32]   <=
+          dma_ram_write0_i.data[39:32];
+      if (dma_ram_write0_i.lanes[5])  segment0[dma_ram_write0_i.row[6:0]][47:40]   <=
+          dma_ram_write0_i.data[47:40];
+      if (dma_ram_write0_i.lanes[6])  segment0[dma_ram_write0_i.row[6:0]][55:48]   <=
+          dma_ram_write0_i.data[55:48];
+      if (dma_ram_write0_i.lanes[7])  segment0[dma_ram_write0_i.row[6:0]][63:56]   <=
+          dma_ram_write0_i.data[63:56];
+      if (dma_ram_write0_i.lanes[8])  segment0[dma_ram_write0_i.row[6:0]][71:64]   <=
+          dma_ram_write0_i.data[71:64];
+      if (dma_ram_write0_i.lanes[9])  segment0[dma_ram_write0_i.row[6:0]][79:72]   <=
+          dma_ram_write0_i.data[79:72];
+      if (dma_ram_write0_i.lanes[10]) segment0[dma_ram_write0_i.row[6:0]][87:80]   <=
+          dma_ram_write0_i.data[87:80];
+      if (dma_ram_write0_i.lanes[11]) segment0[dma_ram_write0_i.row[6:0]][95:88]   <=
+          dma_ram_write0_i.data[95:88];
+      if (dma_ram_write0_i.lanes[12]) segment0[dma_ram_write0_i.row[6:0]][103:96]  <=
+          dma_ram_write0_i.data[103:96];
+      if (dma_ram_write0_i.lanes[13]) segment0[dma_ram_write0_i.row[6:0]][111:104] <=
+          dma_ram_write0_i.data[111:104];
+      if (dma_ram_write0_i.lanes[14]) segment0[dma_ram_write0_i.row[6:0]][119:112] <=
+          dma_ram_write0_i.data[119:112];
+      if (dma_ram_write0_i.lanes[15]) segment0[dma_ram_write0_i.row[6:0]][127:120] <=
+          dma_ram_write0_i.data[127:120];
+      if (dma_ram_write0_i.lanes[16]) segment0[dma_ram_write0_i.row[6:0]][135:128] <=
+          dma_ram_write0_i.data[135:128];
+      if (dma_ram_write0_i.lanes[17]) segment0[dma_ram_write0_i.row[6:0]][143:136] <=
+          dma_ram_write0_i.data[143:136];
+      if (dma_ram_write0_i.lanes[18]) segment0[dma_ram_write0_i.row[6:0]][151:144] <=
+          dma_ram_write0_i.data[151:144];
+      if (dma_ram_write0_i.lanes[19]) segment0[dma_ram_write0_i.row[6:0]][159:152] <=
+          dma_ram_write0_i.data[159:152];
+      if (dma_ram_write0_i.lanes[20]) segment0[dma_ram_write0_i.row[6:0]][167:160] <=
+          dma_ram_write0_i.data[167:160];
+      if (dma_ram_write0_i.lanes[21]) segment0[dma_ram_write0_i.row[6:0]][175:168] <=
+          dma_ram_write0_i.data[175:168];
+      if (dma_ram_write0_i.lanes[22]) segment0[dma_ram_write0_i.row[6:0]][183:176] <=
+          dma_ram_write0_i.data[183:176];
+      if (dma_ram_write0_i.lanes[23]) segment0[dma_ram_write0_i.row[6:0]][191:184] <=
+          dma_ram_write0_i.data[191:184];
+      if (dma_ram_write0_i.lanes[24]) segment0[dma_ram_write0_i.row[6:0]][199:192] <=
+          dma_ram_write0_i.data[199:192];
+      if (dma_ram_write0_i.lanes[25]) segment0[dma_ram_write0_i.row[6:0]][207:200] <=
+          dma_ram_write0_i.data[207:200];
+      if (dma_ram_write0_i.lanes[26]) segment0[dma_ram_write0_i.row[6:0]][215:208] <=
+          dma_ram_write0_i.data[215:208];
+      if (dma_ram_write0_i.lanes[27]) segment0[dma_ram_write0_i.row[6:0]][223:216] <=
+          dma_ram_write0_i.data[223:216];
+      if (dma_ram_write0_i.lanes[28]) segment0[dma_ram_write0_i.row[6:0]][231:224] <=
+          dma_ram_write0_i.data[231:224];
+      if (dma_ram_write0_i.lanes[29]) segment0[dma_ram_write0_i.row[6:0]][239:232] <=
+          dma_ram_write0_i.data[239:232];
+      if (dma_ram_write0_i.lanes[30]) segment0[dma_ram_write0_i.row[6:0]][247:240] <=
+          dma_ram_write0_i.data[247:240];
+      if (dma_ram_write0_i.lanes[31]) segment0[dma_ram_write0_i.row[6:0]][255:248] <=
+          dma_ram_write0_i.data[255:248];
+      if (dma_ram_write0_i.lanes[32]) segment0[dma_ram_write0_i.row[6:0]][263:256] <=
+          dma_ram_write0_i.data[263:256];
+      if (dma_ram_write0_i.lanes[33]) segment0[dma_ram_write0_i.row[6:0]][271:264] <=
+          dma_ram_write0_i.data[271:264];
+      if (dma_ram_write0_i.lanes[34]) segment0[dma_ram_write0_i.row[6:0]][279:272] <=
+          dma_ram_write0_i.data[279:272];
+      if (dma_ram_write0_i.lanes[35]) segment0[dma_ram_write0_i.row[6:0]][287:280] <=
+          dma_ram_write0_i.data[287:280];
+      if (dma_ram_write0_i.lanes[36]) segment0[dma_ram_write0_i.row[6:0]][295:288] <=
+          dma_ram_write0_i.data[295:288];
+      if (dma_ram_write0_i.lanes[37]) segment0[dma_ram_write0_i.row[6:0]][303:296] <=
+          dma_ram_write0_i.data[303:296];
+      if (dma_ram_write0_i.lanes[38]) segment0[dma_ram_write0_i.row[6:0]][311:304] <=
+          dma_ram_write0_i.data[311:304];
+      if (dma_ram_write0_i.lanes[39]) segment0[dma_ram_write0_i.row[6:0]][319:312] <=
+          dma_ram_write0_i.data[319:312];
+      if (dma_ram_write0_i.lanes[40]) segment0[dma_ram_write0_i.row[6:0]][327:320] <=
+          dma_ram_write0_i.data[327:320];
+      if (dma_ram_write0_i.lanes[41]) segment0[dma_ram_write0_i.row[6:0]][335:328] <=
+          dma_ram_write0_i.data[335:328];
+      if (dma_ram_write0_i.lanes[42]) segment0[dma_ram_write0_i.row[6:0]][343:336] <=
+          dma_ram_write0_i.data[343:336];
+      if (dma_ram_write0_i.lanes[43]) segment0[dma_ram_write0_i.row[6:0]][351:344] <=
+          dma_ram_write0_i.data[351:344];
+      if (dma_ram_write0_i.lanes[44]) segment0[dma_ram_write0_i.row[6:0]][359:352] <=
+          dma_ram_write0_i.data[359:352];
+      if (dma_ram_write0_i.lanes[45]) segment0[dma_ram_write0_i.row[6:0]][367:360] <=
+          dma_ram_write0_i.data[367:360];
+      if (dma_ram_write0_i.lanes[46]) segment0[dma_ram_write0_i.row[6:0]][375:368] <=
+          dma_ram_write0_i.data[375:368];
+      if (dma_ram_write0_i.lanes[47]) segment0[dma_ram_write0_i.row[6:0]][383:376] <=
+          dma_ram_write0_i.data[383:376];
+      if (dma_ram_write0_i.lanes[48]) segment0[dma_ram_write0_i.row[6:0]][391:384] <=
+          dma_ram_write0_i.data[391:384];
+      if (dma_ram_write0_i.lanes[49]) segment0[dma_ram_write0_i.row[6:0]][399:392] <=
+          dma_ram_write0_i.data[399:392];
+      if (dma_ram_write0_i.lanes[50]) segment0[dma_ram_write0_i.row[6:0]][407:400] <=
+          dma_ram_write0_i.data[407:400];
+      if (dma_ram_write0_i.lanes[51]) segment0[dma_ram_write0_i.row[6:0]][415:408] <=
+          dma_ram_write0_i.data[415:408];
+      if (dma_ram_write0_i.lanes[52]) segment0[dma_ram_write0_i.row[6:0]][423:416] <=
+          dma_ram_write0_i.data[423:416];
+      if (dma_ram_write0_i.lanes[53]) segment0[dma_ram_write0_i.row[6:0]][431:424] <=
+          dma_ram_write0_i.data[431:424];
+      if (dma_ram_write0_i.lanes[54]) segment0[dma_ram_write0_i.row[6:0]][439:432] <=
+          dma_ram_write0_i.data[439:432];
+      if (dma_ram_write0_i.lanes[55]) segment0[dma_ram_write0_i.row[6:0]][447:440] <=
+          dma_ram_write0_i.data[447:440];
+      if (dma_ram_write0_i.lanes[56]) segment0[dma_ram_write0_i.row[6:0]][455:448] <=
+          dma_ram_write0_i.data[455:448];
+      if (dma_ram_write0_i.lanes[57]) segment0[dma_ram_write0_i.row[6:0]][463:456] <=
+          dma_ram_write0_i.data[463:456];
+      if (dma_ram_write0_i.lanes[58]) segment0[dma_ram_write0_i.row[6:0]][471:464] <=
+          dma_ram_write0_i.data[471:464];
+      if (dma_ram_write0_i.lanes[59]) segment0[dma_ram_write0_i.row[6:0]][479:472] <=
+          dma_ram_write0_i.data[479:472];
+      if (dma_ram_write0_i.lanes[60]) segment0[dma_ram_write0_i.row[6:0]][487:480] <=
+          dma_ram_write0_i.data[487:480];
+      if (dma_ram_write0_i.lanes[61]) segment0[dma_ram_write0_i.row[6:0]][495:488] <=
+          dma_ram_write0_i.data[495:488];
+      if (dma_ram_write0_i.lanes[62]) segment0[dma_ram_write0_i.row[6:0]][503:496] <=
+          dma_ram_write0_i.data[503:496];
+      if (dma_ram_write0_i.lanes[63]) segment0[dma_ram_write0_i.row[6:0]][511:504] <=
+          dma_ram_write0_i.data[511:504];
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (dma_ram_write1_valid_i) begin
+      if (dma_ram_write1_i.lanes[0])  segment1[dma_ram_write1_i.row[6:0]][7:0]     <=
+          dma_ram_write1_i.data[7:0];
+      if (dma_ram_write1_i.lanes[1])  segment1[dma_ram_write1_i.row[6:0]][15:8]    <=
+          dma_ram_write1_i.data[15:8];
+      if (dma_ram_write1_i.lanes[2])  segment1[dma_ram_write1_i.row[6:0]][23:16]   <=
+          dma_ram_write1_i.data[23:16];
+      if (dma_ram_write1_i.lanes[3])  segment1[dma_ram_write1_i.row[6:0]][31:24]   <=
+          dma_ram_write1_i.data[31:24];
+      if (dma_ram_write1_i.lanes[4])  segment1[dma_ram_write1_i.row[6:0]][39:32]   <=
+          dma_ram_write1_i.data[39:32];
+      if (dma_ram_write1_i.lanes[5])  segment1[dma_ram_write1_i.row[6:0]][47:40]   <=
+          dma_ram_write1_i.data[47:40];
+      if (dma_ram_write1_i.lanes[6])  segment1[dma_ram_write1_i.row[6:0]][55:48]   <=
+          dma_ram_write1_i.data[55:48];
+      if (dma_ram_write1_i.lanes[7])  segment1[dma_ram_write1_i.row[6:0]][63:56]   <=
+          dma_ram_write1_i.data[63:56];
+      if (dma_ram_write1_i.lanes[8])  segment1[dma_ram_write1_i.row[6:0]][71:64]   <=
+          dma_ram_write1_i.data[71:64];
+      if (dma_ram_write1_i.lanes[9])  segment1[dma_ram_write1_i.row[6:0]][79:72]   <=
+          dma_ram_write1_i.data[79:72];
+      if (dma_ram_write1_i.lanes[10]) segment1[dma_ram_write1_i.row[6:0]][87:80]   <=
+          dma_ram_write1_i.data[87:80];
+      if (dma_ram_write1_i.lanes[11]) segment1[dma_ram_write1_i.row[6:0]][95:88]   <=
+          dma_ram_write1_i.data[95:88];
+      if (dma_ram_write1_i.lanes[12]) segment1[dma_ram_write1_i.row[6:0]][103:96]  <=
+          dma_ram_write1_i.data[103:96];
+      if (dma_ram_write1_i.lanes[13]) segment1[dma_ram_write1_i.row[6:0]][111:104] <=
+          dma_ram_write1_i.data[111:104];
+      if (dma_ram_write1_i.lanes[14]) segment1[dma_ram_write1_i.row[6:0]][119:112] <=
+          dma_ram_write1_i.data[119:112];
+      if (dma_ram_write1_i.lanes[15]) segment1[dma_ram_write1_i.row[6:0]][127:120] <=
+          dma_ram_write1_i.data[127:120];
+      if (dma_ram_write1_i.lanes[16]) segment1[dma_ram_write1_i.row[6:0]][135:128] <=
+          dma_ram_write1_i.data[135:128];
+      if (dma_ram_write1_i.lanes[17]) segment1[dma_ram_write1_i.row[6:0]][143:136] <=
+          dma_ram_write1_i.data[143:136];
+      if (dma_ram_write1_i.lanes[18]) segment1[dma_ram_write1_i.row[6:0]][151:144] <=
+          dma_ram_write1_i.data[151:144];
+      if (dma_ram_write1_i.lanes[19]) segment1[dma_ram_write1_i.row[6:0]][159:152] <=
+          dma_ram_write1_i.data[159:152];
+      if (dma_ram_write1_i.lanes[20]) segment1[dma_ram_write1_i.row[6:0]][167:160] <=
+          dma_ram_write1_i.data[167:160];
+      if (dma_ram_write1_i.lanes[21]) segment1[dma_ram_write1_i.row[6:0]][175:168] <=
+          dma_ram_write1_i.data[175:168];
+      if (dma_ram_write1_i.lanes[22]) segment1[dma_ram_write1_i.row[6:0]][183:176] <=
+          dma_ram_write1_i.data[183:176];
+      if (dma_ram_write1_i.lanes[23]) segment1[dma_ram_write1_i.row[6:0]][191:184] <=
+          dma_ram_write1_i.data[191:184];
+      if (dma_ram_write1_i.lanes[24]) segment1[dma_ram_write1_i.row[6:0]][199:192] <=
+          dma_ram_write1_i.data[199:192];
+      if (dma_ram_write1_i.lanes[25]) segment1[dma_ram_write1_i.row[6:0]][207:200] <=
+          dma_ram_write1_i.data[207:200];
+      if (dma_ram_write1_i.lanes[26]) segment1[dma_ram_write1_i.row[6:0]][215:208] <=
+          dma_ram_write1_i.data[215:208];
+      if (dma_ram_write1_i.lanes[27]) segment1[dma_ram_write1_i.row[6:0]][223:216] <=
+          dma_ram_write1_i.data[223:216];
+      if (dma_ram_write1_i.lanes[28]) segment1[dma_ram_write1_i.row[6:0]][231:224] <=
+          dma_ram_write1_i.data[231:224];
+      if (dma_ram_write1_i.lanes[29]) segment1[dma_ram_write1_i.row[6:0]][239:232] <=
+          dma_ram_write1_i.data[239:232];
+      if (dma_ram_write1_i.lanes[30]) segment1[dma_ram_write1_i.row[6:0]][247:240] <=
+          dma_ram_write1_i.data[247:240];
+      if (dma_ram_write1_i.lanes[31]) segment1[dma_ram_write1_i.row[6:0]][255:248] <=
+          dma_ram_write1_i.data[255:248];
+      if (dma_ram_write1_i.lanes[32]) segment1[dma_ram_write1_i.row[6:0]][263:256] <=
+          dma_ram_write1_i.data[263:256];
+      if (dma_ram_write1_i.lanes[33]) segment1[dma_ram_write1_i.row[6:0]][271:264] <=
+          dma_ram_write1_i.data[271:264];
+      if (dma_ram_write1_i.lanes[34]) segment1[dma_ram_write1_i.row[6:0]][279:272] <=
+          dma_ram_write1_i.data[279:272];
+      if (dma_ram_write1_i.lanes[35]) segment1[dma_ram_write1_i.row[6:0]][287:280] <=
+          dma_ram_write1_i.data[287:280];
+      if (dma_ram_write1_i.lanes[36]) segment1[dma_ram_write1_i.row[6:0]][295:288] <=
+          dma_ram_write1_i.data[295:288];
+      if (dma_ram_write1_i.lanes[37]) segment1[dma_ram_write1_i.row[6:0]][303:296] <=
+          dma_ram_write1_i.data[303:296];
+      if (dma_ram_write1_i.lanes[38]) segment1[dma_ram_write1_i.row[6:0]][311:304] <=
+          dma_ram_write1_i.data[311:304];
+      if (dma_ram_write1_i.lanes[39]) segment1[dma_ram_write1_i.row[6:0]][319:312] <=
+          dma_ram_write1_i.data[319:312];
+      if (dma_ram_write1_i.lanes[40]) segment1[dma_ram_write1_i.row[6:0]][327:320] <=
+          dma_ram_write1_i.data[327:320];
+      if (dma_ram_write1_i.lanes[41]) segment1[dma_ram_write1_i.row[6:0]][335:328] <=
+          dma_ram_write1_i.data[335:328];
+      if (dma_ram_write1_i.lanes[42]) segment1[dma_ram_write1_i.row[6:0]][343:336] <=
+          dma_ram_write1_i.data[343:336];
+      if (dma_ram_write1_i.lanes[43]) segment1[dma_ram_write1_i.row[6:0]][351:344] <=
+          dma_ram_write1_i.data[351:344];
+      if (dma_ram_write1_i.lanes[44]) segment1[dma_ram_write1_i.row[6:0]][359:352] <=
+          dma_ram_write1_i.data[359:352];
+      if (dma_ram_write1_i.lanes[45]) segment1[dma_ram_write1_i.row[6:0]][367:360] <=
+          dma_ram_write1_i.data[367:360];
+      if (dma_ram_write1_i.lanes[46]) segment1[dma_ram_write1_i.row[6:0]][375:368] <=
+          dma_ram_write1_i.data[375:368];
+      if (dma_ram_write1_i.lanes[47]) segment1[dma_ram_write1_i.row[6:0]][383:376] <=
+          dma_ram_write1_i.data[383:376];
+      if (dma_ram_write1_i.lanes[48]) segment1[dma_ram_write1_i.row[6:0]][391:384] <=
+          dma_ram_write1_i.data[391:384];
+      if (dma_ram_write1_i.lanes[49]) segment1[dma_ram_write1_i.row[6:0]][399:392] <=
+          dma_ram_write1_i.data[399:392];
+      if (dma_ram_write1_i.lanes[50]) segment1[dma_ram_write1_i.row[6:0]][407:400] <=
+          dma_ram_write1_i.data[407:400];
+      if (dma_ram_write1_i.lanes[51]) segment1[dma_ram_write1_i.row[6:0]][415:408] <=
+          dma_ram_write1_i.data[415:408];
+      if (dma_ram_write1_i.lanes[52]) segment1[dma_ram_write1_i.row[6:0]][423:416] <=
+          dma_ram_write1_i.data[423:416];
+      if (dma_ram_write1_i.lanes[53]) segment1[dma_ram_write1_i.row[6:0]][431:424] <=
+          dma_ram_write1_i.data[431:424];
+      if (dma_ram_write1_i.lanes[54]) segment1[dma_ram_write1_i.row[6:0]][439:432] <=
+          dma_ram_write1_i.data[439:432];
+      if (dma_ram_write1_i.lanes[55]) segment1[dma_ram_write1_i.row[6:0]][447:440] <=
+          dma_ram_write1_i.data[447:440];
+      if (dma_ram_write1_i.lanes[56]) segment1[dma_ram_write1_i.row[6:0]][455:448] <=
+          dma_ram_write1_i.data[455:448];
+      if (dma_ram_write1_i.lanes[57]) segment1[dma_ram_write1_i.row[6:0]][463:456] <=
+          dma_ram_write1_i.data[463:456];
+      if (dma_ram_write1_i.lanes[58]) segment1[dma_ram_write1_i.row[6:0]][471:464] <=
+          dma_ram_write1_i.data[471:464];
+      if (dma_ram_write1_i.lanes[59]) segment1[dma_ram_write1_i.row[6:0]][479:472] <=
+          dma_ram_write1_i.data[479:472];
+      if (dma_ram_write1_i.lanes[60]) segment1[dma_ram_write1_i.row[6:0]][487:480] <=
+          dma_ram_write1_i.data[487:480];
+      if (dma_ram_write1_i.lanes[61]) segment1[dma_ram_write1_i.row[6:0]][495:488] <=
+          dma_ram_write1_i.data[495:488];
+      if (dma_ram_write1_i.lanes[62]) segment1[dma_ram_write1_i.row[6:0]][503:496] <=
+          dma_ram_write1_i.data[503:496];
+      if (dma_ram_write1_i.lanes[63]) segment1[dma_ram_write1_i.row[6:0]][511:504] <=
+          dma_ram_write1_i.data[511:504];
+    end
+  end
+
+  uetnic_dma_ledger_ledger_4 u_ledger (
+    .clk_i          (clk_i),
+    .rst_i          (rst_i),
+    .opened_valid_i (issued_q),
+    .opened_i       (held_q.transfer.meta),
+    .opened_empty_i (held_q.transfer.empty),
+    .status_valid_i (dma_status_valid_i),
+    .status_i       (dma_status_i),
+    .room_o         (ledger_room),
+    .tag_o          (ledger_tag),
+    .ended_o        (ledger_ended),
+    .done_valid_o   (ledger_done_valid),
+    .done_o         (ledger_done),
+    .done_ready_i   (ledger_done_ready),
+    .clearing_o     (ledger_clearing),
+    .busy_o         (ledger_busy)
+  );
+
+  uetnic_fifo_last_beats u_last_beats (
+    .clk_i       (clk_i),
+    .rst_i       (rst_i),
+    .in_valid_i  (issued_q),
+    .in_i        (last_beat),
+    .out_valid_o (last_beats_out_valid),
+    .out_o       (last_beats_out),
+    .out_ready_i (last_beats_out_ready),
+    .room_o      (last_beats_room),
+    .busy_o      (last_beats_busy)
+  );
+
+`ifndef SYNTHESIS
+  always_ff @(posedge clk_i) begin
+    if (!rst_i) begin
+      assert (!dma_desc_waited_q || dma_desc_valid)
+        else $error("%m: dma_desc was withdrawn before it was taken");
+      assert (!held_valid_q || !held_q.further[8])
+        else $error("%m: a fetch is longer than the buffer");
+      assert (!done_waited_q || ledger_done_valid)
+        else $error("%m: done was withdrawn before it was taken");
+      assert (!beats_waited_q || beat_valid_q)
+        else $error("%m: beats was withdrawn before it was taken");
+    end
+  end
+`endif
+
+  // Read only in part, or not at all.
+  logic unused_bits;
+  assign unused_bits = ^{dma_ram_write0_i, dma_ram_write1_i};
+
+endmodule

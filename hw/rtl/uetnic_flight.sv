@@ -1,0 +1,133 @@
+// Code generated from cms/flight.go. DO NOT EDIT.
+// SPDX-License-Identifier: Apache-2.0
+
+// Counts each PDC's share of its window. A peer's report never releases more than that, and a PDC that drains
+// or fails gives all of it back, so no miscount, ours or the peer's, outlasts the traffic.
+module uetnic_flight (
+  input  logic                 clk_i,
+  input  logic                 rst_i,
+  input  logic                 traffic_valid_i,
+  input  uetnic_pkg::traffic_t traffic_i,
+  output logic                 release_valid_o,
+  output uetnic_pkg::release_t release_o,
+  input  logic                 release_ready_i,
+  output logic                 room_o,
+  output logic                 clearing_o,
+  output logic                 busy_o
+);
+
+  logic                       shares_write;
+  logic [9:0]                 shares_write_index;
+  logic [24:0]                shares_next;
+  logic                       shares_index_valid;
+  logic [9:0]                 shares_index;
+  logic [24:0]                shares_state;
+  uetnic_pkg::traffic_t       event_early_q;
+  logic                       event_early_valid_q;
+  uetnic_pkg::traffic_t       event_q;
+  logic [24:0]                grown;
+  uetnic_pkg::flight_change_t change_q;
+  logic                       change_valid_q;
+  logic                       releases_out_valid;
+  uetnic_pkg::release_t       releases_out;
+  logic                       releases_out_ready;
+  logic                       releases_room;
+  logic                       release_waited_q;
+  logic                       shares_clearing;
+  logic                       shares_busy;
+  logic                       releases_busy;
+  logic                       busy_tap_q;
+
+  assign shares_write       = shares_index_valid;
+  assign shares_write_index = shares_index;
+  assign shares_next        = event_q.drained ? 25'd0 : event_q.sent ? grown : (event_q.bytes >= shares_state)
+      ? 25'd0 : (shares_state - event_q.bytes);
+
+  always_ff @(posedge clk_i) begin
+    if (traffic_valid_i) event_early_q <= traffic_i;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) event_early_valid_q <= 1'b0;
+    else event_early_valid_q <= traffic_valid_i;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (event_early_valid_q) event_q <= event_early_q;
+  end
+
+  assign grown = shares_state + event_q.bytes;
+
+  always_ff @(posedge clk_i) begin
+    if (shares_index_valid) begin
+      change_q.destination <= event_q.owner.destination;
+      change_q.before_     <= event_q.sent ? grown : shares_state;
+      change_q.after       <= shares_next;
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) change_valid_q <= 1'b0;
+    else change_valid_q <= shares_index_valid;
+  end
+
+  assign releases_out_ready = release_ready_i;
+  assign release_valid_o    = releases_out_valid;
+  assign release_o          = releases_out;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) release_waited_q <= 1'b0;
+    else release_waited_q <= releases_out_valid && !releases_out_ready;
+  end
+
+  assign room_o = releases_room;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) busy_tap_q <= 1'b0;
+    else busy_tap_q <= shares_busy || releases_busy;
+  end
+
+  assign clearing_o = shares_clearing;
+  assign busy_o     = busy_tap_q;
+
+  uetnic_table_shares u_shares (
+    .clk_i           (clk_i),
+    .rst_i           (rst_i),
+    .request_valid_i (traffic_valid_i),
+    .request_i       (traffic_i.owner.pdc),
+    .write_valid_i   (shares_write),
+    .write_i         (shares_write_index),
+    .write_state_i   (shares_next),
+    .index_valid_o   (shares_index_valid),
+    .index_o         (shares_index),
+    .state_o         (shares_state),
+    .clearing_o      (shares_clearing),
+    .busy_o          (shares_busy)
+  );
+
+  uetnic_fifo_releases u_releases (
+    .clk_i       (clk_i),
+    .rst_i       (rst_i),
+    .in_valid_i  (change_valid_q && (change_q.before_ != change_q.after)),
+    .in_i        ({change_q.destination, change_q.before_ - change_q.after}),
+    .out_valid_o (releases_out_valid),
+    .out_o       (releases_out),
+    .out_ready_i (releases_out_ready),
+    .room_o      (releases_room),
+    .busy_o      (releases_busy)
+  );
+
+`ifndef SYNTHESIS
+  always_ff @(posedge clk_i) begin
+    if (!rst_i) begin
+      assert (!release_waited_q || releases_out_valid)
+        else $error("%m: release was withdrawn before it was taken");
+    end
+  end
+`endif
+
+  // Read only in part, or not at all.
+  logic unused_bits;
+  assign unused_bits = ^{event_q};
+
+endmodule

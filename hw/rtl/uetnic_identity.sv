@@ -1,0 +1,351 @@
+// Code generated from sender/identity.go. DO NOT EDIT.
+// SPDX-License-Identifier: Apache-2.0
+
+// Checks that an ACK or NACK comes from its PDC's peer, and turns its PSNs into offsets from the start. The
+// first one ends SYN, or under TSS gives a new start. Entries are written back a cycle late, which is safe
+// because replies come four cycles apart.
+module uetnic_identity (
+  input  logic                      clk_i,
+  input  logic                      rst_i,
+  input  uetnic_pkg::settings_t     settings_i,
+  input  logic                      opening_valid_i,
+  input  uetnic_pkg::opening_w194_t opening_i,
+  input  logic                      reply_valid_i,
+  input  uetnic_pkg::reply_t        reply_i,
+  output logic                      report_valid_o,
+  output uetnic_pkg::report_w215_t  report_o,
+  input  logic                      report_ready_i,
+  output logic                      naming_valid_o,
+  output uetnic_pkg::pdc_naming_t   naming_o,
+  output logic                      acks_received_o,
+  output logic                      nacks_received_o,
+  output logic                      busy_o,
+  output logic                      replies_ignored_o,
+  output logic                      replies_overflow_o,
+  output logic                      clearing_o
+);
+
+  logic [4:0]               ack_type;
+  logic                     is_nack;
+  logic                     is_ack_cc;
+  logic [95:0]              response_bytes;
+  logic [7:0]               nack_nack_code;
+  logic [5:0]               response_return_code;
+  logic                     ack_p;
+  logic                     ack_retx;
+  logic [1:0]               ack_req;
+  logic [3:0]               ack_cc_type;
+  logic [3:0]               ack_next_hdr;
+  logic [5:0]               response_opcode;
+  logic                     answered;
+  logic [15:0]              ack_dpdcid;
+  logic [31:0]              ack_cack_psn;
+  logic [15:0]              ack_ack_psn_offset;
+  logic [31:0]              nack_nack_psn;
+  logic [15:0]              ack_sack_psn_offset;
+  logic [23:0]              ack_rcvd_bytes;
+  logic [63:0]              ack_sack_bitmap;
+  logic [15:0]              ack_spdcid;
+  logic [31:0]              nack_payload;
+  logic                     nack_nt;
+  uetnic_pkg::claim_w299_t  arrived_q;
+  logic                     arrived_valid_q;
+  logic                     possible_q;
+  uetnic_pkg::identity_t    opened_q;
+  logic [9:0]               late_opening_q;
+  logic                     late_opening_valid_q;
+  logic                     identities_write;
+  logic [9:0]               identities_write_index;
+  uetnic_pkg::identity_t    identities_next;
+  logic                     identities_index_valid;
+  logic [9:0]               identities_index;
+  uetnic_pkg::identity_t    identities_state;
+  logic                     reading_reply_q;
+  logic                     is_reply_q;
+  uetnic_pkg::comparison_t  compared_q;
+  logic                     compared_valid_q;
+  logic                     first_reply;
+  logic                     restarts;
+  logic                     establishes;
+  uetnic_pkg::naming_t      renamed;
+  logic                     changes;
+  logic                     heeded;
+  logic                     room;
+  logic                     reports_out_valid;
+  uetnic_pkg::report_w215_t reports_out;
+  logic                     reports_out_ready;
+  logic                     reports_room;
+  logic                     report_waited_q;
+  uetnic_pkg::pdc_naming_t  naming_q;
+  logic                     naming_valid_q;
+  logic                     identities_clearing;
+  logic                     identities_busy;
+  logic                     reports_busy;
+  logic                     acks_received_tap_q;
+  logic                     nacks_received_tap_q;
+  logic                     busy_tap_q;
+  logic                     replies_ignored_tap_q;
+  logic                     replies_overflow_tap_q;
+
+  assign ack_type             = reply_i.bytes[7:3];
+  assign is_nack              = ack_type == uetnic_pkg::PdsTypeNack;
+  assign is_ack_cc            = ack_type == uetnic_pkg::PdsTypeAckCc;
+  assign response_bytes       = is_ack_cc ? reply_i.bytes[351:256] : reply_i.bytes[191:96];
+  assign nack_nack_code       = reply_i.bytes[23:16];
+  assign response_return_code = response_bytes[13:8];
+  assign ack_p                = reply_i.bytes[11];
+  assign ack_retx             = reply_i.bytes[12];
+  assign ack_req              = reply_i.bytes[10:9];
+  assign ack_cc_type          = reply_i.bytes[103:100];
+  assign ack_next_hdr         = {reply_i.bytes[2:0], reply_i.bytes[15]};
+  assign response_opcode      = response_bytes[5:0];
+  assign answered             = !is_nack && !(!is_nack && ack_p) && (ack_next_hdr == 4'd4) &&
+      !(response_opcode == 6'd3);
+  assign ack_dpdcid           = {reply_i.bytes[87:80], reply_i.bytes[95:88]};
+  assign ack_cack_psn         = {reply_i.bytes[39:32], reply_i.bytes[47:40], reply_i.bytes[55:48],
+      reply_i.bytes[63:56]};
+  assign ack_ack_psn_offset   = {reply_i.bytes[23:16], reply_i.bytes[31:24]};
+  assign nack_nack_psn        = {reply_i.bytes[39:32], reply_i.bytes[47:40], reply_i.bytes[55:48],
+      reply_i.bytes[63:56]};
+  assign ack_sack_psn_offset  = {reply_i.bytes[119:112], reply_i.bytes[127:120]};
+  assign ack_rcvd_bytes       = {reply_i.bytes[223:216], reply_i.bytes[231:224], reply_i.bytes[239:232]};
+  assign ack_sack_bitmap      = {reply_i.bytes[135:128], reply_i.bytes[143:136], reply_i.bytes[151:144],
+      reply_i.bytes[159:152], reply_i.bytes[167:160], reply_i.bytes[175:168], reply_i.bytes[183:176],
+      reply_i.bytes[191:184]};
+  assign ack_spdcid           = {reply_i.bytes[71:64], reply_i.bytes[79:72]};
+  assign nack_payload         = {reply_i.bytes[103:96], reply_i.bytes[111:104], reply_i.bytes[119:112],
+      reply_i.bytes[127:120]};
+  assign nack_nt              = reply_i.bytes[11];
+
+  always_ff @(posedge clk_i) begin
+    if (reply_valid_i) begin
+      arrived_q.ip                         <= reply_i.from.ip;
+      arrived_q.domain                     <= reply_i.from.domain;
+      arrived_q.remote                     <= ack_spdcid;
+      arrived_q.new_start                  <= nack_payload;
+      arrived_q.report.pdc                 <= ack_dpdcid[9:0] - 10'd1;
+      arrived_q.report.verdict.ack         <= !is_nack;
+      arrived_q.report.verdict.probe       <= !is_nack && ack_p;
+      arrived_q.report.verdict.answered    <= answered;
+      arrived_q.report.verdict.refused     <= answered && (response_return_code > 6'd1);
+      arrived_q.report.verdict.wants_clear <= !is_nack && (ack_req == 2'd1);
+      arrived_q.report.verdict.has_sack    <= is_ack_cc;
+      arrived_q.report.verdict.has_bytes   <= is_ack_cc && (ack_cc_type == 4'd0);
+      arrived_q.report.verdict.retx        <= ack_retx;
+      arrived_q.report.verdict.resend      <= is_nack && ((nack_nack_code == 8'd1) || (nack_nack_code == 8'd2)
+          || (nack_nack_code == 8'd3) || (nack_nack_code == 8'd11) || (nack_nack_code == 8'd13) ||
+          (nack_nack_code == 8'd18) || (nack_nack_code == 8'd20) || (nack_nack_code == 8'd26) ||
+          (nack_nack_code == 8'd253) || (nack_nack_code == 8'd254));
+      arrived_q.report.verdict.shortage    <= (is_nack && ((nack_nack_code == 8'd4) || (nack_nack_code ==
+          8'd5) || (nack_nack_code == 8'd6))) || (is_nack && ((nack_nack_code == 8'd7) || (nack_nack_code ==
+          8'd8) || (nack_nack_code == 8'd9) || (nack_nack_code == 8'd10)));
+      arrived_q.report.verdict.no_pdc      <= is_nack && ((nack_nack_code == 8'd4) || (nack_nack_code == 8'd5)
+          || (nack_nack_code == 8'd6));
+      arrived_q.report.verdict.restart     <= is_nack && (nack_nack_code == 8'd23);
+      arrived_q.report.verdict.fatal       <= is_nack && ((nack_nack_code == 8'd14) || (nack_nack_code ==
+          8'd15) || (nack_nack_code == 8'd16) || (nack_nack_code == 8'd17) || (nack_nack_code == 8'd19) ||
+          (nack_nack_code == 8'd21) || (nack_nack_code == 8'd22) || (nack_nack_code == 8'd25) ||
+          (nack_nack_code == 8'hff));
+      arrived_q.report.verdict.code        <= is_nack ? nack_nack_code : {2'd0, response_return_code};
+      arrived_q.report.named               <= is_nack ? nack_nack_psn : (ack_cack_psn +
+          {{16{ack_ack_psn_offset[15]}}, ack_ack_psn_offset});
+      arrived_q.report.covered             <= ack_cack_psn + 32'd1;
+      arrived_q.report.sack_base           <= ack_cack_psn[15:0] + ack_sack_psn_offset;
+      arrived_q.report.opaque              <= ack_ack_psn_offset;
+      arrived_q.report.received            <= ack_rcvd_bytes;
+      arrived_q.report.sack                <= ack_sack_bitmap;
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) arrived_valid_q <= 1'b0;
+    else arrived_valid_q <= reply_valid_i;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (reply_valid_i) possible_q <= (|ack_dpdcid) && (ack_dpdcid <= 16'd1024) && !(is_nack && nack_nt);
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (opening_valid_i) begin
+      opened_q.open               <= 1'b1;
+      opened_q.ip                 <= opening_i.parties.ip;
+      opened_q.domain             <= opening_i.parties.origin.domain;
+      opened_q.naming.established <= 1'b0;
+      opened_q.naming.remote      <= 16'd0;
+      opened_q.naming.start       <= opening_i.start;
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (opening_valid_i && arrived_valid_q) late_opening_q <= opening_i.pdc;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) late_opening_valid_q <= 1'b0;
+    else late_opening_valid_q <= opening_valid_i && arrived_valid_q;
+  end
+
+  assign identities_write       = changes;
+  assign identities_write_index = compared_q.claim.report.pdc;
+  assign identities_next.open   = compared_q.identity.open;
+  assign identities_next.ip     = compared_q.identity.ip;
+  assign identities_next.domain = compared_q.identity.domain;
+  assign identities_next.naming = renamed;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) reading_reply_q <= 1'b0;
+    else reading_reply_q <= arrived_valid_q;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) is_reply_q <= 1'b0;
+    else is_reply_q <= reading_reply_q;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (identities_index_valid) begin
+      compared_q.opens                  <= !is_reply_q;
+      compared_q.genuine                <= is_reply_q && (possible_q && identities_state.open && (arrived_q.ip
+          == identities_state.ip) && (!(settings_i.protection == 2'd1) || (arrived_q.domain ==
+          identities_state.domain)) && (identities_state.naming.established ? ((arrived_q.remote ==
+          identities_state.naming.remote) || (!arrived_q.report.verdict.ack && (arrived_q.remote == 16'd0))) :
+          !arrived_q.report.verdict.probe));
+      compared_q.claim.ip               <= arrived_q.ip;
+      compared_q.claim.domain           <= arrived_q.domain;
+      compared_q.claim.remote           <= arrived_q.remote;
+      compared_q.claim.new_start        <= arrived_q.new_start;
+      compared_q.claim.report.pdc       <= identities_index;
+      compared_q.claim.report.verdict   <= arrived_q.report.verdict;
+      compared_q.claim.report.named     <= arrived_q.report.named - identities_state.naming.start;
+      compared_q.claim.report.covered   <= arrived_q.report.covered - identities_state.naming.start;
+      compared_q.claim.report.sack_base <= arrived_q.report.sack_base - identities_state.naming.start[15:0];
+      compared_q.claim.report.opaque    <= arrived_q.report.opaque;
+      compared_q.claim.report.received  <= arrived_q.report.received;
+      compared_q.claim.report.sack      <= arrived_q.report.sack;
+      compared_q.identity               <= is_reply_q ? identities_state : opened_q;
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) compared_valid_q <= 1'b0;
+    else compared_valid_q <= identities_index_valid;
+  end
+
+  assign first_reply         = compared_q.genuine && !compared_q.identity.naming.established &&
+      !(|compared_q.claim.report.named[31:8]);
+  assign restarts            = first_reply && compared_q.claim.report.verdict.restart;
+  assign establishes         = first_reply && (|compared_q.claim.remote) &&
+      !(compared_q.claim.report.verdict.restart || compared_q.claim.report.verdict.fatal);
+  assign renamed.established = compared_q.identity.naming.established || establishes;
+  assign renamed.remote      = establishes ? compared_q.claim.remote : compared_q.identity.naming.remote;
+  assign renamed.start       = restarts ? compared_q.claim.new_start : compared_q.identity.naming.start;
+  assign changes             = compared_valid_q && (compared_q.opens || restarts || establishes);
+  assign heeded              = compared_q.genuine && (compared_q.identity.naming.established || first_reply);
+  assign room                = reports_room;
+  assign reports_out_ready   = report_ready_i;
+  assign report_valid_o      = reports_out_valid;
+  assign report_o            = reports_out;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) report_waited_q <= 1'b0;
+    else report_waited_q <= reports_out_valid && !reports_out_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (changes) begin
+      naming_q.pdc    <= compared_q.claim.report.pdc;
+      naming_q.naming <= renamed;
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) naming_valid_q <= 1'b0;
+    else naming_valid_q <= changes;
+  end
+
+  assign naming_valid_o = naming_valid_q;
+  assign naming_o       = naming_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) acks_received_tap_q <= 1'b0;
+    else acks_received_tap_q <= reply_valid_i && !is_nack;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) nacks_received_tap_q <= 1'b0;
+    else nacks_received_tap_q <= reply_valid_i && is_nack;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) busy_tap_q <= 1'b0;
+    else busy_tap_q <= compared_valid_q || identities_busy || reports_busy;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) replies_ignored_tap_q <= 1'b0;
+    else replies_ignored_tap_q <= compared_valid_q && !(compared_q.opens || heeded);
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) replies_overflow_tap_q <= 1'b0;
+    else replies_overflow_tap_q <= compared_valid_q && heeded && !room;
+  end
+
+  assign acks_received_o    = acks_received_tap_q;
+  assign nacks_received_o   = nacks_received_tap_q;
+  assign busy_o             = busy_tap_q;
+  assign replies_ignored_o  = replies_ignored_tap_q;
+  assign replies_overflow_o = replies_overflow_tap_q;
+  assign clearing_o         = identities_clearing;
+
+  uetnic_table_identities u_identities (
+    .clk_i           (clk_i),
+    .rst_i           (rst_i),
+    .request_valid_i (arrived_valid_q || opening_valid_i || late_opening_valid_q),
+    .request_i       (arrived_valid_q ? arrived_q.report.pdc : late_opening_valid_q ? late_opening_q :
+        opening_i.pdc),
+    .write_valid_i   (identities_write),
+    .write_i         (identities_write_index),
+    .write_state_i   (identities_next),
+    .index_valid_o   (identities_index_valid),
+    .index_o         (identities_index),
+    .state_o         (identities_state),
+    .clearing_o      (identities_clearing),
+    .busy_o          (identities_busy)
+  );
+
+  uetnic_fifo_reports_2 u_reports (
+    .clk_i       (clk_i),
+    .rst_i       (rst_i),
+    .in_valid_i  (compared_valid_q && heeded && room),
+    .in_i        ({compared_q.claim.report.pdc, compared_q.claim.report.verdict.ack,
+        compared_q.claim.report.verdict.probe, compared_q.claim.report.verdict.answered,
+        compared_q.claim.report.verdict.refused, compared_q.claim.report.verdict.wants_clear,
+        compared_q.claim.report.verdict.has_sack, compared_q.claim.report.verdict.has_bytes,
+        compared_q.claim.report.verdict.retx, compared_q.claim.report.verdict.resend,
+        compared_q.claim.report.verdict.shortage, compared_q.claim.report.verdict.no_pdc, restarts,
+        compared_q.claim.report.verdict.fatal, compared_q.claim.report.verdict.code,
+        compared_q.claim.report.named, compared_q.claim.report.covered, compared_q.claim.report.sack_base,
+        compared_q.claim.report.opaque, compared_q.claim.report.received, compared_q.claim.report.sack}),
+    .out_valid_o (reports_out_valid),
+    .out_o       (reports_out),
+    .out_ready_i (reports_out_ready),
+    .room_o      (reports_room),
+    .busy_o      (reports_busy)
+  );
+
+`ifndef SYNTHESIS
+  always_ff @(posedge clk_i) begin
+    if (!rst_i) begin
+      assert (!report_waited_q || reports_out_valid)
+        else $error("%m: report was withdrawn before it was taken");
+    end
+  end
+`endif
+
+  // Read only in part, or not at all.
+  logic unused_bits;
+  assign unused_bits = ^{settings_i, opening_i, reply_i, response_bytes, compared_q};
+
+endmodule

@@ -1,0 +1,330 @@
+// Code generated from eth/transmit.go. DO NOT EDIT.
+// SPDX-License-Identifier: Apache-2.0
+
+// Turns packets into frames, cutting through. Protection is a pipeline that cannot stall, so a beat enters it
+// only with a place in the short queue behind it. A frame starts just late enough for its trailer to be ready
+// in time, and so never pauses.
+module uetnic_port_transmit (
+  input  logic                      clk_i,
+  input  logic                      rst_i,
+  input  uetnic_pkg::station_t      self_i,
+  input  uetnic_pkg::send_classes_t classes_i,
+  input  logic                      departure_valid_i,
+  input  uetnic_pkg::departure_t    departure_i,
+  output logic                      departure_ready_o,
+  input  logic                      in_valid_i,
+  input  uetnic_pkg::beat_t         in_i,
+  output logic                      in_ready_o,
+  input  logic                      store_valid_i,
+  input  uetnic_pkg::store_t        store_i,
+  input  uetnic_pkg::protection_t   protection_i,
+  output logic                      out_valid_o,
+  output uetnic_pkg::frame_t        out_o,
+  input  logic                      out_ready_i,
+  output logic                      busy_o,
+  output logic                      tx_no_key_o,
+  output logic                      clearing_o,
+  output logic                      loading_o,
+  output logic                      tx_frames_o
+);
+
+  logic                         departure_ready;
+  logic                         in_ready;
+  logic                         sent;
+  uetnic_pkg::protection_t      protection_mode;
+  logic                         protection_steady;
+  logic                         admitted_ready;
+  logic                         next_valid_q;
+  uetnic_pkg::departure_t       next_q;
+  logic                         next_ready;
+  // Beats between here and the framer.
+  logic [5:0]                   used_q;
+  logic                         waiting_out_valid;
+  uetnic_pkg::beat_t            waiting_out;
+  logic                         waiting_out_ready;
+  logic                         waiting_room;
+  logic                         credited_ready;
+  logic [15:0]                  udp_length;
+  logic [63:0]                  udp;
+  logic                         seal_request_yes_ready;
+  logic                         seal_request_no_ready;
+  logic                         seal_beat_yes_ready;
+  logic                         seal_beat_no_ready;
+  logic                         seal_request_ready;
+  logic                         seal_beat_ready;
+  logic                         seal_header_valid;
+  uetnic_pkg::header_envelope_t seal_header;
+  logic                         seal_text_valid;
+  uetnic_pkg::beat_t            seal_text;
+  logic                         seal_tag_valid;
+  logic [127:0]                 seal_tag;
+  logic                         crc_request_ready;
+  logic                         crc_in_ready;
+  logic                         crc_start_valid;
+  uetnic_pkg::envelope_w134_t   crc_start;
+  logic                         crc_out_valid;
+  uetnic_pkg::beat_t            crc_out;
+  logic                         crc_trailer_valid;
+  logic [31:0]                  crc_trailer;
+  logic                         headers_out_valid;
+  uetnic_pkg::head_t            headers_out;
+  logic                         heads_out_valid;
+  uetnic_pkg::head_t            heads_out;
+  logic                         heads_out_ready;
+  logic                         heads_room;
+  logic                         beats_out_valid;
+  uetnic_pkg::beat_t            beats_out;
+  logic                         beats_out_ready;
+  logic                         beats_room;
+  logic                         trailers_out_valid;
+  logic [127:0]                 trailers_out;
+  logic                         trailers_out_ready;
+  logic                         trailers_room;
+  logic                         freed_q;
+  logic                         framed_q;
+  logic                         framer_head_ready;
+  logic                         framer_beat_ready;
+  logic                         framer_trailer_ready;
+  logic                         framer_out_valid;
+  uetnic_pkg::frame_t           framer_out;
+  logic                         framer_out_ready;
+  logic                         out_waited_q;
+  logic                         protection_busy;
+  logic                         waiting_busy;
+  logic                         seal_tx_no_key;
+  logic                         seal_clearing;
+  logic                         seal_loading;
+  logic                         seal_busy;
+  logic                         crc_busy;
+  logic                         headers_busy;
+  logic                         heads_busy;
+  logic                         beats_busy;
+  logic                         trailers_busy;
+  logic                         framer_busy;
+  logic                         framer_tx_frames;
+  logic                         busy_tap_q;
+
+  assign departure_ready   = admitted_ready && protection_steady;
+  assign departure_ready_o = departure_ready;
+  assign in_ready          = waiting_room;
+  assign in_ready_o        = in_ready;
+  assign sent              = framed_q;
+  assign admitted_ready    = !next_valid_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) next_valid_q <= 1'b0;
+    else next_valid_q <= next_valid_q ? !next_ready : (departure_valid_i && protection_steady);
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (departure_valid_i && protection_steady && admitted_ready) next_q <= departure_i;
+  end
+
+  assign next_ready = protection_mode.sealed ? seal_request_yes_ready : seal_request_no_ready;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) used_q <= 6'd0;
+    else used_q <= ((waiting_out_valid && !used_q[5] && credited_ready) ^ freed_q) ? ((waiting_out_valid &&
+        !used_q[5] && credited_ready) ? (used_q + 6'd1) : (used_q - 6'd1)) : used_q;
+  end
+
+  assign waiting_out_ready      = credited_ready && !used_q[5];
+  assign credited_ready         = protection_mode.sealed ? seal_beat_yes_ready : seal_beat_no_ready;
+  assign udp_length             = {2'd0, next_q.length} + (protection_mode.sealed ? 16'd36 :
+      protection_mode.checked ? 16'd12 : 16'd8);
+  assign udp                    = {next_q.entropy, self_i.udp_port, udp_length, 16'd0};
+  assign seal_request_yes_ready = seal_request_ready;
+  assign seal_request_no_ready  = crc_request_ready;
+  assign seal_beat_yes_ready    = seal_beat_ready;
+  assign seal_beat_no_ready     = crc_in_ready;
+  assign heads_out_ready        = framer_head_ready;
+  assign beats_out_ready        = framer_beat_ready;
+  assign trailers_out_ready     = framer_trailer_ready;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) freed_q <= 1'b0;
+    else freed_q <= beats_out_valid && beats_out_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) framed_q <= 1'b0;
+    else framed_q <= heads_out_valid && heads_out_ready;
+  end
+
+  assign framer_out_ready = out_ready_i;
+  assign out_valid_o      = framer_out_valid;
+  assign out_o            = framer_out;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) out_waited_q <= 1'b0;
+    else out_waited_q <= framer_out_valid && !framer_out_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) busy_tap_q <= 1'b0;
+    else busy_tap_q <= next_valid_q || protection_busy || waiting_busy || seal_busy || crc_busy ||
+        headers_busy || heads_busy || beats_busy || trailers_busy || framer_busy;
+  end
+
+  assign busy_o      = busy_tap_q;
+  assign tx_no_key_o = seal_tx_no_key;
+  assign clearing_o  = seal_clearing;
+  assign loading_o   = seal_loading;
+  assign tx_frames_o = framer_tx_frames;
+
+  uetnic_port_protection_protection u_protection (
+    .clk_i    (clk_i),
+    .rst_i    (rst_i),
+    .wanted_i (protection_i),
+    .enters_i (departure_valid_i && departure_ready),
+    .leaves_i (sent),
+    .mode_o   (protection_mode),
+    .steady_o (protection_steady),
+    .busy_o   (protection_busy)
+  );
+
+  uetnic_fifo_waiting_2 u_waiting (
+    .clk_i       (clk_i),
+    .rst_i       (rst_i),
+    .in_valid_i  (in_valid_i && in_ready),
+    .in_i        (in_i),
+    .out_valid_o (waiting_out_valid),
+    .out_o       (waiting_out),
+    .out_ready_i (waiting_out_ready),
+    .room_o      (waiting_room),
+    .busy_o      (waiting_busy)
+  );
+
+  uetnic_tss_seal u_seal (
+    .clk_i           (clk_i),
+    .rst_i           (rst_i),
+    .store_valid_i   (store_valid_i),
+    .store_i         (store_i),
+    .request_valid_i (next_valid_q && protection_mode.sealed),
+    .request_i       ({next_q.to.mac, next_q.to.ip, next_q.entropy, next_q.control ? classes_i.control :
+        next_q.resend ? classes_i.resend : classes_i.data, next_q.control ? uetnic_pkg::EcnNotCapable :
+        uetnic_pkg::EcnCapable, next_q.length, {2'd0, next_q.length} + (protection_mode.sealed ? 16'd56 :
+        protection_mode.checked ? 16'd32 : 16'd28), next_q.to.domain, next_q.length, udp[7:0], udp[15:8],
+        udp[23:16], udp[31:24], udp[39:32], udp[47:40], udp[55:48], udp[63:56], next_q.to.ip, self_i.ip}),
+    .request_ready_o (seal_request_ready),
+    .beat_valid_i    (waiting_out_valid && !used_q[5] && protection_mode.sealed),
+    .beat_i          (waiting_out),
+    .beat_ready_o    (seal_beat_ready),
+    .header_valid_o  (seal_header_valid),
+    .header_o        (seal_header),
+    .text_valid_o    (seal_text_valid),
+    .text_o          (seal_text),
+    .tag_valid_o     (seal_tag_valid),
+    .tag_o           (seal_tag),
+    .tx_no_key_o     (seal_tx_no_key),
+    .clearing_o      (seal_clearing),
+    .loading_o       (seal_loading),
+    .busy_o          (seal_busy)
+  );
+
+  uetnic_port_crc_crc u_crc (
+    .clk_i           (clk_i),
+    .rst_i           (rst_i),
+    .enabled_i       (protection_mode.checked),
+    .request_valid_i (next_valid_q && !protection_mode.sealed),
+    .request_i       ({next_q.to.mac, next_q.to.ip, next_q.entropy, next_q.control ? classes_i.control :
+        next_q.resend ? classes_i.resend : classes_i.data, next_q.control ? uetnic_pkg::EcnNotCapable :
+        uetnic_pkg::EcnCapable, next_q.length, {2'd0, next_q.length} + (protection_mode.sealed ? 16'd56 :
+        protection_mode.checked ? 16'd32 : 16'd28), next_q.length, udp[7:0], udp[15:8], udp[23:16],
+        udp[31:24], udp[39:32], udp[47:40], udp[55:48], udp[63:56], next_q.to.ip, self_i.ip}),
+    .request_ready_o (crc_request_ready),
+    .in_valid_i      (waiting_out_valid && !used_q[5] && !protection_mode.sealed),
+    .in_i            (waiting_out),
+    .in_ready_o      (crc_in_ready),
+    .start_valid_o   (crc_start_valid),
+    .start_o         (crc_start),
+    .out_valid_o     (crc_out_valid),
+    .out_o           (crc_out),
+    .trailer_valid_o (crc_trailer_valid),
+    .trailer_o       (crc_trailer),
+    .busy_o          (crc_busy)
+  );
+
+  uetnic_port_headers u_headers (
+    .clk_i       (clk_i),
+    .rst_i       (rst_i),
+    .mode_i      (protection_mode),
+    .self_i      (self_i),
+    .in_valid_i  (seal_header_valid || crc_start_valid),
+    .in_i        ({protection_mode.sealed ? seal_header.meta : crc_start, protection_mode.sealed ?
+        seal_header.keyed : !protection_mode.sealed, seal_header.tss}),
+    .out_valid_o (headers_out_valid),
+    .out_o       (headers_out),
+    .busy_o      (headers_busy)
+  );
+
+  uetnic_fifo_heads u_heads (
+    .clk_i       (clk_i),
+    .rst_i       (rst_i),
+    .in_valid_i  (headers_out_valid),
+    .in_i        (headers_out),
+    .out_valid_o (heads_out_valid),
+    .out_o       (heads_out),
+    .out_ready_i (heads_out_ready),
+    .room_o      (heads_room),
+    .busy_o      (heads_busy)
+  );
+
+  uetnic_fifo_beats_2 u_beats (
+    .clk_i       (clk_i),
+    .rst_i       (rst_i),
+    .in_valid_i  (seal_text_valid || crc_out_valid),
+    .in_i        (protection_mode.sealed ? seal_text : crc_out),
+    .out_valid_o (beats_out_valid),
+    .out_o       (beats_out),
+    .out_ready_i (beats_out_ready),
+    .room_o      (beats_room),
+    .busy_o      (beats_busy)
+  );
+
+  uetnic_fifo_trailers u_trailers (
+    .clk_i       (clk_i),
+    .rst_i       (rst_i),
+    .in_valid_i  (seal_tag_valid || crc_trailer_valid),
+    .in_i        (protection_mode.sealed ? seal_tag : {96'd0, crc_trailer}),
+    .out_valid_o (trailers_out_valid),
+    .out_o       (trailers_out),
+    .out_ready_i (trailers_out_ready),
+    .room_o      (trailers_room),
+    .busy_o      (trailers_busy)
+  );
+
+  uetnic_port_framer u_framer (
+    .clk_i           (clk_i),
+    .rst_i           (rst_i),
+    .mode_i          (protection_mode),
+    .head_valid_i    (heads_out_valid),
+    .head_i          (heads_out),
+    .head_ready_o    (framer_head_ready),
+    .beat_valid_i    (beats_out_valid),
+    .beat_i          (beats_out),
+    .beat_ready_o    (framer_beat_ready),
+    .trailer_valid_i (trailers_out_valid),
+    .trailer_i       (trailers_out),
+    .trailer_ready_o (framer_trailer_ready),
+    .out_valid_o     (framer_out_valid),
+    .out_o           (framer_out),
+    .out_ready_i     (framer_out_ready),
+    .busy_o          (framer_busy),
+    .tx_frames_o     (framer_tx_frames)
+  );
+
+`ifndef SYNTHESIS
+  always_ff @(posedge clk_i) begin
+    if (!rst_i) begin
+      assert (!out_waited_q || framer_out_valid)
+        else $error("%m: out was withdrawn before it was taken");
+    end
+  end
+`endif
+
+  // Read only in part, or not at all.
+  logic unused_bits;
+  assign unused_bits = ^{heads_room, beats_room, trailers_room};
+
+endmodule

@@ -1,0 +1,161 @@
+// Code generated from sender/retirer.go. DO NOT EDIT.
+// SPDX-License-Identifier: Apache-2.0
+
+// Frees what an ended packet held, and completes a message with its last. A PDC's packets end in order and
+// its messages do not interleave, so one result for each PDC keeps a message's first error.
+module uetnic_retirer (
+  input  logic                    clk_i,
+  input  logic                    rst_i,
+  input  logic                    ended_valid_i,
+  input  uetnic_pkg::ending_w52_t ended_i,
+  output logic                    ended_ready_o,
+  output logic                    freed_valid_o,
+  output logic [10:0]             freed_o,
+  output logic                    retirement_valid_o,
+  output uetnic_pkg::retirement_t retirement_o,
+  input  logic                    retirement_ready_i,
+  output logic                    completion_valid_o,
+  output uetnic_pkg::completion_t completion_o,
+  input  logic                    completion_ready_i,
+  output logic                    clearing_o,
+  output logic                    busy_o
+);
+
+  logic                    room;
+  logic                    ended_ready;
+  logic                    errors_write;
+  logic [9:0]              errors_write_index;
+  uetnic_pkg::result_t     errors_next;
+  logic                    errors_index_valid;
+  logic [9:0]              errors_index;
+  uetnic_pkg::result_t     errors_state;
+  uetnic_pkg::ending_w52_t event_early_q;
+  logic                    event_early_valid_q;
+  uetnic_pkg::ending_w52_t event_q;
+  logic                    event_valid_q;
+  uetnic_pkg::result_t     result;
+  logic                    retirements_out_valid;
+  uetnic_pkg::retirement_t retirements_out;
+  logic                    retirements_out_ready;
+  logic                    retirements_room;
+  logic                    completions_out_valid;
+  uetnic_pkg::completion_t completions_out;
+  logic                    completions_out_ready;
+  logic                    completions_room;
+  logic                    retirement_waited_q;
+  logic                    completion_waited_q;
+  logic                    errors_clearing;
+  logic                    errors_busy;
+  logic                    retirements_busy;
+  logic                    completions_busy;
+  logic                    busy_tap_q;
+
+  assign room               = retirements_room && completions_room;
+  assign ended_ready        = room;
+  assign ended_ready_o      = ended_ready;
+  assign errors_write       = errors_index_valid;
+  assign errors_write_index = errors_index;
+  assign errors_next        = event_q.last ? 12'd0 : result;
+
+  always_ff @(posedge clk_i) begin
+    if (ended_valid_i && ended_ready) event_early_q <= ended_i;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) event_early_valid_q <= 1'b0;
+    else event_early_valid_q <= ended_valid_i && ended_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (event_early_valid_q) event_q <= event_early_q;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) event_valid_q <= 1'b0;
+    else event_valid_q <= event_early_valid_q;
+  end
+
+  assign result                = (|errors_state.outcome) ? errors_state : event_q.result;
+  assign retirements_out_ready = retirement_ready_i;
+  assign completions_out_ready = completion_ready_i;
+  assign freed_valid_o         = event_valid_q;
+  assign freed_o               = event_q.tracker;
+  assign retirement_valid_o    = retirements_out_valid;
+  assign retirement_o          = retirements_out;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) retirement_waited_q <= 1'b0;
+    else retirement_waited_q <= retirements_out_valid && !retirements_out_ready;
+  end
+
+  assign completion_valid_o = completions_out_valid;
+  assign completion_o       = completions_out;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) completion_waited_q <= 1'b0;
+    else completion_waited_q <= completions_out_valid && !completions_out_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) busy_tap_q <= 1'b0;
+    else busy_tap_q <= errors_busy || retirements_busy || completions_busy;
+  end
+
+  assign clearing_o = errors_clearing;
+  assign busy_o     = busy_tap_q;
+
+  uetnic_table_errors u_errors (
+    .clk_i           (clk_i),
+    .rst_i           (rst_i),
+    .request_valid_i (ended_valid_i && ended_ready),
+    .request_i       (ended_i.pdc),
+    .write_valid_i   (errors_write),
+    .write_i         (errors_write_index),
+    .write_state_i   (errors_next),
+    .index_valid_o   (errors_index_valid),
+    .index_o         (errors_index),
+    .state_o         (errors_state),
+    .clearing_o      (errors_clearing),
+    .busy_o          (errors_busy)
+  );
+
+  uetnic_fifo_retirements u_retirements (
+    .clk_i       (clk_i),
+    .rst_i       (rst_i),
+    .in_valid_i  (event_valid_q),
+    .in_i        ({event_q.pdc, event_q.failed}),
+    .out_valid_o (retirements_out_valid),
+    .out_o       (retirements_out),
+    .out_ready_i (retirements_out_ready),
+    .room_o      (retirements_room),
+    .busy_o      (retirements_busy)
+  );
+
+  uetnic_fifo_completions u_completions (
+    .clk_i       (clk_i),
+    .rst_i       (rst_i),
+    .in_valid_i  (event_valid_q && event_q.last),
+    .in_i        ({event_q.ticket, result}),
+    .out_valid_o (completions_out_valid),
+    .out_o       (completions_out),
+    .out_ready_i (completions_out_ready),
+    .room_o      (completions_room),
+    .busy_o      (completions_busy)
+  );
+
+`ifndef SYNTHESIS
+  always_ff @(posedge clk_i) begin
+    if (!rst_i) begin
+      assert (!retirement_waited_q || retirements_out_valid)
+        else $error("%m: retirement was withdrawn before it was taken");
+      assert (!completion_waited_q || completions_out_valid)
+        else $error("%m: completion was withdrawn before it was taken");
+    end
+  end
+`endif
+
+  // Read only in part, or not at all.
+  logic unused_bits;
+  assign unused_bits = ^{event_q};
+
+endmodule

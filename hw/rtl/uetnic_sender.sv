@@ -1,0 +1,743 @@
+// Code generated from sender/sender.go. DO NOT EDIT.
+// SPDX-License-Identifier: Apache-2.0
+
+// The send half of the transport: from work to packets, and from ACKs to resends and completions.
+module uetnic_sender (
+  input  logic                        clk_i,
+  input  logic                        rst_i,
+  input  logic [55:0]                 now_i,
+  input  uetnic_pkg::settings_t       settings_i,
+  input  logic                        store_valid_i,
+  input  uetnic_pkg::store_t          store_i,
+  input  logic                        work_valid_i,
+  input  uetnic_pkg::work_t           work_i,
+  output logic                        work_ready_o,
+  input  logic                        free_pdc_valid_i,
+  input  logic [9:0]                  free_pdc_i,
+  output logic                        free_pdc_ready_o,
+  input  logic                        reply_valid_i,
+  input  uetnic_pkg::reply_t          reply_i,
+  input  logic                        answer_valid_i,
+  input  uetnic_pkg::short_t          answer_i,
+  output logic                        answer_ready_o,
+  input  logic                        fresh_valid_i,
+  input  uetnic_pkg::fetched_packet_t fresh_i,
+  output logic                        fresh_ready_o,
+  input  logic                        fresh_beat_valid_i,
+  input  uetnic_pkg::beat_t           fresh_beat_i,
+  output logic                        fresh_beat_ready_o,
+  input  logic                        fresh_arriving_i,
+  input  logic                        resent_valid_i,
+  input  uetnic_pkg::fetched_packet_t resent_i,
+  output logic                        resent_ready_o,
+  input  logic                        resent_beat_valid_i,
+  input  uetnic_pkg::beat_t           resent_beat_i,
+  output logic                        resent_beat_ready_o,
+  input  logic                        resent_arriving_i,
+  output logic                        fresh_fetch_valid_o,
+  output uetnic_pkg::fetch_packet_t   fresh_fetch_o,
+  input  logic                        fresh_fetch_ready_i,
+  output logic                        resent_fetch_valid_o,
+  output uetnic_pkg::fetch_packet_t   resent_fetch_o,
+  input  logic                        resent_fetch_ready_i,
+  output logic                        departure_valid_o,
+  output uetnic_pkg::departure_t      departure_o,
+  input  logic                        departure_ready_i,
+  output logic                        beat_valid_o,
+  output uetnic_pkg::beat_t           beat_o,
+  input  logic                        beat_ready_i,
+  output logic                        completion_valid_o,
+  output uetnic_pkg::completion_t     completion_o,
+  input  logic                        completion_ready_i,
+  output logic                        alarm_valid_o,
+  output logic [55:0]                 alarm_o,
+  output logic                        busy_o,
+  output logic                        loading_o,
+  output logic                        pdcs_opened_o,
+  output logic                        clearing_o,
+  output logic                        acks_received_o,
+  output logic                        nacks_received_o,
+  output logic                        replies_ignored_o,
+  output logic                        replies_overflow_o,
+  output logic                        pdcs_failed_o,
+  output logic                        timeouts_o,
+  output logic                        control_dropped_o,
+  output logic                        requests_sent_o,
+  output logic                        probes_sent_o,
+  output logic                        clears_sent_o,
+  output logic                        resends_o,
+  output logic                        resends_loss_o,
+  output logic                        resends_nack_o,
+  output logic                        resends_timeout_o,
+  output logic                        resends_restart_o
+);
+
+  logic                       work_ready;
+  logic                       free_pdc_ready;
+  logic                       intake_work_ready;
+  logic                       intake_free_pdc_ready;
+  logic                       intake_posting_valid;
+  uetnic_pkg::posting_t       intake_posting;
+  logic                       intake_posting_ready;
+  logic                       intake_opening_valid;
+  uetnic_pkg::opening_w194_t  intake_opening;
+  logic                       intake_goal_valid;
+  uetnic_pkg::slot_goal_t     intake_goal;
+  logic                       intake_refusal_valid;
+  uetnic_pkg::completion_t    intake_refusal;
+  logic                       intake_refusal_ready;
+  uetnic_pkg::retirement_t    retirement;
+  logic                       retirement_valid;
+  logic                       retirement_ready;
+  uetnic_pkg::release_t       released;
+  logic                       released_valid;
+  logic                       released_ready;
+  logic                       may_cut;
+  uetnic_pkg::candidate_w20_t candidate;
+  logic                       candidate_valid;
+  logic                       candidate_ready;
+  uetnic_pkg::offer_t         offer;
+  uetnic_pkg::cost_t          cost;
+  logic                       scheduler_candidate_ready;
+  logic                       scheduler_release_ready;
+  logic                       scheduler_turn_valid;
+  logic [9:0]                 scheduler_turn;
+  logic                       scheduler_granted;
+  uetnic_pkg::advice_t        scheduler_advice;
+  logic                       scheduler_alarm_valid;
+  logic [55:0]                scheduler_alarm;
+  logic                       cutter_posting_ready;
+  logic                       cutter_retirement_ready;
+  logic                       cutter_candidate_valid;
+  uetnic_pkg::candidate_w20_t cutter_candidate;
+  logic                       cutter_candidate_ready;
+  uetnic_pkg::offer_t         cutter_offer;
+  uetnic_pkg::cost_t          cutter_cost;
+  logic                       cutter_cut_valid;
+  uetnic_pkg::cut_t           cutter_cut;
+  logic [10:0]                freed;
+  logic                       freed_valid;
+  logic                       free_trackers_free_valid;
+  logic [10:0]                free_trackers_free;
+  logic                       free_trackers_free_ready;
+  logic                       spare_tracker_valid_q;
+  logic [10:0]                spare_tracker_q;
+  logic                       spare_tracker_ready;
+  logic                       may_report;
+  uetnic_pkg::expiry_t        expiry;
+  logic                       expiry_valid;
+  logic                       expiry_ready;
+  logic                       identity_report_valid;
+  uetnic_pkg::report_w215_t   identity_report;
+  logic                       identity_report_ready;
+  logic                       identity_naming_valid;
+  uetnic_pkg::pdc_naming_t    identity_naming;
+  logic                       ledger_report_ready;
+  logic                       ledger_expiry_ready;
+  logic                       ledger_head_valid;
+  uetnic_pkg::pdc_head_t      ledger_head;
+  logic                       ledger_news_valid;
+  uetnic_pkg::news_t          ledger_news;
+  logic                       ledger_traffic_valid;
+  uetnic_pkg::traffic_t       ledger_traffic;
+  logic                       ledger_control_valid;
+  uetnic_pkg::control_t       ledger_control;
+  logic                       ledger_numbered_valid;
+  uetnic_pkg::numbered_t      ledger_numbered;
+  logic                       ledger_job_valid;
+  uetnic_pkg::job_w141_t      ledger_job;
+  logic                       timers_expiry_valid;
+  uetnic_pkg::expiry_t        timers_expiry;
+  logic                       timers_expiry_ready;
+  logic                       timers_alarm_valid;
+  logic [55:0]                timers_alarm;
+  logic                       flight_release_valid;
+  uetnic_pkg::release_t       flight_release;
+  logic                       flight_release_ready;
+  logic                       flight_room;
+  logic                       walker_visit_valid;
+  uetnic_pkg::visit_w73_t     walker_visit;
+  logic                       walker_visit_ready;
+  logic                       walker_room;
+  logic                       ledger_room_q;
+  logic                       answer_ready;
+  logic                       fresh_ready;
+  logic                       fresh_beat_ready;
+  logic                       resent_ready;
+  logic                       resent_beat_ready;
+  logic                       transmitter_fresh_ready;
+  logic                       transmitter_fresh_beat_ready;
+  logic                       transmitter_resent_ready;
+  logic                       transmitter_resent_beat_ready;
+  logic                       transmitter_answer_ready;
+  logic                       transmitter_departure_valid;
+  uetnic_pkg::departure_t     transmitter_departure;
+  logic                       transmitter_departure_ready;
+  logic                       transmitter_beat_valid;
+  uetnic_pkg::beat_t          transmitter_beat;
+  logic                       transmitter_beat_ready;
+  logic                       transmitter_stamp_valid;
+  uetnic_pkg::stamp_t         transmitter_stamp;
+  logic                       trackers_visit_ready;
+  logic                       trackers_fresh_valid;
+  uetnic_pkg::fetch_packet_t  trackers_fresh;
+  logic                       trackers_fresh_ready;
+  logic                       trackers_resent_valid;
+  uetnic_pkg::fetch_packet_t  trackers_resent;
+  logic                       trackers_resent_ready;
+  logic                       trackers_ended_valid;
+  uetnic_pkg::ending_w52_t    trackers_ended;
+  logic                       trackers_ended_ready;
+  logic                       trackers_room;
+  logic                       retirer_ended_ready;
+  logic                       retirer_freed_valid;
+  logic [10:0]                retirer_freed;
+  logic                       retirer_retirement_valid;
+  uetnic_pkg::retirement_t    retirer_retirement;
+  logic                       retirer_retirement_ready;
+  logic                       retirer_completion_valid;
+  uetnic_pkg::completion_t    retirer_completion;
+  logic                       retirer_completion_ready;
+  logic                       cut_room_q;
+  logic                       fresh_fetch_waited_q;
+  logic                       resent_fetch_waited_q;
+  logic                       departure_waited_q;
+  logic                       beat_waited_q;
+  logic                       ending_second_q;
+  logic                       ending_first_ready;
+  logic                       ending_valid;
+  uetnic_pkg::completion_t    ending;
+  logic                       ending_ready;
+  logic                       completion_valid_q;
+  uetnic_pkg::completion_t    completion_q;
+  logic                       completion_ready;
+  logic                       completion_waited_q;
+  logic [55:0]                alarm_q;
+  logic                       alarm_valid_q;
+  logic                       intake_loading;
+  logic                       intake_busy;
+  logic                       intake_pdcs_opened;
+  logic                       intake_clearing;
+  logic                       scheduler_busy;
+  logic                       scheduler_loading;
+  logic                       scheduler_clearing;
+  logic                       cutter_busy;
+  logic                       cutter_clearing;
+  logic                       identity_acks_received;
+  logic                       identity_nacks_received;
+  logic                       identity_busy;
+  logic                       identity_replies_ignored;
+  logic                       identity_replies_overflow;
+  logic                       identity_clearing;
+  logic                       ledger_busy;
+  logic                       ledger_pdcs_failed;
+  logic                       ledger_clearing;
+  logic                       timers_timeouts;
+  logic                       timers_busy;
+  logic                       timers_clearing;
+  logic                       flight_clearing;
+  logic                       flight_busy;
+  logic                       walker_busy;
+  logic                       transmitter_control_dropped;
+  logic                       transmitter_busy;
+  logic                       transmitter_requests_sent;
+  logic                       transmitter_probes_sent;
+  logic                       transmitter_clears_sent;
+  logic                       trackers_busy;
+  logic                       trackers_resends;
+  logic                       trackers_resends_loss;
+  logic                       trackers_resends_nack;
+  logic                       trackers_resends_timeout;
+  logic                       trackers_resends_restart;
+  logic                       trackers_clearing;
+  logic                       retirer_clearing;
+  logic                       retirer_busy;
+  logic                       busy_tap_q;
+  logic                       loading_tap_q;
+  logic                       clearing_tap_q;
+
+  assign work_ready               = intake_work_ready;
+  assign work_ready_o             = work_ready;
+  assign free_pdc_ready           = intake_free_pdc_ready;
+  assign free_pdc_ready_o         = free_pdc_ready;
+  assign intake_posting_ready     = cutter_posting_ready;
+  assign intake_refusal_ready     = ending_ready && !(retirer_completion_valid && !(ending_second_q &&
+      intake_refusal_valid));
+  assign retirement               = retirer_retirement;
+  assign retirement_valid         = retirer_retirement_valid;
+  assign retirement_ready         = cutter_retirement_ready;
+  assign released                 = flight_release;
+  assign released_valid           = flight_release_valid;
+  assign released_ready           = scheduler_release_ready;
+  assign may_cut                  = cut_room_q && (cutter_cut_valid ? free_trackers_free_valid :
+      spare_tracker_valid_q);
+  assign candidate                = cutter_candidate;
+  assign candidate_valid          = cutter_candidate_valid;
+  assign candidate_ready          = scheduler_candidate_ready;
+  assign offer                    = cutter_offer;
+  assign cost                     = cutter_cost;
+  assign cutter_candidate_ready   = candidate_ready;
+  assign freed                    = retirer_freed;
+  assign freed_valid              = retirer_freed_valid;
+  assign free_trackers_free_ready = !spare_tracker_valid_q || spare_tracker_ready;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) spare_tracker_valid_q <= 1'b0;
+    else if (free_trackers_free_ready) spare_tracker_valid_q <= free_trackers_free_valid;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (free_trackers_free_valid && free_trackers_free_ready) spare_tracker_q <= free_trackers_free;
+  end
+
+  assign spare_tracker_ready   = cutter_cut_valid;
+  assign may_report            = ledger_room_q;
+  assign expiry                = timers_expiry;
+  assign expiry_valid          = timers_expiry_valid;
+  assign expiry_ready          = ledger_expiry_ready;
+  assign identity_report_ready = ledger_report_ready;
+  assign timers_expiry_ready   = expiry_ready;
+  assign flight_release_ready  = released_ready;
+  assign walker_visit_ready    = trackers_visit_ready;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) ledger_room_q <= 1'b0;
+    else ledger_room_q <= walker_room && flight_room;
+  end
+
+  assign answer_ready                = transmitter_answer_ready;
+  assign answer_ready_o              = answer_ready;
+  assign fresh_ready                 = transmitter_fresh_ready;
+  assign fresh_ready_o               = fresh_ready;
+  assign fresh_beat_ready            = transmitter_fresh_beat_ready;
+  assign fresh_beat_ready_o          = fresh_beat_ready;
+  assign resent_ready                = transmitter_resent_ready;
+  assign resent_ready_o              = resent_ready;
+  assign resent_beat_ready           = transmitter_resent_beat_ready;
+  assign resent_beat_ready_o         = resent_beat_ready;
+  assign transmitter_departure_ready = departure_ready_i;
+  assign transmitter_beat_ready      = beat_ready_i;
+  assign trackers_fresh_ready        = fresh_fetch_ready_i;
+  assign trackers_resent_ready       = resent_fetch_ready_i;
+  assign trackers_ended_ready        = retirer_ended_ready;
+  assign retirer_retirement_ready    = retirement_ready;
+  assign retirer_completion_ready    = ending_first_ready && !(ending_second_q && intake_refusal_valid);
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) cut_room_q <= 1'b0;
+    else cut_room_q <= trackers_room && may_report;
+  end
+
+  assign fresh_fetch_valid_o = trackers_fresh_valid;
+  assign fresh_fetch_o       = trackers_fresh;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) fresh_fetch_waited_q <= 1'b0;
+    else fresh_fetch_waited_q <= trackers_fresh_valid && !trackers_fresh_ready;
+  end
+
+  assign resent_fetch_valid_o = trackers_resent_valid;
+  assign resent_fetch_o       = trackers_resent;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) resent_fetch_waited_q <= 1'b0;
+    else resent_fetch_waited_q <= trackers_resent_valid && !trackers_resent_ready;
+  end
+
+  assign departure_valid_o = transmitter_departure_valid;
+  assign departure_o       = transmitter_departure;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) departure_waited_q <= 1'b0;
+    else departure_waited_q <= transmitter_departure_valid && !transmitter_departure_ready;
+  end
+
+  assign beat_valid_o = transmitter_beat_valid;
+  assign beat_o       = transmitter_beat;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) beat_waited_q <= 1'b0;
+    else beat_waited_q <= transmitter_beat_valid && !transmitter_beat_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) ending_second_q <= 1'b0;
+    else if (ending_valid && ending_ready) ending_second_q <= retirer_completion_valid &&
+        retirer_completion_ready;
+  end
+
+  assign ending_first_ready = ending_ready;
+  assign ending_valid       = intake_refusal_valid || (retirer_completion_valid && !(ending_second_q &&
+      intake_refusal_valid));
+  assign ending             = (retirer_completion_valid && !(ending_second_q && intake_refusal_valid)) ?
+      retirer_completion : intake_refusal;
+  assign ending_ready       = !completion_valid_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) completion_valid_q <= 1'b0;
+    else completion_valid_q <= completion_valid_q ? !completion_ready : ending_valid;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (ending_valid && ending_ready) completion_q <= ending;
+  end
+
+  assign completion_ready   = completion_ready_i;
+  assign completion_valid_o = completion_valid_q;
+  assign completion_o       = completion_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) completion_waited_q <= 1'b0;
+    else completion_waited_q <= completion_valid_q && !completion_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (scheduler_alarm_valid || timers_alarm_valid) alarm_q <= (scheduler_alarm_valid && (!timers_alarm_valid
+        || (scheduler_alarm < timers_alarm))) ? scheduler_alarm : timers_alarm;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) alarm_valid_q <= 1'b0;
+    else alarm_valid_q <= scheduler_alarm_valid || timers_alarm_valid;
+  end
+
+  assign alarm_valid_o = alarm_valid_q;
+  assign alarm_o       = alarm_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) busy_tap_q <= 1'b0;
+    else busy_tap_q <= completion_valid_q || intake_busy || scheduler_busy || cutter_busy || identity_busy ||
+        ledger_busy || timers_busy || flight_busy || walker_busy || transmitter_busy || trackers_busy ||
+        retirer_busy;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) loading_tap_q <= 1'b0;
+    else loading_tap_q <= intake_loading || scheduler_loading;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) clearing_tap_q <= 1'b0;
+    else clearing_tap_q <= intake_clearing || scheduler_clearing || cutter_clearing || identity_clearing ||
+        ledger_clearing || timers_clearing || flight_clearing || trackers_clearing || retirer_clearing;
+  end
+
+  assign busy_o             = busy_tap_q;
+  assign loading_o          = loading_tap_q;
+  assign pdcs_opened_o      = intake_pdcs_opened;
+  assign clearing_o         = clearing_tap_q;
+  assign acks_received_o    = identity_acks_received;
+  assign nacks_received_o   = identity_nacks_received;
+  assign replies_ignored_o  = identity_replies_ignored;
+  assign replies_overflow_o = identity_replies_overflow;
+  assign pdcs_failed_o      = ledger_pdcs_failed;
+  assign timeouts_o         = timers_timeouts;
+  assign control_dropped_o  = transmitter_control_dropped;
+  assign requests_sent_o    = transmitter_requests_sent;
+  assign probes_sent_o      = transmitter_probes_sent;
+  assign clears_sent_o      = transmitter_clears_sent;
+  assign resends_o          = trackers_resends;
+  assign resends_loss_o     = trackers_resends_loss;
+  assign resends_nack_o     = trackers_resends_nack;
+  assign resends_timeout_o  = trackers_resends_timeout;
+  assign resends_restart_o  = trackers_resends_restart;
+
+  uetnic_intake u_intake (
+    .clk_i            (clk_i),
+    .rst_i            (rst_i),
+    .settings_i       (settings_i),
+    .work_valid_i     (work_valid_i),
+    .work_i           (work_i),
+    .work_ready_o     (intake_work_ready),
+    .free_pdc_valid_i (free_pdc_valid_i),
+    .free_pdc_i       (free_pdc_i),
+    .free_pdc_ready_o (intake_free_pdc_ready),
+    .store_valid_i    (store_valid_i),
+    .store_i          (store_i),
+    .posting_valid_o  (intake_posting_valid),
+    .posting_o        (intake_posting),
+    .posting_ready_i  (intake_posting_ready),
+    .opening_valid_o  (intake_opening_valid),
+    .opening_o        (intake_opening),
+    .goal_valid_o     (intake_goal_valid),
+    .goal_o           (intake_goal),
+    .refusal_valid_o  (intake_refusal_valid),
+    .refusal_o        (intake_refusal),
+    .refusal_ready_i  (intake_refusal_ready),
+    .loading_o        (intake_loading),
+    .busy_o           (intake_busy),
+    .pdcs_opened_o    (intake_pdcs_opened),
+    .clearing_o       (intake_clearing)
+  );
+
+  uetnic_scheduler u_scheduler (
+    .clk_i             (clk_i),
+    .rst_i             (rst_i),
+    .now_i             (now_i),
+    .offer_i           (offer),
+    .cost_i            (cost),
+    .room_i            (may_cut),
+    .candidate_valid_i (candidate_valid),
+    .candidate_i       (candidate),
+    .candidate_ready_o (scheduler_candidate_ready),
+    .release_valid_i   (released_valid),
+    .release_i         (released),
+    .release_ready_o   (scheduler_release_ready),
+    .store_valid_i     (store_valid_i),
+    .store_i           (store_i),
+    .turn_valid_o      (scheduler_turn_valid),
+    .turn_o            (scheduler_turn),
+    .granted_o         (scheduler_granted),
+    .advice_o          (scheduler_advice),
+    .alarm_valid_o     (scheduler_alarm_valid),
+    .alarm_o           (scheduler_alarm),
+    .busy_o            (scheduler_busy),
+    .loading_o         (scheduler_loading),
+    .clearing_o        (scheduler_clearing)
+  );
+
+  uetnic_cutter u_cutter (
+    .clk_i              (clk_i),
+    .rst_i              (rst_i),
+    .settings_i         (settings_i),
+    .granted_i          (scheduler_granted),
+    .posting_valid_i    (intake_posting_valid),
+    .posting_i          (intake_posting),
+    .posting_ready_o    (cutter_posting_ready),
+    .retirement_valid_i (retirement_valid),
+    .retirement_i       (retirement),
+    .retirement_ready_o (cutter_retirement_ready),
+    .turn_valid_i       (scheduler_turn_valid),
+    .turn_i             (scheduler_turn),
+    .candidate_valid_o  (cutter_candidate_valid),
+    .candidate_o        (cutter_candidate),
+    .candidate_ready_i  (cutter_candidate_ready),
+    .offer_o            (cutter_offer),
+    .cost_o             (cutter_cost),
+    .advice_i           (scheduler_advice),
+    .cut_valid_o        (cutter_cut_valid),
+    .cut_o              (cutter_cut),
+    .busy_o             (cutter_busy),
+    .clearing_o         (cutter_clearing)
+  );
+
+  uetnic_pool_free_trackers u_free_trackers (
+    .clk_i            (clk_i),
+    .rst_i            (rst_i),
+    .returned_valid_i (freed_valid),
+    .returned_i       (freed),
+    .free_valid_o     (free_trackers_free_valid),
+    .free_o           (free_trackers_free),
+    .free_ready_i     (free_trackers_free_ready)
+  );
+
+  uetnic_identity u_identity (
+    .clk_i              (clk_i),
+    .rst_i              (rst_i),
+    .settings_i         (settings_i),
+    .opening_valid_i    (intake_opening_valid),
+    .opening_i          (intake_opening),
+    .reply_valid_i      (reply_valid_i),
+    .reply_i            (reply_i),
+    .report_valid_o     (identity_report_valid),
+    .report_o           (identity_report),
+    .report_ready_i     (identity_report_ready),
+    .naming_valid_o     (identity_naming_valid),
+    .naming_o           (identity_naming),
+    .acks_received_o    (identity_acks_received),
+    .nacks_received_o   (identity_nacks_received),
+    .busy_o             (identity_busy),
+    .replies_ignored_o  (identity_replies_ignored),
+    .replies_overflow_o (identity_replies_overflow),
+    .clearing_o         (identity_clearing)
+  );
+
+  uetnic_ledger u_ledger (
+    .clk_i            (clk_i),
+    .rst_i            (rst_i),
+    .cut_valid_i      (cutter_cut_valid),
+    .cut_i            (cutter_cut),
+    .tracker_i        (spare_tracker_q),
+    .report_valid_i   (identity_report_valid),
+    .report_i         (identity_report),
+    .report_ready_o   (ledger_report_ready),
+    .expiry_valid_i   (expiry_valid),
+    .expiry_i         (expiry),
+    .expiry_ready_o   (ledger_expiry_ready),
+    .room_i           (may_report),
+    .head_valid_o     (ledger_head_valid),
+    .head_o           (ledger_head),
+    .news_valid_o     (ledger_news_valid),
+    .news_o           (ledger_news),
+    .traffic_valid_o  (ledger_traffic_valid),
+    .traffic_o        (ledger_traffic),
+    .control_valid_o  (ledger_control_valid),
+    .control_o        (ledger_control),
+    .numbered_valid_o (ledger_numbered_valid),
+    .numbered_o       (ledger_numbered),
+    .job_valid_o      (ledger_job_valid),
+    .job_o            (ledger_job),
+    .busy_o           (ledger_busy),
+    .pdcs_failed_o    (ledger_pdcs_failed),
+    .clearing_o       (ledger_clearing)
+  );
+
+  uetnic_timers u_timers (
+    .clk_i          (clk_i),
+    .rst_i          (rst_i),
+    .now_i          (now_i),
+    .settings_i     (settings_i),
+    .news_valid_i   (ledger_news_valid),
+    .news_i         (ledger_news),
+    .expiry_valid_o (timers_expiry_valid),
+    .expiry_o       (timers_expiry),
+    .expiry_ready_i (timers_expiry_ready),
+    .alarm_valid_o  (timers_alarm_valid),
+    .alarm_o        (timers_alarm),
+    .timeouts_o     (timers_timeouts),
+    .busy_o         (timers_busy),
+    .clearing_o     (timers_clearing)
+  );
+
+  uetnic_flight u_flight (
+    .clk_i           (clk_i),
+    .rst_i           (rst_i),
+    .traffic_valid_i (ledger_traffic_valid),
+    .traffic_i       (ledger_traffic),
+    .release_valid_o (flight_release_valid),
+    .release_o       (flight_release),
+    .release_ready_i (flight_release_ready),
+    .room_o          (flight_room),
+    .clearing_o      (flight_clearing),
+    .busy_o          (flight_busy)
+  );
+
+  uetnic_walker u_walker (
+    .clk_i            (clk_i),
+    .rst_i            (rst_i),
+    .now_i            (now_i),
+    .numbered_valid_i (ledger_numbered_valid),
+    .numbered_i       (ledger_numbered),
+    .job_valid_i      (ledger_job_valid),
+    .job_i            (ledger_job),
+    .visit_valid_o    (walker_visit_valid),
+    .visit_o          (walker_visit),
+    .visit_ready_i    (walker_visit_ready),
+    .room_o           (walker_room),
+    .busy_o           (walker_busy)
+  );
+
+  uetnic_transmitter u_transmitter (
+    .clk_i               (clk_i),
+    .rst_i               (rst_i),
+    .now_i               (now_i),
+    .settings_i          (settings_i),
+    .fresh_valid_i       (fresh_valid_i),
+    .fresh_i             (fresh_i),
+    .fresh_ready_o       (transmitter_fresh_ready),
+    .fresh_beat_valid_i  (fresh_beat_valid_i),
+    .fresh_beat_i        (fresh_beat_i),
+    .fresh_beat_ready_o  (transmitter_fresh_beat_ready),
+    .fresh_arriving_i    (fresh_arriving_i),
+    .resent_valid_i      (resent_valid_i),
+    .resent_i            (resent_i),
+    .resent_ready_o      (transmitter_resent_ready),
+    .resent_beat_valid_i (resent_beat_valid_i),
+    .resent_beat_i       (resent_beat_i),
+    .resent_beat_ready_o (transmitter_resent_beat_ready),
+    .resent_arriving_i   (resent_arriving_i),
+    .answer_valid_i      (answer_valid_i),
+    .answer_i            (answer_i),
+    .answer_ready_o      (transmitter_answer_ready),
+    .control_valid_i     (ledger_control_valid),
+    .control_i           (ledger_control),
+    .opening_valid_i     (intake_opening_valid),
+    .opening_i           (intake_opening),
+    .goal_valid_i        (intake_goal_valid),
+    .goal_i              (intake_goal),
+    .naming_valid_i      (identity_naming_valid),
+    .naming_i            (identity_naming),
+    .head_valid_i        (ledger_head_valid),
+    .head_i              (ledger_head),
+    .departure_valid_o   (transmitter_departure_valid),
+    .departure_o         (transmitter_departure),
+    .departure_ready_i   (transmitter_departure_ready),
+    .beat_valid_o        (transmitter_beat_valid),
+    .beat_o              (transmitter_beat),
+    .beat_ready_i        (transmitter_beat_ready),
+    .stamp_valid_o       (transmitter_stamp_valid),
+    .stamp_o             (transmitter_stamp),
+    .control_dropped_o   (transmitter_control_dropped),
+    .busy_o              (transmitter_busy),
+    .requests_sent_o     (transmitter_requests_sent),
+    .probes_sent_o       (transmitter_probes_sent),
+    .clears_sent_o       (transmitter_clears_sent)
+  );
+
+  uetnic_trackers u_trackers (
+    .clk_i             (clk_i),
+    .rst_i             (rst_i),
+    .now_i             (now_i),
+    .settings_i        (settings_i),
+    .numbered_valid_i  (ledger_numbered_valid),
+    .numbered_i        (ledger_numbered),
+    .stamp_valid_i     (transmitter_stamp_valid),
+    .stamp_i           (transmitter_stamp),
+    .visit_valid_i     (walker_visit_valid),
+    .visit_i           (walker_visit),
+    .visit_ready_o     (trackers_visit_ready),
+    .fresh_valid_o     (trackers_fresh_valid),
+    .fresh_o           (trackers_fresh),
+    .fresh_ready_i     (trackers_fresh_ready),
+    .resent_valid_o    (trackers_resent_valid),
+    .resent_o          (trackers_resent),
+    .resent_ready_i    (trackers_resent_ready),
+    .ended_valid_o     (trackers_ended_valid),
+    .ended_o           (trackers_ended),
+    .ended_ready_i     (trackers_ended_ready),
+    .room_o            (trackers_room),
+    .busy_o            (trackers_busy),
+    .resends_o         (trackers_resends),
+    .resends_loss_o    (trackers_resends_loss),
+    .resends_nack_o    (trackers_resends_nack),
+    .resends_timeout_o (trackers_resends_timeout),
+    .resends_restart_o (trackers_resends_restart),
+    .clearing_o        (trackers_clearing)
+  );
+
+  uetnic_retirer u_retirer (
+    .clk_i              (clk_i),
+    .rst_i              (rst_i),
+    .ended_valid_i      (trackers_ended_valid),
+    .ended_i            (trackers_ended),
+    .ended_ready_o      (retirer_ended_ready),
+    .freed_valid_o      (retirer_freed_valid),
+    .freed_o            (retirer_freed),
+    .retirement_valid_o (retirer_retirement_valid),
+    .retirement_o       (retirer_retirement),
+    .retirement_ready_i (retirer_retirement_ready),
+    .completion_valid_o (retirer_completion_valid),
+    .completion_o       (retirer_completion),
+    .completion_ready_i (retirer_completion_ready),
+    .clearing_o         (retirer_clearing),
+    .busy_o             (retirer_busy)
+  );
+
+`ifndef SYNTHESIS
+  always_ff @(posedge clk_i) begin
+    if (!rst_i) begin
+      assert (!fresh_fetch_waited_q || trackers_fresh_valid)
+        else $error("%m: fresh_fetch was withdrawn before it was taken");
+      assert (!resent_fetch_waited_q || trackers_resent_valid)
+        else $error("%m: resent_fetch was withdrawn before it was taken");
+      assert (!departure_waited_q || transmitter_departure_valid)
+        else $error("%m: departure was withdrawn before it was taken");
+      assert (!beat_waited_q || transmitter_beat_valid)
+        else $error("%m: beat was withdrawn before it was taken");
+      assert (!completion_waited_q || completion_valid_q)
+        else $error("%m: completion was withdrawn before it was taken");
+    end
+  end
+`endif
+
+endmodule

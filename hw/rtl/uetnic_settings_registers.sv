@@ -1,0 +1,239 @@
+// Code generated from csr/card.go. DO NOT EDIT.
+// SPDX-License-Identifier: Apache-2.0
+
+// The card-wide settings. Reserved bits read as zero. Enable falls when a soft reset is asked for; the rest
+// stay until it strikes.
+module uetnic_settings_registers (
+  input  logic                        clk_i,
+  input  logic                        rst_i,
+  input  logic                        write_valid_i,
+  input  uetnic_pkg::register_write_t write_i,
+  input  logic                        read_valid_i,
+  input  logic [23:0]                 read_i,
+  input  logic                        ready_i,
+  output uetnic_pkg::settings_t       values_o,
+  output logic [31:0]                 answer_o
+);
+
+  logic         writing;
+  // Take frames from the port and work from the rings.
+  logic         enable_q;
+  // 0 CRC-32C, 1 TSS, 2 none. A card without TSS sends and accepts nothing under 1.
+  logic [1:0]   protection_q;
+  // The card's Ethernet address.
+  logic [31:0]  mac_0_q;
+  logic [15:0]  mac_1_q;
+  // UET's UDP port.
+  logic [15:0]  udp_port_q;
+  // The card's IPv4 address.
+  logic [31:0]  ip_q;
+  // The class of data.
+  logic [5:0]   dscp_data_q;
+  // The class of resent data.
+  logic [5:0]   dscp_resend_q;
+  // The class of ACKs, NACKs and control packets.
+  logic [5:0]   dscp_control_q;
+  // The class that marks a trimmed packet.
+  logic [5:0]   dscp_trimmed_q;
+  // The class that marks a packet trimmed at the last hop.
+  logic [5:0]   dscp_trimmed_last_q;
+  // Bytes received between ACKs that the sender did not ask for.
+  logic [15:0]  ack_bytes_q;
+  // Seeds the start PSNs while Enable is clear. Write fresh random bits after every reset.
+  logic [31:0]  seed_0_q;
+  logic [31:0]  seed_1_q;
+  // Bytes that the link carries in 256 cycles. The card holds packets back to this rate, so that urgent ones
+  // can overtake.
+  logic [19:0]  link_rate_q;
+  // A packet is lost once one sent this much later is acknowledged.
+  logic [23:0]  reorder_time_q;
+  // How long a PDC waits without progress before each of its three probes.
+  logic [23:0]  probe_time_q;
+  // The wait after the first timeout. It doubles with each retry, up to 64 times.
+  logic [23:0]  retry_time_q;
+  // The wait after a NACK for lack of room.
+  logic [23:0]  shortage_time_q;
+  // Timeouts in a row, without progress, after which a PDC fails.
+  logic [7:0]   max_retries_q;
+  logic [511:0] words;
+  logic         field_enable;
+  logic [1:0]   field_protection;
+  logic [47:0]  field_mac;
+  logic [15:0]  field_udp_port;
+  logic [31:0]  field_ip;
+  logic [5:0]   field_dscp_data;
+  logic [5:0]   field_dscp_resend;
+  logic [5:0]   field_dscp_control;
+  logic [5:0]   field_dscp_trimmed;
+  logic [5:0]   field_dscp_trimmed_last;
+  logic [15:0]  field_ack_bytes;
+  logic [63:0]  field_seed;
+  logic [19:0]  field_link_rate;
+  logic [23:0]  field_reorder_time;
+  logic [23:0]  field_probe_time;
+  logic [23:0]  field_retry_time;
+  logic [23:0]  field_shortage_time;
+  logic [7:0]   field_max_retries;
+  // Zero unless the read was of a register here.
+  logic [31:0]  answer_q;
+
+  assign writing = write_valid_i && ({write_i.address[23:6], 6'd0} == uetnic_pkg::SettingsOffset);
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) enable_q <= 1'b0;
+    else if (!ready_i) enable_q <= 1'b0;
+    else if (writing && (write_i.address[5:2] == 4'd0)) enable_q <= write_i.value[0];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) protection_q <= 2'd0;
+    else if (writing && (write_i.address[5:2] == 4'd0)) protection_q <= write_i.value[9:8];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) mac_0_q <= 32'd0;
+    else if (writing && (write_i.address[5:2] == 4'd1)) mac_0_q <= write_i.value;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) mac_1_q <= 16'd0;
+    else if (writing && (write_i.address[5:2] == 4'd2)) mac_1_q <= write_i.value[15:0];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) udp_port_q <= 16'd4793;
+    else if (writing && (write_i.address[5:2] == 4'd2)) udp_port_q <= write_i.value[31:16];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) ip_q <= 32'd0;
+    else if (writing && (write_i.address[5:2] == 4'd3)) ip_q <= write_i.value;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) dscp_data_q <= 6'd8;
+    else if (writing && (write_i.address[5:2] == 4'd4)) dscp_data_q <= write_i.value[5:0];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) dscp_resend_q <= 6'd8;
+    else if (writing && (write_i.address[5:2] == 4'd4)) dscp_resend_q <= write_i.value[13:8];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) dscp_control_q <= 6'd46;
+    else if (writing && (write_i.address[5:2] == 4'd4)) dscp_control_q <= write_i.value[21:16];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) dscp_trimmed_q <= 6'd16;
+    else if (writing && (write_i.address[5:2] == 4'd5)) dscp_trimmed_q <= write_i.value[5:0];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) dscp_trimmed_last_q <= 6'd32;
+    else if (writing && (write_i.address[5:2] == 4'd5)) dscp_trimmed_last_q <= write_i.value[13:8];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) ack_bytes_q <= 16'h4000;
+    else if (writing && (write_i.address[5:2] == 4'd5)) ack_bytes_q <= write_i.value[31:16];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) seed_0_q <= 32'h7f4a7c15;
+    else if (writing && (write_i.address[5:2] == 4'd6)) seed_0_q <= write_i.value;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) seed_1_q <= 32'h9e3779b9;
+    else if (writing && (write_i.address[5:2] == 4'd7)) seed_1_q <= write_i.value;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) link_rate_q <= 20'h3200;
+    else if (writing && (write_i.address[5:2] == 4'd8)) link_rate_q <= write_i.value[19:0];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) reorder_time_q <= 24'd500;
+    else if (writing && (write_i.address[5:2] == 4'd9)) reorder_time_q <= write_i.value[23:0];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) probe_time_q <= 24'd1800;
+    else if (writing && (write_i.address[5:2] == 4'd10)) probe_time_q <= write_i.value[23:0];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) retry_time_q <= 24'd6000;
+    else if (writing && (write_i.address[5:2] == 4'd11)) retry_time_q <= write_i.value[23:0];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) shortage_time_q <= 24'd1000;
+    else if (writing && (write_i.address[5:2] == 4'd12)) shortage_time_q <= write_i.value[23:0];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) max_retries_q <= 8'd12;
+    else if (writing && (write_i.address[5:2] == 4'd13)) max_retries_q <= write_i.value[7:0];
+  end
+
+  assign words                      = {88'd0, max_retries_q, 8'd0, shortage_time_q, 8'd0, retry_time_q, 8'd0,
+      probe_time_q, 8'd0, reorder_time_q, 12'd0, link_rate_q, seed_1_q, seed_0_q, ack_bytes_q, 2'd0,
+      dscp_trimmed_last_q, 2'd0, dscp_trimmed_q, 10'd0, dscp_control_q, 2'd0, dscp_resend_q, 2'd0,
+      dscp_data_q, ip_q, udp_port_q, mac_1_q, mac_0_q, 22'd0, protection_q, 7'd0, enable_q};
+  assign field_enable               = words[0];
+  assign field_protection           = words[9:8];
+  assign field_mac                  = words[79:32];
+  assign field_udp_port             = words[95:80];
+  assign field_ip                   = words[127:96];
+  assign field_dscp_data            = words[133:128];
+  assign field_dscp_resend          = words[141:136];
+  assign field_dscp_control         = words[149:144];
+  assign field_dscp_trimmed         = words[165:160];
+  assign field_dscp_trimmed_last    = words[173:168];
+  assign field_ack_bytes            = words[191:176];
+  assign field_seed                 = words[255:192];
+  assign field_link_rate            = words[275:256];
+  assign field_reorder_time         = words[311:288];
+  assign field_probe_time           = words[343:320];
+  assign field_retry_time           = words[375:352];
+  assign field_shortage_time        = words[407:384];
+  assign field_max_retries          = words[423:416];
+  assign values_o.enable            = field_enable;
+  assign values_o.protection        = field_protection;
+  assign values_o.mac               = field_mac;
+  assign values_o.udp_port          = field_udp_port;
+  assign values_o.ip                = field_ip;
+  assign values_o.dscp_data         = field_dscp_data;
+  assign values_o.dscp_resend       = field_dscp_resend;
+  assign values_o.dscp_control      = field_dscp_control;
+  assign values_o.dscp_trimmed      = field_dscp_trimmed;
+  assign values_o.dscp_trimmed_last = field_dscp_trimmed_last;
+  assign values_o.ack_bytes         = field_ack_bytes;
+  assign values_o.seed              = field_seed;
+  assign values_o.link_rate         = field_link_rate;
+  assign values_o.reorder_time      = field_reorder_time;
+  assign values_o.probe_time        = field_probe_time;
+  assign values_o.retry_time        = field_retry_time;
+  assign values_o.shortage_time     = field_shortage_time;
+  assign values_o.max_retries       = field_max_retries;
+
+  always_ff @(posedge clk_i) begin
+    if (read_valid_i) answer_q <= ({read_i[23:6], 6'd0} == uetnic_pkg::SettingsOffset) ? (read_i[5] ?
+        (read_i[4] ? (read_i[3] ? (read_i[2] ? words[511:480] : words[479:448]) : read_i[2] ? words[447:416] :
+        words[415:384]) : read_i[3] ? (read_i[2] ? words[383:352] : words[351:320]) : read_i[2] ?
+        words[319:288] : words[287:256]) : read_i[4] ? (read_i[3] ? (read_i[2] ? words[255:224] :
+        words[223:192]) : read_i[2] ? words[191:160] : words[159:128]) : read_i[3] ? (read_i[2] ?
+        words[127:96] : words[95:64]) : read_i[2] ? words[63:32] : words[31:0]) : 32'd0;
+  end
+
+  assign answer_o = answer_q;
+
+  // Read only in part, or not at all.
+  logic unused_bits;
+  assign unused_bits = ^{write_i, read_i};
+
+endmodule

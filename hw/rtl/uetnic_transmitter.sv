@@ -1,0 +1,415 @@
+// Code generated from sender/transmitter.go. DO NOT EDIT.
+// SPDX-License-Identifier: Apache-2.0
+
+// Chooses the next packet as the link comes free: ACKs and NACKs, control packets, resends, then new data.
+// Headers are made only now, so they carry the current start PSN, PDC number and CLEAR_PSN.
+module uetnic_transmitter (
+  input  logic                        clk_i,
+  input  logic                        rst_i,
+  input  logic [55:0]                 now_i,
+  input  uetnic_pkg::settings_t       settings_i,
+  input  logic                        fresh_valid_i,
+  input  uetnic_pkg::fetched_packet_t fresh_i,
+  output logic                        fresh_ready_o,
+  input  logic                        fresh_beat_valid_i,
+  input  uetnic_pkg::beat_t           fresh_beat_i,
+  output logic                        fresh_beat_ready_o,
+  input  logic                        fresh_arriving_i,
+  input  logic                        resent_valid_i,
+  input  uetnic_pkg::fetched_packet_t resent_i,
+  output logic                        resent_ready_o,
+  input  logic                        resent_beat_valid_i,
+  input  uetnic_pkg::beat_t           resent_beat_i,
+  output logic                        resent_beat_ready_o,
+  input  logic                        resent_arriving_i,
+  input  logic                        answer_valid_i,
+  input  uetnic_pkg::short_t          answer_i,
+  output logic                        answer_ready_o,
+  input  logic                        control_valid_i,
+  input  uetnic_pkg::control_t        control_i,
+  input  logic                        opening_valid_i,
+  input  uetnic_pkg::opening_w194_t   opening_i,
+  input  logic                        goal_valid_i,
+  input  uetnic_pkg::slot_goal_t      goal_i,
+  input  logic                        naming_valid_i,
+  input  uetnic_pkg::pdc_naming_t     naming_i,
+  input  logic                        head_valid_i,
+  input  uetnic_pkg::pdc_head_t       head_i,
+  output logic                        departure_valid_o,
+  output uetnic_pkg::departure_t      departure_o,
+  input  logic                        departure_ready_i,
+  output logic                        beat_valid_o,
+  output uetnic_pkg::beat_t           beat_o,
+  input  logic                        beat_ready_i,
+  output logic                        stamp_valid_o,
+  output uetnic_pkg::stamp_t          stamp_o,
+  output logic                        control_dropped_o,
+  output logic                        busy_o,
+  output logic                        requests_sent_o,
+  output logic                        probes_sent_o,
+  output logic                        clears_sent_o
+);
+
+  logic                   fresh_ready;
+  logic                   fresh_beat_ready;
+  logic                   resent_ready;
+  logic                   resent_beat_ready;
+  logic                   answer_ready;
+  logic                   control_room;
+  logic                   controls_out_valid;
+  uetnic_pkg::control_t   controls_out;
+  logic                   controls_out_ready;
+  logic                   controls_room;
+  logic                   link_open;
+  logic                   yielding_ready;
+  logic                   next_order_valid;
+  uetnic_pkg::order_t     next_order;
+  logic                   next_order_ready;
+  logic                   room;
+  logic [2:0]             spaced_recent_q;
+  logic                   spaced_ready;
+  logic                   may_choose_q;
+  uetnic_pkg::order_t     chosen_q;
+  logic                   chosen_valid_q;
+  logic                   link_pacer_open;
+  uetnic_pkg::naming_t    namings_entry_q;
+  logic [31:0]            heads_entry_q;
+  uetnic_pkg::parties_t   parties_entry_q;
+  uetnic_pkg::goal_t      goals_entry_q;
+  logic                   looking_q;
+  uetnic_pkg::brief_t     brief_q;
+  logic                   brief_valid_q;
+  logic [13:0]            length_q;
+  logic [15:0]            spdcid;
+  logic [15:0]            clear_offset;
+  logic [95:0]            pds_header;
+  logic [31:0]            head_psn;
+  logic [127:0]           control_header;
+  logic                   first_piece;
+  logic [351:0]           ses_header;
+  logic [5:0]             path_q;
+  logic                   requests_out_valid;
+  uetnic_pkg::headed_t    requests_out;
+  logic                   requests_out_ready;
+  logic                   requests_room;
+  logic                   next_packet_valid;
+  uetnic_pkg::headed_t    next_packet;
+  logic                   next_packet_ready;
+  logic                   emitter_packet_ready;
+  logic                   emitter_fresh_ready;
+  logic                   emitter_resent_ready;
+  logic                   emitter_departure_valid;
+  uetnic_pkg::departure_t emitter_departure;
+  logic                   emitter_departure_ready;
+  logic                   emitter_beat_valid;
+  uetnic_pkg::beat_t      emitter_beat;
+  logic                   emitter_beat_ready;
+  logic                   departure_waited_q;
+  logic                   beat_waited_q;
+  logic                   controls_busy;
+  logic                   link_pacer_busy;
+  logic                   requests_busy;
+  logic                   emitter_busy;
+  logic                   control_dropped_tap_q;
+  logic                   busy_tap_q;
+  logic                   requests_sent_tap_q;
+  logic                   probes_sent_tap_q;
+  logic                   clears_sent_tap_q;
+
+  (* ram_style = "block" *) logic [48:0] namings [1024];
+
+  (* ram_style = "block" *) logic [31:0] heads [1024];
+
+  (* ram_style = "block" *) logic [151:0] parties [1024];
+
+  (* ram_style = "block" *) logic [159:0] goals [4096];
+
+  assign fresh_ready               = yielding_ready && !resent_arriving_i;
+  assign fresh_ready_o             = fresh_ready;
+  assign fresh_beat_ready          = emitter_fresh_ready;
+  assign fresh_beat_ready_o        = fresh_beat_ready;
+  assign resent_ready              = next_order_ready && !controls_out_valid;
+  assign resent_ready_o            = resent_ready;
+  assign resent_beat_ready         = emitter_resent_ready;
+  assign resent_beat_ready_o       = resent_beat_ready;
+  assign answer_ready              = next_packet_ready;
+  assign answer_ready_o            = answer_ready;
+  assign control_room              = controls_room;
+  assign controls_out_ready        = next_order_ready;
+  assign link_open                 = link_pacer_open;
+  assign yielding_ready            = next_order_ready && !controls_out_valid && !resent_valid_i;
+  assign next_order_valid          = (fresh_valid_i && !resent_arriving_i) || controls_out_valid ||
+      resent_valid_i;
+  assign next_order.control        = controls_out_valid;
+  assign next_order.probe          = controls_out_valid && controls_out.probe;
+  assign next_order.resent         = controls_out_valid ? 1'b0 : resent_valid_i;
+  assign next_order.unreadable     = controls_out_valid ? 1'b0 : resent_valid_i ? resent_i.failed :
+      fresh_i.failed;
+  assign next_order.packet.pdc     = controls_out_valid ? controls_out.pdc : resent_valid_i ?
+      resent_i.meta.pdc : fresh_i.meta.pdc;
+  assign next_order.packet.tracker = controls_out_valid ? fresh_i.meta.tracker : resent_valid_i ?
+      resent_i.meta.tracker : fresh_i.meta.tracker;
+  assign next_order.packet.offset  = controls_out_valid ? fresh_i.meta.offset : resent_valid_i ?
+      resent_i.meta.offset : fresh_i.meta.offset;
+  assign next_order.packet.ack_now = controls_out_valid ? fresh_i.meta.ack_now : resent_valid_i ?
+      resent_i.meta.ack_now : fresh_i.meta.ack_now;
+  assign next_order.packet.piece   = controls_out_valid ? fresh_i.meta.piece : resent_valid_i ?
+      resent_i.meta.piece : fresh_i.meta.piece;
+  assign next_order_ready          = spaced_ready && !spaced_recent_q[0];
+  assign room                      = requests_room;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) spaced_recent_q <= 3'd0;
+    else if (next_order_valid && !spaced_recent_q[0] && spaced_ready) spaced_recent_q <= 3'd7;
+    else spaced_recent_q <= spaced_recent_q >> 1;
+  end
+
+  assign spaced_ready = may_choose_q && link_open;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) may_choose_q <= 1'b0;
+    else may_choose_q <= room;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (next_order_valid && !spaced_recent_q[0] && spaced_ready) chosen_q <= next_order;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) chosen_valid_q <= 1'b0;
+    else chosen_valid_q <= next_order_valid && !spaced_recent_q[0] && spaced_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (chosen_valid_q) namings_entry_q <= namings[chosen_q.packet.pdc];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (chosen_valid_q) heads_entry_q <= heads[chosen_q.packet.pdc];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (chosen_valid_q) parties_entry_q <= parties[chosen_q.packet.pdc];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (chosen_valid_q) goals_entry_q <= goals[chosen_q.packet.piece.ticket.slot];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) looking_q <= 1'b0;
+    else looking_q <= chosen_valid_q;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (looking_q) begin
+      brief_q.order   <= chosen_q;
+      brief_q.naming  <= namings_entry_q;
+      brief_q.head    <= heads_entry_q;
+      brief_q.parties <= parties_entry_q;
+      brief_q.goal    <= goals_entry_q;
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) brief_valid_q <= 1'b0;
+    else brief_valid_q <= looking_q;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (chosen_valid_q) length_q <= chosen_q.control ? 14'd16 : (chosen_q.packet.piece.length + 14'd56);
+  end
+
+  assign spdcid         = {6'd0, brief_q.order.packet.pdc} + 16'd1;
+  assign clear_offset   = brief_q.head[15:0] + ~brief_q.order.packet.offset[15:0];
+  assign pds_header     = {uetnic_pkg::PdsTypeRudReq, uetnic_pkg::PdsNextStandardRequest, 2'd0,
+      brief_q.order.resent, brief_q.order.packet.ack_now, !brief_q.naming.established, 2'd0, clear_offset[15]
+      ? clear_offset : 16'hffff, brief_q.naming.start + brief_q.order.packet.offset, spdcid,
+      brief_q.naming.established ? brief_q.naming.remote : {4'd0, brief_q.order.packet.offset[11:0]}};
+  assign head_psn       = brief_q.naming.start + brief_q.head;
+  assign control_header = {uetnic_pkg::PdsTypeControl, brief_q.order.probe ? uetnic_pkg::PdsCtlProbe :
+      uetnic_pkg::PdsCtlClearCommand, 3'd0, brief_q.order.probe, 3'd0, brief_q.order.probe ? now_i[19:4] :
+      16'd0, 32'd0, spdcid, brief_q.naming.remote, head_psn - {31'd0, !brief_q.order.probe}};
+  assign first_piece    = !(|brief_q.order.packet.piece.position);
+  assign ses_header     = {2'd0, uetnic_pkg::SesOpWrite, 3'd1, brief_q.order.unreadable, 2'd2,
+      brief_q.order.packet.piece.last, first_piece, {4'd0, brief_q.order.packet.piece.ticket.slot} + 16'd1,
+      8'd0, brief_q.parties.origin.job_id, 4'd0, brief_q.parties.pid, 16'd0, brief_q.goal.remote_offset,
+      brief_q.parties.origin.initiator, brief_q.goal.remote_key, 18'd0, first_piece ? 14'd0 :
+      brief_q.order.packet.piece.length, brief_q.order.packet.piece.position, 12'd0, brief_q.goal.length};
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) path_q <= 6'd0;
+    else if (brief_valid_q) path_q <= path_q + 6'd1;
+  end
+
+  assign requests_out_ready      = next_packet_ready && !answer_valid_i;
+  assign next_packet_valid       = requests_out_valid || answer_valid_i;
+  assign next_packet.payload     = answer_valid_i ? 1'b0 : requests_out.payload;
+  assign next_packet.resent      = answer_valid_i ? 1'b0 : requests_out.resent;
+  assign next_packet.blank       = answer_valid_i ? 1'b0 : requests_out.blank;
+  assign next_packet.departure   = answer_valid_i ? answer_i.departure : requests_out.departure;
+  assign next_packet.bytes       = answer_valid_i ? {96'd0, answer_i.bytes} : requests_out.bytes;
+  assign next_packet_ready       = emitter_packet_ready;
+  assign emitter_departure_ready = departure_ready_i;
+  assign emitter_beat_ready      = beat_ready_i;
+  assign departure_valid_o       = emitter_departure_valid;
+  assign departure_o             = emitter_departure;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) departure_waited_q <= 1'b0;
+    else departure_waited_q <= emitter_departure_valid && !emitter_departure_ready;
+  end
+
+  assign beat_valid_o = emitter_beat_valid;
+  assign beat_o       = emitter_beat;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) beat_waited_q <= 1'b0;
+    else beat_waited_q <= emitter_beat_valid && !emitter_beat_ready;
+  end
+
+  assign stamp_valid_o      = chosen_valid_q && !chosen_q.control;
+  assign stamp_o.tracker    = chosen_q.packet.tracker;
+  assign stamp_o.resent     = chosen_q.resent;
+  assign stamp_o.unreadable = chosen_q.unreadable;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) control_dropped_tap_q <= 1'b0;
+    else control_dropped_tap_q <= control_valid_i && !control_room;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) busy_tap_q <= 1'b0;
+    else busy_tap_q <= chosen_valid_q || brief_valid_q || controls_busy || link_pacer_busy || requests_busy ||
+        emitter_busy;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) requests_sent_tap_q <= 1'b0;
+    else requests_sent_tap_q <= chosen_valid_q && !(chosen_q.control || chosen_q.resent);
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) probes_sent_tap_q <= 1'b0;
+    else probes_sent_tap_q <= chosen_valid_q && chosen_q.probe;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) clears_sent_tap_q <= 1'b0;
+    else clears_sent_tap_q <= chosen_valid_q && chosen_q.control && !chosen_q.probe;
+  end
+
+  assign control_dropped_o = control_dropped_tap_q;
+  assign busy_o            = busy_tap_q;
+  assign requests_sent_o   = requests_sent_tap_q;
+  assign probes_sent_o     = probes_sent_tap_q;
+  assign clears_sent_o     = clears_sent_tap_q;
+
+  always_ff @(posedge clk_i) begin
+    if (naming_valid_i) namings[naming_i.pdc] <= naming_i.naming;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (head_valid_i) heads[head_i.pdc] <= head_i.head;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (opening_valid_i) parties[opening_i.pdc] <= opening_i.parties;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (goal_valid_i) goals[goal_i.slot] <= goal_i.goal;
+  end
+
+  uetnic_fifo_controls u_controls (
+    .clk_i       (clk_i),
+    .rst_i       (rst_i),
+    .in_valid_i  (control_valid_i && control_room),
+    .in_i        (control_i),
+    .out_valid_o (controls_out_valid),
+    .out_o       (controls_out),
+    .out_ready_i (controls_out_ready),
+    .room_o      (controls_room),
+    .busy_o      (controls_busy)
+  );
+
+  uetnic_link_pacer u_link_pacer (
+    .clk_i          (clk_i),
+    .rst_i          (rst_i),
+    .settings_i     (settings_i),
+    .first_valid_i  (chosen_valid_q),
+    .first_i        (chosen_q.control ? 14'd16 : (chosen_q.packet.piece.length + 14'd56)),
+    .second_valid_i (answer_valid_i && answer_ready),
+    .second_i       (answer_i.departure.length),
+    .open_o         (link_pacer_open),
+    .busy_o         (link_pacer_busy)
+  );
+
+  uetnic_fifo_requests u_requests (
+    .clk_i       (clk_i),
+    .rst_i       (rst_i),
+    .in_valid_i  (brief_valid_q),
+    .in_i        ({!brief_q.order.control, brief_q.order.resent, brief_q.order.unreadable,
+        brief_q.parties.mac, brief_q.parties.ip, brief_q.parties.origin.domain, 2'd3,
+        brief_q.order.packet.pdc[7:0], path_q, brief_q.order.control, brief_q.order.resent, length_q,
+        ses_header[7:0], ses_header[15:8], ses_header[23:16], ses_header[31:24], ses_header[39:32],
+        ses_header[47:40], ses_header[55:48], ses_header[63:56], ses_header[71:64], ses_header[79:72],
+        ses_header[87:80], ses_header[95:88], ses_header[103:96], ses_header[111:104], ses_header[119:112],
+        ses_header[127:120], ses_header[135:128], ses_header[143:136], ses_header[151:144],
+        ses_header[159:152], ses_header[167:160], ses_header[175:168], ses_header[183:176],
+        ses_header[191:184], ses_header[199:192], ses_header[207:200], ses_header[215:208],
+        ses_header[223:216], ses_header[231:224], ses_header[239:232], ses_header[247:240],
+        ses_header[255:248], ses_header[263:256], ses_header[271:264], ses_header[279:272],
+        ses_header[287:280], ses_header[295:288], ses_header[303:296], ses_header[311:304],
+        ses_header[319:312], brief_q.order.control ? {control_header[7:0], control_header[15:8],
+        control_header[23:16], control_header[31:24], control_header[39:32], control_header[47:40],
+        control_header[55:48], control_header[63:56], control_header[71:64], control_header[79:72],
+        control_header[87:80], control_header[95:88], control_header[103:96], control_header[111:104],
+        control_header[119:112], control_header[127:120]} : {ses_header[327:320], ses_header[335:328],
+        ses_header[343:336], ses_header[351:344], pds_header[7:0], pds_header[15:8], pds_header[23:16],
+        pds_header[31:24], pds_header[39:32], pds_header[47:40], pds_header[55:48], pds_header[63:56],
+        pds_header[71:64], pds_header[79:72], pds_header[87:80], pds_header[95:88]}}),
+    .out_valid_o (requests_out_valid),
+    .out_o       (requests_out),
+    .out_ready_i (requests_out_ready),
+    .room_o      (requests_room),
+    .busy_o      (requests_busy)
+  );
+
+  uetnic_emitter u_emitter (
+    .clk_i             (clk_i),
+    .rst_i             (rst_i),
+    .packet_valid_i    (next_packet_valid),
+    .packet_i          (next_packet),
+    .packet_ready_o    (emitter_packet_ready),
+    .fresh_valid_i     (fresh_beat_valid_i),
+    .fresh_i           (fresh_beat_i),
+    .fresh_ready_o     (emitter_fresh_ready),
+    .resent_valid_i    (resent_beat_valid_i),
+    .resent_i          (resent_beat_i),
+    .resent_ready_o    (emitter_resent_ready),
+    .departure_valid_o (emitter_departure_valid),
+    .departure_o       (emitter_departure),
+    .departure_ready_i (emitter_departure_ready),
+    .beat_valid_o      (emitter_beat_valid),
+    .beat_o            (emitter_beat),
+    .beat_ready_i      (emitter_beat_ready),
+    .busy_o            (emitter_busy)
+  );
+
+`ifndef SYNTHESIS
+  always_ff @(posedge clk_i) begin
+    if (!rst_i) begin
+      assert (!departure_waited_q || emitter_departure_valid)
+        else $error("%m: departure was withdrawn before it was taken");
+      assert (!beat_waited_q || emitter_beat_valid)
+        else $error("%m: beat was withdrawn before it was taken");
+    end
+  end
+`endif
+
+  // Read only in part, or not at all.
+  logic unused_bits;
+  assign unused_bits = ^{now_i, fresh_arriving_i, opening_i, brief_q};
+
+endmodule

@@ -1,0 +1,159 @@
+// Code generated from tss/keys.go. DO NOT EDIT.
+// SPDX-License-Identifier: Apache-2.0
+
+// Keys in RAM, wiped after reset. All ways of a set are read at once, and the lowest that matches wins. A key
+// that is stored goes to the cipher ahead of the next request, so no packet finds it half loaded.
+module uetnic_tss_domains (
+  input  logic                                                  clk_i,
+  input  logic                                                  rst_i,
+  input  logic                                                  store_valid_i,
+  input  logic [3:0]                                            store_i,
+  input  uetnic_pkg::entry_domain_label_t                       entry_i,
+  input  logic                                                  derived_i,
+  input  logic                                                  request_valid_i,
+  input  uetnic_pkg::seal_request_envelope_t                    request_i,
+  output logic                                                  request_ready_o,
+  output logic                                                  match_valid_o,
+  output uetnic_pkg::match_domain_label_seal_request_envelope_t match_o,
+  input  logic                                                  match_ready_i,
+  output logic                                                  clearing_o,
+  output logic                                                  loading_o,
+  output logic                                                  busy_o
+);
+
+  logic                               request_ready;
+  logic [4:0]                         sweep_q;
+  logic                               fresh_valid_q;
+  logic [3:0]                         fresh_q;
+  logic                               fresh_ready;
+  logic                               loading_q;
+  logic                               comparing_q;
+  logic                               offered_q;
+  logic                               free;
+  logic                               read;
+  logic [3:0]                         set;
+  logic                               derive_q;
+  logic [3:0]                         set_q;
+  uetnic_pkg::seal_request_envelope_t request_q;
+  logic [3:0]                         write_set;
+  uetnic_pkg::entry_domain_label_t    way0_q;
+  logic                               hits_q;
+  logic                               match_ready;
+  logic                               match_waited_q;
+  logic                               clearing_tap_q;
+  logic                               loading_tap_q;
+  logic                               busy_tap_q;
+
+  (* ram_style = "distributed" *) logic [393:0] way0 [16];
+
+  assign request_ready   = free && !fresh_valid_q;
+  assign request_ready_o = request_ready;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) sweep_q <= 5'd0;
+    else if (!sweep_q[4]) sweep_q <= sweep_q + 5'd1;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) fresh_valid_q <= 1'b0;
+    else if (store_valid_i) fresh_valid_q <= 1'b1;
+    else if (fresh_ready) fresh_valid_q <= 1'b0;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (store_valid_i) fresh_q <= store_i;
+  end
+
+  assign fresh_ready = free;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) loading_q <= 1'b0;
+    else if (store_valid_i) loading_q <= 1'b1;
+    else if (derived_i) loading_q <= 1'b0;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) comparing_q <= 1'b0;
+    else comparing_q <= read;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) offered_q <= 1'b0;
+    else if (comparing_q) offered_q <= 1'b1;
+    else if (match_ready) offered_q <= 1'b0;
+  end
+
+  assign free = !(comparing_q || offered_q || !sweep_q[4]);
+  assign read = (fresh_valid_q && fresh_ready) || (request_valid_i && request_ready);
+  assign set  = fresh_valid_q ? fresh_q : request_i.domain;
+
+  always_ff @(posedge clk_i) begin
+    if (read) derive_q <= fresh_valid_q;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (read) set_q <= set;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (request_valid_i && request_ready) request_q <= request_i;
+  end
+
+  assign write_set = !sweep_q[4] ? sweep_q[3:0] : store_i;
+
+  always_ff @(posedge clk_i) begin
+    if (read) way0_q <= way0[set];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (comparing_q) hits_q <= way0_q.valid;
+  end
+
+  assign match_ready     = match_ready_i;
+  assign match_valid_o   = offered_q;
+  assign match_o.derive  = derive_q;
+  assign match_o.keyed   = derive_q || hits_q;
+  assign match_o.index   = set_q;
+  assign match_o.request = request_q;
+  assign match_o.entry   = way0_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) match_waited_q <= 1'b0;
+    else match_waited_q <= offered_q && !match_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) clearing_tap_q <= 1'b0;
+    else clearing_tap_q <= !sweep_q[4];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) loading_tap_q <= 1'b0;
+    else loading_tap_q <= fresh_valid_q || loading_q;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) busy_tap_q <= 1'b0;
+    else busy_tap_q <= fresh_valid_q || loading_q || (comparing_q || offered_q);
+  end
+
+  assign clearing_o = clearing_tap_q;
+  assign loading_o  = loading_tap_q;
+  assign busy_o     = busy_tap_q;
+
+  always_ff @(posedge clk_i) begin
+    if (!sweep_q[4] || store_valid_i) way0[write_set] <= !sweep_q[4] ? 394'd0 : entry_i;
+  end
+
+`ifndef SYNTHESIS
+  always_ff @(posedge clk_i) begin
+    if (!rst_i) begin
+      assert (!(store_valid_i && (loading_q || !sweep_q[4])))
+        else $error("%m: a key was stored before the table was ready for it");
+      assert (!match_waited_q || offered_q)
+        else $error("%m: match was withdrawn before it was taken");
+    end
+  end
+`endif
+
+endmodule

@@ -1,0 +1,165 @@
+// Code generated from tss/seal.go. DO NOT EDIT.
+// SPDX-License-Identifier: Apache-2.0
+
+// Seals packets: finds the domain's key, takes the next nonce, writes the TSS header and encrypts. One
+// counter serves all domains. Only reset restarts it, and that wipes the keys; it never wraps.
+module uetnic_tss_seal (
+  input  logic                               clk_i,
+  input  logic                               rst_i,
+  input  logic                               store_valid_i,
+  input  uetnic_pkg::store_t                 store_i,
+  input  logic                               request_valid_i,
+  input  uetnic_pkg::seal_request_envelope_t request_i,
+  output logic                               request_ready_o,
+  input  logic                               beat_valid_i,
+  input  uetnic_pkg::beat_t                  beat_i,
+  output logic                               beat_ready_o,
+  output logic                               header_valid_o,
+  output uetnic_pkg::header_envelope_t       header_o,
+  output logic                               text_valid_o,
+  output uetnic_pkg::beat_t                  text_o,
+  output logic                               tag_valid_o,
+  output logic [127:0]                       tag_o,
+  output logic                               tx_no_key_o,
+  output logic                               clearing_o,
+  output logic                               loading_o,
+  output logic                               busy_o
+);
+
+  logic                                                  request_ready;
+  logic                                                  beat_ready;
+  logic                                                  domain_store;
+  logic                                                  derived;
+  logic [23:0]                                           domain_sdi;
+  logic                                                  domain_an;
+  logic [15:0]                                           domain_epoch;
+  logic                                                  domain_valid;
+  logic [95:0]                                           domain_iv_mask;
+  logic [255:0]                                          domain_key;
+  logic                                                  keys_request_ready;
+  logic                                                  keys_match_valid;
+  uetnic_pkg::match_domain_label_seal_request_envelope_t keys_match;
+  logic                                                  keys_match_ready;
+  // The next nonce. The top bit says that none is left.
+  logic [48:0]                                           counter_q;
+  logic                                                  keyed;
+  logic                                                  packet;
+  logic [95:0]                                           header;
+  logic                                                  gcm_job_ready;
+  logic                                                  gcm_beat_ready;
+  logic                                                  gcm_meta_valid;
+  uetnic_pkg::header_envelope_t                          gcm_meta;
+  logic                                                  gcm_text_valid;
+  uetnic_pkg::beat_t                                     gcm_text;
+  logic                                                  gcm_tag_valid;
+  logic [127:0]                                          gcm_tag;
+  logic                                                  gcm_derived;
+  logic                                                  keys_clearing;
+  logic                                                  keys_loading;
+  logic                                                  keys_busy;
+  logic                                                  gcm_busy;
+  logic                                                  gcm_clearing;
+  logic                                                  tx_no_key_tap_q;
+  logic                                                  clearing_tap_q;
+  logic                                                  busy_tap_q;
+
+  assign request_ready    = keys_request_ready;
+  assign request_ready_o  = request_ready;
+  assign beat_ready       = gcm_beat_ready;
+  assign beat_ready_o     = beat_ready;
+  assign domain_store     = store_valid_i && (store_i.table_ == 4'd4);
+  assign derived          = gcm_derived;
+  assign domain_sdi       = store_i.entry[375:352];
+  assign domain_an        = store_i.entry[376];
+  assign domain_epoch     = store_i.entry[399:384];
+  assign domain_valid     = store_i.entry[377];
+  assign domain_iv_mask   = store_i.entry[351:256];
+  assign domain_key       = store_i.entry[255:0];
+  assign keys_match_ready = gcm_job_ready;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) counter_q <= 49'd0;
+    else if (packet && keyed) counter_q <= counter_q + 49'd1;
+  end
+
+  assign keyed          = keys_match.keyed && (keys_match.derive || !counter_q[48]);
+  assign packet         = keys_match_valid && keys_match_ready && !keys_match.derive;
+  assign header         = {uetnic_pkg::TypeTSS, 2'd0, keys_match.entry.label.an, keys_match.entry.label.sdi,
+      keys_match.entry.label.epoch, counter_q[47:0]};
+  assign header_valid_o = gcm_meta_valid;
+  assign header_o       = gcm_meta;
+  assign text_valid_o   = gcm_text_valid;
+  assign text_o         = gcm_text;
+  assign tag_valid_o    = gcm_tag_valid;
+  assign tag_o          = gcm_tag;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) tx_no_key_tap_q <= 1'b0;
+    else tx_no_key_tap_q <= packet && !keyed;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) clearing_tap_q <= 1'b0;
+    else clearing_tap_q <= keys_clearing || gcm_clearing;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) busy_tap_q <= 1'b0;
+    else busy_tap_q <= keys_busy || gcm_busy;
+  end
+
+  assign tx_no_key_o = tx_no_key_tap_q;
+  assign clearing_o  = clearing_tap_q;
+  assign loading_o   = keys_loading;
+  assign busy_o      = busy_tap_q;
+
+  uetnic_tss_domains u_keys (
+    .clk_i           (clk_i),
+    .rst_i           (rst_i),
+    .store_valid_i   (domain_store),
+    .store_i         (store_i.index[3:0]),
+    .entry_i         ({domain_valid, domain_sdi, domain_an, domain_epoch, domain_iv_mask, domain_key}),
+    .derived_i       (derived),
+    .request_valid_i (request_valid_i),
+    .request_i       (request_i),
+    .request_ready_o (keys_request_ready),
+    .match_valid_o   (keys_match_valid),
+    .match_o         (keys_match),
+    .match_ready_i   (keys_match_ready),
+    .clearing_o      (keys_clearing),
+    .loading_o       (keys_loading),
+    .busy_o          (keys_busy)
+  );
+
+  uetnic_gcm_encrypt u_gcm (
+    .clk_i        (clk_i),
+    .rst_i        (rst_i),
+    .meta_i       ({keys_match.request.meta, keyed, header[7:0], header[15:8], header[23:16], header[31:24],
+        header[39:32], header[47:40], header[55:48], header[63:56], header[71:64], header[79:72],
+        header[87:80], header[95:88]}),
+    .job_valid_i  (keys_match_valid),
+    .job_i        ({keys_match.derive, keyed, keys_match.index, keys_match.request.length, 5'd28, header[7:0],
+        header[15:8], header[23:16], header[31:24], header[39:32], header[47:40], header[55:48],
+        header[63:56], header[71:64], header[79:72], header[87:80], header[95:88], keys_match.request.outer,
+        {header[7:0], header[15:8], header[23:16], header[31:24], header[39:32], header[47:40], header[55:48],
+        header[63:56], keys_match.request.outer[31:0]} ^ keys_match.entry.iv_mask, keys_match.entry.key}),
+    .job_ready_o  (gcm_job_ready),
+    .beat_valid_i (beat_valid_i),
+    .beat_i       (beat_i),
+    .beat_ready_o (gcm_beat_ready),
+    .meta_valid_o (gcm_meta_valid),
+    .meta_o       (gcm_meta),
+    .text_valid_o (gcm_text_valid),
+    .text_o       (gcm_text),
+    .tag_valid_o  (gcm_tag_valid),
+    .tag_o        (gcm_tag),
+    .derived_o    (gcm_derived),
+    .busy_o       (gcm_busy),
+    .clearing_o   (gcm_clearing)
+  );
+
+  // Read only in part, or not at all.
+  logic unused_bits;
+  assign unused_bits = ^{store_i, keys_match};
+
+endmodule

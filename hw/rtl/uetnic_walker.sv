@@ -1,0 +1,281 @@
+// Code generated from sender/walker.go. DO NOT EDIT.
+// SPDX-License-Identifier: Apache-2.0
+
+// Takes a job apart, a packet a cycle, and finds each packet's tracker by its PDC and offset.
+module uetnic_walker (
+  input  logic                   clk_i,
+  input  logic                   rst_i,
+  input  logic [55:0]            now_i,
+  input  logic                   numbered_valid_i,
+  input  uetnic_pkg::numbered_t  numbered_i,
+  input  logic                   job_valid_i,
+  input  uetnic_pkg::job_w141_t  job_i,
+  output logic                   visit_valid_o,
+  output uetnic_pkg::visit_w73_t visit_o,
+  input  logic                   visit_ready_i,
+  output logic                   room_o,
+  output logic                   busy_o
+);
+
+  logic                   jobs_out_valid;
+  uetnic_pkg::job_w141_t  jobs_out;
+  logic                   jobs_out_ready;
+  logic                   jobs_room;
+  uetnic_pkg::job_w141_t  current_q;
+  logic                   sampling_q;
+  logic                   running_q;
+  logic                   scanning_q;
+  logic                   active;
+  logic                   in_run;
+  logic                   in_holes;
+  logic                   step_ready;
+  logic [63:0]            later_holes;
+  logic                   finding_valid_q;
+  uetnic_pkg::visit_w54_t finding_q;
+  logic                   finding_ready;
+  logic [5:0]             hole_q;
+  logic [27:0]            then_q;
+  logic                   found_valid_q;
+  uetnic_pkg::visit_w70_t found_q;
+  logic                   found_ready;
+  logic                   reading_valid_q;
+  uetnic_pkg::visit_w70_t reading_q;
+  logic                   reading_ready;
+  logic [10:0]            tracker_q;
+  logic                   visit_spare_valid_q;
+  uetnic_pkg::visit_w73_t visit_spare_q;
+  logic                   visit_oldest_ready;
+  logic                   visit_valid_q;
+  uetnic_pkg::visit_w73_t visit_q;
+  logic                   visit_ready;
+  logic                   visit_waited_q;
+  logic                   jobs_busy;
+  logic                   busy_tap_q;
+
+  // The tracker of each packet in flight, by PDC and offset.
+  (* ram_style = "block" *) logic [10:0] index [262144];
+
+  assign jobs_out_ready = !active;
+
+  always_ff @(posedge clk_i) begin
+    if (jobs_out_valid && jobs_out_ready) current_q <= jobs_out;
+    else if (active && step_ready) begin
+      current_q.from  <= in_run ? (current_q.from + 8'd1) : current_q.from;
+      current_q.count <= in_run ? (current_q.count - 9'd1) : current_q.count;
+      current_q.holes <= in_holes ? later_holes : current_q.holes;
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) sampling_q <= 1'b0;
+    else if (jobs_out_valid && jobs_out_ready) sampling_q <= |jobs_out.holes;
+    else if (active && step_ready) sampling_q <= 1'b0;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) running_q <= 1'b0;
+    else if (jobs_out_valid && jobs_out_ready) running_q <= |jobs_out.count;
+    else if (active && step_ready && in_run) running_q <= !(current_q.count == 9'd1);
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) scanning_q <= 1'b0;
+    else if (jobs_out_valid && jobs_out_ready) scanning_q <= |jobs_out.holes;
+    else if (active && step_ready && in_holes) scanning_q <= |later_holes;
+  end
+
+  assign active      = running_q || scanning_q;
+  assign in_run      = !sampling_q && running_q;
+  assign in_holes    = !(sampling_q || running_q);
+  assign step_ready  = !finding_valid_q || finding_ready;
+  assign later_holes = current_q.holes & (current_q.holes - 64'd1);
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) finding_valid_q <= 1'b0;
+    else if (step_ready) finding_valid_q <= active;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (active && step_ready) begin
+      finding_q.sample     <= sampling_q;
+      finding_q.hole       <= in_holes;
+      finding_q.cause      <= current_q.cause;
+      finding_q.probe      <= current_q.probe;
+      finding_q.retx       <= current_q.retx;
+      finding_q.failed     <= current_q.failed;
+      finding_q.result     <= (current_q.failed || (current_q.from == current_q.named)) ? current_q.result :
+          12'd0;
+      finding_q.pdc        <= current_q.pdc;
+      finding_q.tracker    <= sampling_q ? current_q.named : running_q ? current_q.from : current_q.hole_base;
+      finding_q.probe_sent <= now_i[19:4] - current_q.opaque;
+    end
+  end
+
+  assign finding_ready = !found_valid_q || found_ready;
+
+  always_ff @(posedge clk_i) begin
+    if (active && step_ready) hole_q <= in_holes ? {!(|current_q.holes[31:0]), (|current_q.holes[31:0]) ?
+        {!(|current_q.holes[15:0]), (|current_q.holes[15:0]) ? {!(|current_q.holes[7:0]),
+        (|current_q.holes[7:0]) ? {!(|current_q.holes[3:0]), (|current_q.holes[3:0]) ?
+        {!(|current_q.holes[1:0]), (|current_q.holes[1:0]) ? !current_q.holes[0] : !current_q.holes[2]} :
+        {!(|current_q.holes[5:4]), (|current_q.holes[5:4]) ? !current_q.holes[4] : !current_q.holes[6]}} :
+        {!(|current_q.holes[11:8]), (|current_q.holes[11:8]) ? {!(|current_q.holes[9:8]),
+        (|current_q.holes[9:8]) ? !current_q.holes[8] : !current_q.holes[10]} : {!(|current_q.holes[13:12]),
+        (|current_q.holes[13:12]) ? !current_q.holes[12] : !current_q.holes[14]}}} :
+        {!(|current_q.holes[23:16]), (|current_q.holes[23:16]) ? {!(|current_q.holes[19:16]),
+        (|current_q.holes[19:16]) ? {!(|current_q.holes[17:16]), (|current_q.holes[17:16]) ?
+        !current_q.holes[16] : !current_q.holes[18]} : {!(|current_q.holes[21:20]), (|current_q.holes[21:20])
+        ? !current_q.holes[20] : !current_q.holes[22]}} : {!(|current_q.holes[27:24]),
+        (|current_q.holes[27:24]) ? {!(|current_q.holes[25:24]), (|current_q.holes[25:24]) ?
+        !current_q.holes[24] : !current_q.holes[26]} : {!(|current_q.holes[29:28]), (|current_q.holes[29:28])
+        ? !current_q.holes[28] : !current_q.holes[30]}}}} : {!(|current_q.holes[47:32]),
+        (|current_q.holes[47:32]) ? {!(|current_q.holes[39:32]), (|current_q.holes[39:32]) ?
+        {!(|current_q.holes[35:32]), (|current_q.holes[35:32]) ? {!(|current_q.holes[33:32]),
+        (|current_q.holes[33:32]) ? !current_q.holes[32] : !current_q.holes[34]} :
+        {!(|current_q.holes[37:36]), (|current_q.holes[37:36]) ? !current_q.holes[36] : !current_q.holes[38]}}
+        : {!(|current_q.holes[43:40]), (|current_q.holes[43:40]) ? {!(|current_q.holes[41:40]),
+        (|current_q.holes[41:40]) ? !current_q.holes[40] : !current_q.holes[42]} :
+        {!(|current_q.holes[45:44]), (|current_q.holes[45:44]) ? !current_q.holes[44] :
+        !current_q.holes[46]}}} : {!(|current_q.holes[55:48]), (|current_q.holes[55:48]) ?
+        {!(|current_q.holes[51:48]), (|current_q.holes[51:48]) ? {!(|current_q.holes[49:48]),
+        (|current_q.holes[49:48]) ? !current_q.holes[48] : !current_q.holes[50]} :
+        {!(|current_q.holes[53:52]), (|current_q.holes[53:52]) ? !current_q.holes[52] : !current_q.holes[54]}}
+        : {!(|current_q.holes[59:56]), (|current_q.holes[59:56]) ? {!(|current_q.holes[57:56]),
+        (|current_q.holes[57:56]) ? !current_q.holes[56] : !current_q.holes[58]} :
+        {!(|current_q.holes[61:60]), (|current_q.holes[61:60]) ? !current_q.holes[60] :
+        !current_q.holes[62]}}}}} : 6'd0;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (active && step_ready) then_q <= now_i[31:4];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) found_valid_q <= 1'b0;
+    else if (finding_ready) found_valid_q <= finding_valid_q;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (finding_valid_q && finding_ready) begin
+      found_q.sample     <= finding_q.sample;
+      found_q.hole       <= finding_q.hole;
+      found_q.cause      <= finding_q.cause;
+      found_q.probe      <= finding_q.probe;
+      found_q.retx       <= finding_q.retx;
+      found_q.failed     <= finding_q.failed;
+      found_q.result     <= finding_q.result;
+      found_q.pdc        <= finding_q.pdc;
+      found_q.tracker    <= finding_q.tracker + {2'd0, hole_q};
+      found_q.probe_sent <= {then_q - {12'd0, finding_q.probe_sent}, 4'd0};
+    end
+  end
+
+  assign found_ready = !reading_valid_q || reading_ready;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) reading_valid_q <= 1'b0;
+    else if (found_ready) reading_valid_q <= found_valid_q;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (found_valid_q && found_ready) reading_q <= found_q;
+  end
+
+  assign reading_ready = !visit_spare_valid_q;
+
+  always_ff @(posedge clk_i) begin
+    if (found_valid_q && found_ready) tracker_q <= index[{found_q.pdc, found_q.tracker}];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) visit_spare_valid_q <= 1'b0;
+    else visit_spare_valid_q <= (visit_spare_valid_q || reading_valid_q) && !visit_oldest_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (reading_valid_q && reading_ready && !visit_oldest_ready) begin
+      visit_spare_q.sample     <= reading_q.sample;
+      visit_spare_q.hole       <= reading_q.hole;
+      visit_spare_q.cause      <= reading_q.cause;
+      visit_spare_q.probe      <= reading_q.probe;
+      visit_spare_q.retx       <= reading_q.retx;
+      visit_spare_q.failed     <= reading_q.failed;
+      visit_spare_q.result     <= reading_q.result;
+      visit_spare_q.pdc        <= reading_q.pdc;
+      visit_spare_q.tracker    <= tracker_q;
+      visit_spare_q.probe_sent <= reading_q.probe_sent;
+    end
+  end
+
+  assign visit_oldest_ready = !visit_valid_q || visit_ready;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) visit_valid_q <= 1'b0;
+    else if (visit_oldest_ready) visit_valid_q <= visit_spare_valid_q || reading_valid_q;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if ((visit_spare_valid_q || reading_valid_q) && visit_oldest_ready) begin
+      visit_q.sample     <= visit_spare_valid_q ? visit_spare_q.sample : reading_q.sample;
+      visit_q.hole       <= visit_spare_valid_q ? visit_spare_q.hole : reading_q.hole;
+      visit_q.cause      <= visit_spare_valid_q ? visit_spare_q.cause : reading_q.cause;
+      visit_q.probe      <= visit_spare_valid_q ? visit_spare_q.probe : reading_q.probe;
+      visit_q.retx       <= visit_spare_valid_q ? visit_spare_q.retx : reading_q.retx;
+      visit_q.failed     <= visit_spare_valid_q ? visit_spare_q.failed : reading_q.failed;
+      visit_q.result     <= visit_spare_valid_q ? visit_spare_q.result : reading_q.result;
+      visit_q.pdc        <= visit_spare_valid_q ? visit_spare_q.pdc : reading_q.pdc;
+      visit_q.tracker    <= visit_spare_valid_q ? visit_spare_q.tracker : tracker_q;
+      visit_q.probe_sent <= visit_spare_valid_q ? visit_spare_q.probe_sent : reading_q.probe_sent;
+    end
+  end
+
+  assign visit_ready   = visit_ready_i;
+  assign visit_valid_o = visit_valid_q;
+  assign visit_o       = visit_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) visit_waited_q <= 1'b0;
+    else visit_waited_q <= visit_valid_q && !visit_ready;
+  end
+
+  assign room_o = jobs_room;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) busy_tap_q <= 1'b0;
+    else busy_tap_q <= active || finding_valid_q || found_valid_q || reading_valid_q || visit_valid_q ||
+        jobs_busy;
+  end
+
+  assign busy_o = busy_tap_q;
+
+  always_ff @(posedge clk_i) begin
+    if (numbered_valid_i) index[{numbered_i.packet.pdc, numbered_i.packet.offset[7:0]}] <=
+        numbered_i.packet.tracker;
+  end
+
+  uetnic_fifo_jobs u_jobs (
+    .clk_i       (clk_i),
+    .rst_i       (rst_i),
+    .in_valid_i  (job_valid_i),
+    .in_i        (job_i),
+    .out_valid_o (jobs_out_valid),
+    .out_o       (jobs_out),
+    .out_ready_i (jobs_out_ready),
+    .room_o      (jobs_room),
+    .busy_o      (jobs_busy)
+  );
+
+`ifndef SYNTHESIS
+  always_ff @(posedge clk_i) begin
+    if (!rst_i) begin
+      assert (!visit_waited_q || visit_valid_q)
+        else $error("%m: visit was withdrawn before it was taken");
+    end
+  end
+`endif
+
+  // Read only in part, or not at all.
+  logic unused_bits;
+  assign unused_bits = ^{now_i, numbered_i, reading_q};
+
+endmodule
