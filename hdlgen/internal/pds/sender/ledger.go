@@ -122,8 +122,9 @@ func ledgerEvents(m *hdl.Module, cuts hdl.Flow[ses.Cut], reports hdl.Stream[repo
 	reported := cells.Hold(m, "reported", hdl.Carry(reports, ledgerEvent{hdl.False, hdl.ZeroOf(expiries.Data),
 		hdl.Mux(answersNext, r.Covered.Plus(1), r.Covered), r.Named.Plus(1), r}))
 
+	// The other events borrow a report's numbers, to save a choice. Until the first report, that register holds anything.
 	cut := reported.Data
-	cut.Report.Verdict = hdl.ZeroOf(r.Verdict)
+	cut.Cut, cut.Expiry, cut.Report.Verdict = hdl.False, hdl.ZeroOf(expiries.Data), hdl.ZeroOf(r.Verdict)
 	expired := cut
 	cut.Cut, cut.Report.PDC = hdl.True, cuts.Data.Owner.PDC
 	expired.Expiry, expired.Report.PDC = expiries.Data, expiries.Data.PDC
