@@ -68,16 +68,13 @@ type OpenRequest[M any] struct {
 	AAD    hdl.UInt `doc:"The IP addresses, the UDP header and the TSS header."` // AADBytes
 }
 
-// A Verdict ends an opened packet. The caller keeps the ICV until then, and asks [Verdict.Authentic].
+// A Verdict ends an opened packet. The caller keeps the ICV until then, and compares it with Tag.
 type Verdict[M any] struct {
 	Meta   M
 	Keyed  hdl.Bit  `doc:"If not, the packet has been counted and must be dropped; its beats are zero."`
 	Domain hdl.UInt `doc:"The index of the key's secure domain."`
 	Tag    hdl.UInt `doc:"What the ICV must be."`
 }
-
-// Authentic reports whether the packet had a key and that ICV. It takes 4 levels of logic.
-func (v Verdict[M]) Authentic(icv hdl.UInt) hdl.Bit { return v.Keyed.And(v.Tag.Eq(icv)) }
 
 // Opened is the result of [Open].
 type Opened[M any] struct {

@@ -49,7 +49,6 @@ func newBench(t testing.TB, p arch.Params) *hdltest.Bench {
 		hdl.OutputFlow(m, "rx_text", opened.Beats)
 		hdl.OutputFlow(m, "rx_tag", opened.Verdicts)
 		hdl.OutputFlow(m, "miss", opened.Misses)
-		hdl.Output(m, "authentic", hdl.Delay(m, "authentic", opened.Verdicts.Valid.And(opened.Verdicts.Data.Authentic(hdl.Input(m, "icv", hdl.Bits(128))))))
 	})
 }
 
@@ -138,19 +137,17 @@ func (c *card) seal(domain, length int) {
 	c.wantHeaders = append(c.wantHeaders, head)
 }
 
-// open queues a random packet sealed with k, which the card should or should not know, and returns its ICV.
-func (c *card) open(k abi.Key, known bool, length int) (icv []byte) {
+// open queues a random packet sealed with k, which the card should or should not know.
+func (c *card) open(k abi.Key, known bool, length int) {
 	aad := slices.Concat(k.SourceIP[:], c.opener.random(OuterBytes-4), header(k.AN, k.SDI, k.Epoch, c.Rand.Uint64()>>16))
 	plain, domain := c.opener.random(length), int(k.Domain)
-	text, icv := c.reference(k.Key, k.IVMask, aad, plain)
-	tag := icv
+	text, tag := c.reference(k.Key, k.IVMask, aad, plain)
 	if !known {
 		plain, tag, domain = make([]byte, length), make([]byte, 16), -1
 		c.wantMisses = append(c.wantMisses, c.encode(12, &abi.KeyMiss{SourceIP: k.SourceIP, SDI: k.SDI, AN: k.AN, Epoch: k.Epoch}))
 	}
 	c.opener.send(values{"meta": len(c.wantDomains), "length": length, "aad": aad}, text, plain, tag)
 	c.wantDomains = append(c.wantDomains, domain)
-	return icv
 }
 
 // check waits for all packets, compares everything about them, and returns the cycles in which their tags came.

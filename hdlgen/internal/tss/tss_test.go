@@ -121,27 +121,6 @@ func TestOnlyTheNamedKeyOpens(t *testing.T) {
 	c.check()
 }
 
-func TestAuthentic(t *testing.T) {
-	c := newCard(t, arch.Default())
-	k, passed := c.fill()[0], c.Count("authentic")
-	try := func(what string, icv []byte, want int) {
-		*passed = 0
-		c.Set("icv", values{"": icv})
-		c.check()
-		if c.Step(2); *passed != want {
-			t.Errorf("%d packets passed with %s, want %d", *passed, what, want)
-		}
-	}
-	try("the right ICV", c.open(k, true, 50), 1)
-	for bit := range 128 {
-		icv := slices.Clone(c.open(k, true, 50))
-		icv[bit/8] ^= 1 << (bit % 8)
-		try(fmt.Sprint("a wrong bit ", bit), icv, 0)
-	}
-	c.open(c.randomKey(), false, 50)
-	try("no key and the zero ICV", make([]byte, 16), 0)
-}
-
 func TestKeysAreForgotten(t *testing.T) {
 	c := newCard(t, arch.Default())
 	k := c.randomKey()
