@@ -12,12 +12,13 @@ import (
 	"github.com/uetnic/uetnic/internal/layout"
 )
 
-// Errors that Parse and Open wrap.
+// Errors that Parse, Inspect and Open wrap.
 var (
 	ErrNotUET    = errors.New("not a UET frame")
 	ErrMalformed = errors.New("malformed frame")
 	ErrCRC       = errors.New("wrong CRC")
 	ErrICV       = errors.New("wrong ICV")
+	ErrCut       = errors.New("cut short by the capture")
 )
 
 // A Parser holds the settings of a fabric that no header announces.
@@ -36,40 +37,67 @@ func Parse(frame []byte) (*Frame, error) { return Parser{}.Parse(frame) }
 // checksum and the CRC, but not whether the fields make sense. It leaves a
 // sealed frame sealed. The result shares no memory with frame.
 func (p Parser) Parse(frame []byte) (*Frame, error) {
-	f := &Frame{}
-	frame = bytes.Clone(frame)
-	r := reader{frame: f, rest: frame}
+	f, faults := p.Inspect(frame, len(frame))
+	if len(faults) > 0 {
+		return nil, faults[0]
+	}
+	return f, nil
+}
+
+// Inspect is Parse for tools that show damaged frames too. It is given the
+// captured start of a frame of length bytes. It reads as many whole headers as
+// it can, and lists the faults in the order met. The result has CRC set only if
+// the CRC passed. After any fault, its fields are not to be acted on.
+func (p Parser) Inspect(captured []byte, length int) (*Frame, []error) {
+	r := reader{frame: &Frame{}, rest: bytes.Clone(captured), missing: max(0, length-len(captured))}
+	err := p.read(&r)
+	if err == nil && r.cut {
+		err = ErrCut
+	}
+	if errors.Is(err, ErrCut) {
+		if length <= len(captured) {
+			return r.frame, r.faults // the frame itself is too short, and a fault says so
+		}
+		err = fmt.Errorf("%w: %d of %d bytes were kept", ErrCut, len(captured), length)
+	}
+	if err != nil {
+		r.faults = append(r.faults, err)
+	}
+	return r.frame, r.faults
+}
+
+// read returns the fault that stops it, and leaves any earlier ones in r.
+func (p Parser) read(r *reader) error {
+	f, frame := r.frame, r.rest
 	var at offsets
 
 	etherType, err := r.link()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	at.ip = len(frame) - len(r.rest)
 	protocol, dscp, err := r.network(etherType)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	packet := frame[:len(frame)-len(f.Padding)]
 	at.udp = len(packet) - len(r.rest)
 	f.Trimmed = p.trimmed(dscp)
-	if err := p.transport(&r, protocol); err != nil {
-		return nil, err
+	if err := p.transport(r, protocol); err != nil {
+		return err
 	}
 
 	var first Prologue
 	if err := r.peek(&first); err != nil {
-		return nil, err
+		return err
 	}
 	if first.Type == TypeTSS {
-		err = r.security()
-	} else if err = p.trailer(&r, packet, at); err == nil {
-		err = r.inner()
+		return r.security()
 	}
-	if err != nil {
-		return nil, err
+	if err := p.trailer(r, packet, at); err != nil {
+		return err
 	}
-	return f, nil
+	return r.inner()
 }
 
 func (p Parser) trimmed(dscp uint8) bool {
@@ -85,19 +113,17 @@ func (p Parser) transport(r *reader, protocol uint8) error {
 		if p.Protocol == 0 || protocol != p.Protocol {
 			return fmt.Errorf("%w: IP protocol %d", ErrNotUET, protocol)
 		}
-		f.Entropy = &Entropy{}
-		return r.take(f.Entropy)
+		return takeNew(r, &f.Entropy)
 	}
-	length := len(r.rest)
-	f.UDP = &UDP{}
-	if err := r.take(f.UDP); err != nil {
+	length := r.left()
+	if err := takeNew(r, &f.UDP); err != nil {
 		return err
 	}
 	if f.UDP.DstPort != cmp.Or(p.Port, UDPPort) {
 		return fmt.Errorf("%w: UDP port %d", ErrNotUET, f.UDP.DstPort)
 	}
 	if !f.Trimmed && int(f.UDP.Length) != length {
-		return fmt.Errorf("%w: UDP length is %d, but IP carries %d bytes", ErrMalformed, f.UDP.Length, length)
+		r.fault("%w: UDP length is %d, but IP carries %d bytes", ErrMalformed, f.UDP.Length, length)
 	}
 	return nil
 }
@@ -107,30 +133,63 @@ func (p Parser) trailer(r *reader, packet []byte, at offsets) error {
 	if p.NoCRC || r.frame.Trimmed {
 		return nil
 	}
-	if len(r.rest) < CRCBytes {
+	if r.left() < CRCBytes {
 		return fmt.Errorf("%w: no room for a CRC", ErrMalformed)
 	}
-	end := len(packet) - CRCBytes
-	got, want := binary.BigEndian.Uint32(packet[end:]), checksum(r.frame.covered(packet[:end], at))
-	if got != want {
-		return fmt.Errorf("%w: the frame has %08x, but its bytes give %08x", ErrCRC, got, want)
+	if !r.cut {
+		end := len(packet) - CRCBytes
+		got, want := binary.BigEndian.Uint32(packet[end:]), checksum(r.frame.covered(packet[:end], at))
+		if r.frame.CRC = got == want; !r.frame.CRC {
+			r.fault("%w: the frame has %08x, but its bytes give %08x", ErrCRC, got, want)
+		}
 	}
-	r.frame.CRC = true
-	r.rest = r.rest[:len(r.rest)-CRCBytes]
+	r.limit(r.left() - CRCBytes)
 	return nil
 }
 
 // A reader moves headers from rest into frame.
 type reader struct {
-	frame *Frame
-	rest  []byte
+	frame   *Frame
+	rest    []byte
+	missing int     // bytes that should follow rest, but are not at hand
+	cut     bool    // some of the IP packet is not at hand
+	faults  []error // those that reading can go on after
+}
+
+func (r *reader) fault(format string, args ...any) {
+	r.faults = append(r.faults, fmt.Errorf(format, args...))
+}
+
+// left counts the unread bytes, at hand or not.
+func (r *reader) left() int { return len(r.rest) + r.missing }
+
+// limit leaves just n bytes to read, and returns those that followed them.
+func (r *reader) limit(n int) []byte {
+	kept := min(n, len(r.rest))
+	after := r.rest[kept:]
+	r.rest, r.missing = r.rest[:kept], n-kept
+	return after
 }
 
 func (r *reader) peek(header any) error {
-	if err := layout.Decode(r.rest, header); err != nil {
-		return fmt.Errorf("%w: %w", ErrMalformed, err)
+	if layout.Decode(r.rest, header) == nil {
+		return nil
 	}
-	return nil
+	record := layout.OfValue(header)
+	if record.Bytes <= r.left() {
+		return ErrCut
+	}
+	return fmt.Errorf("%w: %s needs %d bytes, but there are only %d", ErrMalformed, record.Name, record.Bytes, r.left())
+}
+
+// takeNew reads a header, and puts it in slot if it is whole.
+func takeNew[T any](r *reader, slot **T) error {
+	header := new(T)
+	err := r.take(header)
+	if err == nil {
+		*slot = header
+	}
+	return err
 }
 
 func (r *reader) take(header any) error { return r.takeAs(header, header) }
@@ -160,9 +219,10 @@ func (r *reader) link() (etherType uint16, err error) {
 	if err := r.take(&f.Ethernet); err != nil || f.Ethernet.EtherType != EtherTypeVLAN {
 		return f.Ethernet.EtherType, err
 	}
-	f.VLAN = &VLAN{}
-	err = r.take(f.VLAN)
-	return f.VLAN.EtherType, err
+	if err := takeNew(r, &f.VLAN); err != nil {
+		return 0, err
+	}
+	return f.VLAN.EtherType, nil
 }
 
 // network reads the IP header, and leaves just the IP payload in rest.
@@ -182,8 +242,9 @@ func (r *reader) network(etherType uint16) (protocol, dscp uint8, err error) {
 		case 4*int(ip.IHL) > len(header):
 			return 0, 0, fmt.Errorf("%w: IPv4 options", ErrNotUET)
 		case internetChecksum(header) != 0:
-			return 0, 0, fmt.Errorf("%w: wrong IPv4 checksum", ErrMalformed)
-		case ip.MF || ip.FragmentOffset != 0:
+			r.fault("%w: wrong IPv4 checksum", ErrMalformed)
+		}
+		if ip.MF || ip.FragmentOffset != 0 {
 			return 0, 0, fmt.Errorf("%w: IPv4 fragment", ErrNotUET)
 		}
 		f.IPv4, protocol, dscp, payload = ip, ip.Protocol, ip.DSCP, int(ip.TotalLength)-len(header)
@@ -199,10 +260,14 @@ func (r *reader) network(etherType uint16) (protocol, dscp uint8, err error) {
 	default:
 		return 0, 0, fmt.Errorf("%w: EtherType %#04x", ErrNotUET, etherType)
 	}
-	if payload < 0 || payload > len(r.rest) {
-		return 0, 0, fmt.Errorf("%w: IP claims %d payload bytes, but the frame has %d", ErrMalformed, payload, len(r.rest))
+	if payload < 0 || payload > r.left() {
+		r.fault("%w: IP claims %d payload bytes, but the frame has %d", ErrMalformed, payload, r.left())
 	}
-	r.rest, f.Padding = r.rest[:payload], orNilBytes(r.rest[payload:])
+	if payload < 0 {
+		payload = r.left()
+	}
+	f.Padding = orNilBytes(r.limit(payload))
+	r.cut = r.missing > 0
 	return protocol, dscp, nil
 }
 
@@ -219,10 +284,10 @@ func (r *reader) security() error {
 	if err := r.takeAs(h, form); err != nil {
 		return err
 	}
-	if !r.frame.Trimmed && len(r.rest) < ICVBytes {
+	r.frame.TSS, r.frame.Payload = h, orNilBytes(r.rest)
+	if !r.frame.Trimmed && r.left() < ICVBytes {
 		return fmt.Errorf("%w: no room for an ICV", ErrMalformed)
 	}
-	r.frame.TSS, r.frame.Payload = h, orNilBytes(r.rest)
 	return nil
 }
 
@@ -233,13 +298,15 @@ func (r *reader) inner() error {
 	if err := r.peek(&first); err != nil {
 		return err
 	}
-	if f.PDS = newPDS(first.Type); f.PDS == nil {
+	pds := newPDS(first.Type)
+	if pds == nil {
 		return fmt.Errorf("%w: unknown PDS type %v", ErrMalformed, first.Type)
 	}
-	if err := r.take(f.PDS); err != nil {
+	if err := r.take(pds); err != nil {
 		return err
 	}
-	if first.Type != TypeControl && first.NextHdr != NextNone {
+	f.PDS = pds
+	if first.announcesSES() {
 		ses := newSES(first.NextHdr)
 		if ses == nil {
 			return fmt.Errorf("%w: unknown next header %v", ErrMalformed, first.NextHdr)
@@ -257,77 +324,14 @@ func (r *reader) inner() error {
 
 // unlessTrimmed reads header into slot, unless it is nil or trimming has cut into it.
 func (r *reader) unlessTrimmed(slot *any, header any) error {
-	if header == nil || r.frame.Trimmed && len(r.rest) < size(header) {
+	if header == nil || r.frame.Trimmed && r.left() < size(header) {
 		return nil
 	}
-	*slot = header
-	return r.take(header)
-}
-
-func newPDS(t PDSType) any {
-	switch t {
-	case TypeRUDReq, TypeRODReq:
-		return &Request{}
-	case TypeRUDCCReq, TypeRODCCReq:
-		return &RequestCC{}
-	case TypeRUDIReq, TypeRUDIResp:
-		return &RUDI{}
-	case TypeUUDReq:
-		return &UUD{}
-	case TypeAck:
-		return &Ack{}
-	case TypeAckCC:
-		return &AckCC{}
-	case TypeAckCCX:
-		return &AckCCX{}
-	case TypeNack:
-		return &Nack{}
-	case TypeNackCCX:
-		return &NackCCX{}
-	case TypeControl:
-		return &Control{}
-	default:
-		return nil
+	err := r.take(header)
+	if err == nil {
+		*slot = header
 	}
-}
-
-func newSES(n NextHdr) any {
-	switch n {
-	case NextSmallRequest:
-		return &SmallRequest{}
-	case NextMediumRequest:
-		return &MediumRequest{}
-	case NextStandardRequest:
-		return &StandardRequest{}
-	case NextResponse:
-		return &Response{}
-	case NextResponseWithData:
-		return &ResponseWithData{}
-	case NextSmallResponseWithData:
-		return &SmallResponseWithData{}
-	default:
-		return nil
-	}
-}
-
-func newExtension(ses any) any {
-	var op Opcode
-	switch h := ses.(type) {
-	case *SmallRequest:
-		op = h.Opcode
-	case *MediumRequest:
-		op = h.Opcode
-	case *StandardRequest:
-		if op = h.Opcode; op == OpRendezvousSend || op == OpRendezvousTSend {
-			return &RendezvousExtension{}
-		}
-	}
-	switch op {
-	case OpAtomic, OpFetchingAtomic, OpTSendAtomic, OpTSendFetchAtomic:
-		return &AtomicExtension{}
-	default:
-		return nil
-	}
+	return err
 }
 
 // orNilBytes returns b without spare capacity, or nil if it is empty.
