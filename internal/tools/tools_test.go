@@ -60,6 +60,14 @@ func TestAMissingToolSaysWhatToInstall(t *testing.T) {
 	}
 }
 
+func TestAMissingTsharkNamesItsPackage(t *testing.T) {
+	emptyMachine(t)
+	t.Setenv("UETNIC_TSHARK", "")
+	if _, err := Find("tshark"); err == nil || !strings.Contains(err.Error(), "apt-get install tshark") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestCacheDir(t *testing.T) {
 	dir := emptyMachine(t)
 	for _, want := range []string{"cache", "xdg/uetnic"} {
