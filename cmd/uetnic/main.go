@@ -36,6 +36,7 @@ func newRootCommand() *cobra.Command {
 		newSynthCommand(),
 		newPerfCommand(),
 		newInfoCommand(),
+		newDecodeCommand(),
 	)
 	return root
 }
