@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/uetnic/uetnic/fabric"
-	"github.com/uetnic/uetnic/internal/atomicfile"
 	"github.com/uetnic/uetnic/internal/vmodel"
 )
 
@@ -27,7 +26,7 @@ type Card struct {
 	sim   *Sim
 	index int
 	model *vmodel.Model
-	wave  *atomicfile.File
+	wave  *wave
 	stats Stats
 	err   error
 
@@ -72,24 +71,6 @@ func (c *Card) Stats() Stats {
 	return s
 }
 
-// Wave records the core's signals from now on in a VCD file, which appears when
-// the simulation is closed. The core must have been built with tracing.
-func (c *Card) Wave(path string) error {
-	if c.wave != nil {
-		return fmt.Errorf("card %d already records a wave", c.index)
-	}
-	f, err := atomicfile.Create(path)
-	if err != nil {
-		return err
-	}
-	if err := c.model.Wave(f.Name()); err != nil {
-		f.Abort()
-		return err
-	}
-	c.wave = f
-	return nil
-}
-
 func newCard(s *Sim, model *vmodel.Model) (*Card, error) {
 	c := &Card{sim: s, index: len(s.cards), model: model, awakeUntil: resetTime + settleTime}
 	c.hostile = hostility{on: s.cfg.Hostile, seed: mix(mix(s.cfg.Seed) + uint64(c.index))}
@@ -118,9 +99,9 @@ func (c *Card) pin(name string) vmodel.Pin {
 func (c *Card) close() error {
 	err := c.model.Close()
 	if c.wave != nil {
-		defer c.wave.Abort()
+		defer c.wave.file.Abort()
 		if err == nil {
-			err = c.wave.Commit()
+			err = c.wave.finish()
 		}
 	}
 	return err

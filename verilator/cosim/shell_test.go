@@ -221,3 +221,12 @@ func TestWaveSpansSkippedTime(t *testing.T) {
 		expect(t, "the wave has "+want, bytes.Contains(vcd, []byte(want)), true)
 	}
 }
+
+func TestWaveOnAFullDiskIsAnError(t *testing.T) {
+	p := newPairOf(t, testCore(t, 512, true), Config{NoSkip: true}, fabric.LinkConfig{})
+	must(t, p.A.Wave("/dev/full"))
+	sleepUntil(t, p, 200*time.Microsecond) // more than a pipe holds
+	if err := p.Close(); !errors.Is(err, syscall.ENOSPC) {
+		t.Errorf("got %v", err)
+	}
+}
