@@ -36,7 +36,7 @@ type Config struct {
 type Timing struct {
 	LinkGbps         float64       // 100
 	NetworkRoundTrip time.Duration // from port to port, unloaded; DefaultNetworkRoundTrip
-	CardDelay        time.Duration // what the two cards and their PCIe links add to that; 2.4 us
+	CardDelay        time.Duration // what the two cards and their PCIe links add to that; 2.4 us, or more below 100 Gb/s
 	ReorderTime      time.Duration // a packet is lost once one sent this much later is acknowledged; 2 us
 	MaxRetries       int           // timeouts in a row after which a PDC fails; 12
 }
@@ -61,13 +61,21 @@ const (
 )
 
 func (t Timing) withDefaults() Timing {
+	gbps := cmp.Or(t.LinkGbps, defaultLinkGbps)
 	return Timing{
-		LinkGbps:         cmp.Or(t.LinkGbps, defaultLinkGbps),
+		LinkGbps:         gbps,
 		NetworkRoundTrip: cmp.Or(t.NetworkRoundTrip, DefaultNetworkRoundTrip),
-		CardDelay:        cmp.Or(t.CardDelay, defaultCardDelay),
+		CardDelay:        cmp.Or(t.CardDelay, cardDelayAt(gbps)),
 		ReorderTime:      cmp.Or(t.ReorderTime, defaultReorderTime),
 		MaxRetries:       cmp.Or(t.MaxRetries, int(abi.DefaultSettings().MaxRetries)),
 	}
+}
+
+// cardDelayAt is the default CardDelay. The cards hold each packet whole and
+// answer several with one ACK, which both take longer on a slower link.
+func cardDelayAt(gbps float64) time.Duration {
+	const heldBits = 5 * 8 * PacketPayload
+	return defaultCardDelay + time.Duration(max(0, heldBits/gbps-float64(heldBits)/defaultLinkGbps))
 }
 
 // BaseRoundTrip is the time from sending a packet to hearing its ACK, without load.

@@ -27,7 +27,7 @@ func (c Config) ValidatePerf(run perf.Config) error {
 	if err := cmp.Or(c.Validate(), run.Validate()); err != nil {
 		return err
 	}
-	pdcs := c.Core.PDCs
+	pdcs := c.Core.PDCs - 1 // a card sets one aside for the next that it opens or accepts
 	if run.Bidir {
 		pdcs /= 2 // each card accepts as many as it opens
 	}

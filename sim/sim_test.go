@@ -5,10 +5,12 @@ import (
 	"context"
 	"errors"
 	"math"
+	"os"
 	"testing"
 	"time"
 
 	"github.com/uetnic/uetnic/fabric"
+	"github.com/uetnic/uetnic/hdlgen"
 	"github.com/uetnic/uetnic/host/perf"
 	"github.com/uetnic/uetnic/internal/pcap"
 	"github.com/uetnic/uetnic/sim"
@@ -105,7 +107,7 @@ func TestLatencyEndsWhenTheLastByteLands(t *testing.T) {
 	p.B.Bus.OnWrite = func(_ uint64, _ int, at time.Duration) { landed = at }
 	r, err := p.PerfWrite(t.Context(), perf.Config{Size: 9000, Iters: 1, Started: func() { start = p.Sim.Now() }})
 	must(t, err)
-	if r.Latency.Max != landed-start || r.Latency.Max < delay || r.Elapsed < r.Latency.Max+delay || r.Retransmits != 0 {
+	if r.Latency.Max != landed-start || r.Latency.Max < delay || r.Elapsed < r.Latency.Max+delay || r.Retransmits+r.Counters[0]["probes_sent"] != 0 {
 		t.Errorf("the data landed after %v; got %+v", landed-start, r)
 	}
 }
@@ -115,5 +117,47 @@ func TestACancelledRunStops(t *testing.T) {
 	r, err := newPair(t, sim.Config{}).PerfWrite(ctx, perf.Config{Size: 1 << 20, Iters: 1 << 20, Started: cancel})
 	if !errors.Is(err, context.Canceled) || r.Verified {
 		t.Errorf("got %v, and verified is %v", err, r.Verified)
+	}
+}
+
+// narrowCore is 128 bits wide, with the smallest tables.
+func narrowCore() hdlgen.Config {
+	c := hdlgen.DefaultConfig()
+	c.Width, c.PDCs, c.Trackers, c.PDCWindow, c.Keys, c.WorkSlots = 128, 4, 32, 16, 8, 32
+	c.Endpoints, c.Routes, c.Destinations, c.Domains = 4, 4, 4, 4
+	return c
+}
+
+func TestANarrowCoreFillsItsLinkWithoutProbes(t *testing.T) {
+	r, err := newPair(t, sim.Config{Core: narrowCore()}).PerfWrite(t.Context(), perf.Config{Size: 1 << 20, Iters: 1, Bidir: true})
+	must(t, err)
+	if probes := r.Counters[0]["probes_sent"]; r.GoodputGbps < 0.96*r.CeilingGbps || probes != 0 {
+		t.Errorf("%.2f of %.2f Gb/s, with %d probes", r.GoodputGbps, r.CeilingGbps, probes)
+	}
+}
+
+func TestARunMayUseAllThePDCsThatValidateAllows(t *testing.T) {
+	cfg := sim.Config{Core: narrowCore()}
+	for _, run := range []perf.Config{{Iters: 4, PDCs: 3}, {Iters: 4, PDCs: 1, Bidir: true}} {
+		_, err := newPair(t, cfg).PerfWrite(t.Context(), run)
+		must(t, err)
+		if run.PDCs++; cfg.ValidatePerf(run) == nil {
+			t.Errorf("%+v is allowed", run)
+		}
+	}
+}
+
+func TestAWrongByteFailsTheRun(t *testing.T) {
+	p := newPair(t, sim.Config{})
+	memory, err := os.OpenFile("/proc/self/mem", os.O_WRONLY, 0)
+	must(t, err)
+	defer func() { must(t, memory.Close()) }()
+	p.B.Bus.OnWrite = func(addr uint64, length int, _ time.Duration) {
+		_, err := memory.WriteAt([]byte{1}, int64(addr)+int64(length)) // one past the end of each write
+		must(t, err)
+	}
+	r, err := p.PerfWrite(t.Context(), perf.Config{Payload: make([]byte, 100)})
+	if !errors.Is(err, perf.ErrCorrupt) || r.Verified || r.Received != nil {
+		t.Errorf("got %v, and %+v", err, r)
 	}
 }

@@ -65,10 +65,13 @@ func perfWrite(cmd *cobra.Command, flags *perfFlags) error {
 	}
 	out := newPerfReport(pair, run, result, err)
 	return errors.Join(err, report(cmd, out, func(w io.Writer) error {
-		if err != nil {
-			return out.printCounters(cmd.ErrOrStderr())
+		switch {
+		case out.Verified:
+			return out.printTable(w)
+		case result.Verified:
+			return nil // the failure came after the run, so the counters would not explain it
 		}
-		return out.printTable(w)
+		return out.printCounters(cmd.ErrOrStderr())
 	}))
 }
 

@@ -73,6 +73,9 @@ func checkPerfPaths(cmd *cobra.Command, pair sim.Config) error {
 		if f.path == "" {
 			return fmt.Errorf("--%s needs the name of a file", f.flag)
 		}
+		if isStream(cmd.OutOrStdout(), f.path) {
+			return fmt.Errorf("--%s names standard output, which carries the report", f.flag)
+		}
 		for _, earlier := range files[:i] {
 			if f.flag != "payload" && sameFile(earlier.path, f.path) {
 				return fmt.Errorf("--%s and --%s both name %s", earlier.flag, f.flag, f.path)
@@ -80,6 +83,17 @@ func checkPerfPaths(cmd *cobra.Command, pair sim.Config) error {
 		}
 	}
 	return nil
+}
+
+// isStream reports whether path is the file or pipe behind w. A terminal and /dev/null may be shared.
+func isStream(w io.Writer, path string) bool {
+	f, isFile := w.(*os.File)
+	if !isFile {
+		return false
+	}
+	infoA, errA := f.Stat()
+	infoB, errB := os.Stat(path)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB) && infoA.Mode()&os.ModeCharDevice == 0
 }
 
 // sameFile reports whether two paths are one regular file, which need not exist yet.
@@ -95,15 +109,31 @@ func sameFile(a, b string) bool {
 }
 
 // perfFiles are a run's outputs. Those not asked for are nil.
-type perfFiles struct{ save, pcap, keylog *atomicfile.File }
+type perfFiles struct{ save, pcap, keylog *output }
+
+// An output is a file that is not kept once a write to it has failed.
+type output struct {
+	*atomicfile.File
+	broken bool
+}
+
+func (o *output) Write(p []byte) (int, error) {
+	n, err := o.File.Write(p)
+	o.broken = o.broken || err != nil
+	return n, err
+}
 
 // createPerfFiles starts every output, so that one which cannot be written stops the run before it begins.
 func createPerfFiles(flags *perfFlags, pair *sim.Config) (files perfFiles, err error) {
-	create := func(path string) (f *atomicfile.File) {
-		if path != "" && err == nil {
-			f, err = atomicfile.Create(path)
+	create := func(path string) *output {
+		if path == "" || err != nil {
+			return nil
 		}
-		return f
+		o := new(output)
+		if o.File, err = atomicfile.Create(path); err != nil {
+			return nil
+		}
+		return o
 	}
 	files = perfFiles{create(flags.save), create(flags.pcap), create(flags.keylog)}
 	if files.pcap != nil {
@@ -122,8 +152,8 @@ func createPerfFiles(flags *perfFlags, pair *sim.Config) (files perfFiles, err e
 
 // commit keeps the capture and the key log of any run, and the payload of a good one.
 func (f perfFiles) commit(r sim.Report, good bool) (err error) {
-	for _, file := range []*atomicfile.File{f.pcap, f.keylog} {
-		if file != nil {
+	for _, file := range []*output{f.pcap, f.keylog} {
+		if file != nil && !file.broken {
 			err = errors.Join(err, file.Commit())
 		}
 	}
@@ -138,7 +168,7 @@ func (f perfFiles) commit(r sim.Report, good bool) (err error) {
 }
 
 func (f perfFiles) abort() {
-	for _, file := range []*atomicfile.File{f.save, f.pcap, f.keylog} {
+	for _, file := range []*output{f.save, f.pcap, f.keylog} {
 		if file != nil {
 			file.Abort()
 		}

@@ -5,11 +5,21 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/spf13/cobra"
+	"golang.org/x/sys/unix"
+
+	"github.com/uetnic/uetnic/fabric"
+	"github.com/uetnic/uetnic/hdlgen"
+	"github.com/uetnic/uetnic/host/perf"
+	"github.com/uetnic/uetnic/host/uet"
 	"github.com/uetnic/uetnic/internal/pcap"
+	"github.com/uetnic/uetnic/sim"
 )
 
 // commandLine runs words that are parted by spaces.
@@ -48,7 +58,7 @@ func TestPerfAndInfoRefuseMisuseBeforeAnyBuild(t *testing.T) {
 		"--iters 0":                          "--iters is 0",
 		"--depth -1":                         "--depth is -1",
 		"--depth 5000":                       "4096 work slots",
-		"--pdcs 513 --bidir":                 "can open 512",
+		"--pdcs 512 --bidir":                 "can open 511",
 		"--offset 4K":                        "from 0 to 4095",
 		"--mode ROD":                         "rod is not in this card",
 		"--cc nscc":                          "nscc is not in this card",
@@ -130,5 +140,65 @@ func TestPerfOverADeadLinkFailsAndKeepsOnlyItsCapture(t *testing.T) {
 	capture, _ := os.ReadFile("pcap") // it is in the list
 	if records, err := pcap.ReadAll(bytes.NewReader(capture)); err != nil || len(records) < 12 {
 		t.Errorf("the capture has %d frames: %v", len(records), err)
+	}
+}
+
+func TestPerfFlagsReachTheRun(t *testing.T) {
+	core := hdlgen.DefaultConfig()
+	faults := fabric.Faults{Loss: 0.1, Corrupt: 0.2, Dup: 0.3, Reorder: 0.4, Trim: 0.5, Delay: 6 * time.Microsecond}
+	for line, want := range map[string]struct {
+		pair sim.Config
+		run  perf.Config
+	}{
+		"--seed 0 --lat": {sim.Config{Core: core}, perf.Config{Size: 8, Depth: 1, PDCs: 1}},
+		"--seed 9 --size 2k --iters 3 --depth 4 --pdcs 5 --bidir --rate 6 --offset 7 --tss off --hostile --idle-skip off " +
+			"--loss .1 --corrupt .2 --dup .3 --reorder .4 --trim .5 --delay 6us --wave w": {
+			sim.Config{Core: core, Seed: 9, Protection: uet.CRC, Faults: faults, Hostile: true, NoSkip: true, Wave: "w"},
+			perf.Config{Size: 2048, Iters: 3, Depth: 4, PDCs: 5, Bidir: true, RateGbps: 6, Offset: 7, Seed: 9},
+		},
+	} {
+		var flags perfFlags
+		cmd := new(cobra.Command)
+		flags.register(cmd)
+		if err := cmd.ParseFlags(strings.Fields(line)); err != nil {
+			t.Fatal(err)
+		}
+		if pair, run, err := flags.configs(cmd); err != nil || !reflect.DeepEqual(pair, want.pair) || !reflect.DeepEqual(run, want.run) {
+			t.Errorf("%s: got %+v and %+v: %v", line, pair, run, err)
+		}
+	}
+}
+
+func TestPerfSendsNoFileToStandardOutput(t *testing.T) {
+	inFolderOf(t, nil)
+	stdout, err := os.Create("out")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = stdout.Close() }()
+	var stderr strings.Builder
+	code := run(t.Context(), strings.Fields("perf write --iters 1 --json --pcap out"), stdout, &stderr)
+	if code != exitMisused || !strings.Contains(stderr.String(), "--pcap names standard output") {
+		t.Errorf("exit %d, error %q", code, &stderr)
+	}
+}
+
+func TestPerfKeepsTheOldCaptureIfTheNewIsCutShort(t *testing.T) {
+	list := inFolderOf(t, map[string]string{"pcap": "old"})
+	commandLine(t, "info") // any build must come before the limit
+	var limit unix.Rlimit
+	if err := unix.Getrlimit(unix.RLIMIT_FSIZE, &limit); err != nil {
+		t.Fatal(err)
+	}
+	if err := unix.Setrlimit(unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: 1 << 19, Max: limit.Max}); err != nil {
+		t.Fatal(err)
+	}
+	code, _, stderr := commandLine(t, "perf write --iters 1 --pcap pcap")
+	if err := unix.Setrlimit(unix.RLIMIT_FSIZE, &limit); err != nil {
+		t.Fatal(err)
+	}
+	kept, _ := os.ReadFile("pcap")
+	if code != exitFailed || !strings.HasPrefix(stderr, "uetnic: cannot write pcap") || string(kept) != "old" || len(list()) != 1 {
+		t.Errorf("exit %d, error %q; the folder holds %v, and the capture has %d bytes", code, stderr, list(), len(kept))
 	}
 }
