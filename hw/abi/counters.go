@@ -36,7 +36,7 @@ func Counters() []Counter {
 		{"resends_loss", "Resends because a packet sent later was acknowledged."},
 		{"resends_timeout", "Resends on a timeout."},
 		{"resends_restart", "Resends under the start PSN that a secure target chose."},
-		{"timeouts", "Timeouts."},
+		{"timeouts", "Timeouts, and ends of the wait after a NACK for lack of room."},
 		{"probes_sent", "Probes sent."},
 		{"clears_sent", "Clear commands sent."},
 		{"control_dropped", "Probes and Clear commands dropped for lack of room."},

@@ -110,7 +110,7 @@ module uetnic_counters (
   logic [47:0] resends_timeout_q;
   // Resends under the start PSN that a secure target chose.
   logic [47:0] resends_restart_q;
-  // Timeouts.
+  // Timeouts, and ends of the wait after a NACK for lack of room.
   logic [47:0] timeouts_q;
   // Probes sent.
   logic [47:0] probes_sent_q;

@@ -57,8 +57,22 @@ module uetnic_dma_reader (
   logic                            readable;
   logic                            at_last;
   logic                            read_ready;
-  logic [511:0]                    word0_q;
-  logic [511:0]                    word1_q;
+  logic [63:0]                     word0_bank0_q;
+  logic [63:0]                     word0_bank1_q;
+  logic [63:0]                     word0_bank2_q;
+  logic [63:0]                     word0_bank3_q;
+  logic [63:0]                     word0_bank4_q;
+  logic [63:0]                     word0_bank5_q;
+  logic [63:0]                     word0_bank6_q;
+  logic [63:0]                     word0_bank7_q;
+  logic [63:0]                     word1_bank0_q;
+  logic [63:0]                     word1_bank1_q;
+  logic [63:0]                     word1_bank2_q;
+  logic [63:0]                     word1_bank3_q;
+  logic [63:0]                     word1_bank4_q;
+  logic [63:0]                     word1_bank5_q;
+  logic [63:0]                     word1_bank6_q;
+  logic [63:0]                     word1_bank7_q;
   logic                            shown_valid_q;
   uetnic_pkg::reading_w2_t         shown_q;
   logic                            shown_ready;
@@ -77,9 +91,37 @@ module uetnic_dma_reader (
   logic                            last_beats_busy;
   logic                            busy_tap_q;
 
-  (* ram_style = "block" *) logic [511:0] segment0 [128];
+  (* ram_style = "block" *) logic [63:0] segment0_bank0 [128];
 
-  (* ram_style = "block" *) logic [511:0] segment1 [128];
+  (* ram_style = "block" *) logic [63:0] segment0_bank1 [128];
+
+  (* ram_style = "block" *) logic [63:0] segment0_bank2 [128];
+
+  (* ram_style = "block" *) logic [63:0] segment0_bank3 [128];
+
+  (* ram_style = "block" *) logic [63:0] segment0_bank4 [128];
+
+  (* ram_style = "block" *) logic [63:0] segment0_bank5 [128];
+
+  (* ram_style = "block" *) logic [63:0] segment0_bank6 [128];
+
+  (* ram_style = "block" *) logic [63:0] segment0_bank7 [128];
+
+  (* ram_style = "block" *) logic [63:0] segment1_bank0 [128];
+
+  (* ram_style = "block" *) logic [63:0] segment1_bank1 [128];
+
+  (* ram_style = "block" *) logic [63:0] segment1_bank2 [128];
+
+  (* ram_style = "block" *) logic [63:0] segment1_bank3 [128];
+
+  (* ram_style = "block" *) logic [63:0] segment1_bank4 [128];
+
+  (* ram_style = "block" *) logic [63:0] segment1_bank5 [128];
+
+  (* ram_style = "block" *) logic [63:0] segment1_bank6 [128];
+
+  (* ram_style = "block" *) logic [63:0] segment1_bank7 [128];
 
   assign dma_desc.tag          = {7'd0, ledger_tag};
   assign dma_desc.length       = {2'd0, held_q.transfer.length};
@@ -146,11 +188,67 @@ module uetnic_dma_reader (
   assign read_ready = !shown_valid_q || shown_ready;
 
   always_ff @(posedge clk_i) begin
-    if (readable && read_ready && (next_beat_q[0] == 1'b0)) word0_q <= segment0[next_beat_q[7:1]];
+    if (readable && read_ready && (next_beat_q[0] == 1'b0)) word0_bank0_q <= segment0_bank0[next_beat_q[7:1]];
   end
 
   always_ff @(posedge clk_i) begin
-    if (readable && read_ready && (next_beat_q[0] == 1'b1)) word1_q <= segment1[next_beat_q[7:1]];
+    if (readable && read_ready && (next_beat_q[0] == 1'b0)) word0_bank1_q <= segment0_bank1[next_beat_q[7:1]];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (readable && read_ready && (next_beat_q[0] == 1'b0)) word0_bank2_q <= segment0_bank2[next_beat_q[7:1]];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (readable && read_ready && (next_beat_q[0] == 1'b0)) word0_bank3_q <= segment0_bank3[next_beat_q[7:1]];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (readable && read_ready && (next_beat_q[0] == 1'b0)) word0_bank4_q <= segment0_bank4[next_beat_q[7:1]];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (readable && read_ready && (next_beat_q[0] == 1'b0)) word0_bank5_q <= segment0_bank5[next_beat_q[7:1]];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (readable && read_ready && (next_beat_q[0] == 1'b0)) word0_bank6_q <= segment0_bank6[next_beat_q[7:1]];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (readable && read_ready && (next_beat_q[0] == 1'b0)) word0_bank7_q <= segment0_bank7[next_beat_q[7:1]];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (readable && read_ready && (next_beat_q[0] == 1'b1)) word1_bank0_q <= segment1_bank0[next_beat_q[7:1]];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (readable && read_ready && (next_beat_q[0] == 1'b1)) word1_bank1_q <= segment1_bank1[next_beat_q[7:1]];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (readable && read_ready && (next_beat_q[0] == 1'b1)) word1_bank2_q <= segment1_bank2[next_beat_q[7:1]];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (readable && read_ready && (next_beat_q[0] == 1'b1)) word1_bank3_q <= segment1_bank3[next_beat_q[7:1]];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (readable && read_ready && (next_beat_q[0] == 1'b1)) word1_bank4_q <= segment1_bank4[next_beat_q[7:1]];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (readable && read_ready && (next_beat_q[0] == 1'b1)) word1_bank5_q <= segment1_bank5[next_beat_q[7:1]];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (readable && read_ready && (next_beat_q[0] == 1'b1)) word1_bank6_q <= segment1_bank6[next_beat_q[7:1]];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (readable && read_ready && (next_beat_q[0] == 1'b1)) word1_bank7_q <= segment1_bank7[next_beat_q[7:1]];
   end
 
   always_ff @(posedge clk_i) begin
@@ -175,7 +273,9 @@ module uetnic_dma_reader (
   always_ff @(posedge clk_i) begin
     if (shown_valid_q && shown_ready) begin
       beat_q.last <= shown_q.last;
-      beat_q.data <= shown_q.column ? word1_q : word0_q;
+      beat_q.data <= shown_q.column ? {word1_bank7_q, word1_bank6_q, word1_bank5_q, word1_bank4_q,
+          word1_bank3_q, word1_bank2_q, word1_bank1_q, word1_bank0_q} : {word0_bank7_q, word0_bank6_q,
+          word0_bank5_q, word0_bank4_q, word0_bank3_q, word0_bank2_q, word0_bank1_q, word0_bank0_q};
     end
   end
 
@@ -228,266 +328,336 @@ module uetnic_dma_reader (
 
   always_ff @(posedge clk_i) begin
     if (dma_ram_write0_valid_i) begin
-      if (dma_ram_write0_i.lanes[0])  segment0[dma_ram_write0_i.row[6:0]][7:0]     <=
+      if (dma_ram_write0_i.lanes[0]) segment0_bank0[dma_ram_write0_i.row[6:0]][7:0]   <=
           dma_ram_write0_i.data[7:0];
-      if (dma_ram_write0_i.lanes[1])  segment0[dma_ram_write0_i.row[6:0]][15:8]    <=
+      if (dma_ram_write0_i.lanes[1]) segment0_bank0[dma_ram_write0_i.row[6:0]][15:8]  <=
           dma_ram_write0_i.data[15:8];
-      if (dma_ram_write0_i.lanes[2])  segment0[dma_ram_write0_i.row[6:0]][23:16]   <=
+      if (dma_ram_write0_i.lanes[2]) segment0_bank0[dma_ram_write0_i.row[6:0]][23:16] <=
           dma_ram_write0_i.data[23:16];
-      if (dma_ram_write0_i.lanes[3])  segment0[dma_ram_write0_i.row[6:0]][31:24]   <=
+      if (dma_ram_write0_i.lanes[3]) segment0_bank0[dma_ram_write0_i.row[6:0]][31:24] <=
           dma_ram_write0_i.data[31:24];
-      if (dma_ram_write0_i.lanes[4])  segment0[dma_ram_write0_i.row[6:0]][39:32]   <=
+      if (dma_ram_write0_i.lanes[4]) segment0_bank0[dma_ram_write0_i.row[6:0]][39:32] <=
           dma_ram_write0_i.data[39:32];
-      if (dma_ram_write0_i.lanes[5])  segment0[dma_ram_write0_i.row[6:0]][47:40]   <=
+      if (dma_ram_write0_i.lanes[5]) segment0_bank0[dma_ram_write0_i.row[6:0]][47:40] <=
           dma_ram_write0_i.data[47:40];
-      if (dma_ram_write0_i.lanes[6])  segment0[dma_ram_write0_i.row[6:0]][55:48]   <=
+      if (dma_ram_write0_i.lanes[6]) segment0_bank0[dma_ram_write0_i.row[6:0]][55:48] <=
           dma_ram_write0_i.data[55:48];
-      if (dma_ram_write0_i.lanes[7])  segment0[dma_ram_write0_i.row[6:0]][63:56]   <=
+      if (dma_ram_write0_i.lanes[7]) segment0_bank0[dma_ram_write0_i.row[6:0]][63:56] <=
           dma_ram_write0_i.data[63:56];
-      if (dma_ram_write0_i.lanes[8])  segment0[dma_ram_write0_i.row[6:0]][71:64]   <=
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (dma_ram_write0_valid_i) begin
+      if (dma_ram_write0_i.lanes[8])  segment0_bank1[dma_ram_write0_i.row[6:0]][7:0]   <=
           dma_ram_write0_i.data[71:64];
-      if (dma_ram_write0_i.lanes[9])  segment0[dma_ram_write0_i.row[6:0]][79:72]   <=
+      if (dma_ram_write0_i.lanes[9])  segment0_bank1[dma_ram_write0_i.row[6:0]][15:8]  <=
           dma_ram_write0_i.data[79:72];
-      if (dma_ram_write0_i.lanes[10]) segment0[dma_ram_write0_i.row[6:0]][87:80]   <=
+      if (dma_ram_write0_i.lanes[10]) segment0_bank1[dma_ram_write0_i.row[6:0]][23:16] <=
           dma_ram_write0_i.data[87:80];
-      if (dma_ram_write0_i.lanes[11]) segment0[dma_ram_write0_i.row[6:0]][95:88]   <=
+      if (dma_ram_write0_i.lanes[11]) segment0_bank1[dma_ram_write0_i.row[6:0]][31:24] <=
           dma_ram_write0_i.data[95:88];
-      if (dma_ram_write0_i.lanes[12]) segment0[dma_ram_write0_i.row[6:0]][103:96]  <=
+      if (dma_ram_write0_i.lanes[12]) segment0_bank1[dma_ram_write0_i.row[6:0]][39:32] <=
           dma_ram_write0_i.data[103:96];
-      if (dma_ram_write0_i.lanes[13]) segment0[dma_ram_write0_i.row[6:0]][111:104] <=
+      if (dma_ram_write0_i.lanes[13]) segment0_bank1[dma_ram_write0_i.row[6:0]][47:40] <=
           dma_ram_write0_i.data[111:104];
-      if (dma_ram_write0_i.lanes[14]) segment0[dma_ram_write0_i.row[6:0]][119:112] <=
+      if (dma_ram_write0_i.lanes[14]) segment0_bank1[dma_ram_write0_i.row[6:0]][55:48] <=
           dma_ram_write0_i.data[119:112];
-      if (dma_ram_write0_i.lanes[15]) segment0[dma_ram_write0_i.row[6:0]][127:120] <=
+      if (dma_ram_write0_i.lanes[15]) segment0_bank1[dma_ram_write0_i.row[6:0]][63:56] <=
           dma_ram_write0_i.data[127:120];
-      if (dma_ram_write0_i.lanes[16]) segment0[dma_ram_write0_i.row[6:0]][135:128] <=
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (dma_ram_write0_valid_i) begin
+      if (dma_ram_write0_i.lanes[16]) segment0_bank2[dma_ram_write0_i.row[6:0]][7:0]   <=
           dma_ram_write0_i.data[135:128];
-      if (dma_ram_write0_i.lanes[17]) segment0[dma_ram_write0_i.row[6:0]][143:136] <=
+      if (dma_ram_write0_i.lanes[17]) segment0_bank2[dma_ram_write0_i.row[6:0]][15:8]  <=
           dma_ram_write0_i.data[143:136];
-      if (dma_ram_write0_i.lanes[18]) segment0[dma_ram_write0_i.row[6:0]][151:144] <=
+      if (dma_ram_write0_i.lanes[18]) segment0_bank2[dma_ram_write0_i.row[6:0]][23:16] <=
           dma_ram_write0_i.data[151:144];
-      if (dma_ram_write0_i.lanes[19]) segment0[dma_ram_write0_i.row[6:0]][159:152] <=
+      if (dma_ram_write0_i.lanes[19]) segment0_bank2[dma_ram_write0_i.row[6:0]][31:24] <=
           dma_ram_write0_i.data[159:152];
-      if (dma_ram_write0_i.lanes[20]) segment0[dma_ram_write0_i.row[6:0]][167:160] <=
+      if (dma_ram_write0_i.lanes[20]) segment0_bank2[dma_ram_write0_i.row[6:0]][39:32] <=
           dma_ram_write0_i.data[167:160];
-      if (dma_ram_write0_i.lanes[21]) segment0[dma_ram_write0_i.row[6:0]][175:168] <=
+      if (dma_ram_write0_i.lanes[21]) segment0_bank2[dma_ram_write0_i.row[6:0]][47:40] <=
           dma_ram_write0_i.data[175:168];
-      if (dma_ram_write0_i.lanes[22]) segment0[dma_ram_write0_i.row[6:0]][183:176] <=
+      if (dma_ram_write0_i.lanes[22]) segment0_bank2[dma_ram_write0_i.row[6:0]][55:48] <=
           dma_ram_write0_i.data[183:176];
-      if (dma_ram_write0_i.lanes[23]) segment0[dma_ram_write0_i.row[6:0]][191:184] <=
+      if (dma_ram_write0_i.lanes[23]) segment0_bank2[dma_ram_write0_i.row[6:0]][63:56] <=
           dma_ram_write0_i.data[191:184];
-      if (dma_ram_write0_i.lanes[24]) segment0[dma_ram_write0_i.row[6:0]][199:192] <=
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (dma_ram_write0_valid_i) begin
+      if (dma_ram_write0_i.lanes[24]) segment0_bank3[dma_ram_write0_i.row[6:0]][7:0]   <=
           dma_ram_write0_i.data[199:192];
-      if (dma_ram_write0_i.lanes[25]) segment0[dma_ram_write0_i.row[6:0]][207:200] <=
+      if (dma_ram_write0_i.lanes[25]) segment0_bank3[dma_ram_write0_i.row[6:0]][15:8]  <=
           dma_ram_write0_i.data[207:200];
-      if (dma_ram_write0_i.lanes[26]) segment0[dma_ram_write0_i.row[6:0]][215:208] <=
+      if (dma_ram_write0_i.lanes[26]) segment0_bank3[dma_ram_write0_i.row[6:0]][23:16] <=
           dma_ram_write0_i.data[215:208];
-      if (dma_ram_write0_i.lanes[27]) segment0[dma_ram_write0_i.row[6:0]][223:216] <=
+      if (dma_ram_write0_i.lanes[27]) segment0_bank3[dma_ram_write0_i.row[6:0]][31:24] <=
           dma_ram_write0_i.data[223:216];
-      if (dma_ram_write0_i.lanes[28]) segment0[dma_ram_write0_i.row[6:0]][231:224] <=
+      if (dma_ram_write0_i.lanes[28]) segment0_bank3[dma_ram_write0_i.row[6:0]][39:32] <=
           dma_ram_write0_i.data[231:224];
-      if (dma_ram_write0_i.lanes[29]) segment0[dma_ram_write0_i.row[6:0]][239:232] <=
+      if (dma_ram_write0_i.lanes[29]) segment0_bank3[dma_ram_write0_i.row[6:0]][47:40] <=
           dma_ram_write0_i.data[239:232];
-      if (dma_ram_write0_i.lanes[30]) segment0[dma_ram_write0_i.row[6:0]][247:240] <=
+      if (dma_ram_write0_i.lanes[30]) segment0_bank3[dma_ram_write0_i.row[6:0]][55:48] <=
           dma_ram_write0_i.data[247:240];
-      if (dma_ram_write0_i.lanes[31]) segment0[dma_ram_write0_i.row[6:0]][255:248] <=
+      if (dma_ram_write0_i.lanes[31]) segment0_bank3[dma_ram_write0_i.row[6:0]][63:56] <=
           dma_ram_write0_i.data[255:248];
-      if (dma_ram_write0_i.lanes[32]) segment0[dma_ram_write0_i.row[6:0]][263:256] <=
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (dma_ram_write0_valid_i) begin
+      if (dma_ram_write0_i.lanes[32]) segment0_bank4[dma_ram_write0_i.row[6:0]][7:0]   <=
           dma_ram_write0_i.data[263:256];
-      if (dma_ram_write0_i.lanes[33]) segment0[dma_ram_write0_i.row[6:0]][271:264] <=
+      if (dma_ram_write0_i.lanes[33]) segment0_bank4[dma_ram_write0_i.row[6:0]][15:8]  <=
           dma_ram_write0_i.data[271:264];
-      if (dma_ram_write0_i.lanes[34]) segment0[dma_ram_write0_i.row[6:0]][279:272] <=
+      if (dma_ram_write0_i.lanes[34]) segment0_bank4[dma_ram_write0_i.row[6:0]][23:16] <=
           dma_ram_write0_i.data[279:272];
-      if (dma_ram_write0_i.lanes[35]) segment0[dma_ram_write0_i.row[6:0]][287:280] <=
+      if (dma_ram_write0_i.lanes[35]) segment0_bank4[dma_ram_write0_i.row[6:0]][31:24] <=
           dma_ram_write0_i.data[287:280];
-      if (dma_ram_write0_i.lanes[36]) segment0[dma_ram_write0_i.row[6:0]][295:288] <=
+      if (dma_ram_write0_i.lanes[36]) segment0_bank4[dma_ram_write0_i.row[6:0]][39:32] <=
           dma_ram_write0_i.data[295:288];
-      if (dma_ram_write0_i.lanes[37]) segment0[dma_ram_write0_i.row[6:0]][303:296] <=
+      if (dma_ram_write0_i.lanes[37]) segment0_bank4[dma_ram_write0_i.row[6:0]][47:40] <=
           dma_ram_write0_i.data[303:296];
-      if (dma_ram_write0_i.lanes[38]) segment0[dma_ram_write0_i.row[6:0]][311:304] <=
+      if (dma_ram_write0_i.lanes[38]) segment0_bank4[dma_ram_write0_i.row[6:0]][55:48] <=
           dma_ram_write0_i.data[311:304];
-      if (dma_ram_write0_i.lanes[39]) segment0[dma_ram_write0_i.row[6:0]][319:312] <=
+      if (dma_ram_write0_i.lanes[39]) segment0_bank4[dma_ram_write0_i.row[6:0]][63:56] <=
           dma_ram_write0_i.data[319:312];
-      if (dma_ram_write0_i.lanes[40]) segment0[dma_ram_write0_i.row[6:0]][327:320] <=
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (dma_ram_write0_valid_i) begin
+      if (dma_ram_write0_i.lanes[40]) segment0_bank5[dma_ram_write0_i.row[6:0]][7:0]   <=
           dma_ram_write0_i.data[327:320];
-      if (dma_ram_write0_i.lanes[41]) segment0[dma_ram_write0_i.row[6:0]][335:328] <=
+      if (dma_ram_write0_i.lanes[41]) segment0_bank5[dma_ram_write0_i.row[6:0]][15:8]  <=
           dma_ram_write0_i.data[335:328];
-      if (dma_ram_write0_i.lanes[42]) segment0[dma_ram_write0_i.row[6:0]][343:336] <=
+      if (dma_ram_write0_i.lanes[42]) segment0_bank5[dma_ram_write0_i.row[6:0]][23:16] <=
           dma_ram_write0_i.data[343:336];
-      if (dma_ram_write0_i.lanes[43]) segment0[dma_ram_write0_i.row[6:0]][351:344] <=
+      if (dma_ram_write0_i.lanes[43]) segment0_bank5[dma_ram_write0_i.row[6:0]][31:24] <=
           dma_ram_write0_i.data[351:344];
-      if (dma_ram_write0_i.lanes[44]) segment0[dma_ram_write0_i.row[6:0]][359:352] <=
+      if (dma_ram_write0_i.lanes[44]) segment0_bank5[dma_ram_write0_i.row[6:0]][39:32] <=
           dma_ram_write0_i.data[359:352];
-      if (dma_ram_write0_i.lanes[45]) segment0[dma_ram_write0_i.row[6:0]][367:360] <=
+      if (dma_ram_write0_i.lanes[45]) segment0_bank5[dma_ram_write0_i.row[6:0]][47:40] <=
           dma_ram_write0_i.data[367:360];
-      if (dma_ram_write0_i.lanes[46]) segment0[dma_ram_write0_i.row[6:0]][375:368] <=
+      if (dma_ram_write0_i.lanes[46]) segment0_bank5[dma_ram_write0_i.row[6:0]][55:48] <=
           dma_ram_write0_i.data[375:368];
-      if (dma_ram_write0_i.lanes[47]) segment0[dma_ram_write0_i.row[6:0]][383:376] <=
+      if (dma_ram_write0_i.lanes[47]) segment0_bank5[dma_ram_write0_i.row[6:0]][63:56] <=
           dma_ram_write0_i.data[383:376];
-      if (dma_ram_write0_i.lanes[48]) segment0[dma_ram_write0_i.row[6:0]][391:384] <=
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (dma_ram_write0_valid_i) begin
+      if (dma_ram_write0_i.lanes[48]) segment0_bank6[dma_ram_write0_i.row[6:0]][7:0]   <=
           dma_ram_write0_i.data[391:384];
-      if (dma_ram_write0_i.lanes[49]) segment0[dma_ram_write0_i.row[6:0]][399:392] <=
+      if (dma_ram_write0_i.lanes[49]) segment0_bank6[dma_ram_write0_i.row[6:0]][15:8]  <=
           dma_ram_write0_i.data[399:392];
-      if (dma_ram_write0_i.lanes[50]) segment0[dma_ram_write0_i.row[6:0]][407:400] <=
+      if (dma_ram_write0_i.lanes[50]) segment0_bank6[dma_ram_write0_i.row[6:0]][23:16] <=
           dma_ram_write0_i.data[407:400];
-      if (dma_ram_write0_i.lanes[51]) segment0[dma_ram_write0_i.row[6:0]][415:408] <=
+      if (dma_ram_write0_i.lanes[51]) segment0_bank6[dma_ram_write0_i.row[6:0]][31:24] <=
           dma_ram_write0_i.data[415:408];
-      if (dma_ram_write0_i.lanes[52]) segment0[dma_ram_write0_i.row[6:0]][423:416] <=
+      if (dma_ram_write0_i.lanes[52]) segment0_bank6[dma_ram_write0_i.row[6:0]][39:32] <=
           dma_ram_write0_i.data[423:416];
-      if (dma_ram_write0_i.lanes[53]) segment0[dma_ram_write0_i.row[6:0]][431:424] <=
+      if (dma_ram_write0_i.lanes[53]) segment0_bank6[dma_ram_write0_i.row[6:0]][47:40] <=
           dma_ram_write0_i.data[431:424];
-      if (dma_ram_write0_i.lanes[54]) segment0[dma_ram_write0_i.row[6:0]][439:432] <=
+      if (dma_ram_write0_i.lanes[54]) segment0_bank6[dma_ram_write0_i.row[6:0]][55:48] <=
           dma_ram_write0_i.data[439:432];
-      if (dma_ram_write0_i.lanes[55]) segment0[dma_ram_write0_i.row[6:0]][447:440] <=
+      if (dma_ram_write0_i.lanes[55]) segment0_bank6[dma_ram_write0_i.row[6:0]][63:56] <=
           dma_ram_write0_i.data[447:440];
-      if (dma_ram_write0_i.lanes[56]) segment0[dma_ram_write0_i.row[6:0]][455:448] <=
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (dma_ram_write0_valid_i) begin
+      if (dma_ram_write0_i.lanes[56]) segment0_bank7[dma_ram_write0_i.row[6:0]][7:0]   <=
           dma_ram_write0_i.data[455:448];
-      if (dma_ram_write0_i.lanes[57]) segment0[dma_ram_write0_i.row[6:0]][463:456] <=
+      if (dma_ram_write0_i.lanes[57]) segment0_bank7[dma_ram_write0_i.row[6:0]][15:8]  <=
           dma_ram_write0_i.data[463:456];
-      if (dma_ram_write0_i.lanes[58]) segment0[dma_ram_write0_i.row[6:0]][471:464] <=
+      if (dma_ram_write0_i.lanes[58]) segment0_bank7[dma_ram_write0_i.row[6:0]][23:16] <=
           dma_ram_write0_i.data[471:464];
-      if (dma_ram_write0_i.lanes[59]) segment0[dma_ram_write0_i.row[6:0]][479:472] <=
+      if (dma_ram_write0_i.lanes[59]) segment0_bank7[dma_ram_write0_i.row[6:0]][31:24] <=
           dma_ram_write0_i.data[479:472];
-      if (dma_ram_write0_i.lanes[60]) segment0[dma_ram_write0_i.row[6:0]][487:480] <=
+      if (dma_ram_write0_i.lanes[60]) segment0_bank7[dma_ram_write0_i.row[6:0]][39:32] <=
           dma_ram_write0_i.data[487:480];
-      if (dma_ram_write0_i.lanes[61]) segment0[dma_ram_write0_i.row[6:0]][495:488] <=
+      if (dma_ram_write0_i.lanes[61]) segment0_bank7[dma_ram_write0_i.row[6:0]][47:40] <=
           dma_ram_write0_i.data[495:488];
-      if (dma_ram_write0_i.lanes[62]) segment0[dma_ram_write0_i.row[6:0]][503:496] <=
+      if (dma_ram_write0_i.lanes[62]) segment0_bank7[dma_ram_write0_i.row[6:0]][55:48] <=
           dma_ram_write0_i.data[503:496];
-      if (dma_ram_write0_i.lanes[63]) segment0[dma_ram_write0_i.row[6:0]][511:504] <=
+      if (dma_ram_write0_i.lanes[63]) segment0_bank7[dma_ram_write0_i.row[6:0]][63:56] <=
           dma_ram_write0_i.data[511:504];
     end
   end
 
   always_ff @(posedge clk_i) begin
     if (dma_ram_write1_valid_i) begin
-      if (dma_ram_write1_i.lanes[0])  segment1[dma_ram_write1_i.row[6:0]][7:0]     <=
+      if (dma_ram_write1_i.lanes[0]) segment1_bank0[dma_ram_write1_i.row[6:0]][7:0]   <=
           dma_ram_write1_i.data[7:0];
-      if (dma_ram_write1_i.lanes[1])  segment1[dma_ram_write1_i.row[6:0]][15:8]    <=
+      if (dma_ram_write1_i.lanes[1]) segment1_bank0[dma_ram_write1_i.row[6:0]][15:8]  <=
           dma_ram_write1_i.data[15:8];
-      if (dma_ram_write1_i.lanes[2])  segment1[dma_ram_write1_i.row[6:0]][23:16]   <=
+      if (dma_ram_write1_i.lanes[2]) segment1_bank0[dma_ram_write1_i.row[6:0]][23:16] <=
           dma_ram_write1_i.data[23:16];
-      if (dma_ram_write1_i.lanes[3])  segment1[dma_ram_write1_i.row[6:0]][31:24]   <=
+      if (dma_ram_write1_i.lanes[3]) segment1_bank0[dma_ram_write1_i.row[6:0]][31:24] <=
           dma_ram_write1_i.data[31:24];
-      if (dma_ram_write1_i.lanes[4])  segment1[dma_ram_write1_i.row[6:0]][39:32]   <=
+      if (dma_ram_write1_i.lanes[4]) segment1_bank0[dma_ram_write1_i.row[6:0]][39:32] <=
           dma_ram_write1_i.data[39:32];
-      if (dma_ram_write1_i.lanes[5])  segment1[dma_ram_write1_i.row[6:0]][47:40]   <=
+      if (dma_ram_write1_i.lanes[5]) segment1_bank0[dma_ram_write1_i.row[6:0]][47:40] <=
           dma_ram_write1_i.data[47:40];
-      if (dma_ram_write1_i.lanes[6])  segment1[dma_ram_write1_i.row[6:0]][55:48]   <=
+      if (dma_ram_write1_i.lanes[6]) segment1_bank0[dma_ram_write1_i.row[6:0]][55:48] <=
           dma_ram_write1_i.data[55:48];
-      if (dma_ram_write1_i.lanes[7])  segment1[dma_ram_write1_i.row[6:0]][63:56]   <=
+      if (dma_ram_write1_i.lanes[7]) segment1_bank0[dma_ram_write1_i.row[6:0]][63:56] <=
           dma_ram_write1_i.data[63:56];
-      if (dma_ram_write1_i.lanes[8])  segment1[dma_ram_write1_i.row[6:0]][71:64]   <=
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (dma_ram_write1_valid_i) begin
+      if (dma_ram_write1_i.lanes[8])  segment1_bank1[dma_ram_write1_i.row[6:0]][7:0]   <=
           dma_ram_write1_i.data[71:64];
-      if (dma_ram_write1_i.lanes[9])  segment1[dma_ram_write1_i.row[6:0]][79:72]   <=
+      if (dma_ram_write1_i.lanes[9])  segment1_bank1[dma_ram_write1_i.row[6:0]][15:8]  <=
           dma_ram_write1_i.data[79:72];
-      if (dma_ram_write1_i.lanes[10]) segment1[dma_ram_write1_i.row[6:0]][87:80]   <=
+      if (dma_ram_write1_i.lanes[10]) segment1_bank1[dma_ram_write1_i.row[6:0]][23:16] <=
           dma_ram_write1_i.data[87:80];
-      if (dma_ram_write1_i.lanes[11]) segment1[dma_ram_write1_i.row[6:0]][95:88]   <=
+      if (dma_ram_write1_i.lanes[11]) segment1_bank1[dma_ram_write1_i.row[6:0]][31:24] <=
           dma_ram_write1_i.data[95:88];
-      if (dma_ram_write1_i.lanes[12]) segment1[dma_ram_write1_i.row[6:0]][103:96]  <=
+      if (dma_ram_write1_i.lanes[12]) segment1_bank1[dma_ram_write1_i.row[6:0]][39:32] <=
           dma_ram_write1_i.data[103:96];
-      if (dma_ram_write1_i.lanes[13]) segment1[dma_ram_write1_i.row[6:0]][111:104] <=
+      if (dma_ram_write1_i.lanes[13]) segment1_bank1[dma_ram_write1_i.row[6:0]][47:40] <=
           dma_ram_write1_i.data[111:104];
-      if (dma_ram_write1_i.lanes[14]) segment1[dma_ram_write1_i.row[6:0]][119:112] <=
+      if (dma_ram_write1_i.lanes[14]) segment1_bank1[dma_ram_write1_i.row[6:0]][55:48] <=
           dma_ram_write1_i.data[119:112];
-      if (dma_ram_write1_i.lanes[15]) segment1[dma_ram_write1_i.row[6:0]][127:120] <=
+      if (dma_ram_write1_i.lanes[15]) segment1_bank1[dma_ram_write1_i.row[6:0]][63:56] <=
           dma_ram_write1_i.data[127:120];
-      if (dma_ram_write1_i.lanes[16]) segment1[dma_ram_write1_i.row[6:0]][135:128] <=
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (dma_ram_write1_valid_i) begin
+      if (dma_ram_write1_i.lanes[16]) segment1_bank2[dma_ram_write1_i.row[6:0]][7:0]   <=
           dma_ram_write1_i.data[135:128];
-      if (dma_ram_write1_i.lanes[17]) segment1[dma_ram_write1_i.row[6:0]][143:136] <=
+      if (dma_ram_write1_i.lanes[17]) segment1_bank2[dma_ram_write1_i.row[6:0]][15:8]  <=
           dma_ram_write1_i.data[143:136];
-      if (dma_ram_write1_i.lanes[18]) segment1[dma_ram_write1_i.row[6:0]][151:144] <=
+      if (dma_ram_write1_i.lanes[18]) segment1_bank2[dma_ram_write1_i.row[6:0]][23:16] <=
           dma_ram_write1_i.data[151:144];
-      if (dma_ram_write1_i.lanes[19]) segment1[dma_ram_write1_i.row[6:0]][159:152] <=
+      if (dma_ram_write1_i.lanes[19]) segment1_bank2[dma_ram_write1_i.row[6:0]][31:24] <=
           dma_ram_write1_i.data[159:152];
-      if (dma_ram_write1_i.lanes[20]) segment1[dma_ram_write1_i.row[6:0]][167:160] <=
+      if (dma_ram_write1_i.lanes[20]) segment1_bank2[dma_ram_write1_i.row[6:0]][39:32] <=
           dma_ram_write1_i.data[167:160];
-      if (dma_ram_write1_i.lanes[21]) segment1[dma_ram_write1_i.row[6:0]][175:168] <=
+      if (dma_ram_write1_i.lanes[21]) segment1_bank2[dma_ram_write1_i.row[6:0]][47:40] <=
           dma_ram_write1_i.data[175:168];
-      if (dma_ram_write1_i.lanes[22]) segment1[dma_ram_write1_i.row[6:0]][183:176] <=
+      if (dma_ram_write1_i.lanes[22]) segment1_bank2[dma_ram_write1_i.row[6:0]][55:48] <=
           dma_ram_write1_i.data[183:176];
-      if (dma_ram_write1_i.lanes[23]) segment1[dma_ram_write1_i.row[6:0]][191:184] <=
+      if (dma_ram_write1_i.lanes[23]) segment1_bank2[dma_ram_write1_i.row[6:0]][63:56] <=
           dma_ram_write1_i.data[191:184];
-      if (dma_ram_write1_i.lanes[24]) segment1[dma_ram_write1_i.row[6:0]][199:192] <=
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (dma_ram_write1_valid_i) begin
+      if (dma_ram_write1_i.lanes[24]) segment1_bank3[dma_ram_write1_i.row[6:0]][7:0]   <=
           dma_ram_write1_i.data[199:192];
-      if (dma_ram_write1_i.lanes[25]) segment1[dma_ram_write1_i.row[6:0]][207:200] <=
+      if (dma_ram_write1_i.lanes[25]) segment1_bank3[dma_ram_write1_i.row[6:0]][15:8]  <=
           dma_ram_write1_i.data[207:200];
-      if (dma_ram_write1_i.lanes[26]) segment1[dma_ram_write1_i.row[6:0]][215:208] <=
+      if (dma_ram_write1_i.lanes[26]) segment1_bank3[dma_ram_write1_i.row[6:0]][23:16] <=
           dma_ram_write1_i.data[215:208];
-      if (dma_ram_write1_i.lanes[27]) segment1[dma_ram_write1_i.row[6:0]][223:216] <=
+      if (dma_ram_write1_i.lanes[27]) segment1_bank3[dma_ram_write1_i.row[6:0]][31:24] <=
           dma_ram_write1_i.data[223:216];
-      if (dma_ram_write1_i.lanes[28]) segment1[dma_ram_write1_i.row[6:0]][231:224] <=
+      if (dma_ram_write1_i.lanes[28]) segment1_bank3[dma_ram_write1_i.row[6:0]][39:32] <=
           dma_ram_write1_i.data[231:224];
-      if (dma_ram_write1_i.lanes[29]) segment1[dma_ram_write1_i.row[6:0]][239:232] <=
+      if (dma_ram_write1_i.lanes[29]) segment1_bank3[dma_ram_write1_i.row[6:0]][47:40] <=
           dma_ram_write1_i.data[239:232];
-      if (dma_ram_write1_i.lanes[30]) segment1[dma_ram_write1_i.row[6:0]][247:240] <=
+      if (dma_ram_write1_i.lanes[30]) segment1_bank3[dma_ram_write1_i.row[6:0]][55:48] <=
           dma_ram_write1_i.data[247:240];
-      if (dma_ram_write1_i.lanes[31]) segment1[dma_ram_write1_i.row[6:0]][255:248] <=
+      if (dma_ram_write1_i.lanes[31]) segment1_bank3[dma_ram_write1_i.row[6:0]][63:56] <=
           dma_ram_write1_i.data[255:248];
-      if (dma_ram_write1_i.lanes[32]) segment1[dma_ram_write1_i.row[6:0]][263:256] <=
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (dma_ram_write1_valid_i) begin
+      if (dma_ram_write1_i.lanes[32]) segment1_bank4[dma_ram_write1_i.row[6:0]][7:0]   <=
           dma_ram_write1_i.data[263:256];
-      if (dma_ram_write1_i.lanes[33]) segment1[dma_ram_write1_i.row[6:0]][271:264] <=
+      if (dma_ram_write1_i.lanes[33]) segment1_bank4[dma_ram_write1_i.row[6:0]][15:8]  <=
           dma_ram_write1_i.data[271:264];
-      if (dma_ram_write1_i.lanes[34]) segment1[dma_ram_write1_i.row[6:0]][279:272] <=
+      if (dma_ram_write1_i.lanes[34]) segment1_bank4[dma_ram_write1_i.row[6:0]][23:16] <=
           dma_ram_write1_i.data[279:272];
-      if (dma_ram_write1_i.lanes[35]) segment1[dma_ram_write1_i.row[6:0]][287:280] <=
+      if (dma_ram_write1_i.lanes[35]) segment1_bank4[dma_ram_write1_i.row[6:0]][31:24] <=
           dma_ram_write1_i.data[287:280];
-      if (dma_ram_write1_i.lanes[36]) segment1[dma_ram_write1_i.row[6:0]][295:288] <=
+      if (dma_ram_write1_i.lanes[36]) segment1_bank4[dma_ram_write1_i.row[6:0]][39:32] <=
           dma_ram_write1_i.data[295:288];
-      if (dma_ram_write1_i.lanes[37]) segment1[dma_ram_write1_i.row[6:0]][303:296] <=
+      if (dma_ram_write1_i.lanes[37]) segment1_bank4[dma_ram_write1_i.row[6:0]][47:40] <=
           dma_ram_write1_i.data[303:296];
-      if (dma_ram_write1_i.lanes[38]) segment1[dma_ram_write1_i.row[6:0]][311:304] <=
+      if (dma_ram_write1_i.lanes[38]) segment1_bank4[dma_ram_write1_i.row[6:0]][55:48] <=
           dma_ram_write1_i.data[311:304];
-      if (dma_ram_write1_i.lanes[39]) segment1[dma_ram_write1_i.row[6:0]][319:312] <=
+      if (dma_ram_write1_i.lanes[39]) segment1_bank4[dma_ram_write1_i.row[6:0]][63:56] <=
           dma_ram_write1_i.data[319:312];
-      if (dma_ram_write1_i.lanes[40]) segment1[dma_ram_write1_i.row[6:0]][327:320] <=
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (dma_ram_write1_valid_i) begin
+      if (dma_ram_write1_i.lanes[40]) segment1_bank5[dma_ram_write1_i.row[6:0]][7:0]   <=
           dma_ram_write1_i.data[327:320];
-      if (dma_ram_write1_i.lanes[41]) segment1[dma_ram_write1_i.row[6:0]][335:328] <=
+      if (dma_ram_write1_i.lanes[41]) segment1_bank5[dma_ram_write1_i.row[6:0]][15:8]  <=
           dma_ram_write1_i.data[335:328];
-      if (dma_ram_write1_i.lanes[42]) segment1[dma_ram_write1_i.row[6:0]][343:336] <=
+      if (dma_ram_write1_i.lanes[42]) segment1_bank5[dma_ram_write1_i.row[6:0]][23:16] <=
           dma_ram_write1_i.data[343:336];
-      if (dma_ram_write1_i.lanes[43]) segment1[dma_ram_write1_i.row[6:0]][351:344] <=
+      if (dma_ram_write1_i.lanes[43]) segment1_bank5[dma_ram_write1_i.row[6:0]][31:24] <=
           dma_ram_write1_i.data[351:344];
-      if (dma_ram_write1_i.lanes[44]) segment1[dma_ram_write1_i.row[6:0]][359:352] <=
+      if (dma_ram_write1_i.lanes[44]) segment1_bank5[dma_ram_write1_i.row[6:0]][39:32] <=
           dma_ram_write1_i.data[359:352];
-      if (dma_ram_write1_i.lanes[45]) segment1[dma_ram_write1_i.row[6:0]][367:360] <=
+      if (dma_ram_write1_i.lanes[45]) segment1_bank5[dma_ram_write1_i.row[6:0]][47:40] <=
           dma_ram_write1_i.data[367:360];
-      if (dma_ram_write1_i.lanes[46]) segment1[dma_ram_write1_i.row[6:0]][375:368] <=
+      if (dma_ram_write1_i.lanes[46]) segment1_bank5[dma_ram_write1_i.row[6:0]][55:48] <=
           dma_ram_write1_i.data[375:368];
-      if (dma_ram_write1_i.lanes[47]) segment1[dma_ram_write1_i.row[6:0]][383:376] <=
+      if (dma_ram_write1_i.lanes[47]) segment1_bank5[dma_ram_write1_i.row[6:0]][63:56] <=
           dma_ram_write1_i.data[383:376];
-      if (dma_ram_write1_i.lanes[48]) segment1[dma_ram_write1_i.row[6:0]][391:384] <=
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (dma_ram_write1_valid_i) begin
+      if (dma_ram_write1_i.lanes[48]) segment1_bank6[dma_ram_write1_i.row[6:0]][7:0]   <=
           dma_ram_write1_i.data[391:384];
-      if (dma_ram_write1_i.lanes[49]) segment1[dma_ram_write1_i.row[6:0]][399:392] <=
+      if (dma_ram_write1_i.lanes[49]) segment1_bank6[dma_ram_write1_i.row[6:0]][15:8]  <=
           dma_ram_write1_i.data[399:392];
-      if (dma_ram_write1_i.lanes[50]) segment1[dma_ram_write1_i.row[6:0]][407:400] <=
+      if (dma_ram_write1_i.lanes[50]) segment1_bank6[dma_ram_write1_i.row[6:0]][23:16] <=
           dma_ram_write1_i.data[407:400];
-      if (dma_ram_write1_i.lanes[51]) segment1[dma_ram_write1_i.row[6:0]][415:408] <=
+      if (dma_ram_write1_i.lanes[51]) segment1_bank6[dma_ram_write1_i.row[6:0]][31:24] <=
           dma_ram_write1_i.data[415:408];
-      if (dma_ram_write1_i.lanes[52]) segment1[dma_ram_write1_i.row[6:0]][423:416] <=
+      if (dma_ram_write1_i.lanes[52]) segment1_bank6[dma_ram_write1_i.row[6:0]][39:32] <=
           dma_ram_write1_i.data[423:416];
-      if (dma_ram_write1_i.lanes[53]) segment1[dma_ram_write1_i.row[6:0]][431:424] <=
+      if (dma_ram_write1_i.lanes[53]) segment1_bank6[dma_ram_write1_i.row[6:0]][47:40] <=
           dma_ram_write1_i.data[431:424];
-      if (dma_ram_write1_i.lanes[54]) segment1[dma_ram_write1_i.row[6:0]][439:432] <=
+      if (dma_ram_write1_i.lanes[54]) segment1_bank6[dma_ram_write1_i.row[6:0]][55:48] <=
           dma_ram_write1_i.data[439:432];
-      if (dma_ram_write1_i.lanes[55]) segment1[dma_ram_write1_i.row[6:0]][447:440] <=
+      if (dma_ram_write1_i.lanes[55]) segment1_bank6[dma_ram_write1_i.row[6:0]][63:56] <=
           dma_ram_write1_i.data[447:440];
-      if (dma_ram_write1_i.lanes[56]) segment1[dma_ram_write1_i.row[6:0]][455:448] <=
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (dma_ram_write1_valid_i) begin
+      if (dma_ram_write1_i.lanes[56]) segment1_bank7[dma_ram_write1_i.row[6:0]][7:0]   <=
           dma_ram_write1_i.data[455:448];
-      if (dma_ram_write1_i.lanes[57]) segment1[dma_ram_write1_i.row[6:0]][463:456] <=
+      if (dma_ram_write1_i.lanes[57]) segment1_bank7[dma_ram_write1_i.row[6:0]][15:8]  <=
           dma_ram_write1_i.data[463:456];
-      if (dma_ram_write1_i.lanes[58]) segment1[dma_ram_write1_i.row[6:0]][471:464] <=
+      if (dma_ram_write1_i.lanes[58]) segment1_bank7[dma_ram_write1_i.row[6:0]][23:16] <=
           dma_ram_write1_i.data[471:464];
-      if (dma_ram_write1_i.lanes[59]) segment1[dma_ram_write1_i.row[6:0]][479:472] <=
+      if (dma_ram_write1_i.lanes[59]) segment1_bank7[dma_ram_write1_i.row[6:0]][31:24] <=
           dma_ram_write1_i.data[479:472];
-      if (dma_ram_write1_i.lanes[60]) segment1[dma_ram_write1_i.row[6:0]][487:480] <=
+      if (dma_ram_write1_i.lanes[60]) segment1_bank7[dma_ram_write1_i.row[6:0]][39:32] <=
           dma_ram_write1_i.data[487:480];
-      if (dma_ram_write1_i.lanes[61]) segment1[dma_ram_write1_i.row[6:0]][495:488] <=
+      if (dma_ram_write1_i.lanes[61]) segment1_bank7[dma_ram_write1_i.row[6:0]][47:40] <=
           dma_ram_write1_i.data[495:488];
-      if (dma_ram_write1_i.lanes[62]) segment1[dma_ram_write1_i.row[6:0]][503:496] <=
+      if (dma_ram_write1_i.lanes[62]) segment1_bank7[dma_ram_write1_i.row[6:0]][55:48] <=
           dma_ram_write1_i.data[503:496];
-      if (dma_ram_write1_i.lanes[63]) segment1[dma_ram_write1_i.row[6:0]][511:504] <=
+      if (dma_ram_write1_i.lanes[63]) segment1_bank7[dma_ram_write1_i.row[6:0]][63:56] <=
           dma_ram_write1_i.data[511:504];
     end
   end

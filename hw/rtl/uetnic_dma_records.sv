@@ -42,7 +42,8 @@ module uetnic_dma_records (
   logic                        may_issue;
   logic                        offer_ready;
   logic [4:0]                  oldest_row_q;
-  logic [127:0]                word0_q;
+  logic [63:0]                 word0_bank0_q;
+  logic [63:0]                 word0_bank1_q;
   logic                        shown_valid_q;
   uetnic_pkg::outcome_batch_t  shown_q;
   logic                        shown_ready;
@@ -51,7 +52,9 @@ module uetnic_dma_records (
   logic                        ledger_busy;
   logic                        busy_tap_q;
 
-  (* ram_style = "distributed" *) logic [127:0] segment0 [32];
+  (* ram_style = "distributed" *) logic [63:0] segment0_bank0 [32];
+
+  (* ram_style = "distributed" *) logic [63:0] segment0_bank1 [32];
 
   assign dma_desc.tag          = {6'd0, ledger_tag};
   assign dma_desc.length       = {11'd0, held_q.length};
@@ -101,7 +104,11 @@ module uetnic_dma_records (
   end
 
   always_ff @(posedge clk_i) begin
-    if (ledger_done_valid && ledger_done_ready) word0_q <= segment0[oldest_row_q];
+    if (ledger_done_valid && ledger_done_ready) word0_bank0_q <= segment0_bank0[oldest_row_q];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (ledger_done_valid && ledger_done_ready) word0_bank1_q <= segment0_bank1[oldest_row_q];
   end
 
   always_ff @(posedge clk_i) begin
@@ -117,7 +124,7 @@ module uetnic_dma_records (
   assign record_valid_o  = shown_valid_q;
   assign record_o.meta   = shown_q.meta;
   assign record_o.failed = shown_q.failed;
-  assign record_o.bytes  = word0_q;
+  assign record_o.bytes  = {word0_bank1_q, word0_bank0_q};
 
   always_ff @(posedge clk_i) begin
     if (rst_i) record_waited_q <= 1'b0;
@@ -134,37 +141,42 @@ module uetnic_dma_records (
 
   always_ff @(posedge clk_i) begin
     if (dma_ram_write0_valid_i) begin
-      if (dma_ram_write0_i.lanes[0])  segment0[dma_ram_write0_i.row[4:0]][7:0]     <=
+      if (dma_ram_write0_i.lanes[0]) segment0_bank0[dma_ram_write0_i.row[4:0]][7:0]   <=
           dma_ram_write0_i.data[7:0];
-      if (dma_ram_write0_i.lanes[1])  segment0[dma_ram_write0_i.row[4:0]][15:8]    <=
+      if (dma_ram_write0_i.lanes[1]) segment0_bank0[dma_ram_write0_i.row[4:0]][15:8]  <=
           dma_ram_write0_i.data[15:8];
-      if (dma_ram_write0_i.lanes[2])  segment0[dma_ram_write0_i.row[4:0]][23:16]   <=
+      if (dma_ram_write0_i.lanes[2]) segment0_bank0[dma_ram_write0_i.row[4:0]][23:16] <=
           dma_ram_write0_i.data[23:16];
-      if (dma_ram_write0_i.lanes[3])  segment0[dma_ram_write0_i.row[4:0]][31:24]   <=
+      if (dma_ram_write0_i.lanes[3]) segment0_bank0[dma_ram_write0_i.row[4:0]][31:24] <=
           dma_ram_write0_i.data[31:24];
-      if (dma_ram_write0_i.lanes[4])  segment0[dma_ram_write0_i.row[4:0]][39:32]   <=
+      if (dma_ram_write0_i.lanes[4]) segment0_bank0[dma_ram_write0_i.row[4:0]][39:32] <=
           dma_ram_write0_i.data[39:32];
-      if (dma_ram_write0_i.lanes[5])  segment0[dma_ram_write0_i.row[4:0]][47:40]   <=
+      if (dma_ram_write0_i.lanes[5]) segment0_bank0[dma_ram_write0_i.row[4:0]][47:40] <=
           dma_ram_write0_i.data[47:40];
-      if (dma_ram_write0_i.lanes[6])  segment0[dma_ram_write0_i.row[4:0]][55:48]   <=
+      if (dma_ram_write0_i.lanes[6]) segment0_bank0[dma_ram_write0_i.row[4:0]][55:48] <=
           dma_ram_write0_i.data[55:48];
-      if (dma_ram_write0_i.lanes[7])  segment0[dma_ram_write0_i.row[4:0]][63:56]   <=
+      if (dma_ram_write0_i.lanes[7]) segment0_bank0[dma_ram_write0_i.row[4:0]][63:56] <=
           dma_ram_write0_i.data[63:56];
-      if (dma_ram_write0_i.lanes[8])  segment0[dma_ram_write0_i.row[4:0]][71:64]   <=
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (dma_ram_write0_valid_i) begin
+      if (dma_ram_write0_i.lanes[8])  segment0_bank1[dma_ram_write0_i.row[4:0]][7:0]   <=
           dma_ram_write0_i.data[71:64];
-      if (dma_ram_write0_i.lanes[9])  segment0[dma_ram_write0_i.row[4:0]][79:72]   <=
+      if (dma_ram_write0_i.lanes[9])  segment0_bank1[dma_ram_write0_i.row[4:0]][15:8]  <=
           dma_ram_write0_i.data[79:72];
-      if (dma_ram_write0_i.lanes[10]) segment0[dma_ram_write0_i.row[4:0]][87:80]   <=
+      if (dma_ram_write0_i.lanes[10]) segment0_bank1[dma_ram_write0_i.row[4:0]][23:16] <=
           dma_ram_write0_i.data[87:80];
-      if (dma_ram_write0_i.lanes[11]) segment0[dma_ram_write0_i.row[4:0]][95:88]   <=
+      if (dma_ram_write0_i.lanes[11]) segment0_bank1[dma_ram_write0_i.row[4:0]][31:24] <=
           dma_ram_write0_i.data[95:88];
-      if (dma_ram_write0_i.lanes[12]) segment0[dma_ram_write0_i.row[4:0]][103:96]  <=
+      if (dma_ram_write0_i.lanes[12]) segment0_bank1[dma_ram_write0_i.row[4:0]][39:32] <=
           dma_ram_write0_i.data[103:96];
-      if (dma_ram_write0_i.lanes[13]) segment0[dma_ram_write0_i.row[4:0]][111:104] <=
+      if (dma_ram_write0_i.lanes[13]) segment0_bank1[dma_ram_write0_i.row[4:0]][47:40] <=
           dma_ram_write0_i.data[111:104];
-      if (dma_ram_write0_i.lanes[14]) segment0[dma_ram_write0_i.row[4:0]][119:112] <=
+      if (dma_ram_write0_i.lanes[14]) segment0_bank1[dma_ram_write0_i.row[4:0]][55:48] <=
           dma_ram_write0_i.data[119:112];
-      if (dma_ram_write0_i.lanes[15]) segment0[dma_ram_write0_i.row[4:0]][127:120] <=
+      if (dma_ram_write0_i.lanes[15]) segment0_bank1[dma_ram_write0_i.row[4:0]][63:56] <=
           dma_ram_write0_i.data[127:120];
     end
   end

@@ -42,7 +42,10 @@ module uetnic_dma_records_slot_reader (
   logic                        may_issue;
   logic                        offer_ready;
   logic [6:0]                  oldest_row_q;
-  logic [255:0]                word0_q;
+  logic [63:0]                 word0_bank0_q;
+  logic [63:0]                 word0_bank1_q;
+  logic [63:0]                 word0_bank2_q;
+  logic [63:0]                 word0_bank3_q;
   logic                        shown_valid_q;
   uetnic_pkg::outcome_claim_t  shown_q;
   logic                        shown_ready;
@@ -51,7 +54,13 @@ module uetnic_dma_records_slot_reader (
   logic                        ledger_busy;
   logic                        busy_tap_q;
 
-  (* ram_style = "block" *) logic [255:0] segment0 [128];
+  (* ram_style = "block" *) logic [63:0] segment0_bank0 [128];
+
+  (* ram_style = "block" *) logic [63:0] segment0_bank1 [128];
+
+  (* ram_style = "block" *) logic [63:0] segment0_bank2 [128];
+
+  (* ram_style = "block" *) logic [63:0] segment0_bank3 [128];
 
   assign dma_desc.tag          = {4'd0, ledger_tag};
   assign dma_desc.length       = {9'd0, held_q.length};
@@ -101,7 +110,19 @@ module uetnic_dma_records_slot_reader (
   end
 
   always_ff @(posedge clk_i) begin
-    if (ledger_done_valid && ledger_done_ready) word0_q <= segment0[oldest_row_q];
+    if (ledger_done_valid && ledger_done_ready) word0_bank0_q <= segment0_bank0[oldest_row_q];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (ledger_done_valid && ledger_done_ready) word0_bank1_q <= segment0_bank1[oldest_row_q];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (ledger_done_valid && ledger_done_ready) word0_bank2_q <= segment0_bank2[oldest_row_q];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (ledger_done_valid && ledger_done_ready) word0_bank3_q <= segment0_bank3[oldest_row_q];
   end
 
   always_ff @(posedge clk_i) begin
@@ -117,7 +138,7 @@ module uetnic_dma_records_slot_reader (
   assign record_valid_o  = shown_valid_q;
   assign record_o.meta   = shown_q.meta;
   assign record_o.failed = shown_q.failed;
-  assign record_o.bytes  = word0_q;
+  assign record_o.bytes  = {word0_bank3_q, word0_bank2_q, word0_bank1_q, word0_bank0_q};
 
   always_ff @(posedge clk_i) begin
     if (rst_i) record_waited_q <= 1'b0;
@@ -134,69 +155,84 @@ module uetnic_dma_records_slot_reader (
 
   always_ff @(posedge clk_i) begin
     if (dma_ram_write0_valid_i) begin
-      if (dma_ram_write0_i.lanes[0])  segment0[dma_ram_write0_i.row[6:0]][7:0]     <=
+      if (dma_ram_write0_i.lanes[0]) segment0_bank0[dma_ram_write0_i.row[6:0]][7:0]   <=
           dma_ram_write0_i.data[7:0];
-      if (dma_ram_write0_i.lanes[1])  segment0[dma_ram_write0_i.row[6:0]][15:8]    <=
+      if (dma_ram_write0_i.lanes[1]) segment0_bank0[dma_ram_write0_i.row[6:0]][15:8]  <=
           dma_ram_write0_i.data[15:8];
-      if (dma_ram_write0_i.lanes[2])  segment0[dma_ram_write0_i.row[6:0]][23:16]   <=
+      if (dma_ram_write0_i.lanes[2]) segment0_bank0[dma_ram_write0_i.row[6:0]][23:16] <=
           dma_ram_write0_i.data[23:16];
-      if (dma_ram_write0_i.lanes[3])  segment0[dma_ram_write0_i.row[6:0]][31:24]   <=
+      if (dma_ram_write0_i.lanes[3]) segment0_bank0[dma_ram_write0_i.row[6:0]][31:24] <=
           dma_ram_write0_i.data[31:24];
-      if (dma_ram_write0_i.lanes[4])  segment0[dma_ram_write0_i.row[6:0]][39:32]   <=
+      if (dma_ram_write0_i.lanes[4]) segment0_bank0[dma_ram_write0_i.row[6:0]][39:32] <=
           dma_ram_write0_i.data[39:32];
-      if (dma_ram_write0_i.lanes[5])  segment0[dma_ram_write0_i.row[6:0]][47:40]   <=
+      if (dma_ram_write0_i.lanes[5]) segment0_bank0[dma_ram_write0_i.row[6:0]][47:40] <=
           dma_ram_write0_i.data[47:40];
-      if (dma_ram_write0_i.lanes[6])  segment0[dma_ram_write0_i.row[6:0]][55:48]   <=
+      if (dma_ram_write0_i.lanes[6]) segment0_bank0[dma_ram_write0_i.row[6:0]][55:48] <=
           dma_ram_write0_i.data[55:48];
-      if (dma_ram_write0_i.lanes[7])  segment0[dma_ram_write0_i.row[6:0]][63:56]   <=
+      if (dma_ram_write0_i.lanes[7]) segment0_bank0[dma_ram_write0_i.row[6:0]][63:56] <=
           dma_ram_write0_i.data[63:56];
-      if (dma_ram_write0_i.lanes[8])  segment0[dma_ram_write0_i.row[6:0]][71:64]   <=
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (dma_ram_write0_valid_i) begin
+      if (dma_ram_write0_i.lanes[8])  segment0_bank1[dma_ram_write0_i.row[6:0]][7:0]   <=
           dma_ram_write0_i.data[71:64];
-      if (dma_ram_write0_i.lanes[9])  segment0[dma_ram_write0_i.row[6:0]][79:72]   <=
+      if (dma_ram_write0_i.lanes[9])  segment0_bank1[dma_ram_write0_i.row[6:0]][15:8]  <=
           dma_ram_write0_i.data[79:72];
-      if (dma_ram_write0_i.lanes[10]) segment0[dma_ram_write0_i.row[6:0]][87:80]   <=
+      if (dma_ram_write0_i.lanes[10]) segment0_bank1[dma_ram_write0_i.row[6:0]][23:16] <=
           dma_ram_write0_i.data[87:80];
-      if (dma_ram_write0_i.lanes[11]) segment0[dma_ram_write0_i.row[6:0]][95:88]   <=
+      if (dma_ram_write0_i.lanes[11]) segment0_bank1[dma_ram_write0_i.row[6:0]][31:24] <=
           dma_ram_write0_i.data[95:88];
-      if (dma_ram_write0_i.lanes[12]) segment0[dma_ram_write0_i.row[6:0]][103:96]  <=
+      if (dma_ram_write0_i.lanes[12]) segment0_bank1[dma_ram_write0_i.row[6:0]][39:32] <=
           dma_ram_write0_i.data[103:96];
-      if (dma_ram_write0_i.lanes[13]) segment0[dma_ram_write0_i.row[6:0]][111:104] <=
+      if (dma_ram_write0_i.lanes[13]) segment0_bank1[dma_ram_write0_i.row[6:0]][47:40] <=
           dma_ram_write0_i.data[111:104];
-      if (dma_ram_write0_i.lanes[14]) segment0[dma_ram_write0_i.row[6:0]][119:112] <=
+      if (dma_ram_write0_i.lanes[14]) segment0_bank1[dma_ram_write0_i.row[6:0]][55:48] <=
           dma_ram_write0_i.data[119:112];
-      if (dma_ram_write0_i.lanes[15]) segment0[dma_ram_write0_i.row[6:0]][127:120] <=
+      if (dma_ram_write0_i.lanes[15]) segment0_bank1[dma_ram_write0_i.row[6:0]][63:56] <=
           dma_ram_write0_i.data[127:120];
-      if (dma_ram_write0_i.lanes[16]) segment0[dma_ram_write0_i.row[6:0]][135:128] <=
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (dma_ram_write0_valid_i) begin
+      if (dma_ram_write0_i.lanes[16]) segment0_bank2[dma_ram_write0_i.row[6:0]][7:0]   <=
           dma_ram_write0_i.data[135:128];
-      if (dma_ram_write0_i.lanes[17]) segment0[dma_ram_write0_i.row[6:0]][143:136] <=
+      if (dma_ram_write0_i.lanes[17]) segment0_bank2[dma_ram_write0_i.row[6:0]][15:8]  <=
           dma_ram_write0_i.data[143:136];
-      if (dma_ram_write0_i.lanes[18]) segment0[dma_ram_write0_i.row[6:0]][151:144] <=
+      if (dma_ram_write0_i.lanes[18]) segment0_bank2[dma_ram_write0_i.row[6:0]][23:16] <=
           dma_ram_write0_i.data[151:144];
-      if (dma_ram_write0_i.lanes[19]) segment0[dma_ram_write0_i.row[6:0]][159:152] <=
+      if (dma_ram_write0_i.lanes[19]) segment0_bank2[dma_ram_write0_i.row[6:0]][31:24] <=
           dma_ram_write0_i.data[159:152];
-      if (dma_ram_write0_i.lanes[20]) segment0[dma_ram_write0_i.row[6:0]][167:160] <=
+      if (dma_ram_write0_i.lanes[20]) segment0_bank2[dma_ram_write0_i.row[6:0]][39:32] <=
           dma_ram_write0_i.data[167:160];
-      if (dma_ram_write0_i.lanes[21]) segment0[dma_ram_write0_i.row[6:0]][175:168] <=
+      if (dma_ram_write0_i.lanes[21]) segment0_bank2[dma_ram_write0_i.row[6:0]][47:40] <=
           dma_ram_write0_i.data[175:168];
-      if (dma_ram_write0_i.lanes[22]) segment0[dma_ram_write0_i.row[6:0]][183:176] <=
+      if (dma_ram_write0_i.lanes[22]) segment0_bank2[dma_ram_write0_i.row[6:0]][55:48] <=
           dma_ram_write0_i.data[183:176];
-      if (dma_ram_write0_i.lanes[23]) segment0[dma_ram_write0_i.row[6:0]][191:184] <=
+      if (dma_ram_write0_i.lanes[23]) segment0_bank2[dma_ram_write0_i.row[6:0]][63:56] <=
           dma_ram_write0_i.data[191:184];
-      if (dma_ram_write0_i.lanes[24]) segment0[dma_ram_write0_i.row[6:0]][199:192] <=
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (dma_ram_write0_valid_i) begin
+      if (dma_ram_write0_i.lanes[24]) segment0_bank3[dma_ram_write0_i.row[6:0]][7:0]   <=
           dma_ram_write0_i.data[199:192];
-      if (dma_ram_write0_i.lanes[25]) segment0[dma_ram_write0_i.row[6:0]][207:200] <=
+      if (dma_ram_write0_i.lanes[25]) segment0_bank3[dma_ram_write0_i.row[6:0]][15:8]  <=
           dma_ram_write0_i.data[207:200];
-      if (dma_ram_write0_i.lanes[26]) segment0[dma_ram_write0_i.row[6:0]][215:208] <=
+      if (dma_ram_write0_i.lanes[26]) segment0_bank3[dma_ram_write0_i.row[6:0]][23:16] <=
           dma_ram_write0_i.data[215:208];
-      if (dma_ram_write0_i.lanes[27]) segment0[dma_ram_write0_i.row[6:0]][223:216] <=
+      if (dma_ram_write0_i.lanes[27]) segment0_bank3[dma_ram_write0_i.row[6:0]][31:24] <=
           dma_ram_write0_i.data[223:216];
-      if (dma_ram_write0_i.lanes[28]) segment0[dma_ram_write0_i.row[6:0]][231:224] <=
+      if (dma_ram_write0_i.lanes[28]) segment0_bank3[dma_ram_write0_i.row[6:0]][39:32] <=
           dma_ram_write0_i.data[231:224];
-      if (dma_ram_write0_i.lanes[29]) segment0[dma_ram_write0_i.row[6:0]][239:232] <=
+      if (dma_ram_write0_i.lanes[29]) segment0_bank3[dma_ram_write0_i.row[6:0]][47:40] <=
           dma_ram_write0_i.data[239:232];
-      if (dma_ram_write0_i.lanes[30]) segment0[dma_ram_write0_i.row[6:0]][247:240] <=
+      if (dma_ram_write0_i.lanes[30]) segment0_bank3[dma_ram_write0_i.row[6:0]][55:48] <=
           dma_ram_write0_i.data[247:240];
-      if (dma_ram_write0_i.lanes[31]) segment0[dma_ram_write0_i.row[6:0]][255:248] <=
+      if (dma_ram_write0_i.lanes[31]) segment0_bank3[dma_ram_write0_i.row[6:0]][63:56] <=
           dma_ram_write0_i.data[255:248];
     end
   end

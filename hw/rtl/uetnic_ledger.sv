@@ -118,7 +118,8 @@ module uetnic_ledger (
   assign other_event_first_ready                = other_event_ready;
   assign other_event_valid                      = expiry_valid_i || (reported_valid_q &&
       !(other_event_second_q && expiry_valid_i));
-  assign other_event.cut                        = reported_q.cut;
+  assign other_event.cut                        = reported_valid_q && !(other_event_second_q &&
+      expiry_valid_i) && reported_q.cut;
   assign other_event.expiry                     = (reported_valid_q && !(other_event_second_q &&
       expiry_valid_i)) ? reported_q.expiry : expiry_i;
   assign other_event.reaches                    = reported_q.reaches;
@@ -162,7 +163,7 @@ module uetnic_ledger (
   assign other_event_ready                      = admitted_ready && room_i;
   assign admitted_ready                         = !cut_valid_i;
   assign request.cut                            = cut_valid_i || other_event.cut;
-  assign request.expiry                         = cut_valid_i ? reported_q.expiry : other_event.expiry;
+  assign request.expiry                         = cut_valid_i ? 24'd0 : other_event.expiry;
   assign request.reaches                        = cut_valid_i ? reported_q.reaches : other_event.reaches;
   assign request.past_named                     = cut_valid_i ? reported_q.past_named :
       other_event.past_named;

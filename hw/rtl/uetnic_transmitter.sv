@@ -228,7 +228,7 @@ module uetnic_transmitter (
       brief_q.naming.established ? brief_q.naming.remote : {4'd0, brief_q.order.packet.offset[11:0]}};
   assign head_psn       = brief_q.naming.start + brief_q.head;
   assign control_header = {uetnic_pkg::PdsTypeControl, brief_q.order.probe ? uetnic_pkg::PdsCtlProbe :
-      uetnic_pkg::PdsCtlClearCommand, 3'd0, brief_q.order.probe, 3'd0, brief_q.order.probe ? now_i[19:4] :
+      uetnic_pkg::PdsCtlClearCommand, 3'd0, brief_q.order.probe, 3'd0, brief_q.order.probe ? now_i[21:6] :
       16'd0, 32'd0, spdcid, brief_q.naming.remote, head_psn - {31'd0, !brief_q.order.probe}};
   assign first_piece    = !(|brief_q.order.packet.piece.position);
   assign ses_header     = {2'd0, uetnic_pkg::SesOpWrite, 3'd1, brief_q.order.unreadable, 2'd2,

@@ -34,7 +34,7 @@ module uetnic_walker (
   uetnic_pkg::visit_w54_t finding_q;
   logic                   finding_ready;
   logic [5:0]             hole_q;
-  logic [27:0]            then_q;
+  logic [25:0]            then_q;
   logic                   found_valid_q;
   uetnic_pkg::visit_w70_t found_q;
   logic                   found_ready;
@@ -107,7 +107,7 @@ module uetnic_walker (
           12'd0;
       finding_q.pdc        <= current_q.pdc;
       finding_q.tracker    <= sampling_q ? current_q.named : running_q ? current_q.from : current_q.hole_base;
-      finding_q.probe_sent <= now_i[19:4] - current_q.opaque;
+      finding_q.probe_sent <= now_i[21:6] - current_q.opaque;
     end
   end
 
@@ -147,7 +147,7 @@ module uetnic_walker (
   end
 
   always_ff @(posedge clk_i) begin
-    if (active && step_ready) then_q <= now_i[31:4];
+    if (active && step_ready) then_q <= now_i[31:6];
   end
 
   always_ff @(posedge clk_i) begin
@@ -166,7 +166,7 @@ module uetnic_walker (
       found_q.result     <= finding_q.result;
       found_q.pdc        <= finding_q.pdc;
       found_q.tracker    <= finding_q.tracker + {2'd0, hole_q};
-      found_q.probe_sent <= {then_q - {12'd0, finding_q.probe_sent}, 4'd0};
+      found_q.probe_sent <= {then_q - {10'd0, finding_q.probe_sent}, 6'd0};
     end
   end
 

@@ -20,7 +20,7 @@ var (
 
 var (
 	verilatorFlags = []string{
-		"--cc", "--assert", "-O3", "--x-assign", "fast", "--x-initial", "fast",
+		"--cc", "--assert", "-O3", "--x-assign", "fast", "--x-initial", "unique",
 		"-Wno-fatal", "-Wno-lint", "-Wno-style", "--prefix", "Vmodel",
 		"--output-split", "20000", "--output-split-cfuncs", "2000",
 	}

@@ -61,7 +61,7 @@ type Model struct {
 
 var errClosed = errors.New("the model is closed")
 
-// New makes an instance with all inputs at zero. The caller must Close it.
+// New makes an instance with all inputs at zero, and junk in its registers and RAMs. The caller must Close it.
 func (l *Library) New() (*Model, error) {
 	m := &Model{lib: l, args: [2]uintptr{l.create()}, pins: make(map[string]Pin, len(l.ports))}
 	if l.failure(m.args[0]) != "" {

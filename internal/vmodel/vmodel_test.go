@@ -156,3 +156,26 @@ func BenchmarkTick(b *testing.B) {
 		}
 	}
 }
+
+func TestStatePowersUpWithJunk(t *testing.T) {
+	lib, err := Build(t.Context(), Design{Top: "idle", Ports: []Port{{"in_i", 64, true}, {"out_o", 64, false}}, Files: []File{{"idle.sv", `
+module idle (input logic clk_i, input logic [63:0] in_i, output logic [63:0] out_o);
+  logic [63:0] held;
+  always @(posedge clk_i) if (in_i != 0) held <= in_i;
+  assign out_o = held;
+endmodule
+`}}}, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	m, err := lib.New()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if tick(t, m, 1); m.Pin("in_i").Uint() != 0 || m.Pin("out_o").Uint() == 0 {
+		t.Errorf("the input began as %#x and the register as %#x", m.Pin("in_i").Uint(), m.Pin("out_o").Uint())
+	}
+	if err := m.Close(); err != nil {
+		t.Error(err)
+	}
+}

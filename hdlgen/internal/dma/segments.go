@@ -51,19 +51,39 @@ func (g geometry) placeOf(beat hdl.UInt, beatBytes int) beatPlace {
 
 func (b beatPlace) inSegment(i int) hdl.Bit { return b.column.Top().UInt(1).Is(i) }
 
+// bankBytes is the width of one block RAM with byte enables. A wider array would map to the same
+// blocks, but takes Yosys a time that grows with the square of its width.
+const bankBytes = 8
+
+// A segment is banks side by side, the lowest bytes first.
+type segment []*hdl.RAM[hdl.UInt]
+
+// Read is the row that was named when enable last held.
+func (s segment) Read(name string, enable hdl.Bit, row hdl.UInt) hdl.UInt {
+	words := make([]hdl.UInt, len(s))
+	for i, bank := range s {
+		words[i] = bank.Read(numbered(name+"_bank", i), enable, row)
+	}
+	return hdl.Join(words)
+}
+
 // landingRAM declares the RAM that takes the engine's writes to the first bytes of each row, and
 // returns its segments.
-func (l link) landingRAM(m *hdl.Module, rows, bytes int) []*hdl.RAM[hdl.UInt] {
+func (l link) landingRAM(m *hdl.Module, rows, bytes int) []segment {
 	hdl.Require(rows*l.rowBytes() <= 1<<l.addressBits, "the DMA engine cannot reach %d rows of RAM", rows)
-	var rams []*hdl.RAM[hdl.UInt]
+	var rams []segment
 	for i, w := range l.writes {
 		n := min(l.segmentBytes, bytes-i*l.segmentBytes)
 		if n <= 0 {
 			break
 		}
-		ram := hdl.NewRAM(m, numbered("segment", i), hdl.Bits(8*n), rows, cells.StyleFor(rows))
-		ram.WriteLanes(w.Valid, w.Data.Row.Low(hdl.IndexBits(rows)), w.Data.Data.Low(8*n), w.Data.Lanes.Low(n))
-		rams = append(rams, ram)
+		banks := make(segment, n/bankBytes)
+		for j := range banks {
+			banks[j] = hdl.NewRAM(m, numbered(numbered("segment", i)+"_bank", j), hdl.Bits(8*bankBytes), rows, cells.StyleFor(rows))
+			banks[j].WriteLanes(w.Valid, w.Data.Row.Low(hdl.IndexBits(rows)),
+				w.Data.Data.Field(8*bankBytes*j, 8*bankBytes), w.Data.Lanes.Field(bankBytes*j, bankBytes))
+		}
+		rams = append(rams, banks)
 	}
 	return rams
 }

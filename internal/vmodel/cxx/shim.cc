@@ -1,6 +1,7 @@
 // The C interface of a model. The build defines VMODEL_PORTS, and VMODEL_CLOCK
 // and VMODEL_TRACE where they apply.
 #include <cstdio>
+#include <cstring>
 #include <memory>
 #include <string>
 
@@ -105,7 +106,12 @@ EXPORT Instance* vmodel_new() {
 #ifdef VMODEL_TRACE
         m->context.traceEverOn(true);
 #endif
+        // Registers and RAMs power up with junk, as after a soft reset, so a design that trusts them shows it.
+        m->context.randReset(2);
+        m->context.randSeed(1);
         m->top.reset(new Vmodel(&m->context));
+#define CLEAR(name) std::memset(static_cast<void*>(&m->top->name), 0, sizeof m->top->name);
+        VMODEL_PORTS(CLEAR)
     });
     return m;
 }

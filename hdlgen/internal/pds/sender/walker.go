@@ -6,8 +6,8 @@ import (
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
 )
 
-// probeTick is the low bits of the time that a probe's 16-bit tag leaves out, so that it spans 4 ms.
-const probeTick = 4
+// probeTick is the low bits of the time that a probe's 16-bit tag leaves out, so that it spans 16 ms.
+const probeTick = 6
 
 // A visit is one step of a job. With Sample and Hole clear, it is a packet of the run.
 type visit struct {
