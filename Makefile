@@ -13,7 +13,7 @@ build: ## Build build/uetnic
 
 run: need-simulator build ## Move a file between two simulated cards over a lossy link
 	@rm -f build/received.bin
-	head -c 1048576 /dev/urandom > build/sent.bin
+	head -c 4194304 /dev/urandom > build/sent.bin
 	build/uetnic perf write --payload build/sent.bin --save build/received.bin --loss 0.01
 	cmp build/sent.bin build/received.bin
 	@echo "build/received.bin is identical to build/sent.bin."

@@ -254,7 +254,7 @@ module uetnic_cutter (
       packet_q.owner.destination <= cut.before_.destination;
       packet_q.owner.pdc         <= cut.pdc;
       packet_q.void_             <= cut.before_.failed;
-      packet_q.ack_now           <= cut.last || advice_i.paced || (advice_i.waiting && (cut.before_.in_flight
+      packet_q.ack_now           <= cut.last || advice_i.stalls || (advice_i.waiting && (cut.before_.in_flight
           < 9'd4)) || (cut.before_.in_flight == 9'd255);
       packet_q.nominal           <= cost.nominal;
       packet_q.piece.ticket      <= cut.before_.head.ticket;

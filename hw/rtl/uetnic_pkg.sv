@@ -1003,7 +1003,7 @@ package uetnic_pkg;
   } release_t;
 
   typedef struct packed {
-    logic paced;   // A rate limit may delay the next packet for long.
+    logic stalls;  // More packets, which would draw an ACK unasked, may not follow for long.
     logic waiting; // The next packet must wait for the window, or for other PDCs.
   } advice_t;
 

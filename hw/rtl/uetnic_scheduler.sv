@@ -364,7 +364,9 @@ module uetnic_scheduler (
   assign turn_valid_o     = next_token_valid_q && !turn_recent_q[0] && turn_ready;
   assign turn_o           = next_token_q.pdc;
   assign granted_o        = granted;
-  assign advice_o.paced   = |turned.before_.limits.byte_time;
+  assign advice_o.stalls  = (|turned.before_.limits.byte_time) || (((turned.before_.in_flight + 25'd4228) >
+      {1'b0, turned.before_.limits.threshold}) && ((turned.before_.limits.threshold < 24'h4210) ||
+      turned.before_.others));
   assign advice_o.waiting = turned.before_.others || ((turned.before_.in_flight + 25'd4228) > {1'b0,
       turned.before_.limits.threshold});
   assign alarm_valid_o    = sleepers_earliest_valid;

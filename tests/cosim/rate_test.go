@@ -7,6 +7,7 @@ import (
 
 	"github.com/uetnic/uetnic/fabric"
 	"github.com/uetnic/uetnic/host/perf"
+	"github.com/uetnic/uetnic/host/uet"
 	"github.com/uetnic/uetnic/sim"
 )
 
@@ -65,4 +66,35 @@ func TestSmallWriteEveryFourCycles(t *testing.T) {
 			}
 		})
 	}
+}
+
+// A window that closes without an ACK on its way would open again only after a probe.
+func TestSmallWindowsNeedNoProbes(t *testing.T) {
+	t.Parallel()
+	const size = 96 * kib
+	r := newRig(t, sim.Config{}, 3*size)
+	for packets := 1; packets <= 9; packets++ {
+		for _, pdcs := range []int{1, 3} {
+			var peers []*uet.Peer
+			for i := range pdcs {
+				var err error
+				r.a.Peer, err = r.a.Connect(r.b.Address(), uet.Window(packets*4250))
+				must(t, err)
+				r.post(nil, i*size)
+				must(t, r.await())
+				peers = append(peers, r.a.Peer)
+			}
+			for i, peer := range peers {
+				r.a.Peer = peer
+				r.post(random(size), i*size)
+			}
+			for range pdcs {
+				must(t, r.await())
+			}
+			if probes := r.count(r.A, "probes_sent"); probes != 0 {
+				t.Fatalf("%d probes with %d PDCs in a window of %d packets", probes, pdcs, packets)
+			}
+		}
+	}
+	r.checkMemory()
 }

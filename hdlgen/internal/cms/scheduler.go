@@ -11,6 +11,8 @@ import (
 const (
 	// FlightBits holds the nominal bytes in flight toward one destination: a window and a packet more.
 	FlightBits = 25
+	// AckedAnyway is how many full packets in flight on a PDC make the receiver ACK without being asked.
+	AckedAnyway = 4
 	// fullPacket is the most that a packet counts for in a window.
 	fullPacket = arch.MaxPacketBytes + 8 + 40 + 12 + 16
 	// dueFraction is the bits of a cycle that the rate limiter keeps.
@@ -47,7 +49,7 @@ func CostShape() Cost {
 
 // Advice helps a PDC decide whether a granted packet should ask for an ACK.
 type Advice struct {
-	Paced   hdl.Bit `doc:"A rate limit may delay the next packet for long."`
+	Stalls  hdl.Bit `doc:"More packets, which would draw an ACK unasked, may not follow for long."`
 	Waiting hdl.Bit `doc:"The next packet must wait for the window, or for other PDCs."`
 }
 
@@ -185,10 +187,12 @@ func Schedule(parent *hdl.Module, p arch.Params, in Inputs) Outputs {
 
 	before := turned.Data.Before
 	closing := before.InFlight.Plus(fullPacket).Gt(before.Limits.Threshold.Extend(FlightBits))
+	narrow := before.Limits.Threshold.Lt(before.Limits.Threshold.Lit(AckedAnyway * fullPacket))
+	stalls := before.Limits.ByteTime.Any().Or(closing.And(narrow.Or(before.Others)))
 	return Outputs{
 		Turns:   hdl.NewFlow(turns.Valid, turns.Data.PDC).OutOf(m, "turn"),
 		Granted: hdl.Out(m, "granted", granted),
-		Advice:  hdl.Out(m, "advice", Advice{Paced: before.Limits.ByteTime.Any(), Waiting: before.Others.Or(closing)}),
+		Advice:  hdl.Out(m, "advice", Advice{Stalls: stalls, Waiting: before.Others.Or(closing)}),
 		Alarm:   alarm.OutOf(m, "alarm"),
 	}
 }

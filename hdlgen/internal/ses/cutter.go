@@ -12,9 +12,6 @@ import (
 // payloadShift turns a packet's position in its message into a byte offset.
 var payloadShift = hdl.IndexBits(abi.PayloadBytes)
 
-// ackedAnyway is how many full packets in flight on a PDC make the receiver ACK without being asked.
-const ackedAnyway = 4
-
 // A Message is the data of one operation.
 type Message struct {
 	Ticket          arch.Ticket
@@ -167,11 +164,11 @@ func Cutter(parent *hdl.Module, p arch.Params, in CutterInputs) CutterOutputs {
 // would, over time, split the window into ever smaller groups, each with an ACK of its own.
 func packet(p arch.Params, c cutting, cost cms.Cost, advice cms.Advice) Cut {
 	q := c.Before
-	few := q.InFlight.Lt(q.InFlight.Lit(ackedAnyway))
+	few := q.InFlight.Lt(q.InFlight.Lit(cms.AckedAnyway))
 	address := q.Head.Address.Add(q.Position.AppendZeros(payloadShift).Extend(64))
 	return Cut{
 		Owner: cms.Candidate{Destination: q.Destination, PDC: c.PDC}, Void: q.Failed, Nominal: cost.Nominal,
-		AckNow: c.Last.Or(advice.Paced, advice.Waiting.And(few), q.InFlight.Is(p.PDCWindow-1)),
+		AckNow: c.Last.Or(advice.Stalls, advice.Waiting.And(few), q.InFlight.Is(p.PDCWindow-1)),
 		Piece:  Piece{q.Head.Ticket, q.Position, c.Last, cost.Payload}, Address: address,
 	}
 }
