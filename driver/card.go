@@ -31,7 +31,8 @@ type Info = abi.Info
 type Card struct {
 	bus     Bus
 	info    Info
-	timing  Timing // with its defaults filled in
+	timing  Timing  // with its defaults filled in
+	network Network // likewise
 	timeout time.Duration
 	secure  bool
 	err     error // why the card can no longer be used
@@ -46,7 +47,7 @@ type Card struct {
 
 // Open resets the card on bus and enables it. The caller must Close it.
 func Open(bus Bus, cfg Config) (*Card, error) {
-	c := &Card{bus: bus, timing: cfg.Timing.withDefaults(), timeout: cmp.Or(cfg.Timeout, defaultTimeout)}
+	c := &Card{bus: bus, network: cfg.Network.withDefaults(), timing: cfg.Timing.withDefaults(), timeout: cmp.Or(cfg.Timeout, defaultTimeout)}
 	c.secure = cfg.Protection == ProtectTSS
 	if err := c.identify(); err != nil {
 		return nil, err
@@ -95,6 +96,9 @@ func (c *Card) Info() Info { return c.info }
 
 // Timing returns the timing in force, defaults included.
 func (c *Card) Timing() Timing { return c.timing }
+
+// Network returns the network's settings in force, defaults included.
+func (c *Card) Network() Network { return c.network }
 
 // Now returns the time by the card's Bus.
 func (c *Card) Now() time.Duration { return c.bus.Now() }

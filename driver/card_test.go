@@ -22,6 +22,7 @@ func TestOpenRefusesByName(t *testing.T) {
 		"come out of reset":    func(f *fake, _ *driver.Config) { f.stuck = true },
 		"without TSS":          func(f *fake, c *driver.Config) { f.info.CanTSS, c.Protection = false, driver.ProtectTSS },
 		"Protection 9":         func(_ *fake, c *driver.Config) { c.Protection = 9 },
+		"MTU is 1500":          func(_ *fake, c *driver.Config) { c.Network.MTU = 1500 },
 		"IP is ::1":            func(_ *fake, c *driver.Config) { c.IP = netip.IPv6Loopback() },
 		"MAC is 01":            func(_ *fake, c *driver.Config) { c.MAC[0] = 1 },
 		"LinkGbps is 100":      func(f *fake, _ *driver.Config) { f.info.Width = 128 },
@@ -46,7 +47,7 @@ func TestSettingsFollowFromTheTiming(t *testing.T) {
 	c, err := driver.Open(f, cfg)
 	must(t, err)
 	for offset, want := range map[uint32]uint32{
-		0x100: 1, 0x104: 2, 0x108: 4793<<16 | 0x0100, 0x10c: 0x0100000a, 0x118: 0x55667788, 0x11c: 0x11223344,
+		0x100: 2<<16 | 1, 0x104: 2, 0x108: 4793<<16 | 0x0100, 0x10c: 0x0100000a, 0x118: 0x55667788, 0x11c: 0x11223344,
 		0x120: 3200, // 12.5 bytes a cycle
 		0x124: 500, 0x128: 2000, 0x12c: 7000, 0x134: 12,
 	} {

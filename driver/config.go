@@ -27,6 +27,7 @@ type Config struct {
 	MAC        [6]byte
 	Protection Protection
 	Seed       uint64 // of the start PSNs: fresh random bits for every Open
+	Network    Network
 	Timing     Timing
 	Timeout    time.Duration // for a reset or a table store; 0 means 100 ms
 }
@@ -114,9 +115,10 @@ func CheckAddress(ip netip.Addr, mac [6]byte) error {
 // settings works out the registers, and refuses by name what the card could not do.
 func (cfg Config) settings(info Info) (abi.Settings, error) {
 	s := abi.DefaultSettings()
-	if err := CheckAddress(cfg.IP, cfg.MAC); err != nil {
+	if err := cmp.Or(CheckAddress(cfg.IP, cfg.MAC), cfg.Network.Validate()); err != nil {
 		return s, err
 	}
+	cfg.Network.withDefaults().apply(&s)
 	s.IP, s.MAC, s.Seed = cfg.IP.As4(), cfg.MAC, cfg.Seed
 	switch cfg.Protection {
 	case ProtectTSS:

@@ -18,9 +18,8 @@ import (
 
 // Sizes of work, in bytes.
 const (
-	MaxInline     = abi.InlineBytes // data up to this size travels in the descriptor
-	MaxMessage    = math.MaxUint32
-	PacketPayload = abi.PayloadBytes
+	MaxInline  = abi.InlineBytes // data up to this size travels in the descriptor
+	MaxMessage = math.MaxUint32
 )
 
 const (

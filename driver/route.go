@@ -63,7 +63,7 @@ func (d *Destination) SetLimits(l Limits) error {
 			return fmt.Errorf("the rate limit is %v Gb/s; it must be from %v to the link's %v", l.RateGbps, least, c.timing.LinkGbps)
 		}
 		entry.ByteTime = uint32(math.Round(byteTimeAt1Gbps(int(c.info.ClockMHz)) / l.RateGbps))
-		entry.Burst = uint32(math.Ceil(float64(entry.ByteTime) * abi.PayloadBytes / byteTimeUnit))
+		entry.Burst = uint32(math.Ceil(float64(entry.ByteTime) * float64(c.network.MTU) / byteTimeUnit))
 	}
 	return c.store(abi.TableDestination, d.index, entry)
 }

@@ -24,6 +24,7 @@ type Config struct {
 	Core       hdlgen.Config
 	Seed       uint64 // of faults, the hostile shell, start PSNs and all keys
 	Protection uet.Protection
+	Network    uet.Network // of both cards
 
 	// Timing is given to both cards, and its rate to the link. By default the link
 	// runs at 100 Gb/s, or 25 for a narrower core, and the round trip allows for Faults.Delay.
@@ -60,7 +61,7 @@ func (c Config) withDefaults() Config {
 // Validate refuses what it can without building the core.
 func (c Config) Validate() error {
 	c = c.withDefaults()
-	if err := cmp.Or(c.Core.Validate(), c.Faults.Validate()); err != nil {
+	if err := cmp.Or(c.Core.Validate(), c.Faults.Validate(), c.Network.Validate()); err != nil {
 		return err
 	}
 	switch {

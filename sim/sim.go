@@ -108,7 +108,8 @@ func (p *Pair) Reopen() (err error) {
 	if err := p.closeCards(); err != nil {
 		return err
 	}
-	cfg := uet.Config{Protection: p.cfg.Protection, KeyLog: p.cfg.KeyLog, Rand: p.random, Timing: p.cfg.Timing, Timeout: timeout}
+	cfg := uet.Config{Protection: p.cfg.Protection, KeyLog: p.cfg.KeyLog, Rand: p.random,
+		Network: p.cfg.Network, Timing: p.cfg.Timing, Timeout: timeout}
 	if cfg.Protection == uet.TSS {
 		if cfg.DomainKey, err = uet.NewDomainKey(p.random); err != nil {
 			return err

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/uetnic/uetnic/driver"
 	"github.com/uetnic/uetnic/fabric"
 	"github.com/uetnic/uetnic/host/perf"
 	"github.com/uetnic/uetnic/host/uet"
@@ -25,7 +26,7 @@ const (
 
 // perfFlags are the flags of perf write.
 type perfFlags struct {
-	size, offset        units.Size
+	size, offset, mtu   units.Size
 	iters, depth, pdcs  int
 	lat, bidir, hostile bool
 	rate                float64
@@ -93,6 +94,8 @@ func (f *perfFlags) register(cmd *cobra.Command) {
 	set.Var(oneOf("fixed").lacking("nscc", "rccc", "both"), "cc", "congestion control: a fixed window and rate")
 	set.Float64Var(&f.rate, "rate", 0, "limit the payload to `GBPS` each way")
 	set.Var(&f.tss, "tss", "encrypt with AES-256-GCM; when off, packets carry a CRC")
+	f.mtu = driver.DefaultMTU
+	set.Var(&f.mtu, "mtu", "payload bytes in a full packet: 1024, 2048, 4096 or 8192")
 	set.Var(&f.offset, "offset", "misalign both buffers by this many bytes, below 4096")
 	set.StringVar(&f.payload, "payload", "", "move the bytes of `FILE` once")
 	set.StringVar(&f.save, "save", "", "save the payload that arrived to `FILE`, if verified")
@@ -128,6 +131,8 @@ func (f *perfFlags) check(given func(string) bool) error {
 	switch {
 	case given("rate") && !(f.rate > 0):
 		return fmt.Errorf("--rate is %v, which could never send; leave it out for no limit", f.rate)
+	case f.mtu == 0:
+		return errors.New("--mtu is 0; it must be 1024, 2048, 4096 or 8192")
 	case f.lat && f.bidir:
 		return errors.New("--lat times one message at a time, so it cannot go with --bidir")
 	case f.lat && given("depth") && f.depth != 1:
@@ -151,6 +156,7 @@ func (f *perfFlags) configs(cmd *cobra.Command) (pair sim.Config, run perf.Confi
 		return pair, run, err
 	}
 	pair = sim.Config{Seed: f.seed, Faults: f.faults, Hostile: f.hostile, NoSkip: f.idleSkip.value == "off", Wave: f.wave}
+	pair.Network.MTU = int(min(f.mtu, math.MaxInt))
 	if pair.Core, err = readConfig(cmd); err != nil {
 		return pair, run, err
 	}

@@ -57,6 +57,8 @@ func TestPerfAndInfoRefuseMisuseBeforeAnyBuild(t *testing.T) {
 		"--size 2G":                          "from 0 to 1 GiB",
 		"--iters 0":                          "--iters is 0",
 		"--depth -1":                         "--depth is -1",
+		"--mtu 1500":                         "1024 suits",
+		"--mtu 0":                            "--mtu is 0",
 		"--depth 5000":                       "4096 work slots",
 		"--pdcs 512 --bidir":                 "can open 511",
 		"--offset 4K":                        "from 0 to 4095",

@@ -139,5 +139,5 @@ func ceiling(card *uet.Card, size int) float64 {
 	case uet.Unprotected:
 		e.Protection = wire.ProtectNone
 	}
-	return e.Ceiling(card.Timing().LinkGbps, size, driver.PacketPayload, wire.Request{}, wire.StandardRequest{})
+	return e.Ceiling(card.Timing().LinkGbps, size, card.Network().MTU, wire.Request{}, wire.StandardRequest{})
 }

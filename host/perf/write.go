@@ -163,7 +163,7 @@ func (r *run) drive(ctx context.Context, steps []func() (finished bool, err erro
 	card := r.ends[0].Card()
 	patience := 2 * card.Timing().GiveUpTime()
 	if r.cfg.RateGbps > 0 {
-		patience += time.Duration(2 * 8 * driver.PacketPayload / r.cfg.RateGbps)
+		patience += time.Duration(2 * 8 * float64(card.Network().MTU) / r.cfg.RateGbps)
 	}
 	moved, deadline := r.moved(), r.now()+patience
 	var sent uint64

@@ -31,12 +31,16 @@ const (
 	Unprotected = driver.ProtectNone // only the Ethernet FCS
 )
 
+// A Network is what all the cards of a fabric must agree on, beside their protection.
+type Network = driver.Network
+
 // Config is how to open a card.
 type Config struct {
 	IP         netip.Addr // IPv4
 	MAC        [6]byte
 	Protection Protection
 	DomainKey  DomainKey // needed under TSS, and refused otherwise
+	Network    Network
 
 	// KeyLog, if set, gets a line for each key that the card seals with, as
 	// wire.ReadKeyLog reads it. Whoever has that can read and forge the traffic.
@@ -83,7 +87,8 @@ func Open(bus driver.Bus, cfg Config) (*Card, error) {
 		return nil, err
 	}
 	c.dev, err = driver.Open(bus, driver.Config{
-		IP: cfg.IP, MAC: cfg.MAC, Protection: cfg.Protection, Seed: seed, Timing: cfg.Timing, Timeout: cfg.Timeout,
+		IP: cfg.IP, MAC: cfg.MAC, Protection: cfg.Protection, Seed: seed,
+		Network: cfg.Network, Timing: cfg.Timing, Timeout: cfg.Timeout,
 	})
 	if err != nil {
 		return nil, err
@@ -124,6 +129,9 @@ func (c *Card) Info() driver.Info { return c.dev.Info() }
 
 // Timing returns the timing in force, defaults included.
 func (c *Card) Timing() driver.Timing { return c.dev.Timing() }
+
+// Network returns the network's settings in force, defaults included.
+func (c *Card) Network() Network { return c.dev.Network() }
 
 // Protection returns what guards the card's packets.
 func (c *Card) Protection() Protection { return c.protection }

@@ -57,7 +57,7 @@ func newWriteError(to Address, c driver.Completion) *WriteError {
 		e.advice = fmt.Sprintf("%v; %s", e.ReturnCode, refusalAdvice(e.ReturnCode))
 	case driver.OutcomeTimeout:
 		e.Cause = ErrUnreachable
-		e.advice = "check the link, that both cards use the same protection and domain key, and that the target has connected to this card; then " + reconnect
+		e.advice = "check that the link is up and carries frames of this MTU, that both cards use the same network settings, protection and domain key, and that the target has connected to this card; then " + reconnect
 	case driver.OutcomeRejected:
 		e.Cause, e.NackCode = ErrRejected, wire.NackCode(c.Code)
 		e.advice = fmt.Sprintf("%v; it may have been reset or have no PDC left; %s", e.NackCode, reconnect)
@@ -81,6 +81,8 @@ func refusalAdvice(code wire.ReturnCode) string {
 		return "check the key, and that its region is still registered with that endpoint"
 	case wire.RCPermViolation:
 		return "register the region with RemoteWrite"
+	case wire.RCUnsupportedSize:
+		return "open both cards with the same payload MTU"
 	case wire.RCBadAddr:
 		return "keep the offset and length within the region"
 	default:

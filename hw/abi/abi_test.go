@@ -32,7 +32,7 @@ func TestRecordsHaveTheirBytes(t *testing.T) {
 		{&abi.Command{Index: 0x1234, Table: abi.TableKey}, "3412 05 00"},
 		{&abi.KeyMiss{SourceIP: [4]byte{10, 0, 0, 2}, SDI: 0x123456, AN: 1, Epoch: 0x789a}, "0a000002 563412 01 9a78 0000"},
 		{&abi.Doorbell{Posted: 0xbeef}, "efbe0000"},
-		{new(abi.DefaultSettings()), "00000000 000000000000 b912 00000000 08 08 2e 00 10 20 0040 157c4a7fb979379e " +
+		{new(abi.DefaultSettings()), "00000200 000000000000 b912 00000000 08 08 2e 00 10 20 0040 157c4a7fb979379e " +
 			"00320000 f4010000 08070000 70170000 e8030000 0c000000 0000000000000000"},
 		{&abi.Settings{Enable: true, Protection: abi.ProtectNone, MAC: [6]byte{2, 3, 4, 5, 6, 7}, IP: [4]byte{10, 0, 0, 1}},
 			"01 02 0000 020304050607 0000 0a000001" + strings.Repeat("00", 48)},

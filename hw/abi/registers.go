@@ -105,6 +105,7 @@ type Settings struct {
 	_               struct{}   `bytes:"64" order:"little" doc:"Card-wide settings. Read and write. Times are in cycles. Set Enable last."`
 	Enable          bool       `bits:"0,1" doc:"Take frames from the port and work from the rings."`
 	Protection      Protection `bits:"8,2" doc:"0 CRC-32C, 1 TSS, 2 none. A card without TSS sends and accepts nothing under 1."`
+	MTU             uint8      `bits:"16,2" doc:"A full packet has 1,024 << n bytes of payload. Change it only while no work is in flight, and then store the destinations again."`
 	MAC             [6]byte    `bits:"32,48" doc:"The card's Ethernet address."`
 	UDPPort         uint16     `bits:"80,16" doc:"UET's UDP port."`
 	IP              [4]byte    `bits:"96,32" doc:"The card's IPv4 address."`
@@ -126,7 +127,7 @@ type Settings struct {
 // DefaultSettings are the settings after reset. They suit two cards joined by a short 100 Gb/s link.
 func DefaultSettings() Settings {
 	return Settings{
-		UDPPort: 4793, DSCPData: 8, DSCPResend: 8, DSCPControl: 46, DSCPTrimmed: 16, DSCPTrimmedLast: 32,
+		MTU: 2, UDPPort: 4793, DSCPData: 8, DSCPResend: 8, DSCPControl: 46, DSCPTrimmed: 16, DSCPTrimmedLast: 32,
 		AckBytes: 16 << 10, Seed: 0x9e3779b97f4a7c15, LinkRate: 50 * 256,
 		ReorderTime: 500, ProbeTime: 1800, RetryTime: 6000, ShortageTime: 1000, MaxRetries: 12,
 	}

@@ -5,8 +5,9 @@ const (
 	// SlotBytes is a work slot: a Work, then its inline data.
 	SlotBytes   = 128
 	InlineBytes = 64
-	// PayloadBytes is the payload of a full packet.
-	PayloadBytes = 4096
+	// MinMTU and MaxMTU bound the payload of a full packet, which Settings chooses.
+	MinMTU = 1024
+	MaxMTU = 8192
 )
 
 // An Op is what a Work asks for.

@@ -89,12 +89,20 @@ func newRig(t *testing.T, cfg sim.Config, size int) *rig {
 	if cfg.Protection == uet.TSS {
 		cfg.KeyLog = &log
 	}
-	r := &rig{Pair: newPair(t, cfg), t: t, memory: bytes.Repeat([]byte{untapped}, size+2*guard)}
+	r := rigOn(t, newPair(t, cfg), size)
+	var err error
+	r.keys, err = wire.ReadKeyLog(&log)
+	must(t, err)
+	return r
+}
+
+// rigOn makes a rig, without keys, of a pair that is open.
+func rigOn(t *testing.T, pair *sim.Pair, size int) *rig {
+	t.Helper()
+	r := &rig{Pair: pair, t: t, memory: bytes.Repeat([]byte{untapped}, size+2*guard)}
 	r.want = bytes.Clone(r.memory)
 	var err error
 	r.a, r.b, err = r.Connect(0)
-	must(t, err)
-	r.keys, err = wire.ReadKeyLog(&log)
 	must(t, err)
 	r.region, err = r.b.Register(r.memory[guard:guard+size], uet.RemoteWrite)
 	must(t, err)

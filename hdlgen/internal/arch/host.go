@@ -8,6 +8,7 @@ import (
 // Settings is abi.Settings, field for field. All come straight from registers.
 type Settings struct {
 	Enable                            hdl.Bit `doc:"The host has enabled the card, and it is ready."`
+	MTU                               hdl.UInt
 	Protection, MAC, UDPPort, IP      hdl.UInt
 	DSCPData, DSCPResend, DSCPControl hdl.UInt
 	DSCPTrimmed, DSCPTrimmedLast      hdl.UInt
@@ -21,6 +22,7 @@ func ParseSettings(m *hdl.Module, name string, bytes hdl.UInt) Settings {
 	r := hdl.Parse[abi.Settings](m, name, bytes)
 	return Settings{
 		Enable: r.Flag("Enable"), Protection: r.Get("Protection"), MAC: r.Get("MAC"), UDPPort: r.Get("UDPPort"), IP: r.Get("IP"),
+		MTU:      r.Get("MTU"),
 		DSCPData: r.Get("DSCPData"), DSCPResend: r.Get("DSCPResend"), DSCPControl: r.Get("DSCPControl"),
 		DSCPTrimmed: r.Get("DSCPTrimmed"), DSCPTrimmedLast: r.Get("DSCPTrimmedLast"),
 		AckBytes: r.Get("AckBytes"), Seed: r.Get("Seed"), LinkRate: r.Get("LinkRate"),
@@ -31,6 +33,20 @@ func ParseSettings(m *hdl.Module, name string, bytes hdl.UInt) Settings {
 
 // Secure reports whether packets are sealed.
 func (s Settings) Secure() hdl.Bit { return s.Protection.Is(int(abi.ProtectTSS)) }
+
+// ByMTU builds a value for each payload MTU, and picks the one that the setting mtu names.
+func ByMTU[T any](mtu hdl.UInt, build func(bytes int) T) T {
+	var options []T
+	for bytes := abi.MinMTU; bytes <= abi.MaxMTU; bytes *= 2 {
+		options = append(options, build(bytes))
+	}
+	return hdl.Pick(mtu, options)
+}
+
+// FullPayload is the payload of a full packet under the setting mtu.
+func FullPayload(mtu hdl.UInt) hdl.UInt {
+	return ByMTU(mtu, func(bytes int) hdl.UInt { return hdl.Const(LengthBits, bytes) })
+}
 
 // NominalBytes is what a packet of that length, from its PDS header on, counts for in a window:
 // its UDP length plus 40. Both ends must agree on it.

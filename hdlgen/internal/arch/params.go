@@ -19,7 +19,7 @@ const (
 	// RequestBytes is the PDS and SES headers of a data packet.
 	RequestBytes = 12 + 44
 	// MaxPacketBytes is the longest packet, from its PDS header to the end of its payload.
-	MaxPacketBytes = RequestBytes + abi.PayloadBytes
+	MaxPacketBytes = RequestBytes + abi.MaxMTU
 	// ShortBytes is the longest packet without payload: an ACK_CC with a response.
 	ShortBytes = 32 + 12
 	// PacketCycles is the most that any block may spend on a small packet.

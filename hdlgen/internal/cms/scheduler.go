@@ -13,8 +13,8 @@ const (
 	FlightBits = 25
 	// AckedAnyway is how many full packets in flight on a PDC make the receiver ACK without being asked.
 	AckedAnyway = 4
-	// fullPacket is the most that a packet counts for in a window.
-	fullPacket = arch.MaxPacketBytes + 8 + 40 + 12 + 16
+	// mostOverhead is the most that a packet counts for in a window, beside its payload.
+	mostOverhead = arch.RequestBytes + 8 + 40 + 12 + 16
 	// dueFraction is the bits of a cycle that the rate limiter keeps.
 	dueFraction = 8
 )
@@ -66,6 +66,7 @@ func ReleaseShape(p arch.Params) Release {
 // Inputs are the scheduler's. Offer and Cost follow a turn by two and three cycles.
 type Inputs struct {
 	Now        hdl.UInt
+	MTU        hdl.UInt // the setting
 	Stores     hdl.Flow[arch.Store]
 	Candidates hdl.Stream[Candidate] // a PDC comes again only after it has made an offer without a packet, or sent its last
 	Releases   hdl.Stream[Release]
@@ -134,6 +135,8 @@ func Schedule(parent *hdl.Module, p arch.Params, in Inputs) Outputs {
 		"A turn brings up the context and the PDC's queue in the same cycle, so both agree on the grant. "+
 		"Three cycles later a second event settles its cost, just in time for the next turn.")
 	now := hdl.In(m, "now", in.Now)
+	fullPacket := hdl.Delay(m.Note("The most that a packet counts for in a window."), "full_packet",
+		arch.FullPayload(hdl.In(m, "mtu", in.MTU)).Plus(mostOverhead))
 	offer, cost := hdl.In(m, "offer", in.Offer), hdl.In(m, "cost", in.Cost)
 
 	issued := hdl.FlowWire(m, "issued", CandidateShape(p))
@@ -144,7 +147,7 @@ func Schedule(parent *hdl.Module, p arch.Params, in Inputs) Outputs {
 	shape := congestionContext{Limits: limits{hdl.Bits(24), hdl.Bits(24), hdl.Bits(24)}, InFlight: hdl.Bits(FlightBits),
 		Current: arch.Index(p.PDCs), Head: arch.Index(p.PDCs), Tail: arch.Index(p.PDCs), Due: hdl.Bits(arch.TimeBits + dueFraction)}
 	turned := hdl.FlowWire(m, "turned", turnResult{Destination: arch.Index(p.Destinations), Before: shape})
-	requests := contextEvents(m, p, in, turns, hdl.NewFlow(turned.Valid, turned.Data.Destination), shape.Limits)
+	requests := contextEvents(m, p, in, turns, hdl.NewFlow(turned.Valid, turned.Data.Destination), shape.Limits, fullPacket)
 	table := cells.NewTable(m, "contexts", shape, p.Destinations, hdl.NewFlow(requests.Valid, requests.Data.Token.Destination))
 	event, c := cells.Beside(m, "event", requests).Data, table.State
 	links := hdl.NewRAM(m.Note("For a waiting PDC, the one behind it."), "links", shape.Head, p.PDCs, cells.StyleFor(p.PDCs))
@@ -186,8 +189,8 @@ func Schedule(parent *hdl.Module, p arch.Params, in Inputs) Outputs {
 	turned.Drive(cells.Stage(m, "result", hdl.NewFlow(isTurn, turnResult{granted, pops.And(alone.Not()), table.Index, c})))
 
 	before := turned.Data.Before
-	closing := before.InFlight.Plus(fullPacket).Gt(before.Limits.Threshold.Extend(FlightBits))
-	narrow := before.Limits.Threshold.Lt(before.Limits.Threshold.Lit(AckedAnyway * fullPacket))
+	closing := before.InFlight.Add(fullPacket.Extend(FlightBits)).Gt(before.Limits.Threshold.Extend(FlightBits))
+	narrow := before.Limits.Threshold.Lt(fullPacket.AppendZeros(hdl.IndexBits(AckedAnyway)).Extend(before.Limits.Threshold.Width()))
 	stalls := before.Limits.ByteTime.Any().Or(closing.And(narrow.Or(before.Others)))
 	return Outputs{
 		Turns:   hdl.NewFlow(turns.Valid, turns.Data.PDC).OutOf(m, "turn"),
@@ -207,15 +210,16 @@ func takeTurns(m *hdl.Module, p arch.Params, issued hdl.Flow[Candidate], woken h
 }
 
 // contextEvents merges all that touches a context. Turns and their settlements keep fixed times; the rest fills in.
-func contextEvents(m *hdl.Module, p arch.Params, in Inputs, turns hdl.Flow[Candidate], settles hdl.Flow[hdl.UInt], shape limits) hdl.Flow[contextEvent] {
+func contextEvents(m *hdl.Module, p arch.Params, in Inputs, turns hdl.Flow[Candidate], settles hdl.Flow[hdl.UInt], shape limits, fullPacket hdl.UInt) hdl.Flow[contextEvent] {
 	blank := hdl.ZeroOf(contextEvent{Token: CandidateShape(p), Bytes: hdl.Bits(FlightBits), Limits: shape})
 	candidates, releases := in.Candidates.Into(m, "candidate"), in.Releases.Into(m, "release")
 	index, entry := arch.StoresTo[abi.Destination](m, "destination", in.Stores.Into(m, "store"), abi.TableDestination, p.Destinations)
 
 	configure, join, release := blank, blank, blank
 	window := entry.Get("Window")
+	fullPacket = fullPacket.Extend(window.Width())
 	configure.Configure, configure.Token.Destination = hdl.True, index.Data
-	configure.Limits = limits{hdl.Mux(window.Lt(window.Lit(fullPacket)), window.Lit(0), window.Plus(-fullPacket)),
+	configure.Limits = limits{hdl.Mux(window.Lt(fullPacket), window.Lit(0), window.Sub(fullPacket)),
 		entry.Get("ByteTime"), entry.Get("Burst")}
 	join.Join, join.Token = hdl.True, candidates.Data
 	release.Release, release.Token.Destination, release.Bytes = hdl.True, releases.Data.Destination, releases.Data.Bytes

@@ -17,7 +17,7 @@ import (
 
 var (
 	defaultInfo     = []uint32{0x4e544555, 1, 3, 250<<16 | 512, 1024, 2048, 256, 2048, 1024, 16, 4096, 1024, 1024, 16, 0, 0}
-	defaultSettings = []uint32{0, 0, 4793 << 16, 0, 46<<16 | 8<<8 | 8, 16384<<16 | 32<<8 | 16, 0x7f4a7c15, 0x9e3779b9, 12800, 500, 1800, 6000, 1000, 12, 0, 0}
+	defaultSettings = []uint32{2 << 16, 0, 4793 << 16, 0, 46<<16 | 8<<8 | 8, 16384<<16 | 32<<8 | 16, 0x7f4a7c15, 0x9e3779b9, 12800, 500, 1800, 6000, 1000, 12, 0, 0}
 )
 
 func TestInfoDescribesTheCard(t *testing.T) {
@@ -29,7 +29,7 @@ func TestSettingsKeepOnlyTheirDescribedBits(t *testing.T) {
 	h := newHost(t, arch.Default())
 	h.slow = 0.5
 	h.expect(0x100, defaultSettings...)
-	masks := []uint32{0x301, ones, ones, ones, 0x3f3f3f, 0xffff3f3f, ones, ones, 0xfffff, 0xffffff, 0xffffff, 0xffffff, 0xffffff, 0xff, 0, 0}
+	masks := []uint32{0x30301, ones, ones, ones, 0x3f3f3f, 0xffff3f3f, ones, ones, 0xfffff, 0xffffff, 0xffffff, 0xffffff, 0xffffff, 0xff, 0, 0}
 	for round := range 8 {
 		var values, want []uint32
 		for _, mask := range masks {
@@ -78,7 +78,7 @@ func TestPartialWritesAreRefusedAndCounted(t *testing.T) {
 		}
 	}
 	h.drain()
-	h.expect(0x100, 0)
+	h.expect(0x100, defaultSettings[0])
 	h.expectBad(60)
 	if len(h.doorbells.Items)+len(h.stores.Items) > 0 {
 		t.Errorf("doorbells %v, stores %v", h.doorbells.Items, h.stores.Items)
@@ -262,7 +262,7 @@ func TestSoftResetWaitsForQuietAndClearsEverything(t *testing.T) {
 	h.write(0x84, 1) // no fault
 	h.write(0x100, 1)
 	h.awaitStatus(1)
-	h.expect(0x100, 0)
+	h.expect(0x100, defaultSettings[0])
 	h.expectBad(1)
 }
 

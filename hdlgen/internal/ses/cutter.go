@@ -9,8 +9,8 @@ import (
 	"github.com/uetnic/uetnic/hw/abi"
 )
 
-// payloadShift turns a packet's position in its message into a byte offset.
-var payloadShift = hdl.IndexBits(abi.PayloadBytes)
+// positionShift turns a packet's position in its message into a byte offset.
+var positionShift = hdl.IndexBits(abi.MinMTU)
 
 // A Message is the data of one operation.
 type Message struct {
@@ -27,14 +27,14 @@ type Posting struct {
 // A Piece is one packet's part of a message.
 type Piece struct {
 	Ticket   arch.Ticket
-	Position hdl.UInt `doc:"Packets of the message before this one."`
+	Position hdl.UInt `doc:"Its offset in the message, in units of the least MTU."`
 	Last     hdl.Bit
 	Length   hdl.UInt
 }
 
 // PieceShape is the shape of a Piece.
 func PieceShape(p arch.Params) Piece {
-	return Piece{Ticket: p.TicketShape(), Position: hdl.Bits(32 - payloadShift), Length: hdl.Bits(arch.LengthBits)}
+	return Piece{Ticket: p.TicketShape(), Position: hdl.Bits(32 - positionShift), Length: hdl.Bits(arch.LengthBits)}
 }
 
 // A Cut is a new packet.
@@ -78,7 +78,7 @@ type sendQueue struct {
 	Failed      hdl.Bit  `doc:"The PDC has failed, so messages end unsent."`
 	InFlight    hdl.UInt `doc:"Packets cut and not retired."`
 	Tail        hdl.UInt `doc:"The newest message's slot."`
-	Position    hdl.UInt `doc:"Packets cut from the oldest message."`
+	Position    hdl.UInt `doc:"How much has been cut from the oldest message, in units of the least MTU."`
 	Head        Message  `doc:"That message; its length is what remains."`
 }
 
@@ -120,7 +120,12 @@ func Cutter(parent *hdl.Module, p arch.Params, in CutterInputs) CutterOutputs {
 	behind := hdl.Capture(m, "next_message", hdl.Delay(m, "link_read", cut.Valid), links.Read("behind_head", cut.Valid, cut.Data.Before.Head.Ticket.Slot))
 
 	left := q.Head.Length
-	fits := hdl.Let(m, "fits", left.From(payloadShift+1).Any().Not().And(left.Bit(payloadShift).And(left.Low(payloadShift).Any()).Not()))
+	full := hdl.Delay(m, "full_payload", arch.FullPayload(s.MTU))
+	stride := full.From(positionShift).Extend(q.Position.Width())
+	fits := hdl.Let(m, "fits", arch.ByMTU(s.MTU, func(bytes int) hdl.Bit {
+		n := hdl.IndexBits(bytes)
+		return left.From(n + 1).Any().Not().And(left.Bit(n).And(left.Low(n).Any()).Not())
+	}))
 	last := hdl.Let(m, "last", q.Failed.Or(fits))
 	only := hdl.Let(m, "only_message", q.Head.Ticket.Slot.Eq(q.Tail))
 	offer := hdl.Let(m, "offer", cms.Offer{Packet: q.Queued.And(q.InFlight.Top().Not()), More: last.And(only).Not(), Free: q.Failed})
@@ -135,15 +140,15 @@ func Cutter(parent *hdl.Module, p arch.Params, in CutterInputs) CutterOutputs {
 	next.Failed = q.Failed.Or(event.Retire.And(event.Failed))
 	next.InFlight = hdl.If(cuts, q.InFlight.Plus(1)).ElseIf(event.Retire, q.InFlight.Plus(-1)).Else(q.InFlight)
 	next.Tail = hdl.Mux(event.Post, posted.Ticket.Slot, q.Tail)
-	next.Position = hdl.If(cuts, q.Position.Plus(1)).ElseIf(starts, q.Position.Lit(0)).Else(q.Position)
+	next.Position = hdl.If(cuts, q.Position.Add(stride)).ElseIf(starts, q.Position.Lit(0)).Else(q.Position)
 	next.Head = hdl.If(event.Advance, behind).ElseIf(starts, posted).Else(q.Head)
-	next.Head.Length = hdl.Mux(cuts, hdl.Cat(left.From(payloadShift).Plus(-1), left.Low(payloadShift)), next.Head.Length)
+	next.Head.Length = hdl.Mux(cuts, hdl.Cat(left.From(positionShift).Sub(stride), left.Low(positionShift)), next.Head.Length)
 	next = table.Update(next)
 
 	linked := hdl.NewFlow(table.Valid.And(event.Post, q.Queued), messageLink{q.Tail, posted}).Stage(m, "linked")
 	links.Write(linked.Valid, linked.Data.From, linked.Data.To)
 	listing.Drive(hdl.NewFlow(table.Valid.And(lists), cms.Candidate{Destination: next.Destination, PDC: table.Index}).Stage(m, "listed"))
-	payload := hdl.Mux(fits, left.Low(arch.LengthBits), hdl.Const(arch.LengthBits, abi.PayloadBytes))
+	payload := hdl.Mux(fits, left.Low(arch.LengthBits), full)
 	cut.Drive(cells.Stage(m, "turned", hdl.NewFlow(table.Valid.And(event.Turn),
 		cutting{table.Index, granted, last, granted.And(last, only.Not()), cms.Cost{Payload: payload, Nominal: payload.Plus(arch.RequestBytes)}, q})))
 
@@ -165,7 +170,7 @@ func Cutter(parent *hdl.Module, p arch.Params, in CutterInputs) CutterOutputs {
 func packet(p arch.Params, c cutting, cost cms.Cost, advice cms.Advice) Cut {
 	q := c.Before
 	few := q.InFlight.Lt(q.InFlight.Lit(cms.AckedAnyway))
-	address := q.Head.Address.Add(q.Position.AppendZeros(payloadShift).Extend(64))
+	address := q.Head.Address.Add(q.Position.AppendZeros(positionShift).Extend(64))
 	return Cut{
 		Owner: cms.Candidate{Destination: q.Destination, PDC: c.PDC}, Void: q.Failed, Nominal: cost.Nominal,
 		AckNow: c.Last.Or(advice.Stalls, advice.Waiting.And(few), q.InFlight.Is(p.PDCWindow-1)),

@@ -22,6 +22,6 @@ func RequestHeader(m *hdl.Module, origin arch.Origin, pid hdl.UInt, goal Goal, p
 		"JobID": origin.JobID, "PIDOnFEP": pid, "Initiator": origin.Initiator,
 		"BufferOffset": goal.RemoteOffset, "MatchBits": goal.RemoteKey, "RequestLength": goal.Length,
 		"PayloadLength": hdl.Mux(first, piece.Length.Lit(0), piece.Length),
-		"MessageOffset": piece.Position.AppendZeros(payloadShift),
+		"MessageOffset": piece.Position.AppendZeros(positionShift),
 	})
 }

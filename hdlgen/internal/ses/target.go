@@ -4,7 +4,6 @@ import (
 	"github.com/uetnic/uetnic/hdlgen/internal/arch"
 	"github.com/uetnic/uetnic/hdlgen/internal/cells"
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
-	"github.com/uetnic/uetnic/hw/abi"
 	"github.com/uetnic/uetnic/wire"
 )
 
@@ -15,6 +14,7 @@ const TargetCycles = 3
 type TargetRequest struct {
 	Secure  hdl.Bit `doc:"It was sealed, so its domain counts."`
 	Domain  hdl.UInt
+	MTU     hdl.UInt `doc:"The setting."`
 	Payload hdl.UInt `doc:"The bytes that follow the header."`
 	Header  hdl.UInt `doc:"A standard request."`
 }
@@ -61,6 +61,7 @@ type targetClaim struct {
 	OtherGeneration  hdl.Bit
 	Key              hdl.UInt
 	Distant          hdl.Bit  `doc:"The buffer offset is past any region."`
+	OtherMTU         hdl.Bit  `doc:"The sender cuts messages to another size."`
 	WrongLength      hdl.Bit  `doc:"The payload is not as long as the header says."`
 	Start            hdl.UInt `doc:"Of this packet, in the region."`
 	MessageEnd       hdl.UInt `doc:"In the region."`
@@ -72,7 +73,7 @@ type targetClaim struct {
 
 // targetFaults has a bit for each reason to refuse, in the order in which they count.
 type targetFaults struct {
-	Operation, Initiator, Job, Process, Index, Generation, Key, Rights, Bounds hdl.Bit
+	Operation, Initiator, Job, Process, Index, Generation, Key, Rights, Size, Bounds hdl.Bit
 }
 
 // Target judges a request in every cycle. A verdict holds until the next one.
@@ -98,6 +99,7 @@ func Target(parent *hdl.Module, p arch.Params, stores hdl.Flow[arch.Store], requ
 		Generation: c.OtherGeneration,
 		Key:        region.Valid.Not().Or(region.Key.Extend(64).Ne(c.Key), region.Endpoint.Ne(c.PID.Extend(16))),
 		Rights:     region.RemoteWrite.Not(),
+		Size:       c.OtherMTU,
 		Bounds: c.Distant.Or(c.WrongLength, c.MessageEnd.Gt(region.Length.Extend(c.MessageEnd.Width())),
 			c.PacketEnd.Gt(c.RequestLength.Extend(c.PacketEnd.Width()))),
 	})
@@ -116,6 +118,7 @@ func Target(parent *hdl.Module, p arch.Params, stores hdl.Flow[arch.Store], requ
 		ElseIf(faults.Generation, targetCode("BadGeneration", wire.RCBadGeneration)).
 		ElseIf(faults.Key, targetCode("BadMkey", wire.RCBadMKey)).
 		ElseIf(faults.Rights, targetCode("PermViolation", wire.RCPermViolation)).
+		ElseIf(faults.Size, targetCode("UnsupportedSize", wire.RCUnsupportedSize)).
 		Else(targetCode("BadAddr", wire.RCBadAddr))
 	return checked.Stage(m, "verdict").OutOf(m, "verdict")
 }
@@ -125,9 +128,10 @@ func targetRead(m *hdl.Module, request TargetRequest, h hdl.Record, regionBits i
 	first, length, payload := h.Flag("SOM"), h.Get("RequestLength"), request.Payload
 	buffer := h.Get("BufferOffset").Low(regionBits).Extend(regionBits + 1)
 	offset := hdl.Let(m, "offset", hdl.Mux(first, hdl.Zero(32), h.Get("MessageOffset")))
-	full := payload.Lit(abi.PayloadBytes)
+	full := hdl.Let(m, "full_payload", arch.FullPayload(request.MTU))
+	short := arch.ByMTU(request.MTU, func(bytes int) hdl.Bit { return arch.InRange(length, bytes) })
 	announced := hdl.Let(m, "announced", hdl.If(first.Not(), h.Get("PayloadLength")).
-		ElseIf(arch.InRange(length, abi.PayloadBytes), length.Low(payload.Width())).Else(full))
+		ElseIf(short, length.Low(payload.Width())).Else(full))
 	return targetClaim{
 		// Header data asks for a completion at the target, which a plain write does not raise.
 		Served:  h.Get("Opcode").Eq(hdl.Named("SesOpWrite", 6, wire.OpWrite)).And(h.Get("Ver").Is(0), h.Flag("HD").Not()),
@@ -136,7 +140,8 @@ func targetRead(m *hdl.Module, request TargetRequest, h hdl.Record, regionBits i
 		OtherIndex: h.Get("ResourceIndex").Any(), OtherGeneration: h.Get("RIGeneration").Any(),
 		Key:         h.Get("MatchBits"),
 		Distant:     h.Get("BufferOffset").From(regionBits).Any(),
-		WrongLength: payload.Ne(announced).Or(payload.Gt(full)),
+		OtherMTU:    hdl.Mux(h.Flag("EOM"), payload.Gt(full), payload.Ne(full)),
+		WrongLength: payload.Ne(announced),
 		Start:       buffer.Add(offset.Extend(regionBits + 1)),
 		MessageEnd:  buffer.Add(length.Extend(regionBits + 1)),
 		PacketEnd:   offset.Extend(33).Add(payload.Extend(33)),

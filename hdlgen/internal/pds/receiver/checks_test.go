@@ -67,7 +67,8 @@ func TestSESChecks(t *testing.T) {
 		{"short first payload", 7, func(*header) {}, wire.RCBadAddr, 0},
 		{"long first payload", 9, func(*header) {}, wire.RCBadAddr, 0},
 		{"long later payload", 9, func(h *header) { middle(h, 0, 100) }, wire.RCBadAddr, 0},
-		{"over the MTU", 4097, func(h *header) { middle(h, 0, 9999); h.PayloadLength = 4097 }, wire.RCBadAddr, 0},
+		{"over the MTU", 4097, func(h *header) { middle(h, 0, 9999); h.PayloadLength = 4097 }, wire.RCUnsupportedSize, 0},
+		{"under the MTU", 2048, func(h *header) { h.EOM, h.RequestLength = false, 9999 }, wire.RCUnsupportedSize, 0},
 	}
 	refused := 0
 	for i, c := range cases {

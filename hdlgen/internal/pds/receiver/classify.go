@@ -91,7 +91,7 @@ func classify(parent *hdl.Module, settings arch.Settings, now hdl.UInt, room hdl
 			Envelope: envelope{From: from, Entropy: arrival.Entropy, PeerPDC: request.Get("SPDCID"), Marked: arrival.Marked,
 				Retx: request.Flag("Retx"), Arrived: now, PSN: hdl.Mux(k.Probe, control.Get("ProbeOpaque").Extend(32), psn)},
 		}).OutOf(m, "packet"),
-		requests: hdl.NewFlow(in.Valid.And(k.Request), ses.TargetRequest{Secure: settings.Secure(), Domain: from.Domain,
+		requests: hdl.NewFlow(in.Valid.And(k.Request), ses.TargetRequest{Secure: settings.Secure(), Domain: from.Domain, MTU: settings.MTU,
 			Payload: arrival.Length.Plus(-arch.RequestBytes), Header: bytes.From(8 * hdl.SizeOf[wire.Request]()),
 		}).OutOf(m, "request"),
 		replies: hdl.NewFlow(in.Valid.And(reply), arch.Reply{From: from, Bytes: bytes.Low(8 * arch.ShortBytes)}).

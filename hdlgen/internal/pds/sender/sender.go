@@ -76,7 +76,7 @@ func New(parent *hdl.Module, p arch.Params, outer Inputs) Outputs {
 	releases := hdl.StreamWire(m, "released", cms.ReleaseShape(p))
 	mayCut := hdl.Wire(m, "may_cut", hdl.Bit{})
 	cuts, paceAlarm := schedule(m, p, ses.CutterInputs{Settings: s, Postings: taken.postings, Retirements: retirements},
-		cms.Inputs{Now: now, Stores: stores, Releases: releases, Room: mayCut})
+		cms.Inputs{Now: now, MTU: s.MTU, Stores: stores, Releases: releases, Room: mayCut})
 
 	freed := hdl.FlowWire(m, "freed", arch.Index(p.Trackers))
 	free := cells.Pool(m, "free_trackers", p.Trackers, freed)
