@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"net/netip"
 	"time"
 
 	"github.com/uetnic/uetnic/hw/abi"
@@ -31,6 +32,7 @@ type Info = abi.Info
 type Card struct {
 	bus     Bus
 	info    Info
+	ip      netip.Addr
 	timing  Timing  // with its defaults filled in
 	network Network // likewise
 	timeout time.Duration
@@ -47,7 +49,7 @@ type Card struct {
 
 // Open resets the card on bus and enables it. The caller must Close it.
 func Open(bus Bus, cfg Config) (*Card, error) {
-	c := &Card{bus: bus, network: cfg.Network.withDefaults(), timing: cfg.Timing.withDefaults(), timeout: cmp.Or(cfg.Timeout, defaultTimeout)}
+	c := &Card{bus: bus, ip: cfg.IP, network: cfg.Network.withDefaults(), timing: cfg.Timing.withDefaults(), timeout: cmp.Or(cfg.Timeout, defaultTimeout)}
 	c.secure = cfg.Protection == ProtectTSS
 	if err := c.identify(); err != nil {
 		return nil, err

@@ -15,22 +15,28 @@ import (
 
 func TestOpenRefusesByName(t *testing.T) {
 	for want, spoil := range map[string]func(*fake, *driver.Config){
-		"all ones":             func(f *fake, _ *driver.Config) { f.gone = true },
-		"not a uetnic card":    func(f *fake, _ *driver.Config) { f.info.Magic = 0 },
-		"version 2":            func(f *fake, _ *driver.Config) { f.info.Version = 2 },
-		"impossible sizes":     func(f *fake, _ *driver.Config) { f.info.Routes = 1 << 30 },
-		"come out of reset":    func(f *fake, _ *driver.Config) { f.stuck = true },
-		"without TSS":          func(f *fake, c *driver.Config) { f.info.CanTSS, c.Protection = false, driver.ProtectTSS },
-		"Protection 9":         func(_ *fake, c *driver.Config) { c.Protection = 9 },
-		"MTU is 1500":          func(_ *fake, c *driver.Config) { c.Network.MTU = 1500 },
-		"IP is ::1":            func(_ *fake, c *driver.Config) { c.IP = netip.IPv6Loopback() },
-		"MAC is 01":            func(_ *fake, c *driver.Config) { c.MAC[0] = 1 },
-		"LinkGbps is 100":      func(f *fake, _ *driver.Config) { f.info.Width = 128 },
-		"LinkGbps is NaN":      func(_ *fake, c *driver.Config) { c.Timing.LinkGbps = math.NaN() },
-		"MaxRetries is 256":    func(_ *fake, c *driver.Config) { c.Timing.MaxRetries = 256 },
-		"ReorderTime is 1s":    func(_ *fake, c *driver.Config) { c.Timing.ReorderTime = time.Second },
-		"RoundTrip is 10ms":    func(_ *fake, c *driver.Config) { c.Timing.NetworkRoundTrip = 10 * time.Millisecond },
-		"CardDelay -1ns; they": func(_ *fake, c *driver.Config) { c.Timing.CardDelay = -1 },
+		"all ones":              func(f *fake, _ *driver.Config) { f.gone = true },
+		"not a uetnic card":     func(f *fake, _ *driver.Config) { f.info.Magic = 0 },
+		"version 2":             func(f *fake, _ *driver.Config) { f.info.Version = 2 },
+		"impossible sizes":      func(f *fake, _ *driver.Config) { f.info.Routes = 1 << 30 },
+		"come out of reset":     func(f *fake, _ *driver.Config) { f.stuck = true },
+		"without TSS":           func(f *fake, c *driver.Config) { f.info.CanTSS, c.Protection = false, driver.ProtectTSS },
+		"Protection 9":          func(_ *fake, c *driver.Config) { c.Protection = 9 },
+		"MTU is 1500":           func(_ *fake, c *driver.Config) { c.Network.MTU = 1500 },
+		"IP is ff02::1":         func(_ *fake, c *driver.Config) { c.IP = netip.IPv6LinkLocalAllNodes() },
+		"IP is ::ffff:10.0.0.1": func(_ *fake, c *driver.Config) { c.IP = netip.AddrFrom16(c.IP.As16()) },
+		"IP is fe80::1%x":       func(_ *fake, c *driver.Config) { c.IP = netip.MustParseAddr("fe80::1%x") },
+		"VLAN is 4095":          func(_ *fake, c *driver.Config) { c.Network.VLAN = 4095 },
+		"without a VLAN":        func(_ *fake, c *driver.Config) { c.Network.Priority = 3 },
+		"Data class is 64":      func(_ *fake, c *driver.Config) { c.Network.Classes.Data = 64 },
+		"also marks trimmed":    func(_ *fake, c *driver.Config) { c.Network.Classes.Control = 46 },
+		"MAC is 01":             func(_ *fake, c *driver.Config) { c.MAC[0] = 1 },
+		"LinkGbps is 100":       func(f *fake, _ *driver.Config) { f.info.Width = 128 },
+		"LinkGbps is NaN":       func(_ *fake, c *driver.Config) { c.Timing.LinkGbps = math.NaN() },
+		"MaxRetries is 256":     func(_ *fake, c *driver.Config) { c.Timing.MaxRetries = 256 },
+		"ReorderTime is 1s":     func(_ *fake, c *driver.Config) { c.Timing.ReorderTime = time.Second },
+		"RoundTrip is 10ms":     func(_ *fake, c *driver.Config) { c.Timing.NetworkRoundTrip = 10 * time.Millisecond },
+		"CardDelay -1ns; they":  func(_ *fake, c *driver.Config) { c.Timing.CardDelay = -1 },
 	} {
 		f, cfg := newFake(t), config()
 		spoil(f, &cfg)
@@ -47,7 +53,7 @@ func TestSettingsFollowFromTheTiming(t *testing.T) {
 	c, err := driver.Open(f, cfg)
 	must(t, err)
 	for offset, want := range map[uint32]uint32{
-		0x100: 2<<16 | 1, 0x104: 2, 0x108: 4793<<16 | 0x0100, 0x10c: 0x0100000a, 0x118: 0x55667788, 0x11c: 0x11223344,
+		0x100: 2<<16 | 1, 0x104: 2, 0x108: 4793<<16 | 0x0100, 0x140: 0x0100000a, 0x118: 0x55667788, 0x11c: 0x11223344,
 		0x120: 3200, // 12.5 bytes a cycle
 		0x124: 500, 0x128: 2000, 0x12c: 7000, 0x134: 12,
 	} {
@@ -134,7 +140,7 @@ func TestKeysStayInTheirSet(t *testing.T) {
 	for way, host := range []byte{3, 5, 6, 9} {
 		last, err = add(host)
 		must(t, err)
-		expect(t, "entry", entry[abi.Key](f, abi.TableKey, 4+way), abi.Key{Key: key.AES, SDI: 1, Valid: true, SourceIP: [4]byte{10, 0, 0, host}})
+		expect(t, "entry", entry[abi.Key](f, abi.TableKey, 4+way), abi.Key{Key: key.AES, SDI: 1, Valid: true, Source: [4]byte{10, 0, 0, host}})
 	}
 	_, err = add(5)
 	expectText(t, err, "already has")

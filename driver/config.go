@@ -23,7 +23,7 @@ const (
 
 // Config is how to set a card up.
 type Config struct {
-	IP         netip.Addr // IPv4
+	IP         netip.Addr // IPv4 or IPv6; all peers must have the same kind
 	MAC        [6]byte
 	Protection Protection
 	Seed       uint64 // of the start PSNs: fresh random bits for every Open
@@ -75,7 +75,7 @@ func (t Timing) withDefaults() Timing {
 // cardDelayAt is the default CardDelay. The cards hold each packet whole and
 // answer several with one ACK, which both take longer on a slower link.
 func cardDelayAt(gbps float64) time.Duration {
-	const heldBits = 5 * 8 * PacketPayload
+	const heldBits = 5 * 8 * DefaultMTU
 	return defaultCardDelay + time.Duration(max(0, heldBits/gbps-float64(heldBits)/defaultLinkGbps))
 }
 
@@ -101,17 +101,6 @@ func (t Timing) GiveUpTime() time.Duration {
 	return time.Duration(trips) * t.BaseRoundTrip()
 }
 
-// CheckAddress refuses what cannot be the address of one card.
-func CheckAddress(ip netip.Addr, mac [6]byte) error {
-	if !ip.Is4() || ip.IsUnspecified() || ip.IsMulticast() || ip.As4() == [4]byte{255, 255, 255, 255} {
-		return fmt.Errorf("IP is %v; it must be a unicast IPv4 address", ip)
-	}
-	if mac == [6]byte{} || mac[0]&1 != 0 {
-		return fmt.Errorf("MAC is %x; it must be a unicast Ethernet address", mac)
-	}
-	return nil
-}
-
 // settings works out the registers, and refuses by name what the card could not do.
 func (cfg Config) settings(info Info) (abi.Settings, error) {
 	s := abi.DefaultSettings()
@@ -119,7 +108,7 @@ func (cfg Config) settings(info Info) (abi.Settings, error) {
 		return s, err
 	}
 	cfg.Network.withDefaults().apply(&s)
-	s.IP, s.MAC, s.Seed = cfg.IP.As4(), cfg.MAC, cfg.Seed
+	s.IPv6, s.IP, s.MAC, s.Seed = cfg.IP.Is6(), ipField(cfg.IP), cfg.MAC, cfg.Seed
 	switch cfg.Protection {
 	case ProtectTSS:
 		if !info.CanTSS {

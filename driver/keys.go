@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/netip"
@@ -31,7 +32,7 @@ func (k Key) check() error {
 
 // keyName is what the card finds a receive key by.
 type keyName struct {
-	source netip.Addr
+	source [4]byte
 	sdi    uint32
 	an     uint8
 	epoch  uint16
@@ -57,6 +58,9 @@ func (c *Card) AddDomain(k Key) (*Domain, error) {
 		return nil, err
 	}
 	entry := abi.Domain{Key: k.AES, IVMask: k.IVMask, SDI: k.SDI, AN: k.AN, Epoch: k.Epoch, Valid: true}
+	if c.ip.Is6() {
+		entry.SSI = SourceID(c.ip)
+	}
 	if err := c.store(abi.TableDomain, index, entry); err != nil {
 		return nil, err
 	}
@@ -71,23 +75,20 @@ type PeerKey struct {
 
 // AddPeer has the card open source's packets with k. It never evicts another key.
 func (d *Domain) AddPeer(source netip.Addr, k Key) (*PeerKey, error) {
-	if !source.Is4() {
-		return nil, fmt.Errorf("the source of a key is %v; it must be an IPv4 address", source)
-	}
-	if err := k.check(); err != nil {
+	if err := cmp.Or(d.card.checkVersion(source), k.check()); err != nil {
 		return nil, err
 	}
-	c, name := d.card, keyName{source, k.SDI, k.AN, k.Epoch}
+	c, name := d.card, keyName{SourceID(source), k.SDI, k.AN, k.Epoch}
 	entry := abi.Key{
 		Key: k.AES, IVMask: k.IVMask, SDI: k.SDI, AN: k.AN, Epoch: k.Epoch,
-		Domain: uint8(d.index), SourceIP: source.As4(), Valid: true,
+		Domain: uint8(d.index), Source: name.source, Valid: true,
 	}
 	index, set := -1, entry.Set(int(c.info.Keys))
 	for way := set + abi.KeyWays - 1; way >= set; way-- {
 		if held, used := c.keys[way]; !used {
 			index = way
 		} else if held == name {
-			return nil, fmt.Errorf("%v already has a %v", source, k)
+			return nil, fmt.Errorf("%v, or a card with the same SSI, already has a %v", source, k)
 		}
 	}
 	if index < 0 {

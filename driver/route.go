@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -94,7 +95,7 @@ func (q *Queue) AddRoute(ip netip.Addr, mac [6]byte, pid int, d *Destination) (*
 	if err := q.Err(); err != nil {
 		return nil, err
 	}
-	if err := CheckAddress(ip, mac); err != nil {
+	if err := cmp.Or(CheckAddress(ip, mac), q.card.checkVersion(ip)); err != nil {
 		return nil, err
 	}
 	if most := int(fieldMax[abi.Route]("PID")); pid < 0 || pid > most {
@@ -108,7 +109,7 @@ func (q *Queue) AddRoute(ip netip.Addr, mac [6]byte, pid int, d *Destination) (*
 	if err != nil {
 		return nil, err
 	}
-	entry := abi.Route{IP: ip.As4(), MAC: mac, PID: uint16(pid), Endpoint: uint16(q.index), Destination: uint16(d.index), Valid: true}
+	entry := abi.Route{IP: ipField(ip), MAC: mac, PID: uint16(pid), Endpoint: uint16(q.index), Destination: uint16(d.index), Valid: true}
 	if err := c.store(abi.TableRoute, index, entry); err != nil {
 		return nil, err
 	}

@@ -20,6 +20,7 @@ type Channel struct {
 	gbps    float64
 	latency Time
 	faults  Faults
+	classes Classes
 	random  *rand.Rand
 	counts  Counts
 
@@ -97,7 +98,7 @@ func (c *Channel) judge(f *flight) (delay Time, survives bool) {
 		c.net.Tap(f.At.Duration(), f.Bytes)
 	}
 	dscp, isIP := f.DSCP()
-	isData := isIP && dscp != DSCPControl
+	isData := isIP && dscp != c.classes.Control
 	c.counts.Frames++
 	c.counts.Bytes += uint64(len(f.Bytes))
 	count(&c.counts.DataFrames, isData)
@@ -113,7 +114,7 @@ func (c *Channel) judge(f *flight) (delay Time, survives bool) {
 		count(&c.counts.DataLost, isData)
 		return 0, false
 	}
-	trimmed := v.Trim && f.trim()
+	trimmed := v.Trim && f.trim(c.classes)
 	if v.Corrupt {
 		bit %= 8 * uint64(len(f.Bytes))
 		f.Bytes[bit/8] ^= 1 << (bit % 8)

@@ -64,6 +64,7 @@ type LinkConfig struct {
 	Gbps    float64       // 0 means DefaultGbps
 	Latency time.Duration // one way; 0 means DefaultLatency
 	Faults  Faults        // of each direction
+	Classes Classes       // the zero value means the defaults
 }
 
 // A Link is a cable: a channel each way.
@@ -78,14 +79,14 @@ func (n *Network) Connect(a, b Receiver, cfg LinkConfig) (*Link, error) {
 	if latency < 0 || latency > maxDelay {
 		return nil, fmt.Errorf("link latency is %v; it must be positive and at most %v", latency, maxDelay)
 	}
-	if err := cfg.Faults.Validate(); err != nil {
+	if err := cmp.Or(cfg.Faults.Validate(), cfg.Classes.Validate()); err != nil {
 		return nil, err
 	}
 	n.lookAhead = min(n.lookAhead, TimeOf(latency))
 	channel := func(to Receiver) *Channel {
 		n.channels++
 		return &Channel{
-			net: n, to: to, gbps: gbps, latency: TimeOf(latency), faults: cfg.Faults,
+			net: n, to: to, gbps: gbps, latency: TimeOf(latency), faults: cfg.Faults, classes: cfg.Classes.orDefault(),
 			random: rand.New(rand.NewPCG(n.seed, n.channels*0x9e3779b97f4a7c15)),
 		}
 	}

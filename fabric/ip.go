@@ -1,17 +1,41 @@
 package fabric
 
 import (
+	"cmp"
 	"encoding/binary"
+	"fmt"
 
 	"github.com/gopacket/gopacket"
 )
 
-// The traffic classes that the network knows.
+// The traffic classes of a link that is given no others.
 const (
 	DSCPTrimmable = 8  // data that a switch may trim
 	DSCPTrimmed   = 16 // set by the switch that trims
 	DSCPControl   = 46 // ACKs, NACKs and control packets
 )
+
+// Classes are the DSCPs by which a link tells frames apart.
+type Classes struct {
+	Data, Resend uint8 // may be trimmed
+	Trimmed      uint8
+	Control      uint8 // every other IP frame counts as data
+}
+
+func (c Classes) orDefault() Classes {
+	return cmp.Or(c, Classes{Data: DSCPTrimmable, Resend: DSCPTrimmable, Trimmed: DSCPTrimmed, Control: DSCPControl})
+}
+
+// Validate refuses classes that a link could not tell apart. The zero value stands for the defaults.
+func (c Classes) Validate() error {
+	switch c = c.orDefault(); {
+	case max(c.Data, c.Resend, c.Trimmed, c.Control) > 0x3f:
+		return fmt.Errorf("the classes are %+v; a DSCP must be from 0 to 63", c)
+	case c.Control == c.Data || c.Control == c.Resend:
+		return fmt.Errorf("control and data share class %d, so the link could not tell ACKs from data", c.Control)
+	}
+	return nil
+}
 
 const (
 	trimmedPayload = 64 // bytes of IP payload that trimming keeps
@@ -79,9 +103,9 @@ func (f *Frame) DSCP() (dscp uint8, ok bool) {
 
 // trim does what a congested switch does to a trimmable frame, and reports
 // whether this was one. The UDP length and the ECN bits stay as they were.
-func (f *Frame) trim() bool {
+func (f *Frame) trim(c Classes) bool {
 	h, ok := f.ip()
-	if !ok || h.dscp() != DSCPTrimmable {
+	if !ok || h.dscp() != c.Data && h.dscp() != c.Resend {
 		return false
 	}
 	length, counted := h.bytes[2:], len(h.bytes) // IPv4's length counts its header
@@ -90,7 +114,7 @@ func (f *Frame) trim() bool {
 	}
 	kept := max(0, min(trimmedPayload, int(be.Uint16(length))-counted, len(f.Bytes)-h.end))
 	be.PutUint16(length, uint16(counted+kept))
-	be.PutUint16(h.bytes, be.Uint16(h.bytes)&^(0x3f<<h.dscpShift())|DSCPTrimmed<<h.dscpShift())
+	be.PutUint16(h.bytes, be.Uint16(h.bytes)&^(0x3f<<h.dscpShift())|uint16(c.Trimmed)<<h.dscpShift())
 	if !h.v6 {
 		be.PutUint16(h.bytes[10:], 0)
 		be.PutUint16(h.bytes[10:], gopacket.FoldChecksum(gopacket.ComputeChecksum(h.bytes, 0)))

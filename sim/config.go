@@ -24,7 +24,8 @@ type Config struct {
 	Core       hdlgen.Config
 	Seed       uint64 // of faults, the hostile shell, start PSNs and all keys
 	Protection uet.Protection
-	Network    uet.Network // of both cards
+	Network    uet.Network // of both cards; the link follows its classes
+	IPv6       bool
 
 	// Timing is given to both cards, and its rate to the link. By default the link
 	// runs at 100 Gb/s, or 25 for a narrower core, and the round trip allows for Faults.Delay.
@@ -61,7 +62,7 @@ func (c Config) withDefaults() Config {
 // Validate refuses what it can without building the core.
 func (c Config) Validate() error {
 	c = c.withDefaults()
-	if err := cmp.Or(c.Core.Validate(), c.Faults.Validate(), c.Network.Validate()); err != nil {
+	if err := cmp.Or(c.Core.Validate(), c.Faults.Validate(), c.Network.Validate(), c.link().Classes.Validate()); err != nil {
 		return err
 	}
 	switch {
@@ -83,6 +84,12 @@ func (c Config) WaveFiles() []string {
 	}
 	ext := filepath.Ext(c.Wave)
 	return []string{c.Wave, strings.TrimSuffix(c.Wave, ext) + ".b" + ext}
+}
+
+func (c Config) link() fabric.LinkConfig {
+	d := c.Network.Classes
+	return fabric.LinkConfig{Gbps: c.Timing.LinkGbps, Faults: c.Faults,
+		Classes: fabric.Classes{Data: uint8(d.Data), Resend: uint8(d.Resend), Trimmed: uint8(d.Trimmed), Control: uint8(d.Control)}}
 }
 
 func (c Config) shell() cosim.Config {

@@ -37,7 +37,7 @@ type Pair struct {
 type Node struct {
 	*uet.Card
 	Bus *cosim.Card // its registers, DMA counts, and hooks on host memory
-	IP  netip.Addr  // 10.0.0.1 for A, 10.0.0.2 for B
+	IP  netip.Addr  // 10.0.0.1 for A, 10.0.0.2 for B; over IPv6, fd00::1 and fd00::2
 	MAC [6]byte     // 02:00:00:00:00:01 for A, and so on
 }
 
@@ -52,14 +52,15 @@ func NewPair(ctx context.Context, cfg Config) (*Pair, error) {
 	if err != nil {
 		return nil, err
 	}
-	cards, err := cosim.NewPair(core, cfg.shell(), fabric.LinkConfig{Gbps: cfg.Timing.LinkGbps, Faults: cfg.Faults})
+	cards, err := cosim.NewPair(core, cfg.shell(), cfg.link())
 	if err != nil {
 		return nil, err
 	}
 	var seed [32]byte
 	copy(seed[8:], "keys")
 	binary.LittleEndian.PutUint64(seed[:], cfg.Seed)
-	p := &Pair{A: newNode(cards.A, 1), B: newNode(cards.B, 2), Link: cards.Link, Sim: cards.Sim, cfg: cfg, random: rand.NewChaCha8(seed)}
+	p := &Pair{A: newNode(cards.A, 1, cfg.IPv6), B: newNode(cards.B, 2, cfg.IPv6),
+		Link: cards.Link, Sim: cards.Sim, cfg: cfg, random: rand.NewChaCha8(seed)}
 	if err = p.observe(); err == nil {
 		err = p.Reopen()
 	}
@@ -70,8 +71,12 @@ func NewPair(ctx context.Context, cfg Config) (*Pair, error) {
 	return p, nil
 }
 
-func newNode(bus *cosim.Card, number byte) *Node {
-	return &Node{Bus: bus, IP: netip.AddrFrom4([4]byte{10, 0, 0, number}), MAC: [6]byte{2, 0, 0, 0, 0, number}}
+func newNode(bus *cosim.Card, number byte, ipv6 bool) *Node {
+	ip := netip.AddrFrom4([4]byte{10, 0, 0, number})
+	if ipv6 {
+		ip = netip.AddrFrom16([16]byte{0xfd, 15: number})
+	}
+	return &Node{Bus: bus, IP: ip, MAC: [6]byte{2, 0, 0, 0, 0, number}}
 }
 
 func (p *Pair) nodes() [2]*Node { return [2]*Node{p.A, p.B} }

@@ -29,6 +29,8 @@ type perfFlags struct {
 	size, offset, mtu   units.Size
 	iters, depth, pdcs  int
 	lat, bidir, hostile bool
+	vlan, priority      int
+	ipv6                bool
 	rate                float64
 	tss, idleSkip       choice
 	faults              fabric.Faults
@@ -96,6 +98,9 @@ func (f *perfFlags) register(cmd *cobra.Command) {
 	set.Var(&f.tss, "tss", "encrypt with AES-256-GCM; when off, packets carry a CRC")
 	f.mtu = driver.DefaultMTU
 	set.Var(&f.mtu, "mtu", "payload bytes in a full packet: 1024, 2048, 4096 or 8192")
+	set.IntVar(&f.vlan, "vlan", 0, "tag frames with this VLAN `ID`, from 1 to 4094")
+	set.IntVar(&f.priority, "priority", 0, "the priority in the VLAN tag, from 0 to 7")
+	set.BoolVar(&f.ipv6, "ipv6", false, "use IPv6 in place of IPv4")
 	set.Var(&f.offset, "offset", "misalign both buffers by this many bytes, below 4096")
 	set.StringVar(&f.payload, "payload", "", "move the bytes of `FILE` once")
 	set.StringVar(&f.save, "save", "", "save the payload that arrived to `FILE`, if verified")
@@ -123,7 +128,7 @@ func (f *perfFlags) check(given func(string) bool) error {
 	for _, name := range []struct {
 		flag  string
 		value int
-	}{{"iters", f.iters}, {"depth", f.depth}, {"pdcs", f.pdcs}} {
+	}{{"iters", f.iters}, {"depth", f.depth}, {"pdcs", f.pdcs}, {"vlan", f.vlan}} {
 		if given(name.flag) && name.value < 1 {
 			return fmt.Errorf("--%s is %d; it must be at least 1", name.flag, name.value)
 		}
@@ -156,7 +161,7 @@ func (f *perfFlags) configs(cmd *cobra.Command) (pair sim.Config, run perf.Confi
 		return pair, run, err
 	}
 	pair = sim.Config{Seed: f.seed, Faults: f.faults, Hostile: f.hostile, NoSkip: f.idleSkip.value == "off", Wave: f.wave}
-	pair.Network.MTU = int(min(f.mtu, math.MaxInt))
+	pair.Network, pair.IPv6 = uet.Network{MTU: int(min(f.mtu, math.MaxInt)), VLAN: f.vlan, Priority: f.priority}, f.ipv6
 	if pair.Core, err = readConfig(cmd); err != nil {
 		return pair, run, err
 	}

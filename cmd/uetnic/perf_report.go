@@ -26,6 +26,8 @@ type perfReport struct {
 	Depth     int    `json:"depth"`
 	PDCs      int    `json:"pdcs"`
 	MTU       int    `json:"mtu"`
+	VLAN      int    `json:"vlan"`
+	IPv6      bool   `json:"ipv6"`
 
 	Bytes       int64   `json:"bytes"`
 	Messages    int     `json:"messages"`
@@ -51,7 +53,8 @@ type perfReport struct {
 func newPerfReport(pair sim.Config, run perf.Config, r sim.Report, err error) perfReport {
 	out := perfReport{
 		Verified: r.Verified && err == nil, Simulated: true, Seed: pair.Seed, TSS: pair.Protection == uet.TSS,
-		Bidir: run.Bidir, Size: r.Size, Depth: r.Depth, PDCs: run.PDCs, MTU: pair.Network.MTU,
+		Bidir: run.Bidir, Size: r.Size, Depth: r.Depth, PDCs: run.PDCs,
+		MTU: pair.Network.MTU, VLAN: pair.Network.VLAN, IPv6: pair.IPv6,
 		Bytes: r.Bytes, Messages: r.Messages, SimNS: r.Elapsed.Nanoseconds(),
 		GoodputGbps: r.GoodputGbps, CeilingGbps: r.CeilingGbps, MmsgPerSec: r.MmsgPerSec,
 		Retransmits: r.Retransmits, FramesLost: r.FramesLost, Cycles: r.Cycles, WallSeconds: r.Wall.Seconds(),

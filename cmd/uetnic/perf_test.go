@@ -52,12 +52,15 @@ func TestPerfAndInfoRefuseMisuseBeforeAnyBuild(t *testing.T) {
 	t.Setenv("PATH", "") // a build would fail, with another code
 	for flags, want := range map[string]string{
 		"extra":                              `unknown command "extra"`,
-		"--ipv6":                             "unknown flag",
+		"--roce":                             "unknown flag",
 		"--size 4X":                          "4X",
 		"--size 2G":                          "from 0 to 1 GiB",
 		"--iters 0":                          "--iters is 0",
 		"--depth -1":                         "--depth is -1",
 		"--mtu 1500":                         "1024 suits",
+		"--vlan 0":                           "--vlan is 0",
+		"--vlan 4095":                        "from 1 to 4094",
+		"--priority 3":                       "without a VLAN",
 		"--mtu 0":                            "--mtu is 0",
 		"--depth 5000":                       "4096 work slots",
 		"--pdcs 512 --bidir":                 "can open 511",

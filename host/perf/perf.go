@@ -132,7 +132,7 @@ func divideUp(n, by int) int {
 
 // ceiling is the goodput of a link full of such messages.
 func ceiling(card *uet.Card, size int) float64 {
-	var e wire.Encapsulation
+	e := wire.Encapsulation{VLAN: card.Network().VLAN != 0, IPv6: card.IPv6()}
 	switch card.Protection() {
 	case uet.TSS:
 		e.Protection = wire.ProtectTSS

@@ -9,7 +9,7 @@ import (
 )
 
 // An Address names an endpoint. It holds no secret, and its text form is
-// IP/MAC/PID, as in 10.0.0.1/02:00:00:00:00:01/0.
+// IP/MAC/PID, as in 10.0.0.1/02:00:00:00:00:01/0 or fd00::1/02:00:00:00:00:01/0.
 type Address struct {
 	IP  netip.Addr // of the card
 	MAC [6]byte    // of the card, or else of the router that leads to it

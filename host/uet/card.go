@@ -34,9 +34,12 @@ const (
 // A Network is what all the cards of a fabric must agree on, beside their protection.
 type Network = driver.Network
 
+// Classes are the DSCPs of a Network.
+type Classes = driver.Classes
+
 // Config is how to open a card.
 type Config struct {
-	IP         netip.Addr // IPv4
+	IP         netip.Addr // IPv4 or IPv6; all peers must have the same kind
 	MAC        [6]byte
 	Protection Protection
 	DomainKey  DomainKey // needed under TSS, and refused otherwise
@@ -102,8 +105,11 @@ func Open(bus driver.Bus, cfg Config) (*Card, error) {
 }
 
 func (c *Card) joinDomain(log io.Writer) (err error) {
-	if !c.domainKey.claim(c.ip) {
+	switch holder, taken := c.domainKey.claim(c.ip); {
+	case taken && holder == c.ip:
 		return fmt.Errorf("%v: %w", c.ip, ErrKeyReused)
+	case taken:
+		return fmt.Errorf("%v would have the same SSI, and so the same key, as %v: give one of them another address", c.ip, holder)
 	}
 	key := c.domainKey.derive(c.ip)
 	if log != nil {
@@ -132,6 +138,9 @@ func (c *Card) Timing() driver.Timing { return c.dev.Timing() }
 
 // Network returns the network's settings in force, defaults included.
 func (c *Card) Network() Network { return c.dev.Network() }
+
+// IPv6 reports whether the card's frames are IPv6.
+func (c *Card) IPv6() bool { return c.ip.Is6() }
 
 // Protection returns what guards the card's packets.
 func (c *Card) Protection() Protection { return c.protection }

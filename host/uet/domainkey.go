@@ -16,7 +16,7 @@ import (
 const sdi = 1
 
 // A DomainKey is the secret that the cards of a secure domain share. Each card
-// seals with a key derived from it and the card's IP address.
+// seals with a key derived from it and the card's [driver.SourceID].
 //
 // A card's nonces restart whenever it is opened, so a DomainKey opens each
 // address once: to open a card again, give the whole domain a new one. For the
@@ -25,7 +25,7 @@ const sdi = 1
 type DomainKey struct {
 	// The secret is in closures, where fmt and reflect cannot reach it.
 	derive func(source netip.Addr) driver.Key
-	claim  func(source netip.Addr) (first bool)
+	claim  func(source netip.Addr) (holder netip.Addr, taken bool)
 }
 
 // NewDomainKey draws a key from random, or from crypto/rand if that is nil.
@@ -44,12 +44,13 @@ func NewDomainKey(random io.Reader) (DomainKey, error) {
 	var claimed sync.Map
 	return DomainKey{
 		derive: func(source netip.Addr) driver.Key {
-			k := domain.Derive(source, 0)
+			k := domain.Derive(netip.AddrFrom4(driver.SourceID(source)), 0)
 			return driver.Key{AES: k.AES, IVMask: k.IVMask, SDI: sdi}
 		},
-		claim: func(source netip.Addr) bool {
-			_, before := claimed.LoadOrStore(source, nil)
-			return !before
+		claim: func(source netip.Addr) (netip.Addr, bool) {
+			stored, taken := claimed.LoadOrStore(driver.SourceID(source), source)
+			holder, _ := stored.(netip.Addr)
+			return holder, taken
 		},
 	}, nil
 }

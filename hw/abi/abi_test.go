@@ -30,22 +30,24 @@ func TestRecordsHaveTheirBytes(t *testing.T) {
 		{&abi.Status{Loading: true}, "02000000"},
 		{&abi.Control{Reset: true}, "01000000"},
 		{&abi.Command{Index: 0x1234, Table: abi.TableKey}, "3412 05 00"},
-		{&abi.KeyMiss{SourceIP: [4]byte{10, 0, 0, 2}, SDI: 0x123456, AN: 1, Epoch: 0x789a}, "0a000002 563412 01 9a78 0000"},
+		{&abi.KeyMiss{Source: [4]byte{10, 0, 0, 2}, SDI: 0x123456, AN: 1, Epoch: 0x789a}, "0a000002 563412 01 9a78 0000"},
 		{&abi.Doorbell{Posted: 0xbeef}, "efbe0000"},
 		{new(abi.DefaultSettings()), "00000200 000000000000 b912 00000000 08 08 2e 00 10 20 0040 157c4a7fb979379e " +
-			"00320000 f4010000 08070000 70170000 e8030000 0c000000 0000000000000000"},
-		{&abi.Settings{Enable: true, Protection: abi.ProtectNone, MAC: [6]byte{2, 3, 4, 5, 6, 7}, IP: [4]byte{10, 0, 0, 1}},
-			"01 02 0000 020304050607 0000 0a000001" + strings.Repeat("00", 48)},
+			"00320000 f4010000 08070000 70170000 e8030000 0c000000 0000000000000000" + strings.Repeat("00", 16)},
+		{&abi.Settings{Enable: true, Protection: abi.ProtectNone, MAC: [6]byte{2, 3, 4, 5, 6, 7}, IPv6: true,
+			VLAN: 0xabc, Priority: 5, IP: [16]byte{0xfd, 15: 1}},
+			"01 02 00 01 020304050607 0000 bc0a 0500" + strings.Repeat("00", 48) + "fd000000 00000000 00000000 00000001"},
 		{&abi.Endpoint{Ring: 0x1040, Slots: 0x2080, Completions: 1<<63 | 0x30c0, JobID: 0x123456, Domain: 7, Initiator: 0x89abcdef,
 			FirstSlot: 0x0102, DepthLog2: 9, Valid: true},
 			"4010000000000000 8020000000000000 c030000000000080 563412 07 efcdab89 0201 09 01 00000000"},
-		{&abi.Route{IP: [4]byte{10, 0, 0, 2}, MAC: [6]byte{2, 3, 4, 5, 6, 7}, PID: 0xabc, Endpoint: 0x0102, Destination: 0x0304, Valid: true},
-			"0a000002 020304050607 bc0a 0201 0403 01000000"},
+		{&abi.Route{IP: [16]byte{10, 0, 0, 2}, MAC: [6]byte{2, 3, 4, 5, 6, 7}, PID: 0xabc, Endpoint: 0x0102, Destination: 0x0304, Valid: true},
+			"0a000002 000000000000000000000000 020304050607 bc0a 0201 0403 01000000"},
 		{&abi.Destination{Window: 0x010203, ByteTime: 0x040506, Burst: 0x070809}, "03020100 06050400 09080700"},
 		{&abi.Region{Address: 0x0102030405060708, Length: 0x111213141516, Key: 0x212223242526, Endpoint: 0x3132, RemoteWrite: true},
 			"0807060504030201 1615141312110000 2625242322210000 3231 01 00 00000000"},
-		{&abi.Domain{Key: key, IVMask: mask, SDI: 0x123456, Valid: true, Epoch: 0x789a}, keyAndMask + "563412 02 9a78 0000"},
-		{&abi.Key{Key: key, IVMask: mask, SDI: 0x123456, AN: 1, Epoch: 0x789a, Domain: 5, SourceIP: [4]byte{10, 0, 0, 2}},
+		{&abi.Domain{Key: key, IVMask: mask, SDI: 0x123456, Valid: true, Epoch: 0x789a, SSI: [4]byte{1, 2, 3, 4}},
+			keyAndMask + "563412 02 9a78 0000 01020304"},
+		{&abi.Key{Key: key, IVMask: mask, SDI: 0x123456, AN: 1, Epoch: 0x789a, Domain: 5, Source: [4]byte{10, 0, 0, 2}},
 			keyAndMask + "563412 01 9a78 05 00 0a000002"},
 		{&abi.Work{Op: abi.OpWrite, Inline: true, Route: 0x0102, Length: 0x83040506, Address: 0x9112131415161718,
 			RemoteOffset: 0xa122232425262728, RemoteKey: 0xb132333435363738},
@@ -81,18 +83,18 @@ func TestKeySet(t *testing.T) {
 		key       abi.Key
 		keys, set int
 	}{
-		{abi.Key{SourceIP: [4]byte{0, 0, 0, 5}}, 2048, 5},
-		{abi.Key{SourceIP: [4]byte{0, 0, 2, 1}}, 2048, 0},            // bits 9 and 0 cancel
-		{abi.Key{SourceIP: [4]byte{10, 0, 0, 2}}, 2048, 128 | 2 | 1}, // bits 25, 1 and 27
-		{abi.Key{Epoch: 1}, 2048, 1 << 5},                            // bit 32
-		{abi.Key{Epoch: 0x8000}, 2048, 1 << 2},                       // bit 47
-		{abi.Key{AN: 1}, 2048, 1 << 3},                               // bit 48
-		{abi.Key{SDI: 1}, 2048, 1 << 4},                              // bit 49
-		{abi.Key{SDI: 0x800000}, 2048, 1},                            // bit 72
+		{abi.Key{Source: [4]byte{0, 0, 0, 5}}, 2048, 5},
+		{abi.Key{Source: [4]byte{0, 0, 2, 1}}, 2048, 0},            // bits 9 and 0 cancel
+		{abi.Key{Source: [4]byte{10, 0, 0, 2}}, 2048, 128 | 2 | 1}, // bits 25, 1 and 27
+		{abi.Key{Epoch: 1}, 2048, 1 << 5},                          // bit 32
+		{abi.Key{Epoch: 0x8000}, 2048, 1 << 2},                     // bit 47
+		{abi.Key{AN: 1}, 2048, 1 << 3},                             // bit 48
+		{abi.Key{SDI: 1}, 2048, 1 << 4},                            // bit 49
+		{abi.Key{SDI: 0x800000}, 2048, 1},                          // bit 72
 		{abi.Key{Key: [32]byte{1}, Domain: 1, Valid: true}, 2048, 0},
 		{abi.Key{SDI: 3, AN: 1}, 8, 1}, // the parity
 		{abi.Key{SDI: 3}, 8, 0},
-		{abi.Key{SourceIP: [4]byte{0, 0, 0x7f, 0xff}}, 65536, 0x3ffe},
+		{abi.Key{Source: [4]byte{0, 0, 0x7f, 0xff}}, 65536, 0x3ffe},
 		{abi.Key{SDI: 1}, 4, 0},
 	} {
 		if got := c.key.Set(c.keys); got != 4*c.set {

@@ -77,11 +77,11 @@ type Command struct {
 
 // KeyMiss names the last key that the card lacked.
 type KeyMiss struct {
-	_        struct{} `bytes:"12" order:"little" doc:"The last packet for which the card had no receive key. Read only."`
-	SourceIP [4]byte  `bits:"0,32" doc:"Its sender."`
-	SDI      uint32   `bits:"32,24" doc:"Its secure domain."`
-	AN       uint8    `bits:"56,1" doc:"Its association number."`
-	Epoch    uint16   `bits:"64,16" doc:"Its epoch."`
+	_      struct{} `bytes:"12" order:"little" doc:"The last packet for which the card had no receive key. Read only."`
+	Source [4]byte  `bits:"0,32" doc:"Its sender's IPv4 address, or SSI."`
+	SDI    uint32   `bits:"32,24" doc:"Its secure domain."`
+	AN     uint8    `bits:"56,1" doc:"Its association number."`
+	Epoch  uint16   `bits:"64,16" doc:"Its epoch."`
 }
 
 // Doorbell tells the card of new work.
@@ -102,13 +102,15 @@ const (
 
 // Settings are the card-wide registers. Times are in cycles of the core's clock.
 type Settings struct {
-	_               struct{}   `bytes:"64" order:"little" doc:"Card-wide settings. Read and write. Times are in cycles. Set Enable last."`
+	_               struct{}   `bytes:"80" order:"little" doc:"Card-wide settings. Read and write. Times are in cycles. Set Enable last."`
 	Enable          bool       `bits:"0,1" doc:"Take frames from the port and work from the rings."`
 	Protection      Protection `bits:"8,2" doc:"0 CRC-32C, 1 TSS, 2 none. A card without TSS sends and accepts nothing under 1."`
 	MTU             uint8      `bits:"16,2" doc:"A full packet has 1,024 << n bytes of payload. Change it only while no work is in flight, and then store the destinations again."`
+	IPv6            bool       `bits:"24,1" doc:"Frames are IPv6, and TSS headers have an SSI."`
 	MAC             [6]byte    `bits:"32,48" doc:"The card's Ethernet address."`
 	UDPPort         uint16     `bits:"80,16" doc:"UET's UDP port."`
-	IP              [4]byte    `bits:"96,32" doc:"The card's IPv4 address."`
+	VLAN            uint16     `bits:"96,12" doc:"The VLAN that frames are tagged with, and must arrive with; 0 for no tag."`
+	Priority        uint8      `bits:"112,3" doc:"The priority in the tags sent."`
 	DSCPData        uint8      `bits:"128,6" doc:"The class of data."`
 	DSCPResend      uint8      `bits:"136,6" doc:"The class of resent data."`
 	DSCPControl     uint8      `bits:"144,6" doc:"The class of ACKs, NACKs and control packets."`
@@ -122,6 +124,7 @@ type Settings struct {
 	RetryTime       uint32     `bits:"352,24" doc:"The wait after the first timeout. It doubles with each retry, up to 64 times."`
 	ShortageTime    uint32     `bits:"384,24" doc:"The wait after a NACK for lack of room."`
 	MaxRetries      uint8      `bits:"416,8" doc:"Timeouts in a row, without progress, after which a PDC fails."`
+	IP              [16]byte   `bits:"512,128" doc:"The card's address. An IPv4 address is followed by zeros."`
 }
 
 // DefaultSettings are the settings after reset. They suit two cards joined by a short 100 Gb/s link.

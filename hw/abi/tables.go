@@ -34,13 +34,13 @@ type Endpoint struct {
 
 // Route leads from an endpoint to a remote process.
 type Route struct {
-	_           struct{} `bytes:"20" order:"little" doc:"The way from an endpoint to a remote process. Its first work opens a PDC; storing it again makes later work open another."`
-	IP          [4]byte  `bits:"0,32" doc:"The remote card."`
-	MAC         [6]byte  `bits:"32,48" doc:"The next hop."`
-	PID         uint16   `bits:"80,12" doc:"The remote process: its pid_on_fep."`
-	Endpoint    uint16   `bits:"96,16" doc:"The only endpoint that may use the route."`
-	Destination uint16   `bits:"112,16" doc:"The congestion context that governs it."`
-	Valid       bool     `bits:"128,1" doc:"The route exists."`
+	_           struct{} `bytes:"32" order:"little" doc:"The way from an endpoint to a remote process. Its first work opens a PDC; storing it again makes later work open another."`
+	IP          [16]byte `bits:"0,128" doc:"The remote card. An IPv4 address is followed by zeros."`
+	MAC         [6]byte  `bits:"128,48" doc:"The next hop."`
+	PID         uint16   `bits:"176,12" doc:"The remote process: its pid_on_fep."`
+	Endpoint    uint16   `bits:"192,16" doc:"The only endpoint that may use the route."`
+	Destination uint16   `bits:"208,16" doc:"The congestion context that governs it."`
+	Valid       bool     `bits:"224,1" doc:"The route exists."`
 }
 
 // Destination is the settings of a congestion context.
@@ -64,37 +64,38 @@ type Region struct {
 
 // Domain is how this card seals packets in a secure domain.
 type Domain struct {
-	_      struct{} `bytes:"52" order:"little" doc:"How this card seals packets in a secure domain. The card owns the counter, which only reset restarts."`
+	_      struct{} `bytes:"56" order:"little" doc:"How this card seals packets in a secure domain. The card owns the counter, which only reset restarts."`
 	Key    [32]byte `bits:"0,256" doc:"The AES-256 key."`
 	IVMask [12]byte `bits:"256,96" doc:"Combined with each nonce."`
 	SDI    uint32   `bits:"352,24" doc:"The domain's number on the wire."`
 	AN     uint8    `bits:"376,1" doc:"The association number."`
 	Valid  bool     `bits:"377,1" doc:"The domain exists."`
 	Epoch  uint16   `bits:"384,16" doc:"The top of the TSC."`
+	SSI    [4]byte  `bits:"416,32" doc:"Over IPv6, this card's identifier in the domain."`
 }
 
 // Key is how this card opens one peer's packets.
 type Key struct {
-	_        struct{} `bytes:"56" order:"little" doc:"How this card opens one peer's packets. It must be stored in one of the four entries of its set."`
-	Key      [32]byte `bits:"0,256" doc:"The AES-256 key."`
-	IVMask   [12]byte `bits:"256,96" doc:"Combined with each nonce."`
-	SDI      uint32   `bits:"352,24" doc:"The domain's number on the wire."`
-	AN       uint8    `bits:"376,1" doc:"The association number."`
-	Valid    bool     `bits:"377,1" doc:"The key exists."`
-	Epoch    uint16   `bits:"384,16" doc:"The peer's epoch."`
-	Domain   uint8    `bits:"400,8" doc:"The index of the domain in which its packets count, and are answered."`
-	SourceIP [4]byte  `bits:"416,32" doc:"The peer."`
+	_      struct{} `bytes:"56" order:"little" doc:"How this card opens one peer's packets. It must be stored in one of the four entries of its set."`
+	Key    [32]byte `bits:"0,256" doc:"The AES-256 key."`
+	IVMask [12]byte `bits:"256,96" doc:"Combined with each nonce."`
+	SDI    uint32   `bits:"352,24" doc:"The domain's number on the wire."`
+	AN     uint8    `bits:"376,1" doc:"The association number."`
+	Valid  bool     `bits:"377,1" doc:"The key exists."`
+	Epoch  uint16   `bits:"384,16" doc:"The peer's epoch."`
+	Domain uint8    `bits:"400,8" doc:"The index of the domain in which its packets count, and are answered."`
+	Source [4]byte  `bits:"416,32" doc:"The peer's IPv4 address, or over IPv6 its SSI."`
 }
 
 // KeyWays is the number of entries in a set of receive keys.
 const KeyWays = 4
 
 // Set is the first of the KeyWays entries where the card looks for k, in a table of so many keys.
-// It folds SDI (24 bits), AN, epoch (16) and the source address (32), joined in that order with
-// the address lowest, by exclusive or down to the width of a set's number.
+// It folds SDI (24 bits), AN, epoch (16) and the source (32), joined in that order with
+// the source lowest, by exclusive or down to the width of a set's number.
 func (k *Key) Set(keys int) int {
 	sets := uint64(keys / KeyWays)
-	low := uint64(k.AN)<<48 | uint64(k.Epoch)<<32 | uint64(binary.BigEndian.Uint32(k.SourceIP[:]))
+	low := uint64(k.AN)<<48 | uint64(k.Epoch)<<32 | uint64(binary.BigEndian.Uint32(k.Source[:]))
 	width := bits.TrailingZeros64(sets)
 	var set uint64
 	for i := 0; i < 49+24 && width > 0; i++ {

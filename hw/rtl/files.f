@@ -5,7 +5,7 @@ uetnic_life_cycle.sv
 uetnic_settings_registers.sv
 uetnic_table_commands.sv
 uetnic_pool.sv
-uetnic_port_protection.sv
+uetnic_port_format.sv
 uetnic_port_classify.sv
 uetnic_port_strip.sv
 uetnic_fifo.sv
@@ -119,7 +119,7 @@ uetnic_fifo_metas_6.sv
 uetnic_dma_ledger_ledger_5.sv
 uetnic_fifo_last_beats_2.sv
 uetnic_dma_reader_fresh_payload.sv
-uetnic_port_protection_protection.sv
+uetnic_port_format_format.sv
 uetnic_fifo_waiting_2.sv
 uetnic_tss_domains.sv
 uetnic_gcm_encrypt_schedule.sv

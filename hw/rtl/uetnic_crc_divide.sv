@@ -115,7 +115,7 @@ module uetnic_crc_divide (
   endfunction
 
   always_ff @(posedge clk_i) begin
-    if (block_valid_i) remainder_q <= remainder_of({block_i.data[511:32], block_i.data[31:0] ^ (block_i.outer
+    if (block_valid_i) remainder_q <= remainder_of({block_i.data[511:32], block_i.data[31:0] ^ (block_i.start
         ? 32'd0 : remainder_q)});
   end
 

@@ -58,6 +58,7 @@ module uetnic_cutter (
   logic                       link_read_q;
   uetnic_pkg::message_t       behind_head_q;
   uetnic_pkg::message_t       next_message_q;
+  logic [13:0]                full_payload_q;
   logic                       fits;
   logic                       last;
   logic                       only_message;
@@ -145,13 +146,13 @@ module uetnic_cutter (
       (queues_state.in_flight - 9'd1) : queues_state.in_flight;
   assign queues_next.tail                      = event_q.post ? event_q.posting.message.ticket.slot :
       queues_state.tail;
-  assign queues_next.position                  = cuts ? (queues_state.position + 20'd1) : starts ? 20'd0 :
-      queues_state.position;
+  assign queues_next.position                  = cuts ? (queues_state.position + {18'd0,
+      full_payload_q[13:10]}) : starts ? 22'd0 : queues_state.position;
   assign queues_next.head.ticket               = event_q.advance ? next_message_q.ticket : starts ?
       event_q.posting.message.ticket : queues_state.head.ticket;
-  assign queues_next.head.length               = cuts ? {queues_state.head.length[31:12] - 20'd1,
-      queues_state.head.length[11:0]} : event_q.advance ? next_message_q.length : starts ?
-      event_q.posting.message.length : queues_state.head.length;
+  assign queues_next.head.length               = cuts ? {queues_state.head.length[31:10] - {18'd0,
+      full_payload_q[13:10]}, queues_state.head.length[9:0]} : event_q.advance ? next_message_q.length :
+      starts ? event_q.posting.message.length : queues_state.head.length;
   assign queues_next.head.address              = event_q.advance ? next_message_q.address : starts ?
       event_q.posting.message.address : queues_state.head.address;
 
@@ -183,8 +184,19 @@ module uetnic_cutter (
     if (link_read_q) next_message_q <= behind_head_q;
   end
 
-  assign fits         = !(|queues_state.head.length[31:13]) && !(queues_state.head.length[12] &&
-      (|queues_state.head.length[11:0]));
+  always_ff @(posedge clk_i) begin
+    if (rst_i) full_payload_q <= 14'd0;
+    else full_payload_q <= settings_i.mtu[1] ? (settings_i.mtu[0] ? 14'h2000 : 14'd4096) : settings_i.mtu[0] ?
+        14'd2048 : 14'd1024;
+  end
+
+  assign fits         = settings_i.mtu[1] ? (settings_i.mtu[0] ? (!(|queues_state.head.length[31:14]) &&
+      !(queues_state.head.length[13] && (|queues_state.head.length[12:0]))) :
+      (!(|queues_state.head.length[31:13]) && !(queues_state.head.length[12] &&
+      (|queues_state.head.length[11:0])))) : settings_i.mtu[0] ? (!(|queues_state.head.length[31:12]) &&
+      !(queues_state.head.length[11] && (|queues_state.head.length[10:0]))) :
+      (!(|queues_state.head.length[31:11]) && !(queues_state.head.length[10] &&
+      (|queues_state.head.length[9:0])));
   assign last         = queues_state.failed || fits;
   assign only_message = queues_state.head.ticket.slot == queues_state.tail;
   assign offer.packet = queues_state.queued && !queues_state.in_flight[8];
@@ -224,8 +236,8 @@ module uetnic_cutter (
       turned_q.granted      <= granted_i;
       turned_q.last         <= last;
       turned_q.advance      <= granted_i && last && !only_message;
-      turned_q.cost.payload <= fits ? queues_state.head.length[13:0] : 14'd4096;
-      turned_q.cost.nominal <= (fits ? queues_state.head.length[13:0] : 14'd4096) + 14'd56;
+      turned_q.cost.payload <= fits ? queues_state.head.length[13:0] : full_payload_q;
+      turned_q.cost.nominal <= (fits ? queues_state.head.length[13:0] : full_payload_q) + 14'd56;
       turned_q.before_      <= queues_state;
     end
   end
@@ -237,7 +249,7 @@ module uetnic_cutter (
 
   assign cost.payload      = cut.before_.failed ? 14'd0 : cut.cost.payload;
   assign cost.nominal      = cut.before_.failed ? 14'd0 : (cut.cost.nominal + ((settings_i.protection == 2'd1)
-      ? 14'd76 : (settings_i.protection == 2'd2) ? 14'd48 : 14'd52));
+      ? (settings_i.ipv6 ? 14'd80 : 14'd76) : (settings_i.protection == 2'd2) ? 14'd48 : 14'd52));
   assign candidate_valid_o = candidates_out_valid;
   assign candidate_o       = candidates_out;
 
@@ -261,7 +273,7 @@ module uetnic_cutter (
       packet_q.piece.position    <= cut.before_.position;
       packet_q.piece.last        <= cut.last;
       packet_q.piece.length      <= cost.payload;
-      packet_q.address           <= cut.before_.head.address + {32'd0, cut.before_.position, 12'd0};
+      packet_q.address           <= cut.before_.head.address + {32'd0, cut.before_.position, 10'd0};
     end
   end
 

@@ -101,7 +101,7 @@ module uetnic_dma_buffer (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) roomy_q <= 1'b0;
-    else roomy_q <= ends_room && (used_beats < 10'd958);
+    else roomy_q <= ends_room && (used_beats < 10'd894);
   end
 
   always_ff @(posedge clk_i) begin

@@ -32,7 +32,7 @@ module uetnic_fifo_endings (
   logic                out_waited_q;
   logic                busy_tap_q;
 
-  (* ram_style = "block" *) logic [245:0] items [512];
+  (* ram_style = "block" *) logic [341:0] items [512];
 
   always_ff @(posedge clk_i) begin
     if (rst_i) write_q <= 9'd0;

@@ -8,7 +8,7 @@ module uetnic_gcm_encrypt (
   input  logic                         rst_i,
   input  uetnic_pkg::header_envelope_t meta_i,
   input  logic                         job_valid_i,
-  input  uetnic_pkg::job_w601_t        job_i,
+  input  uetnic_pkg::job_w826_t        job_i,
   output logic                         job_ready_o,
   input  logic                         beat_valid_i,
   input  uetnic_pkg::beat_t            beat_i,
@@ -70,7 +70,7 @@ module uetnic_gcm_encrypt (
   logic                         powers_clearing;
   logic                         busy_tap_q;
 
-  (* ram_style = "distributed" *) logic [230:0] metas [16];
+  (* ram_style = "distributed" *) logic [358:0] metas [16];
 
   // Reverses the bits of each byte, since GCM puts x^0 in the top bit of the first.
   function automatic logic [63:0] reflect(input logic [63:0] word);

@@ -8,7 +8,7 @@ module uetnic_gcm_encrypt_schedule (
   input  logic                  clk_i,
   input  logic                  rst_i,
   input  logic                  job_valid_i,
-  input  uetnic_pkg::job_w601_t job_i,
+  input  uetnic_pkg::job_w826_t job_i,
   output logic                  job_ready_o,
   input  logic                  beat_valid_i,
   input  uetnic_pkg::beat_t     beat_i,
@@ -32,9 +32,9 @@ module uetnic_gcm_encrypt_schedule (
   logic [3:0]         index_q;
   logic [255:0]       key_q;
   logic [13:0]        length_q;
-  logic [4:0]         aad_length_q;
+  logic [5:0]         aad_length_q;
   logic [95:0]        iv_q;
-  logic [223:0]       aad_q;
+  logic [447:0]       aad_q;
   // Bytes of the AAD, and then of the text, still to come.
   logic [13:0]        left_q;
   logic [10:0]        counter_q;
@@ -118,7 +118,7 @@ module uetnic_gcm_encrypt_schedule (
   end
 
   always_ff @(posedge clk_i) begin
-    if (take) left_q <= {9'd0, job_i.aad_length};
+    if (take) left_q <= {8'd0, job_i.aad_length};
     else if (does.aad) left_q <= length_q;
     else if (does.aad || does.text) left_q <= full ? (left_q - 14'd64) : 14'd0;
   end
@@ -179,8 +179,9 @@ module uetnic_gcm_encrypt_schedule (
   assign slot_o.power   = power_q;
   assign slot_o.index   = index_q;
   assign slot_o.bytes   = byte_count;
-  assign data_o         = phase_q.text ? beat_i.data : phase_q.aad ? {288'd0, aad_q} : {384'd0, lengths_due ?
-      {length_q[4:0], 3'd0, length_q[12:5], 7'd0, length_q[13], 40'd0, aad_length_q, 59'd0} : 128'd0};
+  assign data_o         = phase_q.text ? beat_i.data : phase_q.aad ? {64'd0, aad_q} : {384'd0, lengths_due ?
+      {length_q[4:0], 3'd0, length_q[12:5], 7'd0, length_q[13], 40'd0, aad_length_q[4:0], 10'd0,
+      aad_length_q[5], 48'd0} : 128'd0};
 
   always_ff @(posedge clk_i) begin
     if (rst_i) new_key_q <= 1'b0;

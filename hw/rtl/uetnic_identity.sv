@@ -9,7 +9,7 @@ module uetnic_identity (
   input  logic                      rst_i,
   input  uetnic_pkg::settings_t     settings_i,
   input  logic                      opening_valid_i,
-  input  uetnic_pkg::opening_w194_t opening_i,
+  input  uetnic_pkg::opening_w290_t opening_i,
   input  logic                      reply_valid_i,
   input  uetnic_pkg::reply_t        reply_i,
   output logic                      report_valid_o,
@@ -48,7 +48,7 @@ module uetnic_identity (
   logic [15:0]              ack_spdcid;
   logic [31:0]              nack_payload;
   logic                     nack_nt;
-  uetnic_pkg::claim_w299_t  arrived_q;
+  uetnic_pkg::claim_w395_t  arrived_q;
   logic                     arrived_valid_q;
   logic                     possible_q;
   uetnic_pkg::identity_t    opened_q;

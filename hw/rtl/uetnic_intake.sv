@@ -18,7 +18,7 @@ module uetnic_intake (
   output uetnic_pkg::posting_t      posting_o,
   input  logic                      posting_ready_i,
   output logic                      opening_valid_o,
-  output uetnic_pkg::opening_w194_t opening_o,
+  output uetnic_pkg::opening_w290_t opening_o,
   output logic                      goal_valid_o,
   output uetnic_pkg::slot_goal_t    goal_o,
   output logic                      refusal_valid_o,
@@ -37,7 +37,7 @@ module uetnic_intake (
   logic [15:0]               route_destination;
   logic                      route_valid;
   logic [47:0]               route_mac;
-  logic [31:0]               route_ip;
+  logic [127:0]              route_ip;
   logic [11:0]               route_pid;
   uetnic_pkg::route_t        stored_q;
   logic                      room;
@@ -70,7 +70,7 @@ module uetnic_intake (
   logic                      refusals_room;
   logic [63:0]               starts_q;
   logic                      posting_waited_q;
-  uetnic_pkg::opening_w194_t opening_q;
+  uetnic_pkg::opening_w290_t opening_q;
   logic                      opening_valid_q;
   logic                      refusal_waited_q;
   logic                      routes_clearing;
@@ -94,12 +94,12 @@ module uetnic_intake (
   assign free_pdc_ready    = is_work && usable && !routes_state.bound;
   assign free_pdc_ready_o  = free_pdc_ready;
   assign route_store       = store_valid_i && (store_i.table_ == 4'd1);
-  assign route_endpoint    = store_i.entry[111:96];
-  assign route_destination = store_i.entry[127:112];
-  assign route_valid       = store_i.entry[128];
-  assign route_mac         = store_i.entry[79:32];
-  assign route_ip          = store_i.entry[31:0];
-  assign route_pid         = store_i.entry[91:80];
+  assign route_endpoint    = store_i.entry[207:192];
+  assign route_destination = store_i.entry[223:208];
+  assign route_valid       = store_i.entry[224];
+  assign route_mac         = store_i.entry[175:128];
+  assign route_ip          = store_i.entry[127:0];
+  assign route_pid         = store_i.entry[187:176];
 
   always_ff @(posedge clk_i) begin
     if (route_store) begin

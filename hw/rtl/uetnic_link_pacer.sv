@@ -15,6 +15,8 @@ module uetnic_link_pacer (
   output logic                  busy_o
 );
 
+  // What a packet takes on the link beyond its own bytes.
+  logic [13:0] overhead_q;
   logic [13:0] first_cost_q;
   logic [13:0] second_cost_q;
   logic [24:0] change_q;
@@ -24,15 +26,20 @@ module uetnic_link_pacer (
   logic        busy_tap_q;
 
   always_ff @(posedge clk_i) begin
+    if (rst_i) overhead_q <= 14'd0;
+    else overhead_q <= (settings_i.ipv6 ? ((|settings_i.vlan) ? 14'd42 : 14'd38) : (|settings_i.vlan) ? 14'd22
+        : 14'd18) + ((settings_i.protection == 2'd1) ? (settings_i.ipv6 ? 14'd80 : 14'd76) :
+        (settings_i.protection == 2'd2) ? 14'd48 : 14'd52);
+  end
+
+  always_ff @(posedge clk_i) begin
     if (rst_i) first_cost_q <= 14'd0;
-    else first_cost_q <= first_valid_i ? (first_i + ((settings_i.protection == 2'd1) ? 14'd76 :
-        (settings_i.protection == 2'd2) ? 14'd48 : 14'd52) + 14'd18) : 14'd0;
+    else first_cost_q <= first_valid_i ? (first_i + overhead_q) : 14'd0;
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) second_cost_q <= 14'd0;
-    else second_cost_q <= second_valid_i ? (second_i + ((settings_i.protection == 2'd1) ? 14'd76 :
-        (settings_i.protection == 2'd2) ? 14'd48 : 14'd52) + 14'd18) : 14'd0;
+    else second_cost_q <= second_valid_i ? (second_i + overhead_q) : 14'd0;
   end
 
   always_ff @(posedge clk_i) begin

@@ -100,8 +100,8 @@ module uetnic_pds_classify (
   assign packet_o.clears            = kind.clear || (kind.request && req_clear_psn_offset[15]);
   assign packet_o.cleared           = (is_control ? ctl_payload : (req_psn + {{16{req_clear_psn_offset[15]}},
       req_clear_psn_offset})) + 32'd1;
-  assign packet_o.nominal           = header_i.arrival.length + ((settings_i.protection == 2'd1) ? 14'd76 :
-      (settings_i.protection == 2'd2) ? 14'd48 : 14'd52);
+  assign packet_o.nominal           = header_i.arrival.length + ((settings_i.protection == 2'd1) ?
+      (settings_i.ipv6 ? 14'd80 : 14'd76) : (settings_i.protection == 2'd2) ? 14'd48 : 14'd52);
   assign packet_o.envelope.from     = peer;
   assign packet_o.envelope.entropy  = header_i.arrival.entropy;
   assign packet_o.envelope.peer_pdc = req_spdcid;
@@ -112,6 +112,7 @@ module uetnic_pds_classify (
   assign request_valid_o            = header_valid_i && kind.request;
   assign request_o.secure           = settings_i.protection == 2'd1;
   assign request_o.domain           = peer.domain;
+  assign request_o.mtu              = settings_i.mtu;
   assign request_o.payload          = header_i.arrival.length - 14'd56;
   assign request_o.header           = header_i.bytes[447:96];
 

@@ -39,13 +39,13 @@ module uetnic_pds_directory (
   logic                 busy_tap_q;
   logic                 clearing_tap_q;
 
-  (* ram_style = "block" *) logic [62:0] way_0 [1024];
+  (* ram_style = "block" *) logic [158:0] way_0 [1024];
 
-  (* ram_style = "block" *) logic [62:0] way_1 [1024];
+  (* ram_style = "block" *) logic [158:0] way_1 [1024];
 
-  (* ram_style = "block" *) logic [62:0] way_2 [1024];
+  (* ram_style = "block" *) logic [158:0] way_2 [1024];
 
-  (* ram_style = "block" *) logic [62:0] way_3 [1024];
+  (* ram_style = "block" *) logic [158:0] way_3 [1024];
 
   assign free_pdc_ready   = !reserved_q;
   assign free_pdc_ready_o = free_pdc_ready;
@@ -59,22 +59,77 @@ module uetnic_pds_directory (
     if (search_valid_i) wanted_q <= search_i;
   end
 
-  assign set = search_i.owner.pdc[9:0] ^ {^({search_i.owner.domain, search_i.owner.ip[7:0],
-      search_i.owner.ip[15:8], search_i.owner.ip[23:16], search_i.owner.ip[31:24]} & 36'hf6bb44c01),
-      ^({search_i.owner.domain, search_i.owner.ip[7:0], search_i.owner.ip[15:8], search_i.owner.ip[23:16],
-      search_i.owner.ip[31:24]} & 36'h1c115803), ^({search_i.owner.domain, search_i.owner.ip[7:0],
-      search_i.owner.ip[15:8], search_i.owner.ip[23:16], search_i.owner.ip[31:24]} & 36'h7d1b67c04),
-      ^({search_i.owner.domain, search_i.owner.ip[7:0], search_i.owner.ip[15:8], search_i.owner.ip[23:16],
-      search_i.owner.ip[31:24]} & 36'h435477c0c), ^({search_i.owner.domain, search_i.owner.ip[7:0],
-      search_i.owner.ip[15:8], search_i.owner.ip[23:16], search_i.owner.ip[31:24]} & 36'haf8a50815),
-      ^({search_i.owner.domain, search_i.owner.ip[7:0], search_i.owner.ip[15:8], search_i.owner.ip[23:16],
-      search_i.owner.ip[31:24]} & 36'h7935e9836), ^({search_i.owner.domain, search_i.owner.ip[7:0],
-      search_i.owner.ip[15:8], search_i.owner.ip[23:16], search_i.owner.ip[31:24]} & 36'h1aca98062),
-      ^({search_i.owner.domain, search_i.owner.ip[7:0], search_i.owner.ip[15:8], search_i.owner.ip[23:16],
-      search_i.owner.ip[31:24]} & 36'ha87b120ed), ^({search_i.owner.domain, search_i.owner.ip[7:0],
-      search_i.owner.ip[15:8], search_i.owner.ip[23:16], search_i.owner.ip[31:24]} & 36'hc55b2a573),
-      ^({search_i.owner.domain, search_i.owner.ip[7:0], search_i.owner.ip[15:8], search_i.owner.ip[23:16],
-      search_i.owner.ip[31:24]} & 36'h95646bf1c)};
+  assign set = search_i.owner.pdc[9:0] ^ {^({search_i.owner.domain,
+      uetnic_pkg::bits_7_0_of_32(search_i.owner.ip[31:0] ^ search_i.owner.ip[63:32] ^ search_i.owner.ip[95:64]
+      ^ search_i.owner.ip[127:96]), uetnic_pkg::bits_15_8_of_32(search_i.owner.ip[31:0] ^
+      search_i.owner.ip[63:32] ^ search_i.owner.ip[95:64] ^ search_i.owner.ip[127:96]),
+      uetnic_pkg::bits_23_16_of_32(search_i.owner.ip[31:0] ^ search_i.owner.ip[63:32] ^
+      search_i.owner.ip[95:64] ^ search_i.owner.ip[127:96]),
+      uetnic_pkg::bits_31_24_of_32(search_i.owner.ip[31:0] ^ search_i.owner.ip[63:32] ^
+      search_i.owner.ip[95:64] ^ search_i.owner.ip[127:96])} & 36'hf6bb44c01), ^({search_i.owner.domain,
+      uetnic_pkg::bits_7_0_of_32(search_i.owner.ip[31:0] ^ search_i.owner.ip[63:32] ^ search_i.owner.ip[95:64]
+      ^ search_i.owner.ip[127:96]), uetnic_pkg::bits_15_8_of_32(search_i.owner.ip[31:0] ^
+      search_i.owner.ip[63:32] ^ search_i.owner.ip[95:64] ^ search_i.owner.ip[127:96]),
+      uetnic_pkg::bits_23_16_of_32(search_i.owner.ip[31:0] ^ search_i.owner.ip[63:32] ^
+      search_i.owner.ip[95:64] ^ search_i.owner.ip[127:96]),
+      uetnic_pkg::bits_31_24_of_32(search_i.owner.ip[31:0] ^ search_i.owner.ip[63:32] ^
+      search_i.owner.ip[95:64] ^ search_i.owner.ip[127:96])} & 36'h1c115803), ^({search_i.owner.domain,
+      uetnic_pkg::bits_7_0_of_32(search_i.owner.ip[31:0] ^ search_i.owner.ip[63:32] ^ search_i.owner.ip[95:64]
+      ^ search_i.owner.ip[127:96]), uetnic_pkg::bits_15_8_of_32(search_i.owner.ip[31:0] ^
+      search_i.owner.ip[63:32] ^ search_i.owner.ip[95:64] ^ search_i.owner.ip[127:96]),
+      uetnic_pkg::bits_23_16_of_32(search_i.owner.ip[31:0] ^ search_i.owner.ip[63:32] ^
+      search_i.owner.ip[95:64] ^ search_i.owner.ip[127:96]),
+      uetnic_pkg::bits_31_24_of_32(search_i.owner.ip[31:0] ^ search_i.owner.ip[63:32] ^
+      search_i.owner.ip[95:64] ^ search_i.owner.ip[127:96])} & 36'h7d1b67c04), ^({search_i.owner.domain,
+      uetnic_pkg::bits_7_0_of_32(search_i.owner.ip[31:0] ^ search_i.owner.ip[63:32] ^ search_i.owner.ip[95:64]
+      ^ search_i.owner.ip[127:96]), uetnic_pkg::bits_15_8_of_32(search_i.owner.ip[31:0] ^
+      search_i.owner.ip[63:32] ^ search_i.owner.ip[95:64] ^ search_i.owner.ip[127:96]),
+      uetnic_pkg::bits_23_16_of_32(search_i.owner.ip[31:0] ^ search_i.owner.ip[63:32] ^
+      search_i.owner.ip[95:64] ^ search_i.owner.ip[127:96]),
+      uetnic_pkg::bits_31_24_of_32(search_i.owner.ip[31:0] ^ search_i.owner.ip[63:32] ^
+      search_i.owner.ip[95:64] ^ search_i.owner.ip[127:96])} & 36'h435477c0c), ^({search_i.owner.domain,
+      uetnic_pkg::bits_7_0_of_32(search_i.owner.ip[31:0] ^ search_i.owner.ip[63:32] ^ search_i.owner.ip[95:64]
+      ^ search_i.owner.ip[127:96]), uetnic_pkg::bits_15_8_of_32(search_i.owner.ip[31:0] ^
+      search_i.owner.ip[63:32] ^ search_i.owner.ip[95:64] ^ search_i.owner.ip[127:96]),
+      uetnic_pkg::bits_23_16_of_32(search_i.owner.ip[31:0] ^ search_i.owner.ip[63:32] ^
+      search_i.owner.ip[95:64] ^ search_i.owner.ip[127:96]),
+      uetnic_pkg::bits_31_24_of_32(search_i.owner.ip[31:0] ^ search_i.owner.ip[63:32] ^
+      search_i.owner.ip[95:64] ^ search_i.owner.ip[127:96])} & 36'haf8a50815), ^({search_i.owner.domain,
+      uetnic_pkg::bits_7_0_of_32(search_i.owner.ip[31:0] ^ search_i.owner.ip[63:32] ^ search_i.owner.ip[95:64]
+      ^ search_i.owner.ip[127:96]), uetnic_pkg::bits_15_8_of_32(search_i.owner.ip[31:0] ^
+      search_i.owner.ip[63:32] ^ search_i.owner.ip[95:64] ^ search_i.owner.ip[127:96]),
+      uetnic_pkg::bits_23_16_of_32(search_i.owner.ip[31:0] ^ search_i.owner.ip[63:32] ^
+      search_i.owner.ip[95:64] ^ search_i.owner.ip[127:96]),
+      uetnic_pkg::bits_31_24_of_32(search_i.owner.ip[31:0] ^ search_i.owner.ip[63:32] ^
+      search_i.owner.ip[95:64] ^ search_i.owner.ip[127:96])} & 36'h7935e9836), ^({search_i.owner.domain,
+      uetnic_pkg::bits_7_0_of_32(search_i.owner.ip[31:0] ^ search_i.owner.ip[63:32] ^ search_i.owner.ip[95:64]
+      ^ search_i.owner.ip[127:96]), uetnic_pkg::bits_15_8_of_32(search_i.owner.ip[31:0] ^
+      search_i.owner.ip[63:32] ^ search_i.owner.ip[95:64] ^ search_i.owner.ip[127:96]),
+      uetnic_pkg::bits_23_16_of_32(search_i.owner.ip[31:0] ^ search_i.owner.ip[63:32] ^
+      search_i.owner.ip[95:64] ^ search_i.owner.ip[127:96]),
+      uetnic_pkg::bits_31_24_of_32(search_i.owner.ip[31:0] ^ search_i.owner.ip[63:32] ^
+      search_i.owner.ip[95:64] ^ search_i.owner.ip[127:96])} & 36'h1aca98062), ^({search_i.owner.domain,
+      uetnic_pkg::bits_7_0_of_32(search_i.owner.ip[31:0] ^ search_i.owner.ip[63:32] ^ search_i.owner.ip[95:64]
+      ^ search_i.owner.ip[127:96]), uetnic_pkg::bits_15_8_of_32(search_i.owner.ip[31:0] ^
+      search_i.owner.ip[63:32] ^ search_i.owner.ip[95:64] ^ search_i.owner.ip[127:96]),
+      uetnic_pkg::bits_23_16_of_32(search_i.owner.ip[31:0] ^ search_i.owner.ip[63:32] ^
+      search_i.owner.ip[95:64] ^ search_i.owner.ip[127:96]),
+      uetnic_pkg::bits_31_24_of_32(search_i.owner.ip[31:0] ^ search_i.owner.ip[63:32] ^
+      search_i.owner.ip[95:64] ^ search_i.owner.ip[127:96])} & 36'ha87b120ed), ^({search_i.owner.domain,
+      uetnic_pkg::bits_7_0_of_32(search_i.owner.ip[31:0] ^ search_i.owner.ip[63:32] ^ search_i.owner.ip[95:64]
+      ^ search_i.owner.ip[127:96]), uetnic_pkg::bits_15_8_of_32(search_i.owner.ip[31:0] ^
+      search_i.owner.ip[63:32] ^ search_i.owner.ip[95:64] ^ search_i.owner.ip[127:96]),
+      uetnic_pkg::bits_23_16_of_32(search_i.owner.ip[31:0] ^ search_i.owner.ip[63:32] ^
+      search_i.owner.ip[95:64] ^ search_i.owner.ip[127:96]),
+      uetnic_pkg::bits_31_24_of_32(search_i.owner.ip[31:0] ^ search_i.owner.ip[63:32] ^
+      search_i.owner.ip[95:64] ^ search_i.owner.ip[127:96])} & 36'hc55b2a573), ^({search_i.owner.domain,
+      uetnic_pkg::bits_7_0_of_32(search_i.owner.ip[31:0] ^ search_i.owner.ip[63:32] ^ search_i.owner.ip[95:64]
+      ^ search_i.owner.ip[127:96]), uetnic_pkg::bits_15_8_of_32(search_i.owner.ip[31:0] ^
+      search_i.owner.ip[63:32] ^ search_i.owner.ip[95:64] ^ search_i.owner.ip[127:96]),
+      uetnic_pkg::bits_23_16_of_32(search_i.owner.ip[31:0] ^ search_i.owner.ip[63:32] ^
+      search_i.owner.ip[95:64] ^ search_i.owner.ip[127:96]),
+      uetnic_pkg::bits_31_24_of_32(search_i.owner.ip[31:0] ^ search_i.owner.ip[63:32] ^
+      search_i.owner.ip[95:64] ^ search_i.owner.ip[127:96])} & 36'h95646bf1c)};
 
   always_ff @(posedge clk_i) begin
     if (search_valid_i) searched_q <= set;

@@ -57,7 +57,7 @@ module uetnic_pds_lookup (
   logic                  rx_bad_pdc_tap_q;
   logic                  rx_no_buffer_tap_q;
 
-  (* ram_style = "block" *) logic [85:0] contexts [1024];
+  (* ram_style = "block" *) logic [181:0] contexts [1024];
 
   // One step of xorshift64.
   function automatic logic [63:0] random_shuffle(input logic [63:0] x0);

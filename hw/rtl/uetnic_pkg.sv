@@ -14,6 +14,8 @@ package uetnic_pkg;
   localparam logic [1:0]  EcnNotCapable          = 2'd0;
   localparam logic [23:0] EntryOffset            = 24'd512;
   localparam logic [15:0] EtherTypeIpv4          = 16'd2048;
+  localparam logic [15:0] EtherTypeIpv6          = 16'h86dd;
+  localparam logic [15:0] EtherTypeVlan          = 16'h8100;
   localparam logic [23:0] InfoOffset             = 24'd0;
   localparam logic [23:0] KeyMissOffset          = 24'd192;
   localparam logic [7:0]  NackInvDpdcid          = 8'd14;
@@ -51,6 +53,7 @@ package uetnic_pkg;
   localparam logic [5:0]  RcOk                   = 6'd1;
   localparam logic [5:0]  RcPermViolation        = 6'd23;
   localparam logic [5:0]  RcUnsupportedOp        = 6'd6;
+  localparam logic [5:0]  RcUnsupportedSize      = 6'd7;
   localparam logic [5:0]  SesDefaultResponse     = 6'd0;
   localparam logic [5:0]  SesOpWrite             = 6'd1;
   localparam logic [5:0]  SesResponse            = 6'd1;
@@ -88,24 +91,28 @@ package uetnic_pkg;
   } write_data_t;
 
   typedef struct packed {
-    logic        enable; // The host has enabled the card, and it is ready.
-    logic [1:0]  protection;
-    logic [47:0] mac;
-    logic [15:0] udp_port;
-    logic [31:0] ip;
-    logic [5:0]  dscp_data;
-    logic [5:0]  dscp_resend;
-    logic [5:0]  dscp_control;
-    logic [5:0]  dscp_trimmed;
-    logic [5:0]  dscp_trimmed_last;
-    logic [15:0] ack_bytes;
-    logic [63:0] seed;
-    logic [19:0] link_rate;
-    logic [23:0] reorder_time;
-    logic [23:0] probe_time;
-    logic [23:0] retry_time;
-    logic [23:0] shortage_time;
-    logic [7:0]  max_retries;
+    logic         enable; // The host has enabled the card, and it is ready.
+    logic         ipv6;
+    logic [1:0]   mtu;
+    logic [11:0]  vlan;
+    logic [2:0]   priority_;
+    logic [1:0]   protection;
+    logic [47:0]  mac;
+    logic [15:0]  udp_port;
+    logic [5:0]   dscp_data;
+    logic [5:0]   dscp_resend;
+    logic [5:0]   dscp_control;
+    logic [5:0]   dscp_trimmed;
+    logic [5:0]   dscp_trimmed_last;
+    logic [15:0]  ack_bytes;
+    logic [63:0]  seed;
+    logic [19:0]  link_rate;
+    logic [23:0]  reorder_time;
+    logic [23:0]  probe_time;
+    logic [23:0]  retry_time;
+    logic [23:0]  shortage_time;
+    logic [7:0]   max_retries;
+    logic [127:0] ip;
   } settings_t;
 
   typedef struct packed {
@@ -115,14 +122,18 @@ package uetnic_pkg;
   } store_t;
 
   typedef struct packed {
+    logic ipv6;
+    logic tagged_; // Frames have a VLAN tag.
     logic sealed;  // Packets have a TSS header and an ICV.
     logic checked; // Packets have a CRC-32C.
-  } protection_t;
+  } format_t;
 
   typedef struct packed {
-    logic [47:0] mac;
-    logic [31:0] ip;
-    logic [15:0] udp_port;
+    logic [11:0]  vlan;
+    logic [2:0]   priority_;
+    logic [47:0]  mac;
+    logic [15:0]  udp_port;
+    logic [127:0] ip;
   } station_t;
 
   typedef struct packed {
@@ -157,9 +168,9 @@ package uetnic_pkg;
   } place_t;
 
   typedef struct packed {
-    logic [47:0] mac;    // The next or last hop.
-    logic [31:0] ip;
-    logic [3:0]  domain; // Under TSS, the index of the secure domain; otherwise without meaning.
+    logic [47:0]  mac;    // The next or last hop.
+    logic [127:0] ip;
+    logic [3:0]   domain; // Under TSS, the index of the secure domain; otherwise without meaning.
   } peer_t;
 
   typedef struct packed {
@@ -178,7 +189,7 @@ package uetnic_pkg;
     logic [7:0]   last_beat; // The beat of the frame in which the packet's last beat starts.
     place_t       final_;    // The last byte of the IP packet.
     arrival_t     arrival;   // Without Good and the domain.
-    logic [223:0] covered;   // The header bytes that the CRC or ICV covers.
+    logic [447:0] covered;   // The header bytes that the CRC or ICV covers.
   } reading_t;
 
   typedef struct packed {
@@ -194,12 +205,12 @@ package uetnic_pkg;
     logic [13:0]  ip_length;
     logic [15:0]  length; // Of the packet; it wraps if the IP length is too small.
     arrival_t     arrival;
-    logic [223:0] covered;
+    logic [447:0] covered;
   } glance_t;
 
   typedef struct packed {
     logic [13:0]  length;
-    logic [223:0] covered; // The header bytes that the CRC or ICV covers.
+    logic [447:0] covered; // The header bytes that the CRC or ICV covers.
   } opening_t;
 
   typedef struct packed {
@@ -230,7 +241,7 @@ package uetnic_pkg;
 
   typedef struct packed {
     domain_label_t label;
-    logic [31:0]   source; // The IP address as a number.
+    logic [31:0]   source; // The IPv4 address or the SSI, as a number.
   } key_name_t;
 
   typedef struct packed {
@@ -247,8 +258,9 @@ package uetnic_pkg;
 
   typedef struct packed {
     logic         meta;   // Comes back unchanged.
+    logic         ipv6;
     logic [13:0]  length; // The bytes to decrypt, without the ICV.
-    logic [223:0] aad;    // The IP addresses, the UDP header and the TSS header.
+    logic [447:0] aad;    // The IP addresses, the UDP header and the TSS header.
   } open_request_bit_t;
 
   typedef struct packed {
@@ -269,8 +281,8 @@ package uetnic_pkg;
     logic         keyed;  // If not, all results are zero.
     logic [10:0]  index;  // The key's place in its table.
     logic [13:0]  length;
-    logic [4:0]   aad_length;
-    logic [223:0] aad;
+    logic [5:0]   aad_length;
+    logic [447:0] aad;
     logic [95:0]  iv;
     logic [255:0] key;
   } job_t;
@@ -321,7 +333,8 @@ package uetnic_pkg;
   } verdict_bit_t;
 
   typedef struct packed {
-    logic         outer; // It holds the outer headers, and starts a packet.
+    logic         outer; // It holds outer headers.
+    logic         start; // It starts a packet.
     logic         last;
     logic [511:0] data;
   } crc_block_t;
@@ -334,7 +347,7 @@ package uetnic_pkg;
   typedef struct packed {
     logic         meta;  // Comes back unchanged.
     logic [13:0]  length;
-    logic [127:0] outer; // The IP addresses and the UDP header, which the CRC covers too.
+    logic [319:0] outer; // The IP addresses and the UDP header, which the CRC covers too.
   } crc_request_bit_t;
 
   typedef struct packed {
@@ -385,6 +398,7 @@ package uetnic_pkg;
   typedef struct packed {
     logic         secure;  // It was sealed, so its domain counts.
     logic [3:0]   domain;
+    logic [1:0]   mtu;     // The setting.
     logic [13:0]  payload; // The bytes that follow the header.
     logic [351:0] header;  // A standard request.
   } target_request_t;
@@ -433,6 +447,7 @@ package uetnic_pkg;
     logic        other_generation;
     logic [63:0] key;
     logic        distant;      // The buffer offset is past any region.
+    logic        other_mtu;    // The sender cuts messages to another size.
     logic        wrong_length; // The payload is not as long as the header says.
     logic [48:0] start;        // Of this packet, in the region.
     logic [48:0] message_end;  // In the region.
@@ -452,13 +467,14 @@ package uetnic_pkg;
     logic generation;
     logic key;
     logic rights;
+    logic size;
     logic bounds;
   } target_faults_t;
 
   typedef struct packed {
-    logic [31:0] ip;
-    logic [3:0]  domain;
-    logic [15:0] pdc;
+    logic [127:0] ip;
+    logic [3:0]   domain;
+    logic [15:0]  pdc;
   } owner_t;
 
   typedef struct packed {
@@ -634,7 +650,7 @@ package uetnic_pkg;
     logic               skips; // There are discards.
     logic [15:0]        discards;
     placement_pending_t placement;
-  } run_w492_t;
+  } run_w588_t;
 
   typedef struct packed {
     pending_t meta;
@@ -908,14 +924,14 @@ package uetnic_pkg;
   } endpoint_queue_entry_t;
 
   typedef struct packed {
-    logic        valid;
-    logic        bound; // It has a PDC.
-    logic [9:0]  pdc;
-    logic [3:0]  endpoint;
-    logic [9:0]  destination;
-    logic [47:0] mac;
-    logic [31:0] ip;
-    logic [11:0] pid;
+    logic         valid;
+    logic         bound; // It has a PDC.
+    logic [9:0]   pdc;
+    logic [3:0]   endpoint;
+    logic [9:0]   destination;
+    logic [47:0]  mac;
+    logic [127:0] ip;
+    logic [11:0]  pid;
   } route_t;
 
   typedef struct packed {
@@ -935,17 +951,17 @@ package uetnic_pkg;
   } posting_t;
 
   typedef struct packed {
-    origin_t     origin;
-    logic [47:0] mac;
-    logic [31:0] ip;
-    logic [11:0] pid;
+    origin_t      origin;
+    logic [47:0]  mac;
+    logic [127:0] ip;
+    logic [11:0]  pid;
   } parties_t;
 
   typedef struct packed {
     logic [9:0]  pdc;
     logic [31:0] start;
     parties_t    parties;
-  } opening_w194_t;
+  } opening_w290_t;
 
   typedef struct packed {
     logic [31:0] length;
@@ -1055,7 +1071,7 @@ package uetnic_pkg;
     logic        failed;    // The PDC has failed, so messages end unsent.
     logic [8:0]  in_flight; // Packets cut and not retired.
     logic [11:0] tail;      // The newest message's slot.
-    logic [19:0] position;  // Packets cut from the oldest message.
+    logic [21:0] position;  // How much has been cut from the oldest message, in units of the least MTU.
     message_t    head;      // That message; its length is what remains.
   } send_queue_t;
 
@@ -1066,7 +1082,7 @@ package uetnic_pkg;
 
   typedef struct packed {
     ticket_t     ticket;
-    logic [19:0] position; // Packets of the message before this one.
+    logic [21:0] position; // Its offset in the message, in units of the least MTU.
     logic        last;
     logic [13:0] length;
   } piece_t;
@@ -1110,10 +1126,10 @@ package uetnic_pkg;
   } naming_t;
 
   typedef struct packed {
-    logic        open;
-    logic [31:0] ip;
-    logic [3:0]  domain;
-    naming_t     naming;
+    logic         open;
+    logic [127:0] ip;
+    logic [3:0]   domain;
+    naming_t      naming;
   } identity_t;
 
   typedef struct packed {
@@ -1150,17 +1166,17 @@ package uetnic_pkg;
   } pdc_naming_t;
 
   typedef struct packed {
-    logic [31:0]  ip;
+    logic [127:0] ip;
     logic [3:0]   domain;
     logic [15:0]  remote; // Its sender's PDC number.
     logic [31:0]  new_start;
     report_w215_t report;
-  } claim_w299_t;
+  } claim_w395_t;
 
   typedef struct packed {
     logic        opens;
     logic        genuine; // The reply comes from the PDC's peer.
-    claim_w299_t claim;
+    claim_w395_t claim;
     identity_t   identity;
   } comparison_t;
 
@@ -1219,11 +1235,11 @@ package uetnic_pkg;
     logic [31:0] offset; // From the start PSN.
     logic        ack_now;
     piece_t      piece;
-  } packet_w105_t;
+  } packet_w107_t;
 
   typedef struct packed {
     logic         void_;
-    packet_w105_t packet;
+    packet_w107_t packet;
     logic [63:0]  address;
   } numbered_t;
 
@@ -1335,7 +1351,7 @@ package uetnic_pkg;
   } headed_t;
 
   typedef struct packed {
-    packet_w105_t meta;
+    packet_w107_t meta;
     logic         failed; // The DMA failed, and the beats hold anything.
   } fetched_packet_t;
 
@@ -1350,7 +1366,7 @@ package uetnic_pkg;
     logic         probe;
     logic         resent;
     logic         unreadable;
-    packet_w105_t packet;
+    packet_w107_t packet;
   } order_t;
 
   typedef struct packed {
@@ -1372,9 +1388,9 @@ package uetnic_pkg;
   } tracker_t;
 
   typedef struct packed {
-    packet_w105_t packet;
+    packet_w107_t packet;
     logic [63:0]  address;
-  } located_w169_t;
+  } located_w171_t;
 
   typedef struct packed {
     logic [9:0]  pdc;
@@ -1387,7 +1403,7 @@ package uetnic_pkg;
   } ending_w52_t;
 
   typedef struct packed {
-    packet_w105_t meta;   // Comes back unchanged.
+    packet_w107_t meta;   // Comes back unchanged.
     logic [13:0]  length; // May be 0, which causes no DMA.
     logic [63:0]  address;
   } fetch_packet_t;
@@ -1401,7 +1417,7 @@ package uetnic_pkg;
   } tracker_event_t;
 
   typedef struct packed {
-    packet_w105_t meta;
+    packet_w107_t meta;
     logic         failed;
   } outcome_packet_t;
 
@@ -1416,7 +1432,7 @@ package uetnic_pkg;
   } mark_packet_t;
 
   typedef struct packed {
-    packet_w105_t meta;
+    packet_w107_t meta;
     logic         empty; // The length is 0, so the engine must not see it.
     logic [13:0]  length;
     logic [63:0]  host_address;
@@ -1435,30 +1451,36 @@ package uetnic_pkg;
   typedef struct packed {
     transfer_packet_t transfer;
     logic [9:0]       further; // Its beats after the first.
-  } sized_fetch_packet_w194_t;
+  } sized_fetch_packet_w196_t;
 
   typedef struct packed {
-    logic          valid;
-    domain_label_t label;
-    logic [95:0]   iv_mask;
-    logic [255:0]  key;
-  } entry_domain_label_t;
+    domain_label_t domain;
+    logic [31:0]   ssi;
+  } seal_label_t;
 
   typedef struct packed {
-    logic [47:0] mac;
-    logic [31:0] ip;
-    logic [15:0] entropy;
-    logic [5:0]  dscp;
-    logic [1:0]  ecn;
-    logic [13:0] length; // Of the packet.
-    logic [15:0] ip_length;
-  } envelope_w134_t;
+    logic         valid;
+    seal_label_t  label;
+    logic [95:0]  iv_mask;
+    logic [255:0] key;
+  } entry_seal_label_t;
 
   typedef struct packed {
-    envelope_w134_t meta;   // Comes back unchanged.
+    logic [47:0]  mac;
+    logic [15:0]  entropy;
+    logic [5:0]   dscp;
+    logic [1:0]   ecn;
+    logic [13:0]  length;    // Of the packet.
+    logic [15:0]  ip_length; // As the IP header has it.
+    logic [127:0] ip;
+  } envelope_w230_t;
+
+  typedef struct packed {
+    envelope_w230_t meta;   // Comes back unchanged.
+    logic           ipv6;
     logic [3:0]     domain;
     logic [13:0]    length; // The bytes to encrypt.
-    logic [127:0]   outer;  // The IP addresses and UDP header; the source comes first.
+    logic [319:0]   outer;  // The IP addresses and UDP header; the source comes first.
   } seal_request_envelope_t;
 
   typedef struct packed {
@@ -1466,19 +1488,19 @@ package uetnic_pkg;
     logic                   keyed;  // The entry is the one wanted.
     logic [3:0]             index;
     seal_request_envelope_t request;
-    entry_domain_label_t    entry;
-  } match_domain_label_seal_request_envelope_t;
+    entry_seal_label_t      entry;
+  } match_seal_label_seal_request_envelope_t;
 
   typedef struct packed {
     logic         derive; // No packet: work out the powers of the key's H.
     logic         keyed;  // If not, all results are zero.
     logic [3:0]   index;  // The key's place in its table.
     logic [13:0]  length;
-    logic [4:0]   aad_length;
-    logic [223:0] aad;
+    logic [5:0]   aad_length;
+    logic [447:0] aad;
     logic [95:0]  iv;
     logic [255:0] key;
-  } job_w601_t;
+  } job_w826_t;
 
   typedef struct packed {
     logic       restart; // The hash starts from zero.
@@ -1500,23 +1522,23 @@ package uetnic_pkg;
   } new_power_w134_t;
 
   typedef struct packed {
-    envelope_w134_t meta;
+    envelope_w230_t meta;
     logic           keyed; // If not, the packet has been counted and must be dropped; its beats and tag are
                            // zero.
-    logic [95:0]    tss;   // The bytes of the TSS header.
+    logic [127:0]   tss;   // The bytes of the TSS header.
   } header_envelope_t;
 
   typedef struct packed {
-    envelope_w134_t meta;  // Comes back unchanged.
+    envelope_w230_t meta;  // Comes back unchanged.
     logic [13:0]    length;
-    logic [127:0]   outer; // The IP addresses and the UDP header, which the CRC covers too.
+    logic [319:0]   outer; // The IP addresses and the UDP header, which the CRC covers too.
   } crc_request_envelope_t;
 
   typedef struct packed {
     logic         keyed;   // If not, the packet is dropped.
     place_t       trailer; // The byte after the packet.
     place_t       final_;  // The last byte, padding included.
-    logic [431:0] bytes;
+    logic [655:0] bytes;
   } head_t;
 
   typedef struct packed {

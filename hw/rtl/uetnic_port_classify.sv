@@ -6,7 +6,7 @@
 module uetnic_port_classify (
   input  logic                      clk_i,
   input  logic                      rst_i,
-  input  uetnic_pkg::protection_t   mode_i,
+  input  uetnic_pkg::format_t       mode_i,
   input  uetnic_pkg::station_t      self_i,
   input  uetnic_pkg::trim_classes_t trim_i,
   input  logic                      in_valid_i,
@@ -21,33 +21,48 @@ module uetnic_port_classify (
   uetnic_pkg::segment_t numbered_q;
   logic                 numbered_valid_q;
   logic                 complete;
+  logic [143:0]         ethernet_from_0_q;
+  logic [319:0]         ip_from_0_q;
+  logic [47:0]          udp_from_0_q;
+  logic [15:0]          inner_from_0_q;
+  logic [111:0]         inner_from_2_q;
+  logic [3:0]           ipv6_version;
+  logic [7:0]           ipv6_next_header;
+  logic [127:0]         ipv6_dst;
+  logic [5:0]           ipv6_dscp;
+  logic [1:0]           ipv6_ecn;
+  logic [15:0]          ipv6_payload_length;
+  logic [127:0]         ipv6_src;
+  logic [3:0]           ipv4_version;
+  logic [3:0]           ipv4_ihl;
+  logic                 ipv4_mf;
+  logic [12:0]          ipv4_fragment_offset;
+  logic [7:0]           ipv4_protocol;
+  logic [31:0]          ipv4_dst;
+  logic [5:0]           ipv4_dscp;
+  logic [1:0]           ipv4_ecn;
+  logic [15:0]          ipv4_total_length;
+  logic [31:0]          ipv4_src;
+  logic [15:0]          ethernet_ether_type;
+  logic [11:0]          tag_vid;
+  logic [15:0]          tag_ether_type;
   logic [4:0]           tss_type;
   logic                 sealed;
-  logic [5:0]           ip_dscp;
   logic                 trimmed_on_the_way;
   logic                 trimmed;
-  logic [15:0]          ip_total_length;
+  logic [15:0]          ip_length;
   logic [15:0]          length;
-  logic [31:0]          ip_src;
-  logic [31:0]          ip_dst;
   logic [15:0]          udp_src_port;
   logic [15:0]          udp_dst_port;
   logic [15:0]          udp_length;
   logic [63:0]          udp;
   logic [47:0]          ethernet_dst;
-  logic [15:0]          ethernet_ether_type;
-  logic [3:0]           ip_version;
-  logic [3:0]           ip_ihl;
-  logic                 ip_mf;
-  logic [12:0]          ip_fragment_offset;
-  logic [7:0]           ip_protocol;
   logic                 tss_sp;
-  logic [1:0]           ip_ecn;
   logic [47:0]          ethernet_src;
   uetnic_pkg::glance_t  glance_q;
   logic                 glance_valid_q;
   logic [19:0]          total;
-  // The sum folds to all ones.
+  // An IPv4 header's sum folds to all ones.
   logic                 intact;
   logic                 fits;
   logic [13:0]          last_start;
@@ -120,61 +135,109 @@ module uetnic_port_classify (
     else numbered_valid_q <= in_valid_i;
   end
 
-  assign complete            = numbered_valid_q && (numbered_q.index == 8'd0);
-  assign tss_type            = numbered_q.data[343:339];
-  assign sealed              = tss_type == uetnic_pkg::TypeTss;
-  assign ip_dscp             = numbered_q.data[127:122];
-  assign trimmed_on_the_way  = ip_dscp == trim_i.trimmed;
-  assign trimmed             = trimmed_on_the_way || (ip_dscp == trim_i.last_hop);
-  assign ip_total_length     = {numbered_q.data[135:128], numbered_q.data[143:136]};
-  assign length              = ip_total_length - (trimmed ? (mode_i.sealed ? 16'd40 : 16'd28) : mode_i.sealed
-      ? 16'd56 : mode_i.checked ? 16'd32 : 16'd28);
-  assign ip_src              = numbered_q.data[239:208];
-  assign ip_dst              = numbered_q.data[271:240];
-  assign udp_src_port        = {numbered_q.data[279:272], numbered_q.data[287:280]};
-  assign udp_dst_port        = {numbered_q.data[295:288], numbered_q.data[303:296]};
-  assign udp_length          = {numbered_q.data[311:304], numbered_q.data[319:312]};
-  assign udp                 = {udp_src_port, udp_dst_port, udp_length, 16'd0};
-  assign ethernet_dst        = numbered_q.data[47:0];
-  assign ethernet_ether_type = {numbered_q.data[103:96], numbered_q.data[111:104]};
-  assign ip_version          = numbered_q.data[119:116];
-  assign ip_ihl              = numbered_q.data[115:112];
-  assign ip_mf               = numbered_q.data[165];
-  assign ip_fragment_offset  = {numbered_q.data[164:160], numbered_q.data[175:168]};
-  assign ip_protocol         = numbered_q.data[191:184];
-  assign tss_sp              = numbered_q.data[338];
-  assign ip_ecn              = numbered_q.data[121:120];
-  assign ethernet_src        = numbered_q.data[95:48];
+  assign complete = numbered_valid_q && (numbered_q.index == (mode_i.ipv6 ? (mode_i.sealed ? 8'd1 :
+      mode_i.tagged_ ? 8'd1 : 8'd0) : 8'd0));
+
+  always_ff @(posedge clk_i) begin
+    if (in_valid_i && (index_q == 8'd0)) ethernet_from_0_q <= in_i.data[143:0];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (in_valid_i && (index_q == 8'd0)) ip_from_0_q <= mode_i.tagged_ ? in_i.data[463:144] :
+        in_i.data[431:112];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (in_valid_i && (index_q == 8'd0)) udp_from_0_q <= mode_i.ipv6 ? (mode_i.tagged_ ? in_i.data[511:464] :
+        in_i.data[479:432]) : mode_i.tagged_ ? in_i.data[351:304] : in_i.data[319:272];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (in_valid_i && (index_q == (mode_i.ipv6 ? (mode_i.tagged_ ? 8'd1 : 8'd0) : 8'd0))) inner_from_0_q <=
+        mode_i.ipv6 ? (mode_i.tagged_ ? in_i.data[31:16] : in_i.data[511:496]) : mode_i.tagged_ ?
+        in_i.data[383:368] : in_i.data[351:336];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (in_valid_i && (index_q == (mode_i.ipv6 ? 8'd1 : 8'd0))) inner_from_2_q <= mode_i.ipv6 ?
+        (mode_i.tagged_ ? in_i.data[143:32] : in_i.data[111:0]) : mode_i.tagged_ ? in_i.data[495:384] :
+        in_i.data[463:352];
+  end
+
+  assign ipv6_version         = ip_from_0_q[7:4];
+  assign ipv6_next_header     = ip_from_0_q[55:48];
+  assign ipv6_dst             = ip_from_0_q[319:192];
+  assign ipv6_dscp            = {ip_from_0_q[3:0], ip_from_0_q[15:14]};
+  assign ipv6_ecn             = ip_from_0_q[13:12];
+  assign ipv6_payload_length  = {ip_from_0_q[39:32], ip_from_0_q[47:40]};
+  assign ipv6_src             = ip_from_0_q[191:64];
+  assign ipv4_version         = ip_from_0_q[7:4];
+  assign ipv4_ihl             = ip_from_0_q[3:0];
+  assign ipv4_mf              = ip_from_0_q[53];
+  assign ipv4_fragment_offset = {ip_from_0_q[52:48], ip_from_0_q[63:56]};
+  assign ipv4_protocol        = ip_from_0_q[79:72];
+  assign ipv4_dst             = ip_from_0_q[159:128];
+  assign ipv4_dscp            = ip_from_0_q[15:10];
+  assign ipv4_ecn             = ip_from_0_q[9:8];
+  assign ipv4_total_length    = {ip_from_0_q[23:16], ip_from_0_q[31:24]};
+  assign ipv4_src             = ip_from_0_q[127:96];
+  assign ethernet_ether_type  = {ethernet_from_0_q[103:96], ethernet_from_0_q[111:104]};
+  assign tag_vid              = {ethernet_from_0_q[115:112], ethernet_from_0_q[127:120]};
+  assign tag_ether_type       = {ethernet_from_0_q[135:128], ethernet_from_0_q[143:136]};
+  assign tss_type             = inner_from_0_q[7:3];
+  assign sealed               = tss_type == uetnic_pkg::TypeTss;
+  assign trimmed_on_the_way   = (mode_i.ipv6 ? ipv6_dscp : ipv4_dscp) == trim_i.trimmed;
+  assign trimmed              = trimmed_on_the_way || ((mode_i.ipv6 ? ipv6_dscp : ipv4_dscp) ==
+      trim_i.last_hop);
+  assign ip_length            = mode_i.ipv6 ? ipv6_payload_length : ipv4_total_length;
+  assign length               = ip_length - (trimmed ? (mode_i.ipv6 ? (mode_i.sealed ? 16'd24 : 16'd8) :
+      mode_i.sealed ? 16'd40 : 16'd28) : mode_i.ipv6 ? (mode_i.sealed ? (mode_i.sealed ? 16'd40 :
+      mode_i.checked ? 16'd28 : 16'd24) : mode_i.sealed ? 16'd24 : mode_i.checked ? 16'd12 : 16'd8) :
+      mode_i.sealed ? (mode_i.sealed ? 16'd56 : mode_i.checked ? 16'd44 : 16'd40) : mode_i.sealed ? 16'd44 :
+      mode_i.checked ? 16'd32 : 16'd28);
+  assign udp_src_port         = {udp_from_0_q[7:0], udp_from_0_q[15:8]};
+  assign udp_dst_port         = {udp_from_0_q[23:16], udp_from_0_q[31:24]};
+  assign udp_length           = {udp_from_0_q[39:32], udp_from_0_q[47:40]};
+  assign udp                  = {udp_src_port, udp_dst_port, udp_length, 16'd0};
+  assign ethernet_dst         = ethernet_from_0_q[47:0];
+  assign tss_sp               = inner_from_0_q[2];
+  assign ethernet_src         = ethernet_from_0_q[95:48];
 
   always_ff @(posedge clk_i) begin
     if (complete) begin
-      glance_q.ours                     <= (ethernet_dst == self_i.mac) && (ethernet_ether_type ==
-          uetnic_pkg::EtherTypeIpv4) && (ip_version == 4'd4) && (ip_ihl == 4'd5) && !ip_mf &&
-          (ip_fragment_offset == 13'd0) && (ip_protocol == uetnic_pkg::ProtocolUdp) && (ip_dst == self_i.ip)
-          && (udp_dst_port == self_i.udp_port);
-      glance_q.protected_               <= mode_i.sealed ? (sealed && !tss_sp) : !sealed;
-      glance_q.lengths_agree            <= trimmed || ((udp_length + 16'd20) == ip_total_length);
-      glance_q.sums.first               <= {4'd0, numbered_q.data[119:112], numbered_q.data[127:120]} + {4'd0,
-          numbered_q.data[151:144], numbered_q.data[159:152]} + {4'd0, numbered_q.data[183:176],
-          numbered_q.data[191:184]} + {4'd0, numbered_q.data[215:208], numbered_q.data[223:216]} + {4'd0,
-          numbered_q.data[247:240], numbered_q.data[255:248]};
-      glance_q.sums.second              <= {4'd0, numbered_q.data[135:128], numbered_q.data[143:136]} + {4'd0,
-          numbered_q.data[167:160], numbered_q.data[175:168]} + {4'd0, numbered_q.data[199:192],
-          numbered_q.data[207:200]} + {4'd0, numbered_q.data[231:224], numbered_q.data[239:232]} + {4'd0,
-          numbered_q.data[263:256], numbered_q.data[271:264]};
-      glance_q.ip_length                <= ip_total_length[13:0];
+      glance_q.ours                     <= (ethernet_dst == self_i.mac) && (mode_i.tagged_ ?
+          ((ethernet_ether_type == uetnic_pkg::EtherTypeVlan) && (tag_vid == self_i.vlan) && (tag_ether_type
+          == (mode_i.ipv6 ? uetnic_pkg::EtherTypeIpv6 : uetnic_pkg::EtherTypeIpv4))) : (ethernet_ether_type ==
+          (mode_i.ipv6 ? uetnic_pkg::EtherTypeIpv6 : uetnic_pkg::EtherTypeIpv4))) && (mode_i.ipv6 ?
+          ((ipv6_version == 4'd6) && (ipv6_next_header == uetnic_pkg::ProtocolUdp) && (ipv6_dst == self_i.ip))
+          : ((ipv4_version == 4'd4) && (ipv4_ihl == 4'd5) && !ipv4_mf && (ipv4_fragment_offset == 13'd0) &&
+          (ipv4_protocol == uetnic_pkg::ProtocolUdp) && (ipv4_dst == self_i.ip[31:0]))) && (udp_dst_port ==
+          self_i.udp_port);
+      glance_q.protected_               <= mode_i.sealed ? (sealed && !(tss_sp ^ mode_i.ipv6)) : !sealed;
+      glance_q.lengths_agree            <= trimmed || ((udp_length + (mode_i.ipv6 ? 16'd0 : 16'd20)) ==
+          ip_length);
+      glance_q.sums.first               <= {4'd0, ip_from_0_q[7:0], ip_from_0_q[15:8]} + {4'd0,
+          ip_from_0_q[39:32], ip_from_0_q[47:40]} + {4'd0, ip_from_0_q[71:64], ip_from_0_q[79:72]} + {4'd0,
+          ip_from_0_q[103:96], ip_from_0_q[111:104]} + {4'd0, ip_from_0_q[135:128], ip_from_0_q[143:136]};
+      glance_q.sums.second              <= {4'd0, ip_from_0_q[23:16], ip_from_0_q[31:24]} + {4'd0,
+          ip_from_0_q[55:48], ip_from_0_q[63:56]} + {4'd0, ip_from_0_q[87:80], ip_from_0_q[95:88]} + {4'd0,
+          ip_from_0_q[119:112], ip_from_0_q[127:120]} + {4'd0, ip_from_0_q[151:144], ip_from_0_q[159:152]};
+      glance_q.ip_length                <= ip_length[13:0];
       glance_q.length                   <= length;
       glance_q.arrival.good             <= 1'b0;
       glance_q.arrival.trimmed          <= trimmed;
       glance_q.arrival.trimmed_last_hop <= trimmed && !trimmed_on_the_way;
-      glance_q.arrival.marked           <= ip_ecn == uetnic_pkg::EcnCongested;
+      glance_q.arrival.marked           <= (mode_i.ipv6 ? ipv6_ecn : ipv4_ecn) == uetnic_pkg::EcnCongested;
       glance_q.arrival.from.mac         <= ethernet_src;
-      glance_q.arrival.from.ip          <= ip_src;
+      glance_q.arrival.from.ip          <= mode_i.ipv6 ? ipv6_src : {96'd0, ipv4_src};
       glance_q.arrival.from.domain      <= 4'd0;
       glance_q.arrival.entropy          <= udp_src_port;
       glance_q.arrival.length           <= length[13:0];
-      glance_q.covered                  <= {numbered_q.data[431:336], udp[7:0], udp[15:8], udp[23:16],
-          udp[31:24], udp[39:32], udp[47:40], udp[55:48], udp[63:56], ip_dst, ip_src};
+      glance_q.covered                  <= {inner_from_2_q, inner_from_0_q, udp[7:0], udp[15:8], udp[23:16],
+          udp[31:24], udp[39:32], udp[47:40], udp[55:48], udp[63:56], mode_i.ipv6 ? {self_i.ip, mode_i.ipv6 ?
+          ipv6_src : {96'd0, ipv4_src}} : {inner_from_2_q, inner_from_0_q, udp[7:0], udp[15:8], udp[23:16],
+          udp[31:24], udp[39:32], udp[47:40], udp[55:48], udp[63:56], self_i.ip[31:0], mode_i.ipv6 ?
+          ipv6_src[31:0] : ipv4_src}};
     end
   end
 
@@ -184,11 +247,13 @@ module uetnic_port_classify (
   end
 
   assign total      = glance_q.sums.first + glance_q.sums.second;
-  assign intact     = total[15:0] == ~{12'd0, total[19:16]};
+  assign intact     = mode_i.ipv6 || (total[15:0] == ~{12'd0, total[19:16]});
   assign fits       = (glance_q.arrival.trimmed ? (glance_q.length >= 16'd12) : (|glance_q.length)) &&
-      (glance_q.length <= 16'd4152);
-  assign last_start = mode_i.sealed ? (glance_q.arrival.length - 14'd1) : (glance_q.arrival.length - 14'd1);
-  assign last_byte  = glance_q.ip_length + 14'd13;
+      (glance_q.length <= 16'h2038);
+  assign last_start = glance_q.arrival.length + (mode_i.ipv6 ? (mode_i.sealed ? 14'd63 : mode_i.tagged_ ?
+      14'd63 : 14'h3fff) : 14'h3fff);
+  assign last_byte  = glance_q.ip_length + (mode_i.ipv6 ? (mode_i.tagged_ ? 14'd57 : 14'd53) : mode_i.tagged_
+      ? 14'd17 : 14'd13);
 
   always_ff @(posedge clk_i) begin
     if (glance_valid_q) begin
@@ -233,6 +298,6 @@ module uetnic_port_classify (
 
   // Read only in part, or not at all.
   logic unused_bits;
-  assign unused_bits = ^{last_start};
+  assign unused_bits = ^{self_i, ethernet_from_0_q, last_start};
 
 endmodule

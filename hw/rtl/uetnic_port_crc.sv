@@ -8,6 +8,7 @@ module uetnic_port_crc (
   input  logic                         clk_i,
   input  logic                         rst_i,
   input  logic                         enabled_i,
+  input  logic                         ipv6_i,
   input  logic                         request_valid_i,
   input  uetnic_pkg::crc_request_bit_t request_i,
   output logic                         request_ready_o,
@@ -67,18 +68,20 @@ module uetnic_port_crc (
   end
 
   always_ff @(posedge clk_i) begin
-    if ((request_valid_i && request_ready) || (in_valid_i && in_ready)) begin
+    if ((request_valid_i && !in_packet_q) || (in_valid_i && in_ready)) begin
       block_q.outer <= in_packet_q ? 1'b0 : 1'b1;
+      block_q.start <= in_packet_q ? 1'b0 : 1'b1;
       block_q.last  <= in_packet_q && in_i.last;
       block_q.data  <= in_packet_q ? ((|left_q[13:6]) ? in_i.data : (in_i.data &
           ~(512'hffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffff
-          << {left_q[5:0], 3'd0}))) : {request_i.outer[127:32], ~request_i.outer[31:0], 384'd0};
+          << {left_q[5:0], 3'd0}))) : ipv6_i ? {request_i.outer[319:32], ~request_i.outer[31:0], 192'd0} :
+          {request_i.outer[127:32], ~request_i.outer[31:0], 384'd0};
     end
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) block_valid_q <= 1'b0;
-    else block_valid_q <= (request_valid_i && request_ready) || (in_valid_i && in_ready);
+    else block_valid_q <= (request_valid_i && !in_packet_q) || (in_valid_i && in_ready);
   end
 
   always_ff @(posedge clk_i) begin

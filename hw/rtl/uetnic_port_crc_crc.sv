@@ -8,6 +8,7 @@ module uetnic_port_crc_crc (
   input  logic                              clk_i,
   input  logic                              rst_i,
   input  logic                              enabled_i,
+  input  logic                              ipv6_i,
   input  logic                              request_valid_i,
   input  uetnic_pkg::crc_request_envelope_t request_i,
   output logic                              request_ready_o,
@@ -15,7 +16,7 @@ module uetnic_port_crc_crc (
   input  uetnic_pkg::beat_t                 in_i,
   output logic                              in_ready_o,
   output logic                              start_valid_o,
-  output uetnic_pkg::envelope_w134_t        start_o,
+  output uetnic_pkg::envelope_w230_t        start_o,
   output logic                              out_valid_o,
   output uetnic_pkg::beat_t                 out_o,
   output logic                              trailer_valid_o,
@@ -30,7 +31,7 @@ module uetnic_port_crc_crc (
   // The packet's bytes that are still to come.
   logic [13:0]                left_q;
   logic [5:0]                 excess_q;
-  uetnic_pkg::envelope_w134_t meta_q;
+  uetnic_pkg::envelope_w230_t meta_q;
   uetnic_pkg::crc_block_t     block_q;
   logic                       block_valid_q;
   logic                       first_q;
@@ -67,18 +68,20 @@ module uetnic_port_crc_crc (
   end
 
   always_ff @(posedge clk_i) begin
-    if ((request_valid_i && request_ready) || (in_valid_i && in_ready)) begin
+    if ((request_valid_i && !in_packet_q) || (in_valid_i && in_ready)) begin
       block_q.outer <= in_packet_q ? 1'b0 : 1'b1;
+      block_q.start <= in_packet_q ? 1'b0 : 1'b1;
       block_q.last  <= in_packet_q && in_i.last;
       block_q.data  <= in_packet_q ? ((|left_q[13:6]) ? in_i.data : (in_i.data &
           ~(512'hffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffff
-          << {left_q[5:0], 3'd0}))) : {request_i.outer[127:32], ~request_i.outer[31:0], 384'd0};
+          << {left_q[5:0], 3'd0}))) : ipv6_i ? {request_i.outer[319:32], ~request_i.outer[31:0], 192'd0} :
+          {request_i.outer[127:32], ~request_i.outer[31:0], 384'd0};
     end
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) block_valid_q <= 1'b0;
-    else block_valid_q <= (request_valid_i && request_ready) || (in_valid_i && in_ready);
+    else block_valid_q <= (request_valid_i && !in_packet_q) || (in_valid_i && in_ready);
   end
 
   always_ff @(posedge clk_i) begin

@@ -4,23 +4,23 @@
 // Lays out each frame: its headers, the packet moved up behind them, and the trailer. All else is zero, which
 // pads a short frame.
 module uetnic_port_framer (
-  input  logic                    clk_i,
-  input  logic                    rst_i,
-  input  uetnic_pkg::protection_t mode_i,
-  input  logic                    head_valid_i,
-  input  uetnic_pkg::head_t       head_i,
-  output logic                    head_ready_o,
-  input  logic                    beat_valid_i,
-  input  uetnic_pkg::beat_t       beat_i,
-  output logic                    beat_ready_o,
-  input  logic                    trailer_valid_i,
-  input  logic [127:0]            trailer_i,
-  output logic                    trailer_ready_o,
-  output logic                    out_valid_o,
-  output uetnic_pkg::frame_t      out_o,
-  input  logic                    out_ready_i,
-  output logic                    busy_o,
-  output logic                    tx_frames_o
+  input  logic                clk_i,
+  input  logic                rst_i,
+  input  uetnic_pkg::format_t mode_i,
+  input  logic                head_valid_i,
+  input  uetnic_pkg::head_t   head_i,
+  output logic                head_ready_o,
+  input  logic                beat_valid_i,
+  input  uetnic_pkg::beat_t   beat_i,
+  output logic                beat_ready_o,
+  input  logic                trailer_valid_i,
+  input  logic [127:0]        trailer_i,
+  output logic                trailer_ready_o,
+  output logic                out_valid_o,
+  output uetnic_pkg::frame_t  out_o,
+  input  logic                out_ready_i,
+  output logic                busy_o,
+  output logic                tx_frames_o
 );
 
   logic               head_ready;
@@ -37,7 +37,7 @@ module uetnic_port_framer (
   logic               next_ready;
   logic               step;
   logic               trailer_goes_on_q;
-  // The packet's previous beat.
+  // The packet's previous beat. What a frame's last leaves over is zero.
   logic [511:0]       previous_q;
   logic               laid_ready;
   logic               frame_valid_q;
@@ -71,7 +71,8 @@ module uetnic_port_framer (
     else if (step) drained_q <= !last && (drained_q || (takes_beat && beat_i.last));
   end
 
-  assign takes_beat     = !drained_q;
+  assign takes_beat     = (index_q >= (mode_i.ipv6 ? (mode_i.sealed ? 8'd1 : mode_i.tagged_ ? 8'd1 : 8'd0) :
+      8'd0)) && !drained_q;
   assign last           = index_q == head_i.final_.beat;
   assign trailer_starts = index_q == head_i.trailer.beat;
   assign supplied       = head_valid_i && (!takes_beat || beat_valid_i) && (!(last || trailer_starts) ||
@@ -85,7 +86,8 @@ module uetnic_port_framer (
   end
 
   always_ff @(posedge clk_i) begin
-    if (step) previous_q <= takes_beat ? beat_i.data : 512'd0;
+    if (rst_i) previous_q <= 512'd0;
+    else if (step) previous_q <= takes_beat ? beat_i.data : 512'd0;
   end
 
   assign laid_ready = !frame_valid_q || frame_ready;
@@ -100,10 +102,15 @@ module uetnic_port_framer (
       frame_q.bad  <= 1'b0;
       frame_q.last <= last;
       frame_q.keep <= last ? {~(63'h7fffffffffffffff << head_i.final_.lane), 1'b1} : 64'hffffffffffffffff;
-      frame_q.data <= (mode_i.sealed ? {takes_beat ? beat_i.data[79:0] : 80'd0, (index_q == 8'd0) ?
-          head_i.bytes : previous_q[511:80]} : {takes_beat ? beat_i.data[175:0] : 176'd0, (index_q == 8'd0) ?
-          head_i.bytes[335:0] : previous_q[511:176]}) | place_trailer(trailer_i, head_i.trailer.lane,
-          trailer_starts, trailer_goes_on_q);
+      frame_q.data <= (mode_i.ipv6 ? (mode_i.sealed ? (mode_i.tagged_ ? {takes_beat ? beat_i.data[367:0] :
+          368'd0, previous_q[511:368]} : {takes_beat ? beat_i.data[399:0] : 400'd0, previous_q[511:400]}) :
+          mode_i.tagged_ ? {takes_beat ? beat_i.data[495:0] : 496'd0, previous_q[511:496]} : {takes_beat ?
+          beat_i.data[15:0] : 16'd0, previous_q[511:16]}) : mode_i.sealed ? (mode_i.tagged_ ? {takes_beat ?
+          beat_i.data[47:0] : 48'd0, previous_q[511:48]} : {takes_beat ? beat_i.data[79:0] : 80'd0,
+          previous_q[511:80]}) : mode_i.tagged_ ? {takes_beat ? beat_i.data[143:0] : 144'd0,
+          previous_q[511:144]} : {takes_beat ? beat_i.data[175:0] : 176'd0, previous_q[511:176]}) | ((index_q
+          == 8'd0) ? head_i.bytes[511:0] : (index_q == 8'd1) ? {368'd0, head_i.bytes[655:512]} : 512'd0) |
+          place_trailer(trailer_i, head_i.trailer.lane, trailer_starts, trailer_goes_on_q);
     end
   end
 

@@ -3,19 +3,19 @@
 
 // Gives each packet its verdict, by its CRC or ICV. A trimmed packet has lost both.
 module uetnic_port_judge (
-  input  logic                    clk_i,
-  input  logic                    rst_i,
-  input  uetnic_pkg::protection_t mode_i,
-  input  logic                    proof_valid_i,
-  input  uetnic_pkg::proof_t      proof_i,
-  input  logic                    ending_valid_i,
-  input  uetnic_pkg::ending_t     ending_i,
-  output logic                    ending_ready_o,
-  output logic                    arrival_valid_o,
-  output uetnic_pkg::arrival_t    arrival_o,
-  output logic                    busy_o,
-  output logic                    rx_bad_crc_o,
-  output logic                    rx_bad_icv_o
+  input  logic                 clk_i,
+  input  logic                 rst_i,
+  input  uetnic_pkg::format_t  mode_i,
+  input  logic                 proof_valid_i,
+  input  uetnic_pkg::proof_t   proof_i,
+  input  logic                 ending_valid_i,
+  input  uetnic_pkg::ending_t  ending_i,
+  output logic                 ending_ready_o,
+  output logic                 arrival_valid_o,
+  output uetnic_pkg::arrival_t arrival_o,
+  output logic                 busy_o,
+  output logic                 rx_bad_crc_o,
+  output logic                 rx_bad_icv_o
 );
 
   logic                 ending_ready;
@@ -83,6 +83,6 @@ module uetnic_port_judge (
 
   // Read only in part, or not at all.
   logic unused_bits;
-  assign unused_bits = ^{ending_i};
+  assign unused_bits = ^{mode_i, ending_i};
 
 endmodule

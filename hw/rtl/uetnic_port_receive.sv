@@ -13,7 +13,7 @@ module uetnic_port_receive (
   input  uetnic_pkg::frame_t        in_i,
   input  logic                      store_valid_i,
   input  uetnic_pkg::store_t        store_i,
-  input  uetnic_pkg::protection_t   protection_i,
+  input  uetnic_pkg::format_t       format_i,
   input  logic                      enable_i,
   output logic                      out_valid_o,
   output uetnic_pkg::beat_t         out_o,
@@ -37,8 +37,8 @@ module uetnic_port_receive (
   logic                     enters;
   logic                     leaves;
   logic                     room;
-  uetnic_pkg::protection_t  protection_mode;
-  logic                     protection_steady;
+  uetnic_pkg::format_t      format_mode;
+  logic                     format_steady;
   logic                     classify_out_valid;
   uetnic_pkg::segment_t     classify_out;
   uetnic_pkg::reading_t     classify_reading;
@@ -86,7 +86,7 @@ module uetnic_port_receive (
   logic                     judge_ending_ready;
   logic                     judge_arrival_valid;
   uetnic_pkg::arrival_t     judge_arrival;
-  logic                     protection_busy;
+  logic                     format_busy;
   logic                     classify_busy;
   logic                     strip_busy;
   logic                     strip_rx_frames;
@@ -110,8 +110,8 @@ module uetnic_port_receive (
   assign enters                 = strip_opening_valid;
   assign leaves                 = judge_arrival_valid;
   assign room                   = beats_room;
-  assign openings_out_ready     = protection_mode.sealed ? open_request_yes_ready : open_request_no_ready;
-  assign beats_out_ready        = protection_mode.sealed ? open_beat_yes_ready : open_beat_no_ready;
+  assign openings_out_ready     = format_mode.sealed ? open_request_yes_ready : open_request_no_ready;
+  assign beats_out_ready        = format_mode.sealed ? open_beat_yes_ready : open_beat_no_ready;
   assign endings_out_ready      = judge_ending_ready;
   assign open_request_yes_ready = open_request_ready;
   assign open_request_no_ready  = crc_request_ready;
@@ -120,14 +120,14 @@ module uetnic_port_receive (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) recent_q <= 3'd0;
-    else if (beats_out_valid && !protection_mode.sealed && !(beats_out.last && recent_q[0]) && spaced_ready &&
+    else if (beats_out_valid && !format_mode.sealed && !(beats_out.last && recent_q[0]) && spaced_ready &&
         beats_out.last) recent_q <= 3'd7;
     else recent_q <= recent_q >> 1;
   end
 
   assign spaced_ready    = crc_in_ready;
   assign out_valid_o     = open_text_valid || crc_out_valid;
-  assign out_o           = protection_mode.sealed ? open_text : crc_out;
+  assign out_o           = format_mode.sealed ? open_text : crc_out;
   assign arrival_valid_o = judge_arrival_valid;
   assign arrival_o       = judge_arrival;
   assign miss_valid_o    = open_miss_valid;
@@ -135,7 +135,7 @@ module uetnic_port_receive (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
-    else busy_tap_q <= protection_busy || classify_busy || strip_busy || openings_busy || beats_busy ||
+    else busy_tap_q <= format_busy || classify_busy || strip_busy || openings_busy || beats_busy ||
         endings_busy || open_busy || crc_busy || judge_busy;
   end
 
@@ -151,21 +151,21 @@ module uetnic_port_receive (
   assign rx_bad_crc_o   = judge_rx_bad_crc;
   assign rx_bad_icv_o   = judge_rx_bad_icv;
 
-  uetnic_port_protection u_protection (
+  uetnic_port_format u_format (
     .clk_i    (clk_i),
     .rst_i    (rst_i),
-    .wanted_i (protection_i),
+    .wanted_i (format_i),
     .enters_i (enters),
     .leaves_i (leaves),
-    .mode_o   (protection_mode),
-    .steady_o (protection_steady),
-    .busy_o   (protection_busy)
+    .mode_o   (format_mode),
+    .steady_o (format_steady),
+    .busy_o   (format_busy)
   );
 
   uetnic_port_classify u_classify (
     .clk_i       (clk_i),
     .rst_i       (rst_i),
-    .mode_i      (protection_mode),
+    .mode_i      (format_mode),
     .self_i      (self_i),
     .trim_i      (trim_i),
     .in_valid_i  (in_valid_i),
@@ -179,8 +179,8 @@ module uetnic_port_receive (
   uetnic_port_strip u_strip (
     .clk_i           (clk_i),
     .rst_i           (rst_i),
-    .mode_i          (protection_mode),
-    .open_i          (enable_i && protection_steady),
+    .mode_i          (format_mode),
+    .open_i          (enable_i && format_steady),
     .room_i          (room),
     .in_valid_i      (classify_out_valid),
     .in_i            (classify_out),
@@ -240,10 +240,10 @@ module uetnic_port_receive (
     .rst_i           (rst_i),
     .store_valid_i   (store_valid_i),
     .store_i         (store_i),
-    .request_valid_i (openings_out_valid && protection_mode.sealed),
-    .request_i       ({1'b0, openings_out}),
+    .request_valid_i (openings_out_valid && format_mode.sealed),
+    .request_i       ({1'b0, format_mode.ipv6, openings_out}),
     .request_ready_o (open_request_ready),
-    .beat_valid_i    (beats_out_valid && protection_mode.sealed),
+    .beat_valid_i    (beats_out_valid && format_mode.sealed),
     .beat_i          (beats_out),
     .beat_ready_o    (open_beat_ready),
     .text_valid_o    (open_text_valid),
@@ -261,11 +261,12 @@ module uetnic_port_receive (
   uetnic_port_crc u_crc (
     .clk_i           (clk_i),
     .rst_i           (rst_i),
-    .enabled_i       (protection_mode.checked),
-    .request_valid_i (openings_out_valid && !protection_mode.sealed),
-    .request_i       ({1'b0, openings_out.length, openings_out.covered[127:0]}),
+    .enabled_i       (format_mode.checked),
+    .ipv6_i          (format_mode.ipv6),
+    .request_valid_i (openings_out_valid && !format_mode.sealed),
+    .request_i       ({1'b0, openings_out.length, openings_out.covered[319:0]}),
     .request_ready_o (crc_request_ready),
-    .in_valid_i      (beats_out_valid && !protection_mode.sealed && !(beats_out.last && recent_q[0])),
+    .in_valid_i      (beats_out_valid && !format_mode.sealed && !(beats_out.last && recent_q[0])),
     .in_i            (beats_out),
     .in_ready_o      (crc_in_ready),
     .start_valid_o   (crc_start_valid),
@@ -280,10 +281,10 @@ module uetnic_port_receive (
   uetnic_port_judge u_judge (
     .clk_i           (clk_i),
     .rst_i           (rst_i),
-    .mode_i          (protection_mode),
+    .mode_i          (format_mode),
     .proof_valid_i   (open_verdict_valid || crc_trailer_valid),
-    .proof_i         ({protection_mode.sealed ? {open_verdict.keyed, open_verdict.domain} : 5'd16,
-        protection_mode.sealed ? open_verdict.tag : {crc_trailer, open_verdict.tag[95:0]}}),
+    .proof_i         ({format_mode.sealed ? {open_verdict.keyed, open_verdict.domain} : 5'd16,
+        format_mode.sealed ? open_verdict.tag : {crc_trailer, open_verdict.tag[95:0]}}),
     .ending_valid_i  (endings_out_valid),
     .ending_i        (endings_out),
     .ending_ready_o  (judge_ending_ready),

@@ -4,26 +4,26 @@
 // Takes the packets out of the frames that are meant for this card, and counts each of the other frames once,
 // under the first thing that is wrong with it.
 module uetnic_port_strip (
-  input  logic                    clk_i,
-  input  logic                    rst_i,
-  input  uetnic_pkg::protection_t mode_i,
-  input  logic                    open_i,
-  input  logic                    room_i,
-  input  logic                    in_valid_i,
-  input  uetnic_pkg::segment_t    in_i,
-  input  uetnic_pkg::reading_t    reading_i,
-  output logic                    opening_valid_o,
-  output uetnic_pkg::opening_t    opening_o,
-  output logic                    out_valid_o,
-  output uetnic_pkg::beat_t       out_o,
-  output logic                    ending_valid_o,
-  output uetnic_pkg::ending_t     ending_o,
-  output logic                    busy_o,
-  output logic                    rx_frames_o,
-  output logic                    rx_bad_fcs_o,
-  output logic                    rx_foreign_o,
-  output logic                    rx_malformed_o,
-  output logic                    rx_overflow_o
+  input  logic                 clk_i,
+  input  logic                 rst_i,
+  input  uetnic_pkg::format_t  mode_i,
+  input  logic                 open_i,
+  input  logic                 room_i,
+  input  logic                 in_valid_i,
+  input  uetnic_pkg::segment_t in_i,
+  input  uetnic_pkg::reading_t reading_i,
+  output logic                 opening_valid_o,
+  output uetnic_pkg::opening_t opening_o,
+  output logic                 out_valid_o,
+  output uetnic_pkg::beat_t    out_o,
+  output logic                 ending_valid_o,
+  output uetnic_pkg::ending_t  ending_o,
+  output logic                 busy_o,
+  output logic                 rx_frames_o,
+  output logic                 rx_bad_fcs_o,
+  output logic                 rx_foreign_o,
+  output logic                 rx_malformed_o,
+  output logic                 rx_overflow_o
 );
 
   logic              heard_q;
@@ -75,9 +75,10 @@ module uetnic_port_strip (
   end
 
   assign heard    = (in_i.index == 8'd0) ? open_i : heard_q;
-  assign wanted   = (reading_i.objection == 3'd0) && !(in_i.last && (in_i.bad || (mode_i.sealed ? (in_i.filled
-      < 7'd60) : (in_i.filled < 7'd60))));
-  assign starts   = in_valid_i && (in_i.index == 8'd0) && heard && open_i && room_i && wanted;
+  assign wanted   = (reading_i.objection == 3'd0) && !(in_i.last && (in_i.bad || (in_i.filled < (mode_i.ipv6 ?
+      (mode_i.sealed ? 7'd0 : mode_i.tagged_ ? 7'd0 : 7'd60) : 7'd60))));
+  assign starts   = in_valid_i && (in_i.index == (mode_i.ipv6 ? (mode_i.sealed ? 8'd1 : mode_i.tagged_ ? 8'd1
+      : 8'd0) : 8'd0)) && heard && open_i && room_i && wanted;
   assign admitted = starts || admitted_q;
 
   always_ff @(posedge clk_i) begin
@@ -111,8 +112,11 @@ module uetnic_port_strip (
   always_ff @(posedge clk_i) begin
     if (whole) begin
       beat_q.last <= last_q;
-      beat_q.data <= mode_i.sealed ? {in_i.data[431:0], previous_q[511:432]} : {in_i.data[335:0],
-          previous_q[511:336]};
+      beat_q.data <= mode_i.ipv6 ? (mode_i.sealed ? (mode_i.tagged_ ? {in_i.data[143:0], previous_q[511:144]}
+          : {in_i.data[111:0], previous_q[511:112]}) : mode_i.tagged_ ? {in_i.data[15:0], previous_q[511:16]}
+          : {in_i.data[495:0], previous_q[511:496]}) : mode_i.sealed ? (mode_i.tagged_ ? {in_i.data[463:0],
+          previous_q[511:464]} : {in_i.data[431:0], previous_q[511:432]}) : mode_i.tagged_ ?
+          {in_i.data[367:0], previous_q[511:368]} : {in_i.data[335:0], previous_q[511:336]};
     end
   end
 
@@ -130,13 +134,16 @@ module uetnic_port_strip (
 
   always_ff @(posedge clk_i) begin
     if (in_valid_i && in_i.last) begin
-      fate_q.heard     <= heard;
-      fate_q.admitted  <= admitted;
-      fate_q.bad_fcs   <= in_i.bad;
-      fate_q.objection <= reading_i.objection;
-      fate_q.bytes     <= {1'b0, in_i.index, 6'd0} + {8'd0, in_i.filled};
-      fate_q.final_    <= reading_i.final_;
-      fate_q.arrival   <= reading_i.arrival;
+      fate_q.heard               <= heard;
+      fate_q.admitted            <= admitted;
+      fate_q.bad_fcs             <= in_i.bad;
+      fate_q.objection.foreign   <= reading_i.objection.foreign || (in_i.index < (mode_i.ipv6 ? (mode_i.sealed
+          ? 8'd1 : mode_i.tagged_ ? 8'd1 : 8'd0) : 8'd0));
+      fate_q.objection.malformed <= reading_i.objection.malformed;
+      fate_q.objection.keyless   <= reading_i.objection.keyless;
+      fate_q.bytes               <= {1'b0, in_i.index, 6'd0} + {8'd0, in_i.filled};
+      fate_q.final_              <= reading_i.final_;
+      fate_q.arrival             <= reading_i.arrival;
     end
   end
 

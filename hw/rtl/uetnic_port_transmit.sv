@@ -17,7 +17,7 @@ module uetnic_port_transmit (
   output logic                      in_ready_o,
   input  logic                      store_valid_i,
   input  uetnic_pkg::store_t        store_i,
-  input  uetnic_pkg::protection_t   protection_i,
+  input  uetnic_pkg::format_t       format_i,
   output logic                      out_valid_o,
   output uetnic_pkg::frame_t        out_o,
   input  logic                      out_ready_i,
@@ -31,8 +31,8 @@ module uetnic_port_transmit (
   logic                         departure_ready;
   logic                         in_ready;
   logic                         sent;
-  uetnic_pkg::protection_t      protection_mode;
-  logic                         protection_steady;
+  uetnic_pkg::format_t          format_mode;
+  logic                         format_steady;
   logic                         admitted_ready;
   logic                         next_valid_q;
   uetnic_pkg::departure_t       next_q;
@@ -61,7 +61,7 @@ module uetnic_port_transmit (
   logic                         crc_request_ready;
   logic                         crc_in_ready;
   logic                         crc_start_valid;
-  uetnic_pkg::envelope_w134_t   crc_start;
+  uetnic_pkg::envelope_w230_t   crc_start;
   logic                         crc_out_valid;
   uetnic_pkg::beat_t            crc_out;
   logic                         crc_trailer_valid;
@@ -89,7 +89,7 @@ module uetnic_port_transmit (
   uetnic_pkg::frame_t           framer_out;
   logic                         framer_out_ready;
   logic                         out_waited_q;
-  logic                         protection_busy;
+  logic                         format_busy;
   logic                         waiting_busy;
   logic                         seal_tx_no_key;
   logic                         seal_clearing;
@@ -104,7 +104,7 @@ module uetnic_port_transmit (
   logic                         framer_tx_frames;
   logic                         busy_tap_q;
 
-  assign departure_ready   = admitted_ready && protection_steady;
+  assign departure_ready   = admitted_ready && format_steady;
   assign departure_ready_o = departure_ready;
   assign in_ready          = waiting_room;
   assign in_ready_o        = in_ready;
@@ -113,14 +113,14 @@ module uetnic_port_transmit (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) next_valid_q <= 1'b0;
-    else next_valid_q <= next_valid_q ? !next_ready : (departure_valid_i && protection_steady);
+    else next_valid_q <= next_valid_q ? !next_ready : (departure_valid_i && format_steady);
   end
 
   always_ff @(posedge clk_i) begin
-    if (departure_valid_i && protection_steady && admitted_ready) next_q <= departure_i;
+    if (departure_valid_i && format_steady && admitted_ready) next_q <= departure_i;
   end
 
-  assign next_ready = protection_mode.sealed ? seal_request_yes_ready : seal_request_no_ready;
+  assign next_ready = format_mode.sealed ? seal_request_yes_ready : seal_request_no_ready;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) used_q <= 6'd0;
@@ -129,9 +129,12 @@ module uetnic_port_transmit (
   end
 
   assign waiting_out_ready      = credited_ready && !used_q[5];
-  assign credited_ready         = protection_mode.sealed ? seal_beat_yes_ready : seal_beat_no_ready;
-  assign udp_length             = {2'd0, next_q.length} + (protection_mode.sealed ? 16'd36 :
-      protection_mode.checked ? 16'd12 : 16'd8);
+  assign credited_ready         = format_mode.sealed ? seal_beat_yes_ready : seal_beat_no_ready;
+  assign udp_length             = {2'd0, next_q.length} + (format_mode.ipv6 ? (format_mode.sealed ?
+      (format_mode.sealed ? 16'd40 : format_mode.checked ? 16'd28 : 16'd24) : format_mode.sealed ? 16'd24 :
+      format_mode.checked ? 16'd12 : 16'd8) : format_mode.sealed ? (format_mode.sealed ? 16'd36 :
+      format_mode.checked ? 16'd24 : 16'd20) : format_mode.sealed ? 16'd24 : format_mode.checked ? 16'd12 :
+      16'd8);
   assign udp                    = {next_q.entropy, self_i.udp_port, udp_length, 16'd0};
   assign seal_request_yes_ready = seal_request_ready;
   assign seal_request_no_ready  = crc_request_ready;
@@ -162,8 +165,8 @@ module uetnic_port_transmit (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
-    else busy_tap_q <= next_valid_q || protection_busy || waiting_busy || seal_busy || crc_busy ||
-        headers_busy || heads_busy || beats_busy || trailers_busy || framer_busy;
+    else busy_tap_q <= next_valid_q || format_busy || waiting_busy || seal_busy || crc_busy || headers_busy ||
+        heads_busy || beats_busy || trailers_busy || framer_busy;
   end
 
   assign busy_o      = busy_tap_q;
@@ -172,15 +175,15 @@ module uetnic_port_transmit (
   assign loading_o   = seal_loading;
   assign tx_frames_o = framer_tx_frames;
 
-  uetnic_port_protection_protection u_protection (
+  uetnic_port_format_format u_format (
     .clk_i    (clk_i),
     .rst_i    (rst_i),
-    .wanted_i (protection_i),
+    .wanted_i (format_i),
     .enters_i (departure_valid_i && departure_ready),
     .leaves_i (sent),
-    .mode_o   (protection_mode),
-    .steady_o (protection_steady),
-    .busy_o   (protection_busy)
+    .mode_o   (format_mode),
+    .steady_o (format_steady),
+    .busy_o   (format_busy)
   );
 
   uetnic_fifo_waiting_2 u_waiting (
@@ -200,14 +203,19 @@ module uetnic_port_transmit (
     .rst_i           (rst_i),
     .store_valid_i   (store_valid_i),
     .store_i         (store_i),
-    .request_valid_i (next_valid_q && protection_mode.sealed),
-    .request_i       ({next_q.to.mac, next_q.to.ip, next_q.entropy, next_q.control ? classes_i.control :
-        next_q.resend ? classes_i.resend : classes_i.data, next_q.control ? uetnic_pkg::EcnNotCapable :
-        uetnic_pkg::EcnCapable, next_q.length, {2'd0, next_q.length} + (protection_mode.sealed ? 16'd56 :
-        protection_mode.checked ? 16'd32 : 16'd28), next_q.to.domain, next_q.length, udp[7:0], udp[15:8],
-        udp[23:16], udp[31:24], udp[39:32], udp[47:40], udp[55:48], udp[63:56], next_q.to.ip, self_i.ip}),
+    .request_valid_i (next_valid_q && format_mode.sealed),
+    .request_i       ({next_q.to.mac, next_q.entropy, next_q.control ? classes_i.control : next_q.resend ?
+        classes_i.resend : classes_i.data, next_q.control ? uetnic_pkg::EcnNotCapable :
+        uetnic_pkg::EcnCapable, next_q.length, {2'd0, next_q.length} + (format_mode.ipv6 ? (format_mode.sealed
+        ? (format_mode.sealed ? 16'd40 : format_mode.checked ? 16'd28 : 16'd24) : format_mode.sealed ? 16'd24
+        : format_mode.checked ? 16'd12 : 16'd8) : format_mode.sealed ? (format_mode.sealed ? 16'd56 :
+        format_mode.checked ? 16'd44 : 16'd40) : format_mode.sealed ? 16'd44 : format_mode.checked ? 16'd32 :
+        16'd28), next_q.to.ip, format_mode.ipv6, next_q.to.domain, next_q.length, udp[7:0], udp[15:8],
+        udp[23:16], udp[31:24], udp[39:32], udp[47:40], udp[55:48], udp[63:56], next_q.to.ip, format_mode.ipv6
+        ? self_i.ip : {udp[7:0], udp[15:8], udp[23:16], udp[31:24], udp[39:32], udp[47:40], udp[55:48],
+        udp[63:56], next_q.to.ip[31:0], self_i.ip[31:0]}}),
     .request_ready_o (seal_request_ready),
-    .beat_valid_i    (waiting_out_valid && !used_q[5] && protection_mode.sealed),
+    .beat_valid_i    (waiting_out_valid && !used_q[5] && format_mode.sealed),
     .beat_i          (waiting_out),
     .beat_ready_o    (seal_beat_ready),
     .header_valid_o  (seal_header_valid),
@@ -225,15 +233,21 @@ module uetnic_port_transmit (
   uetnic_port_crc_crc u_crc (
     .clk_i           (clk_i),
     .rst_i           (rst_i),
-    .enabled_i       (protection_mode.checked),
-    .request_valid_i (next_valid_q && !protection_mode.sealed),
-    .request_i       ({next_q.to.mac, next_q.to.ip, next_q.entropy, next_q.control ? classes_i.control :
-        next_q.resend ? classes_i.resend : classes_i.data, next_q.control ? uetnic_pkg::EcnNotCapable :
-        uetnic_pkg::EcnCapable, next_q.length, {2'd0, next_q.length} + (protection_mode.sealed ? 16'd56 :
-        protection_mode.checked ? 16'd32 : 16'd28), next_q.length, udp[7:0], udp[15:8], udp[23:16],
-        udp[31:24], udp[39:32], udp[47:40], udp[55:48], udp[63:56], next_q.to.ip, self_i.ip}),
+    .enabled_i       (format_mode.checked),
+    .ipv6_i          (format_mode.ipv6),
+    .request_valid_i (next_valid_q && !format_mode.sealed),
+    .request_i       ({next_q.to.mac, next_q.entropy, next_q.control ? classes_i.control : next_q.resend ?
+        classes_i.resend : classes_i.data, next_q.control ? uetnic_pkg::EcnNotCapable :
+        uetnic_pkg::EcnCapable, next_q.length, {2'd0, next_q.length} + (format_mode.ipv6 ? (format_mode.sealed
+        ? (format_mode.sealed ? 16'd40 : format_mode.checked ? 16'd28 : 16'd24) : format_mode.sealed ? 16'd24
+        : format_mode.checked ? 16'd12 : 16'd8) : format_mode.sealed ? (format_mode.sealed ? 16'd56 :
+        format_mode.checked ? 16'd44 : 16'd40) : format_mode.sealed ? 16'd44 : format_mode.checked ? 16'd32 :
+        16'd28), next_q.to.ip, next_q.length, udp[7:0], udp[15:8], udp[23:16], udp[31:24], udp[39:32],
+        udp[47:40], udp[55:48], udp[63:56], next_q.to.ip, format_mode.ipv6 ? self_i.ip : {udp[7:0], udp[15:8],
+        udp[23:16], udp[31:24], udp[39:32], udp[47:40], udp[55:48], udp[63:56], next_q.to.ip[31:0],
+        self_i.ip[31:0]}}),
     .request_ready_o (crc_request_ready),
-    .in_valid_i      (waiting_out_valid && !used_q[5] && !protection_mode.sealed),
+    .in_valid_i      (waiting_out_valid && !used_q[5] && !format_mode.sealed),
     .in_i            (waiting_out),
     .in_ready_o      (crc_in_ready),
     .start_valid_o   (crc_start_valid),
@@ -248,11 +262,11 @@ module uetnic_port_transmit (
   uetnic_port_headers u_headers (
     .clk_i       (clk_i),
     .rst_i       (rst_i),
-    .mode_i      (protection_mode),
+    .mode_i      (format_mode),
     .self_i      (self_i),
     .in_valid_i  (seal_header_valid || crc_start_valid),
-    .in_i        ({protection_mode.sealed ? seal_header.meta : crc_start, protection_mode.sealed ?
-        seal_header.keyed : !protection_mode.sealed, seal_header.tss}),
+    .in_i        ({format_mode.sealed ? seal_header.meta : crc_start, format_mode.sealed ? seal_header.keyed :
+        !format_mode.sealed, seal_header.tss}),
     .out_valid_o (headers_out_valid),
     .out_o       (headers_out),
     .busy_o      (headers_busy)
@@ -274,7 +288,7 @@ module uetnic_port_transmit (
     .clk_i       (clk_i),
     .rst_i       (rst_i),
     .in_valid_i  (seal_text_valid || crc_out_valid),
-    .in_i        (protection_mode.sealed ? seal_text : crc_out),
+    .in_i        (format_mode.sealed ? seal_text : crc_out),
     .out_valid_o (beats_out_valid),
     .out_o       (beats_out),
     .out_ready_i (beats_out_ready),
@@ -286,7 +300,7 @@ module uetnic_port_transmit (
     .clk_i       (clk_i),
     .rst_i       (rst_i),
     .in_valid_i  (seal_tag_valid || crc_trailer_valid),
-    .in_i        (protection_mode.sealed ? seal_tag : {96'd0, crc_trailer}),
+    .in_i        (format_mode.sealed ? seal_tag : {96'd0, crc_trailer}),
     .out_valid_o (trailers_out_valid),
     .out_o       (trailers_out),
     .out_ready_i (trailers_out_ready),
@@ -297,7 +311,7 @@ module uetnic_port_transmit (
   uetnic_port_framer u_framer (
     .clk_i           (clk_i),
     .rst_i           (rst_i),
-    .mode_i          (protection_mode),
+    .mode_i          (format_mode),
     .head_valid_i    (heads_out_valid),
     .head_i          (heads_out),
     .head_ready_o    (framer_head_ready),

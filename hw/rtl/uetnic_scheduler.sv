@@ -11,6 +11,8 @@ module uetnic_scheduler (
   input  logic                       clk_i,
   input  logic                       rst_i,
   input  logic [55:0]                now_i,
+  // The most that a packet counts for in a window.
+  input  logic [1:0]                 mtu_i,
   input  uetnic_pkg::offer_t         offer_i,
   input  uetnic_pkg::cost_t          cost_i,
   input  logic                       room_i,
@@ -33,6 +35,7 @@ module uetnic_scheduler (
   output logic                       clearing_o
 );
 
+  logic [13:0]                     full_packet_q;
   uetnic_pkg::candidate_w20_t      issued;
   logic                            issued_valid;
   uetnic_pkg::sleeper_candidate_t  sleeper;
@@ -119,6 +122,12 @@ module uetnic_scheduler (
   // For a waiting PDC, the one behind it.
   (* ram_style = "block" *) logic [9:0] links [1024];
 
+  always_ff @(posedge clk_i) begin
+    if (rst_i) full_packet_q <= 14'd0;
+    else full_packet_q <= (mtu_i[1] ? (mtu_i[0] ? 14'h2000 : 14'd4096) : mtu_i[0] ? 14'd2048 : 14'd1024) +
+        14'd136;
+  end
+
   assign issued             = token_q;
   assign issued_valid       = issues_q;
   assign sleeper            = sleep_q;
@@ -177,8 +186,8 @@ module uetnic_scheduler (
       configure_q.token.destination <= store_i.index[9:0];
       configure_q.token.pdc         <= 10'd0;
       configure_q.bytes             <= 25'd0;
-      configure_q.limits.threshold  <= (destination_window < 24'd4228) ? 24'd0 : (destination_window -
-          24'd4228);
+      configure_q.limits.threshold  <= (destination_window < {10'd0, full_packet_q}) ? 24'd0 :
+          (destination_window - {10'd0, full_packet_q});
       configure_q.limits.byte_time  <= destination_byte_time;
       configure_q.limits.burst      <= destination_burst;
     end
@@ -364,11 +373,11 @@ module uetnic_scheduler (
   assign turn_valid_o     = next_token_valid_q && !turn_recent_q[0] && turn_ready;
   assign turn_o           = next_token_q.pdc;
   assign granted_o        = granted;
-  assign advice_o.stalls  = (|turned.before_.limits.byte_time) || (((turned.before_.in_flight + 25'd4228) >
-      {1'b0, turned.before_.limits.threshold}) && ((turned.before_.limits.threshold < 24'h4210) ||
-      turned.before_.others));
-  assign advice_o.waiting = turned.before_.others || ((turned.before_.in_flight + 25'd4228) > {1'b0,
-      turned.before_.limits.threshold});
+  assign advice_o.stalls  = (|turned.before_.limits.byte_time) || (((turned.before_.in_flight + {11'd0,
+      full_packet_q}) > {1'b0, turned.before_.limits.threshold}) && ((turned.before_.limits.threshold < {8'd0,
+      full_packet_q, 2'd0}) || turned.before_.others));
+  assign advice_o.waiting = turned.before_.others || ((turned.before_.in_flight + {11'd0, full_packet_q}) >
+      {1'b0, turned.before_.limits.threshold});
   assign alarm_valid_o    = sleepers_earliest_valid;
   assign alarm_o          = sleepers_earliest;
 

@@ -80,7 +80,7 @@ module uetnic_sender (
   uetnic_pkg::posting_t       intake_posting;
   logic                       intake_posting_ready;
   logic                       intake_opening_valid;
-  uetnic_pkg::opening_w194_t  intake_opening;
+  uetnic_pkg::opening_w290_t  intake_opening;
   logic                       intake_goal_valid;
   uetnic_pkg::slot_goal_t     intake_goal;
   logic                       intake_refusal_valid;
@@ -474,6 +474,7 @@ module uetnic_sender (
     .clk_i             (clk_i),
     .rst_i             (rst_i),
     .now_i             (now_i),
+    .mtu_i             (settings_i.mtu),
     .offer_i           (offer),
     .cost_i            (cost),
     .room_i            (may_cut),

@@ -39,6 +39,7 @@ module uetnic_ses_target (
   logic [63:0]                  ses_buffer_offset;
   logic [31:0]                  ses_message_offset;
   logic [31:0]                  offset;
+  logic [13:0]                  full_payload;
   logic [13:0]                  ses_payload_length;
   logic [13:0]                  announced;
   logic [5:0]                   ses_opcode;
@@ -47,6 +48,7 @@ module uetnic_ses_target (
   logic                         ses_ie;
   logic [11:0]                  ses_resource_index;
   logic [7:0]                   ses_ri_generation;
+  logic                         ses_eom;
   logic [15:0]                  ses_message_id;
   logic [23:0]                  ses_job_id;
   uetnic_pkg::target_claim_t    claim_q;
@@ -107,15 +109,20 @@ module uetnic_ses_target (
   assign ses_message_offset = {request_i.header[295:288], request_i.header[303:296],
       request_i.header[311:304], request_i.header[319:312]};
   assign offset             = ses_som ? 32'd0 : ses_message_offset;
+  assign full_payload       = request_i.mtu[1] ? (request_i.mtu[0] ? 14'h2000 : 14'd4096) : request_i.mtu[0] ?
+      14'd2048 : 14'd1024;
   assign ses_payload_length = {request_i.header[277:272], request_i.header[287:280]};
-  assign announced          = !ses_som ? ses_payload_length : !(|ses_request_length[31:12]) ?
-      ses_request_length[13:0] : 14'd4096;
+  assign announced          = !ses_som ? ses_payload_length : (request_i.mtu[1] ? (request_i.mtu[0] ?
+      !(|ses_request_length[31:13]) : !(|ses_request_length[31:12])) : request_i.mtu[0] ?
+      !(|ses_request_length[31:11]) : !(|ses_request_length[31:10])) ? ses_request_length[13:0] :
+      full_payload;
   assign ses_opcode         = request_i.header[5:0];
   assign ses_ver            = request_i.header[15:14];
   assign ses_hd             = request_i.header[10];
   assign ses_ie             = request_i.header[12];
   assign ses_resource_index = {request_i.header[83:80], request_i.header[95:88]};
   assign ses_ri_generation  = request_i.header[39:32];
+  assign ses_eom            = request_i.header[9];
   assign ses_message_id     = {request_i.header[23:16], request_i.header[31:24]};
   assign ses_job_id         = {request_i.header[47:40], request_i.header[55:48], request_i.header[63:56]};
 
@@ -130,7 +137,9 @@ module uetnic_ses_target (
       claim_q.other_generation <= |ses_ri_generation;
       claim_q.key              <= ses_match_bits;
       claim_q.distant          <= |ses_buffer_offset[63:48];
-      claim_q.wrong_length     <= (request_i.payload != announced) || (request_i.payload > 14'd4096);
+      claim_q.other_mtu        <= ses_eom ? (request_i.payload > full_payload) : (request_i.payload !=
+          full_payload);
+      claim_q.wrong_length     <= request_i.payload != announced;
       claim_q.start            <= {1'b0, ses_buffer_offset[47:0]} + {17'd0, offset};
       claim_q.message_end      <= {1'b0, ses_buffer_offset[47:0]} + {17'd0, ses_request_length};
       claim_q.packet_end       <= {1'b0, offset} + {19'd0, request_i.payload};
@@ -160,6 +169,7 @@ module uetnic_ses_target (
       faults_q.key        <= !region_q.valid || ({16'd0, region_q.key} != claim_q.key) || (region_q.endpoint
           != {4'd0, claim_q.pid});
       faults_q.rights     <= !region_q.remote_write;
+      faults_q.size       <= claim_q.other_mtu;
       faults_q.bounds     <= claim_q.distant || claim_q.wrong_length || (claim_q.message_end > {1'b0,
           region_q.length}) || (claim_q.packet_end > {1'b0, claim_q.request_length});
     end
@@ -189,7 +199,7 @@ module uetnic_ses_target (
           uetnic_pkg::RcInitiatorError : faults_q.job ? uetnic_pkg::RcBadJobId : faults_q.process_ ?
           uetnic_pkg::RcBadPid : faults_q.index ? uetnic_pkg::RcBadIndex : faults_q.generation ?
           uetnic_pkg::RcBadGeneration : faults_q.key ? uetnic_pkg::RcBadMkey : faults_q.rights ?
-          uetnic_pkg::RcPermViolation : uetnic_pkg::RcBadAddr;
+          uetnic_pkg::RcPermViolation : faults_q.size ? uetnic_pkg::RcUnsupportedSize : uetnic_pkg::RcBadAddr;
       verdict_q.response.message_id <= checked_q.response.message_id;
       verdict_q.response.job_id     <= checked_q.response.job_id;
       verdict_q.response.length     <= checked_q.response.length;

@@ -20,13 +20,20 @@ module uetnic_settings_registers (
   logic         enable_q;
   // 0 CRC-32C, 1 TSS, 2 none. A card without TSS sends and accepts nothing under 1.
   logic [1:0]   protection_q;
+  // A full packet has 1,024 << n bytes of payload. Change it only while no work is in flight, and then store
+  // the destinations again.
+  logic [1:0]   mtu_q;
+  // Frames are IPv6, and TSS headers have an SSI.
+  logic         ipv6_q;
   // The card's Ethernet address.
   logic [31:0]  mac_0_q;
   logic [15:0]  mac_1_q;
   // UET's UDP port.
   logic [15:0]  udp_port_q;
-  // The card's IPv4 address.
-  logic [31:0]  ip_q;
+  // The VLAN that frames are tagged with, and must arrive with; 0 for no tag.
+  logic [11:0]  vlan_q;
+  // The priority in the tags sent.
+  logic [2:0]   priority_q;
   // The class of data.
   logic [5:0]   dscp_data_q;
   // The class of resent data.
@@ -55,12 +62,21 @@ module uetnic_settings_registers (
   logic [23:0]  shortage_time_q;
   // Timeouts in a row, without progress, after which a PDC fails.
   logic [7:0]   max_retries_q;
-  logic [511:0] words;
+  // The card's address. An IPv4 address is followed by zeros.
+  logic [31:0]  ip_0_q;
+  logic [31:0]  ip_1_q;
+  logic [31:0]  ip_2_q;
+  logic [31:0]  ip_3_q;
+  logic [639:0] words;
   logic         field_enable;
   logic [1:0]   field_protection;
   logic [47:0]  field_mac;
   logic [15:0]  field_udp_port;
-  logic [31:0]  field_ip;
+  logic [127:0] field_ip;
+  logic         field_ipv6;
+  logic [1:0]   field_mtu;
+  logic [11:0]  field_vlan;
+  logic [2:0]   field_priority;
   logic [5:0]   field_dscp_data;
   logic [5:0]   field_dscp_resend;
   logic [5:0]   field_dscp_control;
@@ -77,118 +93,158 @@ module uetnic_settings_registers (
   // Zero unless the read was of a register here.
   logic [31:0]  answer_q;
 
-  assign writing = write_valid_i && ({write_i.address[23:6], 6'd0} == uetnic_pkg::SettingsOffset);
+  assign writing = write_valid_i && ({write_i.address[23:7], 7'd0} == uetnic_pkg::SettingsOffset);
 
   always_ff @(posedge clk_i) begin
     if (rst_i) enable_q <= 1'b0;
     else if (!ready_i) enable_q <= 1'b0;
-    else if (writing && (write_i.address[5:2] == 4'd0)) enable_q <= write_i.value[0];
+    else if (writing && (write_i.address[6:2] == 5'd0)) enable_q <= write_i.value[0];
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) protection_q <= 2'd0;
-    else if (writing && (write_i.address[5:2] == 4'd0)) protection_q <= write_i.value[9:8];
+    else if (writing && (write_i.address[6:2] == 5'd0)) protection_q <= write_i.value[9:8];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) mtu_q <= 2'd2;
+    else if (writing && (write_i.address[6:2] == 5'd0)) mtu_q <= write_i.value[17:16];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) ipv6_q <= 1'b0;
+    else if (writing && (write_i.address[6:2] == 5'd0)) ipv6_q <= write_i.value[24];
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) mac_0_q <= 32'd0;
-    else if (writing && (write_i.address[5:2] == 4'd1)) mac_0_q <= write_i.value;
+    else if (writing && (write_i.address[6:2] == 5'd1)) mac_0_q <= write_i.value;
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) mac_1_q <= 16'd0;
-    else if (writing && (write_i.address[5:2] == 4'd2)) mac_1_q <= write_i.value[15:0];
+    else if (writing && (write_i.address[6:2] == 5'd2)) mac_1_q <= write_i.value[15:0];
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) udp_port_q <= 16'd4793;
-    else if (writing && (write_i.address[5:2] == 4'd2)) udp_port_q <= write_i.value[31:16];
+    else if (writing && (write_i.address[6:2] == 5'd2)) udp_port_q <= write_i.value[31:16];
   end
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) ip_q <= 32'd0;
-    else if (writing && (write_i.address[5:2] == 4'd3)) ip_q <= write_i.value;
+    if (rst_i) vlan_q <= 12'd0;
+    else if (writing && (write_i.address[6:2] == 5'd3)) vlan_q <= write_i.value[11:0];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) priority_q <= 3'd0;
+    else if (writing && (write_i.address[6:2] == 5'd3)) priority_q <= write_i.value[18:16];
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) dscp_data_q <= 6'd8;
-    else if (writing && (write_i.address[5:2] == 4'd4)) dscp_data_q <= write_i.value[5:0];
+    else if (writing && (write_i.address[6:2] == 5'd4)) dscp_data_q <= write_i.value[5:0];
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) dscp_resend_q <= 6'd8;
-    else if (writing && (write_i.address[5:2] == 4'd4)) dscp_resend_q <= write_i.value[13:8];
+    else if (writing && (write_i.address[6:2] == 5'd4)) dscp_resend_q <= write_i.value[13:8];
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) dscp_control_q <= 6'd46;
-    else if (writing && (write_i.address[5:2] == 4'd4)) dscp_control_q <= write_i.value[21:16];
+    else if (writing && (write_i.address[6:2] == 5'd4)) dscp_control_q <= write_i.value[21:16];
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) dscp_trimmed_q <= 6'd16;
-    else if (writing && (write_i.address[5:2] == 4'd5)) dscp_trimmed_q <= write_i.value[5:0];
+    else if (writing && (write_i.address[6:2] == 5'd5)) dscp_trimmed_q <= write_i.value[5:0];
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) dscp_trimmed_last_q <= 6'd32;
-    else if (writing && (write_i.address[5:2] == 4'd5)) dscp_trimmed_last_q <= write_i.value[13:8];
+    else if (writing && (write_i.address[6:2] == 5'd5)) dscp_trimmed_last_q <= write_i.value[13:8];
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) ack_bytes_q <= 16'h4000;
-    else if (writing && (write_i.address[5:2] == 4'd5)) ack_bytes_q <= write_i.value[31:16];
+    else if (writing && (write_i.address[6:2] == 5'd5)) ack_bytes_q <= write_i.value[31:16];
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) seed_0_q <= 32'h7f4a7c15;
-    else if (writing && (write_i.address[5:2] == 4'd6)) seed_0_q <= write_i.value;
+    else if (writing && (write_i.address[6:2] == 5'd6)) seed_0_q <= write_i.value;
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) seed_1_q <= 32'h9e3779b9;
-    else if (writing && (write_i.address[5:2] == 4'd7)) seed_1_q <= write_i.value;
+    else if (writing && (write_i.address[6:2] == 5'd7)) seed_1_q <= write_i.value;
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) link_rate_q <= 20'h3200;
-    else if (writing && (write_i.address[5:2] == 4'd8)) link_rate_q <= write_i.value[19:0];
+    else if (writing && (write_i.address[6:2] == 5'd8)) link_rate_q <= write_i.value[19:0];
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) reorder_time_q <= 24'd500;
-    else if (writing && (write_i.address[5:2] == 4'd9)) reorder_time_q <= write_i.value[23:0];
+    else if (writing && (write_i.address[6:2] == 5'd9)) reorder_time_q <= write_i.value[23:0];
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) probe_time_q <= 24'd1800;
-    else if (writing && (write_i.address[5:2] == 4'd10)) probe_time_q <= write_i.value[23:0];
+    else if (writing && (write_i.address[6:2] == 5'd10)) probe_time_q <= write_i.value[23:0];
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) retry_time_q <= 24'd6000;
-    else if (writing && (write_i.address[5:2] == 4'd11)) retry_time_q <= write_i.value[23:0];
+    else if (writing && (write_i.address[6:2] == 5'd11)) retry_time_q <= write_i.value[23:0];
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) shortage_time_q <= 24'd1000;
-    else if (writing && (write_i.address[5:2] == 4'd12)) shortage_time_q <= write_i.value[23:0];
+    else if (writing && (write_i.address[6:2] == 5'd12)) shortage_time_q <= write_i.value[23:0];
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) max_retries_q <= 8'd12;
-    else if (writing && (write_i.address[5:2] == 4'd13)) max_retries_q <= write_i.value[7:0];
+    else if (writing && (write_i.address[6:2] == 5'd13)) max_retries_q <= write_i.value[7:0];
   end
 
-  assign words                      = {88'd0, max_retries_q, 8'd0, shortage_time_q, 8'd0, retry_time_q, 8'd0,
-      probe_time_q, 8'd0, reorder_time_q, 12'd0, link_rate_q, seed_1_q, seed_0_q, ack_bytes_q, 2'd0,
-      dscp_trimmed_last_q, 2'd0, dscp_trimmed_q, 10'd0, dscp_control_q, 2'd0, dscp_resend_q, 2'd0,
-      dscp_data_q, ip_q, udp_port_q, mac_1_q, mac_0_q, 22'd0, protection_q, 7'd0, enable_q};
+  always_ff @(posedge clk_i) begin
+    if (rst_i) ip_0_q <= 32'd0;
+    else if (writing && (write_i.address[6:2] == 5'd16)) ip_0_q <= write_i.value;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) ip_1_q <= 32'd0;
+    else if (writing && (write_i.address[6:2] == 5'd17)) ip_1_q <= write_i.value;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) ip_2_q <= 32'd0;
+    else if (writing && (write_i.address[6:2] == 5'd18)) ip_2_q <= write_i.value;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) ip_3_q <= 32'd0;
+    else if (writing && (write_i.address[6:2] == 5'd19)) ip_3_q <= write_i.value;
+  end
+
+  assign words                      = {ip_3_q, ip_2_q, ip_1_q, ip_0_q, 88'd0, max_retries_q, 8'd0,
+      shortage_time_q, 8'd0, retry_time_q, 8'd0, probe_time_q, 8'd0, reorder_time_q, 12'd0, link_rate_q,
+      seed_1_q, seed_0_q, ack_bytes_q, 2'd0, dscp_trimmed_last_q, 2'd0, dscp_trimmed_q, 10'd0, dscp_control_q,
+      2'd0, dscp_resend_q, 2'd0, dscp_data_q, 13'd0, priority_q, 4'd0, vlan_q, udp_port_q, mac_1_q, mac_0_q,
+      7'd0, ipv6_q, 6'd0, mtu_q, 6'd0, protection_q, 7'd0, enable_q};
   assign field_enable               = words[0];
   assign field_protection           = words[9:8];
   assign field_mac                  = words[79:32];
   assign field_udp_port             = words[95:80];
-  assign field_ip                   = words[127:96];
+  assign field_ip                   = words[639:512];
+  assign field_ipv6                 = words[24];
+  assign field_mtu                  = words[17:16];
+  assign field_vlan                 = words[107:96];
+  assign field_priority             = words[114:112];
   assign field_dscp_data            = words[133:128];
   assign field_dscp_resend          = words[141:136];
   assign field_dscp_control         = words[149:144];
@@ -203,10 +259,13 @@ module uetnic_settings_registers (
   assign field_shortage_time        = words[407:384];
   assign field_max_retries          = words[423:416];
   assign values_o.enable            = field_enable;
+  assign values_o.ipv6              = field_ipv6;
+  assign values_o.mtu               = field_mtu;
+  assign values_o.vlan              = field_vlan;
+  assign values_o.priority_         = field_priority;
   assign values_o.protection        = field_protection;
   assign values_o.mac               = field_mac;
   assign values_o.udp_port          = field_udp_port;
-  assign values_o.ip                = field_ip;
   assign values_o.dscp_data         = field_dscp_data;
   assign values_o.dscp_resend       = field_dscp_resend;
   assign values_o.dscp_control      = field_dscp_control;
@@ -220,14 +279,17 @@ module uetnic_settings_registers (
   assign values_o.retry_time        = field_retry_time;
   assign values_o.shortage_time     = field_shortage_time;
   assign values_o.max_retries       = field_max_retries;
+  assign values_o.ip                = field_ip;
 
   always_ff @(posedge clk_i) begin
-    if (read_valid_i) answer_q <= ({read_i[23:6], 6'd0} == uetnic_pkg::SettingsOffset) ? (read_i[5] ?
-        (read_i[4] ? (read_i[3] ? (read_i[2] ? words[511:480] : words[479:448]) : read_i[2] ? words[447:416] :
-        words[415:384]) : read_i[3] ? (read_i[2] ? words[383:352] : words[351:320]) : read_i[2] ?
-        words[319:288] : words[287:256]) : read_i[4] ? (read_i[3] ? (read_i[2] ? words[255:224] :
-        words[223:192]) : read_i[2] ? words[191:160] : words[159:128]) : read_i[3] ? (read_i[2] ?
-        words[127:96] : words[95:64]) : read_i[2] ? words[63:32] : words[31:0]) : 32'd0;
+    if (read_valid_i) answer_q <= ({read_i[23:7], 7'd0} == uetnic_pkg::SettingsOffset) ? (read_i[6] ?
+        (read_i[5] ? 32'd0 : read_i[4] ? 32'd0 : read_i[3] ? (read_i[2] ? words[639:608] : words[607:576]) :
+        read_i[2] ? words[575:544] : words[543:512]) : read_i[5] ? (read_i[4] ? (read_i[3] ? (read_i[2] ?
+        words[511:480] : words[479:448]) : read_i[2] ? words[447:416] : words[415:384]) : read_i[3] ?
+        (read_i[2] ? words[383:352] : words[351:320]) : read_i[2] ? words[319:288] : words[287:256]) :
+        read_i[4] ? (read_i[3] ? (read_i[2] ? words[255:224] : words[223:192]) : read_i[2] ? words[191:160] :
+        words[159:128]) : read_i[3] ? (read_i[2] ? words[127:96] : words[95:64]) : read_i[2] ? words[63:32] :
+        words[31:0]) : 32'd0;
   end
 
   assign answer_o = answer_q;

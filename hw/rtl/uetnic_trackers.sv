@@ -64,14 +64,14 @@ module uetnic_trackers (
   // A NACK of the first copy is stale once a second has left.
   logic                       nacked;
   logic                       resends;
-  uetnic_pkg::located_w169_t  again_q;
+  uetnic_pkg::located_w171_t  again_q;
   logic                       again_valid_q;
   logic                       fresh_out_valid;
-  uetnic_pkg::located_w169_t  fresh_out;
+  uetnic_pkg::located_w171_t  fresh_out;
   logic                       fresh_out_ready;
   logic                       fresh_room;
   logic                       resent_out_valid;
-  uetnic_pkg::located_w169_t  resent_out;
+  uetnic_pkg::located_w171_t  resent_out;
   logic                       resent_out_ready;
   logic                       resent_room;
   uetnic_pkg::ending_w52_t    over_q;

@@ -28,7 +28,7 @@ module uetnic_transmitter (
   input  logic                        control_valid_i,
   input  uetnic_pkg::control_t        control_i,
   input  logic                        opening_valid_i,
-  input  uetnic_pkg::opening_w194_t   opening_i,
+  input  uetnic_pkg::opening_w290_t   opening_i,
   input  logic                        goal_valid_i,
   input  uetnic_pkg::slot_goal_t      goal_i,
   input  logic                        naming_valid_i,
@@ -120,7 +120,7 @@ module uetnic_transmitter (
 
   (* ram_style = "block" *) logic [31:0] heads [1024];
 
-  (* ram_style = "block" *) logic [151:0] parties [1024];
+  (* ram_style = "block" *) logic [247:0] parties [1024];
 
   (* ram_style = "block" *) logic [159:0] goals [4096];
 
@@ -235,7 +235,7 @@ module uetnic_transmitter (
       brief_q.order.packet.piece.last, first_piece, {4'd0, brief_q.order.packet.piece.ticket.slot} + 16'd1,
       8'd0, brief_q.parties.origin.job_id, 4'd0, brief_q.parties.pid, 16'd0, brief_q.goal.remote_offset,
       brief_q.parties.origin.initiator, brief_q.goal.remote_key, 18'd0, first_piece ? 14'd0 :
-      brief_q.order.packet.piece.length, brief_q.order.packet.piece.position, 12'd0, brief_q.goal.length};
+      brief_q.order.packet.piece.length, brief_q.order.packet.piece.position, 10'd0, brief_q.goal.length};
 
   always_ff @(posedge clk_i) begin
     if (rst_i) path_q <= 6'd0;

@@ -4,21 +4,21 @@
 // Keys in RAM, wiped after reset. All ways of a set are read at once, and the lowest that matches wins. A key
 // that is stored goes to the cipher ahead of the next request, so no packet finds it half loaded.
 module uetnic_tss_domains (
-  input  logic                                                  clk_i,
-  input  logic                                                  rst_i,
-  input  logic                                                  store_valid_i,
-  input  logic [3:0]                                            store_i,
-  input  uetnic_pkg::entry_domain_label_t                       entry_i,
-  input  logic                                                  derived_i,
-  input  logic                                                  request_valid_i,
-  input  uetnic_pkg::seal_request_envelope_t                    request_i,
-  output logic                                                  request_ready_o,
-  output logic                                                  match_valid_o,
-  output uetnic_pkg::match_domain_label_seal_request_envelope_t match_o,
-  input  logic                                                  match_ready_i,
-  output logic                                                  clearing_o,
-  output logic                                                  loading_o,
-  output logic                                                  busy_o
+  input  logic                                                clk_i,
+  input  logic                                                rst_i,
+  input  logic                                                store_valid_i,
+  input  logic [3:0]                                          store_i,
+  input  uetnic_pkg::entry_seal_label_t                       entry_i,
+  input  logic                                                derived_i,
+  input  logic                                                request_valid_i,
+  input  uetnic_pkg::seal_request_envelope_t                  request_i,
+  output logic                                                request_ready_o,
+  output logic                                                match_valid_o,
+  output uetnic_pkg::match_seal_label_seal_request_envelope_t match_o,
+  input  logic                                                match_ready_i,
+  output logic                                                clearing_o,
+  output logic                                                loading_o,
+  output logic                                                busy_o
 );
 
   logic                               request_ready;
@@ -36,7 +36,7 @@ module uetnic_tss_domains (
   logic [3:0]                         set_q;
   uetnic_pkg::seal_request_envelope_t request_q;
   logic [3:0]                         write_set;
-  uetnic_pkg::entry_domain_label_t    way0_q;
+  uetnic_pkg::entry_seal_label_t      way0_q;
   logic                               hits_q;
   logic                               match_ready;
   logic                               match_waited_q;
@@ -44,7 +44,7 @@ module uetnic_tss_domains (
   logic                               loading_tap_q;
   logic                               busy_tap_q;
 
-  (* ram_style = "distributed" *) logic [393:0] way0 [16];
+  (* ram_style = "distributed" *) logic [425:0] way0 [16];
 
   assign request_ready   = free && !fresh_valid_q;
   assign request_ready_o = request_ready;
@@ -142,7 +142,7 @@ module uetnic_tss_domains (
   assign busy_o     = busy_tap_q;
 
   always_ff @(posedge clk_i) begin
-    if (!sweep_q[4] || store_valid_i) way0[write_set] <= !sweep_q[4] ? 394'd0 : entry_i;
+    if (!sweep_q[4] || store_valid_i) way0[write_set] <= !sweep_q[4] ? 426'd0 : entry_i;
   end
 
 `ifndef SYNTHESIS

@@ -33,10 +33,14 @@ module uetnic_tss_open (
   logic [23:0]                                    key_sdi;
   logic                                           key_an;
   logic [15:0]                                    key_epoch;
-  logic [31:0]                                    key_source_ip;
+  logic [31:0]                                    key_source;
   logic                                           key_valid;
   logic [95:0]                                    key_iv_mask;
   logic [255:0]                                   key_key;
+  logic [23:0]                                    long_header_sdi;
+  logic                                           long_header_an;
+  logic [15:0]                                    long_header_epoch;
+  logic [31:0]                                    long_header_ssi;
   logic [23:0]                                    header_sdi;
   logic                                           header_an;
   logic [15:0]                                    header_epoch;
@@ -67,24 +71,29 @@ module uetnic_tss_open (
   logic                                           clearing_tap_q;
   logic                                           busy_tap_q;
 
-  assign request_ready    = keys_request_ready;
-  assign request_ready_o  = request_ready;
-  assign beat_ready       = gcm_beat_ready;
-  assign beat_ready_o     = beat_ready;
-  assign key_store        = store_valid_i && (store_i.table_ == 4'd5);
-  assign key_domain       = store_i.entry[407:400];
-  assign key_sdi          = store_i.entry[375:352];
-  assign key_an           = store_i.entry[376];
-  assign key_epoch        = store_i.entry[399:384];
-  assign key_source_ip    = store_i.entry[447:416];
-  assign key_valid        = store_i.entry[377];
-  assign key_iv_mask      = store_i.entry[351:256];
-  assign key_key          = store_i.entry[255:0];
-  assign header_sdi       = {request_i.aad[143:136], request_i.aad[151:144], request_i.aad[159:152]};
-  assign header_an        = request_i.aad[128];
-  assign header_epoch     = {request_i.aad[167:160], request_i.aad[175:168]};
-  assign derived          = gcm_derived;
-  assign keys_match_ready = gcm_job_ready;
+  assign request_ready     = keys_request_ready;
+  assign request_ready_o   = request_ready;
+  assign beat_ready        = gcm_beat_ready;
+  assign beat_ready_o      = beat_ready;
+  assign key_store         = store_valid_i && (store_i.table_ == 4'd5);
+  assign key_domain        = store_i.entry[407:400];
+  assign key_sdi           = store_i.entry[375:352];
+  assign key_an            = store_i.entry[376];
+  assign key_epoch         = store_i.entry[399:384];
+  assign key_source        = store_i.entry[447:416];
+  assign key_valid         = store_i.entry[377];
+  assign key_iv_mask       = store_i.entry[351:256];
+  assign key_key           = store_i.entry[255:0];
+  assign long_header_sdi   = {request_i.aad[335:328], request_i.aad[343:336], request_i.aad[351:344]};
+  assign long_header_an    = request_i.aad[320];
+  assign long_header_epoch = {request_i.aad[391:384], request_i.aad[399:392]};
+  assign long_header_ssi   = {request_i.aad[359:352], request_i.aad[367:360], request_i.aad[375:368],
+      request_i.aad[383:376]};
+  assign header_sdi        = {request_i.aad[143:136], request_i.aad[151:144], request_i.aad[159:152]};
+  assign header_an         = request_i.aad[128];
+  assign header_epoch      = {request_i.aad[167:160], request_i.aad[175:168]};
+  assign derived           = gcm_derived;
+  assign keys_match_ready  = gcm_job_ready;
 
   always_ff @(posedge clk_i) begin
     if (keys_match_valid && keys_match_ready && !keys_match.keyed) missed_q <= keys_match.request.name;
@@ -133,12 +142,12 @@ module uetnic_tss_open (
     .store_valid_i   (key_store),
     .store_i         (store_i.index[10:0]),
     .entry_i         ({key_valid && !(|key_domain[7:4]), key_domain[3:0], key_sdi, key_an, key_epoch,
-        key_source_ip[7:0], key_source_ip[15:8], key_source_ip[23:16], key_source_ip[31:24], key_iv_mask,
-        key_key}),
+        key_source[7:0], key_source[15:8], key_source[23:16], key_source[31:24], key_iv_mask, key_key}),
     .derived_i       (derived),
     .request_valid_i (request_valid_i),
-    .request_i       ({header_sdi, header_an, header_epoch, request_i.aad[7:0], request_i.aad[15:8],
-        request_i.aad[23:16], request_i.aad[31:24], request_i}),
+    .request_i       ({request_i.ipv6 ? long_header_sdi : header_sdi, request_i.ipv6 ? long_header_an :
+        header_an, request_i.ipv6 ? long_header_epoch : header_epoch, request_i.ipv6 ? long_header_ssi :
+        {request_i.aad[7:0], request_i.aad[15:8], request_i.aad[23:16], request_i.aad[31:24]}, request_i}),
     .request_ready_o (keys_request_ready),
     .match_valid_o   (keys_match_valid),
     .match_o         (keys_match),
@@ -154,8 +163,10 @@ module uetnic_tss_open (
     .meta_i       ({keys_match.request.request.meta, keys_match.keyed, keys_match.entry.label.domain}),
     .job_valid_i  (keys_match_valid),
     .job_i        ({keys_match.derive, keys_match.keyed, keys_match.index, keys_match.request.request.length,
-        5'd28, keys_match.request.request.aad, {keys_match.request.request.aad[223:160],
-        keys_match.request.request.aad[31:0]} ^ keys_match.entry.iv_mask, keys_match.entry.key}),
+        keys_match.request.request.ipv6 ? 6'd56 : 6'd28, keys_match.request.request.aad,
+        (keys_match.request.request.ipv6 ? keys_match.request.request.aad[447:352] :
+        {keys_match.request.request.aad[223:160], keys_match.request.request.aad[31:0]}) ^
+        keys_match.entry.iv_mask, keys_match.entry.key}),
     .job_ready_o  (gcm_job_ready),
     .beat_valid_i (beat_valid_i),
     .beat_i       (beat_i),

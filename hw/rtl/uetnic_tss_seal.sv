@@ -26,42 +26,44 @@ module uetnic_tss_seal (
   output logic                               busy_o
 );
 
-  logic                                                  request_ready;
-  logic                                                  beat_ready;
-  logic                                                  domain_store;
-  logic                                                  derived;
-  logic [23:0]                                           domain_sdi;
-  logic                                                  domain_an;
-  logic [15:0]                                           domain_epoch;
-  logic                                                  domain_valid;
-  logic [95:0]                                           domain_iv_mask;
-  logic [255:0]                                          domain_key;
-  logic                                                  keys_request_ready;
-  logic                                                  keys_match_valid;
-  uetnic_pkg::match_domain_label_seal_request_envelope_t keys_match;
-  logic                                                  keys_match_ready;
+  logic                                                request_ready;
+  logic                                                beat_ready;
+  logic                                                domain_store;
+  logic                                                derived;
+  logic [23:0]                                         domain_sdi;
+  logic                                                domain_an;
+  logic [15:0]                                         domain_epoch;
+  logic [31:0]                                         domain_ssi;
+  logic                                                domain_valid;
+  logic [95:0]                                         domain_iv_mask;
+  logic [255:0]                                        domain_key;
+  logic                                                keys_request_ready;
+  logic                                                keys_match_valid;
+  uetnic_pkg::match_seal_label_seal_request_envelope_t keys_match;
+  logic                                                keys_match_ready;
   // The next nonce. The top bit says that none is left.
-  logic [48:0]                                           counter_q;
-  logic                                                  keyed;
-  logic                                                  packet;
-  logic [95:0]                                           header;
-  logic                                                  gcm_job_ready;
-  logic                                                  gcm_beat_ready;
-  logic                                                  gcm_meta_valid;
-  uetnic_pkg::header_envelope_t                          gcm_meta;
-  logic                                                  gcm_text_valid;
-  uetnic_pkg::beat_t                                     gcm_text;
-  logic                                                  gcm_tag_valid;
-  logic [127:0]                                          gcm_tag;
-  logic                                                  gcm_derived;
-  logic                                                  keys_clearing;
-  logic                                                  keys_loading;
-  logic                                                  keys_busy;
-  logic                                                  gcm_busy;
-  logic                                                  gcm_clearing;
-  logic                                                  tx_no_key_tap_q;
-  logic                                                  clearing_tap_q;
-  logic                                                  busy_tap_q;
+  logic [48:0]                                         counter_q;
+  logic                                                keyed;
+  logic                                                packet;
+  logic [95:0]                                         header;
+  logic [127:0]                                        long_header;
+  logic                                                gcm_job_ready;
+  logic                                                gcm_beat_ready;
+  logic                                                gcm_meta_valid;
+  uetnic_pkg::header_envelope_t                        gcm_meta;
+  logic                                                gcm_text_valid;
+  uetnic_pkg::beat_t                                   gcm_text;
+  logic                                                gcm_tag_valid;
+  logic [127:0]                                        gcm_tag;
+  logic                                                gcm_derived;
+  logic                                                keys_clearing;
+  logic                                                keys_loading;
+  logic                                                keys_busy;
+  logic                                                gcm_busy;
+  logic                                                gcm_clearing;
+  logic                                                tx_no_key_tap_q;
+  logic                                                clearing_tap_q;
+  logic                                                busy_tap_q;
 
   assign request_ready    = keys_request_ready;
   assign request_ready_o  = request_ready;
@@ -72,6 +74,7 @@ module uetnic_tss_seal (
   assign domain_sdi       = store_i.entry[375:352];
   assign domain_an        = store_i.entry[376];
   assign domain_epoch     = store_i.entry[399:384];
+  assign domain_ssi       = store_i.entry[447:416];
   assign domain_valid     = store_i.entry[377];
   assign domain_iv_mask   = store_i.entry[351:256];
   assign domain_key       = store_i.entry[255:0];
@@ -84,8 +87,11 @@ module uetnic_tss_seal (
 
   assign keyed          = keys_match.keyed && (keys_match.derive || !counter_q[48]);
   assign packet         = keys_match_valid && keys_match_ready && !keys_match.derive;
-  assign header         = {uetnic_pkg::TypeTSS, 2'd0, keys_match.entry.label.an, keys_match.entry.label.sdi,
-      keys_match.entry.label.epoch, counter_q[47:0]};
+  assign header         = {uetnic_pkg::TypeTSS, 2'd0, keys_match.entry.label.domain.an,
+      keys_match.entry.label.domain.sdi, keys_match.entry.label.domain.epoch, counter_q[47:0]};
+  assign long_header    = {uetnic_pkg::TypeTSS, 2'd2, keys_match.entry.label.domain.an,
+      keys_match.entry.label.domain.sdi, keys_match.entry.label.ssi, keys_match.entry.label.domain.epoch,
+      counter_q[47:0]};
   assign header_valid_o = gcm_meta_valid;
   assign header_o       = gcm_meta;
   assign text_valid_o   = gcm_text_valid;
@@ -118,7 +124,8 @@ module uetnic_tss_seal (
     .rst_i           (rst_i),
     .store_valid_i   (domain_store),
     .store_i         (store_i.index[3:0]),
-    .entry_i         ({domain_valid, domain_sdi, domain_an, domain_epoch, domain_iv_mask, domain_key}),
+    .entry_i         ({domain_valid, domain_sdi, domain_an, domain_epoch, domain_ssi[7:0], domain_ssi[15:8],
+        domain_ssi[23:16], domain_ssi[31:24], domain_iv_mask, domain_key}),
     .derived_i       (derived),
     .request_valid_i (request_valid_i),
     .request_i       (request_i),
@@ -134,15 +141,28 @@ module uetnic_tss_seal (
   uetnic_gcm_encrypt u_gcm (
     .clk_i        (clk_i),
     .rst_i        (rst_i),
-    .meta_i       ({keys_match.request.meta, keyed, header[7:0], header[15:8], header[23:16], header[31:24],
+    .meta_i       ({keys_match.request.meta, keyed, keys_match.request.ipv6 ? {long_header[7:0],
+        long_header[15:8], long_header[23:16], long_header[31:24], long_header[39:32], long_header[47:40],
+        long_header[55:48], long_header[63:56], long_header[71:64], long_header[79:72], long_header[87:80],
+        long_header[95:88], long_header[103:96], long_header[111:104], long_header[119:112],
+        long_header[127:120]} : {32'd0, header[7:0], header[15:8], header[23:16], header[31:24],
         header[39:32], header[47:40], header[55:48], header[63:56], header[71:64], header[79:72],
-        header[87:80], header[95:88]}),
+        header[87:80], header[95:88]}}),
     .job_valid_i  (keys_match_valid),
-    .job_i        ({keys_match.derive, keyed, keys_match.index, keys_match.request.length, 5'd28, header[7:0],
-        header[15:8], header[23:16], header[31:24], header[39:32], header[47:40], header[55:48],
-        header[63:56], header[71:64], header[79:72], header[87:80], header[95:88], keys_match.request.outer,
-        {header[7:0], header[15:8], header[23:16], header[31:24], header[39:32], header[47:40], header[55:48],
-        header[63:56], keys_match.request.outer[31:0]} ^ keys_match.entry.iv_mask, keys_match.entry.key}),
+    .job_i        ({keys_match.derive, keyed, keys_match.index, keys_match.request.length,
+        keys_match.request.ipv6 ? 6'd56 : 6'd28, long_header[7:0], long_header[15:8], long_header[23:16],
+        long_header[31:24], long_header[39:32], long_header[47:40], long_header[55:48], long_header[63:56],
+        long_header[71:64], long_header[79:72], long_header[87:80], long_header[95:88], long_header[103:96],
+        long_header[111:104], long_header[119:112], long_header[127:120], keys_match.request.outer[319:224],
+        keys_match.request.ipv6 ? keys_match.request.outer[223:128] : {header[7:0], header[15:8],
+        header[23:16], header[31:24], header[39:32], header[47:40], header[55:48], header[63:56],
+        header[71:64], header[79:72], header[87:80], header[95:88]}, keys_match.request.outer[127:0],
+        (keys_match.request.ipv6 ? {long_header[7:0], long_header[15:8], long_header[23:16],
+        long_header[31:24], long_header[39:32], long_header[47:40], long_header[55:48], long_header[63:56],
+        long_header[71:64], long_header[79:72], long_header[87:80], long_header[95:88]} :
+        {keys_match.request.ipv6 ? keys_match.request.outer[223:160] : {header[7:0], header[15:8],
+        header[23:16], header[31:24], header[39:32], header[47:40], header[55:48], header[63:56]},
+        keys_match.request.outer[31:0]}) ^ keys_match.entry.iv_mask, keys_match.entry.key}),
     .job_ready_o  (gcm_job_ready),
     .beat_valid_i (beat_valid_i),
     .beat_i       (beat_i),

@@ -8,13 +8,15 @@ import (
 // Settings is abi.Settings, field for field. All come straight from registers.
 type Settings struct {
 	Enable                            hdl.Bit `doc:"The host has enabled the card, and it is ready."`
-	MTU                               hdl.UInt
-	Protection, MAC, UDPPort, IP      hdl.UInt
+	IPv6                              hdl.Bit
+	MTU, VLAN, Priority               hdl.UInt
+	Protection, MAC, UDPPort          hdl.UInt
 	DSCPData, DSCPResend, DSCPControl hdl.UInt
 	DSCPTrimmed, DSCPTrimmedLast      hdl.UInt
 	AckBytes, Seed, LinkRate          hdl.UInt
 	ReorderTime, ProbeTime, RetryTime hdl.UInt
 	ShortageTime, MaxRetries          hdl.UInt
+	IP                                hdl.UInt
 }
 
 // ParseSettings reads the settings from the bytes of their registers.
@@ -22,7 +24,7 @@ func ParseSettings(m *hdl.Module, name string, bytes hdl.UInt) Settings {
 	r := hdl.Parse[abi.Settings](m, name, bytes)
 	return Settings{
 		Enable: r.Flag("Enable"), Protection: r.Get("Protection"), MAC: r.Get("MAC"), UDPPort: r.Get("UDPPort"), IP: r.Get("IP"),
-		MTU:      r.Get("MTU"),
+		IPv6: r.Flag("IPv6"), MTU: r.Get("MTU"), VLAN: r.Get("VLAN"), Priority: r.Get("Priority"),
 		DSCPData: r.Get("DSCPData"), DSCPResend: r.Get("DSCPResend"), DSCPControl: r.Get("DSCPControl"),
 		DSCPTrimmed: r.Get("DSCPTrimmed"), DSCPTrimmedLast: r.Get("DSCPTrimmedLast"),
 		AckBytes: r.Get("AckBytes"), Seed: r.Get("Seed"), LinkRate: r.Get("LinkRate"),
@@ -51,8 +53,8 @@ func FullPayload(mtu hdl.UInt) hdl.UInt {
 // NominalBytes is what a packet of that length, from its PDS header on, counts for in a window:
 // its UDP length plus 40. Both ends must agree on it.
 func (s Settings) NominalBytes(length hdl.UInt) hdl.UInt {
-	const plain, crc, tss = 8 + 40, 4, 12 + 16
-	return length.Add(hdl.If(s.Secure(), length.Lit(plain+tss)).
+	const plain, crc, tss, ssi = 8 + 40, 4, 12 + 16, 4
+	return length.Add(hdl.If(s.Secure(), hdl.Mux(s.IPv6, length.Lit(plain+tss+ssi), length.Lit(plain+tss))).
 		ElseIf(s.Protection.Is(int(abi.ProtectNone)), length.Lit(plain)).Else(length.Lit(plain + crc)))
 }
 

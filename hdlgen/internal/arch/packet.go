@@ -23,7 +23,7 @@ type Peer struct {
 
 // PeerShape is the shape of a Peer.
 func (p Params) PeerShape() Peer {
-	return Peer{MAC: hdl.Bits(48), IP: hdl.Bits(32), Domain: Index(p.Domains)}
+	return Peer{MAC: hdl.Bits(48), IP: hdl.Bits(IPBits), Domain: Index(p.Domains)}
 }
 
 // A Departure tells the port where the next packet goes. Data is ECN-capable, and control is not.

@@ -16,6 +16,8 @@ const (
 	TimeBits = 56
 	// LengthBits holds the length of any frame.
 	LengthBits = 14
+	// IPBits holds an IPv6 address, or an IPv4 address followed by zeros.
+	IPBits = 128
 	// RequestBytes is the PDS and SES headers of a data packet.
 	RequestBytes = 12 + 44
 	// MaxPacketBytes is the longest packet, from its PDS header to the end of its payload.

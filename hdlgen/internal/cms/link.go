@@ -12,6 +12,8 @@ const (
 	// linkExtra is what a frame takes on the link beyond its nominal bytes: Ethernet and IPv4 headers,
 	// FCS, preamble and gap, less the 40 that nominal bytes allow for them.
 	linkExtra = 14 + 20 + 24 - 40
+	// What a VLAN tag and IPv6 add to that.
+	tagExtra, ipv6Extra = 4, 20
 )
 
 // PaceLink says when the link has caught up with the packets given to it. It takes their lengths from
@@ -21,9 +23,13 @@ func PaceLink(parent *hdl.Module, p arch.Params, s arch.Settings, first, second 
 		"so a resend or an ACK overtakes all but the frame on the wire.")
 	s = hdl.In(m, "settings", s)
 	const fraction, bits = 8, 24
+	extra := hdl.Bits(arch.LengthBits)
+	tagged := func(n int) hdl.UInt { return hdl.Mux(s.VLAN.Any(), extra.Lit(n+tagExtra), extra.Lit(n)) }
+	extra = hdl.Delay(m.Note("What a packet takes on the link beyond its own bytes."), "overhead",
+		s.NominalBytes(hdl.Mux(s.IPv6, tagged(linkExtra+ipv6Extra), tagged(linkExtra))))
 	cost := func(name string, length hdl.Flow[hdl.UInt]) hdl.UInt {
 		length = length.Into(m, name)
-		return hdl.Delay(m, name+"_cost", hdl.Mux(length.Valid, s.NominalBytes(length.Data).Plus(linkExtra), length.Data.Lit(0))).Extend(bits - fraction)
+		return hdl.Delay(m, name+"_cost", hdl.Mux(length.Valid, length.Data.Add(extra), length.Data.Lit(0))).Extend(bits - fraction)
 	}
 	added := cost("first", first).Add(cost("second", second)).AppendZeros(fraction)
 	rate := hdl.Mux(s.LinkRate.Any(), s.LinkRate, hdl.Ones(s.LinkRate.Width())) // 0 would never send, so it means no limit

@@ -14,7 +14,7 @@ const (
 	// AckedAnyway is how many full packets in flight on a PDC make the receiver ACK without being asked.
 	AckedAnyway = 4
 	// mostOverhead is the most that a packet counts for in a window, beside its payload.
-	mostOverhead = arch.RequestBytes + 8 + 40 + 12 + 16
+	mostOverhead = arch.RequestBytes + 8 + 40 + 16 + 16
 	// dueFraction is the bits of a cycle that the rate limiter keeps.
 	dueFraction = 8
 )

@@ -17,7 +17,7 @@ import (
 
 var (
 	defaultInfo     = []uint32{0x4e544555, 1, 3, 250<<16 | 512, 1024, 2048, 256, 2048, 1024, 16, 4096, 1024, 1024, 16, 0, 0}
-	defaultSettings = []uint32{2 << 16, 0, 4793 << 16, 0, 46<<16 | 8<<8 | 8, 16384<<16 | 32<<8 | 16, 0x7f4a7c15, 0x9e3779b9, 12800, 500, 1800, 6000, 1000, 12, 0, 0}
+	defaultSettings = []uint32{2 << 16, 0, 4793 << 16, 0, 46<<16 | 8<<8 | 8, 16384<<16 | 32<<8 | 16, 0x7f4a7c15, 0x9e3779b9, 12800, 500, 1800, 6000, 1000, 12, 0, 0, 0, 0, 0, 0}
 )
 
 func TestInfoDescribesTheCard(t *testing.T) {
@@ -29,7 +29,8 @@ func TestSettingsKeepOnlyTheirDescribedBits(t *testing.T) {
 	h := newHost(t, arch.Default())
 	h.slow = 0.5
 	h.expect(0x100, defaultSettings...)
-	masks := []uint32{0x30301, ones, ones, ones, 0x3f3f3f, 0xffff3f3f, ones, ones, 0xfffff, 0xffffff, 0xffffff, 0xffffff, 0xffffff, 0xff, 0, 0}
+	masks := []uint32{0x1030301, ones, ones, 0x70fff, 0x3f3f3f, 0xffff3f3f, ones, ones, 0xfffff, 0xffffff, 0xffffff, 0xffffff, 0xffffff, 0xff, 0, 0,
+		ones, ones, ones, ones}
 	for round := range 8 {
 		var values, want []uint32
 		for _, mask := range masks {
@@ -52,7 +53,7 @@ func TestSettingsKeepOnlyTheirDescribedBits(t *testing.T) {
 func TestOtherAddressesReadAsZeroAndIgnoreWrites(t *testing.T) {
 	h := newHost(t, arch.Default())
 	h.slow = 0.3
-	addresses := []uint32{0x40, 0x8c, 0xcc, 0x140, 0x240, 0x3fc, 0x400 + 8*uint32(len(abi.Counters())), 0xf000, 0x10004, 0x10800, 0x20000, 0xfffffc}
+	addresses := []uint32{0x40, 0x8c, 0xcc, 0x150, 0x240, 0x3fc, 0x400 + 8*uint32(len(abi.Counters())), 0xf000, 0x10004, 0x10800, 0x20000, 0xfffffc}
 	for bit := 11; bit < 24; bit++ { // aliases of the real registers
 		addresses = append(addresses, 1<<bit|0x80, 1<<bit|0x84, 1<<bit|0x88, 1<<bit|0x104, 1<<bit|0x200)
 	}

@@ -6,8 +6,8 @@ import (
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
 )
 
-// assemble joins heads, beats and trailers into frames. Bytes past the end of a packet or trailer must be zero.
-func assemble(parent *hdl.Module, p arch.Params, mode protection, heads hdl.Stream[head], beats hdl.Stream[arch.Beat], trailers hdl.Stream[hdl.UInt]) hdl.Stream[Frame] {
+// assemble joins heads, beats and trailers into frames. Bytes past the end of a head, packet or trailer must be zero.
+func assemble(parent *hdl.Module, p arch.Params, mode format, heads hdl.Stream[head], beats hdl.Stream[arch.Beat], trailers hdl.Stream[hdl.UInt]) hdl.Stream[Frame] {
 	m := parent.Child("framer", "port_framer", "Lays out each frame: its headers, the packet moved up behind them, "+
 		"and the trailer. All else is zero, which pads a short frame.")
 	mode = hdl.In(m, "mode", mode)
@@ -33,16 +33,15 @@ func assemble(parent *hdl.Module, p arch.Params, mode protection, heads hdl.Stre
 	trailerGoesOn := hdl.Reg(m, "trailer_goes_on", hdl.False).When(step, trailerStarts.And(last.Not())).Q
 
 	beat := hdl.Mux(takes, beats.Data.Data, hdl.Zero(p.Width))
-	before := hdl.Capture(m.Note("The packet's previous beat."), "previous", step, beat)
-	body := byHeader(p, mode, func(headerBytes int) hdl.UInt {
-		whole, rest := headerBytes/p.BeatBytes(), 8*(headerBytes%p.BeatBytes())
-		var choice hdl.Choice[hdl.UInt]
-		for i := range whole {
-			choice = choice.ElseIf(index.Q.Is(i), h.Bytes.Field(i*p.Width, p.Width))
-		}
-		low := hdl.Mux(index.Q.Is(whole), h.Bytes.Field(whole*p.Width, rest), before.From(p.Width-rest))
-		return choice.Else(hdl.Cat(beat.Low(p.Width-rest), low))
+	before := hdl.Reg(m.Note("The packet's previous beat. What a frame's last leaves over is zero."), "previous", hdl.Zero(p.Width)).When(step, beat).Q
+	moved := byForm(p, mode, func(f form) int { return 8 * (f.packetAt() % p.BeatBytes()) }, func(rest int) hdl.UInt {
+		return hdl.Cat(beat.Low(p.Width-rest), before.From(p.Width-rest))
 	})
+	var headers hdl.Choice[hdl.UInt]
+	for i := 0; i*p.Width < h.Bytes.Width(); i++ {
+		headers = headers.ElseIf(index.Q.Is(i), h.Bytes.From(i*p.Width).Resize(p.Width))
+	}
+	body := moved.Or(headers.Else(hdl.Zero(p.Width)))
 	trailer := placeTrailer(m, p, trailers.Data).Call(trailers.Data, h.Trailer.Lane, trailerStarts, trailerGoesOn)
 	keep := hdl.Mux(last, hdl.Cat(cells.Below(h.Final.Lane, p.BeatBytes()-1), hdl.True), hdl.Ones(p.BeatBytes()))
 

@@ -24,10 +24,11 @@ type (
 )
 
 var (
-	ownMAC, peerMAC = [6]byte{2, 0x11, 0x22, 0x33, 0x44, 0x55}, [6]byte{2, 0xaa, 0xbb, 0xcc, 0xdd, 0xee}
-	ownIP, peerIP   = [4]byte{192, 168, 254, 201}, [4]byte{172, 31, 255, 77}
-	ownKey          = wire.Key{AES: [32]byte{1, 2, 3, 31: 4}, IVMask: [12]byte{5, 11: 6}}
-	peerKey         = wire.Key{AES: [32]byte{7, 8, 9, 31: 10}, IVMask: [12]byte{11, 11: 12}}
+	ownMAC, peerMAC   = [6]byte{2, 0x11, 0x22, 0x33, 0x44, 0x55}, [6]byte{2, 0xaa, 0xbb, 0xcc, 0xdd, 0xee}
+	ownIP, peerIP     = [4]byte{192, 168, 254, 201}, [4]byte{172, 31, 255, 77}
+	ownIPv6, peerIPv6 = netip.MustParseAddr("2001:db8:a1a2:a3a4:a5a6:a7a8:a9aa:abac"), netip.MustParseAddr("fd01:b1b2:b3b4:b5b6:b7b8:b9ba:bbbc:bdbe")
+	ownKey            = wire.Key{AES: [32]byte{1, 2, 3, 31: 4}, IVMask: [12]byte{5, 11: 6}}
+	peerKey           = wire.Key{AES: [32]byte{7, 8, 9, 31: 10}, IVMask: [12]byte{11, 11: 12}}
 
 	protectionNames = map[abi.Protection]string{abi.ProtectCRC: "crc", abi.ProtectTSS: "tss", abi.ProtectNone: "none"}
 	counterNames    = []string{"tx_frames", "tx_no_key", "rx_frames", "rx_overflow", "rx_bad_fcs", "rx_foreign",
@@ -40,6 +41,8 @@ var (
 const (
 	domain, sdi, epoch = 2, 0xabcdef, 0x1234
 	dscpResend         = 10
+	ownSSI, peerSSI    = 0x01020304, 0xf1f2f3f4
+	vlan, priority     = 0xa5c, 5
 )
 
 func params(width int, withTSS bool) arch.Params {
@@ -141,12 +144,43 @@ func (c *port) restart(protection abi.Protection) {
 		*n = 0
 	}
 	c.settings, c.nonce, c.frames = abi.DefaultSettings(), 0, nil
-	c.settings.Enable, c.settings.Protection, c.settings.MAC, c.settings.IP = true, protection, ownMAC, ownIP
+	c.settings.Enable, c.settings.Protection, c.settings.MAC, c.settings.IP = true, protection, ownMAC, [16]byte{}
+	copy(c.settings.IP[:], ownIP[:])
 	c.settings.DSCPResend = dscpResend
 	c.apply()
-	key := abi.Key{Key: peerKey.AES, IVMask: peerKey.IVMask, SDI: sdi, AN: 1, Valid: true, Epoch: epoch, Domain: domain, SourceIP: peerIP}
+	key := abi.Key{Key: peerKey.AES, IVMask: peerKey.IVMask, SDI: sdi, AN: 1, Valid: true, Epoch: epoch, Domain: domain, Source: peerIP}
 	c.store(abi.TableKey, key.Set(c.p.Keys), key)
-	c.store(abi.TableDomain, domain, abi.Domain{Key: ownKey.AES, IVMask: ownKey.IVMask, SDI: sdi, AN: 1, Valid: true, Epoch: epoch})
+	c.store(abi.TableDomain, domain, abi.Domain{Key: ownKey.AES, IVMask: ownKey.IVMask, SDI: sdi, AN: 1, Valid: true, Epoch: epoch, SSI: [4]byte{1, 2, 3, 4}})
+}
+
+// everyFraming is everyPort for each framing but plain IPv4.
+func everyFraming(t *testing.T, test func(c *port)) {
+	for _, e := range []wire.Encapsulation{{VLAN: true}, {IPv6: true}, {VLAN: true, IPv6: true}} {
+		t.Run(fmt.Sprintf("vlan=%t,ipv6=%t", e.VLAN, e.IPv6), func(t *testing.T) {
+			everyPort(t, func(c *port) {
+				if e.VLAN {
+					c.settings.VLAN, c.settings.Priority = vlan, priority
+				}
+				if e.IPv6 {
+					c.settings.IPv6, c.settings.IP = true, ownIPv6.As16()
+					key := abi.Key{Key: peerKey.AES, IVMask: peerKey.IVMask, SDI: sdi, AN: 1, Valid: true, Epoch: epoch, Domain: domain,
+						Source: [4]byte{0xf1, 0xf2, 0xf3, 0xf4}}
+					c.store(abi.TableKey, key.Set(c.p.Keys)+1, key)
+				}
+				c.apply()
+				c.settle()
+				test(c)
+			})
+		})
+	}
+}
+
+// addresses are the card's and the peer's.
+func (c *port) addresses() (own, peer netip.Addr) {
+	if c.settings.IPv6 {
+		return ownIPv6, peerIPv6
+	}
+	return netip.AddrFrom4(ownIP), netip.AddrFrom4(peerIP)
 }
 
 func must[T any](v T, err error) T {
@@ -243,8 +277,16 @@ func (c *port) keep(n int) []byte {
 func (c *port) protect(path wire.Path, packet []byte, key wire.Key, nonce uint64) *wire.Frame {
 	f := must(wire.NewFrame(path))
 	f.Payload, f.CRC, f.UDP.DstPort = packet, c.settings.Protection != abi.ProtectNone, c.settings.UDPPort
+	if c.settings.VLAN != 0 {
+		f.VLAN = &wire.VLAN{PCP: c.settings.Priority, VID: c.settings.VLAN, EtherType: f.Ethernet.EtherType}
+		f.Ethernet.EtherType = wire.EtherTypeVLAN
+	}
 	if c.sealed() {
-		return must(f.Seal(wire.TSSWithSSI{AN: 1, SDI: sdi, Epoch: epoch, Counter: nonce}, key))
+		h := wire.TSSWithSSI{SP: c.settings.IPv6, AN: 1, SDI: sdi, SSI: peerSSI, Epoch: epoch, Counter: nonce}
+		if key == ownKey {
+			h.SSI = ownSSI
+		}
+		return must(f.Seal(h, key))
 	}
 	return f
 }
@@ -254,11 +296,16 @@ func pad(frame []byte) []byte {
 }
 
 // send offers a packet of a random class for a random peer, and expects its frame if its domain has a key.
-func (c *port) send(length int, keyed bool) { c.sendTo([4]byte(c.random(4)), length, keyed) }
+func (c *port) send(length int, keyed bool) {
+	own, _ := c.addresses()
+	to, _ := netip.AddrFromSlice(c.random(own.BitLen() / 8))
+	c.sendTo(to, length, keyed)
+}
 
-func (c *port) sendTo(ip [4]byte, length int, keyed bool) {
+func (c *port) sendTo(ip netip.Addr, length int, keyed bool) {
+	own, _ := c.addresses()
 	packet, control, resend := c.packet(length), c.Rand.IntN(3) == 0, c.Rand.IntN(2) == 0
-	path := wire.Path{SrcMAC: ownMAC, DstMAC: [6]byte(c.random(6)), Src: netip.AddrFrom4(ownIP), Dst: netip.AddrFrom4(ip),
+	path := wire.Path{SrcMAC: ownMAC, DstMAC: [6]byte(c.random(6)), Src: own, Dst: ip,
 		Entropy: uint16(c.Rand.Uint32()), DSCP: wire.DSCPTrimmable, ECN: wire.ECNCapable}
 	if control {
 		path.DSCP, path.ECN = wire.DSCPControl, wire.ECNNotCapable
@@ -319,7 +366,7 @@ func (c *port) expectFrames() []int {
 type delivery struct {
 	packet                   string
 	mac                      [6]byte
-	ip                       [4]byte
+	ip                       [16]byte
 	entropy                  uint16
 	marked, trimmed, lastHop bool
 }
@@ -327,11 +374,21 @@ type delivery struct {
 // incoming is a frame from the peer, and what it should deliver.
 func (c *port) incoming(length int) (*wire.Frame, delivery) {
 	packet := c.packet(length)
-	path := wire.Path{SrcMAC: peerMAC, DstMAC: ownMAC, Src: netip.AddrFrom4(peerIP), Dst: netip.AddrFrom4(ownIP),
+	own, peer := c.addresses()
+	path := wire.Path{SrcMAC: peerMAC, DstMAC: ownMAC, Src: peer, Dst: own,
 		Entropy: uint16(c.Rand.Uint32()), DSCP: wire.DSCPTrimmable, ECN: uint8(c.Rand.IntN(4))}
 	f := c.protect(path, packet, peerKey, c.Rand.Uint64()>>16)
-	f.IPv4.ID, f.IPv4.TTL, f.UDP.Checksum = uint16(c.Rand.Uint32()), uint8(c.Rand.Uint32()), uint16(c.Rand.Uint32())
-	return f, delivery{packet: string(packet), mac: peerMAC, ip: peerIP, entropy: path.Entropy, marked: path.ECN == wire.ECNCongested}
+	if f.UDP.Checksum = uint16(c.Rand.Uint32()); f.IPv4 != nil {
+		f.IPv4.ID, f.IPv4.TTL = uint16(c.Rand.Uint32()), uint8(c.Rand.Uint32())
+	} else {
+		f.IPv6.FlowLabel, f.IPv6.HopLimit = c.Rand.Uint32()>>12, uint8(c.Rand.Uint32())
+	}
+	if f.VLAN != nil {
+		f.VLAN.PCP, f.VLAN.DEI = uint8(c.Rand.IntN(8)), c.Rand.IntN(2) == 0
+	}
+	d := delivery{packet: string(packet), mac: peerMAC, entropy: path.Entropy, marked: path.ECN == wire.ECNCongested}
+	copy(d.ip[:], peer.AsSlice())
+	return f, d
 }
 
 // receive queues a frame at the MAC.
@@ -373,7 +430,7 @@ func (c *port) takeDeliveries() (good []delivery, cycles []int) {
 			if (length+size-1)/size*size != len(packet) || c.sealed() && a.Int("from.domain") != domain {
 				c.t.Fatalf("packet %d has %d beats and the arrival %v", n, len(packet)/size, a)
 			}
-			good, cycles = append(good, delivery{string(packet[:length]), [6]byte(a.Bytes("from.mac")), [4]byte(a.Bytes("from.ip")),
+			good, cycles = append(good, delivery{string(packet[:length]), [6]byte(a.Bytes("from.mac")), [16]byte(a.Bytes("from.ip")),
 				uint16(a.Uint("entropy")), a.Bool("marked"), a.Bool("trimmed"), a.Bool("trimmed_last_hop")}), append(cycles, arrival)
 		}
 		n, lastEnd, lastArrival, packet = n+1, end, arrival, nil

@@ -2,6 +2,7 @@ package eth
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/uetnic/uetnic/hdlgen/internal/arch"
 	"github.com/uetnic/uetnic/hdlgen/internal/cells"
@@ -51,7 +52,7 @@ type glance struct {
 
 // classify numbers the beats of frames and reads their headers. The reading is that of a segment's frame
 // from firstPacketBeat on.
-func classify(parent *hdl.Module, p arch.Params, mode protection, self station, trim trimClasses, in hdl.Flow[Frame]) (hdl.Flow[segment], reading) {
+func classify(parent *hdl.Module, p arch.Params, mode format, self station, trim trimClasses, in hdl.Flow[Frame]) (hdl.Flow[segment], reading) {
 	m := parent.Child("classify", "port_classify", "Reads the headers of frames, which may follow one another in "+
 		"every cycle, and holds their beats back meanwhile.")
 	mode, self, trim, in = hdl.In(m, "mode", mode), hdl.In(m, "self", self), hdl.In(m, "trim", trim), in.Into(m, "in")
@@ -64,77 +65,109 @@ func classify(parent *hdl.Module, p arch.Params, mode protection, self station, 
 		segment{Bad: in.Data.Bad, Last: in.Data.Last, Index: index.Q, Filled: filled, Data: in.Data.Data}))
 
 	complete := hdl.Let(m, "complete", numbered.Valid.And(numbered.Data.Index.Eq(firstPacketBeat(p, mode))))
-	seen := hdl.NewFlow(complete, glanceAt(m, p, mode, self, trim, gather(m, p, numbered))).Stage(m, "glance")
+	seen := hdl.NewFlow(complete, glanceAt(m, p, mode, self, trim, gather(m, p, mode, hdl.NewFlow(in.Valid, index.Q), in.Data.Data))).Stage(m, "glance")
 	read := hdl.Capture(m, "reading", seen.Valid, conclude(m, p, mode, seen.Data))
 	return cells.Stage(m, "read", cells.Stage(m, "seen", numbered)).OutOf(m, "out"), hdl.Out(m, "reading", read)
 }
 
-// gather is the start of a frame, up to and including the present beat.
-func gather(m *hdl.Module, p arch.Params, in hdl.Flow[segment]) hdl.UInt {
-	var beats []hdl.UInt
-	for i := range longestHeader(p) / p.BeatBytes() {
-		here := in.Data.Index.Is(i)
-		beat := hdl.Capture(m, fmt.Sprint("header_", i), in.Valid.And(here), in.Data.Data)
-		if i >= plainAt/p.BeatBytes() { // a shorter header ends here
-			beat = hdl.Let(m, fmt.Sprint("header_", i), hdl.Mux(here, in.Data.Data, beat))
+// gathered is the headers of a frame, each from its own first byte. Inner is the TSS header, or the packet's start.
+type gathered struct{ ethernet, ip, udp, inner hdl.UInt }
+
+// gather keeps the headers as their beats pass. The Ethernet header comes with the room for a tag.
+func gather(m *hdl.Module, p arch.Params, mode format, index hdl.Flow[hdl.UInt], beat hdl.UInt) gathered {
+	size := p.BeatBytes()
+	keep := func(name string, bytes int, at func(form) int) hdl.UInt {
+		var runs []hdl.UInt // each lies within one beat, whatever the form
+		for lo, hi := 0, 1; lo < bytes; hi++ {
+			if hi < bytes && !slices.ContainsFunc(forms(p), func(f form) bool { return (at(f)+hi)%size == 0 }) {
+				continue
+			}
+			number := byForm(p, mode, func(f form) int { return (at(f) + lo) / size }, index.Data.Lit)
+			run := byForm(p, mode, func(f form) int { return (at(f) + lo) % size }, func(lane int) hdl.UInt { return beat.Field(8*lane, 8*(hi-lo)) })
+			runs, lo = append(runs, hdl.Capture(m, fmt.Sprint(name, "_from_", lo), index.Valid.And(index.Data.Eq(number)), run)), hi
 		}
-		beats = append(beats, beat)
+		return hdl.Join(runs)
 	}
-	return hdl.Join(append(beats, in.Data.Data))
+	return gathered{
+		ethernet: keep("ethernet", ethernetBytes+tagBytes, func(form) int { return 0 }),
+		ip:       keep("ip", ipv6Bytes, form.ipAt),
+		udp:      keep("udp", udpBytes, form.udpAt),
+		inner:    keep("inner", pick(p.TSS, tss.LongHeaderBytes, 1), form.innerAt),
+	}
 }
 
-func glanceAt(m *hdl.Module, p arch.Params, mode protection, self station, trim trimClasses, bytes hdl.UInt) glance {
-	ethernet := hdl.Parse[wire.Ethernet](m, "ethernet", bytes)
-	ip := hdl.Parse[wire.IPv4](m, "ip", bytes.From(8*ipAt))
-	udp := hdl.Parse[wire.UDP](m, "udp", bytes.From(8*udpAt))
-	// Only the first byte counts, which a packet in clear has too.
-	secure := hdl.Parse[wire.TSS](m, "tss", bytes.Field(8*plainAt, 8).Extend(8*tss.HeaderBytes))
+// An ipReading is what either kind of IP header says.
+type ipReading struct {
+	Ours              hdl.Bit `doc:"It holds a whole UDP datagram for this card."`
+	DSCP, ECN, Length hdl.UInt
+	Source            hdl.UInt
+}
 
+func readIP(m *hdl.Module, mode format, own, bytes hdl.UInt) ipReading {
+	v4, v6 := hdl.Parse[wire.IPv4](m, "ipv4", bytes), hdl.Parse[wire.IPv6](m, "ipv6", bytes)
+	return hdl.Mux(mode.IPv6, ipReading{
+		Ours: v6.Get("Version").Is(6).And(v6.Get("NextHeader").Eq(protocolUDP()), v6.Get("Dst").Eq(own)),
+		DSCP: v6.Get("DSCP"), ECN: v6.Get("ECN"), Length: v6.Get("PayloadLength"), Source: v6.Get("Src"),
+	}, ipReading{
+		Ours: v4.Get("Version").Is(4).And(v4.Get("IHL").Is(ipWords), v4.Flag("MF").Not(), v4.Get("FragmentOffset").Is(0),
+			v4.Get("Protocol").Eq(protocolUDP()), v4.Get("Dst").Eq(own.Low(32))),
+		DSCP: v4.Get("DSCP"), ECN: v4.Get("ECN"), Length: v4.Get("TotalLength"), Source: v4.Get("Src").Extend(arch.IPBits),
+	})
+}
+
+func glanceAt(m *hdl.Module, p arch.Params, mode format, self station, trim trimClasses, h gathered) glance {
+	ethernet := hdl.Parse[wire.Ethernet](m, "ethernet", h.ethernet)
+	tag := hdl.Parse[wire.VLAN](m, "tag", h.ethernet.From(8*ethernetBytes))
+	ip := readIP(m, mode, self.IP, h.ip)
+	udp := hdl.Parse[wire.UDP](m, "udp", h.udp)
+	// Only the first byte counts, which a packet in clear has too.
+	secure := hdl.Parse[wire.TSS](m, "tss", h.inner.Low(8).Extend(8*tss.HeaderBytes))
+
+	carriesIP := hdl.Mux(mode.Tagged,
+		ethernet.Get("EtherType").Eq(etherTypeVLAN()).And(tag.Get("VID").Eq(self.VLAN), tag.Get("EtherType").Eq(etherTypeIP(mode))),
+		ethernet.Get("EtherType").Eq(etherTypeIP(mode)))
 	sealed := hdl.Let(m, "sealed", secure.Get("Type").Eq(hdl.Named("TypeTss", 5, wire.TypeTSS)))
-	ordinary := hdl.Let(m, "trimmed_on_the_way", ip.Get("DSCP").Eq(trim.Trimmed))
-	trimmed := hdl.Let(m, "trimmed", ordinary.Or(ip.Get("DSCP").Eq(trim.LastHop)))
-	ipLength := ip.Get("TotalLength")
-	headers := byHeader(p, mode, func(headerBytes int) hdl.UInt { return ipLength.Lit(headerBytes - ipAt) })
-	length := hdl.Let(m, "length", ipLength.Sub(hdl.Mux(trimmed, headers, overhead(p, mode, ipAt))))
-	covered := outerBytes(m, ip.Get("Src"), ip.Get("Dst"), udp.Get("SrcPort"), udp.Get("DstPort"), udp.Get("Length"))
+	ordinary := hdl.Let(m, "trimmed_on_the_way", ip.DSCP.Eq(trim.Trimmed))
+	trimmed := hdl.Let(m, "trimmed", ordinary.Or(ip.DSCP.Eq(trim.LastHop)))
+	ipLength := hdl.Let(m, "ip_length", ip.Length)
+	headers := byForm(p, mode, func(f form) int { return f.packetAt() - f.countedAt() }, ipLength.Lit)
+	length := hdl.Let(m, "length", ipLength.Sub(hdl.Mux(trimmed, headers, overhead(p, mode, form.countedAt))))
+	rest := udpHeader(m, udp.Get("SrcPort"), udp.Get("DstPort"), udp.Get("Length"))
 	if p.TSS {
-		covered = hdl.Cat(bytes.Field(8*plainAt, 8*tss.HeaderBytes), covered)
+		rest = hdl.Cat(h.inner, rest)
 	}
 	return glance{
-		Ours: ethernet.Get("Dst").Eq(self.MAC).And(ethernet.Get("EtherType").Eq(etherTypeIPv4()),
-			ip.Get("Version").Is(ipVersion), ip.Get("IHL").Is(ipWords), ip.Flag("MF").Not(), ip.Get("FragmentOffset").Is(0),
-			ip.Get("Protocol").Eq(protocolUDP()), ip.Get("Dst").Eq(self.IP), udp.Get("DstPort").Eq(self.UDPPort)),
-		Protected:    hdl.Mux(mode.Sealed, sealed.And(secure.Flag("SP").Not()), sealed.Not()),
-		LengthsAgree: trimmed.Or(udp.Get("Length").Plus(udpAt - ipAt).Eq(ipLength)),
-		Sums:         sumHalves(bytes.Field(8*ipAt, 8*(udpAt-ipAt))),
+		Ours:         ethernet.Get("Dst").Eq(self.MAC).And(carriesIP, ip.Ours, udp.Get("DstPort").Eq(self.UDPPort)),
+		Protected:    hdl.Mux(mode.Sealed, sealed.And(secure.Flag("SP").Xor(mode.IPv6).Not()), sealed.Not()),
+		LengthsAgree: trimmed.Or(plus(p, mode, udp.Get("Length"), func(f form) int { return f.udpAt() - f.countedAt() }).Eq(ipLength)),
+		Sums:         sumHalves(h.ip.Low(8 * ipv4Bytes)),
 		IPLength:     ipLength.Low(arch.LengthBits),
 		Length:       length,
 		Arrival: arch.Arrival{
 			Good: hdl.False, Trimmed: trimmed, TrimmedLastHop: trimmed.And(ordinary.Not()),
-			Marked:  ip.Get("ECN").Eq(hdl.Named("EcnCongested", 2, wire.ECNCongested)),
-			From:    arch.Peer{MAC: ethernet.Get("Src"), IP: ip.Get("Src"), Domain: hdl.ZeroOf(arch.Index(p.Domains))},
+			Marked:  ip.ECN.Eq(hdl.Named("EcnCongested", 2, wire.ECNCongested)),
+			From:    arch.Peer{MAC: ethernet.Get("Src"), IP: ip.Source, Domain: hdl.ZeroOf(arch.Index(p.Domains))},
 			Entropy: udp.Get("SrcPort"), Length: length.Low(arch.LengthBits),
 		},
-		Covered: covered,
+		Covered: coveredBytes(mode, ip.Source, self.IP, rest), // only a frame for this card gets that far
 	}
 }
 
-func conclude(m *hdl.Module, p arch.Params, mode protection, g glance) reading {
+func conclude(m *hdl.Module, p arch.Params, mode format, g glance) reading {
 	total := hdl.Let(m, "total", g.Sums.total())
-	intact := hdl.Let(m.Note("The sum folds to all ones."), "intact", total.Low(16).Eq(total.From(16).Extend(16).Not()))
+	intact := hdl.Let(m.Note("An IPv4 header's sum folds to all ones."), "intact", mode.IPv6.Or(total.Low(16).Eq(total.From(16).Extend(16).Not())))
 	enough := hdl.Mux(g.Arrival.Trimmed, g.Length.Ge(g.Length.Lit(trimmedBytes)), g.Length.Any())
 	fits := hdl.Let(m, "fits", enough.And(g.Length.Le(g.Length.Lit(arch.MaxPacketBytes))))
 	keyless := hdl.False
 	if !p.TSS {
 		keyless = mode.Sealed
 	}
-	beforeLast := byHeader(p, mode, func(headerBytes int) hdl.UInt {
-		return g.Arrival.Length.Plus(headerBytes - headerBytes%p.BeatBytes() - 1)
-	})
+	beforeLast := g.Arrival.Length.Add(byForm(p, mode, func(f form) int { return f.packetAt() - f.packetAt()%p.BeatBytes() },
+		func(n int) hdl.UInt { return g.Arrival.Length.Lit((n - 1) & (1<<arch.LengthBits - 1)) }))
 	return reading{
 		Objection: objection{Foreign: g.Ours.Not(), Malformed: intact.And(fits, g.LengthsAgree, g.Protected).Not(), Keyless: keyless},
 		LastBeat:  placeOf(p, hdl.Let(m, "last_start", beforeLast)).Beat,
-		Final:     placeOf(p, hdl.Let(m, "last_byte", g.IPLength.Plus(ipAt-1))),
+		Final:     placeOf(p, hdl.Let(m, "last_byte", plus(p, mode, g.IPLength, func(f form) int { return f.countedAt() - 1 }))),
 		Arrival:   g.Arrival, Covered: g.Covered,
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/uetnic/uetnic/hdlgen/internal/arch"
 	"github.com/uetnic/uetnic/hdlgen/internal/cells"
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
+	"github.com/uetnic/uetnic/hdlgen/internal/tss"
 )
 
 // A crcRequest announces a packet to the CRC.
@@ -32,7 +33,8 @@ func crcDelay(p arch.Params) int {
 
 // A crcBlock is one cycle's input to the division.
 type crcBlock struct {
-	Outer hdl.Bit `doc:"It holds the outer headers, and starts a packet."`
+	Outer hdl.Bit `doc:"It holds outer headers."`
+	Start hdl.Bit `doc:"It starts a packet."`
 	Last  hdl.Bit
 	Data  hdl.UInt
 }
@@ -40,29 +42,29 @@ type crcBlock struct {
 // A crcRemainder has taken in Excess zero bytes beyond its packet's end.
 type crcRemainder struct{ Excess, Value hdl.UInt }
 
-// crc32c passes packets on and works out their trailers. A packet takes one cycle beside its beats,
+// crc32c passes packets on and works out their trailers. A packet takes the cycles of its outer headers beside its beats,
 // which may have gaps. It ends with the beat marked Last; if that comes early, the trailer is useless.
-func crc32c[M any](parent *hdl.Module, p arch.Params, enabled hdl.Bit, requests hdl.Stream[crcRequest[M]], beats hdl.Stream[arch.Beat]) summed[M] {
+func crc32c[M any](parent *hdl.Module, p arch.Params, mode format, requests hdl.Stream[crcRequest[M]], beats hdl.Stream[arch.Beat]) summed[M] {
 	m := parent.Child("crc", "port_crc", "Works out the CRC-32C of packets, a beat in every cycle. The outer headers "+
 		"go first, at the top of a beat of zeros, which leave a zero remainder as it is. The last beat is filled "+
 		"with zeros too, and their effect is undone afterwards, so one network of XORs serves every length.")
-	enabled, requests, beats = hdl.In(m, "enabled", enabled), requests.Into(m, "request"), beats.Into(m, "in")
+	enabled, ipv6 := hdl.In(m, "enabled", mode.Checked), hdl.In(m, "ipv6", mode.IPv6)
+	requests, beats = requests.Into(m, "request"), beats.Into(m, "in")
 
 	inside := hdl.Reg(m.Note("A request has been taken, and its last beat has not."), "in_packet", hdl.False)
-	request, beat := requests.Accept(inside.Q.Not()), beats.Accept(inside.Q)
+	offered := hdl.NewFlow(requests.Valid.And(inside.Q.Not()), requests.Data.Outer)
+	outer, outerEnds := outerBlock(m, p, ipv6, offered)
+	request, beat := requests.Accept(inside.Q.Not().And(outerEnds)), beats.Accept(inside.Q)
 	inside.When(request.Valid, hdl.True).When(beat.Valid.And(beat.Data.Last), hdl.False)
 	left := hdl.DataReg(m.Note("The packet's bytes that are still to come."), "left", request.Data.Length)
 	left.When(request.Valid, request.Data.Length).When(beat.Valid, left.Q.Plus(-p.BeatBytes()))
 	excess := hdl.Capture(m, "excess", request.Valid, hdl.Zero(laneBits(p)).Sub(request.Data.Length.Low(laneBits(p))))
 	meta := hdl.Capture(m, "meta", request.Valid, request.Data.Meta)
 
-	// Inverting the first four bytes stands for the CRC's initial value of all ones.
-	outer := request.Data.Outer
-	outer = hdl.Cat(outer.From(32), outer.Low(32).Not()).AppendZeros(p.Width - outer.Width())
 	own := hdl.Mux(left.Q.From(laneBits(p)).Any(), beat.Data.Data,
 		beat.Data.Data.And(cells.Below(left.Q.Low(laneBits(p)).AppendZeros(3), p.Width)))
-	block := cells.Stage(m, "block", hdl.NewFlow(request.Valid.Or(beat.Valid),
-		hdl.Mux(inside.Q, crcBlock{hdl.False, beat.Data.Last, own}, crcBlock{hdl.True, hdl.False, outer})))
+	block := cells.Stage(m, "block", hdl.NewFlow(offered.Valid.Or(beat.Valid),
+		hdl.Mux(inside.Q, crcBlock{hdl.False, hdl.False, beat.Data.Last, own}, outer)))
 	out := hdl.NewFlow(block.Valid.And(block.Data.Outer.Not()), arch.Beat{Last: block.Data.Last, Data: block.Data.Data})
 	first := hdl.Capture(m, "first", block.Valid, block.Data.Outer)
 
@@ -77,6 +79,22 @@ func crc32c[M any](parent *hdl.Module, p arch.Params, enabled hdl.Bit, requests 
 	}
 }
 
+// outerBlock is the next block of a packet's outer headers, and whether it is the last. Only those of IPv6 on a
+// narrow datapath take more than one.
+func outerBlock(m *hdl.Module, p arch.Params, ipv6 hdl.Bit, outer hdl.Flow[hdl.UInt]) (block crcBlock, last hdl.Bit) {
+	// Inverting the first four bytes stands for the CRC's initial value of all ones.
+	long := hdl.Cat(outer.Data.From(32), outer.Data.Low(32).Not())
+	short := long.Low(8 * tss.OuterBytes).AppendZeros(p.Width - 8*tss.OuterBytes)
+	parts := long.AppendZeros((p.Width - long.Width()%p.Width) % p.Width).Split(p.Width)
+	if len(parts) == 1 {
+		return crcBlock{hdl.True, hdl.True, hdl.False, hdl.Mux(ipv6, parts[0], short)}, hdl.True
+	}
+	part := hdl.Reg(m, "outer_part", hdl.ZeroOf(arch.Index(len(parts))))
+	last = hdl.Let(m, "outer_ends", ipv6.Not().Or(part.Q.Is(len(parts)-1)))
+	part.When(outer.Valid, hdl.Mux(last, part.Q.Lit(0), part.Q.Plus(1)))
+	return crcBlock{hdl.True, part.Q.Is(0), hdl.False, hdl.Mux(ipv6, hdl.Pick(part.Q, parts), short)}, last
+}
+
 // divide is the remainder of a packet's blocks so far.
 func divide(parent *hdl.Module, blocks hdl.Flow[crcBlock]) hdl.UInt {
 	m := parent.Child("divide", "crc_divide", "Divides by the Castagnoli polynomial, a beat in every cycle.")
@@ -89,7 +107,7 @@ func divide(parent *hdl.Module, blocks hdl.Flow[crcBlock]) hdl.UInt {
 	}
 	remainderOf := linearMap(m, "remainder_of", "The remainder of one beat.", columns)
 	remainder := hdl.DataReg(m, "remainder", hdl.Bits(32))
-	carried := hdl.Mux(blocks.Data.Outer, hdl.Zero(32), remainder.Q)
+	carried := hdl.Mux(blocks.Data.Start, hdl.Zero(32), remainder.Q)
 	remainder.When(blocks.Valid, remainderOf.Call(hdl.Cat(data.From(32), data.Low(32).Xor(carried))))
 	return hdl.Out(m, "remainder", remainder.Q)
 }

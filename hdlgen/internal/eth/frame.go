@@ -1,5 +1,5 @@
 // Package eth is the port: it stands between the transport's packets and the MAC's frames.
-// It adds and checks the Ethernet, IPv4 and UDP headers and the packet's protection.
+// It adds and checks the Ethernet, VLAN, IP and UDP headers and the packet's protection.
 package eth
 
 import (

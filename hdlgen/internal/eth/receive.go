@@ -39,7 +39,7 @@ func Receive(parent *hdl.Module, p arch.Params, s arch.Settings, stores hdl.Flow
 
 	depth, slack := queueSize(p)
 	enters, leaves, room := hdl.Wire(m, "enters", hdl.Bit{}), hdl.Wire(m, "leaves", hdl.Bit{}), hdl.Wire(m, "room", hdl.Bit{})
-	mode, steady := followProtection(m, hdl.In(m, "protection", protectionOf(s)), enters, leaves, depth)
+	mode, steady := followFormat(m, hdl.In(m, "format", formatOf(s)), enters, leaves, depth)
 	segments, read := classify(m, p, mode, self, trim, in)
 	packets := strip(m, p, mode, hdl.In(m, "enable", s.Enable).And(steady), room, segments, read)
 
@@ -55,18 +55,18 @@ func Receive(parent *hdl.Module, p arch.Params, s arch.Settings, stores hdl.Flow
 }
 
 // unprotect sends packets through the cipher or the CRC.
-func unprotect(m *hdl.Module, p arch.Params, mode protection, stores hdl.Flow[arch.Store],
+func unprotect(m *hdl.Module, p arch.Params, mode format, stores hdl.Flow[arch.Store],
 	openings hdl.Stream[opening], beats hdl.Stream[arch.Beat]) (hdl.Flow[arch.Beat], hdl.Flow[proof], hdl.Flow[hdl.UInt]) {
 	o := openings.Data
 	var opened tss.Opened[hdl.Bit]
 	if p.TSS {
 		secureOpenings, plainOpenings := cells.Route(m, "open_request", openings, mode.Sealed)
 		secureBeats, plainBeats := cells.Route(m, "open_beat", beats, mode.Sealed)
-		requests := hdl.Carry(secureOpenings, tss.OpenRequest[hdl.Bit]{Meta: hdl.False, Length: o.Length, AAD: o.Covered})
+		requests := hdl.Carry(secureOpenings, tss.OpenRequest[hdl.Bit]{Meta: hdl.False, IPv6: mode.IPv6, Length: o.Length, AAD: o.Covered})
 		opened, openings, beats = tss.Open(m, p, stores, requests, secureBeats), plainOpenings, plainBeats
 	}
-	request := crcRequest[hdl.Bit]{Meta: hdl.False, Length: o.Length, Outer: o.Covered.Low(8 * tss.OuterBytes)}
-	plain := crc32c(m, p, mode.Checked, hdl.Carry(openings, request), spaceLastBeats(m, beats))
+	request := crcRequest[hdl.Bit]{Meta: hdl.False, Length: o.Length, Outer: o.Covered.Low(8 * tss.LongOuterBytes)}
+	plain := crc32c(m, p, mode, hdl.Carry(openings, request), spaceLastBeats(m, beats))
 	proofs := hdl.NewFlow(plain.trailers.Valid, proof{Keyed: hdl.True, Domain: hdl.ZeroOf(arch.Index(p.Domains)), Trailer: plain.trailers.Data})
 	if !p.TSS {
 		return plain.beats, proofs, hdl.NewFlow(hdl.False, hdl.Zero(8*hdl.SizeOf[abi.KeyMiss]()))
@@ -86,7 +86,7 @@ func spaceLastBeats(m *hdl.Module, in hdl.Stream[arch.Beat]) hdl.Stream[arch.Bea
 }
 
 // judge compares each packet's trailer with its proof.
-func judge(parent *hdl.Module, mode protection, proofs hdl.Flow[proof], endings hdl.Stream[ending]) hdl.Flow[arch.Arrival] {
+func judge(parent *hdl.Module, mode format, proofs hdl.Flow[proof], endings hdl.Stream[ending]) hdl.Flow[arch.Arrival] {
 	m := parent.Child("judge", "port_judge", "Gives each packet its verdict, by its CRC or ICV. A trimmed packet has lost both.")
 	mode, proofs, endings = hdl.In(m, "mode", mode), proofs.Into(m, "proof"), endings.Into(m, "ending")
 	endings.Accept(proofs.Valid)

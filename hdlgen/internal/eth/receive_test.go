@@ -181,17 +181,17 @@ func TestAMissNamesTheKey(t *testing.T) {
 	f, _ := c.incoming(100)
 	f.TSS.Epoch++
 	c.receive(must(f.Marshal()), false)
-	want := encode(abi.KeyMiss{SourceIP: peerIP, SDI: sdi, AN: 1, Epoch: epoch + 1})
+	want := encode(abi.KeyMiss{Source: peerIP, SDI: sdi, AN: 1, Epoch: epoch + 1})
 	if got := c.misses.Await(1, 100)[0].Bytes(""); !bytes.Equal(got, want) {
 		t.Errorf("the miss is %x, want %x", got, want)
 	}
 }
 
 func TestTrimmedPackets(t *testing.T) {
-	everyPort(t, func(c *port) {
+	test := func(c *port) {
 		headers := 8
 		if c.sealed() {
-			headers += 12
+			headers += map[bool]int{false: 12, true: 16}[c.settings.IPv6]
 		}
 		var want []delivery
 		for kept := range 150 {
@@ -206,7 +206,9 @@ func TestTrimmedPackets(t *testing.T) {
 		}
 		c.expectDeliveries("trimmed", want...)
 		c.expectCounts("trimmed", counts{"rx_frames": 300, "rx_bad_fcs": 150, "rx_malformed": 12})
-	})
+	}
+	everyPort(t, test)
+	everyFraming(t, test)
 }
 
 func TestGoodFramesSurviveAnyNeighbour(t *testing.T) {

@@ -42,7 +42,7 @@ type fate struct {
 }
 
 // strip takes the packets out of frames. It lets one in only while room holds, and then whole.
-func strip(parent *hdl.Module, p arch.Params, mode protection, open, room hdl.Bit, in hdl.Flow[segment], r reading) stripped {
+func strip(parent *hdl.Module, p arch.Params, mode format, open, room hdl.Bit, in hdl.Flow[segment], r reading) stripped {
 	m := parent.Child("strip", "port_strip", "Takes the packets out of the frames that are meant for this card, "+
 		"and counts each of the other frames once, under the first thing that is wrong with it.")
 	mode, open, room = hdl.In(m, "mode", mode), hdl.In(m, "open", open), hdl.In(m, "room", room)
@@ -51,9 +51,9 @@ func strip(parent *hdl.Module, p arch.Params, mode protection, open, room hdl.Bi
 
 	wasHeard, wasAdmitted := hdl.Reg(m, "heard", hdl.False), hdl.Reg(m, "admitted", hdl.False)
 	heard := hdl.Let(m, "heard", hdl.Mux(s.Index.Is(0), open, wasHeard.Q))
-	runt := byHeader(p, mode, func(headerBytes int) hdl.Bit {
-		return s.Filled.Lt(s.Filled.Lit(min(p.BeatBytes(), wire.MinFrameBytes-headerBytes+headerBytes%p.BeatBytes())))
-	})
+	runt := s.Filled.Lt(byForm(p, mode, func(f form) int {
+		return max(0, min(p.BeatBytes(), wire.MinFrameBytes-f.packetAt()/p.BeatBytes()*p.BeatBytes()))
+	}, s.Filled.Lit))
 	wanted := hdl.Let(m.Note("Nothing is known against the frame by the end of its headers."), "wanted",
 		hdl.Pack(r.Objection).Is(0).And(s.Last.And(s.Bad.Or(runt)).Not()))
 	starts := hdl.Let(m, "starts", in.Valid.And(s.Index.Eq(firstPacketBeat(p, mode)), heard, open, room, wanted))
@@ -63,6 +63,7 @@ func strip(parent *hdl.Module, p arch.Params, mode protection, open, room hdl.Bi
 
 	previous := hdl.Capture(m, "previous", in.Valid, s.Data)
 	beats := realign(m, p, mode, in, previous, starts, r.LastBeat)
+	r.Objection.Foreign = r.Objection.Foreign.Or(s.Index.Lt(firstPacketBeat(p, mode))) // it ends before its headers could be read
 	ended := cells.Stage(m, "fate", hdl.NewFlow(in.Valid.And(s.Last), fate{
 		Heard: heard, Admitted: admitted, BadFCS: s.Bad, Objection: r.Objection, Final: r.Final, Arrival: r.Arrival,
 		Bytes: s.Index.AppendZeros(laneBits(p)).Extend(arch.LengthBits + 1).Add(s.Filled.Extend(arch.LengthBits + 1)),
@@ -78,7 +79,7 @@ func strip(parent *hdl.Module, p arch.Params, mode protection, open, room hdl.Bi
 }
 
 // realign moves a packet down to byte 0. Its last beat waits for the end of the frame, where the FCS is judged.
-func realign(m *hdl.Module, p arch.Params, mode protection, in hdl.Flow[segment], previous hdl.UInt, starts hdl.Bit, lastBeat hdl.UInt) hdl.Flow[arch.Beat] {
+func realign(m *hdl.Module, p arch.Params, mode format, in hdl.Flow[segment], previous hdl.UInt, starts hdl.Bit, lastBeat hdl.UInt) hdl.Flow[arch.Beat] {
 	s := in.Data
 	running := hdl.Reg(m.Note("More of the packet's beats are to start."), "running", hdl.False)
 	inPacket := hdl.Let(m, "in_packet", starts.Or(running.Q))
@@ -89,9 +90,8 @@ func realign(m *hdl.Module, p arch.Params, mode protection, in hdl.Flow[segment]
 	wasLast, frameEnded := hdl.Capture(m, "last", in.Valid, last), hdl.Capture(m, "frame_ended", in.Valid, s.Last)
 	whole := hdl.Let(m, "whole", pending.Q.And(in.Valid.Or(frameEnded)))
 	pending.When(in.Valid, inPacket).When(whole, hdl.False)
-	beat := hdl.Capture(m, "beat", whole, arch.Beat{Last: wasLast, Data: byHeader(p, mode, func(headerBytes int) hdl.UInt {
-		return hdl.Cat(s.Data, previous).Field(8*(headerBytes%p.BeatBytes()), p.Width)
-	})})
+	beat := hdl.Capture(m, "beat", whole, arch.Beat{Last: wasLast, Data: byForm(p, mode, func(f form) int { return f.packetAt() % p.BeatBytes() },
+		func(lane int) hdl.UInt { return hdl.Cat(s.Data, previous).Field(8*lane, p.Width) })})
 
 	parked := hdl.Reg(m.Note("The packet is over, but its frame is not."), "parked", hdl.False)
 	waits := hdl.Let(m, "waits", parked.Q.Or(whole.And(wasLast, frameEnded.Not())).And(in.Valid.And(s.Last).Not()))

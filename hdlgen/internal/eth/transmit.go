@@ -32,10 +32,11 @@ func trailerDelay(p arch.Params) int {
 
 // An envelope is what differs from one frame's headers to the next's.
 type envelope struct {
-	MAC, IP, Entropy hdl.UInt
-	DSCP, ECN        hdl.UInt
-	Length           hdl.UInt `doc:"Of the packet."`
-	IPLength         hdl.UInt
+	MAC, Entropy hdl.UInt
+	DSCP, ECN    hdl.UInt
+	Length       hdl.UInt `doc:"Of the packet."`
+	IPLength     hdl.UInt `doc:"As the IP header has it."`
+	IP           hdl.UInt
 }
 
 // Transmit turns packets, of at least one byte each, into frames. It never pauses inside a frame.
@@ -52,7 +53,7 @@ func Transmit(parent *hdl.Module, p arch.Params, s arch.Settings, stores hdl.Flo
 
 	depth := protectedBeats(p)
 	sent := hdl.Wire(m, "sent", hdl.Bit{})
-	mode, steady := followProtection(m, hdl.In(m, "protection", protectionOf(s)), in.Departures.Fire(), sent, 2*depth)
+	mode, steady := followFormat(m, hdl.In(m, "format", formatOf(s)), in.Departures.Fire(), sent, 2*depth)
 	departures := cells.Hold(m, "next", in.Departures.Gate(m, "admitted", steady))
 	used := hdl.Reg(m.Note("Beats between here and the framer."), "used", hdl.Zero(hdl.CountBits(depth)))
 	admitted := cells.FIFO(m, "waiting", in.Beats, waitingBeats).Gate(m, "credited", used.Q.Top().Not())
@@ -70,24 +71,24 @@ func Transmit(parent *hdl.Module, p arch.Params, s arch.Settings, stores hdl.Flo
 // sendClasses are the DSCPs of what the card sends.
 type sendClasses struct{ Data, Resend, Control hdl.UInt }
 
-func sealRequest(m *hdl.Module, p arch.Params, mode protection, self station, classes sendClasses, d arch.Departure) tss.SealRequest[envelope] {
+func sealRequest(m *hdl.Module, p arch.Params, mode format, self station, classes sendClasses, d arch.Departure) tss.SealRequest[envelope] {
 	length := d.Length.Extend(16)
-	udpLength := hdl.Let(m, "udp_length", length.Add(overhead(p, mode, udpAt)))
+	udpLength := hdl.Let(m, "udp_length", length.Add(overhead(p, mode, form.udpAt)))
 	return tss.SealRequest[envelope]{
 		Meta: envelope{
 			MAC: d.To.MAC, IP: d.To.IP, Entropy: d.Entropy, Length: d.Length,
 			DSCP: hdl.If(d.Control, classes.Control).ElseIf(d.Resend, classes.Resend).Else(classes.Data),
 			ECN: hdl.Mux(d.Control, hdl.Named("EcnNotCapable", 2, wire.ECNNotCapable),
 				hdl.Named("EcnCapable", 2, wire.ECNCapable)),
-			IPLength: length.Add(overhead(p, mode, ipAt)),
+			IPLength: length.Add(overhead(p, mode, form.countedAt)),
 		},
-		Domain: d.To.Domain, Length: d.Length,
-		Outer: outerBytes(m, self.IP, d.To.IP, d.Entropy, self.UDPPort, udpLength),
+		IPv6: mode.IPv6, Domain: d.To.Domain, Length: d.Length,
+		Outer: coveredBytes(mode, self.IP, d.To.IP, udpHeader(m, d.Entropy, self.UDPPort, udpLength)),
 	}
 }
 
 // protect sends packets through the cipher or the CRC. A trailer's unused bytes are zero.
-func protect(m *hdl.Module, p arch.Params, mode protection, stores hdl.Flow[arch.Store],
+func protect(m *hdl.Module, p arch.Params, mode format, stores hdl.Flow[arch.Store],
 	requests hdl.Stream[tss.SealRequest[envelope]], beats hdl.Stream[arch.Beat]) tss.Sealed[envelope] {
 	var sealed tss.Sealed[envelope]
 	if p.TSS {
@@ -96,9 +97,9 @@ func protect(m *hdl.Module, p arch.Params, mode protection, stores hdl.Flow[arch
 		sealed, requests, beats = tss.Seal(m, p, stores, secureRequests, secureBeats), plainRequests, plainBeats
 	}
 	r := requests.Data
-	plain := crc32c(m, p, mode.Checked, hdl.Carry(requests, crcRequest[envelope]{r.Meta, r.Length, r.Outer}), beats)
+	plain := crc32c(m, p, mode, hdl.Carry(requests, crcRequest[envelope]{r.Meta, r.Length, r.Outer}), beats)
 	headers := hdl.NewFlow(plain.starts.Valid,
-		tss.Header[envelope]{Meta: plain.starts.Data, Keyed: mode.Sealed.Not(), TSS: hdl.Zero(8 * tss.HeaderBytes)})
+		tss.Header[envelope]{Meta: plain.starts.Data, Keyed: mode.Sealed.Not(), TSS: hdl.Zero(8 * tss.LongHeaderBytes)})
 	if !p.TSS {
 		arch.Count(m, "tx_no_key", headers.Valid.And(mode.Sealed))
 		return tss.Sealed[envelope]{Headers: headers, Beats: plain.beats, Tags: plain.trailers}

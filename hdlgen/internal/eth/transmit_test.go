@@ -1,6 +1,7 @@
 package eth_test
 
 import (
+	"net/netip"
 	"testing"
 
 	"github.com/uetnic/uetnic/hdlgen/internal/arch"
@@ -31,7 +32,7 @@ func TestHeaderChecksumAroundEveryCarry(t *testing.T) {
 		others := 0x4500 + dscp + 28 + length + 0x4000 + 0x4011 + 0xc0a8 + 0xfec9 + 0xffff
 		for i := range 200 {
 			low := 0xffff - others + i%10 - 5
-			c.sendTo([4]byte{0xff, 0xff, byte(low >> 8), byte(low)}, length, true)
+			c.sendTo(netip.AddrFrom4([4]byte{0xff, 0xff, byte(low >> 8), byte(low)}), length, true)
 		}
 	}
 	c.expectFrames()

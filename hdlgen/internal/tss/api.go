@@ -9,7 +9,7 @@
 // from then on a beat is taken in every cycle that offers one. What comes out cannot be refused, so a
 // caller short of room holds back the request. The next request may be taken while a packet's beats pass.
 //
-// At 256 bits and more, a packet occupies two cycles beside its beats. Last beats are always at least
+// At 512 bits and more, a packet occupies two cycles beside its beats. Last beats are always at least
 // arch.PacketCycles apart. Storing a key holds the inputs for about a dozen cycles, between two packets.
 package tss
 
@@ -18,7 +18,7 @@ import (
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
 )
 
-// Sizes in bytes.
+// Sizes in bytes, over IPv4.
 const (
 	// OuterBytes is the start of the AAD: the IP source and destination, and the UDP header with checksum 0.
 	OuterBytes = 4 + 4 + 8
@@ -26,6 +26,13 @@ const (
 	HeaderBytes = 12
 	// AADBytes is all that is authenticated but not encrypted.
 	AADBytes = OuterBytes + HeaderBytes
+)
+
+// The same over IPv6, where the header has an SSI. Fields are this wide, and IPv4 uses their low bytes.
+const (
+	LongOuterBytes  = 16 + 16 + 8
+	LongHeaderBytes = 16
+	LongAADBytes    = LongOuterBytes + LongHeaderBytes
 )
 
 // Latency is the cycles from a beat being taken until it comes out.
@@ -41,17 +48,18 @@ func TagDelay(p arch.Params) int {
 
 // A SealRequest announces a packet to be sealed.
 type SealRequest[M any] struct {
-	Meta   M        `doc:"Comes back unchanged."`
+	Meta   M `doc:"Comes back unchanged."`
+	IPv6   hdl.Bit
 	Domain hdl.UInt // arch.Index(p.Domains)
 	Length hdl.UInt `doc:"The bytes to encrypt."`                                    // arch.LengthBits
-	Outer  hdl.UInt `doc:"The IP addresses and UDP header; the source comes first."` // OuterBytes
+	Outer  hdl.UInt `doc:"The IP addresses and UDP header; the source comes first."` // LongOuterBytes
 }
 
 // A Header is what goes in front of a sealed packet.
 type Header[M any] struct {
 	Meta  M
 	Keyed hdl.Bit  `doc:"If not, the packet has been counted and must be dropped; its beats and tag are zero."`
-	TSS   hdl.UInt `doc:"The bytes of the TSS header."` // HeaderBytes
+	TSS   hdl.UInt `doc:"The bytes of the TSS header."` // LongHeaderBytes
 }
 
 // Sealed is the result of [Seal].
@@ -63,9 +71,10 @@ type Sealed[M any] struct {
 
 // An OpenRequest announces a packet to be opened.
 type OpenRequest[M any] struct {
-	Meta   M        `doc:"Comes back unchanged."`
+	Meta   M `doc:"Comes back unchanged."`
+	IPv6   hdl.Bit
 	Length hdl.UInt `doc:"The bytes to decrypt, without the ICV."`               // arch.LengthBits
-	AAD    hdl.UInt `doc:"The IP addresses, the UDP header and the TSS header."` // AADBytes
+	AAD    hdl.UInt `doc:"The IP addresses, the UDP header and the TSS header."` // LongAADBytes
 }
 
 // A Verdict ends an opened packet. The caller keeps the ICV until then, and compares it with Tag.

@@ -38,13 +38,13 @@ func newBench(t testing.TB, p arch.Params) *hdltest.Bench {
 	return hdltest.New(t, func(m *hdl.Module) {
 		stores, meta, length := hdl.InputFlow(m, "store", arch.StoreShape()), hdl.Bits(16), hdl.Bits(arch.LengthBits)
 		sealed := seal(m, p, testNonceBits, stores,
-			hdl.InputStream(m, "tx_request", SealRequest[hdl.UInt]{meta, arch.Index(p.Domains), length, hdl.Bits(8 * OuterBytes)}),
+			hdl.InputStream(m, "tx_request", SealRequest[hdl.UInt]{meta, hdl.Bit{}, arch.Index(p.Domains), length, hdl.Bits(8 * LongOuterBytes)}),
 			hdl.InputStream(m, "tx_beat", p.BeatShape()))
 		hdl.OutputFlow(m, "tx_header", sealed.Headers)
 		hdl.OutputFlow(m, "tx_text", sealed.Beats)
 		outputTags(m, "tx", sealed.Tags)
 		opened := Open(m, p, stores,
-			hdl.InputStream(m, "rx_request", OpenRequest[hdl.UInt]{meta, length, hdl.Bits(8 * AADBytes)}),
+			hdl.InputStream(m, "rx_request", OpenRequest[hdl.UInt]{meta, hdl.Bit{}, length, hdl.Bits(8 * LongAADBytes)}),
 			hdl.InputStream(m, "rx_beat", p.BeatShape()))
 		hdl.OutputFlow(m, "rx_text", opened.Beats)
 		hdl.OutputFlow(m, "rx_tag", opened.Verdicts)
@@ -92,7 +92,7 @@ func (c *card) randomDomain() abi.Domain {
 func (c *card) randomKey() abi.Key {
 	d := c.randomDomain()
 	return abi.Key{Key: d.Key, IVMask: d.IVMask, SDI: d.SDI, AN: d.AN, Epoch: d.Epoch, Valid: true,
-		Domain: uint8(c.Rand.IntN(c.params.Domains)), SourceIP: [4]byte(c.sealer.random(4))}
+		Domain: uint8(c.Rand.IntN(c.params.Domains)), Source: [4]byte(c.sealer.random(4))}
 }
 
 // fill loads every domain, and every way of a few sets of keys, which it returns.
@@ -139,12 +139,12 @@ func (c *card) seal(domain, length int) {
 
 // open queues a random packet sealed with k, which the card should or should not know.
 func (c *card) open(k abi.Key, known bool, length int) {
-	aad := slices.Concat(k.SourceIP[:], c.opener.random(OuterBytes-4), header(k.AN, k.SDI, k.Epoch, c.Rand.Uint64()>>16))
+	aad := slices.Concat(k.Source[:], c.opener.random(OuterBytes-4), header(k.AN, k.SDI, k.Epoch, c.Rand.Uint64()>>16))
 	plain, domain := c.opener.random(length), int(k.Domain)
 	text, tag := c.reference(k.Key, k.IVMask, aad, plain)
 	if !known {
 		plain, tag, domain = make([]byte, length), make([]byte, 16), -1
-		c.wantMisses = append(c.wantMisses, c.encode(12, &abi.KeyMiss{SourceIP: k.SourceIP, SDI: k.SDI, AN: k.AN, Epoch: k.Epoch}))
+		c.wantMisses = append(c.wantMisses, c.encode(12, &abi.KeyMiss{Source: k.Source, SDI: k.SDI, AN: k.AN, Epoch: k.Epoch}))
 	}
 	c.opener.send(values{"meta": len(c.wantDomains), "length": length, "aad": aad}, text, plain, tag)
 	c.wantDomains = append(c.wantDomains, domain)
@@ -168,7 +168,7 @@ func (c *card) check() (sealed, opened []int) {
 	noKeys := 0
 	for i, want := range c.wantHeaders {
 		got := c.headers.Items[i]
-		if got.Int("meta") != i || got.Bool("keyed") != (want != nil) || want != nil && !bytes.Equal(got.Bytes("tss"), want) {
+		if got.Int("meta") != i || got.Bool("keyed") != (want != nil) || want != nil && !bytes.Equal(got.Bytes("tss")[:HeaderBytes], want) {
 			c.t.Fatalf("header %d is %x, want %x", i, got, want)
 		}
 		if want == nil {

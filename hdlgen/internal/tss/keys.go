@@ -39,11 +39,11 @@ type match[L, R any] struct {
 	Entry   entry[L]
 }
 
-// job is the cipher's work for a packet of that length, AAD and nonce, or for the new key.
-func (k match[L, R]) job(length, aad, nonce hdl.UInt) job {
-	aadBytes := aad.Width() / 8
-	return job{Derive: k.Derive, Keyed: k.Keyed, Index: k.Index, Length: length, AADLength: hdl.Const(hdl.CountBits(aadBytes), aadBytes),
-		AAD: aad, IV: nonce.Xor(k.Entry.IVMask), Key: k.Entry.Key}
+// job is the cipher's work for a packet of that length and AAD, or for the new key.
+func (k match[L, R]) job(ipv6 hdl.Bit, length, aad hdl.UInt) job {
+	size := hdl.Bits(hdl.CountBits(LongAADBytes))
+	return job{Derive: k.Derive, Keyed: k.Keyed, Index: k.Index, Length: length, AADLength: hdl.Mux(ipv6, size.Lit(LongAADBytes), size.Lit(AADBytes)),
+		AAD: aad, IV: nonceOf(ipv6, aad).Xor(k.Entry.IVMask), Key: k.Entry.Key}
 }
 
 // lookUp answers each request two cycles later, one in every three cycles.
@@ -99,5 +99,9 @@ func (t keyTable[L, R]) lookUp(parent *hdl.Module, kind string, requests hdl.Str
 	return out.OutOf(m, "match")
 }
 
-// nonceOf is the IV before its mask: the source address, which starts the AAD, and the TSC, which ends it.
-func nonceOf(aad hdl.UInt) hdl.UInt { return hdl.Cat(aad.From(aad.Width()-64), aad.Low(32)) }
+// nonceOf is the IV before its mask: the source's identifier and the TSC. Over IPv6 these end the AAD;
+// over IPv4 the identifier is the address, which starts it.
+func nonceOf(ipv6 hdl.Bit, aad hdl.UInt) hdl.UInt {
+	const tscBits = 64
+	return hdl.Mux(ipv6, aad.From(8*LongAADBytes-ivBits), hdl.Cat(aad.Field(8*AADBytes-tscBits, tscBits), aad.Low(ivBits-tscBits)))
+}

@@ -10,7 +10,7 @@ import (
 // A keyName is what a packet says of its key. Its bits are in the order in which abi.Key.Set folds them.
 type keyName struct {
 	Label  domainLabel
-	Source hdl.UInt `doc:"The IP address as a number."`
+	Source hdl.UInt `doc:"The IPv4 address or the SSI, as a number."`
 }
 
 // A keyLabel says which packets a receive key opens, and for which domain.
@@ -39,11 +39,13 @@ func Open[M any](parent *hdl.Module, p arch.Params, stores hdl.Flow[arch.Store],
 	stores, requests, beats = stores.Into(m, "store"), requests.Into(m, "request"), beats.Into(m, "beat")
 	store, key := arch.StoresTo[abi.Key](m, "key", stores, abi.TableKey, p.Keys)
 	stored := entryOf(key, keyLabel{Domain: key.Get("Domain").Resize(hdl.IndexBits(p.Domains)),
-		Name: keyName{Label: domainLabelOf(key), Source: key.Get("SourceIP").SwapBytes()}})
+		Name: keyName{Label: domainLabelOf(key), Source: key.Get("Source").SwapBytes()}})
 	stored.Valid = stored.Valid.And(arch.InRange(key.Get("Domain"), p.Domains))
 
 	header := hdl.Parse[wire.TSS](m, "header", requests.Data.AAD.From(8*OuterBytes))
-	name := keyName{Label: domainLabelOf(header), Source: requests.Data.AAD.Low(32).SwapBytes()}
+	long := hdl.Parse[wire.TSSWithSSI](m, "long_header", requests.Data.AAD.From(8*LongOuterBytes))
+	name := hdl.Mux(requests.Data.IPv6, keyName{Label: domainLabelOf(long), Source: long.Get("SSI")},
+		keyName{Label: domainLabelOf(header), Source: requests.Data.AAD.Low(32).SwapBytes()})
 	derived := hdl.Wire(m, "derived", hdl.Bit{})
 	matches := keyTable[keyLabel, namedRequest[M]]{
 		size: p.Keys, ways: abi.KeyWays, store: store, entry: stored, derived: derived,
@@ -55,12 +57,12 @@ func Open[M any](parent *hdl.Module, p arch.Params, stores hdl.Flow[arch.Store],
 	name, request := k.Request.Name, k.Request.Request
 	miss := hdl.NewFlow(matches.Fire().And(k.Keyed.Not()), name).Stage(m, "missed")
 	arch.Count(m, "rx_key_miss", miss.Valid)
-	report := hdl.Compose[abi.KeyMiss](m, "miss", hdl.Fields{"SourceIP": miss.Data.Source.SwapBytes(),
+	report := hdl.Compose[abi.KeyMiss](m, "miss", hdl.Fields{"Source": miss.Data.Source.SwapBytes(),
 		"SDI": miss.Data.Label.SDI, "AN": miss.Data.Label.AN, "Epoch": miss.Data.Label.Epoch})
 
 	out := gcm(m, opening, p.Keys, hdl.Carry(matches, task[pendingVerdict[M]]{
 		Meta: pendingVerdict[M]{Meta: request.Meta, Keyed: k.Keyed, Domain: k.Entry.Label.Domain},
-		Job:  k.job(request.Length, request.AAD, nonceOf(request.AAD)),
+		Job:  k.job(request.IPv6, request.Length, request.AAD),
 	}), beats)
 	hdl.Drive(derived, out.derived)
 	v := hdl.Capture(m.Note("Of the packet that ended last; the next may start before its tag is known."), "ended",

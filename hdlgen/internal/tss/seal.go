@@ -16,6 +16,12 @@ func domainLabelOf(r hdl.Record) domainLabel {
 	return domainLabel{SDI: r.Get("SDI"), AN: r.Get("AN"), Epoch: r.Get("Epoch")}
 }
 
+// A sealLabel is all that a domain puts in a header.
+type sealLabel struct {
+	Domain domainLabel
+	SSI    hdl.UInt
+}
+
 // Seal encrypts packets under the keys of abi.TableDomain, each with a fresh nonce, and counts tx_no_key.
 func Seal[M any](parent *hdl.Module, p arch.Params, stores hdl.Flow[arch.Store], requests hdl.Stream[SealRequest[M]], beats hdl.Stream[arch.Beat]) Sealed[M] {
 	return seal(parent, p, counterBits, stores, requests, beats)
@@ -31,10 +37,11 @@ func seal[M any](parent *hdl.Module, p arch.Params, nonceBits int, stores hdl.Fl
 	stores, requests, beats = stores.Into(m, "store"), requests.Into(m, "request"), beats.Into(m, "beat")
 	store, domain := arch.StoresTo[abi.Domain](m, "domain", stores, abi.TableDomain, p.Domains)
 	derived := hdl.Wire(m, "derived", hdl.Bit{})
-	matches := keyTable[domainLabel, SealRequest[M]]{
-		size: p.Domains, ways: 1, store: store, entry: entryOf(domain, domainLabelOf(domain)), derived: derived,
+	matches := keyTable[sealLabel, SealRequest[M]]{
+		size: p.Domains, ways: 1, store: store, derived: derived,
+		entry:   entryOf(domain, sealLabel{domainLabelOf(domain), domain.Get("SSI").SwapBytes()}),
 		set:     func(r SealRequest[M]) hdl.UInt { return r.Domain },
-		matches: func(SealRequest[M], domainLabel) hdl.Bit { return hdl.True },
+		matches: func(SealRequest[M], sealLabel) hdl.Bit { return hdl.True },
 	}.lookUp(m, "tss_domains", requests)
 
 	k := matches.Data
@@ -44,14 +51,20 @@ func seal[M any](parent *hdl.Module, p arch.Params, nonceBits int, stores hdl.Fl
 	counter.When(packet.And(k.Keyed), counter.Q.Plus(1))
 	arch.Count(m, "tx_no_key", packet.And(k.Keyed.Not()))
 
-	header := hdl.Compose[wire.TSS](m, "header", hdl.Fields{
-		"Type": hdl.Named("TypeTSS", 5, wire.TypeTSS), "AN": k.Entry.Label.AN, "SDI": k.Entry.Label.SDI,
-		"Epoch": k.Entry.Label.Epoch, "Counter": counter.Q.Low(nonceBits).Extend(counterBits),
-	})
-	aad := hdl.Cat(header, k.Request.Outer)
+	label, ipv6 := k.Entry.Label, k.Request.IPv6
+	fields := hdl.Fields{
+		"Type": hdl.Named("TypeTSS", 5, wire.TypeTSS), "AN": label.Domain.AN, "SDI": label.Domain.SDI,
+		"Epoch": label.Domain.Epoch, "Counter": counter.Q.Low(nonceBits).Extend(counterBits),
+	}
+	short := hdl.Compose[wire.TSS](m, "header", fields)
+	fields["SP"], fields["SSI"] = hdl.True, label.SSI
+	long := hdl.Compose[wire.TSSWithSSI](m, "long_header", fields)
+	header := hdl.Mux(ipv6, long, short.Extend(long.Width()))
+	aad := hdl.Cat(long, k.Request.Outer) // the cipher ignores what lies past an IPv4 AAD
+	aad = hdl.Cat(aad.From(8*AADBytes), hdl.Mux(ipv6, aad.Field(8*OuterBytes, 8*HeaderBytes), short), aad.Low(8*OuterBytes))
 	out := gcm(m, sealing, p.Domains, hdl.Carry(matches, task[Header[M]]{
 		Meta: Header[M]{Meta: k.Request.Meta, Keyed: k.Keyed, TSS: header},
-		Job:  k.job(k.Request.Length, aad, nonceOf(aad)),
+		Job:  k.job(ipv6, k.Request.Length, aad),
 	}), beats)
 	hdl.Drive(derived, out.derived)
 	return Sealed[M]{Headers: out.meta.OutOf(m, "header"), Beats: out.beats.OutOf(m, "text"), Tags: out.tags.OutOf(m, "tag")}

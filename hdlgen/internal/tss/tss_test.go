@@ -98,7 +98,7 @@ func TestOnlyTheNamedKeyOpens(t *testing.T) {
 	flip := func(k *abi.Key, bit int) {
 		switch {
 		case bit < 32:
-			k.SourceIP[3-bit/8] ^= 1 << (bit % 8)
+			k.Source[3-bit/8] ^= 1 << (bit % 8)
 		case bit < 48:
 			k.Epoch ^= 1 << (bit - 32)
 		case bit == 48:
@@ -200,7 +200,7 @@ func TestKeysChangeBetweenPackets(t *testing.T) {
 func TestLastBeatEndsAPacketWhateverItsLength(t *testing.T) {
 	c := newCard(t, arch.Default())
 	k, p := c.fill()[0], c.opener
-	aad := slices.Concat(k.SourceIP[:], p.random(OuterBytes-4), header(k.AN, k.SDI, k.Epoch, 7))
+	aad := slices.Concat(k.Source[:], p.random(OuterBytes-4), header(k.AN, k.SDI, k.Epoch, 7))
 	plain := p.random(200)
 	text, tag := c.reference(k.Key, k.IVMask, aad, plain)
 	request := values{"length": len(plain), "aad": aad}

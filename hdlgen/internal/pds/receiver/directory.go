@@ -72,10 +72,11 @@ func directory(parent *hdl.Module, p arch.Params, in hdl.Flow[search], free hdl.
 }
 
 // setOf hashes an owner. Its PDC number fills the set's number from the bottom, so one peer's consecutive
-// PDCs never share a set. Its address fills it from the top, so that neither do those of neighbouring
+// PDCs never share a set. Its address, folded to 32 bits, fills it from the top, so that neither do those of neighbouring
 // peers while the two fit side by side; each address bit also flips a fixed random choice of the bits below.
 func setOf(o owner, bits int) hdl.UInt {
-	peer := hdl.Cat(o.Domain, o.IP.SwapBytes())
+	words := o.IP.Split(32)
+	peer := hdl.Cat(o.Domain, words[0].Xor(words[1]).Xor(words[2]).Xor(words[3]).SwapBytes())
 	choices := rand.NewPCG(1, 1)
 	hash := make([]hdl.Bit, bits)
 	for i := range bits {

@@ -21,7 +21,7 @@ const (
 	remotePDC  = 700 // added to a PDC's number to give the peer's
 )
 
-var peerIP = [4]byte{10, 0, 0, 2}
+var peerIP = [16]byte{10, 0, 0, 2}
 
 // A packet is one that the sender sent.
 type packet struct {

@@ -7,28 +7,31 @@ import (
 	"github.com/uetnic/uetnic/hw/abi"
 )
 
-// protection is the setting of that name, decoded.
-type protection struct {
+// A format is the settings that decide the layout of a frame.
+type format struct {
+	IPv6    hdl.Bit
+	Tagged  hdl.Bit `doc:"Frames have a VLAN tag."`
 	Sealed  hdl.Bit `doc:"Packets have a TSS header and an ICV."`
 	Checked hdl.Bit `doc:"Packets have a CRC-32C."`
 }
 
-func protectionOf(s arch.Settings) protection {
-	return protection{Sealed: s.Secure(), Checked: s.Secure().Or(s.Protection.Is(int(abi.ProtectNone))).Not()}
+func formatOf(s arch.Settings) format {
+	return format{IPv6: s.IPv6, Tagged: s.VLAN.Any(),
+		Sealed: s.Secure(), Checked: s.Secure().Or(s.Protection.Is(int(abi.ProtectNone))).Not()}
 }
 
-// followProtection is the protection in force in one direction, which holds fewer than capacity packets.
+// followFormat is the format in force in one direction, which holds fewer than capacity packets.
 // A packet may enter only while steady holds.
-func followProtection(parent *hdl.Module, wanted protection, enters, leaves hdl.Bit, capacity int) (mode protection, steady hdl.Bit) {
+func followFormat(parent *hdl.Module, wanted format, enters, leaves hdl.Bit, capacity int) (mode format, steady hdl.Bit) {
 	// settleCycles outlasts the stages that read a frame's header before it counts as having entered.
 	const settleCycles = 4
-	m := parent.Child("protection", "port_protection", "Follows the host's choice of protection. The kinds take "+
+	m := parent.Child("format", "port_format", "Follows the host's choice of headers and protection. The kinds take "+
 		"paths of different lengths, so a change shuts the entrance and waits until the last packet has left.")
 	wanted, enters, leaves = hdl.In(m, "wanted", wanted), hdl.In(m, "enters", enters), hdl.In(m, "leaves", leaves)
 
 	packets := hdl.Reg(m, "packets", hdl.Zero(hdl.CountBits(capacity)))
 	packets.Next(cells.Step(packets.Q, enters, leaves))
-	current := hdl.Reg(m, "current", protection{Sealed: hdl.False, Checked: hdl.True})
+	current := hdl.Reg(m, "current", format{IPv6: hdl.False, Tagged: hdl.False, Sealed: hdl.False, Checked: hdl.True})
 	agreed := hdl.Reg(m.Note("Fills with ones while the choice is in force."), "agreed", hdl.Zero(settleCycles))
 	agreed.When(hdl.Pack(wanted).Ne(hdl.Pack(current.Q)), hdl.Zero(settleCycles)).
 		Next(hdl.Cat(agreed.Q.Low(settleCycles-1), hdl.True))
@@ -38,6 +41,6 @@ func followProtection(parent *hdl.Module, wanted protection, enters, leaves hdl.
 }
 
 // either is the flow of the path that is in use.
-func either[T any](mode protection, sealed, plain hdl.Flow[T]) hdl.Flow[T] {
+func either[T any](mode format, sealed, plain hdl.Flow[T]) hdl.Flow[T] {
 	return hdl.NewFlow(sealed.Valid.Or(plain.Valid), hdl.Mux(mode.Sealed, sealed.Data, plain.Data))
 }

@@ -1,24 +1,24 @@
-// Code generated from eth/protection.go. DO NOT EDIT.
+// Code generated from eth/format.go. DO NOT EDIT.
 // SPDX-License-Identifier: Apache-2.0
 
-// Follows the host's choice of protection. The kinds take paths of different lengths, so a change shuts the
-// entrance and waits until the last packet has left.
-module uetnic_port_protection (
-  input  logic                    clk_i,
-  input  logic                    rst_i,
-  input  uetnic_pkg::protection_t wanted_i,
-  input  logic                    enters_i,
-  input  logic                    leaves_i,
-  output uetnic_pkg::protection_t mode_o,
-  output logic                    steady_o,
-  output logic                    busy_o
+// Follows the host's choice of headers and protection. The kinds take paths of different lengths, so a change
+// shuts the entrance and waits until the last packet has left.
+module uetnic_port_format (
+  input  logic                clk_i,
+  input  logic                rst_i,
+  input  uetnic_pkg::format_t wanted_i,
+  input  logic                enters_i,
+  input  logic                leaves_i,
+  output uetnic_pkg::format_t mode_o,
+  output logic                steady_o,
+  output logic                busy_o
 );
 
-  logic [9:0]              packets_q;
-  uetnic_pkg::protection_t current_q;
+  logic [9:0]          packets_q;
+  uetnic_pkg::format_t current_q;
   // Fills with ones while the choice is in force.
-  logic [3:0]              agreed_q;
-  logic                    busy_tap_q;
+  logic [3:0]          agreed_q;
+  logic                busy_tap_q;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) packets_q <= 10'd0;
@@ -27,7 +27,7 @@ module uetnic_port_protection (
   end
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) current_q <= 2'd1;
+    if (rst_i) current_q <= 4'd1;
     else if (!(agreed_q[0] || (|packets_q))) current_q <= wanted_i;
   end
 
