@@ -40,6 +40,7 @@ type Timing struct {
 	CardDelay        time.Duration // what the two cards and their PCIe links add to that; 2.4 us, or more below 100 Gb/s
 	ReorderTime      time.Duration // a packet is lost once one sent this much later is acknowledged; 2 us
 	MaxRetries       int           // timeouts in a row after which a PDC fails; 12
+	IdleTime         time.Duration // without work, after which a PDC is closed; 512 base round trips
 }
 
 // DefaultNetworkRoundTrip suits two cards back to back.
@@ -55,6 +56,8 @@ const (
 	windowTrips = 1.5
 	probeTrips  = 2
 	retryTrips  = 7
+	patrolTrips = 32
+	idleTrips   = 512
 
 	// What the card does, as abi.Settings describes it.
 	probes        = 3
@@ -63,13 +66,16 @@ const (
 
 func (t Timing) withDefaults() Timing {
 	gbps := cmp.Or(t.LinkGbps, defaultLinkGbps)
-	return Timing{
+	t = Timing{
 		LinkGbps:         gbps,
 		NetworkRoundTrip: cmp.Or(t.NetworkRoundTrip, DefaultNetworkRoundTrip),
 		CardDelay:        cmp.Or(t.CardDelay, cardDelayAt(gbps)),
 		ReorderTime:      cmp.Or(t.ReorderTime, defaultReorderTime),
 		MaxRetries:       cmp.Or(t.MaxRetries, int(abi.DefaultSettings().MaxRetries)),
+		IdleTime:         t.IdleTime,
 	}
+	t.IdleTime = cmp.Or(t.IdleTime, idleTrips*(t.NetworkRoundTrip+t.CardDelay))
+	return t
 }
 
 // cardDelayAt is the default CardDelay. The cards hold each packet whole and
@@ -100,6 +106,13 @@ func (t Timing) GiveUpTime() time.Duration {
 	}
 	return time.Duration(trips) * t.BaseRoundTrip()
 }
+
+// PacketLifetime is the longest that the network may hold a packet. Without TSS, one
+// that comes later could be executed again.
+func (t Timing) PacketLifetime() time.Duration { return patrolTrips * t.BaseRoundTrip() }
+
+// StaleTime is about how long a card keeps the PDC of a silent peer, and how long work waits for a PDC.
+func (t Timing) StaleTime() time.Duration { return t.withDefaults().IdleTime + t.GiveUpTime()*3/2 }
 
 // settings works out the registers, and refuses by name what the card could not do.
 func (cfg Config) settings(info Info) (abi.Settings, error) {
@@ -146,9 +159,15 @@ func (t Timing) apply(s *abi.Settings, info Info) error {
 		return fmt.Errorf("NetworkRoundTrip is %v and CardDelay %v; they must be positive and add up to at most %v",
 			t.NetworkRoundTrip, t.CardDelay, most)
 	}
+	pause := t.PacketLifetime()
+	if most := time.Duration(fieldMax[abi.Settings]("IdlePatrols")) * pause; t.IdleTime < 0 || t.IdleTime > most {
+		return fmt.Errorf("IdleTime is %v; it must be positive and, with this round trip, at most %v", t.IdleTime, most)
+	}
+	patrols := func(d time.Duration) uint32 { return uint32((d + pause - 1) / pause) }
 	cycles := func(d time.Duration) uint32 { return uint32(max(1, math.Round(float64(d.Nanoseconds())*ghz))) }
 	trip := t.BaseRoundTrip()
 	s.LinkRate, s.MaxRetries, s.ReorderTime = uint32(rate), uint8(t.MaxRetries), cycles(t.ReorderTime)
 	s.ProbeTime, s.RetryTime, s.ShortageTime = cycles(probeTrips*trip), cycles(retryTrips*trip), cycles(trip)
+	s.PatrolTime, s.IdlePatrols, s.StalePatrols = cycles(pause), uint16(patrols(t.IdleTime)), patrols(t.StaleTime())
 	return nil
 }

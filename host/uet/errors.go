@@ -26,7 +26,7 @@ var (
 	ErrUnreachable = errors.New("the target did not answer and the retries ran out")
 	ErrRejected    = errors.New("the target rejected the connection")
 	ErrDMA         = errors.New("the card could not read the data or its descriptor")
-	ErrNoPDC       = errors.New("this card has no packet delivery context left")
+	ErrNoPDC       = errors.New("none of this card's packet delivery contexts came free in time")
 	ErrDescriptor  = errors.New("the card found fault with the descriptor")
 )
 
@@ -49,7 +49,7 @@ func (e *WriteError) Error() string {
 func (e *WriteError) Unwrap() error { return e.Cause }
 
 func newWriteError(to Address, c driver.Completion) *WriteError {
-	const reconnect = "close the peer and connect again"
+	const retry = "write again"
 	e := &WriteError{To: to}
 	switch c.Outcome {
 	case driver.OutcomeRefused:
@@ -57,10 +57,10 @@ func newWriteError(to Address, c driver.Completion) *WriteError {
 		e.advice = fmt.Sprintf("%v; %s", e.ReturnCode, refusalAdvice(e.ReturnCode))
 	case driver.OutcomeTimeout:
 		e.Cause = ErrUnreachable
-		e.advice = "check that the link is up and carries frames of this MTU, that both cards use the same network settings, protection and domain key, and that the target has connected to this card; then " + reconnect
+		e.advice = "check that the link is up and carries frames of this MTU, that both cards use the same network settings, protection and domain key, and that the target has connected to this card; then " + retry
 	case driver.OutcomeRejected:
 		e.Cause, e.NackCode = ErrRejected, wire.NackCode(c.Code)
-		e.advice = fmt.Sprintf("%v; it may have been reset or have no PDC left; %s", e.NackCode, reconnect)
+		e.advice = fmt.Sprintf("%v; it may have been reset or have no PDC left; %s", e.NackCode, retry)
 	case driver.OutcomeDMA:
 		e.Cause, e.advice = ErrDMA, "check that the memory stays mapped until the completion, and look for PCIe or IOMMU faults"
 	case driver.OutcomeNoPDC:

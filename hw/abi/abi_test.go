@@ -33,7 +33,7 @@ func TestRecordsHaveTheirBytes(t *testing.T) {
 		{&abi.KeyMiss{Source: [4]byte{10, 0, 0, 2}, SDI: 0x123456, AN: 1, Epoch: 0x789a}, "0a000002 563412 01 9a78 0000"},
 		{&abi.Doorbell{Posted: 0xbeef}, "efbe0000"},
 		{new(abi.DefaultSettings()), "00000200 000000000000 b912 00000000 08 08 2e 00 10 20 0040 157c4a7fb979379e " +
-			"00320000 f4010000 08070000 70170000 e8030000 0c000000 0000000000000000" + strings.Repeat("00", 16)},
+			"00320000 f4010000 08070000 70170000 e8030000 0c00 1000 80700000 c0000000" + strings.Repeat("00", 16)},
 		{&abi.Settings{Enable: true, Protection: abi.ProtectNone, MAC: [6]byte{2, 3, 4, 5, 6, 7}, IPv6: true,
 			VLAN: 0xabc, Priority: 5, IP: [16]byte{0xfd, 15: 1}},
 			"01 02 00 01 020304050607 0000 bc0a 0500" + strings.Repeat("00", 48) + "fd000000 00000000 00000000 00000001"},

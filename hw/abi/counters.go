@@ -30,6 +30,10 @@ func Counters() []Counter {
 
 		{"pdcs_opened", "PDCs opened by this card."},
 		{"pdcs_failed", "PDCs that ran out of retries or were rejected."},
+		{"pdcs_reopened", "PDCs begun afresh because the target had lost them."},
+		{"pdcs_closed", "PDCs that this card opened and has freed again."},
+		{"closes_sent", "Close commands sent."},
+		{"work_waited", "Operations that had to wait for a PDC."},
 		{"requests_sent", "Data packets sent for the first time."},
 		{"resends", "Data packets sent again, for any reason."},
 		{"resends_nack", "Resends on a NACK."},
@@ -46,6 +50,9 @@ func Counters() []Counter {
 		{"replies_overflow", "ACKs and NACKs dropped for lack of room."},
 
 		{"pdcs_accepted", "PDCs opened by peers."},
+		{"pdcs_released", "PDCs closed by the peers that opened them."},
+		{"pdcs_expired", "PDCs of peers, pending ones too, freed without a Close."},
+		{"closes_asked", "ACKs that asked for a close because PDCs were short."},
 		{"requests_received", "New data packets placed."},
 		{"requests_refused", "Data packets answered with an SES error."},
 		{"rx_duplicates", "Data packets that had arrived before."},

@@ -124,6 +124,9 @@ type Settings struct {
 	RetryTime       uint32     `bits:"352,24" doc:"The wait after the first timeout. It doubles with each retry, up to 64 times."`
 	ShortageTime    uint32     `bits:"384,24" doc:"The wait after a NACK for lack of room."`
 	MaxRetries      uint8      `bits:"416,8" doc:"Timeouts in a row, without progress, after which a PDC fails."`
+	IdlePatrols     uint16     `bits:"432,16" doc:"Patrols without work after which the card closes a PDC that it opened."`
+	PatrolTime      uint32     `bits:"448,32" doc:"The pause between patrols, which age all PDCs. No packet may stay in the network longer."`
+	StalePatrols    uint32     `bits:"480,24" doc:"Patrols after which a silent peer's PDC is freed, and work that waits for a PDC fails. They must outlast every peer's retries."`
 	IP              [16]byte   `bits:"512,128" doc:"The card's address. An IPv4 address is followed by zeros."`
 }
 
@@ -133,5 +136,6 @@ func DefaultSettings() Settings {
 		MTU: 2, UDPPort: 4793, DSCPData: 8, DSCPResend: 8, DSCPControl: 46, DSCPTrimmed: 16, DSCPTrimmedLast: 32,
 		AckBytes: 16 << 10, Seed: 0x9e3779b97f4a7c15, LinkRate: 50 * 256,
 		ReorderTime: 500, ProbeTime: 1800, RetryTime: 6000, ShortageTime: 1000, MaxRetries: 12,
+		PatrolTime: 28800, IdlePatrols: 16, StalePatrols: 192,
 	}
 }

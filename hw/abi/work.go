@@ -40,7 +40,7 @@ const (
 	OutcomeDMA              // the card could not read the slot or the data
 	OutcomeBadOp            // an unknown Op, or too much inline data
 	OutcomeBadRoute         // no such route, or another endpoint's
-	OutcomeNoPDC            // this card has no PDC left
+	OutcomeNoPDC            // none of this card's PDCs came free in time
 )
 
 // Completion ends one operation.

@@ -256,6 +256,8 @@ module uetnic_core (
   logic                         core_pdcs_accepted;
   logic                         core_rx_bad_pdc;
   logic                         core_rx_no_buffer;
+  logic                         core_pdcs_released;
+  logic                         core_pdcs_expired;
   logic                         core_requests_received;
   logic                         core_requests_refused;
   logic                         core_rx_duplicates;
@@ -263,22 +265,27 @@ module uetnic_core (
   logic                         core_answers_dropped;
   logic                         core_acks_sent;
   logic                         core_nacks_sent;
+  logic                         core_closes_asked;
   logic                         core_bad_doorbells;
   logic                         core_bad_slots;
   logic                         core_work_fetched;
   logic                         core_completions;
   logic                         core_error_completions;
   logic                         core_pdcs_opened;
+  logic                         core_work_waited;
   logic                         core_acks_received;
   logic                         core_nacks_received;
+  logic                         core_pdcs_reopened;
   logic                         core_replies_ignored;
   logic                         core_replies_overflow;
   logic                         core_pdcs_failed;
+  logic                         core_pdcs_closed;
   logic                         core_timeouts;
   logic                         core_control_dropped;
   logic                         core_requests_sent;
   logic                         core_probes_sent;
   logic                         core_clears_sent;
+  logic                         core_closes_sent;
   logic                         core_resends;
   logic                         core_resends_loss;
   logic                         core_resends_nack;
@@ -568,6 +575,8 @@ module uetnic_core (
     .pdcs_accepted_o           (core_pdcs_accepted),
     .rx_bad_pdc_o              (core_rx_bad_pdc),
     .rx_no_buffer_o            (core_rx_no_buffer),
+    .pdcs_released_o           (core_pdcs_released),
+    .pdcs_expired_o            (core_pdcs_expired),
     .requests_received_o       (core_requests_received),
     .requests_refused_o        (core_requests_refused),
     .rx_duplicates_o           (core_rx_duplicates),
@@ -575,22 +584,27 @@ module uetnic_core (
     .answers_dropped_o         (core_answers_dropped),
     .acks_sent_o               (core_acks_sent),
     .nacks_sent_o              (core_nacks_sent),
+    .closes_asked_o            (core_closes_asked),
     .bad_doorbells_o           (core_bad_doorbells),
     .bad_slots_o               (core_bad_slots),
     .work_fetched_o            (core_work_fetched),
     .completions_o             (core_completions),
     .error_completions_o       (core_error_completions),
     .pdcs_opened_o             (core_pdcs_opened),
+    .work_waited_o             (core_work_waited),
     .acks_received_o           (core_acks_received),
     .nacks_received_o          (core_nacks_received),
+    .pdcs_reopened_o           (core_pdcs_reopened),
     .replies_ignored_o         (core_replies_ignored),
     .replies_overflow_o        (core_replies_overflow),
     .pdcs_failed_o             (core_pdcs_failed),
+    .pdcs_closed_o             (core_pdcs_closed),
     .timeouts_o                (core_timeouts),
     .control_dropped_o         (core_control_dropped),
     .requests_sent_o           (core_requests_sent),
     .probes_sent_o             (core_probes_sent),
     .clears_sent_o             (core_clears_sent),
+    .closes_sent_o             (core_closes_sent),
     .resends_o                 (core_resends),
     .resends_loss_o            (core_resends_loss),
     .resends_nack_o            (core_resends_nack),
@@ -759,6 +773,10 @@ module uetnic_core (
     .dma_write_errors_i  (core_dma_write_errors),
     .pdcs_opened_i       (core_pdcs_opened),
     .pdcs_failed_i       (core_pdcs_failed),
+    .pdcs_reopened_i     (core_pdcs_reopened),
+    .pdcs_closed_i       (core_pdcs_closed),
+    .closes_sent_i       (core_closes_sent),
+    .work_waited_i       (core_work_waited),
     .requests_sent_i     (core_requests_sent),
     .resends_i           (core_resends),
     .resends_nack_i      (core_resends_nack),
@@ -774,6 +792,9 @@ module uetnic_core (
     .replies_ignored_i   (core_replies_ignored),
     .replies_overflow_i  (core_replies_overflow),
     .pdcs_accepted_i     (core_pdcs_accepted),
+    .pdcs_released_i     (core_pdcs_released),
+    .pdcs_expired_i      (core_pdcs_expired),
+    .closes_asked_i      (core_closes_asked),
     .requests_received_i (core_requests_received),
     .requests_refused_i  (core_requests_refused),
     .rx_duplicates_i     (core_rx_duplicates),

@@ -27,6 +27,10 @@ module uetnic_counters (
   input  logic        dma_write_errors_i,
   input  logic        pdcs_opened_i,
   input  logic        pdcs_failed_i,
+  input  logic        pdcs_reopened_i,
+  input  logic        pdcs_closed_i,
+  input  logic        closes_sent_i,
+  input  logic        work_waited_i,
   input  logic        requests_sent_i,
   input  logic        resends_i,
   input  logic        resends_nack_i,
@@ -42,6 +46,9 @@ module uetnic_counters (
   input  logic        replies_ignored_i,
   input  logic        replies_overflow_i,
   input  logic        pdcs_accepted_i,
+  input  logic        pdcs_released_i,
+  input  logic        pdcs_expired_i,
+  input  logic        closes_asked_i,
   input  logic        requests_received_i,
   input  logic        requests_refused_i,
   input  logic        rx_duplicates_i,
@@ -98,6 +105,14 @@ module uetnic_counters (
   logic [47:0] pdcs_opened_q;
   // PDCs that ran out of retries or were rejected.
   logic [47:0] pdcs_failed_q;
+  // PDCs begun afresh because the target had lost them.
+  logic [47:0] pdcs_reopened_q;
+  // PDCs that this card opened and has freed again.
+  logic [47:0] pdcs_closed_q;
+  // Close commands sent.
+  logic [47:0] closes_sent_q;
+  // Operations that had to wait for a PDC.
+  logic [47:0] work_waited_q;
   // Data packets sent for the first time.
   logic [47:0] requests_sent_q;
   // Data packets sent again, for any reason.
@@ -128,6 +143,12 @@ module uetnic_counters (
   logic [47:0] replies_overflow_q;
   // PDCs opened by peers.
   logic [47:0] pdcs_accepted_q;
+  // PDCs closed by the peers that opened them.
+  logic [47:0] pdcs_released_q;
+  // PDCs of peers, pending ones too, freed without a Close.
+  logic [47:0] pdcs_expired_q;
+  // ACKs that asked for a close because PDCs were short.
+  logic [47:0] closes_asked_q;
   // New data packets placed.
   logic [47:0] requests_received_q;
   // Data packets answered with an SES error.
@@ -254,6 +275,26 @@ module uetnic_counters (
   end
 
   always_ff @(posedge clk_i) begin
+    if (rst_i) pdcs_reopened_q <= 48'd0;
+    else if (pdcs_reopened_i) pdcs_reopened_q <= pdcs_reopened_q + 48'd1;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) pdcs_closed_q <= 48'd0;
+    else if (pdcs_closed_i) pdcs_closed_q <= pdcs_closed_q + 48'd1;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) closes_sent_q <= 48'd0;
+    else if (closes_sent_i) closes_sent_q <= closes_sent_q + 48'd1;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) work_waited_q <= 48'd0;
+    else if (work_waited_i) work_waited_q <= work_waited_q + 48'd1;
+  end
+
+  always_ff @(posedge clk_i) begin
     if (rst_i) requests_sent_q <= 48'd0;
     else if (requests_sent_i) requests_sent_q <= requests_sent_q + 48'd1;
   end
@@ -329,6 +370,21 @@ module uetnic_counters (
   end
 
   always_ff @(posedge clk_i) begin
+    if (rst_i) pdcs_released_q <= 48'd0;
+    else if (pdcs_released_i) pdcs_released_q <= pdcs_released_q + 48'd1;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) pdcs_expired_q <= 48'd0;
+    else if (pdcs_expired_i) pdcs_expired_q <= pdcs_expired_q + 48'd1;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) closes_asked_q <= 48'd0;
+    else if (closes_asked_i) closes_asked_q <= closes_asked_q + 48'd1;
+  end
+
+  always_ff @(posedge clk_i) begin
     if (rst_i) requests_received_q <= 48'd0;
     else if (requests_received_i) requests_received_q <= requests_received_q + 48'd1;
   end
@@ -385,58 +441,66 @@ module uetnic_counters (
 
   always_ff @(posedge clk_i) begin
     if (read_valid_i) answer_q <= ({read_i[23:9], 9'd0} == uetnic_pkg::CountersOffset) ? (read_i[8] ?
-        (read_i[7] ? 32'd0 : read_i[6] ? (read_i[5] ? (read_i[4] ? 32'd0 : read_i[3] ? (read_i[2] ? {16'd0,
-        answers_dropped_q[47:32]} : answers_dropped_q[31:0]) : read_i[2] ? {16'd0, nacks_sent_q[47:32]} :
-        nacks_sent_q[31:0]) : read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, acks_sent_q[47:32]} :
-        acks_sent_q[31:0]) : read_i[2] ? {16'd0, rx_unsupported_q[47:32]} : rx_unsupported_q[31:0]) :
-        read_i[3] ? (read_i[2] ? {16'd0, rx_bad_pdc_q[47:32]} : rx_bad_pdc_q[31:0]) : read_i[2] ? {16'd0,
-        rx_no_buffer_q[47:32]} : rx_no_buffer_q[31:0]) : read_i[5] ? (read_i[4] ? (read_i[3] ? (read_i[2] ?
-        {16'd0, rx_trimmed_q[47:32]} : rx_trimmed_q[31:0]) : read_i[2] ? {16'd0, rx_out_of_window_q[47:32]} :
-        rx_out_of_window_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, rx_duplicates_q[47:32]} :
-        rx_duplicates_q[31:0]) : read_i[2] ? {16'd0, requests_refused_q[47:32]} : requests_refused_q[31:0]) :
-        read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, requests_received_q[47:32]} : requests_received_q[31:0])
-        : read_i[2] ? {16'd0, pdcs_accepted_q[47:32]} : pdcs_accepted_q[31:0]) : read_i[3] ? (read_i[2] ?
-        {16'd0, replies_overflow_q[47:32]} : replies_overflow_q[31:0]) : read_i[2] ? {16'd0,
-        replies_ignored_q[47:32]} : replies_ignored_q[31:0]) : read_i[7] ? (read_i[6] ? (read_i[5] ?
-        (read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, nacks_received_q[47:32]} : nacks_received_q[31:0]) :
+        (read_i[7] ? (read_i[6] ? 32'd0 : read_i[5] ? (read_i[4] ? 32'd0 : read_i[3] ? 32'd0 : read_i[2] ?
+        {16'd0, answers_dropped_q[47:32]} : answers_dropped_q[31:0]) : read_i[4] ? (read_i[3] ? (read_i[2] ?
+        {16'd0, nacks_sent_q[47:32]} : nacks_sent_q[31:0]) : read_i[2] ? {16'd0, acks_sent_q[47:32]} :
+        acks_sent_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, rx_unsupported_q[47:32]} :
+        rx_unsupported_q[31:0]) : read_i[2] ? {16'd0, rx_bad_pdc_q[47:32]} : rx_bad_pdc_q[31:0]) : read_i[6] ?
+        (read_i[5] ? (read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, rx_no_buffer_q[47:32]} :
+        rx_no_buffer_q[31:0]) : read_i[2] ? {16'd0, rx_trimmed_q[47:32]} : rx_trimmed_q[31:0]) : read_i[3] ?
+        (read_i[2] ? {16'd0, rx_out_of_window_q[47:32]} : rx_out_of_window_q[31:0]) : read_i[2] ? {16'd0,
+        rx_duplicates_q[47:32]} : rx_duplicates_q[31:0]) : read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0,
+        requests_refused_q[47:32]} : requests_refused_q[31:0]) : read_i[2] ? {16'd0,
+        requests_received_q[47:32]} : requests_received_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0,
+        closes_asked_q[47:32]} : closes_asked_q[31:0]) : read_i[2] ? {16'd0, pdcs_expired_q[47:32]} :
+        pdcs_expired_q[31:0]) : read_i[5] ? (read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0,
+        pdcs_released_q[47:32]} : pdcs_released_q[31:0]) : read_i[2] ? {16'd0, pdcs_accepted_q[47:32]} :
+        pdcs_accepted_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, replies_overflow_q[47:32]} :
+        replies_overflow_q[31:0]) : read_i[2] ? {16'd0, replies_ignored_q[47:32]} : replies_ignored_q[31:0]) :
+        read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, nacks_received_q[47:32]} : nacks_received_q[31:0]) :
         read_i[2] ? {16'd0, acks_received_q[47:32]} : acks_received_q[31:0]) : read_i[3] ? (read_i[2] ?
         {16'd0, control_dropped_q[47:32]} : control_dropped_q[31:0]) : read_i[2] ? {16'd0,
-        clears_sent_q[47:32]} : clears_sent_q[31:0]) : read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0,
-        probes_sent_q[47:32]} : probes_sent_q[31:0]) : read_i[2] ? {16'd0, timeouts_q[47:32]} :
-        timeouts_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, resends_restart_q[47:32]} :
+        clears_sent_q[47:32]} : clears_sent_q[31:0]) : read_i[7] ? (read_i[6] ? (read_i[5] ? (read_i[4] ?
+        (read_i[3] ? (read_i[2] ? {16'd0, probes_sent_q[47:32]} : probes_sent_q[31:0]) : read_i[2] ? {16'd0,
+        timeouts_q[47:32]} : timeouts_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, resends_restart_q[47:32]} :
         resends_restart_q[31:0]) : read_i[2] ? {16'd0, resends_timeout_q[47:32]} : resends_timeout_q[31:0]) :
-        read_i[5] ? (read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, resends_loss_q[47:32]} :
-        resends_loss_q[31:0]) : read_i[2] ? {16'd0, resends_nack_q[47:32]} : resends_nack_q[31:0]) : read_i[3]
-        ? (read_i[2] ? {16'd0, resends_q[47:32]} : resends_q[31:0]) : read_i[2] ? {16'd0,
-        requests_sent_q[47:32]} : requests_sent_q[31:0]) : read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0,
-        pdcs_failed_q[47:32]} : pdcs_failed_q[31:0]) : read_i[2] ? {16'd0, pdcs_opened_q[47:32]} :
-        pdcs_opened_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, dma_write_errors_q[47:32]} :
-        dma_write_errors_q[31:0]) : read_i[2] ? {16'd0, dma_read_errors_q[47:32]} : dma_read_errors_q[31:0]) :
-        read_i[6] ? (read_i[5] ? (read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, error_completions_q[47:32]} :
-        error_completions_q[31:0]) : read_i[2] ? {16'd0, completions_q[47:32]} : completions_q[31:0]) :
-        read_i[3] ? (read_i[2] ? {16'd0, bad_commands_q[47:32]} : bad_commands_q[31:0]) : read_i[2] ? {16'd0,
-        bad_slots_q[47:32]} : bad_slots_q[31:0]) : read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0,
-        bad_doorbells_q[47:32]} : bad_doorbells_q[31:0]) : read_i[2] ? {16'd0, work_fetched_q[47:32]} :
-        work_fetched_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, rx_key_miss_q[47:32]} : rx_key_miss_q[31:0])
-        : read_i[2] ? {16'd0, rx_bad_icv_q[47:32]} : rx_bad_icv_q[31:0]) : read_i[5] ? (read_i[4] ? (read_i[3]
-        ? (read_i[2] ? {16'd0, rx_bad_crc_q[47:32]} : rx_bad_crc_q[31:0]) : read_i[2] ? {16'd0,
-        rx_malformed_q[47:32]} : rx_malformed_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, rx_foreign_q[47:32]}
-        : rx_foreign_q[31:0]) : read_i[2] ? {16'd0, rx_bad_fcs_q[47:32]} : rx_bad_fcs_q[31:0]) : read_i[4] ?
-        (read_i[3] ? (read_i[2] ? {16'd0, rx_overflow_q[47:32]} : rx_overflow_q[31:0]) : read_i[2] ? {16'd0,
-        rx_frames_q[47:32]} : rx_frames_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, tx_no_key_q[47:32]} :
-        tx_no_key_q[31:0]) : read_i[2] ? {16'd0, tx_frames_q[47:32]} : tx_frames_q[31:0]) : 32'd0;
+        read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, resends_loss_q[47:32]} : resends_loss_q[31:0]) :
+        read_i[2] ? {16'd0, resends_nack_q[47:32]} : resends_nack_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0,
+        resends_q[47:32]} : resends_q[31:0]) : read_i[2] ? {16'd0, requests_sent_q[47:32]} :
+        requests_sent_q[31:0]) : read_i[5] ? (read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0,
+        work_waited_q[47:32]} : work_waited_q[31:0]) : read_i[2] ? {16'd0, closes_sent_q[47:32]} :
+        closes_sent_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, pdcs_closed_q[47:32]} : pdcs_closed_q[31:0]) :
+        read_i[2] ? {16'd0, pdcs_reopened_q[47:32]} : pdcs_reopened_q[31:0]) : read_i[4] ? (read_i[3] ?
+        (read_i[2] ? {16'd0, pdcs_failed_q[47:32]} : pdcs_failed_q[31:0]) : read_i[2] ? {16'd0,
+        pdcs_opened_q[47:32]} : pdcs_opened_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0,
+        dma_write_errors_q[47:32]} : dma_write_errors_q[31:0]) : read_i[2] ? {16'd0, dma_read_errors_q[47:32]}
+        : dma_read_errors_q[31:0]) : read_i[6] ? (read_i[5] ? (read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0,
+        error_completions_q[47:32]} : error_completions_q[31:0]) : read_i[2] ? {16'd0, completions_q[47:32]} :
+        completions_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, bad_commands_q[47:32]} : bad_commands_q[31:0])
+        : read_i[2] ? {16'd0, bad_slots_q[47:32]} : bad_slots_q[31:0]) : read_i[4] ? (read_i[3] ? (read_i[2] ?
+        {16'd0, bad_doorbells_q[47:32]} : bad_doorbells_q[31:0]) : read_i[2] ? {16'd0, work_fetched_q[47:32]}
+        : work_fetched_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, rx_key_miss_q[47:32]} :
+        rx_key_miss_q[31:0]) : read_i[2] ? {16'd0, rx_bad_icv_q[47:32]} : rx_bad_icv_q[31:0]) : read_i[5] ?
+        (read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, rx_bad_crc_q[47:32]} : rx_bad_crc_q[31:0]) : read_i[2]
+        ? {16'd0, rx_malformed_q[47:32]} : rx_malformed_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0,
+        rx_foreign_q[47:32]} : rx_foreign_q[31:0]) : read_i[2] ? {16'd0, rx_bad_fcs_q[47:32]} :
+        rx_bad_fcs_q[31:0]) : read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, rx_overflow_q[47:32]} :
+        rx_overflow_q[31:0]) : read_i[2] ? {16'd0, rx_frames_q[47:32]} : rx_frames_q[31:0]) : read_i[3] ?
+        (read_i[2] ? {16'd0, tx_no_key_q[47:32]} : tx_no_key_q[31:0]) : read_i[2] ? {16'd0,
+        tx_frames_q[47:32]} : tx_frames_q[31:0]) : 32'd0;
   end
 
   assign answer_o   = answer_q;
   assign counting_o = tx_frames_i || tx_no_key_i || rx_frames_i || rx_overflow_i || rx_bad_fcs_i ||
       rx_foreign_i || rx_malformed_i || rx_bad_crc_i || rx_bad_icv_i || rx_key_miss_i || work_fetched_i ||
       bad_doorbells_i || bad_slots_i || bad_commands_i || completions_i || error_completions_i ||
-      dma_read_errors_i || dma_write_errors_i || pdcs_opened_i || pdcs_failed_i || requests_sent_i ||
-      resends_i || resends_nack_i || resends_loss_i || resends_timeout_i || resends_restart_i || timeouts_i ||
-      probes_sent_i || clears_sent_i || control_dropped_i || acks_received_i || nacks_received_i ||
-      replies_ignored_i || replies_overflow_i || pdcs_accepted_i || requests_received_i || requests_refused_i
-      || rx_duplicates_i || rx_out_of_window_i || rx_trimmed_i || rx_no_buffer_i || rx_bad_pdc_i ||
-      rx_unsupported_i || acks_sent_i || nacks_sent_i || answers_dropped_i;
+      dma_read_errors_i || dma_write_errors_i || pdcs_opened_i || pdcs_failed_i || pdcs_reopened_i ||
+      pdcs_closed_i || closes_sent_i || work_waited_i || requests_sent_i || resends_i || resends_nack_i ||
+      resends_loss_i || resends_timeout_i || resends_restart_i || timeouts_i || probes_sent_i || clears_sent_i
+      || control_dropped_i || acks_received_i || nacks_received_i || replies_ignored_i || replies_overflow_i
+      || pdcs_accepted_i || pdcs_released_i || pdcs_expired_i || closes_asked_i || requests_received_i ||
+      requests_refused_i || rx_duplicates_i || rx_out_of_window_i || rx_trimmed_i || rx_no_buffer_i ||
+      rx_bad_pdc_i || rx_unsupported_i || acks_sent_i || nacks_sent_i || answers_dropped_i;
 
   // Read only in part, or not at all.
   logic unused_bits;

@@ -111,6 +111,7 @@ module uetnic_cutter (
       retirement_valid_i)) ? 1'b0 : 1'b1;
   assign other_event.failed                    = (posting_valid_i && !(other_event_second_q &&
       retirement_valid_i)) ? 1'b0 : retirement_i.failed;
+  assign other_event.posting.opens             = posting_i.opens;
   assign other_event.posting.owner.destination = posting_i.owner.destination;
   assign other_event.posting.owner.pdc         = (posting_valid_i && !(other_event_second_q &&
       retirement_valid_i)) ? posting_i.owner.pdc : retirement_i.pdc;
@@ -127,6 +128,8 @@ module uetnic_cutter (
       other_event.retire;
   assign request.failed                        = (turn_valid_i || (cut_valid && cut.advance)) ? 1'b0 :
       other_event.failed;
+  assign request.posting.opens                 = (turn_valid_i || (cut_valid && cut.advance)) ?
+      posting_i.opens : other_event.posting.opens;
   assign request.posting.owner.destination     = (turn_valid_i || (cut_valid && cut.advance)) ?
       posting_i.owner.destination : other_event.posting.owner.destination;
   assign request.posting.owner.pdc             = (turn_valid_i || (cut_valid && cut.advance)) ? (turn_valid_i
@@ -141,7 +144,8 @@ module uetnic_cutter (
       !offer.more));
   assign queues_next.listed                    = lists || (queues_state.listed && !(event_q.turn &&
       (!offer.packet || (granted_i && !offer.more))));
-  assign queues_next.failed                    = queues_state.failed || (event_q.retire && event_q.failed);
+  assign queues_next.failed                    = (queues_state.failed && !(event_q.post &&
+      event_q.posting.opens)) || (event_q.retire && event_q.failed);
   assign queues_next.in_flight                 = cuts ? (queues_state.in_flight + 9'd1) : event_q.retire ?
       (queues_state.in_flight - 9'd1) : queues_state.in_flight;
   assign queues_next.tail                      = event_q.post ? event_q.posting.message.ticket.slot :
@@ -335,6 +339,6 @@ module uetnic_cutter (
 
   // Read only in part, or not at all.
   logic unused_bits;
-  assign unused_bits = ^{settings_i, cut, event_q};
+  assign unused_bits = ^{settings_i, cut, retirement_i, event_q};
 
 endmodule

@@ -3,57 +3,57 @@
 
 // A first-in, first-out queue. Every output comes from a register.
 module uetnic_fifo (
-  input  logic                 clk_i,
-  input  logic                 rst_i,
-  input  logic                 in_valid_i,
-  input  uetnic_pkg::opening_t in_i,
-  output logic                 out_valid_o,
-  output uetnic_pkg::opening_t out_o,
-  input  logic                 out_ready_i,
-  output logic                 room_o,
-  output logic                 busy_o
+  input  logic       clk_i,
+  input  logic       rst_i,
+  input  logic       in_valid_i,
+  input  logic [9:0] in_i,
+  output logic       out_valid_o,
+  output logic [9:0] out_o,
+  input  logic       out_ready_i,
+  output logic       room_o,
+  output logic       busy_o
 );
 
-  logic [8:0]           write_q;
-  logic [8:0]           read_q;
+  logic [9:0]  write_q;
+  logic [9:0]  read_q;
   // Items in the RAM.
-  logic [9:0]           level_q;
-  logic                 stored_q;
-  logic                 oldest_ready;
-  logic                 head_valid_q;
-  uetnic_pkg::opening_t head_q;
-  logic                 head_ready;
-  logic                 out_valid_q;
-  uetnic_pkg::opening_t out_q;
-  logic                 out_ready;
-  logic                 grows;
-  logic                 shrinks;
-  logic                 room_q;
-  logic                 out_waited_q;
-  logic                 busy_tap_q;
+  logic [10:0] level_q;
+  logic        stored_q;
+  logic        oldest_ready;
+  logic        head_valid_q;
+  logic [9:0]  head_q;
+  logic        head_ready;
+  logic        out_valid_q;
+  logic [9:0]  out_q;
+  logic        out_ready;
+  logic        grows;
+  logic        shrinks;
+  logic        room_q;
+  logic        out_waited_q;
+  logic        busy_tap_q;
 
-  (* ram_style = "block" *) logic [461:0] items [512];
+  (* ram_style = "block" *) logic [9:0] items [1024];
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) write_q <= 9'd0;
-    else if (in_valid_i) write_q <= write_q + 9'd1;
+    if (rst_i) write_q <= 10'd0;
+    else if (in_valid_i) write_q <= write_q + 10'd1;
   end
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) read_q <= 9'd0;
-    else if (stored_q && oldest_ready) read_q <= read_q + 9'd1;
+    if (rst_i) read_q <= 10'd0;
+    else if (stored_q && oldest_ready) read_q <= read_q + 10'd1;
   end
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) level_q <= 10'd0;
-    else if (grows) level_q <= level_q + 10'd1;
-    else if (shrinks) level_q <= level_q - 10'd1;
+    if (rst_i) level_q <= 11'd0;
+    else if (grows) level_q <= level_q + 11'd1;
+    else if (shrinks) level_q <= level_q - 11'd1;
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) stored_q <= 1'b0;
     else if (grows) stored_q <= 1'b1;
-    else if (shrinks) stored_q <= !(level_q == 10'd1);
+    else if (shrinks) stored_q <= !(level_q == 11'd1);
   end
 
   assign oldest_ready = !head_valid_q || head_ready;
@@ -84,8 +84,8 @@ module uetnic_fifo (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) room_q <= 1'b1;
-    else if (grows && (level_q == 10'd511)) room_q <= 1'b0;
-    else if (shrinks && (level_q == 10'd512)) room_q <= 1'b1;
+    else if (grows && (level_q == 11'd1023)) room_q <= 1'b0;
+    else if (shrinks && (level_q == 11'd1024)) room_q <= 1'b1;
   end
 
   assign out_valid_o = out_valid_q;
@@ -112,7 +112,7 @@ module uetnic_fifo (
 `ifndef SYNTHESIS
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
-      assert (!(in_valid_i && level_q[9]))
+      assert (!(in_valid_i && level_q[10]))
         else $error("%m: the queue overflowed");
       assert (!out_waited_q || out_valid_q)
         else $error("%m: out was withdrawn before it was taken");

@@ -32,7 +32,7 @@ module uetnic_fifo_metas (
   logic                        out_waited_q;
   logic                        busy_tap_q;
 
-  (* ram_style = "block" *) logic [502:0] items [128];
+  (* ram_style = "block" *) logic [503:0] items [128];
 
   always_ff @(posedge clk_i) begin
     if (rst_i) write_q <= 7'd0;

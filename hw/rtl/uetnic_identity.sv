@@ -3,23 +3,29 @@
 
 // Checks that an ACK or NACK comes from its PDC's peer, and turns its PSNs into offsets from the start. The
 // first one ends SYN, or under TSS gives a new start. Entries are written back a cycle late, which is safe
-// because replies come four cycles apart.
+// because replies come four cycles apart, and errands keep two cycles from them.
 module uetnic_identity (
   input  logic                      clk_i,
   input  logic                      rst_i,
   input  uetnic_pkg::settings_t     settings_i,
   input  logic                      opening_valid_i,
-  input  uetnic_pkg::opening_w290_t opening_i,
+  input  uetnic_pkg::opening_w258_t opening_i,
   input  logic                      reply_valid_i,
   input  uetnic_pkg::reply_t        reply_i,
+  input  logic                      reopen_valid_i,
+  input  uetnic_pkg::pdc_head_t     reopen_i,
+  input  logic                      freeing_valid_i,
+  input  uetnic_pkg::farewell_t     freeing_i,
+  output logic                      freeing_ready_o,
   output logic                      report_valid_o,
-  output uetnic_pkg::report_w215_t  report_o,
+  output uetnic_pkg::report_w218_t  report_o,
   input  logic                      report_ready_i,
   output logic                      naming_valid_o,
   output uetnic_pkg::pdc_naming_t   naming_o,
   output logic                      acks_received_o,
   output logic                      nacks_received_o,
   output logic                      busy_o,
+  output logic                      pdcs_reopened_o,
   output logic                      replies_ignored_o,
   output logic                      replies_overflow_o,
   output logic                      clearing_o
@@ -48,44 +54,75 @@ module uetnic_identity (
   logic [15:0]              ack_spdcid;
   logic [31:0]              nack_payload;
   logic                     nack_nt;
-  uetnic_pkg::claim_w395_t  arrived_q;
+  uetnic_pkg::claim_w398_t  arrived_q;
   logic                     arrived_valid_q;
   logic                     possible_q;
-  uetnic_pkg::identity_t    opened_q;
   logic [9:0]               late_opening_q;
   logic                     late_opening_valid_q;
+  logic                     reading_reply_q;
+  logic                     room;
+  logic                     reopens_fits;
+  logic                     reopens_out_valid;
+  uetnic_pkg::pdc_head_t    reopens_out;
+  logic                     reopens_out_ready;
+  logic                     reopens_room;
+  logic                     freeing_ready;
+  logic                     oldest_errand_valid;
+  uetnic_pkg::errand_t      oldest_errand;
+  logic                     oldest_errand_ready;
+  logic                     next_errand_valid_q;
+  uetnic_pkg::errand_t      next_errand_q;
+  logic                     next_errand_ready;
+  logic [2:0]               errand_recent_q;
+  logic                     errand_ready;
+  logic [63:0]              starts_q;
+  uetnic_pkg::errand_t      chore_q;
+  logic [31:0]              restart_q;
+  uetnic_pkg::identity_t    opened_q;
   logic                     identities_write;
   logic [9:0]               identities_write_index;
   uetnic_pkg::identity_t    identities_next;
   logic                     identities_index_valid;
   logic [9:0]               identities_index;
   uetnic_pkg::identity_t    identities_state;
-  logic                     reading_reply_q;
-  logic                     is_reply_q;
+  logic                     reading_errand_q;
+  uetnic_pkg::purpose_t     purpose_q;
   uetnic_pkg::comparison_t  compared_q;
   logic                     compared_valid_q;
   logic                     first_reply;
   logic                     restarts;
   logic                     establishes;
+  logic                     releases;
+  logic                     reopens;
   uetnic_pkg::naming_t      renamed;
   logic                     changes;
   logic                     heeded;
-  logic                     room;
   logic                     reports_out_valid;
-  uetnic_pkg::report_w215_t reports_out;
+  uetnic_pkg::report_w218_t reports_out;
   logic                     reports_out_ready;
   logic                     reports_room;
   logic                     report_waited_q;
   uetnic_pkg::pdc_naming_t  naming_q;
   logic                     naming_valid_q;
+  logic                     reopens_busy;
   logic                     identities_clearing;
   logic                     identities_busy;
   logic                     reports_busy;
   logic                     acks_received_tap_q;
   logic                     nacks_received_tap_q;
   logic                     busy_tap_q;
+  logic                     pdcs_reopened_tap_q;
   logic                     replies_ignored_tap_q;
   logic                     replies_overflow_tap_q;
+
+  // One step of xorshift64.
+  function automatic logic [63:0] starts_shuffle(input logic [63:0] x0);
+    logic [63:0] x1;
+    logic [63:0] x2;
+    x1             = x0 ^ (x0 << 13);
+    x2             = x1 ^ (x1 >> 7);
+    starts_shuffle = x2 ^ (x2 << 17);
+  endfunction
 
   assign ack_type             = reply_i.bytes[7:3];
   assign is_nack              = ack_type == uetnic_pkg::PdsTypeNack;
@@ -142,10 +179,14 @@ module uetnic_identity (
       arrived_q.report.verdict.no_pdc      <= is_nack && ((nack_nack_code == 8'd4) || (nack_nack_code == 8'd5)
           || (nack_nack_code == 8'd6));
       arrived_q.report.verdict.restart     <= is_nack && (nack_nack_code == 8'd23);
-      arrived_q.report.verdict.fatal       <= is_nack && ((nack_nack_code == 8'd14) || (nack_nack_code ==
-          8'd15) || (nack_nack_code == 8'd16) || (nack_nack_code == 8'd17) || (nack_nack_code == 8'd19) ||
-          (nack_nack_code == 8'd21) || (nack_nack_code == 8'd22) || (nack_nack_code == 8'd25) ||
-          (nack_nack_code == 8'hff));
+      arrived_q.report.verdict.fatal       <= (is_nack && ((nack_nack_code == 8'd16) || (nack_nack_code ==
+          8'd17) || (nack_nack_code == 8'd19) || (nack_nack_code == 8'd21) || (nack_nack_code == 8'd22) ||
+          (nack_nack_code == 8'd25) || (nack_nack_code == 8'hff))) || (is_nack && ((nack_nack_code == 8'd14)
+          || (nack_nack_code == 8'd15)) && ack_retx);
+      arrived_q.report.verdict.gone        <= is_nack && ((nack_nack_code == 8'd14) || (nack_nack_code ==
+          8'd15));
+      arrived_q.report.verdict.wants_close <= !is_nack && (ack_req == 2'd2);
+      arrived_q.report.verdict.frees       <= 1'b0;
       arrived_q.report.verdict.code        <= is_nack ? nack_nack_code : {2'd0, response_return_code};
       arrived_q.report.named               <= is_nack ? nack_nack_psn : (ack_cack_psn +
           {{16{ack_ack_psn_offset[15]}}, ack_ack_psn_offset});
@@ -167,17 +208,6 @@ module uetnic_identity (
   end
 
   always_ff @(posedge clk_i) begin
-    if (opening_valid_i) begin
-      opened_q.open               <= 1'b1;
-      opened_q.ip                 <= opening_i.parties.ip;
-      opened_q.domain             <= opening_i.parties.origin.domain;
-      opened_q.naming.established <= 1'b0;
-      opened_q.naming.remote      <= 16'd0;
-      opened_q.naming.start       <= opening_i.start;
-    end
-  end
-
-  always_ff @(posedge clk_i) begin
     if (opening_valid_i && arrived_valid_q) late_opening_q <= opening_i.pdc;
   end
 
@@ -186,35 +216,107 @@ module uetnic_identity (
     else late_opening_valid_q <= opening_valid_i && arrived_valid_q;
   end
 
-  assign identities_write       = changes;
-  assign identities_write_index = compared_q.claim.report.pdc;
-  assign identities_next.open   = compared_q.identity.open;
-  assign identities_next.ip     = compared_q.identity.ip;
-  assign identities_next.domain = compared_q.identity.domain;
-  assign identities_next.naming = renamed;
-
   always_ff @(posedge clk_i) begin
     if (rst_i) reading_reply_q <= 1'b0;
     else reading_reply_q <= arrived_valid_q;
   end
 
+  assign room                = reports_room;
+  assign reopens_fits        = reopens_room;
+  assign reopens_out_ready   = oldest_errand_ready;
+  assign freeing_ready       = oldest_errand_ready && !reopens_out_valid;
+  assign freeing_ready_o     = freeing_ready;
+  assign oldest_errand_valid = freeing_valid_i || reopens_out_valid;
+  assign oldest_errand.frees = reopens_out_valid ? 1'b0 : 1'b1;
+  assign oldest_errand.pdc   = reopens_out_valid ? reopens_out.pdc : freeing_i.pdc;
+  assign oldest_errand.head  = reopens_out.head;
+  assign oldest_errand_ready = !next_errand_valid_q;
+
   always_ff @(posedge clk_i) begin
-    if (rst_i) is_reply_q <= 1'b0;
-    else is_reply_q <= reading_reply_q;
+    if (rst_i) next_errand_valid_q <= 1'b0;
+    else next_errand_valid_q <= next_errand_valid_q ? !next_errand_ready : oldest_errand_valid;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (oldest_errand_valid && oldest_errand_ready) next_errand_q <= oldest_errand;
+  end
+
+  assign next_errand_ready = errand_ready && !errand_recent_q[0];
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) errand_recent_q <= 3'd0;
+    else if (next_errand_valid_q && !errand_recent_q[0] && errand_ready) errand_recent_q <= 3'd7;
+    else errand_recent_q <= errand_recent_q >> 1;
+  end
+
+  assign errand_ready = room && !(reply_valid_i || arrived_valid_q || reading_reply_q || opening_valid_i);
+
+  always_ff @(posedge clk_i) begin
+    if (!settings_i.enable) starts_q <= starts_shuffle(settings_i.seed);
+    else if (opening_valid_i || (next_errand_valid_q && !errand_recent_q[0] && errand_ready)) starts_q <=
+        starts_shuffle(starts_q);
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (next_errand_valid_q && !errand_recent_q[0] && errand_ready) chore_q <= next_errand_q;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (next_errand_valid_q && !errand_recent_q[0] && errand_ready) restart_q <= starts_q[31:0] ^
+        starts_q[63:32];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (opening_valid_i) begin
+      opened_q.open               <= 1'b1;
+      opened_q.ip                 <= opening_i.parties.ip;
+      opened_q.domain             <= opening_i.parties.origin.domain;
+      opened_q.first              <= starts_q[31:0] ^ starts_q[63:32];
+      opened_q.naming.established <= 1'b0;
+      opened_q.naming.remote      <= 16'd0;
+      opened_q.naming.start       <= starts_q[31:0] ^ starts_q[63:32];
+      opened_q.naming.base        <= 32'd0;
+    end
+  end
+
+  assign identities_write       = changes;
+  assign identities_write_index = compared_q.claim.report.pdc;
+  assign identities_next.open   = compared_q.identity.open && !releases;
+  assign identities_next.ip     = compared_q.identity.ip;
+  assign identities_next.domain = compared_q.identity.domain;
+  assign identities_next.first  = (compared_q.purpose.errand || (compared_q.purpose.reply &&
+      compared_q.claim.report.verdict.restart)) ? compared_q.claim.new_start : compared_q.identity.first;
+  assign identities_next.naming = renamed;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) reading_errand_q <= 1'b0;
+    else reading_errand_q <= next_errand_valid_q && !errand_recent_q[0] && errand_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) purpose_q <= 2'd0;
+    else begin
+      purpose_q.reply  <= reading_reply_q;
+      purpose_q.errand <= reading_errand_q;
+    end
   end
 
   always_ff @(posedge clk_i) begin
     if (identities_index_valid) begin
-      compared_q.opens                  <= !is_reply_q;
-      compared_q.genuine                <= is_reply_q && (possible_q && identities_state.open && (arrived_q.ip
-          == identities_state.ip) && (!(settings_i.protection == 2'd1) || (arrived_q.domain ==
+      compared_q.purpose                <= purpose_q;
+      compared_q.genuine                <= purpose_q.reply && (possible_q && identities_state.open &&
+          (arrived_q.ip == identities_state.ip) && (!(settings_i.protection == 2'd1) || (arrived_q.domain ==
           identities_state.domain)) && (identities_state.naming.established ? ((arrived_q.remote ==
           identities_state.naming.remote) || (!arrived_q.report.verdict.ack && (arrived_q.remote == 16'd0))) :
           !arrived_q.report.verdict.probe));
+      compared_q.early                  <= !(|uetnic_pkg::bits_31_8_of_32(arrived_q.report.named -
+          identities_state.first));
+      compared_q.start                  <= (purpose_q.errand ? restart_q : arrived_q.new_start) -
+          (purpose_q.errand ? chore_q.head : identities_state.naming.base);
       compared_q.claim.ip               <= arrived_q.ip;
       compared_q.claim.domain           <= arrived_q.domain;
       compared_q.claim.remote           <= arrived_q.remote;
-      compared_q.claim.new_start        <= arrived_q.new_start;
+      compared_q.claim.new_start        <= purpose_q.errand ? restart_q : arrived_q.new_start;
       compared_q.claim.report.pdc       <= identities_index;
       compared_q.claim.report.verdict   <= arrived_q.report.verdict;
       compared_q.claim.report.named     <= arrived_q.report.named - identities_state.naming.start;
@@ -223,7 +325,8 @@ module uetnic_identity (
       compared_q.claim.report.opaque    <= arrived_q.report.opaque;
       compared_q.claim.report.received  <= arrived_q.report.received;
       compared_q.claim.report.sack      <= arrived_q.report.sack;
-      compared_q.identity               <= is_reply_q ? identities_state : opened_q;
+      compared_q.identity               <= (purpose_q.reply || purpose_q.errand) ? identities_state :
+          opened_q;
     end
   end
 
@@ -233,16 +336,26 @@ module uetnic_identity (
   end
 
   assign first_reply         = compared_q.genuine && !compared_q.identity.naming.established &&
-      !(|compared_q.claim.report.named[31:8]);
+      compared_q.early;
   assign restarts            = first_reply && compared_q.claim.report.verdict.restart;
   assign establishes         = first_reply && (|compared_q.claim.remote) &&
-      !(compared_q.claim.report.verdict.restart || compared_q.claim.report.verdict.fatal);
-  assign renamed.established = compared_q.identity.naming.established || establishes;
-  assign renamed.remote      = establishes ? compared_q.claim.remote : compared_q.identity.naming.remote;
-  assign renamed.start       = restarts ? compared_q.claim.new_start : compared_q.identity.naming.start;
-  assign changes             = compared_valid_q && (compared_q.opens || restarts || establishes);
+      !(compared_q.claim.report.verdict.restart || compared_q.claim.report.verdict.fatal ||
+      compared_q.claim.report.verdict.gone);
+  assign releases            = compared_q.purpose.errand && chore_q.frees;
+  assign reopens             = compared_q.purpose.errand && !chore_q.frees &&
+      compared_q.identity.naming.established;
+  assign renamed.established = compared_q.purpose.errand ? 1'b0 : !compared_q.purpose.reply ?
+      compared_q.identity.naming.established : compared_q.claim.report.verdict.restart ? 1'b0 : 1'b1;
+  assign renamed.remote      = compared_q.purpose.errand ? 16'd0 : !compared_q.purpose.reply ?
+      compared_q.identity.naming.remote : compared_q.claim.report.verdict.restart ?
+      compared_q.identity.naming.remote : compared_q.claim.remote;
+  assign renamed.start       = compared_q.purpose.errand ? compared_q.start : !compared_q.purpose.reply ?
+      compared_q.identity.naming.start : compared_q.claim.report.verdict.restart ? compared_q.start :
+      compared_q.identity.naming.start;
+  assign renamed.base        = compared_q.purpose.errand ? chore_q.head : compared_q.identity.naming.base;
+  assign changes             = compared_valid_q && (!(compared_q.purpose.reply || compared_q.purpose.errand)
+      || restarts || establishes || releases || reopens);
   assign heeded              = compared_q.genuine && (compared_q.identity.naming.established || first_reply);
-  assign room                = reports_room;
   assign reports_out_ready   = report_ready_i;
   assign report_valid_o      = reports_out_valid;
   assign report_o            = reports_out;
@@ -279,12 +392,18 @@ module uetnic_identity (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
-    else busy_tap_q <= compared_valid_q || identities_busy || reports_busy;
+    else busy_tap_q <= next_errand_valid_q || compared_valid_q || reopens_busy || identities_busy ||
+        reports_busy;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) pdcs_reopened_tap_q <= 1'b0;
+    else pdcs_reopened_tap_q <= compared_valid_q && reopens;
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) replies_ignored_tap_q <= 1'b0;
-    else replies_ignored_tap_q <= compared_valid_q && !(compared_q.opens || heeded);
+    else replies_ignored_tap_q <= compared_valid_q && compared_q.purpose.reply && !heeded;
   end
 
   always_ff @(posedge clk_i) begin
@@ -295,16 +414,30 @@ module uetnic_identity (
   assign acks_received_o    = acks_received_tap_q;
   assign nacks_received_o   = nacks_received_tap_q;
   assign busy_o             = busy_tap_q;
+  assign pdcs_reopened_o    = pdcs_reopened_tap_q;
   assign replies_ignored_o  = replies_ignored_tap_q;
   assign replies_overflow_o = replies_overflow_tap_q;
   assign clearing_o         = identities_clearing;
 
+  uetnic_fifo_reopens u_reopens (
+    .clk_i       (clk_i),
+    .rst_i       (rst_i),
+    .in_valid_i  (reopen_valid_i && reopens_fits),
+    .in_i        (reopen_i),
+    .out_valid_o (reopens_out_valid),
+    .out_o       (reopens_out),
+    .out_ready_i (reopens_out_ready),
+    .room_o      (reopens_room),
+    .busy_o      (reopens_busy)
+  );
+
   uetnic_table_identities u_identities (
     .clk_i           (clk_i),
     .rst_i           (rst_i),
-    .request_valid_i (arrived_valid_q || opening_valid_i || late_opening_valid_q),
+    .request_valid_i (arrived_valid_q || opening_valid_i || late_opening_valid_q || (next_errand_valid_q &&
+        !errand_recent_q[0] && errand_ready)),
     .request_i       (arrived_valid_q ? arrived_q.report.pdc : late_opening_valid_q ? late_opening_q :
-        opening_i.pdc),
+        opening_valid_i ? opening_i.pdc : next_errand_q.pdc),
     .write_valid_i   (identities_write),
     .write_i         (identities_write_index),
     .write_state_i   (identities_next),
@@ -318,14 +451,21 @@ module uetnic_identity (
   uetnic_fifo_reports_2 u_reports (
     .clk_i       (clk_i),
     .rst_i       (rst_i),
-    .in_valid_i  (compared_valid_q && heeded && room),
-    .in_i        ({compared_q.claim.report.pdc, compared_q.claim.report.verdict.ack,
-        compared_q.claim.report.verdict.probe, compared_q.claim.report.verdict.answered,
-        compared_q.claim.report.verdict.refused, compared_q.claim.report.verdict.wants_clear,
-        compared_q.claim.report.verdict.has_sack, compared_q.claim.report.verdict.has_bytes,
-        compared_q.claim.report.verdict.retx, compared_q.claim.report.verdict.resend,
-        compared_q.claim.report.verdict.shortage, compared_q.claim.report.verdict.no_pdc, restarts,
-        compared_q.claim.report.verdict.fatal, compared_q.claim.report.verdict.code,
+    .in_valid_i  (compared_valid_q && ((heeded && room) || releases || reopens)),
+    .in_i        ({compared_q.claim.report.pdc, compared_q.purpose.errand ? 11'd0 :
+        {compared_q.claim.report.verdict.ack, compared_q.claim.report.verdict.probe,
+        compared_q.claim.report.verdict.answered, compared_q.claim.report.verdict.refused,
+        compared_q.claim.report.verdict.wants_clear, compared_q.claim.report.verdict.has_sack,
+        compared_q.claim.report.verdict.has_bytes, compared_q.claim.report.verdict.retx,
+        compared_q.claim.report.verdict.resend, compared_q.claim.report.verdict.shortage,
+        compared_q.claim.report.verdict.no_pdc}, compared_q.purpose.errand ? !chore_q.frees :
+        (compared_q.claim.report.verdict.restart && !compared_q.identity.naming.established),
+        compared_q.purpose.errand ? 1'b0 : (compared_q.claim.report.verdict.fatal ||
+        (compared_q.claim.report.verdict.gone && !compared_q.identity.naming.established)),
+        compared_q.purpose.errand ? 2'd0 : {compared_q.claim.report.verdict.gone,
+        compared_q.claim.report.verdict.wants_close}, compared_q.purpose.errand ? chore_q.frees :
+        compared_q.claim.report.verdict.frees, compared_q.purpose.errand ? 8'd0 :
+        compared_q.claim.report.verdict.code, compared_q.purpose.errand ? chore_q.head :
         compared_q.claim.report.named, compared_q.claim.report.covered, compared_q.claim.report.sack_base,
         compared_q.claim.report.opaque, compared_q.claim.report.received, compared_q.claim.report.sack}),
     .out_valid_o (reports_out_valid),
@@ -346,6 +486,6 @@ module uetnic_identity (
 
   // Read only in part, or not at all.
   logic unused_bits;
-  assign unused_bits = ^{settings_i, opening_i, reply_i, response_bytes, compared_q};
+  assign unused_bits = ^{settings_i, opening_i, reply_i, response_bytes, freeing_i, chore_q, compared_q};
 
 endmodule

@@ -10,12 +10,18 @@ module uetnic_ledger (
   input  uetnic_pkg::cut_t         cut_i,
   input  logic [10:0]              tracker_i,
   input  logic                     report_valid_i,
-  input  uetnic_pkg::report_w215_t report_i,
+  input  uetnic_pkg::report_w218_t report_i,
   output logic                     report_ready_o,
   input  logic                     expiry_valid_i,
   input  uetnic_pkg::expiry_t      expiry_i,
   output logic                     expiry_ready_o,
   input  logic                     room_i,
+  output logic                     notice_valid_o,
+  output uetnic_pkg::notice_w14_t  notice_o,
+  output logic                     reopen_valid_o,
+  output uetnic_pkg::pdc_head_t    reopen_o,
+  output logic                     freed_valid_o,
+  output logic [9:0]               freed_o,
   output logic                     head_valid_o,
   output uetnic_pkg::pdc_head_t    head_o,
   output logic                     news_valid_o,
@@ -30,6 +36,7 @@ module uetnic_ledger (
   output uetnic_pkg::job_w141_t    job_o,
   output logic                     busy_o,
   output logic                     pdcs_failed_o,
+  output logic                     pdcs_closed_o,
   output logic                     clearing_o
 );
 
@@ -38,6 +45,7 @@ module uetnic_ledger (
   logic                      reported_valid_q;
   uetnic_pkg::ledger_event_t reported_q;
   logic                      reported_ready;
+  logic                      in_turn_ready;
   logic                      other_event_second_q;
   logic                      other_event_first_ready;
   logic                      other_event_valid;
@@ -63,6 +71,12 @@ module uetnic_ledger (
   logic                      entry_valid_q;
   logic                      drained;
   logic [23:0]               grown;
+  uetnic_pkg::notice_w14_t   notice_q;
+  logic                      notice_valid_q;
+  uetnic_pkg::pdc_head_t     reopen_q;
+  logic                      reopen_valid_q;
+  logic [9:0]                freed_q;
+  logic                      freed_valid_q;
   uetnic_pkg::news_t         news_q;
   logic                      news_valid_q;
   uetnic_pkg::traffic_t      traffic_q;
@@ -84,11 +98,12 @@ module uetnic_ledger (
   logic                      accounts_busy;
   logic                      busy_tap_q;
   logic                      pdcs_failed_tap_q;
+  logic                      pdcs_closed_tap_q;
 
   assign report_ready   = !reported_valid_q;
   assign report_ready_o = report_ready;
-  assign expiry_ready   = other_event_ready && !(reported_valid_q && !(other_event_second_q &&
-      expiry_valid_i));
+  assign expiry_ready   = other_event_ready && !(reported_valid_q && !(reported_q.report.verdict.frees &&
+      expiry_valid_i) && !(other_event_second_q && expiry_valid_i));
   assign expiry_ready_o = expiry_ready;
 
   always_ff @(posedge clk_i) begin
@@ -107,53 +122,60 @@ module uetnic_ledger (
     end
   end
 
-  assign reported_ready = other_event_first_ready && !(other_event_second_q && expiry_valid_i);
+  assign reported_ready = in_turn_ready && !(reported_q.report.verdict.frees && expiry_valid_i);
+  assign in_turn_ready  = other_event_first_ready && !(other_event_second_q && expiry_valid_i);
 
   always_ff @(posedge clk_i) begin
     if (rst_i) other_event_second_q <= 1'b0;
     else if (other_event_valid && other_event_ready) other_event_second_q <= reported_valid_q &&
-        reported_ready;
+        !(reported_q.report.verdict.frees && expiry_valid_i) && in_turn_ready;
   end
 
   assign other_event_first_ready                = other_event_ready;
   assign other_event_valid                      = expiry_valid_i || (reported_valid_q &&
-      !(other_event_second_q && expiry_valid_i));
-  assign other_event.cut                        = reported_valid_q && !(other_event_second_q &&
-      expiry_valid_i) && reported_q.cut;
-  assign other_event.expiry                     = (reported_valid_q && !(other_event_second_q &&
-      expiry_valid_i)) ? reported_q.expiry : expiry_i;
+      !(reported_q.report.verdict.frees && expiry_valid_i) && !(other_event_second_q && expiry_valid_i));
+  assign other_event.cut                        = reported_valid_q && !(reported_q.report.verdict.frees &&
+      expiry_valid_i) && !(other_event_second_q && expiry_valid_i) && reported_q.cut;
+  assign other_event.expiry                     = (reported_valid_q && !(reported_q.report.verdict.frees &&
+      expiry_valid_i) && !(other_event_second_q && expiry_valid_i)) ? reported_q.expiry : expiry_i;
   assign other_event.reaches                    = reported_q.reaches;
   assign other_event.past_named                 = reported_q.past_named;
-  assign other_event.report.pdc                 = (reported_valid_q && !(other_event_second_q &&
-      expiry_valid_i)) ? reported_q.report.pdc : expiry_i.pdc;
-  assign other_event.report.verdict.ack         = reported_valid_q && !(other_event_second_q &&
-      expiry_valid_i) && reported_q.report.verdict.ack;
-  assign other_event.report.verdict.probe       = reported_valid_q && !(other_event_second_q &&
-      expiry_valid_i) && reported_q.report.verdict.probe;
-  assign other_event.report.verdict.answered    = reported_valid_q && !(other_event_second_q &&
-      expiry_valid_i) && reported_q.report.verdict.answered;
-  assign other_event.report.verdict.refused     = reported_valid_q && !(other_event_second_q &&
-      expiry_valid_i) && reported_q.report.verdict.refused;
-  assign other_event.report.verdict.wants_clear = reported_valid_q && !(other_event_second_q &&
-      expiry_valid_i) && reported_q.report.verdict.wants_clear;
-  assign other_event.report.verdict.has_sack    = reported_valid_q && !(other_event_second_q &&
-      expiry_valid_i) && reported_q.report.verdict.has_sack;
-  assign other_event.report.verdict.has_bytes   = reported_valid_q && !(other_event_second_q &&
-      expiry_valid_i) && reported_q.report.verdict.has_bytes;
-  assign other_event.report.verdict.retx        = reported_valid_q && !(other_event_second_q &&
-      expiry_valid_i) && reported_q.report.verdict.retx;
-  assign other_event.report.verdict.resend      = reported_valid_q && !(other_event_second_q &&
-      expiry_valid_i) && reported_q.report.verdict.resend;
-  assign other_event.report.verdict.shortage    = reported_valid_q && !(other_event_second_q &&
-      expiry_valid_i) && reported_q.report.verdict.shortage;
-  assign other_event.report.verdict.no_pdc      = reported_valid_q && !(other_event_second_q &&
-      expiry_valid_i) && reported_q.report.verdict.no_pdc;
-  assign other_event.report.verdict.restart     = reported_valid_q && !(other_event_second_q &&
-      expiry_valid_i) && reported_q.report.verdict.restart;
-  assign other_event.report.verdict.fatal       = reported_valid_q && !(other_event_second_q &&
-      expiry_valid_i) && reported_q.report.verdict.fatal;
-  assign other_event.report.verdict.code        = (reported_valid_q && !(other_event_second_q &&
-      expiry_valid_i)) ? reported_q.report.verdict.code : 8'd0;
+  assign other_event.report.pdc                 = (reported_valid_q && !(reported_q.report.verdict.frees &&
+      expiry_valid_i) && !(other_event_second_q && expiry_valid_i)) ? reported_q.report.pdc : expiry_i.pdc;
+  assign other_event.report.verdict.ack         = reported_valid_q && !(reported_q.report.verdict.frees &&
+      expiry_valid_i) && !(other_event_second_q && expiry_valid_i) && reported_q.report.verdict.ack;
+  assign other_event.report.verdict.probe       = reported_valid_q && !(reported_q.report.verdict.frees &&
+      expiry_valid_i) && !(other_event_second_q && expiry_valid_i) && reported_q.report.verdict.probe;
+  assign other_event.report.verdict.answered    = reported_valid_q && !(reported_q.report.verdict.frees &&
+      expiry_valid_i) && !(other_event_second_q && expiry_valid_i) && reported_q.report.verdict.answered;
+  assign other_event.report.verdict.refused     = reported_valid_q && !(reported_q.report.verdict.frees &&
+      expiry_valid_i) && !(other_event_second_q && expiry_valid_i) && reported_q.report.verdict.refused;
+  assign other_event.report.verdict.wants_clear = reported_valid_q && !(reported_q.report.verdict.frees &&
+      expiry_valid_i) && !(other_event_second_q && expiry_valid_i) && reported_q.report.verdict.wants_clear;
+  assign other_event.report.verdict.has_sack    = reported_valid_q && !(reported_q.report.verdict.frees &&
+      expiry_valid_i) && !(other_event_second_q && expiry_valid_i) && reported_q.report.verdict.has_sack;
+  assign other_event.report.verdict.has_bytes   = reported_valid_q && !(reported_q.report.verdict.frees &&
+      expiry_valid_i) && !(other_event_second_q && expiry_valid_i) && reported_q.report.verdict.has_bytes;
+  assign other_event.report.verdict.retx        = reported_valid_q && !(reported_q.report.verdict.frees &&
+      expiry_valid_i) && !(other_event_second_q && expiry_valid_i) && reported_q.report.verdict.retx;
+  assign other_event.report.verdict.resend      = reported_valid_q && !(reported_q.report.verdict.frees &&
+      expiry_valid_i) && !(other_event_second_q && expiry_valid_i) && reported_q.report.verdict.resend;
+  assign other_event.report.verdict.shortage    = reported_valid_q && !(reported_q.report.verdict.frees &&
+      expiry_valid_i) && !(other_event_second_q && expiry_valid_i) && reported_q.report.verdict.shortage;
+  assign other_event.report.verdict.no_pdc      = reported_valid_q && !(reported_q.report.verdict.frees &&
+      expiry_valid_i) && !(other_event_second_q && expiry_valid_i) && reported_q.report.verdict.no_pdc;
+  assign other_event.report.verdict.restart     = reported_valid_q && !(reported_q.report.verdict.frees &&
+      expiry_valid_i) && !(other_event_second_q && expiry_valid_i) && reported_q.report.verdict.restart;
+  assign other_event.report.verdict.fatal       = reported_valid_q && !(reported_q.report.verdict.frees &&
+      expiry_valid_i) && !(other_event_second_q && expiry_valid_i) && reported_q.report.verdict.fatal;
+  assign other_event.report.verdict.gone        = reported_valid_q && !(reported_q.report.verdict.frees &&
+      expiry_valid_i) && !(other_event_second_q && expiry_valid_i) && reported_q.report.verdict.gone;
+  assign other_event.report.verdict.wants_close = reported_valid_q && !(reported_q.report.verdict.frees &&
+      expiry_valid_i) && !(other_event_second_q && expiry_valid_i) && reported_q.report.verdict.wants_close;
+  assign other_event.report.verdict.frees       = reported_valid_q && !(reported_q.report.verdict.frees &&
+      expiry_valid_i) && !(other_event_second_q && expiry_valid_i) && reported_q.report.verdict.frees;
+  assign other_event.report.verdict.code        = (reported_valid_q && !(reported_q.report.verdict.frees &&
+      expiry_valid_i) && !(other_event_second_q && expiry_valid_i)) ? reported_q.report.verdict.code : 8'd0;
   assign other_event.report.named               = reported_q.report.named;
   assign other_event.report.covered             = reported_q.report.covered;
   assign other_event.report.sack_base           = reported_q.report.sack_base;
@@ -168,7 +190,7 @@ module uetnic_ledger (
   assign request.past_named                     = cut_valid_i ? reported_q.past_named :
       other_event.past_named;
   assign request.report.pdc                     = cut_valid_i ? cut_i.owner.pdc : other_event.report.pdc;
-  assign request.report.verdict                 = cut_valid_i ? 21'd0 : other_event.report.verdict;
+  assign request.report.verdict                 = cut_valid_i ? 24'd0 : other_event.report.verdict;
   assign request.report.named                   = cut_valid_i ? reported_q.report.named :
       other_event.report.named;
   assign request.report.covered                 = cut_valid_i ? reported_q.report.covered :
@@ -221,11 +243,67 @@ module uetnic_ledger (
     else entry_valid_q <= accounts_index_valid;
   end
 
-  assign drained      = entry_q.after.head == entry_q.after.next;
-  assign grown        = entry_q.after.received - entry_q.before_.received;
-  assign head_valid_o = entry_valid_q;
-  assign head_o.pdc   = entry_q.event_.report.pdc;
-  assign head_o.head  = entry_q.after.head;
+  assign drained = entry_q.after.head == entry_q.after.next;
+  assign grown   = entry_q.after.received - entry_q.before_.received;
+
+  always_ff @(posedge clk_i) begin
+    if (entry_valid_q && ((entry_q.event_.report.verdict.wants_close && entry_q.valid && entry_q.in_flight) ||
+        ((entry_q.event_.report.named == entry_q.after.next) && (entry_q.event_.report.verdict.fatal ||
+        entry_q.event_.report.verdict.gone || (entry_q.event_.report.verdict.ack &&
+        !entry_q.event_.report.verdict.probe))))) begin
+      notice_q.pdc    <= entry_q.event_.report.pdc;
+      notice_q.ended  <= 1'b0;
+      notice_q.failed <= 1'b0;
+      notice_q.asked  <= entry_q.event_.report.verdict.wants_close && entry_q.valid && entry_q.in_flight;
+      notice_q.closed <= (entry_q.event_.report.named == entry_q.after.next) &&
+          (entry_q.event_.report.verdict.fatal || entry_q.event_.report.verdict.gone ||
+          (entry_q.event_.report.verdict.ack && !entry_q.event_.report.verdict.probe));
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) notice_valid_q <= 1'b0;
+    else notice_valid_q <= entry_valid_q && ((entry_q.event_.report.verdict.wants_close && entry_q.valid &&
+        entry_q.in_flight) || ((entry_q.event_.report.named == entry_q.after.next) &&
+        (entry_q.event_.report.verdict.fatal || entry_q.event_.report.verdict.gone ||
+        (entry_q.event_.report.verdict.ack && !entry_q.event_.report.verdict.probe))));
+  end
+
+  assign notice_valid_o = notice_valid_q;
+  assign notice_o       = notice_q;
+
+  always_ff @(posedge clk_i) begin
+    if (entry_valid_q && (entry_q.event_.report.verdict.gone && !entry_q.event_.report.verdict.fatal &&
+        entry_q.in_flight && (entry_q.event_.report.named[11:0] == entry_q.after.head[11:0]))) begin
+      reopen_q.pdc  <= entry_q.event_.report.pdc;
+      reopen_q.head <= entry_q.after.head;
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) reopen_valid_q <= 1'b0;
+    else reopen_valid_q <= entry_valid_q && (entry_q.event_.report.verdict.gone &&
+        !entry_q.event_.report.verdict.fatal && entry_q.in_flight && (entry_q.event_.report.named[11:0] ==
+        entry_q.after.head[11:0]));
+  end
+
+  assign reopen_valid_o = reopen_valid_q;
+  assign reopen_o       = reopen_q;
+
+  always_ff @(posedge clk_i) begin
+    if (entry_valid_q && entry_q.event_.report.verdict.frees) freed_q <= entry_q.event_.report.pdc;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) freed_valid_q <= 1'b0;
+    else freed_valid_q <= entry_valid_q && entry_q.event_.report.verdict.frees;
+  end
+
+  assign freed_valid_o = freed_valid_q;
+  assign freed_o       = freed_q;
+  assign head_valid_o  = entry_valid_q;
+  assign head_o.pdc    = entry_q.event_.report.pdc;
+  assign head_o.head   = entry_q.after.head;
 
   always_ff @(posedge clk_i) begin
     if (entry_valid_q) begin
@@ -251,9 +329,9 @@ module uetnic_ledger (
       traffic_q.owner.destination <= entry_q.after.destination;
       traffic_q.owner.pdc         <= entry_q.event_.report.pdc;
       traffic_q.sent              <= entry_q.event_.cut;
-      traffic_q.drained           <= drained;
-      traffic_q.bytes             <= entry_q.event_.cut ? {11'd0, held_cut_q.nominal} : {!(|grown[23:17]) ?
-          grown[16:0] : 17'h1ffff, 8'd0};
+      traffic_q.drained           <= drained || (entry_q.event_.report.verdict.no_pdc && entry_q.in_flight);
+      traffic_q.bytes             <= entry_q.event_.cut ? {11'd0, held_cut_q.nominal} :
+          {entry_q.event_.report.verdict.ack ? (!(|grown[23:17]) ? grown[16:0] : 17'h1ffff) : 17'd0, 8'd0};
     end
   end
 
@@ -309,7 +387,7 @@ module uetnic_ledger (
   assign cause.restart    = entry_q.event_.report.verdict.restart && entry_q.in_flight;
 
   always_ff @(posedge clk_i) begin
-    if (entry_valid_q) begin
+    if (entry_valid_q && !entry_q.event_.report.verdict.frees) begin
       draft_q.pdc            <= entry_q.event_.report.pdc;
       draft_q.cause          <= cause;
       draft_q.from           <= cause.nack ? entry_q.event_.report.named[7:0] : entry_q.before_.head[7:0];
@@ -332,11 +410,11 @@ module uetnic_ledger (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) draft_valid_q <= 1'b0;
-    else draft_valid_q <= entry_valid_q;
+    else draft_valid_q <= entry_valid_q && !entry_q.event_.report.verdict.frees;
   end
 
   always_ff @(posedge clk_i) begin
-    if (entry_valid_q) begin
+    if (entry_valid_q && !entry_q.event_.report.verdict.frees) begin
       hole_range_q.from <= entry_q.after.head[15:0] - entry_q.event_.report.sack_base;
       hole_range_q.to   <= ((entry_q.event_.report.verdict.probe || entry_q.event_.report.verdict.retx) ?
           entry_q.after.next[15:0] : entry_q.event_.report.named[15:0]) - entry_q.event_.report.sack_base;
@@ -384,8 +462,14 @@ module uetnic_ledger (
         !(|entry_q.before_.failure.outcome);
   end
 
+  always_ff @(posedge clk_i) begin
+    if (rst_i) pdcs_closed_tap_q <= 1'b0;
+    else pdcs_closed_tap_q <= entry_valid_q && entry_q.event_.report.verdict.frees;
+  end
+
   assign busy_o        = busy_tap_q;
   assign pdcs_failed_o = pdcs_failed_tap_q;
+  assign pdcs_closed_o = pdcs_closed_tap_q;
   assign clearing_o    = accounts_clearing;
 
   uetnic_table_accounts u_accounts (

@@ -33,18 +33,22 @@ module uetnic_ledger_decision (
   assign valid_o                = valid_ack;
   assign in_flight_o            = named_in_flight;
   assign next_o.destination     = event_i.cut ? destination_i : account_i.destination;
-  assign next_o.heard           = account_i.heard || valid_ack;
+  assign next_o.heard           = (account_i.heard && !(event_i.report.verdict.frees ||
+      event_i.report.verdict.restart)) || valid_ack;
   assign next_o.failure.outcome = fails ? (event_i.report.verdict.fatal ? 4'd3 :
-      event_i.expiry.failure.outcome) : account_i.failure.outcome;
+      event_i.expiry.failure.outcome) : event_i.report.verdict.frees ? 4'd0 : account_i.failure.outcome;
   assign next_o.failure.code    = fails ? (event_i.report.verdict.fatal ? event_i.report.verdict.code :
-      event_i.expiry.failure.code) : account_i.failure.code;
+      event_i.expiry.failure.code) : event_i.report.verdict.frees ? 8'd0 : account_i.failure.code;
   assign next_o.received        = (valid_ack && event_i.report.verdict.has_bytes && (current_ack ||
       named_in_flight) && !(1'((event_i.report.received - account_i.received) >> 23))) ?
-      event_i.report.received : account_i.received;
-  assign next_o.head            = (fails || dead) ? (event_i.cut ? (account_i.next + 32'd1) : account_i.next)
-      : (valid_ack && current_ack) ? event_i.reaches : (valid_ack && answers_head) ? event_i.past_named :
+      event_i.report.received : (event_i.report.verdict.frees || event_i.report.verdict.restart) ? 24'd0 :
+      account_i.received;
+  assign next_o.head            = (fails || dead || event_i.report.verdict.frees) ?
+      (event_i.report.verdict.frees ? 32'd0 : event_i.cut ? (account_i.next + 32'd1) : account_i.next) :
+      (valid_ack && current_ack) ? event_i.reaches : (valid_ack && answers_head) ? event_i.past_named :
       account_i.head;
-  assign next_o.next            = event_i.cut ? (account_i.next + 32'd1) : account_i.next;
+  assign next_o.next            = event_i.report.verdict.frees ? 32'd0 : event_i.cut ? (account_i.next +
+      32'd1) : account_i.next;
 
   // Read only in part, or not at all.
   logic unused_bits;

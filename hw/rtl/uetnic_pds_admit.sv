@@ -13,6 +13,8 @@ module uetnic_pds_admit (
   input  logic                        located_valid_i,
   input  uetnic_pkg::located_t        located_i,
   input  uetnic_pkg::target_verdict_t verdict_i,
+  output logic                        closed_valid_o,
+  output logic [9:0]                  closed_o,
   output logic                        nack_valid_o,
   output uetnic_pkg::answer_t         nack_o,
   output logic                        ruling_valid_o,
@@ -37,6 +39,9 @@ module uetnic_pds_admit (
   logic                   refused;
   logic                   accepted;
   logic                   duplicate;
+  logic                   closes;
+  logic [9:0]             closed_q;
+  logic                   closed_valid_q;
   logic                   urgent;
   logic                   live;
   uetnic_pkg::notice_t    coalesce_notice;
@@ -72,12 +77,26 @@ module uetnic_pds_admit (
   assign refused   = unseen && candidate_q.verdict.response.refused;
   assign accepted  = unseen && !candidate_q.verdict.response.refused;
   assign duplicate = request && window_standing.received;
-  assign urgent    = refused || (duplicate && candidate_q.located.packet.envelope.retx) ||
+  assign closes    = candidate_q.located.known && candidate_q.located.packet.admitted &&
+      candidate_q.located.packet.kind.close && window_standing.in_window && window_standing.highest;
+
+  always_ff @(posedge clk_i) begin
+    if (candidate_step_q[3] && closes) closed_q <= candidate_q.located.index;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) closed_valid_q <= 1'b0;
+    else closed_valid_q <= candidate_step_q[3] && closes;
+  end
+
+  assign closed_valid_o = closed_valid_q;
+  assign closed_o       = closed_q;
+  assign urgent         = refused || closes || (duplicate && candidate_q.located.packet.envelope.retx) ||
       (candidate_q.located.known && candidate_q.located.packet.admitted &&
       candidate_q.located.packet.kind.probe) || (accepted && (candidate_q.located.packet.ar ||
       candidate_q.located.packet.syn || candidate_q.located.packet.envelope.retx ||
       candidate_q.located.packet.envelope.marked));
-  assign live      = accepted || urgent;
+  assign live           = accepted || urgent;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) ruling_step_q <= 3'd0;
@@ -95,6 +114,7 @@ module uetnic_pds_admit (
           (!candidate_q.located.unsure || window_standing.in_window);
       ruling_q.placement.meta.answer.code                <= candidate_q.located.code;
       ruling_q.placement.meta.answer.probe               <= candidate_q.located.packet.kind.probe;
+      ruling_q.placement.meta.answer.close               <= candidate_q.located.packet.kind.close;
       ruling_q.placement.meta.answer.known               <= candidate_q.located.known;
       ruling_q.placement.meta.answer.index               <= candidate_q.located.index;
       ruling_q.placement.meta.answer.rcvd_bytes          <= 24'd0;
@@ -122,6 +142,7 @@ module uetnic_pds_admit (
   assign ruling_o.placement.meta.answer.nack       = 1'b0;
   assign ruling_o.placement.meta.answer.code       = 8'd0;
   assign ruling_o.placement.meta.answer.probe      = ruling_q.placement.meta.answer.probe;
+  assign ruling_o.placement.meta.answer.close      = ruling_q.placement.meta.answer.close;
   assign ruling_o.placement.meta.answer.known      = ruling_q.placement.meta.answer.known;
   assign ruling_o.placement.meta.answer.index      = ruling_q.placement.meta.answer.index;
   assign ruling_o.placement.meta.answer.rcvd_bytes = coalesce_notice.rcvd_bytes;

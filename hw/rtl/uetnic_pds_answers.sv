@@ -14,13 +14,15 @@ module uetnic_pds_answers (
   output logic                        placed_ready_o,
   input  logic                        nack_valid_i,
   input  uetnic_pkg::answer_t         nack_i,
+  input  logic                        scarce_i,
   output logic                        answer_valid_o,
   output uetnic_pkg::short_t          answer_o,
   input  logic                        answer_ready_i,
   output logic                        busy_o,
   output logic                        answers_dropped_o,
   output logic                        acks_sent_o,
-  output logic                        nacks_sent_o
+  output logic                        nacks_sent_o,
+  output logic                        closes_asked_o
 );
 
   logic                        placed_ready;
@@ -37,6 +39,10 @@ module uetnic_pds_answers (
   uetnic_pkg::answer_t         queue_out;
   logic                        queue_out_ready;
   logic                        queue_room;
+  // Someone lacked a PDC, and no initiator has been asked to close one since.
+  logic                        wanted_q;
+  logic                        asks;
+  logic                        bare;
   logic [15:0]                 number;
   logic [23:0]                 waited;
   logic [255:0]                ack_header;
@@ -51,6 +57,7 @@ module uetnic_pds_answers (
   logic                        answers_dropped_tap_q;
   logic                        acks_sent_tap_q;
   logic                        nacks_sent_tap_q;
+  logic                        closes_asked_tap_q;
 
   // Whether each PDC is broken. Its first packet clears the flag.
   (* ram_style = "distributed" *) logic [0:0] broken_pdcs [1024];
@@ -77,6 +84,7 @@ module uetnic_pds_answers (
       merged_q.nack          <= nack_valid_i ? nack_i.nack : broken;
       merged_q.code          <= nack_valid_i ? nack_i.code : uetnic_pkg::NackUnexpEvent;
       merged_q.probe         <= nack_valid_i ? nack_i.probe : ended_q.meta.answer.probe;
+      merged_q.close         <= nack_valid_i ? nack_i.close : ended_q.meta.answer.close;
       merged_q.known         <= nack_valid_i ? nack_i.known : ended_q.meta.answer.known;
       merged_q.index         <= nack_valid_i ? nack_i.index : ended_q.meta.answer.index;
       merged_q.rcvd_bytes    <= nack_valid_i ? nack_i.rcvd_bytes : ended_q.meta.answer.rcvd_bytes;
@@ -95,20 +103,30 @@ module uetnic_pds_answers (
 
   assign fits            = queue_room;
   assign queue_out_ready = !leaving_valid_q;
-  assign number          = queue_out.known ? ({6'd0, queue_out.index} + 16'd1) : 16'd0;
-  assign waited          = now_i - queue_out.envelope.arrived;
-  assign ack_header      = {uetnic_pkg::PdsTypeAckCc, queue_out.probe ? uetnic_pkg::PdsNextNone :
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) wanted_q <= 1'b0;
+    else if (scarce_i) wanted_q <= 1'b1;
+    else if (queue_out_valid && queue_out_ready && asks) wanted_q <= 1'b0;
+  end
+
+  assign asks        = wanted_q && !(queue_out.nack || queue_out.probe || queue_out.close ||
+      queue_out.response.refused);
+  assign bare        = queue_out.probe || queue_out.close;
+  assign number      = queue_out.known ? ({6'd0, queue_out.index} + 16'd1) : 16'd0;
+  assign waited      = now_i - queue_out.envelope.arrived;
+  assign ack_header  = {uetnic_pkg::PdsTypeAckCc, bare ? uetnic_pkg::PdsNextNone :
       uetnic_pkg::PdsNextResponse, 1'b0, queue_out.envelope.marked, queue_out.envelope.retx, queue_out.probe,
-      queue_out.response.refused ? uetnic_pkg::AckReqClear : 2'd0, 1'b0, queue_out.probe ?
-      queue_out.envelope.psn[15:0] : (queue_out.envelope.psn[15:0] - queue_out.coverage.next[15:0] + 16'd1),
-      queue_out.coverage.next - 32'd1, number, queue_out.envelope.peer_pdc, uetnic_pkg::CcNscc, 12'd8,
-      {12{uetnic_pkg::bit_3_of_4(4'd1 - {1'b0, queue_out.coverage.next[2:0]})}}, 4'd1 - {1'b0,
-      queue_out.coverage.next[2:0]}, queue_out.coverage.sack, !(|waited[23:21]) ? waited[20:5] : 16'd0, 8'd0,
-      queue_out.rcvd_bytes, 16'hffff};
-  assign nack_header     = {uetnic_pkg::PdsTypeNack, 5'd0, queue_out.envelope.marked, queue_out.envelope.retx,
+      (queue_out.response.refused ? uetnic_pkg::AckReqClear : 2'd0) | (asks ? uetnic_pkg::AckReqClose : 2'd0),
+      1'b0, queue_out.probe ? queue_out.envelope.psn[15:0] : (queue_out.envelope.psn[15:0] -
+      queue_out.coverage.next[15:0] + 16'd1), queue_out.coverage.next - 32'd1, number,
+      queue_out.envelope.peer_pdc, uetnic_pkg::CcNscc, 12'd8, {12{uetnic_pkg::bit_3_of_4(4'd1 - {1'b0,
+      queue_out.coverage.next[2:0]})}}, 4'd1 - {1'b0, queue_out.coverage.next[2:0]}, queue_out.coverage.sack,
+      !(|waited[23:21]) ? waited[20:5] : 16'd0, 8'd0, queue_out.rcvd_bytes, 16'hffff};
+  assign nack_header = {uetnic_pkg::PdsTypeNack, 5'd0, queue_out.envelope.marked, queue_out.envelope.retx,
       4'd0, queue_out.code, 8'd0, !queue_out.probe ? queue_out.envelope.psn : 32'd0, number,
       queue_out.envelope.peer_pdc, queue_out.coverage.next};
-  assign response        = {2'd0, queue_out.response.refused ? uetnic_pkg::SesResponse :
+  assign response    = {2'd0, queue_out.response.refused ? uetnic_pkg::SesResponse :
       uetnic_pkg::SesDefaultResponse, 2'd0, queue_out.response.refused ? queue_out.response.code :
       uetnic_pkg::RcOk, queue_out.response.message_id, 8'd0, queue_out.response.job_id,
       queue_out.response.refused ? 32'd0 : queue_out.response.length};
@@ -124,7 +142,7 @@ module uetnic_pds_answers (
       leaving_q.departure.entropy <= queue_out.envelope.entropy;
       leaving_q.departure.control <= 1'b1;
       leaving_q.departure.resend  <= 1'b0;
-      leaving_q.departure.length  <= queue_out.nack ? 14'd16 : queue_out.probe ? 14'd32 : 14'd44;
+      leaving_q.departure.length  <= queue_out.nack ? 14'd16 : bare ? 14'd32 : 14'd44;
       leaving_q.bytes             <= {response[7:0], response[15:8], response[23:16], response[31:24],
           response[39:32], response[47:40], response[55:48], response[63:56], response[71:64],
           response[79:72], response[87:80], response[95:88], ack_header[7:0], ack_header[15:8],
@@ -171,10 +189,16 @@ module uetnic_pds_answers (
     else nacks_sent_tap_q <= queue_out_valid && queue_out_ready && queue_out.nack;
   end
 
+  always_ff @(posedge clk_i) begin
+    if (rst_i) closes_asked_tap_q <= 1'b0;
+    else closes_asked_tap_q <= queue_out_valid && queue_out_ready && asks;
+  end
+
   assign busy_o            = busy_tap_q;
   assign answers_dropped_o = answers_dropped_tap_q;
   assign acks_sent_o       = acks_sent_tap_q;
   assign nacks_sent_o      = nacks_sent_tap_q;
+  assign closes_asked_o    = closes_asked_tap_q;
 
   always_ff @(posedge clk_i) begin
     if (ended_valid_q && ended_ready && ended_q.meta.live) broken_pdcs[ended_q.meta.answer.index] <= broken;

@@ -32,13 +32,13 @@ module uetnic_pds_classify (
   logic               command;
   logic [3:0]         req_next_hdr;
   logic [3:0]         ctl_ctl_type;
+  logic               req_syn;
   uetnic_pkg::kind_t  kind;
   logic               is_reply;
   uetnic_pkg::peer_t  peer;
   logic [31:0]        req_psn;
   logic [15:0]        req_clear_psn_offset;
   logic               req_ar;
-  logic               req_syn;
   logic [15:0]        req_dpdcid;
   logic [11:0]        req_psn_offset;
   logic [31:0]        ctl_payload;
@@ -59,6 +59,7 @@ module uetnic_pds_classify (
   assign command                    = whole && named && is_control && (header_i.arrival.length >= 14'd16);
   assign req_next_hdr               = {header_i.bytes[2:0], header_i.bytes[15]};
   assign ctl_ctl_type               = {header_i.bytes[2:0], header_i.bytes[15]};
+  assign req_syn                    = header_i.bytes[10];
   assign kind.request               = whole && rud && (req_next_hdr == uetnic_pkg::PdsNextStandardRequest) &&
       (header_i.arrival.length >= 14'd56);
   assign kind.trimmed               = trimmed && rud;
@@ -66,6 +67,7 @@ module uetnic_pds_classify (
       (header_i.arrival.length >= 14'd12);
   assign kind.probe                 = command && (ctl_ctl_type == uetnic_pkg::PdsCtlProbe);
   assign kind.clear                 = command && (ctl_ctl_type == uetnic_pkg::PdsCtlClearCommand);
+  assign kind.close                 = command && !req_syn && (ctl_ctl_type == uetnic_pkg::PdsCtlCloseCommand);
   assign is_reply                   = whole && (((req_type == uetnic_pkg::PdsTypeAck) && (((req_next_hdr ==
       uetnic_pkg::PdsNextNone) && (header_i.arrival.length >= 14'd12)) || ((req_next_hdr ==
       uetnic_pkg::PdsNextResponse) && (header_i.arrival.length >= 14'd24)))) || ((req_type ==
@@ -81,7 +83,6 @@ module uetnic_pds_classify (
       header_i.bytes[63:56]};
   assign req_clear_psn_offset       = {header_i.bytes[23:16], header_i.bytes[31:24]};
   assign req_ar                     = header_i.bytes[11];
-  assign req_syn                    = header_i.bytes[10];
   assign req_dpdcid                 = {header_i.bytes[87:80], header_i.bytes[95:88]};
   assign req_psn_offset             = {header_i.bytes[83:80], header_i.bytes[95:88]};
   assign ctl_payload                = {header_i.bytes[103:96], header_i.bytes[111:104],
@@ -139,7 +140,7 @@ module uetnic_pds_classify (
   always_ff @(posedge clk_i) begin
     if (rst_i) rx_unsupported_tap_q <= 1'b0;
     else rx_unsupported_tap_q <= header_valid_i && whole && !(kind.request || kind.probe || kind.clear ||
-        is_reply);
+        kind.close || is_reply);
   end
 
   assign rx_trimmed_o     = rx_trimmed_tap_q;

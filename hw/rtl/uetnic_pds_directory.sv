@@ -4,16 +4,21 @@
 // Finds a SYN's PDC by its owner, in a hash table of four ways, and lists new ones. An entry is written
 // before the next search reads its set.
 module uetnic_pds_directory (
-  input  logic                clk_i,
-  input  logic                rst_i,
-  input  logic                search_valid_i,
-  input  uetnic_pkg::search_t search_i,
-  input  logic                free_pdc_valid_i,
-  input  logic [9:0]          free_pdc_i,
-  output logic                free_pdc_ready_o,
-  output uetnic_pkg::match_t  match_o,
-  output logic                busy_o,
-  output logic                clearing_o
+  input  logic                 clk_i,
+  input  logic                 rst_i,
+  input  logic                 search_valid_i,
+  input  uetnic_pkg::search_t  search_i,
+  input  logic                 free_pdc_valid_i,
+  input  logic [9:0]           free_pdc_i,
+  output logic                 free_pdc_ready_o,
+  input  logic                 removal_valid_i,
+  input  uetnic_pkg::removal_t removal_i,
+  output logic                 removal_ready_o,
+  output uetnic_pkg::match_t   match_o,
+  output logic                 freed_valid_o,
+  output logic [9:0]           freed_o,
+  output logic                 busy_o,
+  output logic                 clearing_o
 );
 
   logic                 free_pdc_ready;
@@ -26,6 +31,8 @@ module uetnic_pds_directory (
   logic                 reserved_q;
   logic [9:0]           spare_q;
   logic [10:0]          sweep_q;
+  logic                 removal_ready;
+  logic [9:0]           written_set;
   uetnic_pkg::listing_t entry;
   // The way that takes the entry.
   logic [3:0]           fill;
@@ -36,6 +43,9 @@ module uetnic_pds_directory (
   logic [3:0]           hit_q;
   logic [3:0]           vacancies_q;
   logic                 created;
+  logic [1:0]           way;
+  logic [9:0]           freed_q;
+  logic                 freed_valid_q;
   logic                 busy_tap_q;
   logic                 clearing_tap_q;
 
@@ -150,11 +160,14 @@ module uetnic_pds_directory (
     else if (!sweep_q[10]) sweep_q <= sweep_q + 11'd1;
   end
 
-  assign entry.valid = sweep_q[10];
-  assign entry.index = spare_q;
-  assign entry.owner = wanted_q.owner;
-  assign fill        = created ? (4'd1 << {!(|vacancies_q[1:0]), (|vacancies_q[1:0]) ? !vacancies_q[0] :
-      !vacancies_q[2]}) : 4'd0;
+  assign removal_ready   = !wanted_step_q[1];
+  assign removal_ready_o = removal_ready;
+  assign written_set     = !sweep_q[10] ? sweep_q[9:0] : wanted_step_q[1] ? searched_q : removal_i.seat.row;
+  assign entry.valid     = sweep_q[10] && wanted_step_q[1];
+  assign entry.index     = spare_q;
+  assign entry.owner     = wanted_q.owner;
+  assign fill            = (created ? (4'd1 << way) : 4'd0) | ((removal_valid_i && removal_ready) ? (4'd1 <<
+      removal_i.seat.way) : 4'd0);
 
   always_ff @(posedge clk_i) begin
     if (search_valid_i) listing_0_q <= way_0[set];
@@ -183,12 +196,27 @@ module uetnic_pds_directory (
         !listing_0_q.valid};
   end
 
-  assign created         = wanted_step_q[1] && wanted_q.create && !(|hit_q) && (|vacancies_q) && reserved_q;
-  assign match_o.listed  = wanted_step_q[1] && (|hit_q);
-  assign match_o.created = created;
-  assign match_o.index   = (|hit_q) ? (!(|hit_q[1:0]) ? (((|hit_q[1:0]) ? !hit_q[0] : !hit_q[2]) ?
+  assign created          = wanted_step_q[1] && wanted_q.create && !(|hit_q) && (|vacancies_q) && reserved_q;
+  assign way              = {!(|vacancies_q[1:0]), (|vacancies_q[1:0]) ? !vacancies_q[0] : !vacancies_q[2]};
+  assign match_o.listed   = wanted_step_q[1] && (|hit_q);
+  assign match_o.created  = created;
+  assign match_o.index    = (|hit_q) ? (!(|hit_q[1:0]) ? (((|hit_q[1:0]) ? !hit_q[0] : !hit_q[2]) ?
       listing_3_q.index : listing_2_q.index) : ((|hit_q[1:0]) ? !hit_q[0] : !hit_q[2]) ? listing_1_q.index :
       listing_0_q.index) : spare_q;
+  assign match_o.seat.row = searched_q;
+  assign match_o.seat.way = way;
+
+  always_ff @(posedge clk_i) begin
+    if (removal_valid_i && removal_ready) freed_q <= removal_i.index;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) freed_valid_q <= 1'b0;
+    else freed_valid_q <= removal_valid_i && removal_ready;
+  end
+
+  assign freed_valid_o = freed_valid_q;
+  assign freed_o       = freed_q;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
@@ -204,19 +232,19 @@ module uetnic_pds_directory (
   assign clearing_o = clearing_tap_q;
 
   always_ff @(posedge clk_i) begin
-    if (!sweep_q[10] || fill[0]) way_0[!sweep_q[10] ? sweep_q[9:0] : searched_q] <= entry;
+    if (!sweep_q[10] || fill[0]) way_0[written_set] <= entry;
   end
 
   always_ff @(posedge clk_i) begin
-    if (!sweep_q[10] || fill[1]) way_1[!sweep_q[10] ? sweep_q[9:0] : searched_q] <= entry;
+    if (!sweep_q[10] || fill[1]) way_1[written_set] <= entry;
   end
 
   always_ff @(posedge clk_i) begin
-    if (!sweep_q[10] || fill[2]) way_2[!sweep_q[10] ? sweep_q[9:0] : searched_q] <= entry;
+    if (!sweep_q[10] || fill[2]) way_2[written_set] <= entry;
   end
 
   always_ff @(posedge clk_i) begin
-    if (!sweep_q[10] || fill[3]) way_3[!sweep_q[10] ? sweep_q[9:0] : searched_q] <= entry;
+    if (!sweep_q[10] || fill[3]) way_3[written_set] <= entry;
   end
 
 `ifndef SYNTHESIS

@@ -14,13 +14,23 @@ module uetnic_pds_lookup (
   input  logic                  free_pdc_valid_i,
   input  logic [9:0]            free_pdc_i,
   output logic                  free_pdc_ready_o,
+  input  logic [55:0]           now_i,
+  input  logic                  closed_valid_i,
+  input  logic [9:0]            closed_i,
   output logic                  located_valid_o,
   output uetnic_pkg::located_t  located_o,
+  output logic                  freed_valid_o,
+  output logic [9:0]            freed_o,
+  output logic                  refused_o,
+  output logic                  alarm_valid_o,
+  output logic [55:0]           alarm_o,
   output logic                  busy_o,
-  output logic                  clearing_o,
   output logic                  pdcs_accepted_o,
   output logic                  rx_bad_pdc_o,
-  output logic                  rx_no_buffer_o
+  output logic                  rx_no_buffer_o,
+  output logic                  clearing_o,
+  output logic                  pdcs_released_o,
+  output logic                  pdcs_expired_o
 );
 
   logic                  free_pdc_ready;
@@ -28,14 +38,27 @@ module uetnic_pds_lookup (
   // Bit i is set i+1 cycles after held_q loads.
   logic [3:0]            held_step_q;
   uetnic_pkg::packet_t   held_q;
+  uetnic_pkg::removal_t  removal;
+  logic                  removal_valid;
+  logic                  removal_ready;
   logic                  directory_free_pdc_ready;
+  logic                  directory_removal_ready;
   uetnic_pkg::match_t    directory_match;
+  logic                  directory_freed_valid;
+  logic [9:0]            directory_freed;
   logic [9:0]            index;
   uetnic_pkg::match_t    named_q;
   // The start PSN, if this is a SYN.
   logic [31:0]           claimed_q;
   uetnic_pkg::context_t  stored_q;
   uetnic_pkg::evidence_t evidence_q;
+  uetnic_pkg::sign_t     sign;
+  logic                  reaper_alive;
+  logic                  reaper_removal_valid;
+  uetnic_pkg::removal_t  reaper_removal;
+  logic                  reaper_removal_ready;
+  logic                  reaper_alarm_valid;
+  logic [55:0]           reaper_alarm;
   logic                  request;
   logic                  control;
   logic                  right_start;
@@ -46,18 +69,23 @@ module uetnic_pds_lookup (
   logic                  stray;
   logic [63:0]           random_q;
   logic [31:0]           start;
-  logic [10:0]           sweep_q;
+  logic                  wants_pdc;
+  logic                  refused_q;
   uetnic_pkg::located_t  located_q;
   logic                  located_valid_q;
   logic                  directory_busy;
   logic                  directory_clearing;
+  logic                  reaper_busy;
+  logic                  reaper_pdcs_released;
+  logic                  reaper_pdcs_expired;
+  logic                  reaper_clearing;
   logic                  busy_tap_q;
-  logic                  clearing_tap_q;
   logic                  pdcs_accepted_tap_q;
   logic                  rx_bad_pdc_tap_q;
   logic                  rx_no_buffer_tap_q;
+  logic                  clearing_tap_q;
 
-  (* ram_style = "block" *) logic [181:0] contexts [1024];
+  (* ram_style = "block" *) logic [180:0] contexts [1024];
 
   // One step of xorshift64.
   function automatic logic [63:0] random_shuffle(input logic [63:0] x0);
@@ -81,7 +109,10 @@ module uetnic_pds_lookup (
     if (packet_valid_i) held_q <= packet_i;
   end
 
-  assign index = held_q.syn ? directory_match.index : (held_q.target[9:0] - 10'd1);
+  assign removal       = reaper_removal;
+  assign removal_valid = reaper_removal_valid;
+  assign removal_ready = directory_removal_ready;
+  assign index         = held_q.syn ? directory_match.index : (held_q.target[9:0] - 10'd1);
 
   always_ff @(posedge clk_i) begin
     if (held_step_q[1]) begin
@@ -89,6 +120,7 @@ module uetnic_pds_lookup (
           16'd1024));
       named_q.created <= directory_match.created;
       named_q.index   <= index;
+      named_q.seat    <= directory_match.seat;
     end
   end
 
@@ -103,36 +135,44 @@ module uetnic_pds_lookup (
   always_ff @(posedge clk_i) begin
     if (held_step_q[2]) begin
       evidence_q.open       <= named_q.listed && stored_q.open;
-      evidence_q.pending    <= named_q.listed && stored_q.pending;
+      evidence_q.pending    <= named_q.listed && !stored_q.open;
       evidence_q.owned      <= stored_q.owner == {held_q.envelope.from.ip, held_q.envelope.from.domain,
           held_q.envelope.peer_pdc};
       evidence_q.same_start <= stored_q.start == claimed_q;
     end
   end
 
-  assign request     = held_q.kind.request && held_q.admitted;
-  assign control     = held_q.kind.probe || held_q.kind.clear;
-  assign right_start = evidence_q.same_start && !(|held_q.offset[11:10]);
-  assign challenges  = named_q.created && secure;
-  assign opens       = (named_q.created && !secure) || (request && held_q.syn && evidence_q.pending &&
-      right_start);
-  assign known       = opens || (evidence_q.open && evidence_q.owned && !held_q.kind.ordered && (!held_q.syn
-      || control || right_start));
-  assign restart     = request && held_q.syn && !(|held_q.offset[11:10]) && (challenges || (evidence_q.pending
-      && !evidence_q.same_start));
-  assign stray       = held_q.admitted && (held_q.kind.request || control) && !known && !restart;
+  assign sign.created         = named_q.created;
+  assign sign.renews          = known || restart;
+  assign sign.pending         = restart;
+  assign sign.rival           = wants_pdc && (evidence_q.open && reaper_alive) && !evidence_q.same_start &&
+      !secure;
+  assign sign.seat            = named_q.seat;
+  assign reaper_removal_ready = removal_ready;
+  assign request              = held_q.kind.request && held_q.admitted;
+  assign control              = held_q.kind.probe || held_q.kind.clear || held_q.kind.close;
+  assign right_start          = evidence_q.same_start && !(|held_q.offset[11:10]);
+  assign challenges           = named_q.created && secure;
+  assign opens                = (named_q.created && !secure) || (request && held_q.syn && (evidence_q.pending
+      && reaper_alive) && right_start);
+  assign known                = opens || (evidence_q.open && reaper_alive && evidence_q.owned &&
+      !held_q.kind.ordered && (!held_q.syn || control || right_start));
+  assign restart              = request && held_q.syn && !(|held_q.offset[11:10]) && (challenges ||
+      (evidence_q.pending && reaper_alive && !evidence_q.same_start));
+  assign stray                = held_q.admitted && (held_q.kind.request || control) && !known && !restart;
 
   always_ff @(posedge clk_i) begin
     if (!settings_i.enable) random_q <= random_shuffle(settings_i.seed ^ 64'hd1b54a32d192ed03);
     else if (held_step_q[3] && challenges) random_q <= random_shuffle(random_q);
   end
 
-  assign start = challenges ? (random_q[31:0] ^ random_q[63:32]) : named_q.created ? claimed_q :
+  assign start     = challenges ? (random_q[31:0] ^ random_q[63:32]) : named_q.created ? claimed_q :
       stored_q.start;
+  assign wants_pdc = request && held_q.syn && !(|held_q.offset[11:10]);
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) sweep_q <= 11'd0;
-    else if (!sweep_q[10]) sweep_q <= sweep_q + 11'd1;
+    if (rst_i) refused_q <= 1'b0;
+    else refused_q <= held_step_q[3] && wants_pdc && !(named_q.listed || named_q.created);
   end
 
   always_ff @(posedge clk_i) begin
@@ -142,14 +182,14 @@ module uetnic_pds_lookup (
       located_q.index  <= named_q.index;
       located_q.start  <= (opens || restart) ? start : 32'd0;
       located_q.nack   <= (held_q.kind.request && (!held_q.admitted || !known)) || held_q.kind.ordered ||
-          (held_q.kind.probe && stray && !held_q.syn) || (held_q.kind.trimmed && (known || !secure));
+          ((held_q.kind.probe || held_q.kind.close) && stray && !held_q.syn) || (held_q.kind.trimmed && (known
+          || !secure));
       located_q.unsure <= held_q.kind.trimmed && secure;
       located_q.code   <= held_q.kind.trimmed ? (held_q.last_hop ? uetnic_pkg::NackTrimmedLastHop :
           uetnic_pkg::NackTrimmed) : held_q.kind.ordered ? uetnic_pkg::NackPdcModeMismatch : !held_q.admitted
           ? uetnic_pkg::NackNoPktBuffer : restart ? uetnic_pkg::NackNewStartPsn : (held_q.syn &&
-          (evidence_q.open || (|held_q.offset[11:10]))) ? uetnic_pkg::NackInvalidSyn : held_q.syn ?
-          uetnic_pkg::NackNoPdcAvail : evidence_q.open ? uetnic_pkg::NackPdcHdrMismatch :
-          uetnic_pkg::NackInvDpdcid;
+          (|held_q.offset[11:10])) ? uetnic_pkg::NackInvalidSyn : held_q.syn ? uetnic_pkg::NackNoPdcAvail :
+          (evidence_q.open && reaper_alive) ? uetnic_pkg::NackPdcHdrMismatch : uetnic_pkg::NackInvDpdcid;
       located_q.packet <= held_q;
     end
   end
@@ -161,15 +201,15 @@ module uetnic_pds_lookup (
 
   assign located_valid_o = located_valid_q;
   assign located_o       = located_q;
+  assign freed_valid_o   = directory_freed_valid;
+  assign freed_o         = directory_freed;
+  assign refused_o       = refused_q;
+  assign alarm_valid_o   = reaper_alarm_valid;
+  assign alarm_o         = reaper_alarm;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
-    else busy_tap_q <= (|held_step_q) || directory_busy;
-  end
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) clearing_tap_q <= 1'b0;
-    else clearing_tap_q <= !sweep_q[10] || directory_clearing;
+    else busy_tap_q <= (|held_step_q) || directory_busy || reaper_busy;
   end
 
   always_ff @(posedge clk_i) begin
@@ -187,15 +227,21 @@ module uetnic_pds_lookup (
     else rx_no_buffer_tap_q <= held_step_q[3] && (held_q.kind.request || control) && !held_q.admitted;
   end
 
+  always_ff @(posedge clk_i) begin
+    if (rst_i) clearing_tap_q <= 1'b0;
+    else clearing_tap_q <= directory_clearing || reaper_clearing;
+  end
+
   assign busy_o          = busy_tap_q;
-  assign clearing_o      = clearing_tap_q;
   assign pdcs_accepted_o = pdcs_accepted_tap_q;
   assign rx_bad_pdc_o    = rx_bad_pdc_tap_q;
   assign rx_no_buffer_o  = rx_no_buffer_tap_q;
+  assign clearing_o      = clearing_tap_q;
+  assign pdcs_released_o = reaper_pdcs_released;
+  assign pdcs_expired_o  = reaper_pdcs_expired;
 
   always_ff @(posedge clk_i) begin
-    if (!sweep_q[10] || (held_step_q[3] && (opens || challenges))) contexts[!sweep_q[10] ? sweep_q[9:0] :
-        named_q.index] <= {opens && sweep_q[10], challenges && sweep_q[10], held_q.envelope.from.ip,
+    if (held_step_q[3] && (opens || challenges)) contexts[named_q.index] <= {opens, held_q.envelope.from.ip,
         held_q.envelope.from.domain, held_q.envelope.peer_pdc, start};
   end
 
@@ -208,9 +254,36 @@ module uetnic_pds_lookup (
     .free_pdc_valid_i (free_pdc_valid_i),
     .free_pdc_i       (free_pdc_i),
     .free_pdc_ready_o (directory_free_pdc_ready),
+    .removal_valid_i  (removal_valid),
+    .removal_i        (removal),
+    .removal_ready_o  (directory_removal_ready),
     .match_o          (directory_match),
+    .freed_valid_o    (directory_freed_valid),
+    .freed_o          (directory_freed),
     .busy_o           (directory_busy),
     .clearing_o       (directory_clearing)
+  );
+
+  uetnic_pds_reaper u_reaper (
+    .clk_i           (clk_i),
+    .rst_i           (rst_i),
+    .now_i           (now_i),
+    .settings_i      (settings_i),
+    .named_valid_i   (held_step_q[1]),
+    .named_i         (index),
+    .sign_i          (sign),
+    .closed_valid_i  (closed_valid_i),
+    .closed_i        (closed_i),
+    .alive_o         (reaper_alive),
+    .removal_valid_o (reaper_removal_valid),
+    .removal_o       (reaper_removal),
+    .removal_ready_i (reaper_removal_ready),
+    .alarm_valid_o   (reaper_alarm_valid),
+    .alarm_o         (reaper_alarm),
+    .busy_o          (reaper_busy),
+    .pdcs_released_o (reaper_pdcs_released),
+    .pdcs_expired_o  (reaper_pdcs_expired),
+    .clearing_o      (reaper_clearing)
   );
 
 `ifndef SYNTHESIS
@@ -221,9 +294,5 @@ module uetnic_pds_lookup (
     end
   end
 `endif
-
-  // Read only in part, or not at all.
-  logic unused_bits;
-  assign unused_bits = ^{settings_i};
 
 endmodule

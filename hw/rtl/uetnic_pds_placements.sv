@@ -23,7 +23,7 @@ module uetnic_pds_placements (
   logic                  push;
   logic [15:0]           discards;
   logic                  runs_out_valid;
-  uetnic_pkg::run_w588_t runs_out;
+  uetnic_pkg::run_w589_t runs_out;
   logic                  runs_out_ready;
   logic                  runs_room;
   logic                  skipped;

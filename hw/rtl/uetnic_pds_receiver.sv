@@ -9,7 +9,7 @@ module uetnic_pds_receiver (
   input  logic                           clk_i,
   input  logic                           rst_i,
   input  uetnic_pkg::settings_t          settings_i,
-  input  logic [23:0]                    now_i,
+  input  logic [55:0]                    now_i,
   input  logic                           store_valid_i,
   input  uetnic_pkg::store_t             store_i,
   input  logic                           kept_valid_i,
@@ -27,11 +27,17 @@ module uetnic_pds_receiver (
   output logic                           placement_valid_o,
   output uetnic_pkg::placement_pending_t placement_o,
   input  logic                           placement_ready_i,
+  input  logic                           work_waits_i,
   output logic                           answer_valid_o,
   output uetnic_pkg::short_t             answer_o,
   input  logic                           answer_ready_i,
   output logic                           reply_valid_o,
   output uetnic_pkg::reply_t             reply_o,
+  output logic                           freed_pdc_valid_o,
+  output logic [9:0]                     freed_pdc_o,
+  output logic                           peer_waits_o,
+  output logic                           alarm_valid_o,
+  output logic [55:0]                    alarm_o,
   output logic                           rx_trimmed_o,
   output logic                           rx_unsupported_o,
   output logic                           clearing_o,
@@ -39,6 +45,8 @@ module uetnic_pds_receiver (
   output logic                           pdcs_accepted_o,
   output logic                           rx_bad_pdc_o,
   output logic                           rx_no_buffer_o,
+  output logic                           pdcs_released_o,
+  output logic                           pdcs_expired_o,
   output logic                           requests_received_o,
   output logic                           requests_refused_o,
   output logic                           rx_duplicates_o,
@@ -46,7 +54,8 @@ module uetnic_pds_receiver (
   output logic                           loading_o,
   output logic                           answers_dropped_o,
   output logic                           acks_sent_o,
-  output logic                           nacks_sent_o
+  output logic                           nacks_sent_o,
+  output logic                           closes_asked_o
 );
 
   logic                           placed_ready;
@@ -63,9 +72,18 @@ module uetnic_pds_receiver (
   uetnic_pkg::reply_t             classify_reply;
   logic                           target_verdict_valid;
   uetnic_pkg::target_verdict_t    target_verdict;
+  logic [9:0]                     closing;
+  logic                           closing_valid;
   logic                           lookup_free_pdc_ready;
   logic                           lookup_located_valid;
   uetnic_pkg::located_t           lookup_located;
+  logic                           lookup_freed_valid;
+  logic [9:0]                     lookup_freed;
+  logic                           lookup_refused;
+  logic                           lookup_alarm_valid;
+  logic [55:0]                    lookup_alarm;
+  logic                           admit_closed_valid;
+  logic [9:0]                     admit_closed;
   logic                           admit_nack_valid;
   uetnic_pkg::answer_t            admit_nack;
   logic                           admit_ruling_valid;
@@ -85,10 +103,12 @@ module uetnic_pds_receiver (
   logic                           target_clearing;
   logic                           target_busy;
   logic                           lookup_busy;
-  logic                           lookup_clearing;
   logic                           lookup_pdcs_accepted;
   logic                           lookup_rx_bad_pdc;
   logic                           lookup_rx_no_buffer;
+  logic                           lookup_clearing;
+  logic                           lookup_pdcs_released;
+  logic                           lookup_pdcs_expired;
   logic                           admit_busy;
   logic                           admit_requests_received;
   logic                           admit_requests_refused;
@@ -102,6 +122,7 @@ module uetnic_pds_receiver (
   logic                           answers_answers_dropped;
   logic                           answers_acks_sent;
   logic                           answers_nacks_sent;
+  logic                           answers_closes_asked;
   logic                           clearing_tap_q;
   logic                           busy_tap_q;
 
@@ -110,6 +131,8 @@ module uetnic_pds_receiver (
   assign free_pdc_ready             = lookup_free_pdc_ready;
   assign free_pdc_ready_o           = free_pdc_ready;
   assign room                       = placements_room;
+  assign closing                    = admit_closed;
+  assign closing_valid              = admit_closed_valid;
   assign placements_placement_ready = placement_ready_i;
   assign placement_valid_o          = placements_placement_valid;
   assign placement_o                = placements_placement;
@@ -128,8 +151,13 @@ module uetnic_pds_receiver (
     else answer_waited_q <= answers_answer_valid && !answers_answer_ready;
   end
 
-  assign reply_valid_o = classify_reply_valid;
-  assign reply_o       = classify_reply;
+  assign reply_valid_o     = classify_reply_valid;
+  assign reply_o           = classify_reply;
+  assign freed_pdc_valid_o = lookup_freed_valid;
+  assign freed_pdc_o       = lookup_freed;
+  assign peer_waits_o      = lookup_refused;
+  assign alarm_valid_o     = lookup_alarm_valid;
+  assign alarm_o           = lookup_alarm;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) clearing_tap_q <= 1'b0;
@@ -149,6 +177,8 @@ module uetnic_pds_receiver (
   assign pdcs_accepted_o     = lookup_pdcs_accepted;
   assign rx_bad_pdc_o        = lookup_rx_bad_pdc;
   assign rx_no_buffer_o      = lookup_rx_no_buffer;
+  assign pdcs_released_o     = lookup_pdcs_released;
+  assign pdcs_expired_o      = lookup_pdcs_expired;
   assign requests_received_o = admit_requests_received;
   assign requests_refused_o  = admit_requests_refused;
   assign rx_duplicates_o     = admit_rx_duplicates;
@@ -157,6 +187,7 @@ module uetnic_pds_receiver (
   assign answers_dropped_o   = answers_answers_dropped;
   assign acks_sent_o         = answers_acks_sent;
   assign nacks_sent_o        = answers_nacks_sent;
+  assign closes_asked_o      = answers_closes_asked;
 
   uetnic_pds_headers u_headers (
     .clk_i           (clk_i),
@@ -175,7 +206,7 @@ module uetnic_pds_receiver (
     .clk_i            (clk_i),
     .rst_i            (rst_i),
     .settings_i       (settings_i),
-    .now_i            (now_i),
+    .now_i            (now_i[23:0]),
     .room_i           (room),
     .header_valid_i   (headers_header_valid),
     .header_i         (headers_header),
@@ -211,13 +242,23 @@ module uetnic_pds_receiver (
     .free_pdc_valid_i (free_pdc_valid_i),
     .free_pdc_i       (free_pdc_i),
     .free_pdc_ready_o (lookup_free_pdc_ready),
+    .now_i            (now_i),
+    .closed_valid_i   (closing_valid),
+    .closed_i         (closing),
     .located_valid_o  (lookup_located_valid),
     .located_o        (lookup_located),
+    .freed_valid_o    (lookup_freed_valid),
+    .freed_o          (lookup_freed),
+    .refused_o        (lookup_refused),
+    .alarm_valid_o    (lookup_alarm_valid),
+    .alarm_o          (lookup_alarm),
     .busy_o           (lookup_busy),
-    .clearing_o       (lookup_clearing),
     .pdcs_accepted_o  (lookup_pdcs_accepted),
     .rx_bad_pdc_o     (lookup_rx_bad_pdc),
-    .rx_no_buffer_o   (lookup_rx_no_buffer)
+    .rx_no_buffer_o   (lookup_rx_no_buffer),
+    .clearing_o       (lookup_clearing),
+    .pdcs_released_o  (lookup_pdcs_released),
+    .pdcs_expired_o   (lookup_pdcs_expired)
   );
 
   uetnic_pds_admit u_admit (
@@ -227,6 +268,8 @@ module uetnic_pds_receiver (
     .located_valid_i     (lookup_located_valid),
     .located_i           (lookup_located),
     .verdict_i           (target_verdict),
+    .closed_valid_o      (admit_closed_valid),
+    .closed_o            (admit_closed),
     .nack_valid_o        (admit_nack_valid),
     .nack_o              (admit_nack),
     .ruling_valid_o      (admit_ruling_valid),
@@ -265,19 +308,21 @@ module uetnic_pds_receiver (
   uetnic_pds_answers u_answers (
     .clk_i             (clk_i),
     .rst_i             (rst_i),
-    .now_i             (now_i),
+    .now_i             (now_i[23:0]),
     .placed_valid_i    (placed_valid_i),
     .placed_i          (placed_i),
     .placed_ready_o    (answers_placed_ready),
     .nack_valid_i      (admit_nack_valid),
     .nack_i            (admit_nack),
+    .scarce_i          (lookup_refused || work_waits_i),
     .answer_valid_o    (answers_answer_valid),
     .answer_o          (answers_answer),
     .answer_ready_i    (answers_answer_ready),
     .busy_o            (answers_busy),
     .answers_dropped_o (answers_answers_dropped),
     .acks_sent_o       (answers_acks_sent),
-    .nacks_sent_o      (answers_nacks_sent)
+    .nacks_sent_o      (answers_nacks_sent),
+    .closes_asked_o    (answers_closes_asked)
   );
 
 `ifndef SYNTHESIS

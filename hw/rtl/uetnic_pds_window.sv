@@ -328,7 +328,7 @@ module uetnic_pds_window (
     if (write_valid && held_q.psn[6]) odd_words[{held_q.index, held_q.psn[9:7]}] <= write;
   end
 
-  uetnic_table u_windows (
+  uetnic_table_windows u_windows (
     .clk_i           (clk_i),
     .rst_i           (rst_i),
     .request_valid_i (visit_valid_i),

@@ -4,6 +4,7 @@
 package uetnic_pkg;
 
   localparam logic [1:0]  AckReqClear            = 2'd1;
+  localparam logic [1:0]  AckReqClose            = 2'd2;
   localparam logic [1:0]  AxiOkay                = 2'd0;
   localparam logic [3:0]  CcNscc                 = 4'd0;
   localparam logic [23:0] CommandOffset          = 24'd136;
@@ -32,6 +33,7 @@ package uetnic_pkg;
   localparam logic [3:0]  OutcomeBadRoute        = 4'd6;
   localparam logic [3:0]  OutcomeDma             = 4'd4;
   localparam logic [3:0]  PdsCtlClearCommand     = 4'd2;
+  localparam logic [3:0]  PdsCtlCloseCommand     = 4'd4;
   localparam logic [3:0]  PdsCtlProbe            = 4'd6;
   localparam logic [3:0]  PdsNextNone            = 4'd0;
   localparam logic [3:0]  PdsNextResponse        = 4'd4;
@@ -112,6 +114,9 @@ package uetnic_pkg;
     logic [23:0]  retry_time;
     logic [23:0]  shortage_time;
     logic [7:0]   max_retries;
+    logic [31:0]  patrol_time;
+    logic [15:0]  idle_patrols;
+    logic [23:0]  stale_patrols;
     logic [127:0] ip;
   } settings_t;
 
@@ -368,6 +373,7 @@ package uetnic_pkg;
     logic ordered; // A ROD request.
     logic probe;
     logic clear;   // A Clear command.
+    logic close;   // A Close command.
   } kind_t;
 
   typedef struct packed {
@@ -483,9 +489,20 @@ package uetnic_pkg;
   } search_t;
 
   typedef struct packed {
+    logic [9:0] row;
+    logic [1:0] way;
+  } seat_t;
+
+  typedef struct packed {
+    logic [9:0] index;
+    seat_t      seat;
+  } removal_t;
+
+  typedef struct packed {
     logic       listed;
     logic       created;
     logic [9:0] index;
+    seat_t      seat; // Of a PDC that was created.
   } match_t;
 
   typedef struct packed {
@@ -493,6 +510,27 @@ package uetnic_pkg;
     logic [9:0] index;
     owner_t     owner;
   } listing_t;
+
+  typedef struct packed {
+    logic        alive;
+    logic        pending; // Nothing has been executed on it.
+    logic [23:0] age;     // Patrols since its last packet.
+    seat_t       seat;
+  } tenancy_t;
+
+  typedef struct packed {
+    logic  created;
+    logic  renews;  // The packet is its owner's, as one that creates it is.
+    logic  pending; // If so: the PDC is not open yet.
+    logic  rival;   // Its owner has begun another PDC under the same number.
+    seat_t seat;    // If it was created.
+  } sign_t;
+
+  typedef struct packed {
+    logic       packet;
+    logic       closes;
+    logic [9:0] index;
+  } reaper_event_t;
 
   typedef struct packed {
     logic        known;  // The packet belongs to the open PDC of this index.
@@ -507,8 +545,7 @@ package uetnic_pkg;
   } located_t;
 
   typedef struct packed {
-    logic        open;
-    logic        pending; // It waits for a SYN with the start PSN that this card chose.
+    logic        open; // If not, it is pending: it waits for a SYN with the start PSN that this card chose.
     owner_t      owner;
     logic [31:0] start;
   } context_t;
@@ -613,7 +650,8 @@ package uetnic_pkg;
   typedef struct packed {
     logic             nack;
     logic [7:0]       code;     // Of a NACK.
-    logic             probe;
+    logic             probe;    // What it answers, if not a request.
+    logic             close;    // What it answers, if not a request.
     logic             known;    // The packet has a PDC, of this index.
     logic [9:0]       index;
     logic [23:0]      rcvd_bytes;
@@ -650,7 +688,7 @@ package uetnic_pkg;
     logic               skips; // There are discards.
     logic [15:0]        discards;
     placement_pending_t placement;
-  } run_w588_t;
+  } run_w589_t;
 
   typedef struct packed {
     pending_t meta;
@@ -924,8 +962,22 @@ package uetnic_pkg;
   } endpoint_queue_entry_t;
 
   typedef struct packed {
+    ticket_t     ticket;
+    logic [31:0] length;
+    logic [63:0] address;
+  } message_t;
+
+  typedef struct packed {
+    logic        waited; // It comes from the lobby.
+    logic [23:0] since;  // The count of patrols when it first came.
+    logic [9:0]  route;
+    origin_t     origin;
+    message_t    message;
+  } task_t;
+
+  typedef struct packed {
     logic         valid;
-    logic         bound; // It has a PDC.
+    logic         bound; // It has had this PDC. The keeper knows whether it still does.
     logic [9:0]   pdc;
     logic [3:0]   endpoint;
     logic [9:0]   destination;
@@ -940,12 +992,7 @@ package uetnic_pkg;
   } candidate_w20_t;
 
   typedef struct packed {
-    ticket_t     ticket;
-    logic [31:0] length;
-    logic [63:0] address;
-  } message_t;
-
-  typedef struct packed {
+    logic           opens; // It is the first of a new PDC.
     candidate_w20_t owner;
     message_t       message;
   } posting_t;
@@ -958,10 +1005,9 @@ package uetnic_pkg;
   } parties_t;
 
   typedef struct packed {
-    logic [9:0]  pdc;
-    logic [31:0] start;
-    parties_t    parties;
-  } opening_w290_t;
+    logic [9:0] pdc;
+    parties_t   parties;
+  } opening_w258_t;
 
   typedef struct packed {
     logic [31:0] length;
@@ -975,9 +1021,68 @@ package uetnic_pkg;
   } slot_goal_t;
 
   typedef struct packed {
-    logic       store;
-    logic [9:0] index;
+    logic        opens; // The PDC is new. If not, the lease is granted only if the PDC is open for this
+                        // route.
+    logic        last;  // The PDC is to take no more after this.
+    logic [9:0]  pdc;
+    logic [9:0]  route;
+    logic [21:0] psns;
+  } lease_t;
+
+  typedef struct packed {
+    logic  store;
+    task_t work;
   } route_event_t;
+
+  typedef struct packed {
+    logic        usable;
+    logic        asks;   // The keeper has been asked for the route's PDC.
+    logic [23:0] waited; // In patrols.
+  } standing_w26_t;
+
+  typedef struct packed {
+    logic overdue;
+    logic starved;
+    logic spent;
+  } patience_t;
+
+  typedef struct packed {
+    logic [9:0] pdc;
+    logic       ended;  // A message has ended, and so has the PDC.
+    logic       failed; // A message has ended, and so has the PDC.
+    logic       asked;  // The target asks for a close.
+    logic       closed; // A reply names the PSN that a Close would have.
+  } notice_w14_t;
+
+  typedef struct packed {
+    logic        used;
+    logic        open;     // It takes its route's messages.
+    logic        over;     // It has failed, or its Close has an answer.
+    logic [3:0]  closes;   // Close commands sent.
+    logic [15:0] age;      // Patrols that have found it without messages.
+    logic [12:0] messages; // Posted and not yet ended.
+    logic [9:0]  route;
+    logic [30:0] spent;    // At least the PSNs that all its messages need.
+  } life_t;
+
+  typedef struct packed {
+    logic        leases;
+    logic        visits;
+    lease_t      lease;
+    notice_w14_t notice;
+  } life_event_t;
+
+  typedef struct packed {
+    logic  closes;
+    logic  releases;
+    life_t next;
+  } life_decision_t;
+
+  typedef struct packed {
+    logic [9:0] pdc;
+    logic       frees; // Clear its tables. Otherwise send a Close.
+    logic       again; // The Close is a resend.
+  } farewell_t;
 
   typedef struct packed {
     candidate_w20_t item;
@@ -1078,6 +1183,7 @@ package uetnic_pkg;
   typedef struct packed {
     logic [9:0] pdc;
     logic       failed; // So has the PDC.
+    logic       last;   // So has a message.
   } retirement_t;
 
   typedef struct packed {
@@ -1120,15 +1226,22 @@ package uetnic_pkg;
   } message_link_t;
 
   typedef struct packed {
+    logic [9:0]  pdc;
+    logic [31:0] head;
+  } pdc_head_t;
+
+  typedef struct packed {
     logic        established; // The target has told its PDC number, so SYN is over.
     logic [15:0] remote;      // That number.
-    logic [31:0] start;
+    logic [31:0] start;       // The PSN of offset 0.
+    logic [31:0] base;        // The offset of the first packet under SYN: 0, unless the PDC was reopened.
   } naming_t;
 
   typedef struct packed {
     logic         open;
     logic [127:0] ip;
     logic [3:0]   domain;
+    logic [31:0]  first; // The start PSN as the target knows it: that of the base.
     naming_t      naming;
   } identity_t;
 
@@ -1146,6 +1259,9 @@ package uetnic_pkg;
     logic       no_pdc;   // That shortage is of PDCs.
     logic       restart;  // A NACK: use another start PSN.
     logic       fatal;    // A NACK: the PDC is dead.
+    logic       gone;     // A NACK: the target does not know the PDC.
+    logic       wants_close;
+    logic       frees;    // No reply, but the mark behind a PDC's last: clear its account.
     logic [7:0] code;
   } verdict_t;
 
@@ -1158,7 +1274,7 @@ package uetnic_pkg;
     logic [15:0] opaque;   // A probe's tag.
     logic [23:0] received; // rcvd_bytes.
     logic [63:0] sack;
-  } report_w215_t;
+  } report_w218_t;
 
   typedef struct packed {
     logic [9:0] pdc;
@@ -1170,13 +1286,26 @@ package uetnic_pkg;
     logic [3:0]   domain;
     logic [15:0]  remote; // Its sender's PDC number.
     logic [31:0]  new_start;
-    report_w215_t report;
-  } claim_w395_t;
+    report_w218_t report;
+  } claim_w398_t;
 
   typedef struct packed {
-    logic        opens;
+    logic        frees; // Forget the PDC. Otherwise reopen it, from this head.
+    logic [9:0]  pdc;
+    logic [31:0] head;
+  } errand_t;
+
+  typedef struct packed {
+    logic reply;
+    logic errand;
+  } purpose_t;
+
+  typedef struct packed {
+    purpose_t    purpose;
     logic        genuine; // The reply comes from the PDC's peer.
-    claim_w395_t claim;
+    logic        early;   // It names a packet of the first window.
+    logic [31:0] start;   // The PSN of offset 0, if it gives a new start.
+    claim_w398_t claim;
     identity_t   identity;
   } comparison_t;
 
@@ -1201,13 +1330,8 @@ package uetnic_pkg;
     expiry_t      expiry;
     logic [31:0]  reaches; // Covered, or one more if the response in the ACK is for that very packet.
     logic [31:0]  past_named;
-    report_w215_t report;
+    report_w218_t report;
   } ledger_event_t;
-
-  typedef struct packed {
-    logic [9:0]  pdc;
-    logic [31:0] head;
-  } pdc_head_t;
 
   typedef struct packed {
     logic [9:0] pdc;
@@ -1287,7 +1411,7 @@ package uetnic_pkg;
     logic        active;
     logic [1:0]  probes;
     logic [7:0]  retries;
-    logic [10:0] refusals; // NACKs for lack of a PDC.
+    logic [13:0] refusals; // NACKs for lack of a PDC.
     logic [29:0] backoff;  // The wait after the next timeout.
     logic [55:0] due;
   } timer_t;
@@ -1364,6 +1488,7 @@ package uetnic_pkg;
   typedef struct packed {
     logic         control;
     logic         probe;
+    logic         close;
     logic         resent;
     logic         unreadable;
     packet_w107_t packet;
@@ -1633,6 +1758,10 @@ package uetnic_pkg;
 
   function automatic logic [7:0] bits_31_24_of_32(input logic [31:0] partly_unused);
     bits_31_24_of_32 = partly_unused[31:24];
+  endfunction
+
+  function automatic logic [23:0] bits_31_8_of_32(input logic [31:0] partly_unused);
+    bits_31_8_of_32 = partly_unused[31:8];
   endfunction
 
   function automatic logic [1:0] bits_33_32_of_64(input logic [63:0] partly_unused);

@@ -199,7 +199,7 @@ module uetnic_port_receive (
     .rx_overflow_o   (strip_rx_overflow)
   );
 
-  uetnic_fifo u_openings (
+  uetnic_fifo_openings u_openings (
     .clk_i       (clk_i),
     .rst_i       (rst_i),
     .in_valid_i  (strip_opening_valid),

@@ -123,7 +123,7 @@ module uetnic_retirer (
     .clk_i       (clk_i),
     .rst_i       (rst_i),
     .in_valid_i  (event_valid_q),
-    .in_i        ({event_q.pdc, event_q.failed}),
+    .in_i        ({event_q.pdc, event_q.failed, event_q.last}),
     .out_valid_o (retirements_out_valid),
     .out_o       (retirements_out),
     .out_ready_i (retirements_out_ready),

@@ -15,6 +15,7 @@ module uetnic_sender (
   input  logic                        free_pdc_valid_i,
   input  logic [9:0]                  free_pdc_i,
   output logic                        free_pdc_ready_o,
+  input  logic                        peer_waits_i,
   input  logic                        reply_valid_i,
   input  uetnic_pkg::reply_t          reply_i,
   input  logic                        answer_valid_i,
@@ -49,22 +50,29 @@ module uetnic_sender (
   output logic                        completion_valid_o,
   output uetnic_pkg::completion_t     completion_o,
   input  logic                        completion_ready_i,
+  output logic                        freed_pdc_valid_o,
+  output logic [9:0]                  freed_pdc_o,
+  output logic                        work_waits_o,
   output logic                        alarm_valid_o,
   output logic [55:0]                 alarm_o,
   output logic                        busy_o,
   output logic                        loading_o,
   output logic                        pdcs_opened_o,
+  output logic                        work_waited_o,
   output logic                        clearing_o,
   output logic                        acks_received_o,
   output logic                        nacks_received_o,
+  output logic                        pdcs_reopened_o,
   output logic                        replies_ignored_o,
   output logic                        replies_overflow_o,
   output logic                        pdcs_failed_o,
+  output logic                        pdcs_closed_o,
   output logic                        timeouts_o,
   output logic                        control_dropped_o,
   output logic                        requests_sent_o,
   output logic                        probes_sent_o,
   output logic                        clears_sent_o,
+  output logic                        closes_sent_o,
   output logic                        resends_o,
   output logic                        resends_loss_o,
   output logic                        resends_nack_o,
@@ -72,6 +80,8 @@ module uetnic_sender (
   output logic                        resends_restart_o
 );
 
+  logic                       granted;
+  logic                       patrols;
   logic                       work_ready;
   logic                       free_pdc_ready;
   logic                       intake_work_ready;
@@ -80,12 +90,36 @@ module uetnic_sender (
   uetnic_pkg::posting_t       intake_posting;
   logic                       intake_posting_ready;
   logic                       intake_opening_valid;
-  uetnic_pkg::opening_w290_t  intake_opening;
+  uetnic_pkg::opening_w258_t  intake_opening;
   logic                       intake_goal_valid;
   uetnic_pkg::slot_goal_t     intake_goal;
   logic                       intake_refusal_valid;
   uetnic_pkg::completion_t    intake_refusal;
   logic                       intake_refusal_ready;
+  logic                       intake_lease_valid;
+  uetnic_pkg::lease_t         intake_lease;
+  logic                       intake_waiting;
+  logic                       intake_overdue;
+  uetnic_pkg::notice_w14_t    notice;
+  logic                       notice_valid;
+  logic                       end_room;
+  uetnic_pkg::notice_w14_t    message_end;
+  logic                       message_end_valid;
+  logic                       ends_out_valid;
+  uetnic_pkg::notice_w14_t    ends_out;
+  logic                       ends_out_ready;
+  logic                       ends_room;
+  logic                       keeper_ended_ready;
+  logic                       keeper_granted;
+  logic                       keeper_patrols;
+  logic                       keeper_close_valid;
+  uetnic_pkg::farewell_t      keeper_close;
+  logic                       keeper_close_ready;
+  logic                       keeper_freeing_valid;
+  uetnic_pkg::farewell_t      keeper_freeing;
+  logic                       keeper_freeing_ready;
+  logic                       keeper_alarm_valid;
+  logic [55:0]                keeper_alarm;
   uetnic_pkg::retirement_t    retirement;
   logic                       retirement_valid;
   logic                       retirement_ready;
@@ -127,13 +161,22 @@ module uetnic_sender (
   uetnic_pkg::expiry_t        expiry;
   logic                       expiry_valid;
   logic                       expiry_ready;
+  uetnic_pkg::pdc_head_t      reopen;
+  logic                       reopen_valid;
+  logic                       identity_freeing_ready;
   logic                       identity_report_valid;
-  uetnic_pkg::report_w215_t   identity_report;
+  uetnic_pkg::report_w218_t   identity_report;
   logic                       identity_report_ready;
   logic                       identity_naming_valid;
   uetnic_pkg::pdc_naming_t    identity_naming;
   logic                       ledger_report_ready;
   logic                       ledger_expiry_ready;
+  logic                       ledger_notice_valid;
+  uetnic_pkg::notice_w14_t    ledger_notice;
+  logic                       ledger_reopen_valid;
+  uetnic_pkg::pdc_head_t      ledger_reopen;
+  logic                       ledger_freed_valid;
+  logic [9:0]                 ledger_freed;
   logic                       ledger_head_valid;
   uetnic_pkg::pdc_head_t      ledger_head;
   logic                       ledger_news_valid;
@@ -170,6 +213,7 @@ module uetnic_sender (
   logic                       transmitter_resent_ready;
   logic                       transmitter_resent_beat_ready;
   logic                       transmitter_answer_ready;
+  logic                       transmitter_close_ready;
   logic                       transmitter_departure_valid;
   uetnic_pkg::departure_t     transmitter_departure;
   logic                       transmitter_departure_ready;
@@ -198,6 +242,7 @@ module uetnic_sender (
   logic                       retirer_completion_valid;
   uetnic_pkg::completion_t    retirer_completion;
   logic                       retirer_completion_ready;
+  logic                       retiring_ready;
   logic                       cut_room_q;
   logic                       fresh_fetch_waited_q;
   logic                       resent_fetch_waited_q;
@@ -212,12 +257,18 @@ module uetnic_sender (
   uetnic_pkg::completion_t    completion_q;
   logic                       completion_ready;
   logic                       completion_waited_q;
+  logic [55:0]                work_alarm_q;
+  logic                       work_alarm_valid_q;
   logic [55:0]                alarm_q;
   logic                       alarm_valid_q;
   logic                       intake_loading;
   logic                       intake_busy;
   logic                       intake_pdcs_opened;
+  logic                       intake_work_waited;
   logic                       intake_clearing;
+  logic                       ends_busy;
+  logic                       keeper_busy;
+  logic                       keeper_clearing;
   logic                       scheduler_busy;
   logic                       scheduler_loading;
   logic                       scheduler_clearing;
@@ -226,11 +277,13 @@ module uetnic_sender (
   logic                       identity_acks_received;
   logic                       identity_nacks_received;
   logic                       identity_busy;
+  logic                       identity_pdcs_reopened;
   logic                       identity_replies_ignored;
   logic                       identity_replies_overflow;
   logic                       identity_clearing;
   logic                       ledger_busy;
   logic                       ledger_pdcs_failed;
+  logic                       ledger_pdcs_closed;
   logic                       ledger_clearing;
   logic                       timers_timeouts;
   logic                       timers_busy;
@@ -243,6 +296,7 @@ module uetnic_sender (
   logic                       transmitter_requests_sent;
   logic                       transmitter_probes_sent;
   logic                       transmitter_clears_sent;
+  logic                       transmitter_closes_sent;
   logic                       trackers_busy;
   logic                       trackers_resends;
   logic                       trackers_resends_loss;
@@ -256,6 +310,8 @@ module uetnic_sender (
   logic                       loading_tap_q;
   logic                       clearing_tap_q;
 
+  assign granted                  = keeper_granted;
+  assign patrols                  = keeper_patrols;
   assign work_ready               = intake_work_ready;
   assign work_ready_o             = work_ready;
   assign free_pdc_ready           = intake_free_pdc_ready;
@@ -263,8 +319,20 @@ module uetnic_sender (
   assign intake_posting_ready     = cutter_posting_ready;
   assign intake_refusal_ready     = ending_ready && !(retirer_completion_valid && !(ending_second_q &&
       intake_refusal_valid));
+  assign notice                   = ledger_notice;
+  assign notice_valid             = ledger_notice_valid;
+  assign end_room                 = ends_room;
+  assign message_end.pdc          = retirement.pdc;
+  assign message_end.ended        = 1'b1;
+  assign message_end.failed       = retirement.failed;
+  assign message_end.asked        = 1'b0;
+  assign message_end.closed       = 1'b0;
+  assign message_end_valid        = retirement_valid && retirement_ready && retirement.last;
+  assign ends_out_ready           = keeper_ended_ready;
+  assign keeper_close_ready       = transmitter_close_ready;
+  assign keeper_freeing_ready     = identity_freeing_ready;
   assign retirement               = retirer_retirement;
-  assign retirement_valid         = retirer_retirement_valid;
+  assign retirement_valid         = retirer_retirement_valid && end_room;
   assign retirement_ready         = cutter_retirement_ready;
   assign released                 = flight_release;
   assign released_valid           = flight_release_valid;
@@ -295,6 +363,8 @@ module uetnic_sender (
   assign expiry                = timers_expiry;
   assign expiry_valid          = timers_expiry_valid;
   assign expiry_ready          = ledger_expiry_ready;
+  assign reopen                = ledger_reopen;
+  assign reopen_valid          = ledger_reopen_valid;
   assign identity_report_ready = ledger_report_ready;
   assign timers_expiry_ready   = expiry_ready;
   assign flight_release_ready  = released_ready;
@@ -320,8 +390,9 @@ module uetnic_sender (
   assign trackers_fresh_ready        = fresh_fetch_ready_i;
   assign trackers_resent_ready       = resent_fetch_ready_i;
   assign trackers_ended_ready        = retirer_ended_ready;
-  assign retirer_retirement_ready    = retirement_ready;
+  assign retirer_retirement_ready    = retiring_ready && end_room;
   assign retirer_completion_ready    = ending_first_ready && !(ending_second_q && intake_refusal_valid);
+  assign retiring_ready              = retirement_ready;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) cut_room_q <= 1'b0;
@@ -391,14 +462,28 @@ module uetnic_sender (
     else completion_waited_q <= completion_valid_q && !completion_ready;
   end
 
+  assign freed_pdc_valid_o = ledger_freed_valid;
+  assign freed_pdc_o       = ledger_freed;
+  assign work_waits_o      = intake_overdue;
+
   always_ff @(posedge clk_i) begin
-    if (scheduler_alarm_valid || timers_alarm_valid) alarm_q <= (scheduler_alarm_valid && (!timers_alarm_valid
-        || (scheduler_alarm < timers_alarm))) ? scheduler_alarm : timers_alarm;
+    if (scheduler_alarm_valid || timers_alarm_valid) work_alarm_q <= (scheduler_alarm_valid &&
+        (!timers_alarm_valid || (scheduler_alarm < timers_alarm))) ? scheduler_alarm : timers_alarm;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) work_alarm_valid_q <= 1'b0;
+    else work_alarm_valid_q <= scheduler_alarm_valid || timers_alarm_valid;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (work_alarm_valid_q || keeper_alarm_valid) alarm_q <= (work_alarm_valid_q && (!keeper_alarm_valid ||
+        (work_alarm_q < keeper_alarm))) ? work_alarm_q : keeper_alarm;
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) alarm_valid_q <= 1'b0;
-    else alarm_valid_q <= scheduler_alarm_valid || timers_alarm_valid;
+    else alarm_valid_q <= work_alarm_valid_q || keeper_alarm_valid;
   end
 
   assign alarm_valid_o = alarm_valid_q;
@@ -406,9 +491,9 @@ module uetnic_sender (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
-    else busy_tap_q <= completion_valid_q || intake_busy || scheduler_busy || cutter_busy || identity_busy ||
-        ledger_busy || timers_busy || flight_busy || walker_busy || transmitter_busy || trackers_busy ||
-        retirer_busy;
+    else busy_tap_q <= completion_valid_q || intake_busy || ends_busy || keeper_busy || scheduler_busy ||
+        cutter_busy || identity_busy || ledger_busy || timers_busy || flight_busy || walker_busy ||
+        transmitter_busy || trackers_busy || retirer_busy;
   end
 
   always_ff @(posedge clk_i) begin
@@ -418,24 +503,29 @@ module uetnic_sender (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) clearing_tap_q <= 1'b0;
-    else clearing_tap_q <= intake_clearing || scheduler_clearing || cutter_clearing || identity_clearing ||
-        ledger_clearing || timers_clearing || flight_clearing || trackers_clearing || retirer_clearing;
+    else clearing_tap_q <= intake_clearing || keeper_clearing || scheduler_clearing || cutter_clearing ||
+        identity_clearing || ledger_clearing || timers_clearing || flight_clearing || trackers_clearing ||
+        retirer_clearing;
   end
 
   assign busy_o             = busy_tap_q;
   assign loading_o          = loading_tap_q;
   assign pdcs_opened_o      = intake_pdcs_opened;
+  assign work_waited_o      = intake_work_waited;
   assign clearing_o         = clearing_tap_q;
   assign acks_received_o    = identity_acks_received;
   assign nacks_received_o   = identity_nacks_received;
+  assign pdcs_reopened_o    = identity_pdcs_reopened;
   assign replies_ignored_o  = identity_replies_ignored;
   assign replies_overflow_o = identity_replies_overflow;
   assign pdcs_failed_o      = ledger_pdcs_failed;
+  assign pdcs_closed_o      = ledger_pdcs_closed;
   assign timeouts_o         = timers_timeouts;
   assign control_dropped_o  = transmitter_control_dropped;
   assign requests_sent_o    = transmitter_requests_sent;
   assign probes_sent_o      = transmitter_probes_sent;
   assign clears_sent_o      = transmitter_clears_sent;
+  assign closes_sent_o      = transmitter_closes_sent;
   assign resends_o          = trackers_resends;
   assign resends_loss_o     = trackers_resends_loss;
   assign resends_nack_o     = trackers_resends_nack;
@@ -452,6 +542,8 @@ module uetnic_sender (
     .free_pdc_valid_i (free_pdc_valid_i),
     .free_pdc_i       (free_pdc_i),
     .free_pdc_ready_o (intake_free_pdc_ready),
+    .granted_i        (granted),
+    .patrols_i        (patrols),
     .store_valid_i    (store_valid_i),
     .store_i          (store_i),
     .posting_valid_o  (intake_posting_valid),
@@ -464,10 +556,55 @@ module uetnic_sender (
     .refusal_valid_o  (intake_refusal_valid),
     .refusal_o        (intake_refusal),
     .refusal_ready_i  (intake_refusal_ready),
+    .lease_valid_o    (intake_lease_valid),
+    .lease_o          (intake_lease),
+    .waiting_o        (intake_waiting),
+    .overdue_o        (intake_overdue),
     .loading_o        (intake_loading),
     .busy_o           (intake_busy),
     .pdcs_opened_o    (intake_pdcs_opened),
+    .work_waited_o    (intake_work_waited),
     .clearing_o       (intake_clearing)
+  );
+
+  uetnic_fifo_ends_2 u_ends (
+    .clk_i       (clk_i),
+    .rst_i       (rst_i),
+    .in_valid_i  (message_end_valid),
+    .in_i        (message_end),
+    .out_valid_o (ends_out_valid),
+    .out_o       (ends_out),
+    .out_ready_i (ends_out_ready),
+    .room_o      (ends_room),
+    .busy_o      (ends_busy)
+  );
+
+  uetnic_keeper u_keeper (
+    .clk_i           (clk_i),
+    .rst_i           (rst_i),
+    .now_i           (now_i),
+    .settings_i      (settings_i),
+    .waiting_i       (intake_waiting),
+    .peer_waits_i    (peer_waits_i),
+    .reply_valid_i   (notice_valid),
+    .reply_i         (notice),
+    .lease_valid_i   (intake_lease_valid),
+    .lease_i         (intake_lease),
+    .ended_valid_i   (ends_out_valid),
+    .ended_i         (ends_out),
+    .ended_ready_o   (keeper_ended_ready),
+    .granted_o       (keeper_granted),
+    .patrols_o       (keeper_patrols),
+    .close_valid_o   (keeper_close_valid),
+    .close_o         (keeper_close),
+    .close_ready_i   (keeper_close_ready),
+    .freeing_valid_o (keeper_freeing_valid),
+    .freeing_o       (keeper_freeing),
+    .freeing_ready_i (keeper_freeing_ready),
+    .alarm_valid_o   (keeper_alarm_valid),
+    .alarm_o         (keeper_alarm),
+    .busy_o          (keeper_busy),
+    .clearing_o      (keeper_clearing)
   );
 
   uetnic_scheduler u_scheduler (
@@ -540,6 +677,11 @@ module uetnic_sender (
     .opening_i          (intake_opening),
     .reply_valid_i      (reply_valid_i),
     .reply_i            (reply_i),
+    .reopen_valid_i     (reopen_valid),
+    .reopen_i           (reopen),
+    .freeing_valid_i    (keeper_freeing_valid),
+    .freeing_i          (keeper_freeing),
+    .freeing_ready_o    (identity_freeing_ready),
     .report_valid_o     (identity_report_valid),
     .report_o           (identity_report),
     .report_ready_i     (identity_report_ready),
@@ -548,6 +690,7 @@ module uetnic_sender (
     .acks_received_o    (identity_acks_received),
     .nacks_received_o   (identity_nacks_received),
     .busy_o             (identity_busy),
+    .pdcs_reopened_o    (identity_pdcs_reopened),
     .replies_ignored_o  (identity_replies_ignored),
     .replies_overflow_o (identity_replies_overflow),
     .clearing_o         (identity_clearing)
@@ -566,6 +709,12 @@ module uetnic_sender (
     .expiry_i         (expiry),
     .expiry_ready_o   (ledger_expiry_ready),
     .room_i           (may_report),
+    .notice_valid_o   (ledger_notice_valid),
+    .notice_o         (ledger_notice),
+    .reopen_valid_o   (ledger_reopen_valid),
+    .reopen_o         (ledger_reopen),
+    .freed_valid_o    (ledger_freed_valid),
+    .freed_o          (ledger_freed),
     .head_valid_o     (ledger_head_valid),
     .head_o           (ledger_head),
     .news_valid_o     (ledger_news_valid),
@@ -580,6 +729,7 @@ module uetnic_sender (
     .job_o            (ledger_job),
     .busy_o           (ledger_busy),
     .pdcs_failed_o    (ledger_pdcs_failed),
+    .pdcs_closed_o    (ledger_pdcs_closed),
     .clearing_o       (ledger_clearing)
   );
 
@@ -652,6 +802,9 @@ module uetnic_sender (
     .answer_ready_o      (transmitter_answer_ready),
     .control_valid_i     (ledger_control_valid),
     .control_i           (ledger_control),
+    .close_valid_i       (keeper_close_valid),
+    .close_i             (keeper_close),
+    .close_ready_o       (transmitter_close_ready),
     .opening_valid_i     (intake_opening_valid),
     .opening_i           (intake_opening),
     .goal_valid_i        (intake_goal_valid),
@@ -672,7 +825,8 @@ module uetnic_sender (
     .busy_o              (transmitter_busy),
     .requests_sent_o     (transmitter_requests_sent),
     .probes_sent_o       (transmitter_probes_sent),
-    .clears_sent_o       (transmitter_clears_sent)
+    .clears_sent_o       (transmitter_clears_sent),
+    .closes_sent_o       (transmitter_closes_sent)
   );
 
   uetnic_trackers u_trackers (

@@ -62,6 +62,13 @@ module uetnic_settings_registers (
   logic [23:0]  shortage_time_q;
   // Timeouts in a row, without progress, after which a PDC fails.
   logic [7:0]   max_retries_q;
+  // Patrols without work after which the card closes a PDC that it opened.
+  logic [15:0]  idle_patrols_q;
+  // The pause between patrols, which age all PDCs. No packet may stay in the network longer.
+  logic [31:0]  patrol_time_q;
+  // Patrols after which a silent peer's PDC is freed, and work that waits for a PDC fails. They must outlast
+  // every peer's retries.
+  logic [23:0]  stale_patrols_q;
   // The card's address. An IPv4 address is followed by zeros.
   logic [31:0]  ip_0_q;
   logic [31:0]  ip_1_q;
@@ -90,6 +97,9 @@ module uetnic_settings_registers (
   logic [23:0]  field_retry_time;
   logic [23:0]  field_shortage_time;
   logic [7:0]   field_max_retries;
+  logic [31:0]  field_patrol_time;
+  logic [15:0]  field_idle_patrols;
+  logic [23:0]  field_stale_patrols;
   // Zero unless the read was of a register here.
   logic [31:0]  answer_q;
 
@@ -212,6 +222,21 @@ module uetnic_settings_registers (
   end
 
   always_ff @(posedge clk_i) begin
+    if (rst_i) idle_patrols_q <= 16'd16;
+    else if (writing && (write_i.address[6:2] == 5'd13)) idle_patrols_q <= write_i.value[31:16];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) patrol_time_q <= 32'h7080;
+    else if (writing && (write_i.address[6:2] == 5'd14)) patrol_time_q <= write_i.value;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) stale_patrols_q <= 24'd192;
+    else if (writing && (write_i.address[6:2] == 5'd15)) stale_patrols_q <= write_i.value[23:0];
+  end
+
+  always_ff @(posedge clk_i) begin
     if (rst_i) ip_0_q <= 32'd0;
     else if (writing && (write_i.address[6:2] == 5'd16)) ip_0_q <= write_i.value;
   end
@@ -231,11 +256,12 @@ module uetnic_settings_registers (
     else if (writing && (write_i.address[6:2] == 5'd19)) ip_3_q <= write_i.value;
   end
 
-  assign words                      = {ip_3_q, ip_2_q, ip_1_q, ip_0_q, 88'd0, max_retries_q, 8'd0,
-      shortage_time_q, 8'd0, retry_time_q, 8'd0, probe_time_q, 8'd0, reorder_time_q, 12'd0, link_rate_q,
-      seed_1_q, seed_0_q, ack_bytes_q, 2'd0, dscp_trimmed_last_q, 2'd0, dscp_trimmed_q, 10'd0, dscp_control_q,
-      2'd0, dscp_resend_q, 2'd0, dscp_data_q, 13'd0, priority_q, 4'd0, vlan_q, udp_port_q, mac_1_q, mac_0_q,
-      7'd0, ipv6_q, 6'd0, mtu_q, 6'd0, protection_q, 7'd0, enable_q};
+  assign words                      = {ip_3_q, ip_2_q, ip_1_q, ip_0_q, 8'd0, stale_patrols_q, patrol_time_q,
+      idle_patrols_q, 8'd0, max_retries_q, 8'd0, shortage_time_q, 8'd0, retry_time_q, 8'd0, probe_time_q,
+      8'd0, reorder_time_q, 12'd0, link_rate_q, seed_1_q, seed_0_q, ack_bytes_q, 2'd0, dscp_trimmed_last_q,
+      2'd0, dscp_trimmed_q, 10'd0, dscp_control_q, 2'd0, dscp_resend_q, 2'd0, dscp_data_q, 13'd0, priority_q,
+      4'd0, vlan_q, udp_port_q, mac_1_q, mac_0_q, 7'd0, ipv6_q, 6'd0, mtu_q, 6'd0, protection_q, 7'd0,
+      enable_q};
   assign field_enable               = words[0];
   assign field_protection           = words[9:8];
   assign field_mac                  = words[79:32];
@@ -258,6 +284,9 @@ module uetnic_settings_registers (
   assign field_retry_time           = words[375:352];
   assign field_shortage_time        = words[407:384];
   assign field_max_retries          = words[423:416];
+  assign field_patrol_time          = words[479:448];
+  assign field_idle_patrols         = words[447:432];
+  assign field_stale_patrols        = words[503:480];
   assign values_o.enable            = field_enable;
   assign values_o.ipv6              = field_ipv6;
   assign values_o.mtu               = field_mtu;
@@ -279,6 +308,9 @@ module uetnic_settings_registers (
   assign values_o.retry_time        = field_retry_time;
   assign values_o.shortage_time     = field_shortage_time;
   assign values_o.max_retries       = field_max_retries;
+  assign values_o.patrol_time       = field_patrol_time;
+  assign values_o.idle_patrols      = field_idle_patrols;
+  assign values_o.stale_patrols     = field_stale_patrols;
   assign values_o.ip                = field_ip;
 
   always_ff @(posedge clk_i) begin

@@ -97,7 +97,7 @@ module uetnic_timers (
   assign timers_next.retries   = expires ? (probing ? timers_state.retries : (timers_state.retries + 8'd1)) :
       event_q.news.shortage ? 8'd0 : restarts ? 8'd0 : timers_state.retries;
   assign timers_next.refusals  = expires ? timers_state.refusals : event_q.news.shortage ?
-      (timers_state.refusals + {10'd0, event_q.news.no_pdc && !timers_state.refusals[10]}) : restarts ? 11'd0
+      (timers_state.refusals + {13'd0, event_q.news.no_pdc && !timers_state.refusals[13]}) : restarts ? 14'd0
       : timers_state.refusals;
   assign timers_next.backoff   = expires ? (probing ? timers_state.backoff : (timers_state.retries < 8'd6) ?
       (timers_state.backoff << 1) : timers_state.backoff) : event_q.news.shortage ? {6'd0,
@@ -153,9 +153,9 @@ module uetnic_timers (
       expired_q.pdc             <= timers_index;
       expired_q.probe           <= probing;
       expired_q.timeout         <= !probing;
-      expired_q.failure.outcome <= timers_state.refusals[10] ? 4'd3 : (!probing && (timers_state.retries >=
+      expired_q.failure.outcome <= timers_state.refusals[13] ? 4'd3 : (!probing && (timers_state.retries >=
           settings_i.max_retries)) ? 4'd2 : 4'd0;
-      expired_q.failure.code    <= timers_state.refusals[10] ? 8'd4 : 8'd0;
+      expired_q.failure.code    <= timers_state.refusals[13] ? 8'd4 : 8'd0;
     end
   end
 

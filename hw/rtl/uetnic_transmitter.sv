@@ -27,8 +27,11 @@ module uetnic_transmitter (
   output logic                        answer_ready_o,
   input  logic                        control_valid_i,
   input  uetnic_pkg::control_t        control_i,
+  input  logic                        close_valid_i,
+  input  uetnic_pkg::farewell_t       close_i,
+  output logic                        close_ready_o,
   input  logic                        opening_valid_i,
-  input  uetnic_pkg::opening_w290_t   opening_i,
+  input  uetnic_pkg::opening_w258_t   opening_i,
   input  logic                        goal_valid_i,
   input  uetnic_pkg::slot_goal_t      goal_i,
   input  logic                        naming_valid_i,
@@ -47,7 +50,8 @@ module uetnic_transmitter (
   output logic                        busy_o,
   output logic                        requests_sent_o,
   output logic                        probes_sent_o,
-  output logic                        clears_sent_o
+  output logic                        clears_sent_o,
+  output logic                        closes_sent_o
 );
 
   logic                   fresh_ready;
@@ -55,11 +59,12 @@ module uetnic_transmitter (
   logic                   resent_ready;
   logic                   resent_beat_ready;
   logic                   answer_ready;
-  logic                   control_room;
+  logic                   controls_fits;
   logic                   controls_out_valid;
   uetnic_pkg::control_t   controls_out;
   logic                   controls_out_ready;
   logic                   controls_room;
+  logic                   close_ready;
   logic                   link_open;
   logic                   yielding_ready;
   logic                   next_order_valid;
@@ -115,8 +120,9 @@ module uetnic_transmitter (
   logic                   requests_sent_tap_q;
   logic                   probes_sent_tap_q;
   logic                   clears_sent_tap_q;
+  logic                   closes_sent_tap_q;
 
-  (* ram_style = "block" *) logic [48:0] namings [1024];
+  (* ram_style = "block" *) logic [80:0] namings [1024];
 
   (* ram_style = "block" *) logic [31:0] heads [1024];
 
@@ -128,33 +134,38 @@ module uetnic_transmitter (
   assign fresh_ready_o             = fresh_ready;
   assign fresh_beat_ready          = emitter_fresh_ready;
   assign fresh_beat_ready_o        = fresh_beat_ready;
-  assign resent_ready              = next_order_ready && !controls_out_valid;
+  assign resent_ready              = next_order_ready && !controls_out_valid && !close_valid_i;
   assign resent_ready_o            = resent_ready;
   assign resent_beat_ready         = emitter_resent_ready;
   assign resent_beat_ready_o       = resent_beat_ready;
   assign answer_ready              = next_packet_ready;
   assign answer_ready_o            = answer_ready;
-  assign control_room              = controls_room;
+  assign controls_fits             = controls_room;
   assign controls_out_ready        = next_order_ready;
+  assign close_ready               = next_order_ready && !controls_out_valid;
+  assign close_ready_o             = close_ready;
   assign link_open                 = link_pacer_open;
-  assign yielding_ready            = next_order_ready && !controls_out_valid && !resent_valid_i;
+  assign yielding_ready            = next_order_ready && !controls_out_valid && !close_valid_i &&
+      !resent_valid_i;
   assign next_order_valid          = (fresh_valid_i && !resent_arriving_i) || controls_out_valid ||
-      resent_valid_i;
-  assign next_order.control        = controls_out_valid;
+      close_valid_i || resent_valid_i;
+  assign next_order.control        = controls_out_valid || close_valid_i;
   assign next_order.probe          = controls_out_valid && controls_out.probe;
-  assign next_order.resent         = controls_out_valid ? 1'b0 : resent_valid_i;
-  assign next_order.unreadable     = controls_out_valid ? 1'b0 : resent_valid_i ? resent_i.failed :
-      fresh_i.failed;
-  assign next_order.packet.pdc     = controls_out_valid ? controls_out.pdc : resent_valid_i ?
-      resent_i.meta.pdc : fresh_i.meta.pdc;
-  assign next_order.packet.tracker = controls_out_valid ? fresh_i.meta.tracker : resent_valid_i ?
-      resent_i.meta.tracker : fresh_i.meta.tracker;
-  assign next_order.packet.offset  = controls_out_valid ? fresh_i.meta.offset : resent_valid_i ?
-      resent_i.meta.offset : fresh_i.meta.offset;
-  assign next_order.packet.ack_now = controls_out_valid ? fresh_i.meta.ack_now : resent_valid_i ?
-      resent_i.meta.ack_now : fresh_i.meta.ack_now;
-  assign next_order.packet.piece   = controls_out_valid ? fresh_i.meta.piece : resent_valid_i ?
-      resent_i.meta.piece : fresh_i.meta.piece;
+  assign next_order.close          = controls_out_valid ? 1'b0 : close_valid_i;
+  assign next_order.resent         = controls_out_valid ? 1'b0 : close_valid_i ? close_i.again :
+      resent_valid_i;
+  assign next_order.unreadable     = controls_out_valid ? 1'b0 : close_valid_i ? 1'b0 : resent_valid_i ?
+      resent_i.failed : fresh_i.failed;
+  assign next_order.packet.pdc     = controls_out_valid ? controls_out.pdc : close_valid_i ? close_i.pdc :
+      resent_valid_i ? resent_i.meta.pdc : fresh_i.meta.pdc;
+  assign next_order.packet.tracker = controls_out_valid ? fresh_i.meta.tracker : close_valid_i ?
+      fresh_i.meta.tracker : resent_valid_i ? resent_i.meta.tracker : fresh_i.meta.tracker;
+  assign next_order.packet.offset  = controls_out_valid ? fresh_i.meta.offset : close_valid_i ?
+      fresh_i.meta.offset : resent_valid_i ? resent_i.meta.offset : fresh_i.meta.offset;
+  assign next_order.packet.ack_now = controls_out_valid ? fresh_i.meta.ack_now : close_valid_i ?
+      fresh_i.meta.ack_now : resent_valid_i ? resent_i.meta.ack_now : fresh_i.meta.ack_now;
+  assign next_order.packet.piece   = controls_out_valid ? fresh_i.meta.piece : close_valid_i ?
+      fresh_i.meta.piece : resent_valid_i ? resent_i.meta.piece : fresh_i.meta.piece;
   assign next_order_ready          = spaced_ready && !spaced_recent_q[0];
   assign room                      = requests_room;
 
@@ -225,11 +236,14 @@ module uetnic_transmitter (
   assign pds_header     = {uetnic_pkg::PdsTypeRudReq, uetnic_pkg::PdsNextStandardRequest, 2'd0,
       brief_q.order.resent, brief_q.order.packet.ack_now, !brief_q.naming.established, 2'd0, clear_offset[15]
       ? clear_offset : 16'hffff, brief_q.naming.start + brief_q.order.packet.offset, spdcid,
-      brief_q.naming.established ? brief_q.naming.remote : {4'd0, brief_q.order.packet.offset[11:0]}};
+      brief_q.naming.established ? brief_q.naming.remote : {4'd0, brief_q.order.packet.offset[11:0] -
+      brief_q.naming.base[11:0]}};
   assign head_psn       = brief_q.naming.start + brief_q.head;
   assign control_header = {uetnic_pkg::PdsTypeControl, brief_q.order.probe ? uetnic_pkg::PdsCtlProbe :
-      uetnic_pkg::PdsCtlClearCommand, 3'd0, brief_q.order.probe, 3'd0, brief_q.order.probe ? now_i[21:6] :
-      16'd0, 32'd0, spdcid, brief_q.naming.remote, head_psn - {31'd0, !brief_q.order.probe}};
+      brief_q.order.close ? uetnic_pkg::PdsCtlCloseCommand : uetnic_pkg::PdsCtlClearCommand, 2'd0,
+      brief_q.order.resent, brief_q.order.probe || brief_q.order.close, 3'd0, brief_q.order.probe ?
+      now_i[21:6] : 16'd0, brief_q.order.close ? head_psn : 32'd0, spdcid, brief_q.naming.remote,
+      brief_q.order.close ? 32'd0 : (head_psn - {31'd0, !brief_q.order.probe})};
   assign first_piece    = !(|brief_q.order.packet.piece.position);
   assign ses_header     = {2'd0, uetnic_pkg::SesOpWrite, 3'd1, brief_q.order.unreadable, 2'd2,
       brief_q.order.packet.piece.last, first_piece, {4'd0, brief_q.order.packet.piece.ticket.slot} + 16'd1,
@@ -275,7 +289,7 @@ module uetnic_transmitter (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) control_dropped_tap_q <= 1'b0;
-    else control_dropped_tap_q <= control_valid_i && !control_room;
+    else control_dropped_tap_q <= control_valid_i && !controls_fits;
   end
 
   always_ff @(posedge clk_i) begin
@@ -296,7 +310,12 @@ module uetnic_transmitter (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) clears_sent_tap_q <= 1'b0;
-    else clears_sent_tap_q <= chosen_valid_q && chosen_q.control && !chosen_q.probe;
+    else clears_sent_tap_q <= chosen_valid_q && chosen_q.control && !(chosen_q.probe || chosen_q.close);
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) closes_sent_tap_q <= 1'b0;
+    else closes_sent_tap_q <= chosen_valid_q && chosen_q.close;
   end
 
   assign control_dropped_o = control_dropped_tap_q;
@@ -304,6 +323,7 @@ module uetnic_transmitter (
   assign requests_sent_o   = requests_sent_tap_q;
   assign probes_sent_o     = probes_sent_tap_q;
   assign clears_sent_o     = clears_sent_tap_q;
+  assign closes_sent_o     = closes_sent_tap_q;
 
   always_ff @(posedge clk_i) begin
     if (naming_valid_i) namings[naming_i.pdc] <= naming_i.naming;
@@ -324,7 +344,7 @@ module uetnic_transmitter (
   uetnic_fifo_controls u_controls (
     .clk_i       (clk_i),
     .rst_i       (rst_i),
-    .in_valid_i  (control_valid_i && control_room),
+    .in_valid_i  (control_valid_i && controls_fits),
     .in_i        (control_i),
     .out_valid_o (controls_out_valid),
     .out_o       (controls_out),
@@ -351,24 +371,25 @@ module uetnic_transmitter (
     .in_valid_i  (brief_valid_q),
     .in_i        ({!brief_q.order.control, brief_q.order.resent, brief_q.order.unreadable,
         brief_q.parties.mac, brief_q.parties.ip, brief_q.parties.origin.domain, 2'd3,
-        brief_q.order.packet.pdc[7:0], path_q, brief_q.order.control, brief_q.order.resent, length_q,
-        ses_header[7:0], ses_header[15:8], ses_header[23:16], ses_header[31:24], ses_header[39:32],
-        ses_header[47:40], ses_header[55:48], ses_header[63:56], ses_header[71:64], ses_header[79:72],
-        ses_header[87:80], ses_header[95:88], ses_header[103:96], ses_header[111:104], ses_header[119:112],
-        ses_header[127:120], ses_header[135:128], ses_header[143:136], ses_header[151:144],
-        ses_header[159:152], ses_header[167:160], ses_header[175:168], ses_header[183:176],
-        ses_header[191:184], ses_header[199:192], ses_header[207:200], ses_header[215:208],
-        ses_header[223:216], ses_header[231:224], ses_header[239:232], ses_header[247:240],
-        ses_header[255:248], ses_header[263:256], ses_header[271:264], ses_header[279:272],
-        ses_header[287:280], ses_header[295:288], ses_header[303:296], ses_header[311:304],
-        ses_header[319:312], brief_q.order.control ? {control_header[7:0], control_header[15:8],
-        control_header[23:16], control_header[31:24], control_header[39:32], control_header[47:40],
-        control_header[55:48], control_header[63:56], control_header[71:64], control_header[79:72],
-        control_header[87:80], control_header[95:88], control_header[103:96], control_header[111:104],
-        control_header[119:112], control_header[127:120]} : {ses_header[327:320], ses_header[335:328],
-        ses_header[343:336], ses_header[351:344], pds_header[7:0], pds_header[15:8], pds_header[23:16],
-        pds_header[31:24], pds_header[39:32], pds_header[47:40], pds_header[55:48], pds_header[63:56],
-        pds_header[71:64], pds_header[79:72], pds_header[87:80], pds_header[95:88]}}),
+        brief_q.order.packet.pdc[7:0], path_q, brief_q.order.control, brief_q.order.resent &&
+        !brief_q.order.control, length_q, ses_header[7:0], ses_header[15:8], ses_header[23:16],
+        ses_header[31:24], ses_header[39:32], ses_header[47:40], ses_header[55:48], ses_header[63:56],
+        ses_header[71:64], ses_header[79:72], ses_header[87:80], ses_header[95:88], ses_header[103:96],
+        ses_header[111:104], ses_header[119:112], ses_header[127:120], ses_header[135:128],
+        ses_header[143:136], ses_header[151:144], ses_header[159:152], ses_header[167:160],
+        ses_header[175:168], ses_header[183:176], ses_header[191:184], ses_header[199:192],
+        ses_header[207:200], ses_header[215:208], ses_header[223:216], ses_header[231:224],
+        ses_header[239:232], ses_header[247:240], ses_header[255:248], ses_header[263:256],
+        ses_header[271:264], ses_header[279:272], ses_header[287:280], ses_header[295:288],
+        ses_header[303:296], ses_header[311:304], ses_header[319:312], brief_q.order.control ?
+        {control_header[7:0], control_header[15:8], control_header[23:16], control_header[31:24],
+        control_header[39:32], control_header[47:40], control_header[55:48], control_header[63:56],
+        control_header[71:64], control_header[79:72], control_header[87:80], control_header[95:88],
+        control_header[103:96], control_header[111:104], control_header[119:112], control_header[127:120]} :
+        {ses_header[327:320], ses_header[335:328], ses_header[343:336], ses_header[351:344], pds_header[7:0],
+        pds_header[15:8], pds_header[23:16], pds_header[31:24], pds_header[39:32], pds_header[47:40],
+        pds_header[55:48], pds_header[63:56], pds_header[71:64], pds_header[79:72], pds_header[87:80],
+        pds_header[95:88]}}),
     .out_valid_o (requests_out_valid),
     .out_o       (requests_out),
     .out_ready_i (requests_out_ready),
@@ -410,6 +431,6 @@ module uetnic_transmitter (
 
   // Read only in part, or not at all.
   logic unused_bits;
-  assign unused_bits = ^{now_i, fresh_arriving_i, opening_i, brief_q};
+  assign unused_bits = ^{now_i, fresh_arriving_i, close_i, brief_q};
 
 endmodule

@@ -76,6 +76,8 @@ module uetnic_transport (
   output logic                         pdcs_accepted_o,
   output logic                         rx_bad_pdc_o,
   output logic                         rx_no_buffer_o,
+  output logic                         pdcs_released_o,
+  output logic                         pdcs_expired_o,
   output logic                         requests_received_o,
   output logic                         requests_refused_o,
   output logic                         rx_duplicates_o,
@@ -83,22 +85,27 @@ module uetnic_transport (
   output logic                         answers_dropped_o,
   output logic                         acks_sent_o,
   output logic                         nacks_sent_o,
+  output logic                         closes_asked_o,
   output logic                         bad_doorbells_o,
   output logic                         bad_slots_o,
   output logic                         work_fetched_o,
   output logic                         completions_o,
   output logic                         error_completions_o,
   output logic                         pdcs_opened_o,
+  output logic                         work_waited_o,
   output logic                         acks_received_o,
   output logic                         nacks_received_o,
+  output logic                         pdcs_reopened_o,
   output logic                         replies_ignored_o,
   output logic                         replies_overflow_o,
   output logic                         pdcs_failed_o,
+  output logic                         pdcs_closed_o,
   output logic                         timeouts_o,
   output logic                         control_dropped_o,
   output logic                         requests_sent_o,
   output logic                         probes_sent_o,
   output logic                         clears_sent_o,
+  output logic                         closes_sent_o,
   output logic                         resends_o,
   output logic                         resends_loss_o,
   output logic                         resends_nack_o,
@@ -111,15 +118,17 @@ module uetnic_transport (
 );
 
   logic [55:0]                    now_q;
-  logic                           free_pdcs_free_valid;
-  logic [9:0]                     free_pdcs_free;
-  logic                           free_pdcs_free_ready;
-  logic                           sender_has_pdc;
-  logic                           free_pdc_yes_ready;
-  logic                           free_pdc_no_ready;
-  logic                           spare_pdc_valid_q;
-  logic [9:0]                     spare_pdc_q;
-  logic                           spare_pdc_ready;
+  logic [9:0]                     sender_freed;
+  logic                           sender_freed_valid;
+  logic [9:0]                     receiver_freed;
+  logic                           receiver_freed_valid;
+  logic                           pdcs_receiver_pdc_valid;
+  logic [9:0]                     pdcs_receiver_pdc;
+  logic                           receiver_pdc_ready;
+  logic                           pdcs_sender_pdc_valid;
+  logic [9:0]                     pdcs_sender_pdc;
+  logic                           pdcs_sender_pdc_ready;
+  logic                           work_waits;
   logic                           receive_out_valid;
   uetnic_pkg::beat_t              receive_out;
   logic                           receive_arrival_valid;
@@ -141,6 +150,11 @@ module uetnic_transport (
   logic                           receiver_answer_ready;
   logic                           receiver_reply_valid;
   uetnic_pkg::reply_t             receiver_reply;
+  logic                           receiver_freed_pdc_valid;
+  logic [9:0]                     receiver_freed_pdc;
+  logic                           receiver_peer_waits;
+  logic                           receiver_alarm_valid;
+  logic [55:0]                    receiver_alarm;
   uetnic_pkg::descriptor_t        data_writer;
   logic                           data_writer_valid;
   logic                           data_writer_ready;
@@ -222,6 +236,9 @@ module uetnic_transport (
   logic                           sender_completion_valid;
   uetnic_pkg::completion_t        sender_completion;
   logic                           sender_completion_ready;
+  logic                           sender_freed_pdc_valid;
+  logic [9:0]                     sender_freed_pdc;
+  logic                           sender_work_waits;
   logic                           sender_alarm_valid;
   logic [55:0]                    sender_alarm;
   uetnic_pkg::descriptor_t        data_reader0;
@@ -274,8 +291,11 @@ module uetnic_transport (
   uetnic_pkg::descriptor_w110_t   data_write_desc;
   logic                           data_write_desc_ready;
   logic                           data_write_desc_waited_q;
+  logic [55:0]                    alarm_q;
+  logic                           alarm_valid_q;
   logic [47:0]                    deadline_cycle;
   logic                           deadline_near;
+  logic                           pdcs_busy;
   logic                           receive_busy;
   logic                           receive_rx_frames;
   logic                           receive_rx_bad_fcs;
@@ -294,6 +314,8 @@ module uetnic_transport (
   logic                           receiver_pdcs_accepted;
   logic                           receiver_rx_bad_pdc;
   logic                           receiver_rx_no_buffer;
+  logic                           receiver_pdcs_released;
+  logic                           receiver_pdcs_expired;
   logic                           receiver_requests_received;
   logic                           receiver_requests_refused;
   logic                           receiver_rx_duplicates;
@@ -302,6 +324,7 @@ module uetnic_transport (
   logic                           receiver_answers_dropped;
   logic                           receiver_acks_sent;
   logic                           receiver_nacks_sent;
+  logic                           receiver_closes_asked;
   logic                           receive_buffer_busy;
   logic                           receive_buffer_clearing;
   logic                           rings_busy;
@@ -315,17 +338,21 @@ module uetnic_transport (
   logic                           sender_busy;
   logic                           sender_loading;
   logic                           sender_pdcs_opened;
+  logic                           sender_work_waited;
   logic                           sender_clearing;
   logic                           sender_acks_received;
   logic                           sender_nacks_received;
+  logic                           sender_pdcs_reopened;
   logic                           sender_replies_ignored;
   logic                           sender_replies_overflow;
   logic                           sender_pdcs_failed;
+  logic                           sender_pdcs_closed;
   logic                           sender_timeouts;
   logic                           sender_control_dropped;
   logic                           sender_requests_sent;
   logic                           sender_probes_sent;
   logic                           sender_clears_sent;
+  logic                           sender_closes_sent;
   logic                           sender_resends;
   logic                           sender_resends_loss;
   logic                           sender_resends_nack;
@@ -351,21 +378,13 @@ module uetnic_transport (
     now_q <= time_i;
   end
 
-  assign free_pdcs_free_ready = sender_has_pdc ? free_pdc_yes_ready : free_pdc_no_ready;
-  assign sender_has_pdc       = spare_pdc_valid_q;
-  assign free_pdc_yes_ready   = receiver_free_pdc_ready;
-  assign free_pdc_no_ready    = !spare_pdc_valid_q || spare_pdc_ready;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) spare_pdc_valid_q <= 1'b0;
-    else if (free_pdc_no_ready) spare_pdc_valid_q <= free_pdcs_free_valid && !sender_has_pdc;
-  end
-
-  always_ff @(posedge clk_i) begin
-    if (free_pdcs_free_valid && !sender_has_pdc && free_pdc_no_ready) spare_pdc_q <= free_pdcs_free;
-  end
-
-  assign spare_pdc_ready                 = sender_free_pdc_ready;
+  assign sender_freed                    = sender_freed_pdc;
+  assign sender_freed_valid              = sender_freed_pdc_valid;
+  assign receiver_freed                  = receiver_freed_pdc;
+  assign receiver_freed_valid            = receiver_freed_pdc_valid;
+  assign receiver_pdc_ready              = receiver_free_pdc_ready;
+  assign pdcs_sender_pdc_ready           = sender_free_pdc_ready;
+  assign work_waits                      = sender_work_waits;
   assign kept                            = receive_buffer_kept;
   assign kept_valid                      = receive_buffer_kept_valid;
   assign placed                          = receive_buffer_done;
@@ -504,6 +523,17 @@ module uetnic_transport (
 
   assign data_ram_data0_o = data_writer_data0;
   assign data_ram_data1_o = data_writer_data1;
+
+  always_ff @(posedge clk_i) begin
+    if (sender_alarm_valid || receiver_alarm_valid) alarm_q <= (sender_alarm_valid && (!receiver_alarm_valid
+        || (sender_alarm < receiver_alarm))) ? sender_alarm : receiver_alarm;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) alarm_valid_q <= 1'b0;
+    else alarm_valid_q <= sender_alarm_valid || receiver_alarm_valid;
+  end
+
   assign deadline_o       = deadline_cycle;
   assign alarm_near_o     = deadline_near;
   assign key_miss_valid_o = receive_miss_valid;
@@ -511,8 +541,8 @@ module uetnic_transport (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
-    else busy_tap_q <= receive_busy || receiver_busy || receive_buffer_busy || rings_busy || sender_busy ||
-        resent_payload_busy || fresh_payload_busy || transmit_busy || dma_errors_busy;
+    else busy_tap_q <= pdcs_busy || receive_busy || receiver_busy || receive_buffer_busy || rings_busy ||
+        sender_busy || resent_payload_busy || fresh_payload_busy || transmit_busy || dma_errors_busy;
   end
 
   always_ff @(posedge clk_i) begin
@@ -543,6 +573,8 @@ module uetnic_transport (
   assign pdcs_accepted_o     = receiver_pdcs_accepted;
   assign rx_bad_pdc_o        = receiver_rx_bad_pdc;
   assign rx_no_buffer_o      = receiver_rx_no_buffer;
+  assign pdcs_released_o     = receiver_pdcs_released;
+  assign pdcs_expired_o      = receiver_pdcs_expired;
   assign requests_received_o = receiver_requests_received;
   assign requests_refused_o  = receiver_requests_refused;
   assign rx_duplicates_o     = receiver_rx_duplicates;
@@ -550,22 +582,27 @@ module uetnic_transport (
   assign answers_dropped_o   = receiver_answers_dropped;
   assign acks_sent_o         = receiver_acks_sent;
   assign nacks_sent_o        = receiver_nacks_sent;
+  assign closes_asked_o      = receiver_closes_asked;
   assign bad_doorbells_o     = rings_bad_doorbells;
   assign bad_slots_o         = rings_bad_slots;
   assign work_fetched_o      = rings_work_fetched;
   assign completions_o       = rings_completions;
   assign error_completions_o = rings_error_completions;
   assign pdcs_opened_o       = sender_pdcs_opened;
+  assign work_waited_o       = sender_work_waited;
   assign acks_received_o     = sender_acks_received;
   assign nacks_received_o    = sender_nacks_received;
+  assign pdcs_reopened_o     = sender_pdcs_reopened;
   assign replies_ignored_o   = sender_replies_ignored;
   assign replies_overflow_o  = sender_replies_overflow;
   assign pdcs_failed_o       = sender_pdcs_failed;
+  assign pdcs_closed_o       = sender_pdcs_closed;
   assign timeouts_o          = sender_timeouts;
   assign control_dropped_o   = sender_control_dropped;
   assign requests_sent_o     = sender_requests_sent;
   assign probes_sent_o       = sender_probes_sent;
   assign clears_sent_o       = sender_clears_sent;
+  assign closes_sent_o       = sender_closes_sent;
   assign resends_o           = sender_resends;
   assign resends_loss_o      = sender_resends_loss;
   assign resends_nack_o      = sender_resends_nack;
@@ -576,14 +613,20 @@ module uetnic_transport (
   assign dma_read_errors_o   = dma_errors_dma_read_errors;
   assign dma_write_errors_o  = dma_errors_dma_write_errors;
 
-  uetnic_pool u_free_pdcs (
-    .clk_i            (clk_i),
-    .rst_i            (rst_i),
-    .returned_valid_i (1'b0),
-    .returned_i       (10'd0),
-    .free_valid_o     (free_pdcs_free_valid),
-    .free_o           (free_pdcs_free),
-    .free_ready_i     (free_pdcs_free_ready)
+  uetnic_pdc_dealer u_pdcs (
+    .clk_i                  (clk_i),
+    .rst_i                  (rst_i),
+    .sender_freed_valid_i   (sender_freed_valid),
+    .sender_freed_i         (sender_freed),
+    .receiver_freed_valid_i (receiver_freed_valid),
+    .receiver_freed_i       (receiver_freed),
+    .receiver_pdc_valid_o   (pdcs_receiver_pdc_valid),
+    .receiver_pdc_o         (pdcs_receiver_pdc),
+    .receiver_pdc_ready_i   (receiver_pdc_ready),
+    .sender_pdc_valid_o     (pdcs_sender_pdc_valid),
+    .sender_pdc_o           (pdcs_sender_pdc),
+    .sender_pdc_ready_i     (pdcs_sender_pdc_ready),
+    .busy_o                 (pdcs_busy)
   );
 
   uetnic_port_receive u_receive (
@@ -622,7 +665,7 @@ module uetnic_transport (
     .clk_i               (clk_i),
     .rst_i               (rst_i),
     .settings_i          (settings_i),
-    .now_i               (now_q[23:0]),
+    .now_i               (now_q),
     .store_valid_i       (store_valid_i),
     .store_i             (store_i),
     .kept_valid_i        (kept_valid),
@@ -634,17 +677,23 @@ module uetnic_transport (
     .placed_valid_i      (placed_valid),
     .placed_i            (placed),
     .placed_ready_o      (receiver_placed_ready),
-    .free_pdc_valid_i    (free_pdcs_free_valid && sender_has_pdc),
-    .free_pdc_i          (free_pdcs_free),
+    .free_pdc_valid_i    (pdcs_receiver_pdc_valid),
+    .free_pdc_i          (pdcs_receiver_pdc),
     .free_pdc_ready_o    (receiver_free_pdc_ready),
     .placement_valid_o   (receiver_placement_valid),
     .placement_o         (receiver_placement),
     .placement_ready_i   (receiver_placement_ready),
+    .work_waits_i        (work_waits),
     .answer_valid_o      (receiver_answer_valid),
     .answer_o            (receiver_answer),
     .answer_ready_i      (receiver_answer_ready),
     .reply_valid_o       (receiver_reply_valid),
     .reply_o             (receiver_reply),
+    .freed_pdc_valid_o   (receiver_freed_pdc_valid),
+    .freed_pdc_o         (receiver_freed_pdc),
+    .peer_waits_o        (receiver_peer_waits),
+    .alarm_valid_o       (receiver_alarm_valid),
+    .alarm_o             (receiver_alarm),
     .rx_trimmed_o        (receiver_rx_trimmed),
     .rx_unsupported_o    (receiver_rx_unsupported),
     .clearing_o          (receiver_clearing),
@@ -652,6 +701,8 @@ module uetnic_transport (
     .pdcs_accepted_o     (receiver_pdcs_accepted),
     .rx_bad_pdc_o        (receiver_rx_bad_pdc),
     .rx_no_buffer_o      (receiver_rx_no_buffer),
+    .pdcs_released_o     (receiver_pdcs_released),
+    .pdcs_expired_o      (receiver_pdcs_expired),
     .requests_received_o (receiver_requests_received),
     .requests_refused_o  (receiver_requests_refused),
     .rx_duplicates_o     (receiver_rx_duplicates),
@@ -659,7 +710,8 @@ module uetnic_transport (
     .loading_o           (receiver_loading),
     .answers_dropped_o   (receiver_answers_dropped),
     .acks_sent_o         (receiver_acks_sent),
-    .nacks_sent_o        (receiver_nacks_sent)
+    .nacks_sent_o        (receiver_nacks_sent),
+    .closes_asked_o      (receiver_closes_asked)
   );
 
   uetnic_dma_buffer u_receive_buffer (
@@ -753,9 +805,10 @@ module uetnic_transport (
     .work_valid_i         (rings_work_valid),
     .work_i               (rings_work),
     .work_ready_o         (sender_work_ready),
-    .free_pdc_valid_i     (spare_pdc_valid_q),
-    .free_pdc_i           (spare_pdc_q),
+    .free_pdc_valid_i     (pdcs_sender_pdc_valid),
+    .free_pdc_i           (pdcs_sender_pdc),
     .free_pdc_ready_o     (sender_free_pdc_ready),
+    .peer_waits_i         (receiver_peer_waits),
     .reply_valid_i        (receiver_reply_valid),
     .reply_i              (receiver_reply),
     .answer_valid_i       (receiver_answer_valid),
@@ -790,22 +843,29 @@ module uetnic_transport (
     .completion_valid_o   (sender_completion_valid),
     .completion_o         (sender_completion),
     .completion_ready_i   (sender_completion_ready),
+    .freed_pdc_valid_o    (sender_freed_pdc_valid),
+    .freed_pdc_o          (sender_freed_pdc),
+    .work_waits_o         (sender_work_waits),
     .alarm_valid_o        (sender_alarm_valid),
     .alarm_o              (sender_alarm),
     .busy_o               (sender_busy),
     .loading_o            (sender_loading),
     .pdcs_opened_o        (sender_pdcs_opened),
+    .work_waited_o        (sender_work_waited),
     .clearing_o           (sender_clearing),
     .acks_received_o      (sender_acks_received),
     .nacks_received_o     (sender_nacks_received),
+    .pdcs_reopened_o      (sender_pdcs_reopened),
     .replies_ignored_o    (sender_replies_ignored),
     .replies_overflow_o   (sender_replies_overflow),
     .pdcs_failed_o        (sender_pdcs_failed),
+    .pdcs_closed_o        (sender_pdcs_closed),
     .timeouts_o           (sender_timeouts),
     .control_dropped_o    (sender_control_dropped),
     .requests_sent_o      (sender_requests_sent),
     .probes_sent_o        (sender_probes_sent),
     .clears_sent_o        (sender_clears_sent),
+    .closes_sent_o        (sender_closes_sent),
     .resends_o            (sender_resends),
     .resends_loss_o       (sender_resends_loss),
     .resends_nack_o       (sender_resends_nack),
@@ -906,8 +966,8 @@ module uetnic_transport (
   uetnic_deadline u_deadline (
     .clk_i         (clk_i),
     .rst_i         (rst_i),
-    .alarm_valid_i (sender_alarm_valid),
-    .alarm_i       (sender_alarm),
+    .alarm_valid_i (alarm_valid_q),
+    .alarm_i       (alarm_q),
     .now_i         (now_q),
     .cycle_o       (deadline_cycle),
     .near_o        (deadline_near)

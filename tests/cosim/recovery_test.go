@@ -119,11 +119,8 @@ func TestDeadLinkFailsEveryWriteInTheStatedTime(t *testing.T) {
 		t.Errorf("%d retries, want 12", got)
 	}
 
-	// The failed PDC has given back its share of the window, so a new one has all of it.
+	// The failed PDC has given back its share of the window, so the peer's next one has all of it.
 	must(t, r.Link.AtoB.SetFaults(fabric.Faults{}))
-	var err error
-	r.a.Peer, err = r.a.Connect(r.b.Address())
-	must(t, err)
 	start = r.A.Now()
 	r.post(random(mib), 0)
 	must(t, r.await())

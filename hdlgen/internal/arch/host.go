@@ -16,6 +16,8 @@ type Settings struct {
 	AckBytes, Seed, LinkRate          hdl.UInt
 	ReorderTime, ProbeTime, RetryTime hdl.UInt
 	ShortageTime, MaxRetries          hdl.UInt
+	PatrolTime                        hdl.UInt
+	IdlePatrols, StalePatrols         hdl.UInt
 	IP                                hdl.UInt
 }
 
@@ -30,6 +32,7 @@ func ParseSettings(m *hdl.Module, name string, bytes hdl.UInt) Settings {
 		AckBytes: r.Get("AckBytes"), Seed: r.Get("Seed"), LinkRate: r.Get("LinkRate"),
 		ReorderTime: r.Get("ReorderTime"), ProbeTime: r.Get("ProbeTime"), RetryTime: r.Get("RetryTime"),
 		ShortageTime: r.Get("ShortageTime"), MaxRetries: r.Get("MaxRetries"),
+		PatrolTime: r.Get("PatrolTime"), IdlePatrols: r.Get("IdlePatrols"), StalePatrols: r.Get("StalePatrols"),
 	}
 }
 

@@ -20,6 +20,7 @@ type Message struct {
 
 // A Posting adds a message to a PDC's queue.
 type Posting struct {
+	Opens   hdl.Bit `doc:"It is the first of a new PDC."`
 	Owner   cms.Candidate
 	Message Message
 }
@@ -51,6 +52,7 @@ type Cut struct {
 type Retirement struct {
 	PDC    hdl.UInt
 	Failed hdl.Bit `doc:"So has the PDC."`
+	Last   hdl.Bit `doc:"So has a message."`
 }
 
 // CutterInputs are the cutter's. Turns, Granted and Advice keep the times that package cms gives them.
@@ -137,7 +139,7 @@ func Cutter(parent *hdl.Module, p arch.Params, in CutterInputs) CutterOutputs {
 	next.Destination = hdl.Mux(event.Post, event.Posting.Owner.Destination, q.Destination)
 	next.Queued = event.Post.Or(q.Queued.And(cuts.And(offer.More.Not()).Not()))
 	next.Listed = lists.Or(q.Listed.And(event.Turn.And(offer.Packet.Not().Or(granted.And(offer.More.Not()))).Not()))
-	next.Failed = q.Failed.Or(event.Retire.And(event.Failed))
+	next.Failed = q.Failed.And(event.Post.And(event.Posting.Opens).Not()).Or(event.Retire.And(event.Failed))
 	next.InFlight = hdl.If(cuts, q.InFlight.Plus(1)).ElseIf(event.Retire, q.InFlight.Plus(-1)).Else(q.InFlight)
 	next.Tail = hdl.Mux(event.Post, posted.Ticket.Slot, q.Tail)
 	next.Position = hdl.If(cuts, q.Position.Add(stride)).ElseIf(starts, q.Position.Lit(0)).Else(q.Position)

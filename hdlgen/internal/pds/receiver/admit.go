@@ -21,7 +21,7 @@ type ruling struct {
 
 // admit joins each packet to SES's verdict on it, which must hold as the packet comes.
 func admit(parent *hdl.Module, p arch.Params, ackBytes hdl.UInt, in hdl.Flow[located], verdict ses.TargetVerdict) (
-	rulings hdl.Flow[ruling], nacks hdl.Flow[answer]) {
+	rulings hdl.Flow[ruling], nacks hdl.Flow[answer], closed hdl.Flow[hdl.UInt]) {
 	m := parent.Child("admit", "pds_admit", "Decides each packet's fate, and what its answer will say.\n\n"+
 		"A request that SES refuses is answered with the error but not marked as received, and nothing is stored. "+
 		"CACK_PSN passes it only when the initiator's CLEAR_PSN does, so a lost ACK cannot turn an error into a success.")
@@ -49,8 +49,12 @@ func admit(parent *hdl.Module, p arch.Params, ackBytes hdl.UInt, in hdl.Flow[loc
 	arch.Count(m, "rx_duplicates", judged.And(duplicate))
 	arch.Count(m, "rx_out_of_window", judged.And(request, at.InWindow.Or(at.Received).Not()))
 
+	// A Close comes after all requests. One from an earlier PDC of the same numbers lies outside the window.
+	closes := hdl.Let(m, "closes", counts(l).And(pkt.Kind.Close, at.InWindow, at.Highest))
+	closed = hdl.NewFlow(judged.And(closes), l.Index).Stage(m, "closed").OutOf(m, "closed")
+
 	// A duplicate without retx is the network's doing, and the first copy had its answer.
-	urgent := hdl.Let(m, "urgent", refused.Or(duplicate.And(pkt.Envelope.Retx), counts(l).And(pkt.Kind.Probe),
+	urgent := hdl.Let(m, "urgent", refused.Or(closes, duplicate.And(pkt.Envelope.Retx), counts(l).And(pkt.Kind.Probe),
 		accepted.And(pkt.AR.Or(pkt.Syn, pkt.Envelope.Retx, pkt.Envelope.Marked))))
 	live := hdl.Let(m, "live", accepted.Or(urgent))
 	told := coalesce(m, p, ackBytes, hdl.NewFlow(judged.And(live), receipt{Index: l.Index, Opens: l.Opens, Urgent: urgent,
@@ -58,7 +62,7 @@ func admit(parent *hdl.Module, p arch.Params, ackBytes hdl.UInt, in hdl.Flow[loc
 
 	a := hdl.ZeroOf(answerShape(p))
 	a.Envelope, a.Known, a.Index, a.Probe, a.Response = pkt.Envelope, l.Known, l.Index, pkt.Kind.Probe, c.Verdict.Response
-	a.Response.Refused = refused
+	a.Close, a.Response.Refused = pkt.Kind.Close, refused
 	a.Nack, a.Code, a.Coverage.Next = l.Nack.And(l.Unsure.Not().Or(at.InWindow)), l.Code, l.Start
 	r, later := follow(m, "ruling", hdl.NewFlow(judged, ruling{Kept: pkt.Kept, Admitted: pkt.Admitted, Placement: arch.Placement[Pending]{
 		Meta: Pending{Live: live, Opens: l.Opens, Due: hdl.False, Answer: a}, Length: only(accepted, c.Verdict.Length), Address: c.Verdict.Address,
@@ -68,7 +72,7 @@ func admit(parent *hdl.Module, p arch.Params, ackBytes hdl.UInt, in hdl.Flow[loc
 
 	pending.Due, pending.Answer.RcvdBytes, pending.Answer.Coverage = told.Due, told.RcvdBytes, covered.Data
 	pending.Answer.Nack, pending.Answer.Code = hdl.False, hdl.Zero(8)
-	return hdl.NewFlow(covered.Valid, r).OutOf(m, "ruling"), nacks
+	return hdl.NewFlow(covered.Valid, r).OutOf(m, "ruling"), nacks, closed
 }
 
 // The units of an ACK's byte count, and the least that a packet counts for toward the next ACK.

@@ -20,15 +20,15 @@ const (
 
 // An answer is an ACK or NACK before it takes its form on the wire.
 type answer struct {
-	Nack      hdl.Bit
-	Code      hdl.UInt `doc:"Of a NACK."`
-	Probe     hdl.Bit
-	Known     hdl.Bit `doc:"The packet has a PDC, of this index."`
-	Index     hdl.UInt
-	RcvdBytes hdl.UInt
-	Envelope  envelope
-	Response  ses.TargetResponse
-	Coverage  coverage `doc:"A NACK has its payload in place of the next PSN."`
+	Nack         hdl.Bit
+	Code         hdl.UInt `doc:"Of a NACK."`
+	Probe, Close hdl.Bit  `doc:"What it answers, if not a request."`
+	Known        hdl.Bit  `doc:"The packet has a PDC, of this index."`
+	Index        hdl.UInt
+	RcvdBytes    hdl.UInt
+	Envelope     envelope
+	Response     ses.TargetResponse
+	Coverage     coverage `doc:"A NACK has its payload in place of the next PSN."`
 }
 
 func answerShape(p arch.Params) answer {
@@ -37,7 +37,7 @@ func answerShape(p arch.Params) answer {
 		Response: ses.TargetResponseShape(), Coverage: coverage{Next: hdl.Bits(32), Sack: hdl.Bits(wordPSNs)}}
 }
 
-func answers(parent *hdl.Module, p arch.Params, now hdl.UInt, placed hdl.Stream[arch.Placed[Pending]], nacks hdl.Flow[answer]) hdl.Stream[arch.Short] {
+func answers(parent *hdl.Module, p arch.Params, now hdl.UInt, placed hdl.Stream[arch.Placed[Pending]], nacks hdl.Flow[answer], short hdl.Bit) hdl.Stream[arch.Short] {
 	m := parent.Child("answers", "pds_answers", "Queues ACKs as their placements end, and NACKs at once. When the queue "+
 		"is full, they are dropped.\n\nA write that failed is already marked as received. So that no ACK ever covers "+
 		"it, its PDC is broken from then on, and that packet and all later ACKs become fatal NACKs.")
@@ -61,19 +61,26 @@ func answers(parent *hdl.Module, p arch.Params, now hdl.UInt, placed hdl.Stream[
 	arch.Count(m, "acks_sent", queued.Fire().And(queued.Data.Nack.Not()))
 	arch.Count(m, "nacks_sent", queued.Fire().And(queued.Data.Nack))
 
-	return cells.Hold(m, "leaving", hdl.Carry(queued, format(m, queued.Data, now))).OutOf(m, "answer")
+	wanted := hdl.Reg(m.Note("Someone lacked a PDC, and no initiator has been asked to close one since."), "wanted", hdl.False)
+	q := queued.Data
+	asks := hdl.Let(m, "asks", wanted.Q.And(q.Nack.Or(q.Probe, q.Close, q.Response.Refused).Not()))
+	wanted.When(hdl.In(m, "scarce", short), hdl.True).When(queued.Fire().And(asks), hdl.False)
+	arch.Count(m, "closes_asked", queued.Fire().And(asks))
+
+	return cells.Hold(m, "leaving", hdl.Carry(queued, format(m, q, now, asks))).OutOf(m, "answer")
 }
 
 // format is an answer as a packet that leaves now.
-func format(m *hdl.Module, a answer, now hdl.UInt) arch.Short {
+func format(m *hdl.Module, a answer, now hdl.UInt, asksClose hdl.Bit) arch.Short {
+	bare := hdl.Let(m, "bare", a.Probe.Or(a.Close))
 	e, next := a.Envelope, a.Coverage.Next
 	number := hdl.Let(m, "number", only(a.Known, arch.PDCNumber(a.Index)))
 	waited := hdl.Let(m, "waited", now.Sub(e.Arrived)).From(hdl.IndexBits(serviceCycles))
 	ack := hdl.Compose[wire.AckCC](m, "ack_header", hdl.Fields{
 		"Type":    pdsType("AckCc", wire.TypeAckCC),
-		"NextHdr": hdl.Mux(a.Probe, nextHeader("None", wire.NextNone), nextHeader("Response", wire.NextResponse)),
+		"NextHdr": hdl.Mux(bare, nextHeader("None", wire.NextNone), nextHeader("Response", wire.NextResponse)),
 		"M":       e.Marked, "Retx": e.Retx, "P": a.Probe,
-		"Req":          only(a.Response.Refused, hdl.Named("AckReqClear", 2, wire.ReqClear)),
+		"Req":          only(a.Response.Refused, hdl.Named("AckReqClear", 2, wire.ReqClear)).Or(only(asksClose, hdl.Named("AckReqClose", 2, wire.ReqClose))),
 		"AckPSNOffset": hdl.Mux(a.Probe, e.PSN.Low(16), e.PSN.Low(16).Sub(next.Low(16)).Plus(1)),
 		"CackPSN":      next.Plus(-1),
 		"SPDCID":       number, "DPDCID": e.PeerPDC,
@@ -93,7 +100,7 @@ func format(m *hdl.Module, a answer, now hdl.UInt) arch.Short {
 	bytes := hdl.Cat(a.Response.Bytes(m, "response"), ack)
 	return arch.Short{
 		Departure: arch.Departure{To: e.From, Entropy: e.Entropy, Control: hdl.True, Resend: hdl.False,
-			Length: hdl.If(a.Nack, length(hdl.SizeOf[wire.Nack]())).ElseIf(a.Probe, length(hdl.SizeOf[wire.AckCC]())).Else(length(arch.ShortBytes))},
+			Length: hdl.If(a.Nack, length(hdl.SizeOf[wire.Nack]())).ElseIf(bare, length(hdl.SizeOf[wire.AckCC]())).Else(length(arch.ShortBytes))},
 		Bytes: hdl.Cat(bytes.From(nack.Width()), hdl.Mux(a.Nack, nack, bytes.Low(nack.Width()))),
 	}
 }

@@ -154,16 +154,18 @@ type rig struct {
 func generate(p arch.Params) func(*hdl.Module) {
 	return func(m *hdl.Module) {
 		out := receiver.New(m, p, receiver.Inputs{
-			Settings: arch.ParseSettings(m, "settings", hdl.Input(m, "settings", hdl.Bits(8*hdl.SizeOf[abi.Settings]()))),
-			Stores:   hdl.InputFlow(m, "store", arch.StoreShape()),
-			Packets:  arch.Inbound{Beats: hdl.InputFlow(m, "beat", p.BeatShape()), Arrivals: hdl.InputFlow(m, "arrival", p.ArrivalShape())},
-			Kept:     hdl.InputFlow(m, "kept", hdl.Bit{}),
-			Placed:   hdl.InputStream(m, "placed", arch.Placed[receiver.Pending]{Meta: receiver.PendingShape(p)}),
-			FreePDCs: hdl.InputStream(m, "free", arch.Index(p.PDCs)),
-			Now:      hdl.Input(m, "now", hdl.Bits(arch.TimeBits)),
+			Settings:  arch.ParseSettings(m, "settings", hdl.Input(m, "settings", hdl.Bits(8*hdl.SizeOf[abi.Settings]()))),
+			Stores:    hdl.InputFlow(m, "store", arch.StoreShape()),
+			Packets:   arch.Inbound{Beats: hdl.InputFlow(m, "beat", p.BeatShape()), Arrivals: hdl.InputFlow(m, "arrival", p.ArrivalShape())},
+			Kept:      hdl.InputFlow(m, "kept", hdl.Bit{}),
+			Placed:    hdl.InputStream(m, "placed", arch.Placed[receiver.Pending]{Meta: receiver.PendingShape(p)}),
+			FreePDCs:  hdl.InputStream(m, "free", arch.Index(p.PDCs)),
+			WorkWaits: hdl.False,
+			Now:       hdl.Input(m, "now", hdl.Bits(arch.TimeBits)),
 		})
 		hdl.OutputStream(m, "placement", out.Placements)
 		hdl.OutputStream(m, "answer", out.Answers)
+		hdl.OutputFlow(m, "freed", out.FreedPDCs)
 		hdl.OutputFlow(m, "reply", out.Replies)
 	}
 }

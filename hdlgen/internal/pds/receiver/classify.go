@@ -24,6 +24,7 @@ type kind struct {
 	Ordered hdl.Bit `doc:"A ROD request."`
 	Probe   hdl.Bit
 	Clear   hdl.Bit `doc:"A Clear command."`
+	Close   hdl.Bit `doc:"A Close command."`
 }
 
 // A packet is what PDS needs of any arrival.
@@ -72,10 +73,11 @@ func classify(parent *hdl.Module, settings arch.Settings, now hdl.UInt, room hdl
 		Ordered: whole.And(named, is(pdsType("RodReq", wire.TypeRODReq)), holds(hdl.SizeOf[wire.Request]())),
 		Probe:   command.And(control.Get("CtlType").Eq(hdl.Named("PdsCtlProbe", 4, wire.CtlProbe))),
 		Clear:   command.And(control.Get("CtlType").Eq(hdl.Named("PdsCtlClearCommand", 4, wire.CtlClearCommand))),
+		Close:   command.And(request.Flag("Syn").Not(), control.Get("CtlType").Eq(hdl.Named("PdsCtlCloseCommand", 4, wire.CtlCloseCommand))),
 	})
 	reply := hdl.Let(m, "is_reply", whole.And(isReply(request, holds)))
 	arch.Count(m, "rx_trimmed", in.Valid.And(trimmed))
-	arch.Count(m, "rx_unsupported", in.Valid.And(whole, k.Request.Or(k.Probe, k.Clear, reply).Not()))
+	arch.Count(m, "rx_unsupported", in.Valid.And(whole, k.Request.Or(k.Probe, k.Clear, k.Close, reply).Not()))
 
 	from := arrival.From
 	from.Domain = only(settings.Secure(), from.Domain)

@@ -38,10 +38,11 @@ type search struct {
 type match struct {
 	Listed, Created hdl.Bit
 	Index           hdl.UInt
+	Seat            seat `doc:"Of a PDC that was created."`
 }
 
-// directory gives the result of each search two cycles later, and only then.
-func directory(parent *hdl.Module, p arch.Params, in hdl.Flow[search], free hdl.Stream[hdl.UInt]) match {
+// directory gives the result of each search two cycles later, and only then. It returns each PDC that it has removed.
+func directory(parent *hdl.Module, p arch.Params, in hdl.Flow[search], free hdl.Stream[hdl.UInt], removals hdl.Stream[removal]) (match, hdl.Flow[hdl.UInt]) {
 	m := parent.Child("directory", "pds_directory", "Finds a SYN's PDC by its owner, in a hash table of four ways, "+
 		"and lists new ones. An entry is written before the next search reads its set.")
 	in, free = in.Into(m, "search"), free.Into(m, "free_pdc")
@@ -52,23 +53,27 @@ func directory(parent *hdl.Module, p arch.Params, in hdl.Flow[search], free hdl.
 	reserved := hdl.Reg(m.Note("A free PDC is at hand."), "reserved", hdl.False)
 	spare := hdl.Capture(m, "spare", free.Accept(reserved.Q.Not()).Valid, free.Data)
 	sweep := cells.Sweep(m, "sweep", p.PDCs)
-	entry := hdl.Let(m, "entry", listing{Valid: sweep.Valid.Not(), Index: spare, Owner: wanted.Owner})
+	removed := removals.Into(m, "removal").Accept(after[2].Not())
+	written := hdl.Let(m, "written_set", hdl.If(sweep.Valid, sweep.Data).ElseIf(after[2], searched).Else(removed.Data.Seat.Row))
+	entry := hdl.Let(m, "entry", listing{Valid: sweep.Valid.Not().And(after[2]), Index: spare, Owner: wanted.Owner})
 	fill := hdl.Wire(m.Note("The way that takes the entry."), "fill", hdl.Bits(ways))
 
 	hits, vacant, indexes := make([]hdl.Bit, ways), make([]hdl.Bit, ways), make([]hdl.UInt, ways)
 	for i := range ways {
 		ram := hdl.NewRAM(m, fmt.Sprint("way_", i), entry, p.PDCs, cells.StyleFor(p.PDCs))
-		ram.Write(sweep.Valid.Or(fill.Bit(i)), hdl.Mux(sweep.Valid, sweep.Data, searched), entry)
+		ram.Write(sweep.Valid.Or(fill.Bit(i)), written, entry)
 		l := ram.Read(fmt.Sprint("listing_", i), in.Valid, set)
 		hits[i], vacant[i], indexes[i] = l.Valid.And(l.Owner.is(wanted.Owner)), l.Valid.Not(), l.Index
 	}
 	hit, vacancies := hdl.Capture(m, "hit", after[1], hdl.Join(hits)), hdl.Capture(m, "vacancies", after[1], hdl.Join(vacant))
 
 	created := hdl.Let(m, "created", after[2].And(wanted.Create, hit.Any().Not(), vacancies.Any(), reserved.Q))
-	hdl.Drive(fill, only(created, cells.OneHot(cells.FirstSet(vacancies), ways)))
+	way := hdl.Let(m, "way", cells.FirstSet(vacancies))
+	hdl.Drive(fill, only(created, cells.OneHot(way, ways)).Or(only(removed.Valid, cells.OneHot(removed.Data.Seat.Way, ways))))
 	reserved.When(free.Fire(), hdl.True).When(created, hdl.False)
 	return hdl.Out(m, "match", match{Listed: after[2].And(hit.Any()), Created: created,
-		Index: hdl.Mux(hit.Any(), hdl.Pick(cells.FirstSet(hit), indexes), spare)})
+			Index: hdl.Mux(hit.Any(), hdl.Pick(cells.FirstSet(hit), indexes), spare), Seat: seat{searched, way}}),
+		hdl.NewFlow(removed.Valid, removed.Data.Index).Stage(m, "freed").OutOf(m, "freed")
 }
 
 // setOf hashes an owner. Its PDC number fills the set's number from the bottom, so one peer's consecutive

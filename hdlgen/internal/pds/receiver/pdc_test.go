@@ -53,7 +53,7 @@ func TestStrayPackets(t *testing.T) {
 	r.equal("the first PDC's number", f.remote, uint16(1))
 	r.ask(peer.write(1023), placementOf(1023))
 	r.nack(peer.write(1024), wire.NackInvalidSyn, 0)
-	r.nack(flow{host: 7, local: 9, start: 5}.write(1), wire.NackInvalidSyn, 0)
+	r.nack(flow{host: 7, local: 9, start: 5}.write(1), wire.NackNoPDCAvail, 0)
 	r.covers(peer, 1)
 
 	for _, number := range []uint16{0, 2, 5, 0x8001} {
@@ -106,7 +106,7 @@ func TestSecureStart(t *testing.T) {
 
 	a := r.ask(f.write(1), placementOf(1))
 	r.equal("the ACK's domain, PDC and CACK_PSN", []any{a.domain, a.ack.SPDCID, a.ack.CackPSN}, []any{domain, uint16(1), f.start - 1})
-	r.nack(peer.write(0), wire.NackInvalidSyn, 0)
+	r.nack(peer.write(0), wire.NackNoPDCAvail, 0)
 	f.remote = 1
 	r.nack(f.write(0, func(p *packet) { p.domain = 1 }), wire.NackPDCHdrMismatch, 0)
 	r.counted(map[string]int{"pdcs_accepted": 1, "requests_received": 1, "rx_bad_pdc": 2})

@@ -19,13 +19,14 @@ import (
 
 // Inputs are what the receiver takes from the rest of the core.
 type Inputs struct {
-	Settings arch.Settings
-	Stores   hdl.Flow[arch.Store]
-	Packets  arch.Inbound
-	Kept     hdl.Flow[hdl.Bit]                // in the cycle after each last beat: whether the receive buffer had room
-	Placed   hdl.Stream[arch.Placed[Pending]] // one for each placement, in order
-	FreePDCs hdl.Stream[hdl.UInt]             // the receiver holds one in reserve
-	Now      hdl.UInt
+	Settings  arch.Settings
+	Stores    hdl.Flow[arch.Store]
+	Packets   arch.Inbound
+	Kept      hdl.Flow[hdl.Bit]                // in the cycle after each last beat: whether the receive buffer had room
+	Placed    hdl.Stream[arch.Placed[Pending]] // one for each placement, in order
+	FreePDCs  hdl.Stream[hdl.UInt]             // the receiver holds one in reserve
+	WorkWaits hdl.Bit                          // this card's own work has just been found to lack a PDC
+	Now       hdl.UInt
 }
 
 // Outputs are what the receiver gives to the rest of the core.
@@ -33,6 +34,9 @@ type Outputs struct {
 	Placements hdl.Stream[arch.Placement[Pending]] // one for each kept packet, in order
 	Answers    hdl.Stream[arch.Short]              // ACKs and NACKs to send
 	Replies    hdl.Flow[arch.Reply]                // ACKs and NACKs that arrived
+	FreedPDCs  hdl.Flow[hdl.UInt]
+	PeerWaits  hdl.Bit // a peer has just been refused a PDC
+	Alarm      hdl.Flow[hdl.UInt]
 }
 
 // Pending is what waits for a placement to end.
@@ -52,7 +56,8 @@ func New(parent *hdl.Module, p arch.Params, in Inputs) Outputs {
 		"duplicates, has SES check the rest, and tells the receive buffer where each payload goes. An ACK is "+
 		"decided then, but travels with the placement and leaves only after the DMA status. Nothing here waits "+
 		"for the transmit side or the host: a full queue costs a NACK or an answer, and is counted.")
-	settings, now := hdl.In(m, "settings", in.Settings), hdl.In(m, "now", in.Now.Low(stampBits))
+	settings, time := hdl.In(m, "settings", in.Settings), hdl.In(m, "now", in.Now)
+	now := time.Low(stampBits)
 	stores, kept := in.Stores.Into(m, "store"), in.Kept.Into(m, "kept")
 	packets := arch.Inbound{Beats: in.Packets.Beats.Into(m, "beat"), Arrivals: in.Packets.Arrivals.Into(m, "arrival")}
 	placed, free := in.Placed.Into(m, "placed"), in.FreePDCs.Into(m, "free_pdc")
@@ -60,18 +65,23 @@ func New(parent *hdl.Module, p arch.Params, in Inputs) Outputs {
 	room := hdl.Wire(m.Note("One more placement fits, besides those in the pipeline."), "room", hdl.Bit{})
 	sorted := classify(m, settings, now, room, headers(m, p, packets, kept))
 	verdicts := ses.Target(m, p, stores, sorted.requests)
-	found := lookup(m, p, settings, sorted.packets, free)
+	closing := hdl.FlowWire(m, "closing", free.Data)
+	found := lookup(m, p, lookupInputs{now: time, settings: settings, packets: sorted.packets, free: free, closed: closing})
 	hdl.Require(ses.TargetCycles <= lookupCycles && lookupCycles < ses.TargetCycles+arch.PacketCycles,
 		"SES's verdict on a packet must be at hand when its PDC is found")
-	decisions, nacks := admit(m, p, settings.AckBytes, found, verdicts.Data)
+	decisions, nacks, closed := admit(m, p, settings.AckBytes, found.located, verdicts.Data)
+	closing.Drive(closed)
 	placements, roomy := queuePlacements(m, decisions)
 	hdl.Drive(room, roomy)
 	fence(m, stores, kept.Valid.And(kept.Data), placed.Fire())
 
 	return Outputs{
 		Placements: placements.OutOf(m, "placement"),
-		Answers:    answers(m, p, now, placed, nacks).OutOf(m, "answer"),
+		Answers:    answers(m, p, now, placed, nacks, found.refused.Or(hdl.In(m, "work_waits", in.WorkWaits))).OutOf(m, "answer"),
 		Replies:    sorted.replies.OutOf(m, "reply"),
+		FreedPDCs:  found.freed.OutOf(m, "freed_pdc"),
+		PeerWaits:  hdl.Out(m, "peer_waits", found.refused),
+		Alarm:      found.alarm.OutOf(m, "alarm"),
 	}
 }
 

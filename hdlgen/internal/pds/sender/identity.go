@@ -10,7 +10,8 @@ import (
 type naming struct {
 	Established hdl.Bit  `doc:"The target has told its PDC number, so SYN is over."`
 	Remote      hdl.UInt `doc:"That number."`
-	Start       hdl.UInt
+	Start       hdl.UInt `doc:"The PSN of offset 0."`
+	Base        hdl.UInt `doc:"The offset of the first packet under SYN: 0, unless the PDC was reopened."`
 }
 
 type pdcNaming struct {
@@ -21,63 +22,109 @@ type pdcNaming struct {
 type identity struct {
 	Open       hdl.Bit
 	IP, Domain hdl.UInt
+	First      hdl.UInt `doc:"The start PSN as the target knows it: that of the base."`
 	Naming     naming
 }
 
+// An errand changes an identity without a reply.
+type errand struct {
+	Frees     hdl.Bit `doc:"Forget the PDC. Otherwise reopen it, from this head."`
+	PDC, Head hdl.UInt
+}
+
+// A purpose is why an identity is looked up. With no bit set, a PDC opens.
+type purpose struct {
+	Reply, Errand hdl.Bit
+}
+
 type comparison struct {
-	Opens    hdl.Bit
-	Genuine  hdl.Bit `doc:"The reply comes from the PDC's peer."`
+	Purpose  purpose
+	Genuine  hdl.Bit  `doc:"The reply comes from the PDC's peer."`
+	Early    hdl.Bit  `doc:"It names a packet of the first window."`
+	Start    hdl.UInt `doc:"The PSN of offset 0, if it gives a new start."`
 	Claim    claim
 	Identity identity
 }
 
+type identityInputs struct {
+	settings arch.Settings
+	openings hdl.Flow[opening]
+	replies  hdl.Flow[arch.Reply]
+	reopens  hdl.Flow[pdcHead]
+	releases hdl.Stream[farewell]
+}
+
 // identify turns replies into reports on this card's PDCs, and keeps the PDCs' names.
-func identify(parent *hdl.Module, p arch.Params, s arch.Settings, openings hdl.Flow[opening], replies hdl.Flow[arch.Reply]) (hdl.Stream[report], hdl.Flow[pdcNaming]) {
+func identify(parent *hdl.Module, p arch.Params, in identityInputs) (hdl.Stream[report], hdl.Flow[pdcNaming]) {
 	m := parent.Child("identity", "identity", "Checks that an ACK or NACK comes from its PDC's peer, and turns its PSNs into offsets from the start. "+
 		"The first one ends SYN, or under TSS gives a new start. Entries are written back a cycle late, "+
-		"which is safe because replies come four cycles apart.")
-	s, openings, replies = hdl.In(m, "settings", s), openings.Into(m, "opening"), replies.Into(m, "reply")
+		"which is safe because replies come four cycles apart, and errands keep two cycles from them.")
+	s, openings, replies := hdl.In(m, "settings", in.settings), in.openings.Into(m, "opening"), in.replies.Into(m, "reply")
 	decoded, known := readReply(m, p, replies.Data)
 	arch.Count(m, "acks_received", replies.Valid.And(decoded.Report.Verdict.Ack))
 	arch.Count(m, "nacks_received", replies.Valid.And(decoded.Report.Verdict.Ack.Not()))
 	arrived := hdl.NewFlow(replies.Valid, decoded).Stage(m, "arrived")
 	possible := hdl.Capture(m, "possible", replies.Valid, known)
 
-	// Replies and openings are each four cycles apart, so one register holds either until its entry is up.
-	opened := hdl.Capture(m, "opened", openings.Valid, identity{hdl.True, openings.Data.Parties.IP, openings.Data.Parties.Origin.Domain,
-		naming{hdl.False, hdl.Zero(16), openings.Data.Start}})
+	// Replies, openings and errands are each four cycles apart, so one register holds any until its entry is up.
 	late := hdl.NewFlow(openings.Valid.And(arrived.Valid), openings.Data.PDC).Stage(m, "late_opening")
-	requests := hdl.NewFlow(arrived.Valid.Or(openings.Valid, late.Valid),
-		hdl.If(arrived.Valid, arrived.Data.Report.PDC).ElseIf(late.Valid, late.Data).Else(openings.Data.PDC))
+	readingReply, room := hdl.Delay(m, "reading_reply", arrived.Valid), hdl.Wire(m, "room", hdl.Bit{})
+	errands := queueErrands(m, in).Accept(room.And(replies.Valid.Or(arrived.Valid, readingReply, openings.Valid).Not()))
+	random := cells.Random(m, "starts", s.Seed, s.Enable.Not(), openings.Valid.Or(errands.Valid))
+	chore, restart := hdl.Capture(m, "chore", errands.Valid, errands.Data), hdl.Capture(m, "restart", errands.Valid, random)
+	opened := hdl.Capture(m, "opened", openings.Valid, identity{hdl.True, openings.Data.Parties.IP, openings.Data.Parties.Origin.Domain, random,
+		naming{hdl.False, hdl.Zero(16), random, hdl.Zero(32)}})
+	requests := hdl.NewFlow(arrived.Valid.Or(openings.Valid, late.Valid, errands.Valid),
+		hdl.If(arrived.Valid, arrived.Data.Report.PDC).ElseIf(late.Valid, late.Data).ElseIf(openings.Valid, openings.Data.PDC).Else(errands.Data.PDC))
 	table := cells.NewTable(m, "identities", opened, p.PDCs, requests)
-	isReply := hdl.Delay(m, "is_reply", hdl.Delay(m, "reading_reply", arrived.Valid))
+	why := hdl.Delay(m, "purpose", purpose{readingReply, hdl.Delay(m, "reading_errand", errands.Valid)})
 	c, id := arrived.Data, table.State
 
 	v, start := c.Report.Verdict, id.Naming.Start
 	samePDC := hdl.Mux(id.Naming.Established, c.Remote.Eq(id.Naming.Remote).Or(v.Ack.Not().And(c.Remote.Is(0))), v.Probe.Not())
 	genuine := possible.And(id.Open, c.IP.Eq(id.IP), s.Secure().Not().Or(c.Domain.Eq(id.Domain)), samePDC)
+	early := arch.InRange(c.Report.Named.Sub(id.First), p.PDCWindow)
 	c.Report.Named, c.Report.Covered, c.Report.SackBase = c.Report.Named.Sub(start), c.Report.Covered.Sub(start), c.Report.SackBase.Sub(start.Low(16))
-	c.Report.PDC = table.Index
-	compared := cells.Stage(m, "compared", hdl.NewFlow(table.Valid, comparison{isReply.Not(), isReply.And(genuine), c, hdl.Mux(isReply, id, opened)}))
+	c.Report.PDC, c.NewStart = table.Index, hdl.Mux(why.Errand, restart, c.NewStart)
+	rebased := c.NewStart.Sub(hdl.Mux(why.Errand, chore.Head, id.Naming.Base))
+	compared := cells.Stage(m, "compared", hdl.NewFlow(table.Valid,
+		comparison{why, why.Reply.And(genuine), early, rebased, c, hdl.Mux(why.Reply.Or(why.Errand), id, opened)}))
 
 	// Under SYN nothing has been acknowledged, so a packet in flight lies in the first window.
-	c, id = compared.Data.Claim, compared.Data.Identity
-	r, v := c.Report, c.Report.Verdict
-	first := hdl.Let(m, "first_reply", compared.Data.Genuine.And(id.Naming.Established.Not(), arch.InRange(r.Named, p.PDCWindow)))
+	c, id, why = compared.Data.Claim, compared.Data.Identity, compared.Data.Purpose
+	r, v, n := c.Report, c.Report.Verdict, id.Naming
+	first := hdl.Let(m, "first_reply", compared.Data.Genuine.And(n.Established.Not(), compared.Data.Early))
 	restarts := hdl.Let(m, "restarts", first.And(v.Restart))
-	establishes := hdl.Let(m, "establishes", first.And(c.Remote.Any(), v.Restart.Or(v.Fatal).Not()))
+	establishes := hdl.Let(m, "establishes", first.And(c.Remote.Any(), v.Restart.Or(v.Fatal, v.Gone).Not()))
+	releases := hdl.Let(m, "releases", why.Errand.And(chore.Frees))
+	reopens := hdl.Let(m, "reopens", why.Errand.And(chore.Frees.Not(), n.Established))
 	next := id
-	next.Naming = hdl.Let(m, "renamed", naming{id.Naming.Established.Or(establishes),
-		hdl.Mux(establishes, c.Remote, id.Naming.Remote), hdl.Mux(restarts, c.NewStart, id.Naming.Start)})
-	changes := hdl.Let(m, "changes", compared.Valid.And(compared.Data.Opens.Or(restarts, establishes)))
+	next.Open = id.Open.And(releases.Not())
+	next.First = hdl.Mux(why.Errand.Or(why.Reply.And(v.Restart)), c.NewStart, id.First)
+	next.Naming = hdl.Let(m, "renamed", hdl.If(why.Errand, naming{hdl.False, hdl.Zero(16), compared.Data.Start, chore.Head}).
+		ElseIf(why.Reply.Not(), n).ElseIf(v.Restart, naming{hdl.False, n.Remote, compared.Data.Start, n.Base}).Else(naming{hdl.True, c.Remote, n.Start, n.Base}))
+	changes := hdl.Let(m, "changes", compared.Valid.And(why.Reply.Or(why.Errand).Not().Or(restarts, establishes, releases, reopens)))
 	table.Write(changes, r.PDC, next)
+	arch.Count(m, "pdcs_reopened", compared.Valid.And(reopens))
 
-	r.Verdict.Restart = restarts
-	heeded := hdl.Let(m, "heeded", compared.Data.Genuine.And(id.Naming.Established.Or(first)))
-	room := hdl.Wire(m, "room", hdl.Bit{})
-	queued, hasRoom := cells.Queue(m, "reports", hdl.NewFlow(compared.Valid.And(heeded, room), r), 32, 1)
+	// An errand's report follows all those made under the old name.
+	r.Verdict.Restart, r.Verdict.Fatal = v.Restart.And(n.Established.Not()), v.Fatal.Or(v.Gone.And(n.Established.Not()))
+	mark := hdl.ZeroOf(v)
+	mark.Restart, mark.Frees = chore.Frees.Not(), chore.Frees
+	r.Verdict, r.Named = hdl.Mux(why.Errand, mark, r.Verdict), hdl.Mux(why.Errand, chore.Head, r.Named)
+	heeded := hdl.Let(m, "heeded", compared.Data.Genuine.And(n.Established.Or(first)))
+	queued, hasRoom := cells.Queue(m, "reports", hdl.NewFlow(compared.Valid.And(heeded.And(room).Or(releases, reopens)), r), 32, 4)
 	hdl.Drive(room, hasRoom)
-	arch.Count(m, "replies_ignored", compared.Valid.And(compared.Data.Opens.Or(heeded).Not()))
+	arch.Count(m, "replies_ignored", compared.Valid.And(why.Reply, heeded.Not()))
 	arch.Count(m, "replies_overflow", compared.Valid.And(heeded, room.Not()))
 	return queued.OutOf(m, "report"), hdl.NewFlow(changes, pdcNaming{r.PDC, next.Naming}).Stage(m, "naming").OutOf(m, "naming")
+}
+
+// queueErrands puts reopenings first, so that none outlives its PDC. One that is dropped costs a timeout, and then the PDC.
+func queueErrands(m *hdl.Module, in identityInputs) hdl.Stream[errand] {
+	reopens, _ := cells.Lossy(m, "reopens", in.reopens.Into(m, "reopen"), 32)
+	releases := in.releases.Into(m, "freeing")
+	head := reopens.Data.Head
+	return cells.Space(m, "errand", cells.Hold(m, "next_errand", cells.Priority(m, "oldest_errand",
+		hdl.Carry(reopens, errand{hdl.False, reopens.Data.PDC, head}), hdl.Carry(releases, errand{hdl.True, releases.Data.PDC, head}))), arch.PacketCycles)
 }

@@ -63,6 +63,9 @@ type ledgerOutputs struct {
 	news     hdl.Flow[news]
 	traffic  hdl.Flow[cms.Traffic]
 	controls hdl.Flow[control]
+	notices  hdl.Flow[notice]
+	reopens  hdl.Flow[pdcHead]
+	freed    hdl.Flow[hdl.UInt] // PDCs
 }
 
 func ledger(parent *hdl.Module, p arch.Params, cuts hdl.Flow[ses.Cut], tracker hdl.UInt, reports hdl.Stream[report], expiries hdl.Stream[expiry], room hdl.Bit) ledgerOutputs {
@@ -86,7 +89,7 @@ func ledger(parent *hdl.Module, p arch.Params, cuts hdl.Flow[ses.Cut], tracker h
 	out := consequences(m, e, cut.Nominal)
 	out.numbered = hdl.NewFlow(table.Valid.And(event.Cut), numbered{cut.Void.Or(a.Failure.Failed()), packet, cut.Address}).
 		Stage(m, "numbered").OutOf(m, "numbered")
-	out.jobs = planJob(m, p, e).OutOf(m, "job")
+	out.jobs = planJob(m, p, e.If(e.Data.Event.Report.Verdict.Frees.Not())).OutOf(m, "job")
 	return out
 }
 
@@ -104,13 +107,17 @@ func decide(parent *hdl.Module, outer ledgerEvent, destination hdl.UInt, before 
 	answersHead := hdl.Let(m, "answers_head", v.Answered.And(inFlight, near(r.Named, a.Head)))
 	fails := hdl.Let(m, "fails", v.Fatal.And(inFlight).Or(event.Expiry.Failure.Failed().And(near(a.Head, a.Next).Not())))
 
+	// A new start makes a new PDC at the target, which counts from nothing.
+	a.Heard, a.Failure = a.Heard.And(v.Frees.Or(v.Restart).Not()), hdl.Mux(v.Frees, hdl.ZeroOf(a.Failure), a.Failure)
+	received := hdl.Mux(v.Frees.Or(v.Restart), a.Received.Lit(0), a.Received)
+
 	next := a
 	next.Destination = hdl.Mux(event.Cut, destination, a.Destination)
 	next.Heard = a.Heard.Or(valid)
 	next.Failure = hdl.Mux(fails, hdl.Mux(v.Fatal, arch.Result{Outcome: hdl.Const(4, abi.OutcomeRejected), Code: v.Code}, event.Expiry.Failure), a.Failure)
-	next.Received = hdl.Mux(valid.And(v.HasBytes, current.Or(inFlight), cells.Reached(r.Received, a.Received)), r.Received, a.Received)
-	next.Next = hdl.Mux(event.Cut, a.Next.Plus(1), a.Next)
-	next.Head = hdl.If(fails.Or(dead), next.Next).ElseIf(valid.And(current), event.Reaches).
+	next.Received = hdl.Mux(valid.And(v.HasBytes, current.Or(inFlight), cells.Reached(r.Received, a.Received)), r.Received, received)
+	next.Next = hdl.If(v.Frees, a.Next.Lit(0)).ElseIf(event.Cut, a.Next.Plus(1)).Else(a.Next)
+	next.Head = hdl.If(fails.Or(dead, v.Frees), next.Next).ElseIf(valid.And(current), event.Reaches).
 		ElseIf(valid.And(answersHead), event.PastNamed).Else(a.Head)
 	return entry{hdl.Out(m, "valid", valid), hdl.Out(m, "in_flight", inFlight), outer, before, hdl.Out(m, "next", next)}
 }
@@ -128,6 +135,8 @@ func ledgerEvents(m *hdl.Module, cuts hdl.Flow[ses.Cut], reports hdl.Stream[repo
 	expired := cut
 	cut.Cut, cut.Report.PDC = hdl.True, cuts.Data.Owner.PDC
 	expired.Expiry, expired.Report.PDC = expiries.Data, expiries.Data.PDC
+	// No expiry may outlive its PDC.
+	reported = reported.Gate(m, "in_turn", reported.Data.Report.Verdict.Frees.And(expiries.Valid).Not())
 	others := cells.Alternate(m, "other_event", reported, hdl.Carry(expiries, expired))
 	return cells.Fill(m, "request", hdl.NewFlow(cuts.Valid, cut), others.Gate(m, "admitted", room))
 }
@@ -140,8 +149,9 @@ func consequences(m *hdl.Module, e hdl.Flow[entry], nominal hdl.UInt) ledgerOutp
 	grown := hdl.Let(m, "grown", after.Received.Sub(before.Received))
 	received := hdl.Mux(arch.InRange(grown, 1<<(cms.FlightBits-8)), grown.Low(cms.FlightBits-8), hdl.Ones(cms.FlightBits-8))
 
-	traffic := cms.Traffic{Owner: cms.Candidate{Destination: after.Destination, PDC: pdc}, Sent: event.Cut, Drained: drained,
-		Bytes: hdl.Mux(event.Cut, nominal.Extend(cms.FlightBits), received.AppendZeros(8))}
+	// A PDC that waits for one at the target must not fill the window of those that could make way for it.
+	traffic := cms.Traffic{Owner: cms.Candidate{Destination: after.Destination, PDC: pdc}, Sent: event.Cut, Drained: drained.Or(v.NoPDC.And(e.Data.InFlight)),
+		Bytes: hdl.Mux(event.Cut, nominal.Extend(cms.FlightBits), hdl.Mux(v.Ack, received, received.Lit(0)).AppendZeros(8))}
 	progress := after.Head.Ne(before.Head).Or(after.Received.Ne(before.Received), v.Restart)
 	told := news{PDC: pdc, Active: drained.Not(), Progress: progress,
 		Shortage: v.Shortage.And(e.Data.InFlight), NoPDC: v.NoPDC}
@@ -149,7 +159,17 @@ func consequences(m *hdl.Module, e hdl.Flow[entry], nominal hdl.UInt) ledgerOutp
 	// The target holds CACK_PSN below a refusal until it hears that the response was seen.
 	clears := e.Data.Valid.And(v.WantsClear.Or(v.Probe), cells.Reached(event.Report.Covered, after.Head).Not())
 	probes := event.Expiry.Probe.And(after.Heard, drained.Not())
+
+	// A Close has the next PSN. And if the first copy of the oldest packet found no PDC, nothing in flight was executed.
+	named := event.Report.Named
+	life := notice{PDC: pdc, Ended: hdl.False, Failed: hdl.False, Asked: v.WantsClose.And(e.Data.Valid, e.Data.InFlight),
+		Closed: named.Eq(after.Next).And(v.Fatal.Or(v.Gone, v.Ack.And(v.Probe.Not())))}
+	reopens := v.Gone.And(v.Fatal.Not(), e.Data.InFlight, named.Low(nearBits).Eq(after.Head.Low(nearBits)))
+	arch.Count(m, "pdcs_closed", e.Valid.And(v.Frees))
 	return ledgerOutputs{
+		notices:  hdl.NewFlow(e.Valid.And(life.Asked.Or(life.Closed)), life).Stage(m, "notice").OutOf(m, "notice"),
+		reopens:  hdl.NewFlow(e.Valid.And(reopens), pdcHead{pdc, after.Head}).Stage(m, "reopen").OutOf(m, "reopen"),
+		freed:    hdl.NewFlow(e.Valid.And(v.Frees), pdc).Stage(m, "freed").OutOf(m, "freed"),
 		heads:    hdl.NewFlow(e.Valid, pdcHead{pdc, after.Head}).OutOf(m, "head"),
 		news:     hdl.NewFlow(e.Valid, told).Stage(m, "news").OutOf(m, "news"),
 		traffic:  hdl.NewFlow(e.Valid, traffic).Stage(m, "traffic").OutOf(m, "traffic"),

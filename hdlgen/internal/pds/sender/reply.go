@@ -24,6 +24,9 @@ type verdict struct {
 	NoPDC      hdl.Bit `doc:"That shortage is of PDCs."`
 	Restart    hdl.Bit `doc:"A NACK: use another start PSN."`
 	Fatal      hdl.Bit `doc:"A NACK: the PDC is dead."`
+	Gone       hdl.Bit `doc:"A NACK: the target does not know the PDC."`
+	WantsClose hdl.Bit
+	Frees      hdl.Bit `doc:"No reply, but the mark behind a PDC's last: clear its account."`
 	Code       hdl.UInt
 }
 
@@ -72,10 +75,14 @@ func readReply(m *hdl.Module, p arch.Params, reply arch.Reply) (c claim, known h
 			wire.NackPktNotRcvd, wire.NackAckWithData, wire.NackRcvrInferLoss, wire.NackExpNormal, wire.NackExpError),
 		NoPDC:   among(wire.NackNoPDCAvail, wire.NackNoCCCAvail, wire.NackNoBitmap),
 		Restart: among(wire.NackNewStartPSN),
-		Fatal: among(wire.NackInvDPDCID, wire.NackPDCHdrMismatch, wire.NackClosing, wire.NackClosingInErr, wire.NackGtdRespUnavail,
+		Fatal: among(wire.NackClosing, wire.NackClosingInErr, wire.NackGtdRespUnavail,
 			wire.NackInvalidSyn, wire.NackPDCModeMismatch, wire.NackUnexpEvent, wire.NackExpFatal),
+		Gone:       among(wire.NackInvDPDCID, wire.NackPDCHdrMismatch),
+		WantsClose: isAck.And(ack.Get("Req").Is(int(wire.ReqClose))), Frees: hdl.False,
 		Code: hdl.Mux(isNack, code, returned.Extend(8)),
 	}
+	// If a resend finds the PDC gone, an earlier copy may have been executed.
+	v.Fatal = v.Fatal.Or(v.Gone.And(v.Retx))
 	v.Shortage = v.NoPDC.Or(among(wire.NackNoPktBuffer, wire.NackNoGtdDelAvail, wire.NackNoSESMsgAvail, wire.NackNoResource))
 	v.Answered = hdl.Let(m, "answered", isAck.And(v.Probe.Not(), ack.Get("NextHdr").Is(int(wire.NextResponse)),
 		response.Get("Opcode").Is(int(wire.OpNoResponse)).Not()))

@@ -24,7 +24,7 @@ func retire(parent *hdl.Module, p arch.Params, ended hdl.Stream[ending]) retirer
 	result := hdl.Let(m, "result", hdl.Mux(table.State.Failed(), table.State, e.Result))
 	table.Update(hdl.Mux(e.Last, hdl.ZeroOf(result), result))
 
-	retirements, retireRoom := cells.Queue(m, "retirements", hdl.NewFlow(event.Valid, ses.Retirement{PDC: e.PDC, Failed: e.Failed}), 8, 3)
+	retirements, retireRoom := cells.Queue(m, "retirements", hdl.NewFlow(event.Valid, ses.Retirement{PDC: e.PDC, Failed: e.Failed, Last: e.Last}), 8, 3)
 	completions, completeRoom := cells.Queue(m, "completions",
 		hdl.NewFlow(event.Valid.And(e.Last), arch.Completion{Ticket: e.Ticket, Result: result}), 8, 3)
 	hdl.Drive(room, retireRoom.And(completeRoom))

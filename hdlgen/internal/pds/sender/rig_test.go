@@ -47,18 +47,21 @@ type rig struct {
 
 func build(m *hdl.Module) {
 	p := arch.Default()
+	freed := hdl.FlowWire(m, "freed", arch.Index(p.PDCs))
 	in := sender.Inputs{
-		Now:      hdl.Input(m, "now", hdl.Bits(arch.TimeBits)),
-		Settings: arch.ParseSettings(m, "setting", hdl.Input(m, "settings", hdl.Bits(8*hdl.SizeOf[abi.Settings]()))),
-		Stores:   hdl.InputFlow(m, "store", arch.StoreShape()),
-		Work:     hdl.InputStream(m, "work", p.WorkShape()),
-		FreePDCs: cells.Pool(m, "pdcs", p.PDCs, hdl.NewFlow(hdl.False, hdl.ZeroOf(arch.Index(p.PDCs)))),
-		Replies:  hdl.InputFlow(m, "reply", p.ReplyShape()),
-		Answers:  hdl.InputStream(m, "answer", p.ShortShape()),
-		Fresh:    sender.LaneWire(m, "fresh_lane", p),
-		Resent:   sender.LaneWire(m, "resent_lane", p),
+		Now:       hdl.Input(m, "now", hdl.Bits(arch.TimeBits)),
+		Settings:  arch.ParseSettings(m, "setting", hdl.Input(m, "settings", hdl.Bits(8*hdl.SizeOf[abi.Settings]()))),
+		Stores:    hdl.InputFlow(m, "store", arch.StoreShape()),
+		Work:      hdl.InputStream(m, "work", p.WorkShape()),
+		FreePDCs:  cells.Pool(m, "pdcs", p.PDCs, freed),
+		PeerWaits: hdl.False,
+		Replies:   hdl.InputFlow(m, "reply", p.ReplyShape()),
+		Answers:   hdl.InputStream(m, "answer", p.ShortShape()),
+		Fresh:     sender.LaneWire(m, "fresh_lane", p),
+		Resent:    sender.LaneWire(m, "resent_lane", p),
 	}
 	out := sender.New(m, p, in)
+	freed.Drive(out.FreedPDCs)
 	lane := func(name string, l sender.Lane, fetches hdl.Stream[arch.Fetch[sender.Packet]]) {
 		hdl.OutputStream(m, name+"_fetch", fetches)
 		l.Drive(hdl.InputStream(m, name+"_done", l.Packets.Data), hdl.InputStream(m, name+"_beat", p.BeatShape()), hdl.False)

@@ -1,5 +1,7 @@
 // Package sender is the send half of the packet delivery sublayer, in RUD mode.
 //
+//	   keeper, lobby
+//	         |
 //	work > intake > cutter <> scheduler
 //	                  v
 //	replies > identity > ledger > walker > trackers > fetch payload > transmitter > port
@@ -53,6 +55,7 @@ type Inputs struct {
 	Stores        hdl.Flow[arch.Store]
 	Work          hdl.Stream[arch.Work]
 	FreePDCs      hdl.Stream[hdl.UInt]
+	PeerWaits     hdl.Bit // a peer has just been refused a PDC
 	Replies       hdl.Flow[arch.Reply]
 	Answers       hdl.Stream[arch.Short] // the receive half's, to share the port
 	Fresh, Resent Lane                   // the ends of the fetches in Outputs
@@ -63,6 +66,8 @@ type Outputs struct {
 	Fresh, Resent hdl.Stream[arch.Fetch[Packet]]
 	Packets       arch.Outbound
 	Completions   hdl.Stream[arch.Completion]
+	FreedPDCs     hdl.Flow[hdl.UInt]
+	WorkWaits     hdl.Bit // work has just been found to wait long for a PDC
 	Alarm         hdl.Flow[hdl.UInt]
 }
 
@@ -71,7 +76,18 @@ func New(parent *hdl.Module, p arch.Params, outer Inputs) Outputs {
 	m := parent.Child("sender", "sender", "The send half of the transport: from work to packets, and from ACKs to resends and completions.")
 	now, s, stores := hdl.In(m, "now", outer.Now), hdl.In(m, "settings", outer.Settings), outer.Stores.Into(m, "store")
 
-	taken := intake(m, p, s, stores, outer.Work.Into(m, "work"), outer.FreePDCs.Into(m, "free_pdc"))
+	granted, patrols := hdl.Wire(m, "granted", hdl.Bit{}), hdl.Wire(m, "patrols", hdl.Bit{})
+	taken := intake(m, p, intakeInputs{settings: s, stores: stores, work: outer.Work.Into(m, "work"),
+		free: outer.FreePDCs.Into(m, "free_pdc"), granted: granted, patrols: patrols})
+	notices := hdl.FlowWire(m, "notice", notice{PDC: arch.Index(p.PDCs)})
+	endRoom, ends := hdl.Wire(m, "end_room", hdl.Bit{}), hdl.FlowWire(m, "message_end", notices.Data)
+	ended, roomy := cells.Queue(m, "ends", ends, 16, 1)
+	hdl.Drive(endRoom, roomy)
+	kept := keep(m, p, keeperInputs{now: now, settings: s, leases: taken.leases, ended: ended, replies: notices,
+		waiting: taken.waiting, peerWaits: hdl.In(m, "peer_waits", outer.PeerWaits)})
+	hdl.Drive(granted, kept.granted)
+	hdl.Drive(patrols, kept.patrols)
+
 	retirements := hdl.StreamWire(m, "retirement", ses.Retirement{PDC: arch.Index(p.PDCs)})
 	releases := hdl.StreamWire(m, "released", cms.ReleaseShape(p))
 	mayCut := hdl.Wire(m, "may_cut", hdl.Bit{})
@@ -85,8 +101,12 @@ func New(parent *hdl.Module, p arch.Params, outer Inputs) Outputs {
 
 	mayReport := hdl.Wire(m, "may_report", hdl.Bit{})
 	expiries := hdl.StreamWire(m, "expiry", expiryShape(p))
-	reports, naming := identify(m, p, s, taken.openings, outer.Replies.Into(m, "reply"))
+	reopens := hdl.FlowWire(m, "reopen", pdcHead{arch.Index(p.PDCs), hdl.Bits(32)})
+	reports, naming := identify(m, p, identityInputs{settings: s, openings: taken.openings, replies: outer.Replies.Into(m, "reply"),
+		reopens: reopens, releases: kept.releases})
 	book := ledger(m, p, cuts, spare.Data, reports, expiries, mayReport)
+	reopens.Drive(book.reopens)
+	notices.Drive(book.notices)
 	expired, timerAlarm := timers(m, p, now, s, book.news)
 	expiries.Drive(expired)
 	released, flightRoom := cms.Account(m, p, book.traffic, ledgerDepth)
@@ -95,12 +115,15 @@ func New(parent *hdl.Module, p arch.Params, outer Inputs) Outputs {
 	hdl.Drive(mayReport, hdl.Delay(m, "ledger_room", jobRoom.And(flightRoom)))
 
 	sent := transmit(m, p, transmitInputs{now: now, settings: s, openings: taken.openings, goals: taken.goals, naming: naming,
-		heads: book.heads, controls: book.controls, answers: outer.Answers.Into(m, "answer"),
+		heads: book.heads, controls: book.controls, closes: kept.closes, answers: outer.Answers.Into(m, "answer"),
 		fresh: outer.Fresh.into(m, "fresh"), resent: outer.Resent.into(m, "resent")})
 	tracked := track(m, p, now, s, book.numbered, sent.stamps, visits)
 	retired := retire(m, p, tracked.ended)
 	freed.Drive(retired.freed)
-	retirements.Drive(retired.retirements)
+	// The keeper hears of a message's end only once the cutter has, so nothing of a freed PDC is left there.
+	retirements.Drive(retired.retirements.Gate(m, "retiring", endRoom))
+	r := retirements.Data
+	ends.Drive(hdl.NewFlow(retirements.Fire().And(r.Last), notice{PDC: r.PDC, Ended: hdl.True, Failed: r.Failed, Asked: hdl.False, Closed: hdl.False}))
 
 	// A turn may start in the very cycle in which the one before it takes the spare tracker.
 	hdl.Drive(mayCut, hdl.Delay(m, "cut_room", tracked.room.And(mayReport)).And(hdl.Mux(cuts.Valid, free.Valid, spare.Valid)))
@@ -110,7 +133,9 @@ func New(parent *hdl.Module, p arch.Params, outer Inputs) Outputs {
 		Packets: arch.Outbound{Departures: sent.packets.Departures.OutOf(m, "departure"),
 			Beats: sent.packets.Beats.OutOf(m, "beat")},
 		Completions: cells.Hold(m, "completion", cells.Alternate(m, "ending", retired.completions, taken.refusals)).OutOf(m, "completion"),
-		Alarm:       cells.Earlier(m, "alarm", paceAlarm, timerAlarm).OutOf(m, "alarm"),
+		FreedPDCs:   book.freed.OutOf(m, "freed_pdc"),
+		WorkWaits:   hdl.Out(m, "work_waits", taken.overdue),
+		Alarm:       cells.Earlier(m, "alarm", cells.Earlier(m, "work_alarm", paceAlarm, timerAlarm), kept.alarm).OutOf(m, "alarm"),
 	}
 }
 

@@ -143,9 +143,20 @@ func TestTimeoutsBackOffAndFailThePDC(t *testing.T) {
 		t.Errorf("waited %v retry times, want %v", waits, want)
 	}
 	sent := len(r.sent)
+	r.post(1, 0, 0)
+	if got := r.await(sent+1, 500).pds; !got.Syn || got.Retx || got.SPDCID == r.sent[0].pds.SPDCID {
+		t.Errorf("later work went out with %+v, want a new PDC", got)
+	}
+}
+
+func TestFailureEndsQueuedMessagesUnsent(t *testing.T) {
+	r := newRig(t, 1, nil)
 	r.post(1, 0, 1<<30)
 	r.post(2, 0, 0)
-	r.expect(200, abi.OutcomeTimeout, 0, 1, 2)
+	r.nack(r.await(1, 1000), wire.NackClosingInErr, 0)
+	r.expect(2000, abi.OutcomeRejected, int(wire.NackClosingInErr), 1, 2)
+	r.Step(500) // for those that already have their headers
+	sent := len(r.sent)
 	if r.Step(500); len(r.sent) != sent {
 		t.Error("a failed PDC sent more")
 	}
@@ -233,13 +244,13 @@ func TestForeignAndImpossibleRepliesChangeNothing(t *testing.T) {
 	r.ack(other, p.pds.PSN, 0, wire.RCOK)
 	other = p
 	other.pds.PSN += 1 << 16
-	r.nack(other, wire.NackInvDPDCID, 0)
+	r.nack(other, wire.NackClosingInErr, 0)
 	r.replies.Send(values{"from.ip": 1, "bytes": r.encode(&wire.Ack{Type: wire.TypeAck, CackPSN: p.pds.PSN, SPDCID: 1 + remotePDC, DPDCID: 1})})
 	if r.Step(300); len(r.completions.Items) != 0 {
 		t.Fatalf("completed %v", r.completions.Items)
 	}
-	r.nack(p, wire.NackInvDPDCID, 0)
-	r.expect(100, abi.OutcomeRejected, int(wire.NackInvDPDCID), 0)
+	r.nack(p, wire.NackClosingInErr, 0)
+	r.expect(100, abi.OutcomeRejected, int(wire.NackClosingInErr), 0)
 }
 
 func TestWorkNeedsItsEndpointsRoute(t *testing.T) {

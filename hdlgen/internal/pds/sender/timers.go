@@ -14,7 +14,7 @@ const (
 	// maxDoublings caps the back-off.
 	maxDoublings = 6
 	// maxNoPDC is the NACKs for lack of a PDC after which the sender gives up. Other shortages may last for ever.
-	maxNoPDC = 1024
+	maxNoPDC = 8192
 )
 
 // news is what an event means for its PDC's timer.

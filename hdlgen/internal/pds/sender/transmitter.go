@@ -20,6 +20,7 @@ type transmitInputs struct {
 	naming        hdl.Flow[pdcNaming]
 	heads         hdl.Flow[pdcHead]
 	controls      hdl.Flow[control]
+	closes        hdl.Stream[farewell]
 	answers       hdl.Stream[arch.Short]
 	fresh, resent Lane
 }
@@ -31,8 +32,8 @@ type transmitOutputs struct {
 
 // An order is a packet that is about to get its headers.
 type order struct {
-	Control, Probe, Resent, Unreadable hdl.Bit
-	Packet                             Packet
+	Control, Probe, Close, Resent, Unreadable hdl.Bit
+	Packet                                    Packet
 }
 
 // A brief is an order with all that the tables say of it.
@@ -50,20 +51,21 @@ func transmit(parent *hdl.Module, p arch.Params, in transmitInputs) transmitOutp
 	now, s := hdl.In(m, "now", in.now), hdl.In(m, "settings", in.settings)
 	fresh, resent, answers := in.fresh.into(m, "fresh"), in.resent.into(m, "resent"), in.answers.Into(m, "answer")
 
-	wanted, controlRoom := in.controls.Into(m, "control"), hdl.Wire(m, "control_room", hdl.Bit{})
-	controls, hasRoom := cells.Queue(m, "controls", wanted.If(controlRoom), 64, 1)
-	hdl.Drive(controlRoom, hasRoom)
-	arch.Count(m, "control_dropped", wanted.Valid.And(controlRoom.Not()))
+	controls, dropped := cells.Lossy(m, "controls", in.controls.Into(m, "control"), 64)
+	arch.Count(m, "control_dropped", dropped)
 
 	data := func(lane Lane, again hdl.Bit) hdl.Stream[order] {
-		return hdl.Carry(lane.Packets, order{hdl.False, hdl.False, again, lane.Packets.Data.Failed, lane.Packets.Data.Meta})
+		return hdl.Carry(lane.Packets, order{hdl.False, hdl.False, hdl.False, again, lane.Packets.Data.Failed, lane.Packets.Data.Meta})
 	}
-	signal := order{hdl.True, controls.Data.Probe, hdl.False, hdl.False, fresh.Packets.Data.Meta}
+	signal := order{hdl.True, controls.Data.Probe, hdl.False, hdl.False, hdl.False, fresh.Packets.Data.Meta}
 	signal.Packet.PDC = controls.Data.PDC
+	closes := in.closes.Into(m, "close")
+	closing := order{hdl.True, hdl.False, hdl.True, closes.Data.Again, hdl.False, signal.Packet}
+	closing.Packet.PDC = closes.Data.PDC
 	linkOpen := hdl.Wire(m, "link_open", hdl.Bit{})
 	// A payload arrives faster than a frame leaves, so the link waits for a resend that has begun to arrive.
 	yielding := data(fresh, hdl.False).Gate(m, "yielding", resent.Arriving.Not())
-	next := cells.Priority(m, "next_order", hdl.Carry(controls, signal), data(resent, hdl.True), yielding)
+	next := cells.Priority(m, "next_order", hdl.Carry(controls, signal), hdl.Carry(closes, closing), data(resent, hdl.True), yielding)
 	room := hdl.Wire(m, "room", hdl.Bit{})
 	chosen := cells.Stage(m, "chosen", cells.Space(m, "spaced", next, arch.PacketCycles).Accept(hdl.Delay(m, "may_choose", room).And(linkOpen)))
 	o := chosen.Data
@@ -71,7 +73,8 @@ func transmit(parent *hdl.Module, p arch.Params, in transmitInputs) transmitOutp
 	hdl.Drive(linkOpen, cms.PaceLink(m, p, s, hdl.NewFlow(chosen.Valid, length), hdl.NewFlow(answers.Fire(), answers.Data.Departure.Length)))
 	arch.Count(m, "requests_sent", chosen.Valid.And(o.Control.Or(o.Resent).Not()))
 	arch.Count(m, "probes_sent", chosen.Valid.And(o.Probe))
-	arch.Count(m, "clears_sent", chosen.Valid.And(o.Control, o.Probe.Not()))
+	arch.Count(m, "clears_sent", chosen.Valid.And(o.Control, o.Probe.Or(o.Close).Not()))
+	arch.Count(m, "closes_sent", chosen.Valid.And(o.Close))
 
 	briefed := lookUp(m, p, in, chosen)
 	requests, roomy := cells.Queue(m, "requests", hdl.NewFlow(briefed.Valid, compose(m, now, briefed, hdl.Capture(m, "length", chosen.Valid, length))), 4, 2)
@@ -118,14 +121,16 @@ func compose(m *hdl.Module, now hdl.UInt, briefed hdl.Flow[brief], length hdl.UI
 		"Type": hdl.Named("PdsTypeRudReq", 5, wire.TypeRUDReq), "NextHdr": hdl.Named("PdsNextStandardRequest", 4, wire.NextStandardRequest),
 		"Retx": o.Resent, "AR": packet.AckNow, "Syn": n.Established.Not(),
 		"ClearPSNOffset": hdl.Mux(behind.Top(), behind, hdl.Ones(16)), "PSN": n.Start.Add(packet.Offset), "SPDCID": local,
-		"DPDCID": hdl.Mux(n.Established, n.Remote, packet.Offset.Low(12).Extend(16)), // under SYN these bits are psn_offset
+		"DPDCID": hdl.Mux(n.Established, n.Remote, packet.Offset.Low(12).Sub(n.Base.Low(12)).Extend(16)), // under SYN these bits are psn_offset
 	})
 	head := hdl.Let(m, "head_psn", n.Start.Add(b.Head))
 	signal := hdl.Compose[wire.Control](m, "control_header", hdl.Fields{
-		"Type":    hdl.Named("PdsTypeControl", 5, wire.TypeControl),
-		"CtlType": hdl.Mux(o.Probe, hdl.Named("PdsCtlProbe", 4, wire.CtlProbe), hdl.Named("PdsCtlClearCommand", 4, wire.CtlClearCommand)),
-		"AR":      o.Probe, "ProbeOpaque": hdl.Mux(o.Probe, now.Field(probeTick, 16), hdl.Zero(16)),
-		"SPDCID": local, "DPDCID": n.Remote, "Payload": head.Sub(o.Probe.Not().UInt(32)),
+		"Type": hdl.Named("PdsTypeControl", 5, wire.TypeControl),
+		"CtlType": hdl.If(o.Probe, hdl.Named("PdsCtlProbe", 4, wire.CtlProbe)).ElseIf(o.Close, hdl.Named("PdsCtlCloseCommand", 4, wire.CtlCloseCommand)).
+			Else(hdl.Named("PdsCtlClearCommand", 4, wire.CtlClearCommand)),
+		"Retx": o.Resent, "AR": o.Probe.Or(o.Close), "ProbeOpaque": hdl.Mux(o.Probe, now.Field(probeTick, 16), hdl.Zero(16)),
+		"PSN": hdl.Mux(o.Close, head, hdl.Zero(32)), "SPDCID": local, "DPDCID": n.Remote,
+		"Payload": hdl.Mux(o.Close, hdl.Zero(32), head.Sub(o.Probe.Not().UInt(32))),
 	})
 	bytes := hdl.Cat(ses.RequestHeader(m, b.Parties.Origin, b.Parties.PID, b.Goal, packet.Piece, o.Unreadable), request)
 	bytes = hdl.Cat(bytes.From(signal.Width()), hdl.Mux(o.Control, signal, bytes.Low(signal.Width())))
@@ -135,5 +140,5 @@ func compose(m *hdl.Module, now hdl.UInt, briefed hdl.Flow[brief], length hdl.UI
 	path.When(briefed.Valid, path.Q.Plus(1))
 	return headed{Payload: o.Control.Not(), Resent: o.Resent, Blank: o.Unreadable, Bytes: bytes, Departure: arch.Departure{
 		To:      arch.Peer{MAC: b.Parties.MAC, IP: b.Parties.IP, Domain: b.Parties.Origin.Domain},
-		Entropy: hdl.Cat(hdl.Ones(2), packet.PDC.Resize(14-pathBits), path.Q), Control: o.Control, Resend: o.Resent, Length: length}}
+		Entropy: hdl.Cat(hdl.Ones(2), packet.PDC.Resize(14-pathBits), path.Q), Control: o.Control, Resend: o.Resent.And(o.Control.Not()), Length: length}}
 }

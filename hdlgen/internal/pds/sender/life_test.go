@@ -1,0 +1,173 @@
+package sender_test
+
+import (
+	"testing"
+
+	"github.com/uetnic/uetnic/hw/abi"
+	"github.com/uetnic/uetnic/wire"
+)
+
+const patrol = 2000
+
+func patient(s *abi.Settings) {
+	s.ProbeTime, s.PatrolTime, s.IdlePatrols, s.StalePatrols = 1<<23, patrol, 2, 8
+}
+
+// establish completes one write, in slot 0.
+func (r *rig) establish() packet {
+	r.post(0, 0, 8)
+	p := r.await(1, 1000)
+	r.ack(p, p.pds.PSN, 0, wire.RCOK)
+	r.expect(100, abi.OutcomeOK, 0, 0)
+	return p
+}
+
+func TestLostPDCIsReopened(t *testing.T) {
+	for _, secure := range []bool{false, true} {
+		r := newRig(t, 1, patient)
+		old := r.establish()
+		r.post(1, 0, 2*4096)
+		r.await(3, 1000)
+		r.nack(r.sent[2], wire.NackInvDPDCID, 0)
+		if r.Step(400); len(r.sent) != 3 {
+			t.Fatal("reopened while the oldest packet may have been executed")
+		}
+		r.nack(r.sent[1], wire.NackInvDPDCID, 0)
+		r.nack(r.sent[1], wire.NackInvDPDCID, 0)
+		r.Step(1000)
+		start, want := r.await(5, 1).pds.PSN-1, 5
+		if secure {
+			start, want = 0xffff_ffff, 7
+			r.nack(r.sent[3], wire.NackNewStartPSN, start)
+			r.Step(1000)
+		}
+		if len(r.sent) != want || start-old.pds.PSN+1<<16 < 1<<17 {
+			t.Fatalf("%d packets, want %d; the start went from %#x to %#x", len(r.sent), want, old.pds.PSN, start)
+		}
+		for i, p := range r.sent[want-2:] {
+			if !p.pds.Syn || p.pds.PSN != start+uint32(i) || int(p.pds.PSNOffset) != i || int(p.pds.ClearPSNOffset) != -1-i {
+				t.Errorf("packet %d of the new PDC has %+v", i, p.pds)
+			}
+		}
+		r.ack(r.sent[want-1], start+1, 0, wire.RCOK)
+		r.expect(100, abi.OutcomeOK, 0, 1)
+	}
+}
+
+func TestResendThatFindsNoPDCFails(t *testing.T) {
+	r := newRig(t, 1, patient)
+	r.establish()
+	r.post(1, 0, 8)
+	r.nack(r.await(2, 1000), wire.NackTrimmed, 0)
+	r.nack(r.await(3, 1000), wire.NackInvDPDCID, 0)
+	r.expect(100, abi.OutcomeRejected, int(wire.NackInvDPDCID), 1)
+}
+
+func TestAskedCloseWaitsOnePatrolAndGivesUp(t *testing.T) {
+	r := newRig(t, 1, func(s *abi.Settings) { patient(s); s.IdlePatrols = 100 })
+	r.post(0, 0, 8)
+	p := r.await(1, 1000)
+	r.reply(&wire.Ack{Type: wire.TypeAck, Req: wire.ReqClose, CackPSN: p.pds.PSN, SPDCID: 1 + remotePDC, DPDCID: 1})
+	acked := r.now
+	r.Step(14 * patrol)
+	if len(r.sent) != 1+8 || r.sent[1].cycle < acked+patrol {
+		t.Fatalf("%d packets followed, want 8 Closes after a patrol's pause", len(r.sent)-1)
+	}
+	for i, c := range r.sent[1:] {
+		if c.control == nil || c.control.CtlType != wire.CtlCloseCommand || c.control.PSN != p.pds.PSN+1 || c.control.Retx != (i > 0) {
+			t.Errorf("Close %d is %+v", i, c.control)
+		}
+	}
+}
+
+// A write comes in each cycle around the one in which its route's PDC closes.
+func TestWorkNeverFollowsAClose(t *testing.T) {
+	const pause, writes = 100, 250
+	r := newRig(t, 1, func(s *abi.Settings) { patient(s); s.PatrolTime, s.IdlePatrols = pause, 1 })
+	opened, freed := r.Count("pdcs_opened"), r.Count("pdcs_closed")
+	closed := map[uint16]bool{}
+	r.onPacket = func(p packet) {
+		if p.control == nil && closed[p.pds.SPDCID] {
+			t.Fatalf("%+v follows its PDC's Close", p.pds)
+		}
+		closed[p.pds.SPDCID] = p.control != nil
+		r.reply(&wire.Ack{Type: wire.TypeAck, CackPSN: p.pds.PSN, SPDCID: p.pds.SPDCID + remotePDC, DPDCID: p.pds.SPDCID})
+	}
+	kept := 0
+	for gap := range writes {
+		before := *opened
+		r.post(gap, 0, 8)
+		r.expect(1000, abi.OutcomeOK, 0, gap)
+		if *opened == before {
+			kept++
+		}
+		r.Step(pause + gap)
+	}
+	if r.Step(10 * pause); *freed != *opened || kept < 10 || *opened < 10 {
+		t.Errorf("%d PDCs opened and %d freed, and %d writes found theirs open", *opened, *freed, kept)
+	}
+}
+
+func TestPDCTakesNoMoreThanHalfThePSNs(t *testing.T) {
+	r := newRig(t, 1, patient)
+	opened := r.Count("pdcs_opened")
+	for i := range 257 {
+		if r.Step(8); *opened > 1 {
+			t.Fatalf("a second PDC after %d messages", i)
+		}
+		r.post(i, 0, 1<<32-1)
+	}
+	r.post(257, 0, 0)
+	if r.Step(50); *opened != 2 {
+		t.Errorf("%d PDCs for messages that may need 2^30 PSNs, want 2", *opened)
+	}
+}
+
+// exhaust puts a write in flight on every PDC, and leaves route 0 without one.
+func exhaust(t *testing.T) *rig {
+	const pdcs = 1024
+	r := newRig(t, pdcs, patient)
+	for i := range pdcs {
+		r.post(i, i, 8)
+	}
+	r.await(pdcs, 8*pdcs)
+	r.store(abi.TableRoute, 0, &abi.Route{IP: peerIP, Valid: true})
+	return r
+}
+
+func TestWorkWithoutAPDCDelaysNoOtherAndFailsInTime(t *testing.T) {
+	r := exhaust(t)
+	r.post(2000, 0, 8)
+	r.post(2001, 1, 8)
+	if p := r.await(1025, 2*readCycles); p.ses.MessageID != 2002 {
+		t.Fatalf("sent %+v", p.ses)
+	}
+	if r.Step(8 * patrol); len(r.completions.Items) != 0 {
+		t.Fatal("the work did not wait")
+	}
+	r.expect(8*patrol, abi.OutcomeNoPDC, 0, 2000)
+}
+
+func TestBusyPDCMakesWayForWorkThatStarves(t *testing.T) {
+	r := exhaust(t)
+	r.post(2000, 0, 8)
+	// Route 1 always has a write in flight, for as long as its PDC takes new ones.
+	last := r.sent[1]
+	for slot := 2001; last.ses.MessageID != 2001; slot++ {
+		if slot > 2100 {
+			t.Fatal("the waiting work never got a PDC")
+		}
+		sent := len(r.sent)
+		r.post(slot, 1, 8)
+		r.Step(patrol / 4)
+		if last.control != nil {
+			r.ack(last, last.pds.PSN-1, 0, wire.RCOK)
+			r.reply(&wire.Ack{Type: wire.TypeAck, CackPSN: last.pds.PSN, SPDCID: last.pds.SPDCID + remotePDC, DPDCID: last.pds.SPDCID})
+		} else {
+			r.ack(last, last.pds.PSN, 0, wire.RCOK)
+		}
+		if len(r.sent) > sent {
+			last = r.sent[sent]
+		}
+	}
+}

@@ -1,0 +1,50 @@
+// Code generated from sender/keeper.go. DO NOT EDIT.
+// SPDX-License-Identifier: Apache-2.0
+
+// What one event makes of a PDC's life. Purely combinational.
+module uetnic_keeper_decision (
+  input  logic                       clk_i,
+  input  logic                       rst_i,
+  input  uetnic_pkg::life_event_t    event_i,
+  input  uetnic_pkg::life_t          life_i,
+  input  logic [15:0]                idle_patrols_i,
+  input  logic                       scarce_i,
+  input  logic                       room_i,
+  input  logic                       granted_i,
+  output uetnic_pkg::life_decision_t decision_o
+);
+
+  logic opens;
+  logic idle;
+  logic answered;
+  logic over;
+  logic releases;
+  logic closes;
+
+  assign opens                    = event_i.leases && event_i.lease.opens;
+  assign idle                     = event_i.visits && life_i.used && !(|life_i.messages);
+  assign answered                 = event_i.notice.closed && life_i.used && (|life_i.closes);
+  assign over                     = life_i.over || (life_i.closes == 4'd8);
+  assign releases                 = room_i && (answered || (idle && over));
+  assign closes                   = room_i && idle && !over && (|life_i.age) && (scarce_i || !life_i.open ||
+      (life_i.age >= idle_patrols_i));
+  assign decision_o.closes        = closes;
+  assign decision_o.releases      = releases;
+  assign decision_o.next.used     = opens || (life_i.used && !releases);
+  assign decision_o.next.open     = opens || (life_i.open && !(closes || event_i.notice.failed ||
+      event_i.notice.asked || (granted_i && event_i.lease.last)));
+  assign decision_o.next.over     = !opens && (life_i.over || event_i.notice.failed || answered);
+  assign decision_o.next.closes   = opens ? 4'd0 : closes ? (life_i.closes + 4'd1) : life_i.closes;
+  assign decision_o.next.age      = (opens || event_i.notice.ended) ? 16'd0 : (idle && !(&life_i.age)) ?
+      (life_i.age + 16'd1) : life_i.age;
+  assign decision_o.next.messages = (opens || granted_i) ? (life_i.messages + 13'd1) : event_i.notice.ended ?
+      (life_i.messages - 13'd1) : life_i.messages;
+  assign decision_o.next.route    = opens ? event_i.lease.route : life_i.route;
+  assign decision_o.next.spent    = opens ? {9'd0, event_i.lease.psns} : granted_i ? (life_i.spent + {9'd0,
+      event_i.lease.psns} + 31'd1) : life_i.spent;
+
+  // Read only in part, or not at all.
+  logic unused_bits;
+  assign unused_bits = ^{clk_i, rst_i, event_i};
+
+endmodule
