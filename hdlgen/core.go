@@ -55,9 +55,9 @@ func sharePDCs(parent *hdl.Module, p arch.Params, fromSender, fromReceiver hdl.F
 	fromSender, fromReceiver = fromSender.Into(m, "sender_freed"), fromReceiver.Into(m, "receiver_freed")
 	queued, _ := cells.Queue(m, "returning", fromReceiver, p.PDCs, 1)
 	free := cells.Pool(m, "free_pdcs", p.PDCs, cells.Fill(m, "returned", fromSender, queued))
-	mayTake := func(name string, takes, gives hdl.Bit) hdl.Bit {
+	holds := func(name string, takes, gives hdl.Bit) hdl.UInt {
 		held := hdl.Reg(m, name, hdl.Zero(hdl.IndexBits(p.PDCs)))
-		return held.When(takes.Or(gives), cells.Step(held.Q, takes, gives)).Q.All().Not()
+		return held.When(takes.Or(gives), cells.Step(held.Q, takes, gives)).Q
 	}
 	senderWants, receiverMay := hdl.Wire(m, "sender_wants", hdl.Bit{}), hdl.Wire(m, "receiver_may", hdl.Bit{})
 	toSender, rest := cells.Route(m, "free_pdc", free, senderWants)
@@ -65,11 +65,13 @@ func sharePDCs(parent *hdl.Module, p arch.Params, fromSender, fromReceiver hdl.F
 	stocked := hdl.Reg(m, "stocked", hdl.False)
 	forSender = hdl.NewStream(m, "spare_pdc", stocked.Q, hdl.Capture(m, "spare_pdc", toSender.Accept(hdl.True).Valid, toSender.Data))
 	stocked.When(toSender.Valid, hdl.True).When(forSender.Ready, hdl.False)
-	hdl.Drive(senderWants, forSender.Valid.Not().And(mayTake("sender_holds", toSender.Fire(), fromSender.Valid)))
-	hdl.Drive(receiverMay, mayTake("receiver_holds", toReceiver.Fire(), fromReceiver.Valid))
 	// The receiver keeps its own spare, so the offer to it may pass to the sender instead.
 	forReceiver = hdl.NewStream(parent, "receiver_pdc", hdl.Out(m, "receiver_pdc_valid", toReceiver.Valid), hdl.Out(m, "receiver_pdc", toReceiver.Data))
-	toReceiver.Accept(hdl.In(m, "receiver_pdc_ready", forReceiver.Ready))
+	asked, sending := hdl.In(m, "receiver_pdc_ready", forReceiver.Ready), holds("sender_holds", toSender.Fire(), fromSender.Valid)
+	toReceiver.Accept(asked)
+	// The sender goes first until it holds half, so that overload both ways starves neither.
+	hdl.Drive(senderWants, forSender.Valid.Not().And(sending.All().Not(), sending.Top().And(asked).Not()))
+	hdl.Drive(receiverMay, holds("receiver_holds", toReceiver.Fire(), fromReceiver.Valid).All().Not())
 	return forSender.OutOf(m, "sender_pdc"), forReceiver
 }
 

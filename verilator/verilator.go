@@ -33,7 +33,7 @@ func Build(ctx context.Context, cfg hdlgen.Config, opt Options) (*cosim.Core, er
 	for _, p := range generated.Ports {
 		design.Ports = append(design.Ports, vmodel.Port{Name: p.Name, Width: p.Width, Input: p.Input})
 	}
-	library, err := vmodel.Build(ctx, design, vmodel.Options(opt))
+	library, err := vmodel.Build(ctx, design, vmodel.Options{Progress: opt.Progress, Trace: opt.Trace})
 	if err != nil {
 		return nil, err
 	}

@@ -155,10 +155,11 @@ func TestPerfFlagsReachTheRun(t *testing.T) {
 		pair sim.Config
 		run  perf.Config
 	}{
-		"--seed 0 --lat": {sim.Config{Core: core}, perf.Config{Size: 8, Depth: 1, PDCs: 1}},
+		"--seed 0 --lat": {sim.Config{Core: core, Network: uet.Network{MTU: 4096}}, perf.Config{Size: 8, Depth: 1, PDCs: 1}},
 		"--seed 9 --size 2k --iters 3 --depth 4 --pdcs 5 --bidir --rate 6 --offset 7 --tss off --hostile --idle-skip off " +
-			"--loss .1 --corrupt .2 --dup .3 --reorder .4 --trim .5 --delay 6us --wave w": {
-			sim.Config{Core: core, Seed: 9, Protection: uet.CRC, Faults: faults, Hostile: true, NoSkip: true, Wave: "w"},
+			"--loss .1 --corrupt .2 --dup .3 --reorder .4 --trim .5 --delay 6us --wave w --mtu 2k --vlan 8 --ipv6": {
+			sim.Config{Core: core, Seed: 9, Protection: uet.CRC, Faults: faults, Hostile: true, NoSkip: true, Wave: "w",
+				Network: uet.Network{MTU: 2048, VLAN: 8}, IPv6: true},
 			perf.Config{Size: 2048, Iters: 3, Depth: 4, PDCs: 5, Bidir: true, RateGbps: 6, Offset: 7, Seed: 9},
 		},
 	} {

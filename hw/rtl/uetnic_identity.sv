@@ -343,7 +343,7 @@ module uetnic_identity (
       compared_q.claim.report.verdict.gone);
   assign releases            = compared_q.purpose.errand && chore_q.frees;
   assign reopens             = compared_q.purpose.errand && !chore_q.frees &&
-      compared_q.identity.naming.established;
+      compared_q.identity.naming.established && (chore_q.head != compared_q.identity.naming.base);
   assign renamed.established = compared_q.purpose.errand ? 1'b0 : !compared_q.purpose.reply ?
       compared_q.identity.naming.established : compared_q.claim.report.verdict.restart ? 1'b0 : 1'b1;
   assign renamed.remote      = compared_q.purpose.errand ? 16'd0 : !compared_q.purpose.reply ?

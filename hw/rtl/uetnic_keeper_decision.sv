@@ -25,7 +25,7 @@ module uetnic_keeper_decision (
   assign idle                     = event_i.visits && life_i.used && !(|life_i.messages);
   assign answered                 = event_i.notice.closed && life_i.used && (|life_i.closes);
   assign over                     = life_i.over || (life_i.closes == 4'd8);
-  assign releases                 = room_i && (answered || (idle && over));
+  assign releases                 = room_i && (answered || (idle && over && (|life_i.age)));
   assign closes                   = room_i && idle && !over && (|life_i.age) && (scarce_i || !life_i.open ||
       (life_i.age >= idle_patrols_i));
   assign decision_o.closes        = closes;

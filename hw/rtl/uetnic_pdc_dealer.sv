@@ -43,7 +43,8 @@ module uetnic_pdc_dealer (
   assign returning_out_ready  = !sender_freed_valid_i;
   assign returned             = sender_freed_valid_i ? sender_freed_i : returning_out;
   assign free_pdcs_free_ready = sender_wants ? free_pdc_yes_ready : free_pdc_no_ready;
-  assign sender_wants         = !stocked_q && !(&sender_holds_q);
+  assign sender_wants         = !stocked_q && !(&sender_holds_q) && !(sender_holds_q[9] &&
+      receiver_pdc_ready_i);
   assign receiver_may         = !(&receiver_holds_q);
   assign free_pdc_yes_ready   = 1'b1;
   assign free_pdc_no_ready    = allowed_ready && receiver_may;
@@ -59,7 +60,9 @@ module uetnic_pdc_dealer (
     if (free_pdcs_free_valid && sender_wants && free_pdc_yes_ready) spare_pdc_q <= free_pdcs_free;
   end
 
-  assign spare_pdc_ready = sender_pdc_ready_i;
+  assign spare_pdc_ready      = sender_pdc_ready_i;
+  assign receiver_pdc_valid_o = free_pdcs_free_valid && !sender_wants && receiver_may;
+  assign receiver_pdc_o       = free_pdcs_free;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) sender_holds_q <= 10'd0;
@@ -77,10 +80,8 @@ module uetnic_pdc_dealer (
         allowed_ready) ? (receiver_holds_q + 10'd1) : (receiver_holds_q - 10'd1)) : receiver_holds_q;
   end
 
-  assign receiver_pdc_valid_o = free_pdcs_free_valid && !sender_wants && receiver_may;
-  assign receiver_pdc_o       = free_pdcs_free;
-  assign sender_pdc_valid_o   = stocked_q;
-  assign sender_pdc_o         = spare_pdc_q;
+  assign sender_pdc_valid_o = stocked_q;
+  assign sender_pdc_o       = spare_pdc_q;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) sender_pdc_waited_q <= 1'b0;

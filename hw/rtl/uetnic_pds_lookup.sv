@@ -143,7 +143,7 @@ module uetnic_pds_lookup (
   end
 
   assign sign.created         = named_q.created;
-  assign sign.renews          = known || restart;
+  assign sign.renews          = (known && (held_q.kind.request || control)) || restart;
   assign sign.pending         = restart;
   assign sign.rival           = wants_pdc && (evidence_q.open && reaper_alive) && !evidence_q.same_start &&
       !secure;

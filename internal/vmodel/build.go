@@ -44,7 +44,10 @@ func Build(ctx context.Context, d Design, opt Options) (*Library, error) {
 	if err := d.validate(); err != nil {
 		return nil, err
 	}
-	b := builder{design: d, trace: opt.Trace}
+	b := builder{design: d, trace: opt.Trace, flags: verilatorFlags}
+	if opt.Zeroed {
+		b.flags = slices.Concat(verilatorFlags, []string{"--x-initial", "0"})
+	}
 	var err error
 	if b.verilator, err = findVerilator(ctx); err != nil {
 		return nil, err
@@ -54,7 +57,7 @@ func Build(ctx context.Context, d Design, opt Options) (*Library, error) {
 	}
 	defer b.progress.report(opt.Progress, d.Top)()
 
-	key := cacheKey(b.toolKey(), verilatorFlags, shimSource, d, opt.Trace)
+	key := cacheKey(b.toolKey(), b.flags, shimSource, d, opt.Trace)
 	dir, err := cached(ctx, d.Top+"-"+key, &b.progress, func(dir string) error { return b.model(ctx, dir) })
 	if err != nil {
 		return nil, fmt.Errorf("build %s: %w", d.Top, err)
@@ -63,6 +66,7 @@ func Build(ctx context.Context, d Design, opt Options) (*Library, error) {
 }
 
 type builder struct {
+	flags          []string // for Verilator
 	design         Design
 	trace          bool
 	verilator, cxx tool
@@ -123,7 +127,7 @@ func (b *builder) verilate(ctx context.Context, src, obj string) error {
 	if b.trace {
 		args = append(args, "--trace", "--trace-structs", "--trace-max-width", "8192")
 	}
-	if _, err := run(ctx, src, b.verilator.path, slices.Concat(verilatorFlags, []string{"--Mdir", "../obj"}, args)...); err != nil {
+	if _, err := run(ctx, src, b.verilator.path, slices.Concat(b.flags, []string{"--Mdir", "../obj"}, args)...); err != nil {
 		return err
 	}
 	header, err := os.ReadFile(filepath.Join(obj, "Vmodel.h"))

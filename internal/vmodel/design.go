@@ -39,6 +39,7 @@ type Design struct {
 type Options struct {
 	Progress io.Writer // told of builds that take more than a moment; may be nil
 	Trace    bool      // compile in what Model.Wave needs, at some cost in speed
+	Zeroed   bool      // power registers and RAMs up with zeros, not junk
 }
 
 var identifier = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)

@@ -39,7 +39,7 @@ func TestRandomCircuitAgreesWithItsModel(t *testing.T) {
 			if name == "Verilator" {
 				must(t, vmodel.Lint(t.Context(), source))
 			}
-			library, err := vmodel.Build(t.Context(), source, vmodel.Options{})
+			library, err := vmodel.Build(t.Context(), source, vmodel.Options{Zeroed: true})
 			must(t, err)
 			model, err := library.New()
 			must(t, err)

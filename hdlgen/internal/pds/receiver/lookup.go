@@ -102,7 +102,7 @@ func lookup(parent *hdl.Module, p arch.Params, outer lookupInputs) lookupOutputs
 	// A SYN with another start is from an initiator that has restarted or given up, or else a late one. It is told to wait,
 	// until the open PDC has been silent for longer than a packet lives. Under TSS it may be a replay, so it hastens nothing.
 	wants := hdl.Let(m, "wants_pdc", request.And(pkt.Syn, near(pkt)))
-	hdl.Drive(told, sign{Created: named.Created, Renews: known.Or(restart), Pending: restart,
+	hdl.Drive(told, sign{Created: named.Created, Renews: known.And(k.Request.Or(control)).Or(restart), Pending: restart,
 		Rival: wants.And(is.Open, is.SameStart.Not(), secure.Not()), Seat: named.Seat})
 	refused := hdl.Delay(m, "refused", after[4].And(wants, named.Listed.Or(named.Created).Not()))
 

@@ -97,7 +97,8 @@ func identify(parent *hdl.Module, p arch.Params, in identityInputs) (hdl.Stream[
 	restarts := hdl.Let(m, "restarts", first.And(v.Restart))
 	establishes := hdl.Let(m, "establishes", first.And(c.Remote.Any(), v.Restart.Or(v.Fatal, v.Gone).Not()))
 	releases := hdl.Let(m, "releases", why.Errand.And(chore.Frees))
-	reopens := hdl.Let(m, "reopens", why.Errand.And(chore.Frees.Not(), n.Established))
+	// A PDC reopens once at any one packet, however many copies of the NACK come.
+	reopens := hdl.Let(m, "reopens", why.Errand.And(chore.Frees.Not(), n.Established, chore.Head.Ne(n.Base)))
 	next := id
 	next.Open = id.Open.And(releases.Not())
 	next.First = hdl.Mux(why.Errand.Or(why.Reply.And(v.Restart)), c.NewStart, id.First)

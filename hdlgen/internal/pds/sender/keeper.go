@@ -146,7 +146,7 @@ func decideLife(parent *hdl.Module, granted hdl.Bit, event lifeEvent, l life, id
 	idle := hdl.Let(m, "idle", event.Visits.And(l.Used, l.Messages.Any().Not()))
 	answered := hdl.Let(m, "answered", n.Closed.And(l.Used, l.Closes.Any()))
 	over := hdl.Let(m, "over", l.Over.Or(l.Closes.Is(maxCloses)))
-	releases := hdl.Let(m, "releases", room.And(answered.Or(idle.And(over))))
+	releases := hdl.Let(m, "releases", room.And(answered.Or(idle.And(over, l.Age.Any()))))
 	closes := hdl.Let(m, "closes", room.And(idle, over.Not(), l.Age.Any(), short.Or(l.Open.Not(), l.Age.Ge(idlePatrols))))
 
 	next := l
