@@ -29,7 +29,7 @@ func TestSettingsKeepOnlyTheirDescribedBits(t *testing.T) {
 	h := newHost(t, arch.Default())
 	h.slow = 0.5
 	h.expect(0x100, defaultSettings...)
-	masks := []uint32{0x1030301, ones, ones, 0x70fff, 0x3f3f3f, 0xffff3f3f, ones, ones, 0xfffff, 0xffffff, 0xffffff, 0xffffff, 0xffffff, 0xff, 0, 0,
+	masks := []uint32{0x1030301, ones, ones, 0x70fff, 0x3f3f3f, 0xffff3f3f, ones, ones, 0xfffff, 0xffffff, 0xffffff, 0xffffff, 0xffffff, 0xffff00ff, ones, 0xffffff,
 		ones, ones, ones, ones}
 	for round := range 8 {
 		var values, want []uint32
@@ -44,7 +44,7 @@ func TestSettingsKeepOnlyTheirDescribedBits(t *testing.T) {
 		h.expect(0x100, want...)
 		got := h.Get("settings")
 		if got.Uint("mac") != uint64(want[2]&0xffff)<<32|uint64(want[1]) || got.Uint("seed") != uint64(want[7])<<32|uint64(want[6]) ||
-			got.Bool("enable") != (want[0]&1 == 1) || got.Uint("max_retries") != uint64(want[13]) {
+			got.Bool("enable") != (want[0]&1 == 1) || got.Uint("max_retries") != uint64(want[13]&0xff) {
 			t.Fatalf("after writing %#x the core sees %v", values, got)
 		}
 	}
