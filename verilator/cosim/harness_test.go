@@ -89,7 +89,7 @@ func testCore(t testing.TB, width int, trace bool) *Core {
 		}
 		d.Ports = append(d.Ports, vmodel.Port{Name: m[3], Width: widths[m[2]], Input: m[1] == "input"})
 	}
-	lib, err := vmodel.Build(t.Context(), d, vmodel.Options{Trace: trace})
+	lib, err := vmodel.Build(t.Context(), d, vmodel.Options{Trace: trace, Zeroed: true})
 	must(t, err)
 	return (*Core)(built.Wrap(lib))
 }
