@@ -12,6 +12,7 @@ import (
 type Config struct {
 	Width        int  `toml:"width" json:"width"`               // bits in the datapath: 128, 512 or 2048
 	TSS          bool `toml:"tss" json:"tss"`                   // include AES-256-GCM
+	Atomics      bool `toml:"atomics" json:"atomics"`           // include the atomic unit
 	PDCs         int  `toml:"pdcs" json:"pdcs"`                 // packet delivery contexts
 	Trackers     int  `toml:"trackers" json:"trackers"`         // packets in flight, over all PDCs
 	PDCWindow    int  `toml:"pdc_window" json:"pdc_window"`     // packets in flight on one PDC

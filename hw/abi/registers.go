@@ -41,6 +41,17 @@ type Info struct {
 	Version      uint32   `bits:"32,32" doc:"The version of this register map."`
 	CanWrite     bool     `bits:"64,1" doc:"The card does RMA writes in RUD mode."`
 	CanTSS       bool     `bits:"65,1" doc:"The card seals and opens packets with AES-256-GCM."`
+	CanRead      bool     `bits:"66,1" doc:"It does RMA reads."`
+	CanSend      bool     `bits:"67,1" doc:"It delivers sends of every kind, and header data, to an inbox."`
+	CanAtomics   bool     `bits:"68,1" doc:"It sends and serves integer atomics."`
+	CanROD       bool     `bits:"69,1" doc:"It has ordered delivery."`
+	CanRUDI      bool     `bits:"70,1" doc:"It has delivery without a PDC, for idempotent operations."`
+	CanUUD       bool     `bits:"71,1" doc:"It has datagrams."`
+	CanCompact   bool     `bits:"72,1" doc:"It sends and takes small and medium headers."`
+	CanUseOnce   bool     `bits:"73,1" doc:"It has regions that serve one message."`
+	CanRaw       bool     `bits:"74,1" doc:"It passes other traffic through a raw queue."`
+	CanLoopback  bool     `bits:"75,1" doc:"It can reach itself."`
+	CanNSCC      bool     `bits:"76,1" doc:"It has network signal congestion control."`
 	Width        uint16   `bits:"96,16" doc:"Bits in the datapath."`
 	ClockMHz     uint16   `bits:"112,16" doc:"The core's clock, in which all times are counted."`
 	PDCs         uint32   `bits:"128,32" doc:"Packet delivery contexts, opened by this card or its peers."`
@@ -102,7 +113,7 @@ const (
 
 // Settings are the card-wide registers. Times are in cycles of the core's clock.
 type Settings struct {
-	_               struct{}   `bytes:"80" order:"little" doc:"Card-wide settings. Read and write. Times are in cycles. Set Enable last."`
+	_               struct{}   `bytes:"84" order:"little" doc:"Card-wide settings. Read and write. Times are in cycles. Set Enable last."`
 	Enable          bool       `bits:"0,1" doc:"Take frames from the port and work from the rings."`
 	Protection      Protection `bits:"8,2" doc:"0 CRC-32C, 1 TSS, 2 none. A card without TSS sends and accepts nothing under 1."`
 	MTU             uint8      `bits:"16,2" doc:"A full packet has 1,024 << n bytes of payload. Change it only while no work is in flight, and then store the destinations again."`
@@ -128,6 +139,7 @@ type Settings struct {
 	PatrolTime      uint32     `bits:"448,32" doc:"The pause between patrols, which age all PDCs. No packet may stay in the network longer."`
 	StalePatrols    uint32     `bits:"480,24" doc:"Patrols after which a silent peer's PDC is freed, and work that waits for a PDC fails. They must outlast every peer's retries."`
 	IP              [16]byte   `bits:"512,128" doc:"The card's address. An IPv4 address is followed by zeros."`
+	ResponseWindow  uint32     `bits:"640,24" doc:"Nominal bytes of read data in flight on each PDC that a peer opened. One packet may always fly."`
 }
 
 // DefaultSettings are the settings after reset. They suit two cards joined by a short 100 Gb/s link.
@@ -136,6 +148,6 @@ func DefaultSettings() Settings {
 		MTU: 2, UDPPort: 4793, DSCPData: 8, DSCPResend: 8, DSCPControl: 46, DSCPTrimmed: 16, DSCPTrimmedLast: 32,
 		AckBytes: 16 << 10, Seed: 0x9e3779b97f4a7c15, LinkRate: 50 * 256,
 		ReorderTime: 500, ProbeTime: 1800, RetryTime: 6000, ShortageTime: 1000, MaxRetries: 12,
-		PatrolTime: 28800, IdlePatrols: 16, StalePatrols: 192,
+		PatrolTime: 28800, IdlePatrols: 16, StalePatrols: 192, ResponseWindow: 67500,
 	}
 }

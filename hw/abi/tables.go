@@ -20,7 +20,7 @@ const (
 
 // Endpoint is a process's queues and identity. Its index is its pid_on_fep.
 type Endpoint struct {
-	_           struct{} `bytes:"40" order:"little" doc:"An endpoint, whose index is its pid_on_fep. Storing one restarts its ring and completion queue, so it must have no work in flight."`
+	_           struct{} `bytes:"56" order:"little" doc:"An endpoint, whose index is its pid_on_fep. Storing one restarts its ring, completion queue and inbox, so it must have no work in flight."`
 	Ring        uint64   `bits:"0,64" doc:"The address of its ring: a 16-bit slot number for each entry. A multiple of 64."`
 	Slots       uint64   `bits:"64,64" doc:"The address of its work slots. A multiple of 128."`
 	Completions uint64   `bits:"128,64" doc:"The address of its completion queue. A multiple of 64."`
@@ -30,17 +30,36 @@ type Endpoint struct {
 	FirstSlot   uint16   `bits:"256,16" doc:"The first of the card's work slots that are its own."`
 	DepthLog2   uint8    `bits:"272,4" doc:"It has 2^n slots, ring entries and completion entries."`
 	Valid       bool     `bits:"280,1" doc:"The endpoint is open."`
+	Replayable  bool     `bits:"281,1" doc:"It takes RUDI and UUD under TSS, although they can be replayed."`
+	Service     bool     `bits:"282,1" doc:"It takes requests with absolute addressing from any job."`
+	EventsLog2  uint8    `bits:"288,4" doc:"Its inbox has 2^n events; n is at least 2."`
+	UnitsLog2   uint8    `bits:"296,4" doc:"And 2^n units of 64 bytes for payloads; n is at least 8."`
+	Events      uint64   `bits:"320,64" doc:"The address of its ring of events. A multiple of 64."`
+	Payloads    uint64   `bits:"384,64" doc:"The address of its ring of payloads, which 8,256 spare bytes follow. A multiple of 64."`
 }
+
+// A Mode is how a route delivers.
+type Mode uint8
+
+// The delivery modes.
+const (
+	ModeRUD  Mode = iota // exactly once, in any order
+	ModeROD              // exactly once, in order
+	ModeRUDI             // at least once; only reads, and writes without header data
+	ModeUUD              // at most one try; only datagrams
+)
 
 // Route leads from an endpoint to a remote process.
 type Route struct {
-	_           struct{} `bytes:"32" order:"little" doc:"The way from an endpoint to a remote process. Its first work opens a PDC; storing it again makes later work open another."`
+	_           struct{} `bytes:"32" order:"little" doc:"The way from an endpoint to a remote process. Its first work opens a PDC; storing it again cancels its work."`
 	IP          [16]byte `bits:"0,128" doc:"The remote card. An IPv4 address is followed by zeros."`
 	MAC         [6]byte  `bits:"128,48" doc:"The next hop."`
 	PID         uint16   `bits:"176,12" doc:"The remote process: its pid_on_fep."`
 	Endpoint    uint16   `bits:"192,16" doc:"The only endpoint that may use the route."`
 	Destination uint16   `bits:"208,16" doc:"The congestion context that governs it."`
 	Valid       bool     `bits:"224,1" doc:"The route exists."`
+	Mode        Mode     `bits:"232,2" doc:"0 RUD, 1 ROD, 2 RUDI, 3 UUD."`
+	Absolute    bool     `bits:"234,1" doc:"Its requests have absolute addressing, not relative."`
 }
 
 // Destination is the settings of a congestion context.
@@ -53,14 +72,25 @@ type Destination struct {
 
 // Region is memory that peers may reach.
 type Region struct {
-	_           struct{} `bytes:"32" order:"little" doc:"Memory that peers may reach. Once Loading falls, no write admitted under the old entry is still on its way."`
+	_           struct{} `bytes:"32" order:"little" doc:"Memory that peers may reach. Once Loading falls, the card no longer reads or writes under the old entry."`
 	Address     uint64   `bits:"0,64" doc:"Where it starts; requests give offsets from here."`
 	Length      uint64   `bits:"64,48" doc:"Its bytes."`
 	Key         uint64   `bits:"128,48" doc:"Its memory key, whose low bits are the entry's index."`
 	Endpoint    uint16   `bits:"192,16" doc:"The endpoint that owns it."`
 	RemoteWrite bool     `bits:"208,1" doc:"Peers may write it."`
 	Valid       bool     `bits:"216,1" doc:"The region exists."`
+	RemoteRead  bool     `bits:"209,1" doc:"Peers may read it. An atomic needs the right to write, and a fetching one both."`
+	Idempotent  bool     `bits:"210,1" doc:"RUDI may reach it. Requests must then add IDEMPOTENT_SAFE to the key."`
+	Optimized   bool     `bits:"211,1" doc:"A small header may reach it by the low 12 bits of its key. Other requests must add OPTIMIZED to the key."`
+	UseOnce     bool     `bits:"212,1" doc:"Only the first message that reaches it is served."`
+	Restart     bool     `bits:"213,1" doc:"It takes a restarted send whose target token is the low 32 bits of its key, from its start, and nothing else."`
 }
+
+// The flags of a memory key on the wire.
+const (
+	KeyIdempotent uint64 = 1 << 63
+	KeyOptimized  uint64 = 1 << 62
+)
 
 // Domain is how this card seals packets in a secure domain.
 type Domain struct {

@@ -18,7 +18,7 @@ type Settings struct {
 	ShortageTime, MaxRetries          hdl.UInt
 	PatrolTime                        hdl.UInt
 	IdlePatrols, StalePatrols         hdl.UInt
-	IP                                hdl.UInt
+	IP, ResponseWindow                hdl.UInt
 }
 
 // ParseSettings reads the settings from the bytes of their registers.
@@ -33,6 +33,7 @@ func ParseSettings(m *hdl.Module, name string, bytes hdl.UInt) Settings {
 		ReorderTime: r.Get("ReorderTime"), ProbeTime: r.Get("ProbeTime"), RetryTime: r.Get("RetryTime"),
 		ShortageTime: r.Get("ShortageTime"), MaxRetries: r.Get("MaxRetries"),
 		PatrolTime: r.Get("PatrolTime"), IdlePatrols: r.Get("IdlePatrols"), StalePatrols: r.Get("StalePatrols"),
+		ResponseWindow: r.Get("ResponseWindow"),
 	}
 }
 
@@ -101,21 +102,46 @@ func (p Params) OriginShape() Origin {
 	return Origin{JobID: hdl.Bits(24), Initiator: hdl.Bits(32), Domain: Index(p.Domains)}
 }
 
-// Work is a well-formed write, fetched from a ring. It ends in exactly one Completion.
+// Work is a descriptor with a known operation and form, fetched from a ring. It ends in exactly one Completion.
 type Work struct {
-	Ticket                  Ticket
-	Origin                  Origin
-	Route                   hdl.UInt `doc:"In range, but not yet known to exist."`
-	Length                  hdl.UInt
-	Address                 hdl.UInt `doc:"Of the data in host memory; for inline data, inside the slot."`
-	RemoteOffset, RemoteKey hdl.UInt
+	Ticket                              Ticket
+	Origin                              Origin
+	Route                               hdl.UInt `doc:"In range, but not yet known to exist."`
+	Opcode                              hdl.UInt `doc:"The low four bits of the SES opcode."`
+	Form                                hdl.UInt
+	HasData                             hdl.Bit
+	Length, RequestLength               hdl.UInt
+	Address                             hdl.UInt `doc:"Of the data in host memory; for inline data, inside the slot."`
+	RemoteOffset, RemoteKey, HeaderData hdl.UInt
 }
 
 // WorkShape is the shape of a Work.
 func (p Params) WorkShape() Work {
-	return Work{Ticket: p.TicketShape(), Origin: p.OriginShape(), Route: Index(p.Routes), Length: hdl.Bits(32),
-		Address: hdl.Bits(64), RemoteOffset: hdl.Bits(64), RemoteKey: hdl.Bits(64)}
+	return Work{Ticket: p.TicketShape(), Origin: p.OriginShape(), Route: Index(p.Routes), Opcode: hdl.Bits(4), Form: hdl.Bits(2),
+		Length: hdl.Bits(32), RequestLength: hdl.Bits(32),
+		Address: hdl.Bits(64), RemoteOffset: hdl.Bits(64), RemoteKey: hdl.Bits(64), HeaderData: hdl.Bits(64)}
 }
+
+// A Credit is an abi.Credit that the host wrote. At most one comes in two cycles.
+type Credit struct {
+	Endpoint      hdl.UInt `doc:"In range."`
+	Events, Units hdl.UInt
+}
+
+// CreditShape is the shape of a Credit.
+func (p Params) CreditShape() Credit {
+	return Credit{Endpoint: Index(p.Endpoints), Events: hdl.Bits(16), Units: hdl.Bits(16)}
+}
+
+// Edition numbers the host's stores to the table of regions. It is the number of the store that stores holds, or else of the next.
+// A region that is stored again has another edition, by which a late reader knows that its right has lapsed.
+func Edition(m *hdl.Module, stores hdl.Flow[Store]) hdl.UInt {
+	count := hdl.Reg(m, "edition", hdl.Const(EditionBits, 1))
+	return count.When(stores.Valid.And(stores.Data.Table.Is(int(abi.TableRegion))), count.Q.Plus(1)).Q
+}
+
+// EditionBits is the width of an [Edition].
+const EditionBits = 32
 
 // A Result is the Outcome and Code of an abi.Completion. All zeros means success.
 type Result struct {
@@ -134,9 +160,10 @@ func (r Result) Failed() hdl.Bit { return r.Outcome.Any() }
 type Completion struct {
 	Ticket Ticket
 	Result Result
+	Value  hdl.UInt `doc:"What a fetching atomic found; otherwise 0."`
 }
 
 // CompletionShape is the shape of a Completion.
 func (p Params) CompletionShape() Completion {
-	return Completion{Ticket: p.TicketShape(), Result: ResultOf(abi.OutcomeOK)}
+	return Completion{Ticket: p.TicketShape(), Result: ResultOf(abi.OutcomeOK), Value: hdl.Bits(64)}
 }

@@ -83,7 +83,8 @@ func (p Params) ShortShape() Short {
 	return Short{Departure: p.DepartureShape(), Bytes: hdl.Bits(8 * ShortBytes)}
 }
 
-// A Reply is a good, untrimmed ACK, ACK_CC or NACK, long enough for the headers that it announces.
+// A Reply is a good, untrimmed ACK, ACK_CC or NACK, or a RUDI response without data. It is long enough for the headers
+// that it announces, and an ACK for the 4 or 8 bytes of data that its response announces.
 type Reply struct {
 	From  Peer
 	Bytes hdl.UInt

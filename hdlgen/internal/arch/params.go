@@ -18,12 +18,16 @@ const (
 	LengthBits = 14
 	// IPBits holds an IPv6 address, or an IPv4 address followed by zeros.
 	IPBits = 128
-	// RequestBytes is the PDS and SES headers of a data packet.
+	// RequestBytes is the longest PDS and SES headers that the card puts before a payload.
 	RequestBytes = 12 + 44
-	// MaxPacketBytes is the longest packet, from its PDS header to the end of its payload.
-	MaxPacketBytes = RequestBytes + abi.MaxMTU
-	// ShortBytes is the longest packet without payload: an ACK_CC with a response.
-	ShortBytes = 32 + 12
+	// MaxPacketBytes is the longest packet, from its PDS header to the end of its payload: one of a rendezvous.
+	MaxPacketBytes = RequestBytes + 24 + abi.MaxMTU
+	// ShortBytes is the longest packet that needs no DMA: an ACK_CC with a response and an atomic's old value.
+	ShortBytes = 32 + 20 + 8
+	// HeaderBits holds the length of a packet's PDS and SES headers.
+	HeaderBits = 6
+	// StoredResponses is how many PSNs above CLEAR_PSN may have a response that the target must keep.
+	StoredResponses = 16
 	// PacketCycles is the most that any block may spend on a small packet.
 	PacketCycles = 4
 )
@@ -32,6 +36,7 @@ const (
 type Params struct {
 	Width        int // bits in a beat
 	TSS          bool
+	Atomics      bool
 	PDCs         int
 	Trackers     int
 	PDCWindow    int
@@ -46,9 +51,16 @@ type Params struct {
 
 // Default is the 100 Gb/s core.
 func Default() Params {
-	return Params{Width: 512, TSS: true, PDCs: 1024, Trackers: 2048, PDCWindow: 256, Keys: 2048, Regions: 1024,
+	return Params{Width: 512, TSS: true, Atomics: true, PDCs: 1024, Trackers: 2048, PDCWindow: 256, Keys: 2048, Regions: 1024,
 		Endpoints: 16, WorkSlots: 4096, Routes: 1024, Destinations: 1024, Domains: 16}
 }
+
+// ResponseSlots is the packets of read data that the card can owe its peers at one time.
+func (p Params) ResponseSlots() int { return min(p.Trackers, p.WorkSlots) }
+
+// Contexts is the size of the table of congestion contexts. Its lower half holds the host's destinations, and its
+// upper half one for the read data of each PDC.
+func (p Params) Contexts() int { return 2 * max(p.Destinations, p.PDCs) }
 
 // BeatBytes is the bytes in a beat.
 func (p Params) BeatBytes() int { return p.Width / 8 }

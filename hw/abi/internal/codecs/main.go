@@ -9,7 +9,7 @@ import (
 	"github.com/uetnic/uetnic/internal/layout/gen"
 )
 
-func source() ([]byte, error) { return gen.Source("abi", abi.Work{}, abi.Completion{}) }
+func source() ([]byte, error) { return gen.Source("abi", abi.Work{}, abi.Completion{}, abi.Event{}) }
 
 func main() {
 	text, err := source()

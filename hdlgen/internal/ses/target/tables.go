@@ -1,4 +1,4 @@
-package ses
+package target
 
 import (
 	"github.com/uetnic/uetnic/hdlgen/internal/arch"

@@ -1,4 +1,4 @@
-package receiver
+package responder
 
 import (
 	"github.com/uetnic/uetnic/hdlgen/internal/arch"
