@@ -2,7 +2,7 @@
 
 export CGO_ENABLED := 0
 
-.PHONY: help build run test test-long bench lint rtl synth clean need-simulator need-yosys need-tshark
+.PHONY: help build run test test-long torture fuzz bench lint rtl synth clean need-simulator need-yosys need-tshark
 .NOTPARALLEL: # two installers must not work on one folder
 
 help: ## List the targets
@@ -23,6 +23,15 @@ test: need-simulator need-yosys need-tshark ## Run the tests
 
 test-long: need-simulator need-yosys need-tshark ## Run the tests, the slow ones too
 	go test -timeout 2h -tags long ./...
+
+torture: need-simulator ## Run OPS random operations, then FRAMES malformed frames and descriptors; SEED repeats a run
+	go test -timeout 0 -count 1 -v ./tests/torture -ops $(or $(OPS),1000000) -malformed $(or $(FRAMES),100000) -seed $(or $(SEED),0)
+
+fuzz: ## Fuzz each parser for TIME (30s)
+	@grep -rHo --include '*_test.go' '^func Fuzz[A-Za-z0-9_]*' . | sort | while IFS=': ' read -r file _ target; do \
+		echo "$$target in $${file%/*}"; \
+		go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(or $(TIME),30s) "$${file%/*}" || exit 1; \
+	done
 
 bench: need-simulator ## Run the benchmarks, one package at a time
 	go test -timeout 1h -p 1 -run '^$$' -bench . -benchmem ./...
