@@ -43,7 +43,10 @@ type Config struct {
 	MAC        [6]byte
 	Protection Protection
 	DomainKey  DomainKey // needed under TSS, and refused otherwise
-	Network    Network
+	// Epoch lets a DomainKey open an address again: it must be above any that the address has had
+	// with that key. The other cards then need [Card.SetPeerEpoch].
+	Epoch   uint16
+	Network Network
 
 	// KeyLog, if set, gets a line for each key that the card seals with, as
 	// wire.ReadKeyLog reads it. Whoever has that can read and forge the traffic.
@@ -64,7 +67,8 @@ type Card struct {
 	rand       io.Reader
 
 	domainKey DomainKey
-	domain    *driver.Domain // nil without TSS
+	epochs    map[netip.Addr]uint16 // of this card and others; 0 if absent
+	domain    *driver.Domain        // nil without TSS
 	remotes   map[netip.Addr]*remote
 }
 
@@ -77,10 +81,12 @@ func Open(bus driver.Bus, cfg Config) (*Card, error) {
 		return nil, errors.New("TSS needs a fresh DomainKey: make one with NewDomainKey, or choose CRC protection")
 	case cfg.Protection != TSS && hasKey:
 		return nil, errors.New("a DomainKey is given, but the protection is not TSS, so nothing would be encrypted")
+	case cfg.Protection != TSS && cfg.Epoch != 0:
+		return nil, errors.New("an Epoch is given, but the protection is not TSS")
 	}
 	c := &Card{
 		ip: cfg.IP, mac: cfg.MAC, protection: cfg.Protection, rand: cfg.Rand,
-		domainKey: cfg.DomainKey, remotes: map[netip.Addr]*remote{},
+		domainKey: cfg.DomainKey, epochs: map[netip.Addr]uint16{cfg.IP: cfg.Epoch}, remotes: map[netip.Addr]*remote{},
 	}
 	if c.rand == nil {
 		c.rand = rand.Reader
@@ -105,13 +111,10 @@ func Open(bus driver.Bus, cfg Config) (*Card, error) {
 }
 
 func (c *Card) joinDomain(log io.Writer) (err error) {
-	switch holder, taken := c.domainKey.claim(c.ip); {
-	case taken && holder == c.ip:
-		return fmt.Errorf("%v: %w", c.ip, ErrKeyReused)
-	case taken:
-		return fmt.Errorf("%v would have the same SSI, and so the same key, as %v: give one of them another address", c.ip, holder)
+	if err := c.domainKey.claim(c.ip, c.epochs[c.ip]); err != nil {
+		return err
 	}
-	key := c.domainKey.derive(c.ip)
+	key := c.keyOf(c.ip)
 	if log != nil {
 		entry := wire.KeyLogEntry{Source: c.ip, AN: key.AN, Key: wire.Key{AES: key.AES, IVMask: key.IVMask}}
 		if _, err := fmt.Fprintln(log, entry); err != nil {

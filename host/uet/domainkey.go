@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"net/netip"
-	"sync"
 
 	"github.com/uetnic/uetnic/driver"
 	"github.com/uetnic/uetnic/wire"
@@ -16,16 +15,16 @@ import (
 const sdi = 1
 
 // A DomainKey is the secret that the cards of a secure domain share. Each card
-// seals with a key derived from it and the card's [driver.SourceID].
+// seals with a key derived from it, the card's [driver.SourceID] and its [Config.Epoch].
 //
 // A card's nonces restart whenever it is opened, so a DomainKey opens each
-// address once: to open a card again, give the whole domain a new one. For the
+// address once in each epoch: to open a card again, raise its epoch. For the
 // same reason it cannot be made from bytes, saved or printed. Copies are the
 // same key, and are safe for concurrent use.
 type DomainKey struct {
 	// The secret is in closures, where fmt and reflect cannot reach it.
-	derive func(source netip.Addr) driver.Key
-	claim  func(source netip.Addr) (holder netip.Addr, taken bool)
+	derive func(source netip.Addr, epoch uint16) driver.Key
+	claim  func(source netip.Addr, epoch uint16) error
 }
 
 // NewDomainKey draws a key from random, or from crypto/rand if that is nil.
@@ -41,17 +40,13 @@ func NewDomainKey(random io.Reader) (DomainKey, error) {
 	if domain.Key == [32]byte{} {
 		return DomainKey{}, errors.New("draw a domain key: the source of randomness gave only zeros")
 	}
-	var claimed sync.Map
+	claimed := &claims{latest: map[[4]byte]claim{}}
 	return DomainKey{
-		derive: func(source netip.Addr) driver.Key {
-			k := domain.Derive(netip.AddrFrom4(driver.SourceID(source)), 0)
-			return driver.Key{AES: k.AES, IVMask: k.IVMask, SDI: sdi}
+		derive: func(source netip.Addr, epoch uint16) driver.Key {
+			k := domain.Derive(netip.AddrFrom4(driver.SourceID(source)), uint64(epoch)<<48) // the top of the TSC
+			return driver.Key{AES: k.AES, IVMask: k.IVMask, SDI: sdi, Epoch: epoch}
 		},
-		claim: func(source netip.Addr) (netip.Addr, bool) {
-			stored, taken := claimed.LoadOrStore(driver.SourceID(source), source)
-			holder, _ := stored.(netip.Addr)
-			return holder, taken
-		},
+		claim: claimed.take,
 	}, nil
 }
 

@@ -17,7 +17,7 @@ var (
 	ErrLost   = driver.ErrLost   // the card stopped answering or misbehaved; only Close is left
 
 	ErrDeadline  = errors.New("no completion came in time")
-	ErrKeyReused = errors.New("this DomainKey has opened a card at that address before, and nonces would repeat: give the domain a new one")
+	ErrKeyReused = errors.New("this DomainKey has opened a card at that address before, and nonces would repeat: raise the Epoch, or give the domain a new key")
 )
 
 // Why a write failed. A [WriteError] wraps one of these.

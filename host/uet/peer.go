@@ -97,7 +97,7 @@ func (c *Card) remote(ip netip.Addr) (r *remote, err error) {
 	}
 	c.remotes[ip] = r
 	if c.domain != nil {
-		r.key, err = c.domain.AddPeer(ip, c.domainKey.derive(ip))
+		r.key, err = c.domain.AddPeer(ip, c.keyOf(ip))
 	}
 	return r, err
 }
