@@ -30,6 +30,7 @@ type Card struct {
 	Settings  arch.Settings
 	Stores    hdl.Flow[arch.Store]
 	Doorbells hdl.Flow[dma.Doorbell]
+	Credits   hdl.Flow[arch.Credit]
 
 	top   *hdl.Module
 	p     arch.Params
@@ -72,6 +73,7 @@ func Open(top *hdl.Module, p arch.Params) *Card {
 	c.Settings = hdl.In(c.Core, "settings", settings)
 	c.Stores = stores.Into(c.Core, "store")
 	c.Doorbells = c.host.doorbells.Into(c.Core, "doorbell")
+	c.Credits = c.host.credits.Into(c.Core, "credit")
 	return c
 }
 

@@ -23,7 +23,8 @@ type RegisterWrite struct {
 // A WriteAddress is decoded as it arrives, which saves a doorbell a cycle.
 type WriteAddress struct {
 	Doorbell hdl.Bit
-	Endpoint hdl.UInt `doc:"Whose doorbell."`
+	Credit   hdl.Bit
+	Endpoint hdl.UInt `doc:"Whose doorbell or credit."`
 	Address  hdl.UInt
 }
 
@@ -37,6 +38,7 @@ type WriteData struct {
 type hostPort struct {
 	writes     hdl.Flow[RegisterWrite] // at least two cycles apart, and only while the card is ready
 	doorbells  hdl.Flow[dma.Doorbell]
+	credits    hdl.Flow[arch.Credit]
 	resetAsked hdl.Bit
 	refused    hdl.Bit
 	reads      hdl.Flow[hdl.UInt] // addresses
@@ -94,6 +96,7 @@ func (a axiLite) writeSide(p arch.Params, ready hdl.Bit) hostPort {
 	page := hdl.Let(m, "doorbell_page", address.From(pageBits).Plus(-abi.DoorbellsOffset/abi.DoorbellPageBytes))
 	aw := receive(a, "aw", WriteAddress{
 		Doorbell: arch.InRange(page, p.Endpoints).And(address.Low(pageBits).Is(0)),
+		Credit:   arch.InRange(page, p.Endpoints).And(address.Low(pageBits).Is(abi.CreditOffset)),
 		Endpoint: page.Low(hdl.IndexBits(p.Endpoints)),
 		Address:  address,
 	})
@@ -107,12 +110,15 @@ func (a axiLite) writeSide(p arch.Params, ready hdl.Bit) hostPort {
 	allowed := hdl.Let(m, "allowed", ready.And(w.Data.Whole))
 	writes := hdl.NewFlow(writing.And(allowed), RegisterWrite{Address: aw.Data.Address, Value: w.Data.Value})
 	doorbell := dma.Doorbell{Endpoint: aw.Data.Endpoint, Posted: hdl.Parse[abi.Doorbell](m, "doorbell", w.Data.Value).Get("Posted")}
+	returned := hdl.Parse[abi.Credit](m, "credit", w.Data.Value)
+	credit := arch.Credit{Endpoint: aw.Data.Endpoint, Events: returned.Get("Events"), Units: returned.Get("Units")}
 	reset := hdl.Parse[abi.Control](m, "control", w.Data.Value).Flag("Reset")
 	reset = hdl.Let(m.Note("No fault while the card is not ready, since it is then resetting already."), "is_reset",
 		aw.Data.Address.Eq(offset("Control", abi.ControlOffset)).And(w.Data.Whole, reset))
 	return hostPort{
 		writes:     writes.OutOf(m, "write"),
 		doorbells:  hdl.NewFlow(writes.Valid.And(aw.Data.Doorbell), doorbell).OutOf(m, "doorbell"),
+		credits:    hdl.NewFlow(writes.Valid.And(aw.Data.Credit), credit).OutOf(m, "credit"),
 		resetAsked: hdl.Out(m, "reset_asked", writing.And(reset)),
 		refused:    hdl.Out(m, "refused", writing.And(allowed.Not(), reset.Not())),
 	}

@@ -8,25 +8,32 @@ import (
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
 )
 
-// The size of the receive buffer.
+// The packets that a buffer can track.
 const (
-	bufferBytes      = 64 << 10 // at 512 bits, the depth of one block RAM
-	bufferUndecided  = 128      // packets that wait for their placements to be issued
-	bufferPlacements = 128      // in flight
+	bufferUndecided  = 128 // that wait for their placements to be issued
+	bufferPlacements = 128 // in flight
 )
+
+// BufferSize sizes a [Buffer].
+type BufferSize struct {
+	Bytes   int // of the ring, a power of two; at 512 bits, 64 KiB is the depth of one block RAM
+	Longest int // the bytes of the longest packet; less than half the ring
+}
 
 // Buffer keeps received packets until the receiver has decided where their payloads go, and writes them there.
 //
 // It keeps a packet if at its first beat there is room for the longest, and says whether it did in the
 // cycle after the last. Each packet kept needs one decision, in order. Done follows in that order, after
 // the write's status, and taking it frees the packet's space.
-func Buffer[M any](c *Channel, name string, in hdl.Flow[arch.Beat], decisions hdl.Stream[arch.Placement[M]]) (kept hdl.Flow[hdl.Bit], done hdl.Stream[arch.Placed[M]]) {
-	m := c.core.Child(name, "dma_buffer", "The receive buffer. Packets wait here, in whole beats of a ring, until they "+
+func Buffer[M any](c *Channel, name string, size BufferSize, in hdl.Flow[arch.Beat], decisions hdl.Stream[arch.Placement[M]]) (kept hdl.Flow[hdl.Bit], done hdl.Stream[arch.Placed[M]]) {
+	hdl.Require(size.Bytes&(size.Bytes-1) == 0 && size.Longest > 0 && 2*size.Longest < size.Bytes,
+		"a buffer of %d bytes is not a power of two above two packets of %d", size.Bytes, size.Longest)
+	m := c.core.Child(name, "dma_buffer", "A receive buffer. Packets wait here, in whole beats of a ring, until they "+
 		"have been checked. The shell's engine then copies each payload to its place in host memory, at any alignment.")
-	engine := c.attachWriter(8*c.port.segmentBytes).into(m, "dma")
+	engine := c.attachWriter(2*size.Bytes, c.port.rowBytes()).into(m, "dma")
 	in, decisions = in.Into(m, "beats"), decisions.Into(m, "decision")
 	beatBytes := c.p.BeatBytes()
-	capacity, longest := bufferBytes/beatBytes, (arch.MaxPacketBytes+beatBytes-1)/beatBytes
+	capacity, longest := size.Bytes/beatBytes, (size.Longest+beatBytes-1)/beatBytes
 	bits := hdl.IndexBits(capacity)
 
 	roomy := hdl.Reg(m.Note("A packet that starts now is kept."), "roomy", hdl.False)
@@ -40,7 +47,7 @@ func Buffer[M any](c *Channel, name string, in hdl.Flow[arch.Beat], decisions hd
 	head, tail := hdl.Reg(m, "next_beat", hdl.Zero(bits)), hdl.Reg(m, "oldest_beat", hdl.Zero(bits))
 	store := hdl.Let(m, "store", in.Valid.And(keep))
 	head.When(store, head.Q.Plus(1))
-	storeBeats(m, engine, hdl.NewFlow(store, in.Data.Data), engine.placeOf(head.Q, beatBytes))
+	storeBeats(m, engine, size.Bytes/engine.rowBytes(), hdl.NewFlow(store, in.Data.Data), engine.placeOf(head.Q, beatBytes))
 	// Room is judged a cycle late, and a packet is listed a cycle after it ends, so both keep a margin.
 	ends, listed := cells.Queue(m, "ends", hdl.NewFlow(kept.Valid.And(kept.Data), head.Q), bufferUndecided, 3)
 	used := hdl.Let(m, "used_beats", head.Q.Sub(tail.Q))
@@ -51,13 +58,17 @@ func Buffer[M any](c *Channel, name string, in hdl.Flow[arch.Beat], decisions hd
 		Meta M
 		End  hdl.UInt `doc:"The beat after its last."`
 	}
+	type decision struct {
+		Transfer transfer[M]
+		Skip     hdl.UInt
+	}
 	d := decisions.Data
-	decided := cells.Hold(m, "decided", hdl.Carry(decisions, newTransfer(d.Meta, d.Length, d.Address)))
-	t := decided.Data
+	decided := cells.Hold(m, "decided", hdl.Carry(decisions, decision{newTransfer(d.Meta, d.Length, d.Address), d.Skip}))
+	t := decided.Data.Transfer
 	flights := newLedger(m, bufferPlacements, hdl.Carry(decided, transfer[packet]{
 		Meta: packet{t.Meta, ends.Data}, Empty: t.Empty, Length: t.Length, HostAddress: t.HostAddress}), engine.statuses)
 	start := hdl.Reg(m.Note("The first beat of the oldest undecided packet."), "start_beat", hdl.Zero(bits))
-	flights.issue(m, engine, ends.Valid, engine.address(start.Q, beatBytes).Plus(arch.RequestBytes))
+	flights.issue(m, engine, ends.Valid, engine.behind(start.Q, beatBytes, decided.Data.Skip))
 	ends.Accept(flights.issued)
 	start.When(flights.issued, ends.Data)
 
@@ -68,8 +79,7 @@ func Buffer[M any](c *Channel, name string, in hdl.Flow[arch.Beat], decisions hd
 }
 
 // storeBeats declares the RAM that takes beats and that the engine reads.
-func storeBeats(m *hdl.Module, engine link, beats hdl.Flow[hdl.UInt], place beatPlace) {
-	rows := bufferBytes / engine.rowBytes()
+func storeBeats(m *hdl.Module, engine link, rows int, beats hdl.Flow[hdl.UInt], place beatPlace) {
 	lanes := 8 * engine.segmentBytes / beats.Data.Width()
 	word := hdl.Join(slices.Repeat([]hdl.UInt{beats.Data}, lanes))
 	for i, read := range engine.reads {

@@ -16,16 +16,20 @@ type bufferBench struct {
 	rx, decision *hdltest.Source
 	kept, placed *hdltest.Sink
 
+	skip     func() int
+	skips    []int
 	payloads [][]byte // of all packets sent
 	lasts    []int    // the number of each one's last beat
 	places   []span   // of those kept
 	want     []byte   // host memory, once all is placed
 }
 
-func (c *card) buffer() *bufferBench {
-	b := &bufferBench{card: c, e: c.engine("data"), rx: c.Source("rx"), decision: c.Source("decision"),
-		kept: c.Sink("kept"), placed: c.Sink("placed"), want: slices.Clone(c.memory)}
-	next := 0
+// buffer places packets in the i'th third of host memory, and in want.
+func (c *card) buffer(i int, e *engine, want []byte) *bufferBench {
+	name := buffers[i].name
+	b := &bufferBench{card: c, e: e, rx: c.Source(name), decision: c.Source(name + "_decision"),
+		kept: c.Sink(name + "_kept"), placed: c.Sink(name + "_placed"), want: want, skip: func() int { return arch.RequestBytes }}
+	next := i * hostBytes / 3
 	b.kept.OnItem = func(kept values) {
 		packet := len(b.kept.Items) - 1
 		if want := b.rx.Cycles[b.lasts[packet]] + 1; c.Cycle != want {
@@ -36,7 +40,7 @@ func (c *card) buffer() *bufferBench {
 		}
 		payload := b.payloads[packet]
 		next += c.Rand.IntN(9)
-		b.decision.Send(values{"meta": len(b.places), "length": len(payload), "address": hostBase + next})
+		b.decision.Send(values{"meta": len(b.places), "skip": b.skips[packet], "length": len(payload), "address": hostBase + next})
 		if b.places = append(b.places, span{next, len(payload)}); !b.e.fails(&dmaCopy{address: next}) {
 			copy(b.want[next:], payload)
 		}
@@ -56,13 +60,13 @@ func (c *card) buffer() *bufferBench {
 }
 
 func (b *bufferBench) send(length int) {
-	beatBytes := b.p.BeatBytes()
-	n := (arch.RequestBytes + length + beatBytes - 1) / beatBytes
+	beatBytes, skip := b.p.BeatBytes(), b.skip()
+	n := max(1, (skip+length+beatBytes-1)/beatBytes)
 	packet := b.random(n * beatBytes)
 	for i := range n {
 		b.rx.Send(values{"last": i == n-1, "data": packet[i*beatBytes:][:beatBytes]})
 	}
-	b.payloads = append(b.payloads, packet[arch.RequestBytes:][:length])
+	b.skips, b.payloads = append(b.skips, skip), append(b.payloads, packet[skip:][:length])
 	b.lasts = append(b.lasts, len(b.rx.Cycles)+b.rx.Waiting()-1)
 }
 
@@ -77,24 +81,35 @@ func (b *bufferBench) check() (dropped int) {
 	return len(b.payloads) - len(b.places)
 }
 
-func TestBufferSurvivesAHostileEngine(t *testing.T) {
+func TestWritersSurviveAHostileEngine(t *testing.T) {
 	eachWidth(t, func(_ *testing.T, c *card) {
-		b := c.buffer()
-		b.e.hostile, b.e.latency, b.e.fails = true, 100, failSome
+		e, want := c.engine("data"), slices.Clone(c.memory)
+		e.hostile, e.latency, e.fails = true, 100, failSome
 		check := c.counters("dma_write_errors")
-		b.rx.Idle, b.decision.Idle, b.placed.Stall = 0.1, 0.8, 0.5
-		for range 400 {
-			b.send(c.someLength())
+		both, notes := []*bufferBench{c.buffer(0, e, want), c.buffer(1, e, want)}, c.scribe(0, e, want)
+		for i, b := range both {
+			b.skip, b.rx.Idle, b.decision.Idle, b.placed.Stall = c.someSkip, 0.6, 0.8, 0.5
+			for n := range 200 {
+				if n%20 == 0 {
+					b.send(buffers[i].size.Longest - 63)
+				}
+				b.send(c.someLength())
+			}
 		}
-		b.check()
-		check(b.e.count(hasFailed))
+		notes.in.Idle, notes.done.Stall = 0.9, 0.5
+		notes.writeSome(500)
+		both[1].kept.Await(len(both[1].payloads), 100_000)
+		both[0].check()
+		both[1].check()
+		notes.check()
+		check(e.count(hasFailed))
 	})
 }
 
 func TestFullBufferDropsWholePackets(t *testing.T) {
 	eachWidth(t, func(t *testing.T, c *card) {
-		b := c.buffer()
-		for _, round := range []struct{ length, packets, fewestKept int }{{4096, 20, 14}, {1, 300, 200}, {4096, 20, 14}} {
+		b := c.buffer(0, c.engine("data"), slices.Clone(c.memory))
+		for _, round := range []struct{ length, packets, fewestKept int }{{4096, 20, 14}, {1, 300, 200}, {8192, 10, 7}} {
 			before := len(b.places)
 			b.e.holding, b.e.latency = true, 20_000/c.p.BeatBytes()*4 // the RAM is read only once it is full
 			for range round.packets {
@@ -115,7 +130,7 @@ func TestFullBufferDropsWholePackets(t *testing.T) {
 
 func TestBufferKeepsPace(t *testing.T) {
 	eachWidth(t, func(t *testing.T, c *card) {
-		b := c.buffer()
+		b := c.buffer(0, c.engine("data"), slices.Clone(c.memory))
 		for range 40 {
 			b.send(4096)
 		}

@@ -2,7 +2,7 @@
 //
 // The card owns the RAM and the engine does the copying, at any alignment. A [Channel] is the ports of
 // one engine channel. A [Reader] fetches payload through it, a [Buffer] places received payload,
-// and [Rings] fetches work and writes completions.
+// [Records] and a [Scribe] read and write a few bytes at a time, and [Rings] fetches work and writes completions.
 package dma
 
 import (
@@ -13,8 +13,9 @@ import (
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
 )
 
-// A Channel is one of the shell's two DMA channels. Up to two readers and one writer attach to it
-// inside the core; [Rings] counts as all three.
+// A Channel is one of the shell's two DMA channels. Up to four readers and four writers attach to it
+// inside the core. [Rings] counts as two readers and a writer, and a ring of more than 32 KiB (128 KiB
+// at 2,048 bits) as two of its kind.
 type Channel struct {
 	core *hdl.Module
 	p    arch.Params
@@ -42,100 +43,82 @@ func NewChannel(top, core *hdl.Module, p arch.Params, name string, halt hdl.Bit)
 	return c
 }
 
-// Close merges the descriptors of all who have attached, earlier readers first. Quiet, a signal of top,
-// says that as of the last cycle no descriptor was offered or lacked its status.
+// Close merges the descriptors of all who have attached. Quiet, a signal of top, says that as of the
+// last cycle no descriptor was offered or lacked its status.
 func (c *Channel) Close() (quiet hdl.Bit) {
 	reads, writes := c.merge("read", c.readers), c.merge("write", c.writers)
-	data := []hdl.UInt{hdl.Zero(1), hdl.Zero(1)}
-	for _, writer := range c.writers {
-		for i, word := range writer.readData {
-			data[i] = hdl.Out(c.core, numbered(c.name+"_ram_data", i), word)
-		}
+	var data []hdl.UInt
+	for i := range segments {
+		data = append(data, hdl.Out(c.core, numbered(c.name+"_ram_data", i), c.lastRead(i)))
 	}
 	return c.port.close(reads, writes, data)
 }
 
-// merge passes the descriptors of one direction out of the core. Each user's number becomes the top bit
-// of its tags, and selects its RAM.
+// merge passes the descriptors of one direction out of the core.
 func (c *Channel) merge(direction string, users []link) hdl.Stream[descriptor] {
 	name := c.name + "_" + direction + "_desc"
 	var offers []hdl.Stream[descriptor]
-	for i, user := range users {
-		d := user.descriptors.Data
-		d.Tag = hdl.Cat(hdl.Const(1, i), d.Tag)
-		offers = append(offers, hdl.Carry(user.descriptors, d))
+	for _, user := range users {
+		offers = append(offers, user.placed())
 	}
 	if offers == nil {
 		none := hdl.ZeroOf(c.port.descriptorShape(tagBits))
 		offers = append(offers, hdl.NewStream(c.core, name+"_none", hdl.False, none))
 	}
-	return cells.Priority(c.core, name, offers...).OutOf(c.core, name)
+	return takeTurns(c.core, name, offers).OutOf(c.core, name)
 }
 
-// A link is one user's share of a channel, as signals of some module.
-type link struct {
-	geometry
-	descriptors hdl.Stream[descriptor] // a wire that the user drives
-	statuses    hdl.Flow[status]
-
-	writes   []hdl.Flow[ramWrite] // to each segment of a reader's RAM
-	reads    []hdl.Flow[hdl.UInt] // rows of each segment of a writer's RAM
-	readData []hdl.UInt           // wires that a writer drives with the last row read
+// takeTurns merges streams so that none waits for more than one item of each other. Its choice may change
+// until an item is taken.
+func takeTurns[T any](parent *hdl.Module, name string, ins []hdl.Stream[T]) hdl.Stream[T] {
+	if len(ins) == 1 {
+		return ins[0]
+	}
+	m := parent.Child(name+"_turns", "dma_turns", "Lets the users of a channel issue descriptors in turn.")
+	last := hdl.Reg(m.Note("Who was served last."), "last", hdl.Zero(hdl.IndexBits(len(ins))))
+	var offers []hdl.Stream[T]
+	var valid []hdl.Bit
+	var data []T
+	for i, in := range ins {
+		in = in.Into(m, numbered("in", i))
+		offers, valid, data = append(offers, in), append(valid, in.Valid), append(data, in.Data)
+	}
+	var after []hdl.UInt
+	for served := range ins {
+		var choice hdl.Choice[hdl.UInt]
+		for step := 1; step < len(ins); step++ {
+			i := (served + step) % len(ins)
+			choice = choice.ElseIf(valid[i], last.Q.Lit(i))
+		}
+		after = append(after, choice.Else(last.Q.Lit(served)))
+	}
+	chosen := hdl.Let(m, "chosen", hdl.Pick(last.Q, after))
+	out := hdl.NewStream(m, "merged", hdl.Join(valid).Any(), hdl.Pick(chosen, data))
+	for i, in := range offers {
+		in.Accept(out.Ready.And(chosen.Is(i)))
+	}
+	last.When(out.Fire(), chosen)
+	return out.OutOf(m, "out")
 }
 
-func (c *Channel) newLink(name string, user int, statuses hdl.Flow[status]) link {
-	tag := statuses.Data.Tag
-	return link{
-		geometry:    c.port.geometry,
-		descriptors: hdl.StreamWire(c.core, name, c.port.descriptorShape(userTagBits)),
-		statuses: hdl.NewFlow(statuses.Valid.And(tag.From(userTagBits).Is(user)),
-			status{Failed: statuses.Data.Failed, Tag: tag.Low(userTagBits)}),
+// lastRead is the word that the engine last read from a segment of any writer's RAM.
+func (c *Channel) lastRead(segment int) hdl.UInt {
+	word, read := hdl.Zero(1), c.ramReads[segment]
+	first := true
+	for _, writer := range c.writers {
+		if segment >= len(writer.readData) {
+			continue
+		}
+		own := writer.readData[segment]
+		if first {
+			word, first = own, false
+			continue
+		}
+		asked := hdl.Capture(c.core, numbered(numbered(c.name+"_writer", writer.first)+"_asked", segment), read.Valid, writer.owns(read.Data))
+		width := max(word.Width(), own.Width())
+		word = hdl.Mux(asked, own.Extend(width), word.Extend(width))
 	}
-}
-
-// attachReader is the link, in the core, of a user that reads host memory.
-func (c *Channel) attachReader() link {
-	user := len(c.readers)
-	hdl.Require(user < 2, "the %s channel has room for only two readers", c.name)
-	l := c.newLink(numbered(c.name+"_reader", user), user, c.readStatuses)
-	for _, w := range c.ramWrites {
-		l.writes = append(l.writes, w.If(w.Data.Select.Is(user)))
-	}
-	c.readers = append(c.readers, l)
-	return l
-}
-
-// attachWriter is the link, in the core, of the user that writes host memory. Only the low bits of its
-// segments hold anything.
-func (c *Channel) attachWriter(bits int) link {
-	hdl.Require(c.writers == nil, "the %s channel has room for only one writer", c.name)
-	l := c.newLink(c.name+"_writer", 0, c.writeStatuses)
-	l.reads = c.ramReads
-	for i := range segments {
-		l.readData = append(l.readData, hdl.Wire(c.core, numbered(c.name+"_writer_data", i), hdl.Bits(bits)))
-	}
-	c.writers = append(c.writers, l)
-	return l
-}
-
-// into passes a link of m's parent into m.
-func (l link) into(m *hdl.Module, name string) link {
-	inner := link{
-		geometry:    l.geometry,
-		descriptors: hdl.StreamWire(m, name+"_desc", l.descriptors.Data),
-		statuses:    l.statuses.Into(m, name+"_status"),
-	}
-	l.descriptors.Drive(inner.descriptors.OutOf(m, name+"_desc"))
-	for i, w := range l.writes {
-		inner.writes = append(inner.writes, w.Into(m, numbered(name+"_ram_write", i)))
-	}
-	for i, r := range l.reads {
-		inner.reads = append(inner.reads, r.Into(m, numbered(name+"_ram_read", i)))
-		data := numbered(name+"_ram_data", i)
-		inner.readData = append(inner.readData, hdl.Wire(m, data, l.readData[i]))
-		hdl.Drive(l.readData[i], hdl.Out(m, data, inner.readData[i]))
-	}
-	return inner
+	return word
 }
 
 // CountErrors counts the failed transfers of both channels.

@@ -21,27 +21,57 @@ var readers = []struct {
 	size dma.ReaderSize
 }{
 	{"urgent", dma.ReaderSize{Bytes: 16 << 10, Fetches: 16}},
-	{"bulk", dma.ReaderSize{Bytes: 32 << 10, Fetches: 128, Headroom: arch.RequestBytes}},
+	{"bulk", dma.ReaderSize{Bytes: 32 << 10, Fetches: 128}},
+	{"third", dma.ReaderSize{Bytes: 32 << 10, Fetches: 8}},
 }
 
-// generate builds both channels with all their users, as the core does.
+var buffers = []struct {
+	name string
+	size dma.BufferSize
+}{
+	{"rx", dma.BufferSize{Bytes: 64 << 10, Longest: arch.MaxPacketBytes}},
+	{"raw", dma.BufferSize{Bytes: 32 << 10, Longest: 9216}},
+}
+
+type scribeSize struct {
+	name  string
+	bytes int
+}
+
+var scribes = []scribeSize{{"entry", 64}, {"word", 8}}
+
+const recordBytes = 44
+
+// generate builds both channels, the data channel with all the users that it can take.
 func generate(top *hdl.Module, p arch.Params) {
 	core := top.Child("core", "core", "What a soft reset clears.")
 	core.ResetBy(top.Resetting().Or(hdl.Input(top, "soft_reset", hdl.Bit{})))
 	halt := hdl.Input(top, "halt", hdl.Bit{})
 	ctrl, data := dma.NewChannel(top, core, p, "ctrl", halt), dma.NewChannel(top, core, p, "data", halt)
-	meta, length, address := hdl.Bits(16), hdl.Bits(arch.LengthBits), hdl.Bits(64)
+	meta, skip, length, address := hdl.Bits(16), hdl.Bits(arch.HeaderBits), hdl.Bits(arch.LengthBits), hdl.Bits(64)
 
 	for _, r := range readers {
-		fetches := hdl.InputStream(top, r.name, arch.Fetch[hdl.UInt]{Meta: meta, Length: length, Address: address})
+		fetches := hdl.InputStream(top, r.name, arch.Load[hdl.UInt]{Meta: meta, Headroom: skip, Length: length, Address: address})
 		done, beats, _ := dma.Reader(data, r.name+"_reader", r.size, fetches.Into(core, r.name))
 		hdl.OutputStream(top, r.name+"_done", done.OutOf(core, r.name+"_done"))
 		hdl.OutputStream(top, r.name+"_beats", beats.OutOf(core, r.name+"_beats"))
 	}
-	decisions := hdl.InputStream(top, "decision", arch.Placement[hdl.UInt]{Meta: meta, Length: length, Address: address})
-	kept, placed := dma.Buffer(data, "buffer", hdl.InputFlow(top, "rx", p.BeatShape()).Into(core, "rx"), decisions.Into(core, "decision"))
-	hdl.OutputFlow(top, "kept", kept.OutOf(core, "kept"))
-	hdl.OutputStream(top, "placed", placed.OutOf(core, "placed"))
+	fetches := hdl.InputStream(top, "fetch", arch.Fetch[hdl.UInt]{Meta: meta, Length: hdl.Bits(7), Address: address})
+	hdl.OutputStream(top, "record", dma.Records(data, "records", 32, recordBytes, fetches.Into(core, "fetch")).OutOf(core, "record"))
+
+	scribe := func(c *dma.Channel, s scribeSize) {
+		notes := hdl.InputStream(top, s.name, arch.Note[hdl.UInt]{Meta: meta, Length: hdl.Bits(7), Address: address, Bytes: hdl.Bits(8 * s.bytes)})
+		hdl.OutputStream(top, s.name+"_done", dma.Scribe(c, s.name+"_scribe", 32, notes.Into(core, s.name)).OutOf(core, s.name+"_done"))
+	}
+	scribe(data, scribes[0]) // first, so that the large buffer must pass over an area
+	for _, b := range buffers {
+		decisions := hdl.InputStream(top, b.name+"_decision", arch.Placement[hdl.UInt]{Meta: meta, Skip: skip, Length: length, Address: address})
+		kept, placed := dma.Buffer(data, b.name+"_buffer", b.size,
+			hdl.InputFlow(top, b.name, p.BeatShape()).Into(core, b.name), decisions.Into(core, b.name+"_decision"))
+		hdl.OutputFlow(top, b.name+"_kept", kept.OutOf(core, b.name+"_kept"))
+		hdl.OutputStream(top, b.name+"_placed", placed.OutOf(core, b.name+"_placed"))
+	}
+	scribe(ctrl, scribes[1])
 
 	work := dma.Rings(ctrl, arch.Settings{Enable: hdl.In(core, "enable", hdl.Input(top, "enable", hdl.Bit{}))},
 		hdl.InputFlow(top, "store", arch.StoreShape()).Into(core, "store"),
@@ -61,11 +91,11 @@ type card struct {
 	memory []byte
 }
 
-// newCard has the default tables at 512 bits, and small ones at the other widths.
+// newCard has the default tables at 512 bits, and small ones and no atomics at the other widths.
 func newCard(t *testing.T, width int) *card {
 	p := arch.Default()
 	if width != p.Width {
-		p.Width, p.Endpoints, p.WorkSlots, p.Routes, p.Domains = width, 4, 1024, 8, 4
+		p.Width, p.Endpoints, p.WorkSlots, p.Routes, p.Domains, p.Atomics = width, 4, 1024, 8, 4, false
 	}
 	c := &card{Bench: hdltest.New(t, func(top *hdl.Module) { generate(top, p) }), t: t, p: p}
 	c.memory = c.random(hostBytes)
@@ -186,23 +216,45 @@ func TestTablesOfEverySizeElaborate(t *testing.T) {
 	}
 }
 
-func TestReadersThatCannotWorkAreRefused(t *testing.T) {
-	good := dma.ReaderSize{Bytes: 4096, Fetches: 4}
-	for want, sizes := range map[string][]dma.ReaderSize{
-		"only two readers":   {good, good, good},
-		"not a power of two": {{Bytes: 4096, Fetches: 12}},
-		"cannot reach":       {{Bytes: 256 << 10, Fetches: 4}},
+func TestUsersThatCannotWorkAreRefused(t *testing.T) {
+	type user func(c *dma.Channel, core *hdl.Module, name string)
+	few, address := hdl.Bits(arch.HeaderBits), hdl.Bits(64)
+	reader := func(bytes, fetches int) user {
+		return func(c *dma.Channel, core *hdl.Module, name string) {
+			dma.Reader(c, name, dma.ReaderSize{Bytes: bytes, Fetches: fetches},
+				hdl.StreamWire(core, name, arch.Load[hdl.Bit]{Headroom: few, Length: few, Address: address}))
+		}
+	}
+	buffer := func(bytes, longest int) user {
+		return func(c *dma.Channel, core *hdl.Module, name string) {
+			dma.Buffer(c, name, dma.BufferSize{Bytes: bytes, Longest: longest}, hdl.FlowWire(core, name+"_beats", arch.Default().BeatShape()),
+				hdl.StreamWire(core, name, arch.Placement[hdl.Bit]{Skip: few, Length: few, Address: address}))
+		}
+	}
+	scribe := func(bits int) user {
+		return func(c *dma.Channel, core *hdl.Module, name string) {
+			dma.Scribe(c, name, 4, hdl.StreamWire(core, name, arch.Note[hdl.Bit]{Length: few, Address: address, Bytes: hdl.Bits(bits)}))
+		}
+	}
+	good := reader(4096, 4)
+	for want, users := range map[string][]user{
+		"no room for another reader": {good, good, good, good, good},
+		"no room for another writer": {scribe(8), buffer(64<<10, 9216), buffer(64<<10, 9216)},
+		"not a power of two from":    {reader(4096, 12)},
+		"cannot reach":               {reader(128<<10, 4)},
+		"above two packets":          {buffer(16<<10, 9216)},
+		"1 to 64 bytes":              {scribe(8 * 65)},
+		"not whole bytes":            {scribe(12)},
 	} {
 		_, err := hdl.Elaborate("bench", "top", "", func(top *hdl.Module) {
 			core := top.Child("core", "core", "")
 			c := dma.NewChannel(top, core, arch.Default(), "data", hdl.False)
-			for i, size := range sizes {
-				name := fmt.Sprint("reader", i)
-				dma.Reader(c, name, size, hdl.StreamWire(core, name, arch.Fetch[hdl.Bit]{Length: hdl.Bits(8), Address: hdl.Bits(64)}))
+			for i, attach := range users {
+				attach(c, core, fmt.Sprint("user", i))
 			}
 		})
 		if err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%+v: got %v, want an error with %q", sizes, err, want)
+			t.Errorf("got %v, want an error with %q", err, want)
 		}
 	}
 }

@@ -23,6 +23,7 @@ type report struct {
 	Phase  hdl.Bit
 	Slot   hdl.UInt
 	Result arch.Result
+	Value  hdl.UInt
 }
 
 type addressedReport struct {
@@ -59,6 +60,7 @@ func (r rings) writeCompletions(engine link, completions, refusals hdl.Stream[ar
 			Phase:  written.At(queue.Entry.DepthLog2).Not(),
 			Slot:   visit.Completion.Ticket.Slot.Extend(counterBits).Sub(queue.Entry.FirstSlot),
 			Result: visit.Completion.Result,
+			Value:  visit.Completion.Value,
 		},
 		Address: offsetFrom(queue.Entry.Base, position, hdl.SizeOf[abi.Completion]()),
 	}), 8, 3)
@@ -67,23 +69,16 @@ func (r rings) writeCompletions(engine link, completions, refusals hdl.Stream[ar
 	return hdl.NewFlow(early.Valid.And(early.Data.Restarting.Not()), ticket.Slot).OutOf(m, "released")
 }
 
-// writeReports puts each report at the start of a row of RAM, and has the engine copy it from there.
+// writeReports writes each report as an abi.Completion, and counts it once it is there.
 func writeReports(m *hdl.Module, engine link, reports hdl.Stream[addressedReport]) {
-	held := cells.Hold(m, "report", reports)
-	size := hdl.SizeOf[abi.Completion]()
-	flights := newLedger(m, completionWrites, hdl.Carry(held, transfer[hdl.Bit]{Meta: held.Data.Report.Result.Failed(),
-		Empty: hdl.False, Length: hdl.Const(lengthBits, size), HostAddress: held.Data.Address}), engine.statuses)
-	flights.issue(m, engine, hdl.True, engine.address(flights.index, engine.rowBytes()))
-
-	ram := hdl.NewRAM(m, "rows", held.Data.Report, completionWrites, cells.StyleFor(completionWrites))
-	ram.Write(flights.issued, flights.index, held.Data.Report)
-	read := engine.reads[0]
-	row := ram.Read("row", read.Valid, read.Data.Low(flights.index.Width()))
-	hdl.Drive(engine.readData[0], hdl.Compose[abi.Completion](m, "entry", hdl.Fields{
-		"Slot": row.Slot, "Outcome": row.Result.Outcome, "Code": row.Result.Code, "Phase": row.Phase}))
-	hdl.Drive(engine.readData[1], hdl.ZeroOf(engine.readData[1]))
-
-	written := flights.done.Accept(hdl.True).If(flights.done.Data.Failed.Not())
+	r, size := reports.Data.Report, hdl.SizeOf[abi.Completion]()
+	done := writeNotes(m, "scribe", engine, completionWrites, hdl.Carry(reports, arch.Note[hdl.Bit]{
+		Meta:   r.Result.Failed().And(r.Result.Outcome.Ne(outcomeCode("Deferred", abi.OutcomeDeferred))),
+		Length: hdl.Const(hdl.CountBits(size), size), Address: reports.Data.Address,
+		Bytes: hdl.Compose[abi.Completion](m, "entry", hdl.Fields{
+			"Slot": r.Slot, "Outcome": r.Result.Outcome, "Code": r.Result.Code, "Value": r.Value, "Phase": r.Phase}),
+	}))
+	written := done.Accept(hdl.True).If(done.Data.Failed.Not())
 	arch.Count(m, "completions", written.Valid)
 	arch.Count(m, "error_completions", written.Valid.And(written.Data.Meta))
 }

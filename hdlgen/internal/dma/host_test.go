@@ -22,12 +22,13 @@ type host struct {
 
 // A posting is a slot's descriptor, and how it must end.
 type posting struct {
-	slot          int
-	op, route     int
-	inline        bool
-	length        int
-	outcome, code int
-	fetched       bool
+	slot            int
+	op, form, route int
+	inline, hasData bool
+	value           uint64
+	length          int
+	outcome, code   int
+	fetched         bool
 }
 
 // queues is one endpoint in host memory.
@@ -93,10 +94,15 @@ func (q *queues) ringDoorbell() {
 	q.doorbell.Send(values{"endpoint": q.index, "posted": uint16(q.posted)})
 }
 
-// good is a write that the test's transport ends with the given outcome.
+// good is an operation that the test's transport ends with the given outcome.
 func (q *queues) good(outcome abi.Outcome) posting {
-	p := posting{op: 1, route: q.Rand.IntN(q.p.Routes), length: int(q.Rand.Uint32()), outcome: int(outcome), fetched: true}
-	if p.inline = q.Rand.IntN(2) == 0; p.inline {
+	ops := []int{1, 2, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 16}
+	if q.p.Atomics {
+		ops = append(ops, 3, 4)
+	}
+	p := posting{op: ops[q.Rand.IntN(len(ops))], form: q.Rand.IntN(3), hasData: q.Rand.IntN(2) == 0,
+		route: q.Rand.IntN(q.p.Routes), length: int(q.Rand.Uint32()), value: q.Rand.Uint64(), outcome: int(outcome), fetched: true}
+	if p.inline = p.op != 2 && q.Rand.IntN(2) == 0; p.inline {
 		p.length = []int{0, 1, 64}[q.Rand.IntN(3)]
 	}
 	if outcome != abi.OutcomeOK {
@@ -109,8 +115,8 @@ func (q *queues) good(outcome abi.Outcome) posting {
 func (q *queues) post(p posting) *posting {
 	p.slot, q.free = q.free[len(q.free)-1], q.free[:len(q.free)-1]
 	slot := q.memory[q.slots+128*p.slot:]
-	copy(slot, q.random(32))
-	slot[0], slot[1] = byte(p.op), map[bool]byte{true: 1}[p.inline]
+	copy(slot, q.random(64))
+	slot[0], slot[1] = byte(p.op), map[bool]byte{true: 1}[p.inline]|map[bool]byte{true: 2}[p.hasData]|byte(p.form)<<2
 	le.PutUint16(slot[2:], uint16(p.route))
 	le.PutUint32(slot[4:], uint32(p.length))
 	q.name(p.slot)
@@ -133,6 +139,8 @@ func (q *queues) checkWork(got values) {
 	}
 	want := values{"ticket.slot": q.firstSlot + p.slot, "route": p.route, "length": p.length, "address": address,
 		"remote_offset": le.Uint64(q.memory[at+16:]), "remote_key": le.Uint64(q.memory[at+24:]),
+		"header_data": le.Uint64(q.memory[at+32:]), "request_length": le.Uint32(q.memory[at+40:]),
+		"opcode": p.op % 16, "form": p.form, "has_data": p.hasData,
 		"origin.job_id": 0xa00000 + q.index, "origin.initiator": 0xb0000000 + q.index, "origin.domain": 3 - q.index%4}
 	for field := range want {
 		if got.Uint(field) != want.Uint(field) {
@@ -145,7 +153,16 @@ func (q *queues) checkWork(got values) {
 }
 
 func (q *queues) complete(p *posting) {
-	q.completion.Send(values{"ticket.endpoint": q.index, "ticket.slot": q.firstSlot + p.slot, "result.outcome": p.outcome, "result.code": p.code})
+	q.completion.Send(values{"ticket.endpoint": q.index, "ticket.slot": q.firstSlot + p.slot,
+		"result.outcome": p.outcome, "result.code": p.code, "value": p.value})
+}
+
+func (p *posting) completion(phase byte) [16]byte {
+	entry := [16]byte{0: byte(p.slot), 1: byte(p.slot >> 8), 2: byte(p.outcome), 3: byte(p.code), 15: phase}
+	if p.fetched {
+		le.PutUint64(entry[4:], p.value)
+	}
+	return entry
 }
 
 func (q *queues) poll() {
@@ -156,7 +173,7 @@ func (q *queues) poll() {
 			return
 		}
 		p := q.open[int(le.Uint16(entry[:]))]
-		if p == nil || entry != [16]byte{0: entry[0], 1: entry[1], 2: byte(p.outcome), 3: byte(p.code), 15: phase} {
+		if p == nil || entry != p.completion(phase) {
 			q.t.Fatalf("cycle %d: endpoint %d got the completion %x for %+v", q.Cycle, q.index, entry, p)
 		}
 		delete(q.open, p.slot)

@@ -11,7 +11,7 @@ const (
 	lengthBits      = 16
 	errorBits       = 4
 	tagBits         = 13
-	userTagBits     = tagBits - 1 // the top bit tells a channel's users apart
+	userTagBits     = tagBits - areaBits
 )
 
 // A descriptor asks the engine for one copy.
@@ -30,10 +30,9 @@ type status struct {
 
 // A ramWrite is the engine's write to one segment.
 type ramWrite struct {
-	Select hdl.UInt `doc:"Which reader's RAM."`
-	Row    hdl.UInt
-	Lanes  hdl.UInt `doc:"A bit for each byte to write."`
-	Data   hdl.UInt
+	Row   hdl.UInt `doc:"With the RAM's select on top."`
+	Lanes hdl.UInt `doc:"A bit for each byte to write."`
+	Data  hdl.UInt
 }
 
 // A port is the registers between a channel's pins and the core.
@@ -45,8 +44,8 @@ type port struct {
 
 	read, write direction
 	ramWrites   []hdl.Flow[ramWrite]   // of top
-	ramReads    []hdl.Flow[hdl.UInt]   // of top
-	beingRead   []hdl.Stream[hdl.UInt] // of m: the rows that the writer's RAM shows
+	ramReads    []hdl.Flow[hdl.UInt]   // of top: rows, with the RAM's select on top
+	beingRead   []hdl.Stream[hdl.UInt] // of m: the rows that the writers' RAMs show
 }
 
 // A direction is the reads or the writes of a port.
@@ -66,7 +65,7 @@ func newPort(top *hdl.Module, name string, g geometry, halt hdl.Bit) *port {
 	return p
 }
 
-// close drives the remaining pins from the core's descriptors and the data of its writer's RAM.
+// close drives the remaining pins from the core's descriptors and the data of its writers' RAMs.
 func (p *port) close(reads, writes hdl.Stream[descriptor], data []hdl.UInt) (quiet hdl.Bit) {
 	active := p.giveDescriptors(p.read, reads).Or(p.giveDescriptors(p.write, writes))
 	p.giveRAMData(data)
@@ -116,8 +115,8 @@ func (p *port) takeRAMWrites() {
 	var done []hdl.Bit
 	for i, valid := range p.inputs("ram_wr_valid", 1) {
 		name := numbered("ram_write", i)
-		valid, row := hdl.In(p.m, name+"_valid", valid.Bit(0)), hdl.In(p.m, name+"_row", rows[i])
-		write := hdl.NewFlow(valid, ramWrite{Select: hdl.In(p.m, name+"_select", selects[i]), Row: row,
+		valid, row := hdl.In(p.m, name+"_valid", valid.Bit(0)), hdl.In(p.m, name+"_row", hdl.Cat(selects[i], rows[i]))
+		write := hdl.NewFlow(valid, ramWrite{Row: row,
 			Lanes: hdl.In(p.m, name+"_lanes", lanes[i]), Data: hdl.In(p.m, name+"_data", data[i])})
 		write = write.Stage(p.m, name).OutOf(p.m, name)
 		p.ramWrites, done = append(p.ramWrites, write), append(done, write.Valid)
@@ -127,12 +126,11 @@ func (p *port) takeRAMWrites() {
 }
 
 func (p *port) takeRAMReads() {
-	p.inputs("ram_rd_sel", 1) // there is one writer, so one RAM
-	rows := p.inputs("ram_rd_addr", p.rowBits())
+	selects, rows := p.inputs("ram_rd_sel", 1), p.inputs("ram_rd_addr", p.rowBits())
 	var ready []hdl.Bit
 	for i, valid := range p.inputs("ram_rd_valid", 1) {
 		name := numbered("ram_read", i)
-		pins := hdl.NewStream(p.top, p.name+"_"+name, valid.Bit(0), rows[i])
+		pins := hdl.NewStream(p.top, p.name+"_"+name, valid.Bit(0), hdl.Cat(selects[i], rows[i]))
 		reads := cells.Skid(p.m, name, pins.Into(p.m, name+"_pins"))
 		p.beingRead = append(p.beingRead, cells.Register(p.m, name+"_shown", reads))
 		p.ramReads, ready = append(p.ramReads, reads.Taken().OutOf(p.m, name)), append(ready, pins.Ready)

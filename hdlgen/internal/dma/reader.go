@@ -8,9 +8,8 @@ import (
 
 // ReaderSize sizes a [Reader].
 type ReaderSize struct {
-	Bytes    int // of the ring buffer, a power of two; every fetch must fit it
-	Fetches  int // in flight, a power of two
-	Headroom int // bytes left free before each fetch's data
+	Bytes   int // of the ring buffer, a power of two; every fetch must fit it
+	Fetches int // in flight, a power of two
 }
 
 // Reader fetches host memory into a ring buffer, and plays it out as beats, in the order asked.
@@ -19,22 +18,24 @@ type ReaderSize struct {
 // The first is valid within four cycles of done, taken or not, if earlier beats are gone; the rest
 // follow without a gap. It takes a fetch every other cycle, or an empty one every third.
 // Arriving says that data has reached the buffer since done was last taken, so another done is near.
-func Reader[M any](c *Channel, name string, size ReaderSize, in hdl.Stream[arch.Fetch[M]]) (done hdl.Stream[arch.Fetched[M]], beats hdl.Stream[arch.Beat], arriving hdl.Bit) {
+func Reader[M any](c *Channel, name string, size ReaderSize, in hdl.Stream[arch.Load[M]]) (done hdl.Stream[arch.Fetched[M]], beats hdl.Stream[arch.Beat], arriving hdl.Bit) {
 	m := c.core.Child(name, "dma_reader", "Fetches host memory into a ring buffer, and plays it out in order. Each "+
 		"fetch has whole beats of the buffer, and the shell's engine aligns the data behind room for the headers.")
-	engine := c.attachReader().into(m, "dma")
+	engine := c.attachReader(2*size.Bytes).into(m, "dma")
 	beatBytes := c.p.BeatBytes()
 	capacity := size.Bytes / beatBytes
 	bits := hdl.IndexBits(capacity)
 
 	type sizedFetch struct {
 		Transfer transfer[M]
+		Headroom hdl.UInt
 		Further  hdl.UInt `doc:"Its beats after the first."`
 	}
 	in = in.Into(m, "fetch")
 	fetch := cells.Hold(m, "held", hdl.Carry(in, sizedFetch{
 		Transfer: newTransfer(in.Data.Meta, in.Data.Length, in.Data.Address),
-		Further:  lastByte(in.Data.Length, size).From(hdl.IndexBits(beatBytes)),
+		Headroom: in.Data.Headroom,
+		Further:  lastByte(in.Data.Headroom, in.Data.Length, size).From(hdl.IndexBits(beatBytes)),
 	}))
 	m.Assert(fetch.Valid.Not().Or(arch.InRange(fetch.Data.Further, capacity)), "a fetch is longer than the buffer")
 	further := fetch.Data.Further.Low(bits)
@@ -48,7 +49,7 @@ func Reader[M any](c *Channel, name string, size ReaderSize, in hdl.Stream[arch.
 
 	free := hdl.Reg(m, "free_beats", hdl.Const(bits+1, capacity))
 	free.Next(free.Q.Add(hdl.Mux(flights.issued, further.Extend(bits+1).Not(), hdl.Zero(bits+1))).Add(freed.UInt(bits + 1)))
-	flights.issue(m, engine, listed.And(free.Q.Gt(further.Extend(bits+1))), engine.address(first.Q, beatBytes).Plus(size.Headroom))
+	flights.issue(m, engine, listed.And(free.Q.Gt(further.Extend(bits+1))), engine.behind(first.Q, beatBytes, fetch.Data.Headroom))
 
 	written := hdl.Reg(m, "written", hdl.False)
 	written.When(flights.done.Fire(), hdl.False).When(engine.writes[0].Valid.Or(engine.writes[1].Valid), hdl.True)
@@ -57,12 +58,10 @@ func Reader[M any](c *Channel, name string, size ReaderSize, in hdl.Stream[arch.
 }
 
 // lastByte is the offset of a fetch's last byte in its beats, or 0 if it has none.
-func lastByte(length hdl.UInt, size ReaderSize) hdl.UInt {
-	wide := length.Extend(max(length.Width(), hdl.IndexBits(size.Bytes)) + 1)
-	if size.Headroom == 0 {
-		return hdl.Mux(length.Any(), wide.Plus(-1), wide)
-	}
-	return wide.Plus(size.Headroom - 1)
+func lastByte(headroom, length hdl.UInt, size ReaderSize) hdl.UInt {
+	bits := max(length.Width(), headroom.Width(), hdl.IndexBits(size.Bytes)) + 1
+	before := headroom.Extend(headroom.Width() + 1).Plus(-1).SignExtend(bits)
+	return hdl.Mux(length.Any().Or(headroom.Any()), length.Extend(bits).Add(before), hdl.Zero(bits))
 }
 
 // playOut reads the beats of the fetches that have ended. Lasts has the last beat of each fetch;

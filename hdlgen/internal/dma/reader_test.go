@@ -10,24 +10,31 @@ import (
 // A span is bytes of host memory.
 type span struct{ address, length int }
 
+// A load is a span, behind some headroom.
+type load struct {
+	span
+	headroom int
+}
+
 // A readerBench drives one of the readers.
 type readerBench struct {
 	*card
-	headroom    int
+	headroom    func() int
 	in          *hdltest.Source
 	done, beats *hdltest.Sink
-	want        []span
+	want        []load
 }
 
 func (c *card) reader(i int) *readerBench {
 	name := readers[i].name
-	return &readerBench{card: c, headroom: readers[i].size.Headroom,
+	return &readerBench{card: c, headroom: c.someSkip,
 		in: c.Source(name), done: c.Sink(name + "_done"), beats: c.Sink(name + "_beats")}
 }
 
 func (r *readerBench) fetch(address, length int) {
-	r.in.Send(values{"meta": len(r.want), "length": length, "address": hostBase + address})
-	r.want = append(r.want, span{address, length})
+	l := load{span{address, length}, r.headroom()}
+	r.in.Send(values{"meta": len(r.want), "headroom": l.headroom, "length": length, "address": hostBase + address})
+	r.want = append(r.want, l)
 }
 
 // check waits for every fetch, and compares it with host memory.
@@ -45,10 +52,10 @@ func (r *readerBench) check(e *engine) {
 		for last := false; !last && len(beats) > 0; beats = beats[1:] {
 			got, last = append(got, beats[0].Bytes("data")...), beats[0].Bool("last")
 		}
-		if n := max(1, (r.headroom+want.length+beatBytes-1)/beatBytes); len(got) != n*beatBytes {
+		if n := max(1, (want.headroom+want.length+beatBytes-1)/beatBytes); len(got) != n*beatBytes {
 			r.t.Fatalf("fetch %d of %+v gave %d beats, want %d", i, want, len(got)/beatBytes, n)
 		}
-		if !failed && !bytes.Equal(got[r.headroom:][:want.length], r.memory[want.address:][:want.length]) {
+		if !failed && !bytes.Equal(got[want.headroom:][:want.length], r.memory[want.address:][:want.length]) {
 			r.t.Fatalf("fetch %d of %+v gave other bytes", i, want)
 		}
 	}
@@ -63,6 +70,9 @@ func (c *card) someLength() int {
 	return lengths[c.Rand.IntN(len(lengths))]
 }
 
+// someSkip is the length of some headers, or none.
+func (c *card) someSkip() int { return []int{0, 56, 32, c.Rand.IntN(64)}[c.Rand.IntN(4)] }
+
 func failSome(c *dmaCopy) bool { return c.address%11 == 0 }
 
 func hasFailed(c *dmaCopy) bool { return c.failed }
@@ -72,17 +82,20 @@ func TestReadersSurviveAHostileEngine(t *testing.T) {
 		e := c.engine("data")
 		e.hostile, e.latency, e.fails = true, 60, failSome
 		check := c.counters("dma_read_errors")
-		both := []*readerBench{c.reader(0), c.reader(1)}
+		all, records := []*readerBench{c.reader(0), c.reader(1), c.reader(2)}, c.records()
 		for _, stalls := range [][2]float64{{0, 0.6}, {0.95, 0}} {
-			for _, r := range both {
+			for _, r := range all {
 				r.done.Stall, r.beats.Stall = stalls[0], stalls[1]
-				for range 150 {
+				for range 100 {
 					r.fetch(c.Rand.IntN(hostBytes-4096), c.someLength())
 				}
 			}
-			for _, r := range both {
+			records.out.Stall = stalls[0]
+			records.fetchSome(200)
+			for _, r := range all {
 				r.check(e)
 			}
+			records.check(e)
 		}
 		check(e.count(hasFailed))
 	})
@@ -91,7 +104,7 @@ func TestReadersSurviveAHostileEngine(t *testing.T) {
 func TestReaderKeepsPace(t *testing.T) {
 	eachWidth(t, func(t *testing.T, c *card) {
 		e, r := c.engine("data"), c.reader(1)
-		r.done.Stall = 1
+		r.headroom, r.done.Stall = func() int { return 56 }, 1
 		r.fetch(1, 4096)
 		c.Until(1000, "the first fetch", func() bool { return c.Get("bulk_done_valid").Bool("") })
 		if c.Step(5); len(r.beats.Items) == 0 {
@@ -123,18 +136,23 @@ func TestReaderKeepsPace(t *testing.T) {
 	})
 }
 
-func TestEarlierReaderGoesFirst(t *testing.T) {
+func TestNoReaderStarves(t *testing.T) {
 	eachWidth(t, func(t *testing.T, c *card) {
-		e, urgent, bulk := c.engine("data"), c.reader(0), c.reader(1)
+		e, all, records := c.engine("data"), []*readerBench{c.reader(0), c.reader(1), c.reader(2)}, c.records()
+		c.Step(200)
 		for i := range 8 {
-			bulk.fetch(i, 1)
-			urgent.fetch(i, 1)
+			for user, r := range all {
+				r.fetch(user<<8+i, 1)
+			}
+			records.fetch(3<<8+i, 1)
 		}
-		bulk.check(e)
-		urgent.check(e)
-		for i, d := range e.copies {
-			if d.sel != i/8 {
-				t.Fatalf("descriptor %d is of reader %d", i, d.sel)
+		for _, r := range all {
+			r.check(e)
+		}
+		records.check(e)
+		for i, d := range e.copies[1:] {
+			if user, before := d.address>>8, e.copies[i].address>>8; user != (before+1)%4 {
+				t.Fatalf("descriptor %d is of reader %d, after one of reader %d", i+1, user, before)
 			}
 		}
 	})

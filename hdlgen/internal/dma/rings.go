@@ -24,13 +24,14 @@ type Doorbell struct {
 }
 
 // Rings turns doorbells into well-formed work, and writes completions, its own for work that is not
-// well formed among them. It takes the whole channel.
+// well formed among them. It is two readers and a writer.
 func Rings(c *Channel, s arch.Settings, stores hdl.Flow[arch.Store], doorbells hdl.Flow[Doorbell], completions hdl.Stream[arch.Completion]) hdl.Stream[arch.Work] {
 	m := c.core.Child("rings", "rings", "The endpoints' queues in host memory. A doorbell leads to reads of ring entries, "+
 		"each entry to a read of the work slot that it names, and each slot to work or an error. Every slot that is read "+
 		"stays in use until its one completion.")
-	slotEngine, ringEngine := c.attachReader().into(m, "slot_dma"), c.attachReader().into(m, "ring_dma")
-	completionEngine := c.attachWriter(8*hdl.SizeOf[abi.Completion]()).into(m, "completion_dma")
+	slotEngine := c.attachReader(c.port.reachOf(slotReads)).into(m, "slot_dma")
+	ringEngine := c.attachReader(c.port.reachOf(batchReads)).into(m, "ring_dma")
+	completionEngine := c.attachWriter(c.port.reachOf(completionWrites), hdl.SizeOf[abi.Completion]()).into(m, "completion_dma")
 	r := rings{m: m, p: c.p, enable: hdl.In(m, "enable", s.Enable), stores: stores.Into(m, "store")}
 
 	batches := r.answerDoorbells(doorbells.Into(m, "doorbell"))

@@ -22,6 +22,10 @@ func TestRingsSurviveAHostileEngine(t *testing.T) {
 		h.e.hostile, h.e.latency, h.work.Stall, h.completion.Idle, h.doorbell.Idle = true, 30, 0.6, 0.5, 0.3
 		check := c.counters("work_fetched", "completions", "error_completions", "dma_read_errors", "bad_doorbells", "bad_slots")
 		var posted, unread, errors int
+		badOps := []int{0, 15, 17, 0x21, 0x81}
+		if !c.p.Atomics {
+			badOps = append(badOps, 3, 4)
+		}
 		h.e.fails = func(d *dmaCopy) bool {
 			q := h.endpoints[d.address>>16]
 			if at := d.address - q.ring; !d.write && d.address < q.slots && at+len(d.data) > 2*q.depth {
@@ -33,20 +37,26 @@ func TestRingsSurviveAHostileEngine(t *testing.T) {
 			q := h.openEndpoint(i, shape.depthLog2, shape.firstSlot)
 			q.stream(shape.count, func() posting {
 				p := q.succeeding()
-				switch c.Rand.IntN(16) {
+				switch c.Rand.IntN(20) {
 				case 0:
 					p = q.good(abi.OutcomeRefused)
 				case 1:
 					p.fetched, p.outcome = false, int(abi.OutcomeDMA)
 					unread++
 				case 2:
-					p.fetched, p.outcome, p.op = false, int(abi.OutcomeBadOp), []int{0, 2, 0x81}[c.Rand.IntN(3)]
+					p.fetched, p.outcome, p.op = false, int(abi.OutcomeBadOp), badOps[c.Rand.IntN(len(badOps))]
 				case 3:
 					p.fetched, p.outcome, p.inline, p.length = false, int(abi.OutcomeBadOp), true, []int{65, 1 << 31}[c.Rand.IntN(2)]
 				case 4:
 					p.fetched, p.outcome, p.route = false, int(abi.OutcomeBadRoute), []int{c.p.Routes, 1 << 15}[c.Rand.IntN(2)]
+				case 5:
+					p.fetched, p.outcome, p.form = false, int(abi.OutcomeBadOp), 3
+				case 6:
+					p.fetched, p.outcome, p.op, p.inline, p.length = false, int(abi.OutcomeBadOp), 2, true, 8
+				case 7:
+					p = q.good(abi.OutcomeDeferred)
 				}
-				if posted++; p.outcome != 0 {
+				if posted++; p.outcome != 0 && p.outcome != int(abi.OutcomeDeferred) {
 					errors++
 				}
 				return p

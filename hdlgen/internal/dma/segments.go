@@ -28,6 +28,17 @@ func (g geometry) rowBytes() int { return segments * g.segmentBytes }
 
 func (g geometry) rowBits() int { return g.addressBits - hdl.IndexBits(g.rowBytes()) }
 
+// reachOf is the bytes of so many rows.
+func (g geometry) reachOf(rows int) int { return rows * g.rowBytes() }
+
+// spread is how many of a row's first bytes lie in each segment that has any.
+func (g geometry) spread(bytes int) (parts []int) {
+	for ; bytes > 0 && len(parts) < segments; bytes -= g.segmentBytes {
+		parts = append(parts, min(bytes, g.segmentBytes))
+	}
+	return parts
+}
+
 func (g geometry) descriptorShape(tagBits int) descriptor {
 	return descriptor{Tag: hdl.Bits(tagBits), Length: hdl.Bits(lengthBits),
 		RAMAddress: hdl.Bits(g.addressBits), HostAddress: hdl.Bits(hostAddressBits)}
@@ -36,6 +47,14 @@ func (g geometry) descriptorShape(tagBits int) descriptor {
 // address is the RAM address of the piece with that index, where each has so many bytes.
 func (g geometry) address(index hdl.UInt, bytes int) hdl.UInt {
 	return index.AppendZeros(hdl.IndexBits(bytes)).Extend(g.addressBits)
+}
+
+// behind is the RAM address of the byte so far from the start of a beat.
+func (g geometry) behind(beat hdl.UInt, beatBytes int, offset hdl.UInt) hdl.UInt {
+	if bits := hdl.IndexBits(beatBytes); offset.Width() <= bits {
+		return hdl.Cat(beat, offset.Extend(bits)).Extend(g.addressBits)
+	}
+	return g.address(beat, beatBytes).Add(offset.Extend(g.addressBits))
 }
 
 // A beatPlace is where a beat is in a RAM.
@@ -70,14 +89,9 @@ func (s segment) Read(name string, enable hdl.Bit, row hdl.UInt) hdl.UInt {
 // landingRAM declares the RAM that takes the engine's writes to the first bytes of each row, and
 // returns its segments.
 func (l link) landingRAM(m *hdl.Module, rows, bytes int) []segment {
-	hdl.Require(rows*l.rowBytes() <= 1<<l.addressBits, "the DMA engine cannot reach %d rows of RAM", rows)
 	var rams []segment
-	for i, w := range l.writes {
-		n := min(l.segmentBytes, bytes-i*l.segmentBytes)
-		if n <= 0 {
-			break
-		}
-		banks := make(segment, n/bankBytes)
+	for i, n := range l.spread(bytes) {
+		w, banks := l.writes[i], make(segment, (n+bankBytes-1)/bankBytes)
 		for j := range banks {
 			banks[j] = hdl.NewRAM(m, numbered(numbered("segment", i)+"_bank", j), hdl.Bits(8*bankBytes), rows, cells.StyleFor(rows))
 			banks[j].WriteLanes(w.Valid, w.Data.Row.Low(hdl.IndexBits(rows)),

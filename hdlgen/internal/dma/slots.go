@@ -33,7 +33,7 @@ type slotVisit struct {
 type slotsEntry struct{ DepthLog2, FirstSlot, Base hdl.UInt }
 
 // claimSlots asks for the work slot of each good ring entry, and marks it as in use until it is released.
-func (r rings) claimSlots(batches hdl.Stream[record[batch]], released hdl.Flow[hdl.UInt]) hdl.Stream[arch.Fetch[claim]] {
+func (r rings) claimSlots(batches hdl.Stream[arch.Record[batch]], released hdl.Flow[hdl.UInt]) hdl.Stream[arch.Fetch[claim]] {
 	m := r.m.Child("claims", "ring_claims", "Checks each ring entry, and marks the slot that it names as in use. "+
 		"No slot is fetched again before its completion, so whatever the host posts, later blocks can index their tables by slot.")
 	enable, stores := hdl.In(m, "enable", r.enable), r.endpointStores(m)
@@ -73,7 +73,7 @@ func (r rings) claimSlots(batches hdl.Stream[record[batch]], released hdl.Flow[h
 }
 
 // splitBatches gives the entries of each batch in turn.
-func splitBatches(m *hdl.Module, batches hdl.Stream[record[batch]]) hdl.Stream[postedSlot] {
+func splitBatches(m *hdl.Module, batches hdl.Stream[arch.Record[batch]]) hdl.Stream[postedSlot] {
 	b := batches.Data
 	position := hdl.Reg(m, "position", hdl.Zero(hdl.IndexBits(batchEntries)))
 	out := hdl.NewStream(m, "entry", batches.Valid, postedSlot{
@@ -82,50 +82,4 @@ func splitBatches(m *hdl.Module, batches hdl.Stream[record[batch]]) hdl.Stream[p
 	batches.Accept(out.Ready.And(last))
 	position.When(out.Fire(), hdl.Mux(last, hdl.ZeroOf(position.Q), position.Q.Plus(1)))
 	return out
-}
-
-func outcomeCode(name string, o abi.Outcome) hdl.UInt {
-	return hdl.Named("Outcome"+name, arch.ResultOf(o).Outcome.Width(), o)
-}
-
-// A checkedSlot is a work slot, with the outcome of its checks.
-type checkedSlot struct {
-	Ticket                           arch.Ticket
-	Outcome, Route, Length           hdl.UInt
-	Address, RemoteOffset, RemoteKey hdl.UInt
-}
-
-// checkWork turns each slot into work, or into the completion that refuses it.
-func (r rings) checkWork(slots hdl.Stream[record[claim]]) (hdl.Stream[arch.Work], hdl.Stream[arch.Completion]) {
-	m := r.m.Child("checks", "ring_checks", "Checks each work slot, and adds who sends it from the endpoint's entry. "+
-		"A slot that fails gets an error completion.")
-	stores := r.endpointStores(m)
-	slots = slots.Into(m, "slot")
-	s, shape := slots.Data, r.p.WorkShape()
-	arch.Count(m, "work_fetched", slots.Fire().And(s.Failed.Not()))
-
-	w := hdl.Parse[abi.Work](m, "slot", s.Bytes.Extend(8*hdl.SizeOf[abi.Work]()))
-	op, length := w.Get("Op"), w.Get("Length")
-	badOp := hdl.Let(m, "bad_op", op.Ne(hdl.Named("WorkOpWrite", op.Width(), abi.OpWrite)).
-		Or(w.Flag("Inline").And(length.Gt(length.Lit(abi.InlineBytes)))))
-	badRoute := outcomeCode("BadRoute", abi.OutcomeBadRoute)
-	checked := cells.Hold(m, "checked", hdl.Carry(slots, checkedSlot{
-		Ticket: s.Meta.Ticket,
-		Outcome: hdl.If(s.Failed, outcomeCode("Dma", abi.OutcomeDMA)).ElseIf(badOp, outcomeCode("BadOp", abi.OutcomeBadOp)).
-			ElseIf(arch.InRange(w.Get("Route"), r.p.Routes).Not(), badRoute).Else(hdl.ZeroOf(badRoute)),
-		Route: w.Get("Route").Low(shape.Route.Width()), Length: length,
-		Address:      hdl.Mux(w.Flag("Inline"), s.Meta.address(abi.SlotBytes-abi.InlineBytes), w.Get("Address")),
-		RemoteOffset: w.Get("RemoteOffset"), RemoteKey: w.Get("RemoteKey"),
-	}))
-	sender := lookUp(stores, arch.Origin{JobID: stores.entry.Get("JobID"), Initiator: stores.entry.Get("Initiator"),
-		Domain: stores.entry.Get("Domain").Low(shape.Origin.Domain.Width())}, hdl.NewFlow(slots.Fire(), s.Meta.Ticket.Endpoint))
-
-	c := checked.Data
-	good, bad := cells.Route(m, "good", checked, hdl.Let(m, "good", sender.Valid.And(c.Outcome.Any().Not())))
-	work := arch.Work{Ticket: c.Ticket, Origin: sender.Entry, Route: c.Route, Length: c.Length,
-		Address: c.Address, RemoteOffset: c.RemoteOffset, RemoteKey: c.RemoteKey}
-	// An endpoint that was closed meanwhile has no routes. Its completion only releases the slot.
-	result := arch.ResultOf(abi.OutcomeOK)
-	result.Outcome = hdl.Mux(sender.Valid, c.Outcome, badRoute)
-	return hdl.Carry(good, work).OutOf(m, "work"), hdl.Carry(bad, arch.Completion{Ticket: c.Ticket, Result: result}).OutOf(m, "refusal")
 }
