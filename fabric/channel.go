@@ -23,6 +23,7 @@ type Channel struct {
 	classes Classes
 	random  *rand.Rand
 	counts  Counts
+	relays  bool // its sender is a switch
 
 	senderFree, receiverFree Time // when the wire is next free, at each end
 }
@@ -44,10 +45,12 @@ func (c *Channel) SetFaults(f Faults) error {
 
 // Send sends a copy of frame. Its first byte leaves at the given time, or as
 // soon after as the frames sent before it allow.
-func (c *Channel) Send(at Time, frame []byte) {
-	at = max(at, c.senderFree, c.net.Now())
-	c.senderFree = at + c.wireTime(frame)
-	c.net.At(at, c.newFlight(Frame{Bytes: frame}, false))
+func (c *Channel) Send(at Time, frame []byte) { c.send(Frame{Bytes: frame, At: at}) }
+
+func (c *Channel) send(f Frame) {
+	at := max(f.At, c.senderFree, c.net.Now())
+	c.senderFree = at + c.wireTime(f.Bytes)
+	c.net.At(at, c.newFlight(f, false))
 }
 
 // Inject adds a copy of f as if a third party had sent it at f.At, or now if
@@ -64,6 +67,7 @@ type flight struct {
 	channel   *Channel
 	judged    bool // it is past the faults
 	duplicate bool
+	into      *ingress // set while it arrives at a switch
 }
 
 func (c *Channel) newFlight(frame Frame, judged bool) *flight {
@@ -81,7 +85,9 @@ func (c *Channel) newFlight(frame Frame, judged bool) *flight {
 // Fire implements Event.
 func (f *flight) Fire() {
 	c := f.channel
-	if f.judged {
+	if f.into != nil {
+		f.into.forward(&f.Frame)
+	} else if f.judged {
 		c.deliver(f)
 	} else if delay, survives := c.judge(f); survives {
 		f.judged = true
@@ -94,7 +100,7 @@ func (f *flight) Fire() {
 // judge shows a leaving frame to the tap and the filter, and applies its faults.
 func (c *Channel) judge(f *flight) (delay Time, survives bool) {
 	f.At = c.net.Now()
-	if c.net.Tap != nil {
+	if c.net.Tap != nil && !c.relays {
 		c.net.Tap(f.At.Duration(), f.Bytes)
 	}
 	dscp, isIP := f.DSCP()

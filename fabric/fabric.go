@@ -42,7 +42,7 @@ type Receiver interface {
 type Network struct {
 	Scheduler
 
-	// Tap, if set, sees every frame as its first byte leaves its sender, before
+	// Tap, if set, sees every frame as its first byte leaves a station, before
 	// filters and faults. It must not change or keep the frame.
 	Tap func(at time.Duration, frame []byte)
 

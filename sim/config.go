@@ -19,20 +19,21 @@ import (
 // MaxDelay is the most that a link may add each way. The cards' timers count no further.
 const MaxDelay = 4 * time.Millisecond
 
-// Config describes a pair. Its zero value is the default core with TSS on, and a faultless link.
+// Config describes a [Pair] or a [Cluster]. Its zero value is the default core with TSS on, and faultless links.
 type Config struct {
 	Core       hdlgen.Config
 	Seed       uint64 // of faults, the hostile shell, start PSNs and all keys
 	Protection uet.Protection
-	Network    uet.Network // of both cards; the link follows its classes
+	Network    uet.Network // of all cards; the links follow its classes
 	IPv6       bool
 
-	// Timing is given to both cards, and its rate to the link. By default the link
-	// runs at 100 Gb/s, or 25 for a narrower core, and the round trip allows for Faults.Delay.
+	// Timing is given to all cards, and its rate to the links. By default a link runs at
+	// 100 Gb/s, or 25 for a narrower core, and the round trip allows for the switch and Faults.Delay.
 	Timing driver.Timing
-	Faults fabric.Faults // of each direction
-	// Filter, if set, decides the fate of each frame, both ways. See [fabric.Channel].
+	Faults fabric.Faults // met once on the way from any card to any other
+	// Filter, if set, decides the fate of each frame. It is the filter of every [Node.In].
 	Filter func(f *fabric.Frame) fabric.Verdict
+	Switch fabric.SwitchConfig // of a cluster
 
 	// These are as in [cosim.Config].
 	Hostile, NoSkip, Serial bool
@@ -41,9 +42,9 @@ type Config struct {
 	// Tap, if set, sees each frame as its first byte leaves a card, before any
 	// fault. It must not change or keep the frame.
 	Tap      func(at time.Duration, frame []byte)
-	Pcap     io.Writer // gets the same frames; whole once the pair is closed
+	Pcap     io.Writer // gets the same frames; whole after Close
 	KeyLog   io.Writer // gets the keys that decrypt them
-	Wave     string    // a VCD file; see [Config.WaveFiles]
+	Wave     string    // a VCD file; see [Config.WaveFiles] and [NewCluster]
 	Progress io.Writer // is told of a build that takes more than a moment
 }
 
@@ -62,7 +63,7 @@ func (c Config) withDefaults() Config {
 // Validate refuses what it can without building the core.
 func (c Config) Validate() error {
 	c = c.withDefaults()
-	if err := cmp.Or(c.Core.Validate(), c.Faults.Validate(), c.Network.Validate(), c.link().Classes.Validate()); err != nil {
+	if err := cmp.Or(c.Core.Validate(), c.Faults.Validate(), c.Switch.Validate(), c.Network.Validate(), c.link().Classes.Validate()); err != nil {
 		return err
 	}
 	switch {
@@ -82,8 +83,12 @@ func (c Config) WaveFiles() []string {
 	if c.Wave == "" {
 		return nil
 	}
+	return []string{c.Wave, c.waveFile("b")}
+}
+
+func (c Config) waveFile(card string) string {
 	ext := filepath.Ext(c.Wave)
-	return []string{c.Wave, strings.TrimSuffix(c.Wave, ext) + ".b" + ext}
+	return strings.TrimSuffix(c.Wave, ext) + "." + card + ext
 }
 
 func (c Config) link() fabric.LinkConfig {

@@ -48,7 +48,7 @@ func (c Config) ValidatePerf(run perf.Config) error {
 // error the report holds what is known.
 func (p *Pair) PerfWrite(ctx context.Context, run perf.Config) (Report, error) {
 	var r Report
-	if err := p.cfg.ValidatePerf(run); err != nil {
+	if err := p.rack.cfg.ValidatePerf(run); err != nil {
 		return r, err
 	}
 	a, b, err := p.openEndpoints(run.Depth)
@@ -75,7 +75,7 @@ func (p *Pair) PerfWrite(ctx context.Context, run perf.Config) (Report, error) {
 
 // checkStrayWrites finds writes that fell beyond the guard bytes, where only the IOMMU saw them.
 func (p *Pair) checkStrayWrites() error {
-	for _, n := range p.nodes() {
+	for _, n := range p.rack.nodes {
 		if stray := n.Bus.Stats().DroppedWrites; stray > 0 {
 			return fmt.Errorf("%w: the card at %v made %d writes outside its mappings", perf.ErrCorrupt, n.IP, stray)
 		}

@@ -95,31 +95,6 @@ func (s *Sim) AddCard(core *Core) (*Card, error) {
 	return c, nil
 }
 
-// Connect joins two cards back to back. Unless cfg names a rate, the link runs
-// at 100 Gb/s, or at 25 if either core is too narrow for that.
-func (s *Sim) Connect(a, b *Card, cfg fabric.LinkConfig) (*fabric.Link, error) {
-	if err := s.checkNotStarted(); err != nil {
-		return nil, err
-	}
-	if a == b || a.sim != s || b.sim != s || a.tx.channel != nil || b.tx.channel != nil {
-		return nil, errors.New("a link needs two unconnected cards of this simulation")
-	}
-	cfg.Gbps = cmp.Or(cfg.Gbps, min(a.tx.gbps, b.tx.gbps))
-	if most := min(a.tx.datapathGbps(), b.tx.datapathGbps()); cfg.Gbps > most {
-		return nil, fmt.Errorf("a link of %v Gb/s is faster than the core's datapath, %v Gb/s", cfg.Gbps, most)
-	}
-	if cfg.Latency > 0 && cfg.Latency < CycleTime {
-		return nil, fmt.Errorf("link latency is %v; it must be at least a cycle, %v", cfg.Latency, CycleTime)
-	}
-	link, err := s.net.Connect(&a.rx, &b.rx, cfg)
-	if err != nil {
-		return nil, err
-	}
-	a.tx.channel, b.tx.channel = link.AtoB, link.BtoA
-	a.tx.gbps, a.rx.gbps, b.tx.gbps, b.rx.gbps = cfg.Gbps, cfg.Gbps, cfg.Gbps, cfg.Gbps
-	return link, nil
-}
-
 func (s *Sim) checkNotStarted() error {
 	if s.err == nil && s.edge > 0 {
 		return errors.New("cards and links must be added before simulated time passes")

@@ -1,0 +1,126 @@
+package fabric
+
+import (
+	"cmp"
+	"fmt"
+	"net"
+	"slices"
+)
+
+// The bytes that may wait for each port of a switch.
+const (
+	DefaultBuffer = 256 << 10
+	minBuffer     = 9216 // a jumbo frame
+	maxBuffer     = 1 << 30
+)
+
+// SwitchConfig describes a switch. Its zero value is the default.
+type SwitchConfig struct {
+	Buffer int // bytes for each port, with FrameOverhead for each frame; 0 means DefaultBuffer
+}
+
+// Validate refuses a buffer that is out of range.
+func (c SwitchConfig) Validate() error {
+	if c.Buffer != 0 && (c.Buffer < minBuffer || c.Buffer > maxBuffer) {
+		return fmt.Errorf("the switch's buffer is %d bytes; it must be from %d to %d", c.Buffer, minBuffer, maxBuffer)
+	}
+	return nil
+}
+
+// A Switch forwards frames by destination MAC, and floods broadcasts and multicasts.
+//
+// Each port has one queue on the way out, and drops a frame that does not fit.
+// The switch cuts through and adds no latency, so a frame with a bad FCS stays bad and goes on.
+type Switch struct {
+	net    *Network
+	buffer int
+	ports  []*Port
+	byMAC  map[[6]byte]*Port
+	counts SwitchCounts
+}
+
+// SwitchCounts tell what became of the frames that reached a switch. Each copy of a flooded frame counts.
+type SwitchCounts struct {
+	Forwarded  uint64
+	Overflowed uint64 // dropped at a full buffer
+	Unroutable uint64 // dropped because no other port has their address
+}
+
+// A Port is the cable between a station and a switch.
+type Port struct {
+	Up   *Channel // from the station
+	Down *Channel // to the station; [Network.Tap] does not see these frames again
+}
+
+// NewSwitch returns a switch without ports.
+func (n *Network) NewSwitch(cfg SwitchConfig) (*Switch, error) {
+	if err := cfg.Validate(); err != nil {
+		return nil, err
+	}
+	return &Switch{net: n, buffer: cmp.Or(cfg.Buffer, DefaultBuffer), byMAC: map[[6]byte]*Port{}}, nil
+}
+
+// Attach gives the station with this address a port of its own.
+func (s *Switch) Attach(station Receiver, mac [6]byte, cfg LinkConfig) (*Port, error) {
+	if isGroup(mac) || s.byMAC[mac] != nil {
+		return nil, fmt.Errorf("a port needs a unicast address that no other has, not %v", net.HardwareAddr(mac[:]))
+	}
+	p := new(Port)
+	link, err := s.net.Connect(station, &ingress{s, p}, cfg)
+	if err != nil {
+		return nil, err
+	}
+	p.Up, p.Down = link.AtoB, link.BtoA
+	p.Down.relays = true
+	s.ports, s.byMAC[mac] = append(s.ports, p), p
+	return p, nil
+}
+
+// Ports returns the ports in the order attached.
+func (s *Switch) Ports() []*Port { return slices.Clone(s.ports) }
+
+// Counts returns the counts so far.
+func (s *Switch) Counts() SwitchCounts { return s.counts }
+
+func isGroup(mac [6]byte) bool { return mac[0]&1 != 0 }
+
+// An ingress is the receiving half of a port.
+type ingress struct {
+	*Switch
+	port *Port
+}
+
+// Receive implements Receiver. The frame waits until it arrives, so that the queues fill in order of time.
+func (in *ingress) Receive(f *Frame) {
+	arriving := in.port.Up.newFlight(*f, true)
+	arriving.into = in
+	in.net.At(f.At, arriving)
+}
+
+func (in *ingress) forward(f *Frame) {
+	var to [6]byte
+	whole := copy(to[:], f.Bytes) == len(to)
+	switch out := in.byMAC[to]; {
+	case whole && isGroup(to):
+		for _, out := range in.ports {
+			if out != in.port {
+				in.enqueue(f, out.Down)
+			}
+		}
+	case whole && out != nil && out != in.port:
+		in.enqueue(f, out.Down)
+	default:
+		in.counts.Unroutable++
+	}
+}
+
+func (in *ingress) enqueue(f *Frame, out *Channel) {
+	// A faster port must not run out of bytes in the middle of the frame.
+	start := f.At + max(0, in.port.Up.wireTime(f.Bytes)-out.wireTime(f.Bytes))
+	if max(0, out.senderFree-start)+out.wireTime(f.Bytes) > Serialize(in.buffer, out.gbps) {
+		in.counts.Overflowed++
+		return
+	}
+	in.counts.Forwarded++
+	out.send(Frame{Bytes: f.Bytes, At: start, BadFCS: f.BadFCS})
+}

@@ -1,0 +1,209 @@
+package sim
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"math/rand/v2"
+	"net/netip"
+	"time"
+
+	"github.com/uetnic/uetnic/fabric"
+	"github.com/uetnic/uetnic/host/uet"
+	"github.com/uetnic/uetnic/internal/pcap"
+	"github.com/uetnic/uetnic/verilator"
+	"github.com/uetnic/uetnic/verilator/cosim"
+)
+
+// A Node is an open card and the shell around it.
+type Node struct {
+	*uet.Card
+	Bus *cosim.Card // its registers, DMA counts, and hooks on host memory
+	IP  netip.Addr  // 10.0.0.1 for the first card, and so on; over IPv6, fd00::1
+	MAC [6]byte     // 02:00:00:00:00:01 for the first card
+
+	// Out carries what the card sends, and In what it receives. Each has counts, a
+	// filter and faults, and takes injected frames. In has those of the [Config].
+	Out, In *fabric.Channel
+}
+
+// A rack is the cards of a pair or a cluster, whatever joins them.
+type rack struct {
+	sim     *cosim.Sim
+	nodes   []*Node
+	cfg     Config
+	random  io.Reader
+	key     uet.DomainKey
+	epochs  []uint16 // of each node, under key
+	capture *pcap.Writer
+}
+
+// newRack builds the core and opens n cards of it, once cable has given each node its channels.
+func newRack(ctx context.Context, n int, cfg Config, waves []string, cable func(*rack) error) (*rack, error) {
+	if err := cfg.Validate(); err != nil {
+		return nil, err
+	}
+	core, err := verilator.Build(ctx, cfg.Core, verilator.Options{Progress: cfg.Progress, Trace: cfg.Wave != ""})
+	if err != nil {
+		return nil, err
+	}
+	var seed [32]byte
+	copy(seed[8:], "keys")
+	binary.LittleEndian.PutUint64(seed[:], cfg.Seed)
+	r := &rack{cfg: cfg, random: rand.NewChaCha8(seed)}
+	if r.sim, err = cosim.New(cfg.shell()); err != nil {
+		return nil, err
+	}
+	for err == nil && len(r.nodes) < n {
+		err = r.addNode(core)
+	}
+	if err == nil {
+		err = cable(r)
+	}
+	if err == nil {
+		err = r.observe(waves)
+	}
+	if err == nil {
+		err = r.reopen()
+	}
+	if err != nil {
+		_ = r.close() // it would only repeat err
+		return nil, err
+	}
+	return r, nil
+}
+
+func (r *rack) addNode(core *cosim.Core) error {
+	bus, err := r.sim.AddCard(core)
+	if err != nil {
+		return err
+	}
+	number := byte(len(r.nodes) + 1)
+	ip := netip.AddrFrom4([4]byte{10, 0, 0, number})
+	if r.cfg.IPv6 {
+		ip = netip.AddrFrom16([16]byte{0xfd, 15: number})
+	}
+	r.nodes = append(r.nodes, &Node{Bus: bus, IP: ip, MAC: [6]byte{2, 0, 0, 0, 0, number}})
+	return nil
+}
+
+// observe attaches what watches the cards and the links.
+func (r *rack) observe(waves []string) error {
+	for _, n := range r.nodes {
+		n.In.Filter = r.cfg.Filter
+	}
+	if r.cfg.Pcap != nil {
+		r.capture = pcap.NewWriter(r.cfg.Pcap)
+	}
+	if r.capture != nil || r.cfg.Tap != nil {
+		r.sim.Tap(func(at time.Duration, frame []byte) {
+			if r.capture != nil {
+				r.capture.Add(at, frame)
+			}
+			if r.cfg.Tap != nil {
+				r.cfg.Tap(at, frame)
+			}
+		})
+	}
+	for i, path := range waves {
+		if err := r.nodes[i].Bus.Wave(path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *rack) reopen() (err error) {
+	if err := r.closeCards(); err != nil {
+		return err
+	}
+	if r.cfg.Protection == uet.TSS {
+		if r.key, err = uet.NewDomainKey(r.random); err != nil {
+			return err
+		}
+	}
+	r.epochs = make([]uint16, len(r.nodes))
+	for i := range r.nodes {
+		if err := r.open(i); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *rack) open(i int) error {
+	// A simulated card never waits for anything slow, so one that takes longer has hung.
+	const timeout = time.Millisecond
+	n := r.nodes[i]
+	card, err := uet.Open(n.Bus, uet.Config{
+		IP: n.IP, MAC: n.MAC, Protection: r.cfg.Protection, DomainKey: r.key, Epoch: r.epochs[i],
+		KeyLog: r.cfg.KeyLog, Rand: r.random, Network: r.cfg.Network, Timing: r.cfg.Timing, Timeout: timeout,
+	})
+	if err != nil {
+		return fmt.Errorf("open the card at %v: %w", n.IP, err)
+	}
+	n.Card = card
+	return nil
+}
+
+func (r *rack) restart(i int) error {
+	if err := r.checkNode(i); err != nil {
+		return err
+	}
+	n, secure := r.nodes[i], r.cfg.Protection == uet.TSS
+	if secure {
+		if r.epochs[i] == math.MaxUint16 {
+			return fmt.Errorf("the card at %v has used all its epochs", n.IP)
+		}
+		r.epochs[i]++
+	}
+	if err := n.Close(); err != nil {
+		return err
+	}
+	if err := r.open(i); err != nil || !secure {
+		return err
+	}
+	for j, other := range r.nodes {
+		if j == i {
+			continue
+		}
+		err := other.SetPeerEpoch(n.IP, r.epochs[i])
+		if errors.Is(err, uet.ErrClosed) {
+			err = nil // it learns all epochs at its own restart
+		}
+		if err = errors.Join(err, n.SetPeerEpoch(other.IP, r.epochs[j])); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *rack) checkNode(i int) error {
+	if i < 0 || i >= len(r.nodes) {
+		return fmt.Errorf("there is no node %d among %d", i, len(r.nodes))
+	}
+	return nil
+}
+
+func (r *rack) closeCards() (err error) {
+	for _, n := range r.nodes {
+		if n.Card != nil {
+			err = errors.Join(err, n.Close())
+		}
+	}
+	return err
+}
+
+func (r *rack) close() error {
+	err := r.closeCards()
+	if fault := r.sim.Close(); fault != nil {
+		err = fault // the cause of whatever the cards reported
+	}
+	if r.capture != nil {
+		err = errors.Join(err, r.capture.Flush())
+	}
+	return err
+}
