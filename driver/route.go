@@ -82,6 +82,17 @@ func (d *Destination) Close() error {
 	return nil
 }
 
+// A Mode is how a route delivers.
+type Mode = abi.Mode
+
+// The modes, as package abi describes them.
+const (
+	RUD  = abi.ModeRUD
+	ROD  = abi.ModeROD
+	RUDI = abi.ModeRUDI
+	UUD  = abi.ModeUUD
+)
+
 // A Route leads from a queue to a remote process. Its first work opens a PDC.
 type Route struct {
 	queue       *Queue // nil once closed

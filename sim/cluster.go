@@ -71,12 +71,12 @@ type Member struct {
 	Peers []*uet.Peer // by node; nil for its own
 
 	cfg     uet.EndpointConfig
-	options []uet.Limit
+	options []uet.Option
 }
 
 // Connect opens an endpoint on each card, and connects each to all the others.
 // Each gets cfg, with its node's number as its rank, and job 1 unless cfg names another.
-func (c *Cluster) Connect(cfg uet.EndpointConfig, options ...uet.Limit) ([]Member, error) {
+func (c *Cluster) Connect(cfg uet.EndpointConfig, options ...uet.Option) ([]Member, error) {
 	cfg.JobID = cmp.Or(cfg.JobID, job)
 	members := make([]Member, len(c.Nodes))
 	var err error

@@ -62,7 +62,7 @@ type End struct {
 
 // Connect opens an endpoint on each card, ranks 0 and 1 of job 1, and connects
 // each to the other. A depth of 0 means the default.
-func (p *Pair) Connect(depth int, limits ...uet.Limit) (a, b End, err error) {
+func (p *Pair) Connect(depth int, limits ...uet.Option) (a, b End, err error) {
 	if a.Endpoint, b.Endpoint, err = p.openEndpoints(depth); err != nil {
 		return a, b, err
 	}

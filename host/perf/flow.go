@@ -99,7 +99,7 @@ func (f *flow) stage() {
 	f.messages[i] = message{number: f.next, length: len(data)}
 	f.staged = append(f.staged, uet.Write{
 		To: f.peers[f.next%len(f.peers)], Data: data, From: f.sourceRegion,
-		Key: f.targetRegion.Key(), Offset: uint64(f.target.at(i)), Tag: uint64(i),
+		Key: f.targetRegion.Key(), Offset: uint64(f.target.at(i)), Context: uint64(i),
 	})
 	f.next++
 }
@@ -107,8 +107,8 @@ func (f *flow) stage() {
 func (f *flow) post(now time.Duration) error {
 	n, err := f.from.Write(f.staged...)
 	for _, w := range f.staged[:n] {
-		if f.messages[w.Tag].posted = now; len(w.Data) > 0 {
-			f.arriving = append(f.arriving, int(w.Tag))
+		if f.messages[w.Context].posted = now; len(w.Data) > 0 {
+			f.arriving = append(f.arriving, int(w.Context))
 		}
 	}
 	f.staged = slices.Delete(f.staged, 0, n)
@@ -133,7 +133,7 @@ func (f *flow) watch(now time.Duration) {
 }
 
 func (f *flow) complete(c uet.Completion, now time.Duration) error {
-	i := int(c.Tag)
+	i := int(c.Context)
 	m := f.messages[i]
 	if c.Err != nil {
 		return fmt.Errorf("message %d, %s: %w", m.number, f.name, c.Err)

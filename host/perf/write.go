@@ -90,7 +90,7 @@ func (r *run) prepare(ctx context.Context) (err error) {
 }
 
 func (r *run) connect(ctx context.Context, from, to *uet.Endpoint, n int) (peers []*uet.Peer, err error) {
-	var limits []uet.Limit
+	var limits []uet.Option
 	if r.cfg.RateGbps != 0 {
 		limits = append(limits, uet.RateLimit(r.cfg.RateGbps))
 	}

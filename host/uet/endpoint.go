@@ -11,19 +11,21 @@ import (
 	"github.com/uetnic/uetnic/driver"
 )
 
-// Sizes of a write, in bytes.
-const (
-	MaxInline = driver.MaxInline  // up to this, data is copied when posted and needs no Region
-	MaxWrite  = driver.MaxMessage // 4 GiB - 1
-)
-
 const defaultDepth = 512
 
-// EndpointConfig describes an endpoint.
+// EndpointConfig describes an endpoint. A size left at zero takes its default.
 type EndpointConfig struct {
-	JobID uint32 // 24 bits; an endpoint takes writes only from its own job
-	Rank  uint32 // its identity in the requests that it sends
-	Depth int    // writes in flight; 0 means 512, or all that a smaller card has
+	JobID      uint32 // 24 bits; an endpoint takes requests only from its own job
+	Rank       uint32 // its identity in the requests that it sends
+	Service    bool   // it also takes requests from Absolute peers of any job
+	Replayable bool   // it may use and serve RUDI and UUD under TSS, although they can be replayed
+
+	Depth         int // operations in flight, receives aside; 512, or all that a smaller card has
+	MaxReceives   int // receives posted and not yet polled; 65,536
+	EagerLimit    int // the longest send that travels whole; 16 KiB
+	MaxUnexpected int // bytes that messages may cost while they wait for a Receive; 64 MiB
+	InboxEvents   int // packets that the card can hand over between polls: a power of two from 4 to 32,768; 1,024
+	InboxBytes    int // and their bytes: a power of two from 16 KiB to 2 MiB; 1 MiB
 }
 
 // An Endpoint posts writes and owns the memory that peers write.
@@ -59,24 +61,8 @@ func (e *Endpoint) Address() Address {
 // Depth is the most writes that may be in flight.
 func (e *Endpoint) Depth() int { return len(e.done) }
 
-// InFlight counts the writes whose completions have yet to be polled.
+// InFlight counts the operations, receives aside, that have not ended or whose completions have yet to be polled.
 func (e *Endpoint) InFlight() int { return e.queue.InFlight() }
-
-// A Write copies bytes into a peer's region.
-type Write struct {
-	To     *Peer
-	Data   []byte  // of any alignment, from 0 to MaxWrite bytes
-	From   *Region // holds Data; not needed up to MaxInline bytes
-	Key    Key     // of the peer's region
-	Offset uint64  // in the peer's region
-	Tag    uint64  // the caller's own; it comes back in the completion
-}
-
-// A Completion ends one write.
-type Completion struct {
-	Tag uint64
-	Err error // nil if all the bytes are in the target's memory; else a *WriteError
-}
 
 // Write posts writes with one doorbell and reports how many. If that is not all,
 // the error is about the next one; [ErrAgain] means only that it must wait for a
@@ -88,7 +74,7 @@ func (e *Endpoint) Write(writes ...Write) (int, error) {
 	work := e.work[:min(len(writes), e.Depth()-e.InFlight()+1)] // one too many draws ErrAgain
 	for i := range work {
 		w := &writes[i]
-		work[i] = driver.Work{Data: w.Data, RemoteKey: uint64(w.Key), RemoteOffset: w.Offset, Tag: w.Tag}
+		work[i] = driver.Work{Data: w.Data, RemoteKey: uint64(w.Key), RemoteOffset: w.Offset, Tag: w.Context}
 		if w.To != nil {
 			work[i].Route = w.To.route
 		}
@@ -102,14 +88,17 @@ func (e *Endpoint) Write(writes ...Write) (int, error) {
 }
 
 // Poll fills done with the completions that are ready, and reports how many.
-// It does not wait. Its error is about the card, never about one write.
+// It does not wait. Its error is about the card, never about one operation.
+//
+// Poll also does the host's share of the work: it matches messages, answers large
+// sends, frees the slots of silent operations and starts fenced ones. done may be nil.
 func (e *Endpoint) Poll(done []Completion) (int, error) {
 	n, err := e.queue.Poll(e.done[:min(len(done), len(e.done))])
 	for i, c := range e.done[:n] {
-		done[i] = Completion{Tag: c.Tag}
+		done[i] = Completion{Context: c.Tag}
 		if c.Outcome != driver.OutcomeOK {
 			peer := e.peers[slices.IndexFunc(e.peers, func(p *Peer) bool { return p.route == c.Route })]
-			done[i].Err = newWriteError(peer.address, c)
+			done[i].Err = newOpError(peer.address, c)
 		}
 	}
 	return n, err
@@ -138,8 +127,8 @@ func (e *Endpoint) Wait(done []Completion, timeout time.Duration) (int, error) {
 	}
 }
 
-// Close closes the endpoint with its peers and regions. While writes are in
-// flight it returns [ErrBusy]; only [Card.Close] abandons those.
+// Close closes the endpoint with its peers and regions. Operations that have not
+// completed, receives too, are cancelled. Poll still returns their completions, and then [ErrClosed].
 func (e *Endpoint) Close() error {
 	if err := e.queue.Idle(); err != nil {
 		return err

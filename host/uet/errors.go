@@ -16,23 +16,30 @@ var (
 	ErrClosed = driver.ErrClosed // the card or endpoint has been closed
 	ErrLost   = driver.ErrLost   // the card stopped answering or misbehaved; only Close is left
 
-	ErrDeadline  = errors.New("no completion came in time")
-	ErrKeyReused = errors.New("this DomainKey has opened a card at that address before, and nonces would repeat: raise the Epoch, or give the domain a new key")
+	ErrUnsupported = errors.ErrUnsupported // the card, the peer's mode or the protocol has no such operation
+	ErrStalled     = errors.New("unexpected messages have reached MaxUnexpected, so the inbox waits: post receives for them")
+	ErrDeadline    = errors.New("no completion came in time")
+	ErrKeyReused   = errors.New("this DomainKey has opened a card at that address before, and nonces would repeat: raise the Epoch, or give the domain a new key")
 )
 
-// Why a write failed. A [WriteError] wraps one of these.
+// Why an operation failed. An [OpError] wraps one of these.
 var (
 	ErrRefused     = errors.New("the target refused it")
 	ErrUnreachable = errors.New("the target did not answer and the retries ran out")
 	ErrRejected    = errors.New("the target rejected the connection")
 	ErrDMA         = errors.New("the card could not read the data or its descriptor")
 	ErrNoPDC       = errors.New("none of this card's packet delivery contexts came free in time")
+	ErrCancelled   = errors.New("it was cancelled")
+	ErrTruncated   = errors.New("the message is longer than the buffer")
+	ErrIncomplete  = errors.New("only part of the message came")
+	ErrNoPeer      = errors.New("there is no way to answer the sender")
 	ErrDescriptor  = errors.New("the card found fault with the descriptor")
 )
 
-// A WriteError is the failure of a write that was posted. Some of its bytes may have arrived.
-type WriteError struct {
-	To         Address
+// An OpError is the failure of an operation that was posted. Some of its bytes may have arrived.
+type OpError struct {
+	Kind       Kind
+	To         Address // the other side
 	Cause      error
 	ReturnCode wire.ReturnCode // with ErrRefused
 	NackCode   wire.NackCode   // with ErrRejected
@@ -41,16 +48,16 @@ type WriteError struct {
 }
 
 // Error says what happened and what to try.
-func (e *WriteError) Error() string {
+func (e *OpError) Error() string {
 	return fmt.Sprintf("write to %v: %v: %s", e.To, e.Cause, e.advice)
 }
 
 // Unwrap returns the cause.
-func (e *WriteError) Unwrap() error { return e.Cause }
+func (e *OpError) Unwrap() error { return e.Cause }
 
-func newWriteError(to Address, c driver.Completion) *WriteError {
+func newOpError(to Address, c driver.Completion) *OpError {
 	const retry = "write again"
-	e := &WriteError{To: to}
+	e := &OpError{To: to}
 	switch c.Outcome {
 	case driver.OutcomeRefused:
 		e.Cause, e.ReturnCode = ErrRefused, wire.ReturnCode(c.Code)

@@ -31,14 +31,14 @@ func Example() {
 	check(err)
 
 	// Data of more than 64 bytes would need a region of its own, in From.
-	_, err = sender.Write(uet.Write{To: peer, Data: []byte("world"), Key: region.Key(), Offset: 7, Tag: 42})
+	_, err = sender.Write(uet.Write{To: peer, Data: []byte("world"), Key: region.Key(), Offset: 7, Context: 42})
 	check(err)
 	done := make([]uet.Completion, 1)
 	_, err = sender.Wait(done, time.Millisecond)
 	check(err)
 	check(done[0].Err)
 
-	fmt.Printf("write %d is complete: %s\n", done[0].Tag, inbox)
+	fmt.Printf("write %d is complete: %s\n", done[0].Context, inbox)
 	// Output: write 42 is complete: hello, world
 }
 

@@ -24,29 +24,6 @@ type remote struct {
 	peers       int
 }
 
-// A Limit governs all that a card sends to one other card, from any endpoint.
-type Limit func(*driver.Limits) error
-
-// RateLimit paces the payload to so many Gb/s. By default only the link limits it.
-func RateLimit(gbps float64) Limit {
-	return func(l *driver.Limits) error {
-		if gbps == 0 {
-			return errors.New("a rate limit of 0 could never send")
-		}
-		l.RateGbps = gbps
-		return nil
-	}
-}
-
-// Window limits the bytes in flight, headers included. By default it is what
-// the link carries in 1.5 base round trips.
-func Window(bytes int) Limit {
-	return func(l *driver.Limits) error {
-		l.Window = bytes
-		return nil
-	}
-}
-
 // Connect returns a peer to write to. It sends nothing: the first write opens a
 // packet delivery context (PDC), and each Peer has its own.
 //
@@ -54,7 +31,7 @@ func Window(bytes int) Limit {
 // target must connect to its initiators too.
 //
 // Any limits given replace those in force toward that card.
-func (e *Endpoint) Connect(to Address, limits ...Limit) (*Peer, error) {
+func (e *Endpoint) Connect(to Address, limits ...Option) (*Peer, error) {
 	route, err := e.addRoute(to, limits)
 	if err != nil {
 		return nil, fmt.Errorf("connect to %v: %w", to, errors.Join(err, e.card.dropIfUnused(to.IP)))
@@ -65,7 +42,7 @@ func (e *Endpoint) Connect(to Address, limits ...Limit) (*Peer, error) {
 	return p, nil
 }
 
-func (e *Endpoint) addRoute(to Address, limits []Limit) (*driver.Route, error) {
+func (e *Endpoint) addRoute(to Address, limits []Option) (*driver.Route, error) {
 	if err := driver.CheckAddress(to.IP, to.MAC); err != nil {
 		return nil, err
 	}
@@ -102,13 +79,14 @@ func (c *Card) remote(ip netip.Addr) (r *remote, err error) {
 	return r, err
 }
 
-func (r *remote) limit(limits []Limit) error {
-	next := r.limits
+func (r *remote) limit(limits []Option) error {
+	o := peerOptions{limits: r.limits}
 	for _, apply := range limits {
-		if err := apply(&next); err != nil {
+		if err := apply(&o); err != nil {
 			return err
 		}
 	}
+	next := o.limits
 	if next == r.limits {
 		return nil
 	}
@@ -136,7 +114,7 @@ func (c *Card) dropIfUnused(ip netip.Addr) error {
 // Address returns where the peer leads.
 func (p *Peer) Address() Address { return p.address }
 
-// Close ends the connection. While it has writes in flight it returns [ErrBusy].
+// Close ends the connection. Operations that have not completed are cancelled.
 func (p *Peer) Close() error {
 	e := p.endpoint
 	if e == nil {

@@ -8,13 +8,18 @@ import (
 	"github.com/uetnic/uetnic/driver"
 )
 
-// Access says what a region is for.
+// Access says what a region is for. Data may be sent from any region.
 type Access uint8
 
-// The kinds of access.
+// The kinds of access, which may be combined. An atomic needs RemoteWrite, and one with Fetch also RemoteRead.
 const (
-	Source      Access = iota + 1 // writes may be sent from it; it may be read-only memory
-	RemoteWrite                   // the same, and peers that have its key may write it
+	Source      Access = 1 << iota // only that; it may be read-only memory
+	RemoteWrite                    // peers that have its key may write it; it is a Destination too
+	RemoteRead                     // they may read it; it may be read-only memory
+	Destination                    // reads and receives may fill it
+	Idempotent                     // with remote access: RUDI may reach it
+	Optimized                      // with remote access: small headers may reach it, with only the low 12 bits of its key
+	UseOnce                        // with remote access: only the first operation that reaches it is served
 )
 
 // A Key lets peers of the same job write a region. Its high bits are random.

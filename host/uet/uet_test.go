@@ -115,7 +115,7 @@ func TestARegionOutlivesItsNeighbourAndRefusalsAreTyped(t *testing.T) {
 	} {
 		err := write(t, a, w)
 		expectIs(t, err, uet.ErrRefused)
-		if e, ok := errors.AsType[*uet.WriteError](err); !ok || e.ReturnCode != code || e.To != b.Address() {
+		if e, ok := errors.AsType[*uet.OpError](err); !ok || e.ReturnCode != code || e.To != b.Address() {
 			t.Errorf("got %v, want %v", err, code)
 		}
 	}
@@ -131,7 +131,7 @@ func TestAFullEndpointSaysTryAgainAndWillNotClose(t *testing.T) {
 	from, to := register(t, a, mem[:100], uet.Source), register(t, b, mem[100:], uet.RemoteWrite)
 	var writes []uet.Write
 	for tag := range uint64(100) {
-		writes = append(writes, uet.Write{To: a.Peer, Data: mem[:100], From: from, Key: to.Key(), Tag: tag})
+		writes = append(writes, uet.Write{To: a.Peer, Data: mem[:100], From: from, Key: to.Key(), Context: tag})
 	}
 	n, err := a.Write(writes...)
 	if n != 16 || !errors.Is(err, uet.ErrAgain) {
@@ -150,7 +150,7 @@ func TestAFullEndpointSaysTryAgainAndWillNotClose(t *testing.T) {
 		must(t, err)
 		for _, c := range done[:got] {
 			must(t, c.Err)
-			tags[c.Tag]++
+			tags[c.Context]++
 		}
 		if n, err = a.Write(writes...); !errors.Is(err, uet.ErrAgain) {
 			must(t, err)
@@ -183,7 +183,7 @@ func TestADeadLinkFailsTheWriteAndANewPeerRecovers(t *testing.T) {
 
 func TestConnectRefusesWhatCouldNeverSend(t *testing.T) {
 	_, a, b := connected(t, 0)
-	for want, limit := range map[string]uet.Limit{
+	for want, limit := range map[string]uet.Option{
 		"window is 0": uet.Window(0), "rate limit of 0": uet.RateLimit(0), "rate limit is 400": uet.RateLimit(400),
 	} {
 		_, err := a.Connect(b.Address(), limit)

@@ -81,9 +81,9 @@ func TestMixedWritesEachEndOnceAndRightly(t *testing.T) {
 	must(t, err)
 	refused := map[uint64]bool{}
 	for i := range writes {
-		w := uet.Write{To: peers[i%len(peers)], From: from, Key: r.region.Key(), Tag: uint64(i), Offset: uint64(i*room + rng.IntN(64)),
+		w := uet.Write{To: peers[i%len(peers)], From: from, Key: r.region.Key(), Context: uint64(i), Offset: uint64(i*room + rng.IntN(64)),
 			Data: source[rng.IntN(mib-room):][:rng.IntN(1+[]int{64, 300, room - 64}[rng.IntN(3)])]}
-		if refused[w.Tag] = rng.IntN(10) == 0; refused[w.Tag] {
+		if refused[w.Context] = rng.IntN(10) == 0; refused[w.Context] {
 			w.Key ^= 1 << 40
 		} else {
 			copy(r.want[guard+w.Offset:], w.Data)
@@ -95,11 +95,11 @@ func TestMixedWritesEachEndOnceAndRightly(t *testing.T) {
 		var done [1]uet.Completion
 		_, err := r.a.Wait(done[:], 5000*us)
 		must(t, err)
-		bad, open := refused[done[0].Tag]
+		bad, open := refused[done[0].Context]
 		if !open || bad != errors.Is(done[0].Err, uet.ErrRefused) || !bad && done[0].Err != nil {
-			t.Fatalf("write %d (open: %t, to be refused: %t) ended with %v", done[0].Tag, open, bad, done[0].Err)
+			t.Fatalf("write %d (open: %t, to be refused: %t) ended with %v", done[0].Context, open, bad, done[0].Err)
 		}
-		delete(refused, done[0].Tag)
+		delete(refused, done[0].Context)
 	}
 	r.checkMemory()
 }
@@ -126,7 +126,7 @@ func TestRefusedWritesChangeNothing(t *testing.T) {
 		{key, 1<<48 - 9, 8, wire.RCBadAddr},
 	} {
 		r.postTo(random(c.length), c.key, c.offset)
-		var failure *uet.WriteError
+		var failure *uet.OpError
 		if err := r.await(); !errors.As(err, &failure) || failure.ReturnCode != c.want {
 			t.Errorf("%+v ended with %v", c, err)
 		}

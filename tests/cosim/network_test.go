@@ -67,7 +67,7 @@ func TestAnotherMTUIsRefusedByName(t *testing.T) {
 			r := rigOn(t, pair, c.size)
 			data := random(c.size)
 			r.postTo(data, r.region.Key(), 0)
-			var refusal *uet.WriteError
+			var refusal *uet.OpError
 			if err := r.await(); !errors.As(err, &refusal) || refusal.ReturnCode != wire.RCUnsupportedSize || !strings.Contains(err.Error(), "same payload MTU") {
 				t.Errorf("the write ended with %v", err)
 			}

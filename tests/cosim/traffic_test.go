@@ -17,7 +17,7 @@ type mix struct {
 	endpoints, peers int     // on each card, and of each endpoint
 	writes, longest  int     // of each endpoint, and in bytes
 	refuse           float64 // the share with a wrong key
-	limits           []uet.Limit
+	limits           []uet.Option
 	excused          []error // what a sound write may end in
 }
 
@@ -64,7 +64,7 @@ func (m mix) newFlow(t *testing.T, rng *rand.Rand, from, to sim.End) *flow {
 		peers = append(peers, peer)
 	}
 	for i := range m.writes {
-		w := uet.Write{To: peers[rng.IntN(len(peers))], From: source, Key: f.key, Tag: uint64(i), Offset: uint64(i * (m.longest + 1)),
+		w := uet.Write{To: peers[rng.IntN(len(peers))], From: source, Key: f.key, Context: uint64(i), Offset: uint64(i * (m.longest + 1)),
 			Data: data[rng.IntN(64*kib):][:rng.IntN(1+min(m.longest, []int{64, 300, m.longest}[rng.IntN(3)]))]}
 		if rng.Float64() < m.refuse {
 			w.Key ^= 1 << 40
@@ -101,11 +101,11 @@ func (tr *traffic) serve(f *flow) (progress bool) {
 	n, err := f.from.Poll(done[:])
 	must(t, err)
 	for _, c := range done[:n] {
-		if _, twice := f.results[c.Tag]; twice {
-			t.Fatalf("write %d completed twice", c.Tag)
+		if _, twice := f.results[c.Context]; twice {
+			t.Fatalf("write %d completed twice", c.Context)
 		}
-		f.results[c.Tag] = c.Err
-		w, excused := f.writes[c.Tag], false
+		f.results[c.Context] = c.Err
+		w, excused := f.writes[c.Context], false
 		for _, cause := range tr.excused {
 			excused = excused || errors.Is(c.Err, cause)
 		}
@@ -114,9 +114,9 @@ func (tr *traffic) serve(f *flow) (progress bool) {
 			f.failed++
 		case w.Key != f.key && errors.Is(c.Err, uet.ErrRefused):
 		case w.Key != f.key || c.Err != nil:
-			t.Fatalf("write %d, whose key is right: %t, ended in %v", c.Tag, w.Key == f.key, c.Err)
+			t.Fatalf("write %d, whose key is right: %t, ended in %v", c.Context, w.Key == f.key, c.Err)
 		case !bytes.Equal(place, w.Data):
-			t.Fatalf("write %d succeeded before its data was in place", c.Tag)
+			t.Fatalf("write %d succeeded before its data was in place", c.Context)
 		default:
 			copy(place, bytes.Repeat([]byte{untapped}, len(place))) // so that a second copy shows
 		}
@@ -142,9 +142,9 @@ func (tr *traffic) finish(limit time.Duration) (failed int) {
 		failed += f.failed
 		for _, w := range f.writes {
 			for i, b := range f.target[w.Offset:][:tr.longest+1] {
-				partial := f.results[w.Tag] != nil && w.Key == f.key && i < len(w.Data) && b == w.Data[i]
+				partial := f.results[w.Context] != nil && w.Key == f.key && i < len(w.Data) && b == w.Data[i]
 				if b != untapped && !partial {
-					t.Fatalf("byte %d of the place of write %d (%v) was written late, twice or wrongly", i, w.Tag, f.results[w.Tag])
+					t.Fatalf("byte %d of the place of write %d (%v) was written late, twice or wrongly", i, w.Context, f.results[w.Context])
 				}
 			}
 		}
@@ -157,8 +157,8 @@ var heavyFaults = fabric.Faults{Loss: 0.1, Corrupt: 0.05, Dup: 0.1, Reorder: 0.2
 func TestTrafficBothWaysEndsOnceAndRightly(t *testing.T) {
 	far := everyFault
 	far.Delay = 3 * time.Millisecond
-	limited := func(l uet.Limit) mix {
-		return mix{endpoints: 2, peers: 2, writes: 20, longest: 20 * kib, refuse: 0.1, limits: []uet.Limit{l}}
+	limited := func(l uet.Option) mix {
+		return mix{endpoints: 2, peers: 2, writes: 20, longest: 20 * kib, refuse: 0.1, limits: []uet.Option{l}}
 	}
 	for name, c := range map[string]struct {
 		cfg sim.Config
@@ -183,7 +183,7 @@ func TestPDCsFailInMidFlight(t *testing.T) {
 	cfg := sim.Config{Faults: heavyFaults, Hostile: true, Protection: uet.CRC}
 	cfg.Timing.MaxRetries, cfg.Timing.CardDelay, cfg.Timing.NetworkRoundTrip = 1, us/2, us/10
 	m := mix{endpoints: 2, peers: 40, writes: 400, longest: 14 * kib, refuse: 0.05,
-		excused: []error{uet.ErrUnreachable}, limits: []uet.Limit{uet.Window(200 * kib)}}
+		excused: []error{uet.ErrUnreachable}, limits: []uet.Option{uet.Window(200 * kib)}}
 	if failed := m.start(t, newPair(t, cfg)).finish(100 * time.Millisecond); failed == 0 || failed == 2*m.endpoints*m.writes {
 		t.Errorf("%d writes failed; want some but not all", failed)
 	}
