@@ -16,13 +16,13 @@ import (
 )
 
 var (
-	defaultInfo     = []uint32{0x4e544555, 1, 3, 250<<16 | 512, 1024, 2048, 256, 2048, 1024, 16, 4096, 1024, 1024, 16, 0, 0}
-	defaultSettings = []uint32{2 << 16, 0, 4793 << 16, 0, 46<<16 | 8<<8 | 8, 16384<<16 | 32<<8 | 16, 0x7f4a7c15, 0x9e3779b9, 12800, 500, 1800, 6000, 1000, 16<<16 | 12, 28800, 192, 0, 0, 0, 0}
+	defaultInfo     = []uint32{0x4e544555, 1, 0xfff, 250<<16 | 512, 1024, 2048, 256, 2048, 1024, 16, 4096, 1024, 1024, 16, 0, 0}
+	defaultSettings = []uint32{2 << 16, 0, 4793 << 16, 0, 46<<16 | 8<<8 | 8, 16384<<16 | 32<<8 | 16, 0x7f4a7c15, 0x9e3779b9, 12800, 500, 1800, 6000, 1000, 16<<16 | 12, 28800, 192, 0, 0, 0, 0, 67500}
 )
 
 func TestInfoDescribesTheCard(t *testing.T) {
 	newHost(t, arch.Default()).expect(0, defaultInfo...)
-	newHost(t, plainParams()).expect(0, 0x4e544555, 1, 1, 250<<16|128, 8, 64, 32, 0, 4, 256, 128, 65536, 16, 0, 0, 0)
+	newHost(t, plainParams()).expect(0, 0x4e544555, 1, 0xfed, 250<<16|128, 8, 64, 32, 0, 4, 256, 128, 65536, 16, 0, 0, 0)
 }
 
 func TestSettingsKeepOnlyTheirDescribedBits(t *testing.T) {
@@ -30,7 +30,7 @@ func TestSettingsKeepOnlyTheirDescribedBits(t *testing.T) {
 	h.slow = 0.5
 	h.expect(0x100, defaultSettings...)
 	masks := []uint32{0x1030301, ones, ones, 0x70fff, 0x3f3f3f, 0xffff3f3f, ones, ones, 0xfffff, 0xffffff, 0xffffff, 0xffffff, 0xffffff, 0xffff00ff, ones, 0xffffff,
-		ones, ones, ones, ones}
+		ones, ones, ones, ones, 0xffffff}
 	for round := range 8 {
 		var values, want []uint32
 		for _, mask := range masks {
@@ -44,7 +44,7 @@ func TestSettingsKeepOnlyTheirDescribedBits(t *testing.T) {
 		h.expect(0x100, want...)
 		got := h.Get("settings")
 		if got.Uint("mac") != uint64(want[2]&0xffff)<<32|uint64(want[1]) || got.Uint("seed") != uint64(want[7])<<32|uint64(want[6]) ||
-			got.Bool("enable") != (want[0]&1 == 1) || got.Uint("max_retries") != uint64(want[13]&0xff) {
+			got.Bool("enable") != (want[0]&1 == 1) || got.Uint("max_retries") != uint64(want[13]&0xff) || got.Uint("response_window") != uint64(want[20]) {
 			t.Fatalf("after writing %#x the core sees %v", values, got)
 		}
 	}
@@ -53,7 +53,7 @@ func TestSettingsKeepOnlyTheirDescribedBits(t *testing.T) {
 func TestOtherAddressesReadAsZeroAndIgnoreWrites(t *testing.T) {
 	h := newHost(t, arch.Default())
 	h.slow = 0.3
-	addresses := []uint32{0x40, 0x8c, 0xcc, 0x150, 0x240, 0x3fc, 0x400 + 8*uint32(len(abi.Counters())), 0xf000, 0x10004, 0x10800, 0x20000, 0xfffffc}
+	addresses := []uint32{0x40, 0x8c, 0xcc, 0x154, 0x240, 0x3fc, 0x400 + 8*uint32(len(abi.Counters())), 0xf000, 0x10008, 0x20004, 0x10800, 0x20000, 0xfffffc}
 	for bit := 11; bit < 24; bit++ { // aliases of the real registers
 		addresses = append(addresses, 1<<bit|0x80, 1<<bit|0x84, 1<<bit|0x88, 1<<bit|0x104, 1<<bit|0x200)
 	}
@@ -66,23 +66,23 @@ func TestOtherAddressesReadAsZeroAndIgnoreWrites(t *testing.T) {
 	h.expect(0x80, 1, 0, 0)
 	h.expect(0x100, defaultSettings...)
 	h.expectBad(0)
-	if len(h.doorbells.Items)+len(h.stores.Items) > 0 {
-		t.Errorf("doorbells %v, stores %v", h.doorbells.Items, h.stores.Items)
+	if len(h.doorbells.Items)+len(h.credits.Items)+len(h.stores.Items) > 0 {
+		t.Errorf("doorbells %v, credits %v, stores %v", h.doorbells.Items, h.credits.Items, h.stores.Items)
 	}
 }
 
 func TestPartialWritesAreRefusedAndCounted(t *testing.T) {
 	h := newHost(t, arch.Default())
 	for strobes := range 15 {
-		for _, address := range []uint32{0x84, 0x88, 0x100, 0x10000} {
+		for _, address := range []uint32{0x84, 0x88, 0x100, 0x10000, 0x10004} {
 			h.post(address, 1, strobes)
 		}
 	}
 	h.drain()
 	h.expect(0x100, defaultSettings[0])
-	h.expectBad(60)
-	if len(h.doorbells.Items)+len(h.stores.Items) > 0 {
-		t.Errorf("doorbells %v, stores %v", h.doorbells.Items, h.stores.Items)
+	h.expectBad(75)
+	if len(h.doorbells.Items)+len(h.credits.Items)+len(h.stores.Items) > 0 {
+		t.Errorf("doorbells %v, credits %v, stores %v", h.doorbells.Items, h.credits.Items, h.stores.Items)
 	}
 }
 
@@ -99,6 +99,22 @@ func TestDoorbellsTakeOneCycleAndComeEveryOther(t *testing.T) {
 	for i, d := range h.doorbells.Items {
 		if d.Int("endpoint") != i || d.Int("posted") != i*251 || h.doorbells.Cycles[i] != start+1+2*i {
 			t.Fatalf("doorbell %d is %v, after %d cycles", i, d, h.doorbells.Cycles[i]-start)
+		}
+	}
+}
+
+func TestCreditsComeFromTheSecondWordOfAPage(t *testing.T) {
+	h := newHost(t, plainParams())
+	for endpoint := range uint32(257) {
+		h.post(0x10004+0x1000*endpoint, (0xffff-endpoint)<<16|endpoint*251, 15)
+	}
+	h.write(0x10000, 1)
+	if len(h.credits.Items) != 256 || len(h.doorbells.Items) != 1 {
+		t.Fatalf("%d credits and %d doorbells, want 256 and 1", len(h.credits.Items), len(h.doorbells.Items))
+	}
+	for i, c := range h.credits.Items {
+		if c.Int("endpoint") != i || c.Int("events") != i*251 || c.Int("units") != 0xffff-i {
+			t.Fatalf("credit %d is %v", i, c)
 		}
 	}
 }
@@ -328,7 +344,7 @@ func TestSkippingToTheDeadlineIsInvisible(t *testing.T) {
 }
 
 func TestTapsMustMatchTheCounters(t *testing.T) {
-	for want, extra := range map[string]string{"[tx_farmes] are neither": "tx_farmes", "nothing drives the counters [tx_no_key ": "tx_frames"} {
+	for want, extra := range map[string]string{"[tx_farmes] are neither": "tx_farmes", "nothing drives the counters [" + abi.Counters()[1].Name + " ": "tx_frames"} {
 		_, err := hdl.Elaborate("x", "top", "", func(top *hdl.Module) {
 			c := csr.Open(top, arch.Default())
 			arch.Count(c.Core, extra, hdl.False)

@@ -33,6 +33,7 @@ func standIn(top *hdl.Module, p arch.Params) {
 	hdl.Output(top, "settings", hdl.Out(m, "settings", c.Settings))
 	hdl.OutputFlow(top, "store", c.Stores.OutOf(m, "store"))
 	hdl.OutputFlow(top, "doorbell", c.Doorbells.OutOf(m, "doorbell"))
+	hdl.OutputFlow(top, "credit", c.Credits.OutOf(m, "credit"))
 
 	age := hdl.Reg(m, "age", hdl.Zero(8))
 	age.When(age.Q.All().Not(), age.Q.Plus(1))
@@ -60,9 +61,9 @@ func standIn(top *hdl.Module, p arch.Params) {
 // A host is an AXI-Lite master and a clock.
 type host struct {
 	*hdltest.Bench
-	t                 *testing.T
-	slow              float64 // the chance that a channel waits in a cycle
-	stores, doorbells *hdltest.Sink
+	t                          *testing.T
+	slow                       float64 // the chance that a channel waits in a cycle
+	stores, doorbells, credits *hdltest.Sink
 
 	aw, w, ar channel
 	unwritten int // writes without a response
@@ -79,7 +80,7 @@ type channel struct {
 func newHost(t *testing.T, p arch.Params) *host {
 	t.Helper()
 	h := &host{Bench: hdltest.New(t, func(top *hdl.Module) { standIn(top, p) }), t: t}
-	h.stores, h.doorbells = h.Sink("store"), h.Sink("doorbell")
+	h.stores, h.doorbells, h.credits = h.Sink("store"), h.Sink("doorbell"), h.Sink("credit")
 	h.Each(h.cycle)
 	h.expect(0x80, 0)
 	h.awaitStatus(1)
