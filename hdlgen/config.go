@@ -56,9 +56,20 @@ func (c *Config) counts() []count {
 	}
 }
 
+// A feature is an option that adds a block.
+type feature struct {
+	key   string
+	value *bool
+}
+
+func (c *Config) features() []feature { return []feature{{"tss", &c.TSS}, {"atomics", &c.Atomics}} }
+
 // String lists the options as key=value.
 func (c Config) String() string {
-	pairs := []string{fmt.Sprint("width=", c.Width), fmt.Sprint("tss=", c.TSS)}
+	pairs := []string{fmt.Sprint("width=", c.Width)}
+	for _, f := range c.features() {
+		pairs = append(pairs, fmt.Sprint(f.key, "=", *f.value))
+	}
 	for _, n := range c.counts() {
 		pairs = append(pairs, fmt.Sprint(n.key, "=", *n.value))
 	}

@@ -75,14 +75,17 @@ func parseConfig(text []byte) (c Config, line int, err error) {
 }
 
 func (c *Config) set(key string, value *unstable.Node) error {
-	if key == "tss" {
-		if value.Kind != unstable.Bool {
-			return errors.New("tss must be true or false, without quotes")
+	var known []string
+	for _, f := range c.features() {
+		if known = append(known, f.key); f.key != key {
+			continue
 		}
-		c.TSS = string(value.Data) == "true"
+		if value.Kind != unstable.Bool {
+			return fmt.Errorf("%s must be true or false, without quotes", key)
+		}
+		*f.value = string(value.Data) == "true"
 		return nil
 	}
-	known := []string{"tss"}
 	for _, n := range append([]count{{key: "width", value: &c.Width}}, c.counts()...) {
 		if known = append(known, n.key); n.key != key {
 			continue
