@@ -7,144 +7,114 @@ import (
 	"github.com/uetnic/uetnic/wire"
 )
 
-// TargetCycles is the time from a request to its verdict.
-const TargetCycles = 3
-
-// A TargetRequest is one packet of a peer's message.
-type TargetRequest struct {
-	Secure  hdl.Bit `doc:"It was sealed, so its domain counts."`
-	Domain  hdl.UInt
-	MTU     hdl.UInt `doc:"The setting."`
-	Payload hdl.UInt `doc:"The bytes that follow the header."`
-	Header  hdl.UInt `doc:"A standard request."`
+// steps counts the cycles for which a claim and its table entries stand still. What a step finds can be read from
+// the next step on, up to the fourth, which gives the verdict.
+type steps struct {
+	First, Second, Third, Fourth hdl.Bit
 }
 
-// A TargetResponse is what the initiator is told.
-type TargetResponse struct {
-	Refused          hdl.Bit
-	Code             hdl.UInt `doc:"The return code, if refused."`
-	MessageID, JobID hdl.UInt
-	Length           hdl.UInt `doc:"Of the whole message."`
+// findings is all that the first three steps have learnt of a packet.
+type findings struct {
+	claim   claim
+	region  regionEntry
+	intent  intent
+	element element
+	extent  extent
+	access  accessFaults
+	sizes   sizeFaults
+	spot    spot
+	answer  answer
 }
 
-// TargetResponseShape is the shape of a TargetResponse.
-func TargetResponseShape() TargetResponse {
-	return TargetResponse{Code: hdl.Bits(6), MessageID: hdl.Bits(16), JobID: hdl.Bits(24), Length: hdl.Bits(32)}
+// Check judges packets. A verdict comes [Cycles] after its packet, and holds until the next.
+// A store or an expectation applies to the packets of later cycles.
+//
+// What has no meaning for a verdict's action is 0; but Endpoint, Skip, Before and Summary are those of a refused request too.
+func Check(parent *hdl.Module, p arch.Params, stores hdl.Flow[arch.Store], expected hdl.Flow[arch.Expectation], in hdl.Flow[Packet]) hdl.Flow[Verdict] {
+	m := parent.Child("check", "ses_check", "Guards host memory. Checks each request against the endpoint and the "+
+		"region that it names, and read data against the read that it answers, and says what may be done with it and "+
+		"where. Any packet of a message may come first, so each is checked in full and nothing is remembered. Packets "+
+		"are four cycles apart, so all four steps work from one copy of the header and of the table entries.")
+	stores, expected, in = stores.Into(m, "store"), expected.Into(m, "expected"), in.Into(m, "packet")
+
+	at := hdl.Reg(m, "at", hdl.ZeroOf(steps{}))
+	at.Next(steps{First: in.Valid, Second: at.Q.First, Third: at.Q.Second, Fourth: at.Q.Third})
+	cells.Busy(m, hdl.Pack(at.Q).Any())
+	m.Assert(in.Valid.And(at.Q.First.Or(at.Q.Second, at.Q.Third)).Not(), "packets came less than four cycles apart")
+
+	fresh := takeApart(m, p, in.Data)
+	endpoint := findEndpoint(m, p, stores, hdl.NewFlow(in.Valid, fresh.PID))
+	region := findRegion(m, p, stores, hdl.NewFlow(in.Valid, fresh.Region))
+	read := findRead(m, p, expected, hdl.NewFlow(in.Valid, fresh.Reply.Slot))
+	c := hdl.Capture(m, "claim", in.Valid, fresh)
+
+	f := findings{claim: c, region: region}
+	f.intent = interpret(m, p, at.Q, c)
+	f.element = readOperands(m, p, at.Q, c)
+	f.extent = locate(m, at.Q, c, read.Length)
+	f.access = checkAccess(m, p, at.Q, c, f.intent, endpoint, region)
+	f.sizes = checkSizes(m, at.Q, c, f.intent, f.extent)
+	f.spot = checkBounds(m, at.Q, c, f.intent, region, f.element.bytes())
+	f.answer = checkReadData(m, p, at.Q, c, read, f.extent)
+
+	verdict := hdl.Mux(c.Request, f.onRequest(m, p), f.onReadData(m, p))
+	verdict.Skip, verdict.Before = c.Skip, f.extent.Before
+	return cells.Stage(m, "verdict", hdl.NewFlow(at.Q.Fourth, verdict)).OutOf(m, "verdict")
 }
 
-// Bytes is the response on the wire: the default one, unless the request was refused.
-func (r TargetResponse) Bytes(m *hdl.Module, name string) hdl.UInt {
-	return hdl.Compose[wire.Response](m, name, hdl.Fields{
-		"Opcode": hdl.Mux(r.Refused,
-			hdl.Named("SesResponse", 6, wire.OpResponse), hdl.Named("SesDefaultResponse", 6, wire.OpDefaultResponse)),
-		"ReturnCode":     hdl.Mux(r.Refused, r.Code, targetCode("Ok", wire.RCOK)),
-		"MessageID":      r.MessageID,
-		"JobID":          r.JobID,
-		"ModifiedLength": hdl.Mux(r.Refused, r.Length.Lit(0), r.Length),
-	})
-}
-
-// A TargetVerdict says whether a packet's payload may be written, and where.
-type TargetVerdict struct {
-	Response        TargetResponse
-	Length, Address hdl.UInt
-}
-
-func targetCode(name string, code wire.ReturnCode) hdl.UInt { return hdl.Named("Rc"+name, 6, code) }
-
-// targetClaim is what a request says, with the sums that need no table.
-type targetClaim struct {
-	Served, Aborted  hdl.Bit
-	Secure           hdl.Bit
-	Domain, PID      hdl.UInt
-	OtherIndex       hdl.Bit
-	OtherGeneration  hdl.Bit
-	Key              hdl.UInt
-	Distant          hdl.Bit  `doc:"The buffer offset is past any region."`
-	OtherMTU         hdl.Bit  `doc:"The sender cuts messages to another size."`
-	WrongLength      hdl.Bit  `doc:"The payload is not as long as the header says."`
-	Start            hdl.UInt `doc:"Of this packet, in the region."`
-	MessageEnd       hdl.UInt `doc:"In the region."`
-	PacketEnd        hdl.UInt `doc:"In the message."`
-	Payload          hdl.UInt
-	MessageID, JobID hdl.UInt
-	RequestLength    hdl.UInt
-}
-
-// targetFaults has a bit for each reason to refuse, in the order in which they count.
-type targetFaults struct {
-	Operation, Initiator, Job, Process, Index, Generation, Key, Rights, Size, Bounds hdl.Bit
-}
-
-// Target judges a request in every cycle. A verdict holds until the next one.
-// A store applies to the requests of later cycles.
-func Target(parent *hdl.Module, p arch.Params, stores hdl.Flow[arch.Store], requests hdl.Flow[TargetRequest]) hdl.Flow[TargetVerdict] {
-	m := parent.Child("target", "ses_target", "Checks each packet of a write against the endpoint and the memory "+
-		"region that it names, and finds the address of its payload. Any packet of a message may come first, so "+
-		"each is checked in full and nothing is remembered. Every sum is wide enough not to wrap.")
-	stores, requests = stores.Into(m, "store"), requests.Into(m, "request")
-	header := hdl.Parse[wire.StandardRequest](m, "ses", requests.Data.Header)
-	endpoint := targetEndpoints(m, p, stores, hdl.NewFlow(requests.Valid, header.Get("PIDOnFEP")))
-	region := targetRegions(m, p, stores, hdl.NewFlow(requests.Valid, header.Get("MatchBits")))
-
-	claimed := hdl.NewFlow(requests.Valid, targetRead(m, requests.Data, header, region.Length.Width())).Stage(m, "claim")
-	c := claimed.Data
-	exists := hdl.Let(m, "endpoint_exists", endpoint.Valid.And(arch.InRange(c.PID, p.Endpoints)))
-	faults := hdl.Capture(m, "faults", claimed.Valid, targetFaults{
-		Operation:  c.Served.Not(),
-		Initiator:  c.Aborted,
-		Job:        exists.And(endpoint.JobID.Ne(c.JobID)),
-		Process:    exists.Not().Or(c.Secure.And(endpoint.Domain.Extend(16).Ne(c.Domain.Extend(16)))),
-		Index:      c.OtherIndex,
-		Generation: c.OtherGeneration,
-		Key:        region.Valid.Not().Or(region.Key.Extend(64).Ne(c.Key), region.Endpoint.Ne(c.PID.Extend(16))),
-		Rights:     region.RemoteWrite.Not(),
-		Size:       c.OtherMTU,
-		Bounds: c.Distant.Or(c.WrongLength, c.MessageEnd.Gt(region.Length.Extend(c.MessageEnd.Width())),
-			c.PacketEnd.Gt(c.RequestLength.Extend(c.PacketEnd.Width()))),
-	})
-	checked := cells.Stage(m, "checked", hdl.NewFlow(claimed.Valid, TargetVerdict{
-		Response: TargetResponse{Refused: hdl.False, Code: hdl.Zero(6), MessageID: c.MessageID, JobID: c.JobID, Length: c.RequestLength},
-		Length:   c.Payload,
-		Address:  region.Address.Add(c.Start.Extend(64)),
-	}))
-
-	checked.Data.Response.Refused = hdl.Pack(faults).Any()
-	checked.Data.Response.Code = hdl.If(faults.Operation, targetCode("UnsupportedOp", wire.RCUnsupportedOp)).
-		ElseIf(faults.Initiator, targetCode("InitiatorError", wire.RCInitiatorError)).
-		ElseIf(faults.Job, targetCode("BadJobId", wire.RCBadJobID)).
-		ElseIf(faults.Process, targetCode("BadPid", wire.RCBadPID)).
-		ElseIf(faults.Index, targetCode("BadIndex", wire.RCBadIndex)).
-		ElseIf(faults.Generation, targetCode("BadGeneration", wire.RCBadGeneration)).
-		ElseIf(faults.Key, targetCode("BadMkey", wire.RCBadMKey)).
-		ElseIf(faults.Rights, targetCode("PermViolation", wire.RCPermViolation)).
-		ElseIf(faults.Size, targetCode("UnsupportedSize", wire.RCUnsupportedSize)).
-		Else(targetCode("BadAddr", wire.RCBadAddr))
-	return checked.Stage(m, "verdict").OutOf(m, "verdict")
-}
-
-// targetRead takes a request apart. No region is as long as 2^regionBits.
-func targetRead(m *hdl.Module, request TargetRequest, h hdl.Record, regionBits int) targetClaim {
-	first, length, payload := h.Flag("SOM"), h.Get("RequestLength"), request.Payload
-	buffer := h.Get("BufferOffset").Low(regionBits).Extend(regionBits + 1)
-	offset := hdl.Let(m, "offset", hdl.Mux(first, hdl.Zero(32), h.Get("MessageOffset")))
-	full := hdl.Let(m, "full_payload", arch.FullPayload(request.MTU))
-	short := arch.ByMTU(request.MTU, func(bytes int) hdl.Bit { return arch.InRange(length, bytes) })
-	announced := hdl.Let(m, "announced", hdl.If(first.Not(), h.Get("PayloadLength")).
-		ElseIf(short, length.Low(payload.Width())).Else(full))
-	return targetClaim{
-		// Header data asks for a completion at the target, which a plain write does not raise.
-		Served:  h.Get("Opcode").Eq(hdl.Named("SesOpWrite", 6, wire.OpWrite)).And(h.Get("Ver").Is(0), h.Flag("HD").Not()),
-		Aborted: h.Flag("IE"),
-		Secure:  request.Secure, Domain: request.Domain, PID: h.Get("PIDOnFEP"),
-		OtherIndex: h.Get("ResourceIndex").Any(), OtherGeneration: h.Get("RIGeneration").Any(),
-		Key:         h.Get("MatchBits"),
-		Distant:     h.Get("BufferOffset").From(regionBits).Any(),
-		OtherMTU:    hdl.Mux(h.Flag("EOM"), payload.Gt(full), payload.Ne(full)),
-		WrongLength: payload.Ne(announced),
-		Start:       buffer.Add(offset.Extend(regionBits + 1)),
-		MessageEnd:  buffer.Add(length.Extend(regionBits + 1)),
-		PacketEnd:   offset.Extend(33).Add(payload.Extend(33)),
-		Payload:     payload, MessageID: h.Get("MessageID"), JobID: h.Get("JobID"), RequestLength: length,
+// refusal reports whether a request is at fault, and the code of the fault that counts first.
+func (f findings) refusal(m *hdl.Module) (refused hdl.Bit, code hdl.UInt) {
+	atomic, address := f.intent.Action.Atomic, f.spot.Address
+	var first hdl.Choice[hdl.UInt]
+	refused = hdl.False
+	for _, fault := range []struct {
+		found hdl.Bit
+		code  wire.ReturnCode
+	}{
+		{f.intent.Unsupported, wire.RCUnsupportedOp},
+		{f.intent.Aborted, wire.RCInitiatorError},
+		{f.intent.WrongMode, wire.RCOpViolation},
+		{f.access.Job, wire.RCBadJobID},
+		{f.access.Process, wire.RCBadPID},
+		{f.access.Index, wire.RCBadIndex},
+		{f.access.Generation, wire.RCBadGeneration},
+		{f.access.Key, wire.RCBadMKey},
+		{f.access.Rights, wire.RCPermViolation},
+		{atomic.And(f.element.WrongOpcode), wire.RCAMOUnsupportedOp},
+		{atomic.And(f.element.WrongType), wire.RCAMOUnsupportedDT},
+		{atomic.And(f.element.WrongSize), wire.RCAMOUnsupportedSize},
+		{f.sizes.OtherMTU, wire.RCUnsupportedSize},
+		{f.sizes.Inconsistent.Or(f.spot.Outside), wire.RCBadAddr},
+		{atomic.And(address.Low(2).Any().Or(f.element.Kind.Wide.And(address.Bit(2)))), wire.RCAMOUnaligned},
+	} {
+		refused, first = refused.Or(fault.found), first.ElseIf(fault.found, returnCode(fault.code))
 	}
+	return hdl.Let(m, "refused", refused), first.Else(hdl.Zero(6))
+}
+
+func (f findings) onRequest(m *hdl.Module, p arch.Params) Verdict {
+	c, v := f.claim, hdl.ZeroOf(VerdictShape(p))
+	v.Refused, v.Code = f.refusal(m)
+	does := hdl.Let(m, "granted", onlyIf(v.Refused.Not(), f.intent.Action))
+	reaches := hdl.Let(m, "reaches_region", v.Refused.Not().And(f.intent.reaches()))
+
+	v.Action, v.Endpoint, v.Summary = does, c.PID.Resize(v.Endpoint.Width()), c.Summary
+	v.Length = hdl.If(does.Reads, f.extent.Bytes).ElseIf(does.Atomic, f.element.bytes()).Else(onlyIf(does.Writes.Or(does.Carries), c.Payload))
+	v.Address, v.UseOnce = onlyIf(reaches, f.spot.Address), reaches.And(f.region.UseOnce)
+	v.Permit = onlyIf(reaches, arch.Permit{Region: c.Region, Edition: f.region.Edition})
+	v.After = onlyIf(does.Posts.And(does.Defers.Not(), c.Summary.First, c.Summary.Last.Not()), f.extent.Others)
+	v.Atomic = onlyIf(does.Atomic, f.element.Kind)
+	v.Summary.MatchBits = hdl.Mux(does.Atomic, f.element.Compare, c.Summary.MatchBits)
+	v.Summary.HeaderData = hdl.Mux(does.Atomic, f.element.Operand, c.Summary.HeaderData)
+	return v
+}
+
+func (f findings) onReadData(m *hdl.Module, p arch.Params) Verdict {
+	a, v := f.answer, hdl.ZeroOf(VerdictShape(p))
+	writes := hdl.Let(m, "good_data", a.Expected.And(a.Code.Any().Not()))
+	v.Stray, v.Code = a.Expected.Not(), onlyIf(a.Expected, a.Code)
+	v.Action.Delivers, v.Action.Writes = a.Expected, writes
+	v.Length, v.Address = onlyIf(writes, f.extent.Bytes), onlyIf(writes, a.Address)
+	v.Summary.MessageID = onlyIf(a.Expected, a.Request)
+	return v
 }

@@ -7,37 +7,55 @@ import (
 	"github.com/uetnic/uetnic/hw/abi"
 )
 
-// targetEndpoint is the part of an abi.Endpoint that guards it from peers.
-type targetEndpoint struct {
-	Valid         hdl.Bit
-	Domain, JobID hdl.UInt
+// An endpointEntry is the part of an abi.Endpoint that guards it from peers.
+type endpointEntry struct {
+	Valid, Replayable, Service hdl.Bit
+	Domain, JobID              hdl.UInt
 }
 
-// targetRegion is an abi.Region.
-type targetRegion struct {
-	Valid, RemoteWrite             hdl.Bit
-	Endpoint, Key, Length, Address hdl.UInt
+// A regionEntry is an abi.Region, and the edition of its store.
+type regionEntry struct {
+	Valid, RemoteWrite, RemoteRead          hdl.Bit
+	Idempotent, Optimized, UseOnce, Restart hdl.Bit
+	Edition, Endpoint, Key, Length, Address hdl.UInt
 }
 
-// targetEndpoints is the endpoint that the low bits of a pid_on_fep named a cycle ago.
-func targetEndpoints(m *hdl.Module, p arch.Params, stores hdl.Flow[arch.Store], pid hdl.Flow[hdl.UInt]) targetEndpoint {
+// A readEntry is an [arch.Expectation] in its slot.
+type readEntry struct {
+	Open                                 hdl.Bit
+	PDC, First, FirstID, Length, Address hdl.UInt
+}
+
+// findEndpoint is the endpoint that the low bits of the last pid_on_fep named.
+func findEndpoint(m *hdl.Module, p arch.Params, stores hdl.Flow[arch.Store], pid hdl.Flow[hdl.UInt]) endpointEntry {
 	at, e := arch.StoresTo[abi.Endpoint](m, "endpoint", stores, abi.TableEndpoint, p.Endpoints)
-	entry := targetEndpoint{Valid: e.Flag("Valid"), Domain: e.Get("Domain"), JobID: e.Get("JobID")}
-	return targetTable(m, "endpoint", p.Endpoints, at, entry, pid)
+	return lookUp(m, "endpoint", p.Endpoints, at, pid, endpointEntry{
+		Valid: e.Flag("Valid"), Replayable: e.Flag("Replayable"), Service: e.Flag("Service"),
+		Domain: e.Get("Domain"), JobID: e.Get("JobID"),
+	})
 }
 
-// targetRegions is the region that the low bits of a key named a cycle ago.
-func targetRegions(m *hdl.Module, p arch.Params, stores hdl.Flow[arch.Store], key hdl.Flow[hdl.UInt]) targetRegion {
+// findRegion is the region that the last index named.
+func findRegion(m *hdl.Module, p arch.Params, stores hdl.Flow[arch.Store], index hdl.Flow[hdl.UInt]) regionEntry {
 	at, e := arch.StoresTo[abi.Region](m, "region", stores, abi.TableRegion, p.Regions)
-	entry := targetRegion{Valid: e.Flag("Valid"), RemoteWrite: e.Flag("RemoteWrite"), Endpoint: e.Get("Endpoint"),
-		Key: e.Get("Key"), Length: e.Get("Length"), Address: e.Get("Address")}
-	return targetTable(m, "region", p.Regions, at, entry, key)
+	return lookUp(m, "region", p.Regions, at, index, regionEntry{
+		Valid: e.Flag("Valid"), RemoteWrite: e.Flag("RemoteWrite"), RemoteRead: e.Flag("RemoteRead"),
+		Idempotent: e.Flag("Idempotent"), Optimized: e.Flag("Optimized"), UseOnce: e.Flag("UseOnce"), Restart: e.Flag("Restart"),
+		Edition: arch.Edition(m, stores), Endpoint: e.Get("Endpoint"), Key: e.Get("Key"), Length: e.Get("Length"), Address: e.Get("Address"),
+	})
 }
 
-// targetTable is a table that only the host writes, and that reset clears.
-func targetTable[E any](m *hdl.Module, name string, depth int, store hdl.Flow[hdl.UInt], entry E, read hdl.Flow[hdl.UInt]) E {
+// findRead is the read that the low bits of the last slot named.
+func findRead(m *hdl.Module, p arch.Params, expected hdl.Flow[arch.Expectation], slot hdl.Flow[hdl.UInt]) readEntry {
+	e := expected.Data
+	return lookUp(m, "read", p.WorkSlots, hdl.NewFlow(expected.Valid, e.Slot), slot,
+		readEntry{Open: e.Open, PDC: e.PDC, First: e.First, FirstID: e.FirstID, Length: e.Length, Address: e.Address})
+}
+
+// lookUp is a table that packets only read, and that reset clears. An entry comes a cycle after its index, and holds.
+func lookUp[E any](m *hdl.Module, name string, depth int, store, read hdl.Flow[hdl.UInt], entry E) E {
 	sweep := cells.Sweep(m, name+"_sweep", depth)
 	ram := hdl.NewRAM(m, name+"s", entry, depth, cells.StyleFor(depth))
-	ram.Write(sweep.Valid.Or(store.Valid), hdl.Mux(sweep.Valid, sweep.Data, store.Data), hdl.Mux(sweep.Valid, hdl.ZeroOf(entry), entry))
+	ram.Write(sweep.Valid.Or(store.Valid), hdl.Mux(sweep.Valid, sweep.Data, store.Data), onlyIf(sweep.Valid.Not(), entry))
 	return ram.Read(name, read.Valid, read.Data.Resize(hdl.IndexBits(depth)))
 }
