@@ -79,10 +79,12 @@ func (d dice) request(t *tables) packet {
 		x := wire.AtomicExtension{AtomicOpcode: wire.AtomicOpcode(pick(d, d.IntN(15), 0x0b, 0x0d, 2)), AtomicDatatype: wire.AtomicDatatype(4 + d.IntN(pick(d, 4, 4, 8)))}
 		span, extension = 4<<(x.AtomicDatatype/2%2), encode(&x)
 		offset, total, bytes = 0, span, span
-		if x.AtomicOpcode == wire.AtomicCSwap {
+		switch x.AtomicOpcode {
+		case wire.AtomicCSwap:
 			total, bytes = 32, 32
-		} else if x.AtomicOpcode == wire.AtomicRead {
+		case wire.AtomicRead:
 			total, bytes = pick(d, span, span, 0), pick(d, span, 0)
+		default:
 		}
 	case wire.OpRendezvousSend, wire.OpRendezvousTSend:
 		extension = encode(&wire.RendezvousExtension{EagerLength: uint32(total)})
