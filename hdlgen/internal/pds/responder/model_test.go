@@ -74,7 +74,7 @@ func (k packet) values() values {
 		"permit.region": k.watcher, "permit.edition": k.rcvd, "atomic.opcode": k.code % 32, "atomic.wide": k.wide,
 		"action.writes": k.writes, "action.carries": k.carries, "action.posts": k.posts, "action.defers": k.defers,
 		"action.reads": k.reads, "action.atomic": k.atomic, "action.fetches": k.fetches, "action.delivers": k.delivers,
-		"summary.opcode": h.Opcode, "summary.first": h.First, "summary.last": h.Last, "summary.has_data": h.HasData, "summary.small_": k.small,
+		"summary.opcode": h.Opcode, "summary.first": h.First, "summary.last": h.Last, "summary.has_data": h.HasData, "summary.small": k.small,
 		"summary.message_id": h.MessageID, "summary.job_id": k.job, "summary.initiator": h.Initiator, "summary.request_length": h.RequestLength,
 		"summary.buffer_offset": h.BufferOffset, "summary.match_bits": h.MatchBits, "summary.header_data": h.HeaderData,
 		"ack.due": k.due, "ack.probe": k.probe, "ack.bare": k.bare, "ack.homeward": k.homeward, "ack.stores": k.stores,
@@ -287,7 +287,7 @@ func (m *model) read(k packet) {
 		}
 		m.want.duties = append(m.want.duties, values{"pdc": k.pdc, "ordered": k.mode == abi.ModeROD, "peer.mac": k.mac, "peer.ip": k.ip[:],
 			"peer.domain": k.domain, "remote": k.peerPDC, "start": k.start, "length": k.length, "address": k.address,
-			"permit.region": k.watcher, "permit.edition": k.rcvd, "response.small_": k.small, "response.job_id": k.job,
+			"permit.region": k.watcher, "permit.edition": k.rcvd, "response.small": k.small, "response.job_id": k.job,
 			"response.request": request, "response.offset": uint32(h.HeaderData), "response.total": h.RequestLength})
 	}
 }

@@ -115,7 +115,7 @@ func (r *rig) load(l values) {
 }
 
 func (r *rig) store(table abi.Table, index int, entry []byte) {
-	r.stores.Send(values{"table_": table, "index": index, "entry": entry})
+	r.stores.Send(values{"table": table, "index": index, "entry": entry})
 	r.Step(1)
 }
 
