@@ -9,6 +9,7 @@ import (
 
 	"github.com/uetnic/uetnic/driver"
 	"github.com/uetnic/uetnic/host/perf"
+	"github.com/uetnic/uetnic/host/uet"
 	"github.com/uetnic/uetnic/verilator/cosim"
 )
 
@@ -27,31 +28,36 @@ func (c Config) ValidatePerf(run perf.Config) error {
 	if err := cmp.Or(c.Validate(), run.Validate()); err != nil {
 		return err
 	}
-	pdcs := c.Core.PDCs - 1 // a card sets one aside for the next that it opens or accepts
-	if run.Bidir {
-		pdcs /= 2 // each card accepts as many as it opens
+	pdcs := c.Core.Routes // beyond the core's PDCs, they take turns
+	if run.Op == perf.Send && run.Bidir {
+		pdcs-- // a target reads large sends by a route of its own
 	}
-	pdcs = min(pdcs, c.Core.Routes)
 	least := driver.MinRateGbps(int(time.Microsecond / cosim.CycleTime))
 	switch {
 	case run.Depth > c.Core.WorkSlots:
 		return fmt.Errorf("depth is %d, but this core has %d work slots", run.Depth, c.Core.WorkSlots)
 	case run.PDCs > pdcs:
-		return fmt.Errorf("pdcs is %d, but this core can open %d for such a run", run.PDCs, pdcs)
+		return fmt.Errorf("pdcs is %d, but this core has routes for %d in such a run", run.PDCs, pdcs)
 	case run.RateGbps != 0 && (run.RateGbps < least || run.RateGbps > c.Timing.LinkGbps):
 		return fmt.Errorf("rate is %v Gb/s; it must be from %v to the link's %v", run.RateGbps, least, c.Timing.LinkGbps)
 	}
 	return nil
 }
 
-// PerfWrite runs [perf.Write] from A to B, on endpoints of its own. After an
-// error the report holds what is known.
+// PerfWrite is [Pair.Perf] with writes.
 func (p *Pair) PerfWrite(ctx context.Context, run perf.Config) (Report, error) {
+	run.Op = perf.Write
+	return p.Perf(ctx, run)
+}
+
+// Perf calls [perf.Run] from A to B, on endpoints of its own. After an
+// error the report holds what is known.
+func (p *Pair) Perf(ctx context.Context, run perf.Config) (Report, error) {
 	var r Report
 	if err := p.rack.cfg.ValidatePerf(run); err != nil {
 		return r, err
 	}
-	a, b, err := p.openEndpoints(run.Depth)
+	a, b, err := p.openEndpoints(uet.EndpointConfig{Depth: run.Depth, EagerLimit: run.EagerLimit, Replayable: run.Mode == uet.RUDI})
 	if err != nil {
 		return r, err
 	}
@@ -60,7 +66,7 @@ func (p *Pair) PerfWrite(ctx context.Context, run perf.Config) (Report, error) {
 	run.Started = chain(run.Started, func() { lost, start = p.Link.Counts().DataLost, time.Now() })
 	run.Stopped = chain(func() { r.Wall = time.Since(start) }, run.Stopped)
 
-	r.Result, err = perf.Write(ctx, a, b, run)
+	r.Result, err = perf.Run(ctx, a, b, run)
 	r.Retransmits = r.Counters[0]["resends"] + r.Counters[1]["resends"]
 	r.FramesLost = p.Link.Counts().DataLost - lost
 	r.Cycles = uint64(r.Elapsed / cosim.CycleTime)

@@ -63,7 +63,7 @@ type End struct {
 // Connect opens an endpoint on each card, ranks 0 and 1 of job 1, and connects
 // each to the other. A depth of 0 means the default.
 func (p *Pair) Connect(depth int, limits ...uet.Option) (a, b End, err error) {
-	if a.Endpoint, b.Endpoint, err = p.openEndpoints(depth); err != nil {
+	if a.Endpoint, b.Endpoint, err = p.openEndpoints(uet.EndpointConfig{Depth: depth}); err != nil {
 		return a, b, err
 	}
 	if a.Peer, err = a.Connect(b.Address(), limits...); err == nil {
@@ -72,11 +72,13 @@ func (p *Pair) Connect(depth int, limits ...uet.Option) (a, b End, err error) {
 	return a, b, err
 }
 
-func (p *Pair) openEndpoints(depth int) (a, b *uet.Endpoint, err error) {
-	if a, err = p.A.OpenEndpoint(uet.EndpointConfig{JobID: job, Rank: 0, Depth: depth}); err != nil {
+func (p *Pair) openEndpoints(cfg uet.EndpointConfig) (a, b *uet.Endpoint, err error) {
+	cfg.JobID = job
+	if a, err = p.A.OpenEndpoint(cfg); err != nil {
 		return nil, nil, err
 	}
-	if b, err = p.B.OpenEndpoint(uet.EndpointConfig{JobID: job, Rank: 1, Depth: depth}); err != nil {
+	cfg.Rank = 1
+	if b, err = p.B.OpenEndpoint(cfg); err != nil {
 		return nil, nil, errors.Join(err, a.Close())
 	}
 	return a, b, nil

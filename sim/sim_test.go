@@ -12,6 +12,7 @@ import (
 	"github.com/uetnic/uetnic/fabric"
 	"github.com/uetnic/uetnic/hdlgen"
 	"github.com/uetnic/uetnic/host/perf"
+	"github.com/uetnic/uetnic/host/uet"
 	"github.com/uetnic/uetnic/internal/pcap"
 	"github.com/uetnic/uetnic/sim"
 	"github.com/uetnic/uetnic/wire"
@@ -36,7 +37,7 @@ func newPair(t *testing.T, cfg sim.Config) *sim.Pair {
 func capture(t *testing.T, seed uint64) (frames, keys []byte) {
 	var f, k bytes.Buffer
 	p := newPair(t, sim.Config{Seed: seed, Pcap: &f, KeyLog: &k})
-	_, err := p.PerfWrite(t.Context(), perf.Config{Size: 5000, Iters: 2})
+	_, err := p.Perf(t.Context(), perf.Config{Size: 5000, Iters: 2})
 	must(t, errors.Join(err, p.Close()))
 	return f.Bytes(), k.Bytes()
 }
@@ -90,7 +91,7 @@ func TestReportCountsOneLossAndLeavesOutTheWarmUp(t *testing.T) {
 		full++
 		return fabric.Verdict{Drop: full == 3}
 	}})
-	r, err := p.PerfWrite(t.Context(), perf.Config{Size: 64 << 10, Iters: 2, PDCs: 2})
+	r, err := p.Perf(t.Context(), perf.Config{Size: 64 << 10, Iters: 2, PDCs: 2})
 	must(t, err)
 	if a := r.Counters[0]; !r.Verified || r.FramesLost != 1 || r.Retransmits != 1 || a["requests_sent"] != 32 || a["pdcs_opened"] != 0 {
 		t.Errorf("got %+v", r)
@@ -105,7 +106,7 @@ func TestLatencyEndsWhenTheLastByteLands(t *testing.T) {
 	p := newPair(t, sim.Config{Faults: fabric.Faults{Delay: delay}})
 	var start, landed time.Duration
 	p.B.Bus.OnWrite = func(_ uint64, _ int, at time.Duration) { landed = at }
-	r, err := p.PerfWrite(t.Context(), perf.Config{Size: 9000, Iters: 1, Started: func() { start = p.Sim.Now() }})
+	r, err := p.Perf(t.Context(), perf.Config{Size: 9000, Iters: 1, Started: func() { start = p.Sim.Now() }})
 	must(t, err)
 	if r.Latency.Max != landed-start || r.Latency.Max < delay || r.Elapsed < r.Latency.Max+delay || r.Retransmits+r.Counters[0]["probes_sent"] != 0 {
 		t.Errorf("the data landed after %v; got %+v", landed-start, r)
@@ -114,7 +115,7 @@ func TestLatencyEndsWhenTheLastByteLands(t *testing.T) {
 
 func TestACancelledRunStops(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
-	r, err := newPair(t, sim.Config{}).PerfWrite(ctx, perf.Config{Size: 1 << 20, Iters: 1 << 20, Started: cancel})
+	r, err := newPair(t, sim.Config{}).Perf(ctx, perf.Config{Size: 1 << 20, Iters: 1 << 20, Started: cancel})
 	if !errors.Is(err, context.Canceled) || r.Verified {
 		t.Errorf("got %v, and verified is %v", err, r.Verified)
 	}
@@ -129,20 +130,40 @@ func narrowCore() hdlgen.Config {
 }
 
 func TestANarrowCoreFillsItsLinkWithoutProbes(t *testing.T) {
-	r, err := newPair(t, sim.Config{Core: narrowCore()}).PerfWrite(t.Context(), perf.Config{Size: 1 << 20, Iters: 1, Bidir: true})
+	r, err := newPair(t, sim.Config{Core: narrowCore()}).Perf(t.Context(), perf.Config{Size: 1 << 20, Iters: 1, Bidir: true})
 	must(t, err)
 	if probes := r.Counters[0]["probes_sent"]; r.GoodputGbps < 0.96*r.CeilingGbps || probes != 0 {
 		t.Errorf("%.2f of %.2f Gb/s, with %d probes", r.GoodputGbps, r.CeilingGbps, probes)
 	}
 }
 
-func TestARunMayUseAllThePDCsThatValidateAllows(t *testing.T) {
+func TestARunMayUseAllTheRoutesAndMoreThanThePDCs(t *testing.T) {
 	cfg := sim.Config{Core: narrowCore()}
-	for _, run := range []perf.Config{{Iters: 4, PDCs: 3}, {Iters: 4, PDCs: 1, Bidir: true}} {
-		_, err := newPair(t, cfg).PerfWrite(t.Context(), run)
+	for _, run := range []perf.Config{{Iters: 8, PDCs: 4}, {Op: perf.Send, Size: 20_000, Iters: 3, PDCs: 3, Bidir: true}} {
+		_, err := newPair(t, cfg).Perf(t.Context(), run)
 		must(t, err)
 		if run.PDCs++; cfg.ValidatePerf(run) == nil {
 			t.Errorf("%+v is allowed", run)
+		}
+	}
+}
+
+func TestEveryOperationAndModeMovesItsPayloadThroughFaults(t *testing.T) {
+	p := newPair(t, sim.Config{Seed: 3, Faults: fabric.Faults{Loss: 0.05, Dup: 0.2, Reorder: 0.2}})
+	payload := bytes.Repeat([]byte("0123456789a"), 4000)
+	for _, run := range []perf.Config{
+		{Op: perf.Write, Mode: uet.RUDI, Size: 5000}, {Op: perf.Read, Mode: uet.RUDI, Size: 5000},
+		{Op: perf.Read, Mode: uet.ROD, Size: 5000}, {Op: perf.Send, Size: 5000, PDCs: 2}, {Op: perf.Send, Size: 20_000},
+	} {
+		run.Payload, run.Depth, run.Bidir, run.Offset = payload, 2, true, 3
+		if r, err := p.Perf(t.Context(), run); err != nil || !bytes.Equal(r.Received, payload) {
+			t.Fatalf("%v of %d in mode %v: %d bytes came: %v", run.Op, run.Size, run.Mode, len(r.Received), err)
+		}
+	}
+	for _, size := range []int{4, 8} {
+		r, err := p.Perf(t.Context(), perf.Config{Op: perf.Atomic, Size: size, Iters: 40, Offset: size, Bidir: true})
+		if err != nil || r.Counters[0]["atomics_done"] != 40 || r.Counters[1]["atomics_done"] != 40 {
+			t.Fatalf("%v; got %+v", err, r)
 		}
 	}
 }
@@ -156,7 +177,7 @@ func TestAWrongByteFailsTheRun(t *testing.T) {
 		_, err := memory.WriteAt([]byte{1}, int64(addr)+int64(length)) // one past the end of each write
 		must(t, err)
 	}
-	r, err := p.PerfWrite(t.Context(), perf.Config{Payload: make([]byte, 100)})
+	r, err := p.Perf(t.Context(), perf.Config{Payload: make([]byte, 100)})
 	if !errors.Is(err, perf.ErrCorrupt) || r.Verified || r.Received != nil {
 		t.Errorf("got %v, and %+v", err, r)
 	}

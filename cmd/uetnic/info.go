@@ -1,8 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -54,7 +57,10 @@ type cardInfo struct {
 	TSS        bool     `json:"tss"`
 	Operations []string `json:"operations"`
 	Modes      []string `json:"modes"`
-	Profiles   []string `json:"profiles"`
+	Features   []string `json:"features"`
+
+	Profiles []string            `json:"profiles"`      // those that are whole
+	Lacks    map[string][]string `json:"profiles_lack"` // by the name of each other
 
 	CC              string `json:"cc"`
 	WindowBytes     int    `json:"window_bytes"`
@@ -76,16 +82,42 @@ func newCardInfo(card *uet.Card) cardInfo {
 	i, timing := card.Info(), card.Timing()
 	info := cardInfo{
 		Device: "sim", ABIVersion: i.Version, Width: i.Width, ClockMHz: i.ClockMHz, LinkGbps: timing.LinkGbps, TSS: i.CanTSS,
-		Operations: []string{}, Modes: []string{}, Profiles: []string{},
+		Operations: present([]capability{{"write", i.CanWrite}, {"read", i.CanRead}, {"send", i.CanSend}, {"atomic", i.CanAtomics}}),
+		Modes:      present([]capability{{"rud", i.CanWrite}, {"rod", i.CanROD}, {"rudi", i.CanRUDI}, {"uud", i.CanUUD}}),
+		Features: present([]capability{
+			{"compact-headers", i.CanCompact}, {"use-once", i.CanUseOnce}, {"raw-queue", i.CanRaw}, {"loopback", i.CanLoopback},
+		}),
+		Profiles: []string{}, Lacks: map[string][]string{},
 		CC: "fixed", WindowBytes: timing.Window(), BaseRoundTripNS: timing.BaseRoundTrip().Nanoseconds(),
 		PDCs: i.PDCs, Trackers: i.Trackers, PDCWindow: i.PDCWindow, Keys: i.Keys, Regions: i.Regions, Endpoints: i.Endpoints,
 		WorkSlots: i.WorkSlots, Routes: i.Routes, Destinations: i.Destinations, Domains: i.Domains,
 	}
-	if i.CanWrite {
-		info.Operations, info.Modes = append(info.Operations, "write"), append(info.Modes, "rud")
+	for _, p := range uet.Profiles(i) {
+		if p.Whole() {
+			info.Profiles = append(info.Profiles, p.Name)
+		} else {
+			info.Lacks[p.Name] = p.Lacks
+		}
 	}
 	return info
 }
+
+type capability struct {
+	name string
+	has  bool
+}
+
+func present(all []capability) []string {
+	names := []string{}
+	for _, c := range all {
+		if c.has {
+			names = append(names, c.name)
+		}
+	}
+	return names
+}
+
+func listed(names []string) string { return cmp.Or(strings.Join(names, ", "), "none") }
 
 func (i cardInfo) print(w io.Writer) error {
 	security := "none; packets carry a CRC-32C"
@@ -95,12 +127,16 @@ func (i cardInfo) print(w io.Writer) error {
 	t := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(t, "device\tsimulated, register map version %d\n", i.ABIVersion)
 	fmt.Fprintf(t, "datapath\t%d bits at %d MHz, on a link of %v Gb/s\n", i.Width, i.ClockMHz, i.LinkGbps)
-	fmt.Fprintf(t, "operations\t%s\n", strings.Join(i.Operations, ", "))
-	fmt.Fprintf(t, "delivery modes\t%s\n", strings.Join(i.Modes, ", "))
+	fmt.Fprintf(t, "operations\t%s\n", listed(i.Operations))
+	fmt.Fprintf(t, "delivery modes\t%s\n", listed(i.Modes))
+	fmt.Fprintf(t, "features\t%s\n", listed(i.Features))
 	fmt.Fprintf(t, "security\t%s\n", security)
 	fmt.Fprintf(t, "congestion control\tfixed window and rate; by default %d bytes for a base round trip of %d ns, and no rate limit\n",
 		i.WindowBytes, i.BaseRoundTripNS)
-	fmt.Fprintf(t, "UET profile\tnone is claimed\n")
+	fmt.Fprintf(t, "UET profiles claimed\t%s\n", listed(i.Profiles))
+	for _, name := range slices.Sorted(maps.Keys(i.Lacks)) {
+		fmt.Fprintf(t, "  %s lacks\t%s\n", name, listed(i.Lacks[name]))
+	}
 	fmt.Fprintf(t, "PDCs\t%d\n", i.PDCs)
 	fmt.Fprintf(t, "packets in flight\t%d, up to %d on one PDC\n", i.Trackers, i.PDCWindow)
 	fmt.Fprintf(t, "endpoints\t%d, which share %d work slots\n", i.Endpoints, i.WorkSlots)

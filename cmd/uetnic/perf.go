@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -15,30 +16,38 @@ import (
 
 func newPerfCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "perf", Short: "Measure bandwidth, message rate and latency between two cards"}
-	cmd.AddCommand(newPerfWriteCommand())
+	cmd.AddCommand(
+		newPerfOpCommand(perf.Write, "Write from one card's host to the other's, and verify every byte",
+			"--lat --size 64", "--payload in.bin --save out.bin --loss 0.01 --pcap run.pcap --keylog run.keys"),
+		newPerfOpCommand(perf.Read, "Read the other card's host memory, and verify every byte",
+			"--lat --size 64", "--mode rudi --loss 0.01"),
+		newPerfOpCommand(perf.Send, "Send tagged messages to posted receives, and verify every byte and the order",
+			"--lat --size 64", "--size 4K --mode rod --reorder 0.1"),
+		newPerfOpCommand(perf.Atomic, "Fetch and add to one remote word, and verify that each value comes once",
+			"--lat --size 4", "--loss 0.05 --dup 0.05"),
+	)
 	return cmd
 }
 
-func newPerfWriteCommand() *cobra.Command {
-	var flags perfFlags
+func newPerfOpCommand(op perf.Op, does string, examples ...string) *cobra.Command {
+	flags := perfFlags{op: op}
+	example := "  uetnic perf " + op.String()
 	cmd := &cobra.Command{
-		Use:   "write",
-		Short: "Write from one card's host to the other's, and verify every byte",
-		Long: `Write from one simulated card's host to the other's, and verify every byte.
+		Use:   op.String(),
+		Short: does,
+		Long: does + `. The cards are simulated.
 
 Sizes are written 4096, 4K or 1MiB, in powers of 1,024. Times are written 5us.
 Faults are fractions of frames, from 0 to 1, in each direction.`,
-		Example: `  uetnic perf write
-  uetnic perf write --lat --size 64
-  uetnic perf write --payload in.bin --save out.bin --loss 0.01 --pcap run.pcap --keylog run.keys`,
-		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return perfWrite(cmd, &flags) },
+		Example: strings.Join(append([]string{example}, examples...), "\n"+example+" "),
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return runPerf(cmd, &flags) },
 	}
 	flags.register(cmd)
 	return cmd
 }
 
-func perfWrite(cmd *cobra.Command, flags *perfFlags) error {
+func runPerf(cmd *cobra.Command, flags *perfFlags) error {
 	pair, run, err := flags.configs(cmd)
 	if err != nil {
 		return misuse(err)
@@ -81,6 +90,6 @@ func simulatePerf(ctx context.Context, cfg sim.Config, run perf.Config) (r sim.R
 	if err != nil {
 		return r, false, err
 	}
-	r, err = pair.PerfWrite(ctx, run)
+	r, err = pair.Perf(ctx, run)
 	return r, true, cmp.Or(err, pair.Close())
 }

@@ -20,19 +20,27 @@ import (
 )
 
 const (
-	defaultPerfDepth = 512
-	defaultLatSize   = 8
+	defaultPerfDepth  = 512
+	defaultLatSize    = 8
+	defaultAtomicSize = 8
 )
 
-// perfFlags are the flags of perf write.
+var perfModes = map[string]uet.Mode{"rud": uet.RUD, "rod": uet.ROD, "rudi": uet.RUDI}
+
+// notForAtomics are the flags that perf atomic refuses, and leaves out of its help.
+var notForAtomics = []string{"rate", "payload", "save"}
+
+// perfFlags are the flags of a perf command.
 type perfFlags struct {
+	op perf.Op
+
 	size, offset, mtu   units.Size
 	iters, depth, pdcs  int
 	lat, bidir, hostile bool
 	vlan, priority      int
 	ipv6                bool
 	rate                float64
-	tss, idleSkip       choice
+	mode, tss, idleSkip choice
 	faults              fabric.Faults
 	seed                uint64
 
@@ -86,13 +94,18 @@ func (f *perfFlags) register(cmd *cobra.Command) {
 	f.size, f.tss, f.idleSkip = units.MiB, oneOf("on", "off"), oneOf("on", "off")
 	set := cmd.Flags()
 	set.SortFlags = false
-	set.Var(&f.size, "size", "bytes in a message; 8 under --lat, and the whole file under --payload")
+	f.mode = oneOf("rud", "rod", "rudi")
+	sizeUsage := "bytes in a message; 8 under --lat, and the whole file under --payload"
+	if f.op == perf.Atomic {
+		f.size, sizeUsage = defaultAtomicSize, "bytes in the word: 4 or 8"
+	}
+	set.Var(&f.size, "size", sizeUsage)
 	set.IntVar(&f.iters, "iters", 0, "messages each way (default: 16 MiB of them at line rate, and at most 8000)")
 	set.IntVar(&f.depth, "depth", defaultPerfDepth, "messages in flight")
 	set.IntVar(&f.pdcs, "pdcs", 1, "packet delivery contexts that the messages take in turn")
 	set.BoolVar(&f.lat, "lat", false, "measure latency, with one message in flight")
-	set.BoolVar(&f.bidir, "bidir", false, "send both ways at once")
-	set.Var(oneOf("rud").lacking("rod", "rudi", "uud"), "mode", "delivery mode")
+	set.BoolVar(&f.bidir, "bidir", false, "start messages from both cards at once")
+	set.Var(&f.mode, "mode", "delivery mode; rudi is only for write and read")
 	set.Var(oneOf("fixed").lacking("nscc", "rccc", "both"), "cc", "congestion control: a fixed window and rate")
 	set.Float64Var(&f.rate, "rate", 0, "limit the payload to `GBPS` each way")
 	set.Var(&f.tss, "tss", "encrypt with AES-256-GCM; when off, packets carry a CRC")
@@ -117,10 +130,13 @@ func (f *perfFlags) register(cmd *cobra.Command) {
 
 	set.StringVar(&f.pcap, "pcap", "", "capture every frame, before faults, to `FILE`")
 	set.StringVar(&f.keylog, "keylog", "", "write the keys that decrypt the capture to `FILE`")
-	set.StringVar(&f.wave, "wave", "", "write the sender's signals to the VCD `FILE`, and the other card's beside it")
+	set.StringVar(&f.wave, "wave", "", "write the first card's signals to the VCD `FILE`, and the other card's beside it")
 	addDeviceFlag(cmd)
 	addConfigFlag(cmd)
 	addJSONFlag(cmd)
+	for _, name := range notForAtomics {
+		set.Lookup(name).Hidden = f.op == perf.Atomic
+	}
 }
 
 // check refuses flags that conflict, and zeros that the packages would take for defaults.
@@ -132,6 +148,9 @@ func (f *perfFlags) check(given func(string) bool) error {
 		if given(name.flag) && name.value < 1 {
 			return fmt.Errorf("--%s is %d; it must be at least 1", name.flag, name.value)
 		}
+	}
+	if i := slices.IndexFunc(notForAtomics, given); i >= 0 && f.op == perf.Atomic {
+		return fmt.Errorf("an atomic adds to one word and has no payload, so it cannot go with --%s", notForAtomics[i])
 	}
 	switch {
 	case given("rate") && !(f.rate > 0):
@@ -174,6 +193,7 @@ func (f *perfFlags) configs(cmd *cobra.Command) (pair sim.Config, run perf.Confi
 		return pair, run, errors.New("the core of --config has no TSS: add --tss off to send in clear")
 	}
 	run = perf.Config{
+		Op: f.op, Mode: perfModes[f.mode.value],
 		Size: int(min(f.size, math.MaxInt)), Iters: f.iters, Depth: f.depth, PDCs: f.pdcs,
 		Bidir: f.bidir, RateGbps: f.rate, Offset: int(min(f.offset, math.MaxInt)), Seed: pair.Seed,
 	}

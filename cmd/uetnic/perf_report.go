@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"strings"
 	"text/tabwriter"
 	"time"
 
@@ -19,6 +20,8 @@ type perfReport struct {
 	Verified  bool   `json:"verified"`
 	Error     string `json:"error,omitempty"`
 	Simulated bool   `json:"simulated"`
+	Operation string `json:"operation"`
+	Mode      string `json:"mode"`
 	Seed      uint64 `json:"seed"`
 	TSS       bool   `json:"tss"`
 	Bidir     bool   `json:"bidir"`
@@ -61,6 +64,12 @@ func newPerfReport(pair sim.Config, run perf.Config, r sim.Report, err error) pe
 		Counters: driver.Counters{}, CountersA: r.Counters[0], CountersB: r.Counters[1],
 	}
 	out.Latency.P50, out.Latency.P99, out.Latency.Max = r.Latency.P50, r.Latency.P99, r.Latency.Max
+	out.Operation = run.Op.String()
+	for name, mode := range perfModes {
+		if mode == run.Mode {
+			out.Mode = name
+		}
+	}
 	if err != nil {
 		out.Error = err.Error()
 	}
@@ -83,15 +92,25 @@ func (r perfReport) printTable(w io.Writer) error {
 	if r.CeilingGbps > 0 {
 		share = fmt.Sprintf(", %.1f%% of the %.2f Gb/s ceiling", 100*r.GoodputGbps/r.CeilingGbps, r.CeilingGbps)
 	}
+	span, verified := "one way", units.FormatSize(r.Bytes)+ways
+	switch r.Operation {
+	case perf.Read.String():
+		span = "there and back"
+	case perf.Send.String():
+		verified += ", the order"
+	case perf.Atomic.String():
+		span, verified = "there and back", "each value fetched once, the sum"
+	}
 	t := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(t, "Write between two simulated cards, %s, seed %d\n", protection, r.Seed)
+	fmt.Fprintf(t, "%s%s over %s between two simulated cards, %s, seed %d\n",
+		strings.ToUpper(r.Operation[:1]), r.Operation[1:], strings.ToUpper(r.Mode), protection, r.Seed)
 	fmt.Fprintf(t, "messages\t%d of %s%s, up to %d in flight\n", r.Messages, units.FormatSize(int64(r.Size)), ways, r.Depth)
 	fmt.Fprintf(t, "goodput\t%.2f Gb/s%s%s\n", r.GoodputGbps, ways, share)
 	fmt.Fprintf(t, "message rate\t%.4g M/s%s\n", r.MmsgPerSec, ways)
-	fmt.Fprintf(t, "latency\tp50 %s, p99 %s, max %s, one way\n", microseconds(r.Latency.P50), microseconds(r.Latency.P99), microseconds(r.Latency.Max))
+	fmt.Fprintf(t, "latency\tp50 %s, p99 %s, max %s, %s\n", microseconds(r.Latency.P50), microseconds(r.Latency.P99), microseconds(r.Latency.Max), span)
 	fmt.Fprintf(t, "retransmits\t%d, for %d data frames lost\n", r.Retransmits, r.FramesLost)
 	fmt.Fprintf(t, "time\t%s simulated, in %.1f s\n", microseconds(time.Duration(r.SimNS)), r.WallSeconds)
-	fmt.Fprintf(t, "verified\t%s%s, and the guard bytes\n", units.FormatSize(r.Bytes), ways)
+	fmt.Fprintf(t, "verified\t%s, and the guard bytes\n", verified)
 	return t.Flush()
 }
 

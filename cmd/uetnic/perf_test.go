@@ -63,9 +63,10 @@ func TestPerfAndInfoRefuseMisuseBeforeAnyBuild(t *testing.T) {
 		"--priority 3":                       "without a VLAN",
 		"--mtu 0":                            "--mtu is 0",
 		"--depth 5000":                       "4096 work slots",
-		"--pdcs 512 --bidir":                 "can open 511",
+		"--pdcs 70000":                       "has routes for",
 		"--offset 4K":                        "from 0 to 4095",
-		"--mode ROD":                         "rod is not in this card",
+		"--mode UUD":                         "must be rud or rod or rudi",
+		"--mode rudi --pdcs 2":               "RUDI has no PDCs",
 		"--cc nscc":                          "nscc is not in this card",
 		"--cc cubic":                         "must be fixed",
 		"--tss maybe":                        "on or off",
@@ -101,7 +102,21 @@ func TestPerfAndInfoRefuseMisuseBeforeAnyBuild(t *testing.T) {
 			t.Errorf("%s: exit %d, output %q, error %q; want %q", flags, code, stdout, stderr, want)
 		}
 	}
-	for _, line := range []string{"perf", "perf read", "info --device eth0", "info --config missing", "info extra"} {
+	for line, want := range map[string]string{
+		"send --mode rudi":    "only write and read",
+		"atomic --mode rudi":  "only write and read",
+		"atomic --size 16":    "4 or 8",
+		"atomic --offset 4":   "multiple of its size",
+		"atomic --payload in": "--payload",
+		"atomic --save out":   "--save",
+		"atomic --rate 1":     "--rate",
+		"read --lat --bidir":  "--bidir",
+	} {
+		if code, stdout, stderr := commandLine(t, "perf "+line); code != exitMisused || stdout != "" || !strings.Contains(stderr, want) {
+			t.Errorf("%s: exit %d, output %q, error %q; want %q", line, code, stdout, stderr, want)
+		}
+	}
+	for _, line := range []string{"perf", "perf copy", "info --device eth0", "info --config missing", "info extra"} {
 		if code, _, stderr := commandLine(t, line); code != exitMisused {
 			t.Errorf("%s: exit %d, error %q", line, code, stderr)
 		}
@@ -112,9 +127,11 @@ func TestPerfAndInfoRefuseMisuseBeforeAnyBuild(t *testing.T) {
 }
 
 func TestPerfMovesAFileAndReportsInJSON(t *testing.T) {
-	for _, text := range []string{"", strings.Repeat("0123456789", 1000)} {
+	long := strings.Repeat("0123456789", 2000)
+	for _, c := range [][2]string{{"write", ""}, {"write", long}, {"read", long}, {"send", long}} {
+		op, text := c[0], c[1]
 		inFolderOf(t, map[string]string{"in": text})
-		code, stdout, stderr := commandLine(t, "perf write --payload in --save out --seed 5 --json")
+		code, stdout, stderr := commandLine(t, "perf "+op+" --payload in --save out --seed 5 --json")
 		var got map[string]any
 		if err := json.Unmarshal([]byte(stdout), &got); code != 0 || err != nil {
 			t.Fatalf("exit %d, %v: %s", code, err, stderr)
@@ -124,7 +141,7 @@ func TestPerfMovesAFileAndReportsInJSON(t *testing.T) {
 				t.Errorf("the JSON lacks %s", name)
 			}
 		}
-		if got["verified"] != true || got["bytes"] != float64(len(text)) || got["messages"] != 1.0 || got["seed"] != 5.0 {
+		if got["verified"] != true || got["operation"] != op || got["bytes"] != float64(len(text)) || got["messages"] != 1.0 || got["seed"] != 5.0 {
 			t.Errorf("got %s", stdout)
 		}
 		if saved, err := os.ReadFile("out"); err != nil || string(saved) != text {
@@ -156,11 +173,11 @@ func TestPerfFlagsReachTheRun(t *testing.T) {
 		run  perf.Config
 	}{
 		"--seed 0 --lat": {sim.Config{Core: core, Network: uet.Network{MTU: 4096}}, perf.Config{Size: 8, Depth: 1, PDCs: 1}},
-		"--seed 9 --size 2k --iters 3 --depth 4 --pdcs 5 --bidir --rate 6 --offset 7 --tss off --hostile --idle-skip off " +
+		"--seed 9 --size 2k --iters 3 --depth 4 --pdcs 5 --bidir --rate 6 --offset 7 --mode rod --tss off --hostile --idle-skip off " +
 			"--loss .1 --corrupt .2 --dup .3 --reorder .4 --trim .5 --delay 6us --wave w --mtu 2k --vlan 8 --ipv6": {
 			sim.Config{Core: core, Seed: 9, Protection: uet.CRC, Faults: faults, Hostile: true, NoSkip: true, Wave: "w",
 				Network: uet.Network{MTU: 2048, VLAN: 8}, IPv6: true},
-			perf.Config{Size: 2048, Iters: 3, Depth: 4, PDCs: 5, Bidir: true, RateGbps: 6, Offset: 7, Seed: 9},
+			perf.Config{Mode: uet.ROD, Size: 2048, Iters: 3, Depth: 4, PDCs: 5, Bidir: true, RateGbps: 6, Offset: 7, Seed: 9},
 		},
 	} {
 		var flags perfFlags

@@ -1,5 +1,5 @@
-// Package perf measures writes between two open endpoints, and verifies every
-// byte that they move. It takes all its time from the cards, which must be in
+// Package perf measures writes, reads, sends and atomics between two open endpoints, and
+// verifies every byte that they move. It takes all its time from the cards, which must be in
 // this process and share a clock.
 package perf
 
@@ -12,22 +12,45 @@ import (
 	"github.com/uetnic/uetnic/driver"
 	"github.com/uetnic/uetnic/host/uet"
 	"github.com/uetnic/uetnic/internal/units"
-	"github.com/uetnic/uetnic/wire"
 )
 
 // MaxSize is the longest message, and the longest payload.
 const MaxSize = units.GiB
 
+// An Op is what a run's messages are.
+type Op uint8
+
+// The operations.
+const (
+	Write Op = iota
+	Read
+	Send   // tagged, into receives that are posted beforehand
+	Atomic // fetch-adds of 1 on one word, whose Size is 4 or 8
+)
+
+// String returns the name in lower case.
+func (o Op) String() string {
+	if o > Atomic {
+		return fmt.Sprintf("operation %d", uint8(o))
+	}
+	return [...]string{"write", "read", "send", "atomic"}[o]
+}
+
 // Config describes a run.
 type Config struct {
-	Size     int     // bytes in a message
-	Iters    int     // messages each way; 0 chooses enough for a steady figure
-	Depth    int     // messages in flight each way; 0 means the endpoints' depth, and 1 measures latency
-	PDCs     int     // connections that the messages take in turn; 0 means 1
-	Bidir    bool    // both endpoints send
-	RateGbps float64 // limit on the payload each way; 0 for none
-	Offset   int     // of both buffers from their alignment, below 4,096
-	Seed     uint64  // of the messages' content
+	Op       Op
+	Mode     uet.Mode // RUD, ROD, or for writes and reads RUDI, which under TSS needs Replayable endpoints
+	Size     int      // bytes in a message
+	Iters    int      // messages each way; 0 chooses enough for a steady figure
+	Depth    int      // messages in flight each way; 0 means the endpoints' depth, and 1 measures latency
+	PDCs     int      // connections that the messages take in turn; 0 means 1
+	Bidir    bool     // both endpoints start messages
+	RateGbps float64  // limit on the payload each way; 0 for none
+	Offset   int      // of both buffers from their alignment, below 4,096
+	Seed     uint64   // of the messages' content
+
+	// EagerLimit is that of both endpoints, as in [uet.EndpointConfig]. It decides the ceiling of sends.
+	EagerLimit int
 
 	// Payload, unless nil, is sent once in place of generated content: in
 	// messages of Size bytes, or in one if Size is 0. Iters must be 0.
@@ -55,11 +78,12 @@ type Result struct {
 	Latency     Latency
 
 	Counters [2]driver.Counters // what each card counted after the warm-up
-	Received []byte             // the payload, as read from the second endpoint's memory
+	Received []byte             // the payload, from the memory that it was moved to
 }
 
-// Latency is the time from posting a message until all its bytes are in the
-// target's memory. For an empty message it is the time to its completion.
+// Latency is the time from posting a message until all its bytes are in the memory
+// that they go to. For a send it ends at the completion of the receive, and for an
+// atomic or an empty message at its own.
 type Latency struct{ P50, P99, Max time.Duration }
 
 // Validate refuses what makes no sense on any card.
@@ -82,6 +106,30 @@ func (c Config) Validate() error {
 		return fmt.Errorf("rate is %v Gb/s; it must be more than 0", c.RateGbps)
 	case c.Offset < 0 || c.Offset >= driver.PageSize:
 		return fmt.Errorf("offset is %d; it must be from 0 to %d", c.Offset, driver.PageSize-1)
+	}
+	return c.validateOp()
+}
+
+func (c Config) validateOp() error {
+	switch {
+	case c.Op > Atomic:
+		return fmt.Errorf("there is no %v", c.Op)
+	case c.Mode != uet.RUD && c.Mode != uet.ROD && c.Mode != uet.RUDI:
+		return errors.New("the mode must be RUD, ROD or RUDI: a run cannot verify what may be lost")
+	case c.Mode == uet.RUDI && c.Op != Write && c.Op != Read:
+		return fmt.Errorf("RUDI may deliver a message twice, so it takes only write and read, not %v", c.Op)
+	case c.Mode == uet.RUDI && c.PDCs > 1:
+		return fmt.Errorf("pdcs is %d, but RUDI has no PDCs", c.PDCs)
+	case c.Op != Atomic:
+		return nil
+	case c.Payload != nil:
+		return errors.New("an atomic adds to one word, so it takes no payload")
+	case c.RateGbps != 0:
+		return errors.New("an atomic has no payload to pace, so it takes no rate")
+	case c.Size != 4 && c.Size != 8:
+		return fmt.Errorf("size is %d bytes; that of an atomic must be 4 or 8", c.Size)
+	case c.Offset%c.Size != 0:
+		return fmt.Errorf("offset is %d; that of an atomic must be a multiple of its size, %d", c.Offset, c.Size)
 	}
 	return nil
 }
@@ -128,16 +176,4 @@ func (c Config) directions() int {
 func divideUp(n, by int) int {
 	by = max(by, 1)
 	return (n + by - 1) / by
-}
-
-// ceiling is the goodput of a link full of such messages.
-func ceiling(card *uet.Card, size int) float64 {
-	e := wire.Encapsulation{VLAN: card.Network().VLAN != 0, IPv6: card.IPv6()}
-	switch card.Protection() {
-	case uet.TSS:
-		e.Protection = wire.ProtectTSS
-	case uet.Unprotected:
-		e.Protection = wire.ProtectNone
-	}
-	return e.Ceiling(card.Timing().LinkGbps, size, card.Network().MTU, wire.Request{}, wire.StandardRequest{})
 }

@@ -1,9 +1,14 @@
 package perf
 
 import (
+	"math"
+	"strings"
 	"testing"
 	"time"
 	"unsafe"
+
+	"github.com/uetnic/uetnic/host/uet"
+	"github.com/uetnic/uetnic/wire"
 )
 
 func TestPlan(t *testing.T) {
@@ -69,6 +74,72 @@ func TestArenaAlignsAndGuardsEveryByte(t *testing.T) {
 				t.Fatalf("%+v: a change at %d went unseen", c, at)
 			}
 			a.mem[at]--
+		}
+	}
+}
+
+// Under TSS over IPv4, a packet takes 94 bytes of the link beside its PDS and SES headers and payload.
+func TestCeiling(t *testing.T) {
+	const request, response = 94 + 12 + 44, 94 + 12 + 20
+	for _, c := range []struct {
+		run  Config
+		want float64
+	}{
+		{Config{Op: Write, Size: 1 << 20}, 4096.0 / (4096 + request)},
+		{Config{Op: Write, Size: 1 << 20, Mode: uet.RUDI}, 4096.0 / (4096 + request - 4)},
+		{Config{Op: Read, Size: 1 << 20}, 4096.0 / (4096 + response)},
+		{Config{Op: Read, Size: 1 << 20, Bidir: true}, 4096.0 / (4096 + response + request)},
+		{Config{Op: Read, Size: 8}, 8.0 / request},
+		{Config{Op: Read}, 0},
+		{Config{Op: Send, Size: 16 << 10}, 4096.0 / (4096 + request)},
+		{Config{Op: Send, Size: 20 << 10}, 4096.0 / (4096 + response)},
+		{Config{Op: Atomic, Size: 4}, 4.0 / (4 + 4 + request)},
+	} {
+		if got := c.run.ceiling(wire.Encapsulation{Protection: wire.ProtectTSS}, 4096); !(math.Abs(got-c.want) < 1e-9) {
+			t.Errorf("%+v: got %v, want %v", c.run, got, c.want)
+		}
+	}
+}
+
+func TestEachFetchedValueMustComeOnce(t *testing.T) {
+	const first = math.MaxUint32 - 1
+	for _, c := range []struct {
+		mode   uet.Mode
+		values []uint64
+		want   string // of the last
+	}{
+		{uet.RUD, []uint64{1, first, first + 1, 0}, ""},
+		{uet.RUD, []uint64{1, first, 1}, "as another did"},
+		{uet.RUD, []uint64{0, first, first}, "as another did"},
+		{uet.RUD, []uint64{2}, "never reach"},
+		{uet.RUD, []uint64{first - 1}, "never reach"},
+		{uet.RUD, []uint64{1 << 32}, "never reach"},
+		{uet.ROD, []uint64{first, 0}, "out of order"},
+	} {
+		f := newFlow(Config{Mode: c.mode, Size: 4, Depth: 4}, 0, [2]*uet.Endpoint{}, new(histogram))
+		f.peers, f.next, f.op = make([]*uet.Peer, 1), 4, &counter{flow: f, first: first, mask: math.MaxUint32}
+		for i, v := range c.values {
+			f.messages[i] = message{number: i, owed: 1}
+			err := f.complete(uet.Completion{Kind: uet.KindAtomic, Context: uint64(i), Value: v}, 0)
+			if bad := c.want != "" && i == len(c.values)-1; bad != (err != nil) || bad && !strings.Contains(err.Error(), c.want) {
+				t.Errorf("%+v: value %d gave %v", c, i, err)
+			}
+		}
+	}
+}
+
+func TestASendMustReachItsOwnReceiveOnce(t *testing.T) {
+	f := newFlow(Config{Op: Send, Depth: 1}, 0, [2]*uet.Endpoint{}, new(histogram))
+	empty := newArena(1, 0, 0, targetGuard)
+	f.op = &transfer{flow: f, source: empty, target: empty, buffers: make([]buffer, 1), inSlot: []int{0}}
+	f.messages[0] = message{number: 5, owed: 1}
+	for _, c := range []struct {
+		came uint64
+		want string
+	}{{6, "message 6 came in its place"}, {5, ""}, {5, "not in flight"}} {
+		err := f.complete(uet.Completion{Kind: uet.KindReceive, Immediate: c.came}, 0)
+		if (err != nil) != (c.want != "") || err != nil && !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%+v: got %v", c, err)
 		}
 	}
 }

@@ -41,6 +41,49 @@ func TestGoodput(t *testing.T) {
 	}
 }
 
+// readCeiling is that of read data, whose SES header is 24 bytes shorter.
+const readCeiling = 100.0 * 4096 / 4222
+
+func measureOp(t *testing.T, faults fabric.Faults, run perf.Config) sim.Report {
+	t.Helper()
+	r, err := newPair(t, sim.Config{Faults: faults}).Perf(t.Context(), run)
+	must(t, err)
+	t.Logf("simulated: %.2f Gb/s of %.2f, %d resends for %d frames lost", r.GoodputGbps, r.CeilingGbps, r.Retransmits, r.FramesLost)
+	return r
+}
+
+func TestReadAndSendGoodput(t *testing.T) {
+	for _, op := range []perf.Op{perf.Read, perf.Send} {
+		for loss, share := range map[float64]float64{0: 0.98, 0.01: 0.88} {
+			t.Run(fmt.Sprintf("%v, loss %v", op, loss), func(t *testing.T) {
+				t.Parallel()
+				r := measureOp(t, fabric.Faults{Loss: loss}, perf.Config{Op: op, Size: mib, Iters: 8})
+				if r.GoodputGbps < share*readCeiling || r.GoodputGbps > readCeiling || math.Abs(r.CeilingGbps-readCeiling) > 1e-9 {
+					t.Errorf("want %.2f to %.2f Gb/s", share*readCeiling, readCeiling)
+				}
+				if (r.FramesLost > 0) != (loss > 0) || (r.Retransmits > 0) != (loss > 0) {
+					t.Error("frames must be lost and resent exactly when the link is lossy")
+				}
+			})
+		}
+	}
+}
+
+// Each PDC carries one message of two packets.
+func TestAThousandPDCsAreAsFastAsOne(t *testing.T) {
+	for _, op := range []perf.Op{perf.Write, perf.Read} {
+		t.Run(op.String(), func(t *testing.T) {
+			t.Parallel()
+			run := perf.Config{Op: op, Size: 8 * kib, Iters: 1000}
+			one := measureOp(t, fabric.Faults{}, run)
+			run.PDCs = 1000
+			if many := measureOp(t, fabric.Faults{}, run); many.GoodputGbps < 0.97*one.GoodputGbps || one.GoodputGbps < 0.97*one.CeilingGbps {
+				t.Error("want the second within 3% of the first, and that within 3% of the ceiling")
+			}
+		})
+	}
+}
+
 func TestRateLimit(t *testing.T) {
 	for _, gbps := range []float64{1, 10, 50} {
 		t.Run(fmt.Sprint(gbps), func(t *testing.T) {

@@ -1,0 +1,41 @@
+package perf
+
+import (
+	"github.com/uetnic/uetnic/host/uet"
+	"github.com/uetnic/uetnic/wire"
+)
+
+func encapsulation(card *uet.Card) wire.Encapsulation {
+	e := wire.Encapsulation{VLAN: card.Network().VLAN != 0, IPv6: card.IPv6()}
+	switch card.Protection() {
+	case uet.TSS:
+		e.Protection = wire.ProtectTSS
+	case uet.Unprotected:
+		e.Protection = wire.ProtectNone
+	}
+	return e
+}
+
+// ceiling is the share of a link's rate that is payload, when the link is full of the run's
+// messages. It counts no ACK, since one may cover any number of packets.
+func (c Config) ceiling(e wire.Encapsulation, mtu int) float64 {
+	var pds any = wire.Request{}
+	if c.Mode == uet.RUDI {
+		pds = wire.RUDI{}
+	}
+	switch {
+	case c.Size == 0:
+		return 0
+	case c.Op == Atomic:
+		return e.Ceiling(1, c.Size, mtu, pds, wire.StandardRequest{}, wire.AtomicExtension{})
+	case c.Op != Read && !c.rendezvous():
+		return e.Ceiling(1, c.Size, mtu, pds, wire.StandardRequest{})
+	}
+	// These are the link bytes for each byte of payload. Each packet of data has a request, which goes the other way.
+	data := 1 / e.Ceiling(1, c.Size, mtu, pds, wire.ResponseWithData{})
+	requests := float64(divideUp(c.Size, mtu)*e.LinkBytes(0, pds, wire.StandardRequest{})) / float64(c.Size)
+	if c.Bidir {
+		return 1 / (data + requests)
+	}
+	return 1 / max(data, requests)
+}

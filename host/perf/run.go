@@ -1,0 +1,201 @@
+package perf
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/uetnic/uetnic/driver"
+	"github.com/uetnic/uetnic/host/uet"
+)
+
+// A run is one measurement.
+type run struct {
+	cfg       Config
+	ends      [2]*uet.Endpoint
+	flows     []*flow
+	latencies histogram
+	cleanUp   []func() error
+	baseline  [2]driver.Counters
+	done      [2][]uet.Completion // scratch space
+	polled    int64               // completions
+}
+
+// A step does what it can without waiting.
+type step func() (finished bool, err error)
+
+// Run has a start messages toward b, and under Bidir b toward a too. It connects
+// the endpoints and opens their PDCs before it starts the clock.
+//
+// The endpoints must be of one job and have nothing in flight. After an error
+// the result holds what is known, and the caller should close the cards.
+func Run(ctx context.Context, a, b *uet.Endpoint, cfg Config) (Result, error) {
+	if err := cfg.Validate(); err != nil {
+		return Result{}, err
+	}
+	if a.InFlight() > 0 || b.InFlight() > 0 {
+		return Result{}, errors.New("the endpoints must have nothing in flight")
+	}
+	r := &run{cfg: cfg.plan(min(a.Depth(), b.Depth()), a.Card().Timing().LinkGbps), ends: [2]*uet.Endpoint{a, b}}
+	share := r.cfg.ceiling(encapsulation(a.Card()), a.Card().Network().MTU)
+	result := Result{Size: r.cfg.Size, Depth: r.cfg.Depth, CeilingGbps: share * a.Card().Timing().LinkGbps}
+	err := r.prepare(ctx)
+	if err == nil {
+		err = r.measure(ctx, &result)
+	}
+	if ctx.Err() != nil {
+		return result, ctx.Err()
+	}
+	counters, countErr := r.counters()
+	result.Counters = counters
+	if err = cmp.Or(err, countErr); err == nil {
+		err = r.finish()
+	}
+	if result.Verified = err == nil; result.Verified {
+		result.Received = r.flows[0].received
+	}
+	return result, err
+}
+
+func (r *run) prepare(ctx context.Context) (err error) {
+	for direction, from := range r.ends {
+		r.done[direction] = make([]uet.Completion, 2*r.cfg.Depth) // a send has its receive
+		if direction < r.cfg.directions() {
+			err = r.addFlow(ctx, direction)
+		} else {
+			_, err = r.connect(ctx, from, r.ends[0], 1) // for the other card's key
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if err := r.warmUp(ctx); err != nil {
+		return err
+	}
+	if err := r.settle(); err != nil {
+		return err
+	}
+	r.baseline, err = r.counters()
+	return err
+}
+
+func (r *run) addFlow(ctx context.Context, direction int) (err error) {
+	f := newFlow(r.cfg, direction, r.ends, &r.latencies)
+	if f.peers, err = r.connect(ctx, f.from, f.to, r.cfg.PDCs); err != nil {
+		return err
+	}
+	if r.cfg.Op == Atomic {
+		f.op, err = r.newCounter(f)
+	} else {
+		f.op, err = r.newTransfer(f)
+	}
+	r.flows = append(r.flows, f)
+	return err
+}
+
+func (r *run) connect(ctx context.Context, from, to *uet.Endpoint, n int) (peers []*uet.Peer, err error) {
+	options := []uet.Option{uet.Delivery(r.cfg.Mode)}
+	if r.cfg.RateGbps != 0 {
+		options = append(options, uet.RateLimit(r.cfg.RateGbps))
+	}
+	for len(peers) < n && ctx.Err() == nil {
+		p, err := from.Connect(to.Address(), options...)
+		if err != nil {
+			return nil, err
+		}
+		peers, r.cleanUp = append(peers, p), append(r.cleanUp, p.Close)
+	}
+	return peers, ctx.Err()
+}
+
+func (r *run) register(e *uet.Endpoint, a *arena, access uet.Access) (*uet.Region, error) {
+	region, err := e.Register(a.mem, access)
+	if err == nil {
+		r.cleanUp = append(r.cleanUp, region.Deregister)
+	}
+	return region, err
+}
+
+func (r *run) measure(ctx context.Context, result *Result) error {
+	var steps []step
+	for _, f := range r.flows {
+		steps = append(steps, f.step)
+	}
+	if r.cfg.Progress != nil {
+		steps = append(steps, r.reportProgress)
+	}
+	call(r.cfg.Started)
+	start := r.now()
+	err := r.drive(ctx, steps, r.complete)
+	call(r.cfg.Stopped)
+
+	slower := slices.MaxFunc(r.flows, func(a, b *flow) int { return cmp.Compare(a.end, b.end) })
+	result.Messages, result.Bytes, result.Latency = slower.completed, slower.bytes, r.latencies.latency()
+	if err != nil {
+		result.Elapsed = r.now() - start
+		return err
+	}
+	result.Elapsed = slower.end - start
+	ns := float64(max(result.Elapsed.Nanoseconds(), 1))
+	result.GoodputGbps, result.MmsgPerSec = 8*float64(result.Bytes)/ns, 1e3*float64(result.Messages)/ns
+	return r.settle()
+}
+
+// complete gives a completion from one end to its flow.
+func (r *run) complete(end int, c uet.Completion) error {
+	if c.Kind == uet.KindReceive {
+		end = 1 - end
+	}
+	if end >= len(r.flows) {
+		return fmt.Errorf("%w: a %v completed that was never posted", ErrCorrupt, c.Kind)
+	}
+	return r.flows[end].complete(c, r.now())
+}
+
+func call(hook func()) {
+	if hook != nil {
+		hook()
+	}
+}
+
+func (r *run) reportProgress() (bool, error) {
+	var arrived, total int64
+	for _, f := range r.flows {
+		a, t := f.progress()
+		arrived, total = arrived+a, total+t
+	}
+	r.cfg.Progress(arrived, total)
+	return true, nil
+}
+
+func (r *run) now() time.Duration { return r.ends[0].Card().Now() }
+
+// counters returns what each card has counted since the baseline, if there is one.
+func (r *run) counters() (counts [2]driver.Counters, err error) {
+	for i, e := range r.ends {
+		now, err := e.Card().Counters()
+		if err != nil {
+			return counts, err
+		}
+		counts[i] = now.Since(r.baseline[i])
+	}
+	return counts, nil
+}
+
+// finish verifies the memory once nothing can write it any more.
+func (r *run) finish() error {
+	for _, undo := range slices.Backward(r.cleanUp) {
+		if err := undo(); err != nil {
+			return err
+		}
+	}
+	for _, f := range r.flows {
+		if err := f.op.verifyAll(); err != nil {
+			return fmt.Errorf("%w: %v, after the run: %w", ErrCorrupt, f, err)
+		}
+	}
+	return nil
+}
