@@ -8,7 +8,8 @@ type Counter struct {
 // Counters lists the counts in the order of their registers.
 func Counters() []Counter {
 	return []Counter{
-		{"tx_frames", "Frames sent."},
+		{"tx_frames", "UET frames sent."},
+		{"tx_looped", "Packets for the card's own address, which turned around in the port."},
 		{"tx_no_key", "Packets not sent because their domain had no key or the nonces ran out."},
 		{"rx_frames", "Frames that reached the port."},
 		{"rx_overflow", "Frames dropped because the port's queue was full or the card not enabled."},

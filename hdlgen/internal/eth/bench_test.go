@@ -31,7 +31,7 @@ var (
 	peerKey           = wire.Key{AES: [32]byte{7, 8, 9, 31: 10}, IVMask: [12]byte{11, 11: 12}}
 
 	protectionNames = map[abi.Protection]string{abi.ProtectCRC: "crc", abi.ProtectTSS: "tss", abi.ProtectNone: "none"}
-	counterNames    = []string{"tx_frames", "tx_no_key", "rx_frames", "rx_overflow", "rx_bad_fcs", "rx_foreign",
+	counterNames    = []string{"tx_frames", "tx_looped", "tx_no_key", "rx_frames", "rx_overflow", "rx_bad_fcs", "rx_foreign",
 		"rx_malformed", "rx_bad_crc", "rx_bad_icv", "rx_key_miss"}
 
 	// widths gains 2,048 under the build tag long.
@@ -56,8 +56,8 @@ type port struct {
 	p        arch.Params
 	settings abi.Settings
 
-	stores, departures, outbound, received *hdltest.Source
-	sent, inbound, arrivals, misses        *hdltest.Sink
+	stores, departures, outbound, received, raw *hdltest.Source
+	sent, inbound, arrivals, misses, others     *hdltest.Sink
 
 	counters map[string]*int
 	nonce    uint64
@@ -107,16 +107,20 @@ func buildPort(t *borrower, p arch.Params) *port {
 	b := hdltest.New(t, func(m *hdl.Module) {
 		s := arch.ParseSettings(m, "setting", hdl.Input(m, "settings", hdl.Bits(8*hdl.SizeOf[abi.Settings]())))
 		stores := hdl.InputFlow(m, "store", arch.StoreShape())
-		hdl.OutputStream(m, "sent", eth.Transmit(m, p, s, stores, arch.Outbound{
-			Departures: hdl.InputStream(m, "departure", p.DepartureShape()), Beats: hdl.InputStream(m, "outbound", p.BeatShape())}))
-		in, misses := eth.Receive(m, p, s, stores, hdl.InputFlow(m, "received", eth.FrameShape(p)))
-		hdl.OutputFlow(m, "inbound", in.Beats)
-		hdl.OutputFlow(m, "arrival", in.Arrivals)
-		hdl.OutputFlow(m, "miss", misses)
+		both := eth.NewPort(m, p, s, stores)
+		uet := both.Transmit(arch.Outbound{
+			Departures: hdl.InputStream(m, "departure", p.DepartureShape()), Beats: hdl.InputStream(m, "outbound", p.BeatShape())})
+		hdl.OutputStream(m, "sent", eth.Share(m, p, uet, hdl.InputStream(m, "raw", eth.FrameShape(p))))
+		in := both.Receive(hdl.InputFlow(m, "received", eth.FrameShape(p)), hdl.Input(m, "others_wanted", hdl.Bit{}))
+		hdl.OutputFlow(m, "inbound", in.Packets.Beats)
+		hdl.OutputFlow(m, "arrival", in.Packets.Arrivals)
+		hdl.OutputFlow(m, "miss", in.Misses)
+		hdl.OutputFlow(m, "other", in.Others)
 	})
 	c := &port{Bench: b, t: t, p: p, counters: map[string]*int{},
 		stores: b.Source("store"), departures: b.Source("departure"), outbound: b.Source("outbound"), received: b.Source("received"),
-		sent: b.Sink("sent"), inbound: b.Sink("inbound"), arrivals: b.Sink("arrival"), misses: b.Sink("miss")}
+		sent: b.Sink("sent"), inbound: b.Sink("inbound"), arrivals: b.Sink("arrival"), misses: b.Sink("miss"),
+		raw: b.Source("raw"), others: b.Sink("other")}
 	for _, name := range counterNames {
 		c.counters[name] = b.Count(name)
 	}
@@ -131,13 +135,14 @@ func buildPort(t *borrower, p arch.Params) *port {
 }
 
 func (c *port) restart(protection abi.Protection) {
+	c.Set("others_wanted", values{"": false})
 	c.Reset()
 	c.t.Logf("seed %d", hdltest.Seed)
 	c.Rand = rand.New(rand.NewPCG(hdltest.Seed, 0))
-	for _, s := range []*hdltest.Source{c.stores, c.departures, c.outbound, c.received} {
+	for _, s := range []*hdltest.Source{c.stores, c.departures, c.outbound, c.received, c.raw} {
 		s.Idle, s.Cycles = 0, nil
 	}
-	for _, s := range []*hdltest.Sink{c.sent, c.inbound, c.arrivals, c.misses} {
+	for _, s := range []*hdltest.Sink{c.sent, c.inbound, c.arrivals, c.misses, c.others} {
 		s.Stall, s.Items, s.Cycles = 0, nil, nil
 	}
 	for _, n := range c.counters {
@@ -208,7 +213,7 @@ func (c *port) settle() {
 	quiet := 0
 	c.Until(1_000_000, "the port to drain", func() bool {
 		quiet++
-		if c.Get("busy").Bool("") || c.stores.Waiting()+c.departures.Waiting()+c.outbound.Waiting()+c.received.Waiting() > 0 {
+		if c.Get("busy").Bool("") || c.stores.Waiting()+c.departures.Waiting()+c.outbound.Waiting()+c.received.Waiting()+c.raw.Waiting() > 0 {
 			quiet = 0
 		}
 		return quiet > 12
@@ -391,11 +396,19 @@ func (c *port) incoming(length int) (*wire.Frame, delivery) {
 	return f, d
 }
 
-// receive queues a frame at the MAC.
-func (c *port) receive(frame []byte, badFCS bool) {
+func (c *port) frameBeats(frame []byte) []values {
 	beats := c.beats(frame)
 	for i, beat := range beats {
-		beat["keep"], beat["bad"] = c.keep(len(frame)-i*c.p.BeatBytes()), c.Rand.IntN(2) == 0
+		beat["keep"] = c.keep(len(frame) - i*c.p.BeatBytes())
+	}
+	return beats
+}
+
+// receive queues a frame at the MAC.
+func (c *port) receive(frame []byte, badFCS bool) {
+	beats := c.frameBeats(frame)
+	for _, beat := range beats {
+		beat["bad"] = c.Rand.IntN(2) == 0
 	}
 	beats[len(beats)-1]["bad"] = badFCS
 	c.received.Send(beats...)

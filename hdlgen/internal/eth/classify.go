@@ -59,10 +59,8 @@ func classify(parent *hdl.Module, p arch.Params, mode format, self station, trim
 
 	index := hdl.Reg(m, "index", beatIndex(p, 0))
 	index.When(in.Valid.And(in.Data.Last), beatIndex(p, 0)).When(in.Valid.And(index.Q.All().Not()), index.Q.Plus(1))
-	keep := in.Data.Keep
-	filled := hdl.Mux(in.Data.Last.And(keep.All().Not()), cells.FirstSet(keep.Not()).Extend(laneBits(p)+1), hdl.Const(laneBits(p)+1, p.BeatBytes()))
 	numbered := cells.Stage(m, "numbered", hdl.NewFlow(in.Valid,
-		segment{Bad: in.Data.Bad, Last: in.Data.Last, Index: index.Q, Filled: filled, Data: in.Data.Data}))
+		segment{Bad: in.Data.Bad, Last: in.Data.Last, Index: index.Q, Filled: filledBytes(p, in.Data), Data: in.Data.Data}))
 
 	complete := hdl.Let(m, "complete", numbered.Valid.And(numbered.Data.Index.Eq(firstPacketBeat(p, mode))))
 	seen := hdl.NewFlow(complete, glanceAt(m, p, mode, self, trim, gather(m, p, mode, hdl.NewFlow(in.Valid, index.Q), in.Data.Data))).Stage(m, "glance")

@@ -21,8 +21,8 @@ func formatOf(s arch.Settings) format {
 }
 
 // followFormat is the format in force in one direction, which holds fewer than capacity packets.
-// A packet may enter only while steady holds.
-func followFormat(parent *hdl.Module, wanted format, enters, leaves hdl.Bit, capacity int) (mode format, steady hdl.Bit) {
+// A packet may enter only while steady holds. Pinned says that there are others beside those counted.
+func followFormat(parent *hdl.Module, wanted format, enters, leaves, pinned hdl.Bit, capacity int) (mode format, steady hdl.Bit) {
 	// settleCycles outlasts the stages that read a frame's header before it counts as having entered.
 	const settleCycles = 4
 	m := parent.Child("format", "port_format", "Follows the host's choice of headers and protection. The kinds take "+
@@ -35,7 +35,7 @@ func followFormat(parent *hdl.Module, wanted format, enters, leaves hdl.Bit, cap
 	agreed := hdl.Reg(m.Note("Fills with ones while the choice is in force."), "agreed", hdl.Zero(settleCycles))
 	agreed.When(hdl.Pack(wanted).Ne(hdl.Pack(current.Q)), hdl.Zero(settleCycles)).
 		Next(hdl.Cat(agreed.Q.Low(settleCycles-1), hdl.True))
-	current.When(agreed.Q.Bit(0).Or(packets.Q.Any()).Not(), wanted)
+	current.When(agreed.Q.Bit(0).Or(packets.Q.Any(), hdl.In(m, "pinned", pinned)).Not(), wanted)
 	cells.Busy(m, agreed.Q.Top().Not())
 	return hdl.Out(m, "mode", current.Q), hdl.Out(m, "steady", agreed.Q.Top())
 }

@@ -4,6 +4,7 @@ package eth
 
 import (
 	"github.com/uetnic/uetnic/hdlgen/internal/arch"
+	"github.com/uetnic/uetnic/hdlgen/internal/cells"
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
 )
 
@@ -18,4 +19,10 @@ type Frame struct {
 // FrameShape is the shape of a Frame.
 func FrameShape(p arch.Params) Frame {
 	return Frame{Keep: hdl.Bits(p.BeatBytes()), Data: hdl.Bits(p.Width)}
+}
+
+// filledBytes counts the bytes of a beat that belong to its frame.
+func filledBytes(p arch.Params, f Frame) hdl.UInt {
+	bits := laneBits(p) + 1
+	return hdl.Mux(f.Last.And(f.Keep.All().Not()), cells.FirstSet(f.Keep.Not()).Extend(bits), hdl.Const(bits, p.BeatBytes()))
 }

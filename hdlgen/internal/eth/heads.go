@@ -13,6 +13,7 @@ import (
 // A head is a frame's headers, and the plan of the rest.
 type head struct {
 	Keyed   hdl.Bit `doc:"If not, the packet is dropped."`
+	Looped  hdl.Bit `doc:"It has a key, and is for the card's own address."`
 	Trailer place   `doc:"The byte after the packet."`
 	Final   place   `doc:"The last byte, padding included."`
 	Bytes   hdl.UInt
@@ -53,7 +54,9 @@ func buildHeads(parent *hdl.Module, p arch.Params, mode format, self station, in
 	trailer := hdl.Let(m, "trailer", plus(p, mode, e.Length, form.packetAt))
 	final := hdl.Let(m, "last_byte", hdl.Max(plus(p, mode, e.IPLength, func(f form) int { return f.countedAt() - 1 }), e.IPLength.Lit(wire.MinFrameBytes-1)))
 	bytes := headers.Call(hdl.Pack(mode), hdl.Pack(folded.Data), hdl.Pack(self), checksum)
-	out := hdl.NewFlow(folded.Valid, head{Keyed: folded.Data.Keyed, Trailer: placeOf(p, trailer), Final: placeOf(p, final), Bytes: bytes})
+	own := hdl.Capture(m, "own", added.Valid, added.Data.Meta.IP.Low(32).Eq(self.IP.Low(32)).And(mode.IPv6.Not().Or(added.Data.Meta.IP.From(32).Eq(self.IP.From(32)))))
+	out := hdl.NewFlow(folded.Valid, head{Keyed: folded.Data.Keyed, Looped: own.And(folded.Data.Keyed),
+		Trailer: placeOf(p, trailer), Final: placeOf(p, final), Bytes: bytes})
 	const stagesAbove = 2
 	for i := range trailerDelay(p) - stagesAbove {
 		out = cells.Stage(m, fmt.Sprint("head_", i), out)

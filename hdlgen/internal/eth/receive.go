@@ -25,9 +25,17 @@ type proof struct {
 	Trailer hdl.UInt `doc:"A CRC lies in the last four bytes."`
 }
 
-// Receive turns frames into packets. It takes every beat. Its misses are the bytes of an abi.KeyMiss.
-func Receive(parent *hdl.Module, p arch.Params, s arch.Settings, stores hdl.Flow[arch.Store], in hdl.Flow[Frame]) (out arch.Inbound, misses hdl.Flow[hdl.UInt]) {
-	m := parent.Child("receive", "port_receive", "Turns frames into packets, cutting through. Frames are sorted as "+
+// Received is what the port makes of the frames from the wire and the packets from its loop.
+type Received struct {
+	Packets arch.Inbound
+	Misses  hdl.Flow[hdl.UInt] // the bytes of an abi.KeyMiss
+	Others  hdl.Flow[Other]    // perhaps in every cycle
+}
+
+// Receive turns frames into packets, and passes on the other frames that begin while othersWanted holds. It takes every beat.
+func (port Port) Receive(in hdl.Flow[Frame], othersWanted hdl.Bit) Received {
+	p, s, stores := port.p, port.settings, port.stores
+	m := port.parent.Child("receive", "port_receive", "Turns frames into packets, cutting through. Frames are sorted as "+
 		"fast as they come, and only packets for this card queue for the CRC or the cipher. One that finds too "+
 		"little room is dropped whole. A packet's verdict follows its last beat.")
 	self := hdl.In(m, "self", stationOf(s))
@@ -39,19 +47,32 @@ func Receive(parent *hdl.Module, p arch.Params, s arch.Settings, stores hdl.Flow
 
 	depth, slack := queueSize(p)
 	enters, leaves, room := hdl.Wire(m, "enters", hdl.Bit{}), hdl.Wire(m, "leaves", hdl.Bit{}), hdl.Wire(m, "room", hdl.Bit{})
-	mode, steady := followFormat(m, hdl.In(m, "format", formatOf(s)), enters, leaves, depth)
+	looping := hdl.Wire(m, "looping", turn{})
+	mode, steady := followFormat(m, hdl.In(m, "format", formatOf(s)), enters, leaves, looping.Next.Or(looping.Current), depth)
+	open := hdl.Let(m, "open", hdl.In(m, "enable", s.Enable).And(steady))
 	segments, read := classify(m, p, mode, self, trim, in)
-	packets := strip(m, p, mode, hdl.In(m, "enable", s.Enable).And(steady), room, segments, read)
+	packets := strip(m, p, mode, open, room, segments, read)
+	others := sift(m, p, mode, self.MAC, open.And(hdl.In(m, "others_wanted", othersWanted)), segments, read.Objection.Foreign)
 
-	openings, _ := cells.Queue(m, "openings", packets.openings, depth, 1)
-	beats, roomy := cells.Queue(m, "beats", packets.beats, depth, slack)
-	endings, _ := cells.Queue(m, "endings", packets.endings, depth, 1)
-	clearBeats, proofs, misses := unprotect(m, p, mode, stores, openings, beats)
-	arrivals := judge(m, mode, proofs, endings)
+	var fromWire queued
+	var roomy hdl.Bit
+	fromWire.openings, _ = cells.Queue(m, "openings", packets.openings, depth, 1)
+	fromWire.beats, roomy = cells.Queue(m, "beats", packets.beats, depth, slack)
+	fromWire.endings, _ = cells.Queue(m, "endings", packets.endings, depth, 1)
+	fromLoop := port.loop.into(m).asReceived(p, mode, self)
+	merged := admit(m, looping, fromLoop, fromWire)
+	clearBeats, proofs, misses := unprotect(m, p, mode, stores, merged.openings, merged.beats)
+	arrivals := judge(m, mode, proofs, merged.endings)
+
 	hdl.Drive(room, roomy)
 	hdl.Drive(enters, packets.openings.Valid)
-	hdl.Drive(leaves, arrivals.Valid)
-	return arch.Inbound{Beats: clearBeats.OutOf(m, "out"), Arrivals: arrivals.OutOf(m, "arrival")}, misses.OutOf(m, "miss")
+	hdl.Drive(leaves, arrivals.Valid.And(looping.Current.Not()))
+	hdl.Drive(looping, takeTurns(m, p, demand{
+		Steady: steady, WireWaits: fromWire.openings.Valid, LoopWaits: fromLoop.openings.Valid,
+		Stored: packets.beats.Valid, Fetched: fromWire.beats.Fire(), Full: roomy.Not(),
+		Offered: merged.openings.Valid, Opens: merged.openings.Fire(), Length: merged.openings.Data.Length, Judged: arrivals.Valid, LinkRate: hdl.In(m, "link_rate", s.LinkRate),
+	}))
+	return Received{arch.Inbound{Beats: clearBeats.OutOf(m, "out"), Arrivals: arrivals.OutOf(m, "arrival")}, misses.OutOf(m, "miss"), others.OutOf(m, "other")}
 }
 
 // unprotect sends packets through the cipher or the CRC.

@@ -4,11 +4,12 @@ import (
 	"github.com/uetnic/uetnic/hdlgen/internal/arch"
 	"github.com/uetnic/uetnic/hdlgen/internal/cells"
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
+	"github.com/uetnic/uetnic/hw/abi"
 	"github.com/uetnic/uetnic/wire"
 )
 
-// longestFrame is the usual limit of a jumbo frame, in bytes.
-const longestFrame = 9216
+// longestFrame is in bytes, and a whole number of beats.
+const longestFrame = abi.MaxRawReceive
 
 // An opening announces a packet that has been let in.
 type opening struct {

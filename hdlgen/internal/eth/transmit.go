@@ -40,8 +40,10 @@ type envelope struct {
 }
 
 // Transmit turns packets, of at least one byte each, into frames. It never pauses inside a frame.
-func Transmit(parent *hdl.Module, p arch.Params, s arch.Settings, stores hdl.Flow[arch.Store], in arch.Outbound) hdl.Stream[Frame] {
-	m := parent.Child("transmit", "port_transmit", "Turns packets into frames, cutting through. Protection is a "+
+// Packets for the card's own address go to [Port.Receive] instead.
+func (port Port) Transmit(in arch.Outbound) hdl.Stream[Frame] {
+	p, s, stores := port.p, port.settings, port.stores
+	m := port.parent.Child("transmit", "port_transmit", "Turns packets into frames, cutting through. Protection is a "+
 		"pipeline that cannot stall, so a beat enters it only with a place in the short queue behind it. A frame "+
 		"starts just late enough for its trailer to be ready in time, and so never pauses.")
 	self := hdl.In(m, "self", stationOf(s))
@@ -53,7 +55,7 @@ func Transmit(parent *hdl.Module, p arch.Params, s arch.Settings, stores hdl.Flo
 
 	depth := protectedBeats(p)
 	sent := hdl.Wire(m, "sent", hdl.Bit{})
-	mode, steady := followFormat(m, hdl.In(m, "format", formatOf(s)), in.Departures.Fire(), sent, 2*depth)
+	mode, steady := followFormat(m, hdl.In(m, "format", formatOf(s)), in.Departures.Fire(), sent, hdl.False, 2*depth)
 	departures := cells.Hold(m, "next", in.Departures.Gate(m, "admitted", steady))
 	used := hdl.Reg(m.Note("Beats between here and the framer."), "used", hdl.Zero(hdl.CountBits(depth)))
 	admitted := cells.FIFO(m, "waiting", in.Beats, waitingBeats).Gate(m, "credited", used.Q.Top().Not())
@@ -65,7 +67,9 @@ func Transmit(parent *hdl.Module, p arch.Params, s arch.Settings, stores hdl.Flo
 	trailers, _ := cells.Queue(m, "trailers", protected.Tags, depth, 1)
 	used.Next(cells.Step(used.Q, admitted.Fire(), hdl.Delay(m, "freed", beats.Fire())))
 	hdl.Drive(sent, hdl.Delay(m, "framed", heads.Fire()))
-	return assemble(m, p, mode, heads, beats, trailers).OutOf(m, "out")
+	own, others := divert(m, outgoing{heads, beats, trailers})
+	port.loop.drive(turnAround(m, p, mode, own).outOf(m))
+	return assemble(m, p, mode, others.heads, others.beats, others.trailers).OutOf(m, "out")
 }
 
 // sendClasses are the DSCPs of what the card sends.

@@ -150,11 +150,13 @@ func TestPortWithoutACipherIsSilentUnderTSS(t *testing.T) {
 func TestChangingProtectionUnderLoadHangsNothing(t *testing.T) {
 	for _, width := range widths {
 		c := newPort(t, params(width, true), abi.ProtectTSS)
+		c.trustSelf()
 		const packets = 600
 		sent := map[delivery]bool{}
 		for range packets {
 			c.settings.Protection = abi.Protection(c.Rand.IntN(2)) // CRC or TSS
 			c.send(1+c.Rand.IntN(400), true)
+			sent[c.loop(1+c.Rand.IntN(400))] = true
 			sent[c.receiveGood(1+c.Rand.IntN(400))] = true
 		}
 		c.received.Idle, c.sent.Stall, c.frames = 0.5, 0.2, nil
@@ -178,6 +180,7 @@ func TestChangingProtectionUnderLoadHangsNothing(t *testing.T) {
 		c.settings.Protection = abi.ProtectCRC
 		c.apply()
 		c.settle()
+		c.expectDeliveries("looped afterwards", c.loop(100))
 		c.send(100, true)
 		c.expectDeliveries("afterwards", c.receiveGood(100))
 		c.expectFrames()
