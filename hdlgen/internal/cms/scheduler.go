@@ -26,14 +26,20 @@ type Candidate struct {
 
 // CandidateShape is the shape of a Candidate.
 func CandidateShape(p arch.Params) Candidate {
-	return Candidate{Destination: arch.Index(p.Destinations), PDC: arch.Index(p.PDCs)}
+	return Candidate{Destination: arch.Index(p.Contexts()), PDC: arch.Index(p.PDCs)}
+}
+
+// ResponseContext is the congestion context of a PDC's read data.
+func ResponseContext(p arch.Params, pdc hdl.UInt) hdl.UInt {
+	return hdl.Cat(hdl.True, pdc.Extend(hdl.IndexBits(p.Contexts())-1))
 }
 
 // An Offer is a PDC's answer to its turn.
 type Offer struct {
-	Packet hdl.Bit `doc:"It has a packet to send."`
-	More   hdl.Bit `doc:"And another after that."`
-	Free   hdl.Bit `doc:"The packet will never leave the card, so no limit holds it back."`
+	Packet  hdl.Bit `doc:"It has a packet to send."`
+	More    hdl.Bit `doc:"And another after that."`
+	Free    hdl.Bit `doc:"The packet will never leave the card, so no limit holds it back."`
+	Blocked hdl.Bit `doc:"No tracker is free for it, so the turn is to come again."`
 }
 
 // A Cost is what a granted packet counts for.
@@ -60,19 +66,19 @@ type Release struct {
 
 // ReleaseShape is the shape of a Release.
 func ReleaseShape(p arch.Params) Release {
-	return Release{Destination: arch.Index(p.Destinations), Bytes: hdl.Bits(FlightBits)}
+	return Release{Destination: arch.Index(p.Contexts()), Bytes: hdl.Bits(FlightBits)}
 }
 
 // Inputs are the scheduler's. Offer and Cost follow a turn by two and three cycles.
 type Inputs struct {
-	Now        hdl.UInt
-	MTU        hdl.UInt // the setting
-	Stores     hdl.Flow[arch.Store]
-	Candidates hdl.Stream[Candidate] // a PDC comes again only after it has made an offer without a packet, or sent its last
-	Releases   hdl.Stream[Release]
-	Room       hdl.Bit // a turn may start
-	Offer      Offer
-	Cost       Cost
+	Now                 hdl.UInt
+	MTU, ResponseWindow hdl.UInt // the settings
+	Stores              hdl.Flow[arch.Store]
+	Candidates          hdl.Stream[Candidate] // a PDC comes again only after it has made an offer without a packet, or sent its last
+	Releases            hdl.Stream[Release]
+	Room                hdl.Bit // a turn may start
+	Offer               Offer
+	Cost                Cost
 }
 
 // Outputs are the scheduler's. Granted and Advice follow a turn by two and three cycles.
@@ -141,20 +147,20 @@ func Schedule(parent *hdl.Module, p arch.Params, in Inputs) Outputs {
 
 	issued := hdl.FlowWire(m, "issued", CandidateShape(p))
 	sleepers := hdl.FlowWire(m, "sleeper", cells.Sleeper[Candidate]{Item: CandidateShape(p), At: now})
-	woken, alarm := cells.Alarm(m, "sleepers", now, sleepers, p.Destinations)
+	woken, alarm := cells.Alarm(m, "sleepers", now, sleepers, p.Contexts())
 	turns := takeTurns(m, p, issued, woken, hdl.In(m, "room", in.Room))
 
 	shape := congestionContext{Limits: limits{hdl.Bits(24), hdl.Bits(24), hdl.Bits(24)}, InFlight: hdl.Bits(FlightBits),
 		Current: arch.Index(p.PDCs), Head: arch.Index(p.PDCs), Tail: arch.Index(p.PDCs), Due: hdl.Bits(arch.TimeBits + dueFraction)}
-	turned := hdl.FlowWire(m, "turned", turnResult{Destination: arch.Index(p.Destinations), Before: shape})
+	turned := hdl.FlowWire(m, "turned", turnResult{Destination: arch.Index(p.Contexts()), Before: shape})
 	requests := contextEvents(m, p, in, turns, hdl.NewFlow(turned.Valid, turned.Data.Destination), shape.Limits, fullPacket)
-	table := cells.NewTable(m, "contexts", shape, p.Destinations, hdl.NewFlow(requests.Valid, requests.Data.Token.Destination))
+	table := cells.NewTable(m, "contexts", shape, p.Contexts(), hdl.NewFlow(requests.Valid, requests.Data.Token.Destination))
 	event, c := cells.Beside(m, "event", requests).Data, table.State
 	links := hdl.NewRAM(m.Note("For a waiting PDC, the one behind it."), "links", shape.Head, p.PDCs, cells.StyleFor(p.PDCs))
 	settled := settle(m, now, turned, cost, links)
 
 	open := hdl.Let(m, "window_open", c.InFlight.Le(c.Limits.Threshold.Extend(FlightBits)))
-	allowed := hdl.Let(m, "allowed", offer.Free.Or(open.And(now.Ge(c.Due.From(dueFraction)))))
+	allowed := hdl.Let(m, "allowed", offer.Blocked.Not().And(offer.Free.Or(open.And(now.Ge(c.Due.From(dueFraction))))))
 	granted := hdl.Let(m, "granted", offer.Packet.And(allowed))
 	held := hdl.Let(m, "held", event.Turn.And(offer.Packet, allowed.Not()))
 	passes := hdl.Let(m.Note("The turn is over, used or not."), "passes", event.Turn.And(offer.Packet.Not().Or(allowed)))
@@ -165,7 +171,7 @@ func Schedule(parent *hdl.Module, p arch.Params, in Inputs) Outputs {
 	unparks := hdl.Let(m, "unparks", c.Parked.And(event.Release.Or(event.Configure)))
 
 	next := c
-	next.Limits = hdl.Mux(event.Configure, event.Limits, c.Limits)
+	next.Limits = hdl.Mux(event.Configure.Or(event.Join.And(table.Index.Top())), event.Limits, c.Limits)
 	next.InFlight = hdl.If(event.Release, c.InFlight.Sub(event.Bytes)).
 		ElseIf(event.Settle.And(settled.Granted), c.InFlight.Add(settled.Nominal.Extend(FlightBits))).Else(c.InFlight)
 	next.Running = event.Join.Or(c.Running.And(passes.And(c.Others.Or(stays).Not()).Not()))
@@ -204,7 +210,7 @@ func Schedule(parent *hdl.Module, p arch.Params, in Inputs) Outputs {
 // queue, which lets it turn every four cycles.
 func takeTurns(m *hdl.Module, p arch.Params, issued hdl.Flow[Candidate], woken hdl.Stream[Candidate], room hdl.Bit) hdl.Flow[Candidate] {
 	direct := hdl.NewStream(m, "direct", issued.Valid, issued.Data)
-	queued, _ := cells.Queue(m, "tokens", cells.Fill(m, "queueing", issued.If(direct.Ready.Not()), woken), p.Destinations, 1)
+	queued, _ := cells.Queue(m, "tokens", cells.Fill(m, "queueing", issued.If(direct.Ready.Not()), woken), p.Contexts(), 1)
 	next := cells.Hold(m, "next_token", cells.Priority(m, "oldest_token", queued, direct))
 	return cells.Space(m, "turn", next, arch.PacketCycles).Accept(room)
 }
@@ -216,11 +222,14 @@ func contextEvents(m *hdl.Module, p arch.Params, in Inputs, turns hdl.Flow[Candi
 	index, entry := arch.StoresTo[abi.Destination](m, "destination", in.Stores.Into(m, "store"), abi.TableDestination, p.Destinations)
 
 	configure, join, release := blank, blank, blank
-	window := entry.Get("Window")
-	fullPacket = fullPacket.Extend(window.Width())
-	configure.Configure, configure.Token.Destination = hdl.True, index.Data
-	configure.Limits = limits{hdl.Mux(window.Lt(fullPacket), window.Lit(0), window.Sub(fullPacket)),
-		entry.Get("ByteTime"), entry.Get("Burst")}
+	threshold := func(window hdl.UInt) hdl.UInt {
+		full := fullPacket.Extend(window.Width())
+		return hdl.Mux(window.Lt(full), window.Lit(0), window.Sub(full))
+	}
+	configure.Configure, configure.Token.Destination = hdl.True, index.Data.Extend(blank.Token.Destination.Width())
+	configure.Limits = limits{threshold(entry.Get("Window")), entry.Get("ByteTime"), entry.Get("Burst")}
+	// No host configures the contexts of read data, so they take their limits as their PDC joins.
+	join.Limits.Threshold = hdl.Delay(m, "response_threshold", threshold(hdl.In(m, "response_window", in.ResponseWindow)))
 	join.Join, join.Token = hdl.True, candidates.Data
 	release.Release, release.Token.Destination, release.Bytes = hdl.True, releases.Data.Destination, releases.Data.Bytes
 	others := cells.Priority(m, "other_event", cells.Latch(m, "configure", hdl.NewFlow(index.Valid, configure)),

@@ -8,9 +8,10 @@ import (
 
 // headed is a packet's headers, and where its payload is.
 type headed struct {
-	Payload   hdl.Bit `doc:"Its beats come from a lane."`
-	Resent    hdl.Bit `doc:"Which one."`
-	Blank     hdl.Bit `doc:"The read failed, so zeros go in place of what the buffer held before."`
+	Payload   hdl.Bit  `doc:"Its beats come from a lane."`
+	Resent    hdl.Bit  `doc:"Which one."`
+	Blank     hdl.Bit  `doc:"The read failed, so zeros go in place of what the buffer held before."`
+	Headroom  hdl.UInt `doc:"With a payload, the bytes before it: a multiple of 4."`
 	Departure arch.Departure
 	Bytes     hdl.UInt
 }
@@ -25,18 +26,22 @@ func emit(parent *hdl.Module, p arch.Params, in hdl.Stream[headed], fresh, resen
 	hdl.Drive(announced.Valid, in.Fire())
 	h := current.Data
 
-	headerBeats := (arch.RequestBytes + p.BeatBytes() - 1) / p.BeatBytes()
+	headerBeats := (arch.ShortBytes + p.BeatBytes() - 1) / p.BeatBytes()
 	count := hdl.Reg(m.Note("Beats sent, until the headers are out."), "count", hdl.Zero(hdl.CountBits(headerBeats)))
 	lane := hdl.Mux(h.Resent, resent.Data, fresh.Data)
-	payload := hdl.Mux(h.Blank.Or(h.Payload.Not()), hdl.Zero(p.Width), lane.Data)
+	payload := hdl.Let(m, "payload", hdl.Mux(h.Blank.Or(h.Payload.Not()), hdl.Zero(p.Width), lane.Data))
+	header := h.Bytes.Split(32)
+	covered := hdl.Let(m.Note("The words that are headers."), "covered", hdl.Mux(h.Payload, cells.Below(h.Headroom.From(2), len(header)), hdl.Ones(len(header))))
 	var beats []hdl.UInt
 	var ends []hdl.Bit
 	for i := range headerBeats {
-		beat := h.Bytes.Field(i*p.Width, min(p.Width, h.Bytes.Width()-i*p.Width))
-		if beat.Width() < p.Width {
-			beat = hdl.Cat(payload.From(beat.Width()), beat)
+		words := payload.Split(32)
+		for j := range words {
+			if at := i*p.Width/32 + j; at < len(header) {
+				words[j] = hdl.Mux(covered.Bit(at), header[at], words[j])
+			}
 		}
-		beats, ends = append(beats, beat), append(ends, h.Departure.Length.Le(h.Departure.Length.Lit((i+1)*p.BeatBytes())))
+		beats, ends = append(beats, hdl.Join(words)), append(ends, h.Departure.Length.Le(h.Departure.Length.Lit((i+1)*p.BeatBytes())))
 	}
 	last := hdl.Let(m, "last", hdl.Mux(h.Payload, lane.Last, hdl.Pick(count.Q, ends)))
 	ready := h.Payload.Not().Or(hdl.Mux(h.Resent, resent.Valid, fresh.Valid))

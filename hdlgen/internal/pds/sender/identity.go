@@ -4,6 +4,8 @@ import (
 	"github.com/uetnic/uetnic/hdlgen/internal/arch"
 	"github.com/uetnic/uetnic/hdlgen/internal/cells"
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
+	"github.com/uetnic/uetnic/hdlgen/internal/ses"
+	"github.com/uetnic/uetnic/hw/abi"
 )
 
 // A naming is how a PDC's packets are numbered and addressed on the wire.
@@ -20,7 +22,8 @@ type pdcNaming struct {
 }
 
 type identity struct {
-	Open       hdl.Bit
+	Open, Lent hdl.Bit
+	Mode       hdl.UInt
 	IP, Domain hdl.UInt
 	First      hdl.UInt `doc:"The start PSN as the target knows it: that of the base."`
 	Naming     naming
@@ -29,6 +32,7 @@ type identity struct {
 // An errand changes an identity without a reply.
 type errand struct {
 	Frees     hdl.Bit `doc:"Forget the PDC. Otherwise reopen it, from this head."`
+	Lent      hdl.Bit
 	PDC, Head hdl.UInt
 }
 
@@ -55,14 +59,15 @@ type identityInputs struct {
 }
 
 // identify turns replies into reports on this card's PDCs, and keeps the PDCs' names.
-func identify(parent *hdl.Module, p arch.Params, in identityInputs) (hdl.Stream[report], hdl.Flow[pdcNaming]) {
+func identify(parent *hdl.Module, p arch.Params, in identityInputs) (hdl.Stream[report], hdl.Flow[pdcNaming], hdl.Flow[arch.Homing]) {
 	m := parent.Child("identity", "identity", "Checks that an ACK or NACK comes from its PDC's peer, and turns its PSNs into offsets from the start. "+
 		"The first one ends SYN, or under TSS gives a new start. Entries are written back a cycle late, "+
 		"which is safe because replies come four cycles apart, and errands keep two cycles from them.")
 	s, openings, replies := hdl.In(m, "settings", in.settings), in.openings.Into(m, "opening"), in.replies.Into(m, "reply")
 	decoded, known := readReply(m, p, replies.Data)
-	arch.Count(m, "acks_received", replies.Valid.And(decoded.Report.Verdict.Ack))
-	arch.Count(m, "nacks_received", replies.Valid.And(decoded.Report.Verdict.Ack.Not()))
+	positive := decoded.Report.Verdict.Ack.Or(decoded.Report.Verdict.Settles)
+	arch.Count(m, "acks_received", replies.Valid.And(positive))
+	arch.Count(m, "nacks_received", replies.Valid.And(positive.Not()))
 	arrived := hdl.NewFlow(replies.Valid, decoded).Stage(m, "arrived")
 	possible := hdl.Capture(m, "possible", replies.Valid, known)
 
@@ -72,8 +77,7 @@ func identify(parent *hdl.Module, p arch.Params, in identityInputs) (hdl.Stream[
 	errands := queueErrands(m, in).Accept(room.And(replies.Valid.Or(arrived.Valid, readingReply, openings.Valid).Not()))
 	random := cells.Random(m, "starts", s.Seed, s.Enable.Not(), openings.Valid.Or(errands.Valid))
 	chore, restart := hdl.Capture(m, "chore", errands.Valid, errands.Data), hdl.Capture(m, "restart", errands.Valid, random)
-	opened := hdl.Capture(m, "opened", openings.Valid, identity{hdl.True, openings.Data.Parties.IP, openings.Data.Parties.Origin.Domain, random,
-		naming{hdl.False, hdl.Zero(16), random, hdl.Zero(32)}})
+	opened := hdl.Capture(m, "opened", openings.Valid, newIdentity(openings.Data, random))
 	requests := hdl.NewFlow(arrived.Valid.Or(openings.Valid, late.Valid, errands.Valid),
 		hdl.If(arrived.Valid, arrived.Data.Report.PDC).ElseIf(late.Valid, late.Data).ElseIf(openings.Valid, openings.Data.PDC).Else(errands.Data.PDC))
 	table := cells.NewTable(m, "identities", opened, p.PDCs, requests)
@@ -82,7 +86,8 @@ func identify(parent *hdl.Module, p arch.Params, in identityInputs) (hdl.Stream[
 
 	v, start := c.Report.Verdict, id.Naming.Start
 	samePDC := hdl.Mux(id.Naming.Established, c.Remote.Eq(id.Naming.Remote).Or(v.Ack.Not().And(c.Remote.Is(0))), v.Probe.Not())
-	genuine := possible.And(id.Open, c.IP.Eq(id.IP), s.Secure().Not().Or(c.Domain.Eq(id.Domain)), samePDC)
+	sameMode := hdl.Mux(v.Direct, id.Mode.Is(int(abi.ModeRUDI)), unconnected(id.Mode).Not())
+	genuine := possible.And(id.Open, sameMode, c.IP.Eq(id.IP), s.Secure().Not().Or(c.Domain.Eq(id.Domain)), samePDC)
 	early := arch.InRange(c.Report.Named.Sub(id.First), p.PDCWindow)
 	c.Report.Named, c.Report.Covered, c.Report.SackBase = c.Report.Named.Sub(start), c.Report.Covered.Sub(start), c.Report.SackBase.Sub(start.Low(16))
 	c.Report.PDC, c.NewStart = table.Index, hdl.Mux(why.Errand, restart, c.NewStart)
@@ -109,17 +114,29 @@ func identify(parent *hdl.Module, p arch.Params, in identityInputs) (hdl.Stream[
 	arch.Count(m, "pdcs_reopened", compared.Valid.And(reopens))
 
 	// An errand's report follows all those made under the old name.
-	r.Verdict.Restart, r.Verdict.Fatal = v.Restart.And(n.Established.Not()), v.Fatal.Or(v.Gone.And(n.Established.Not()))
+	r.Verdict.Restart, r.Verdict.Fatal = v.Restart.And(n.Established.Not()), v.Fatal.Or(v.Gone.And(n.Established.Not().Or(id.Lent)))
 	mark := hdl.ZeroOf(v)
-	mark.Restart, mark.Frees = chore.Frees.Not(), chore.Frees
+	mark.Restart, mark.Frees, mark.Lent = chore.Frees.Not(), chore.Frees, chore.Lent
 	r.Verdict, r.Named = hdl.Mux(why.Errand, mark, r.Verdict), hdl.Mux(why.Errand, chore.Head, r.Named)
 	heeded := hdl.Let(m, "heeded", compared.Data.Genuine.And(n.Established.Or(first)))
 	queued, hasRoom := cells.Queue(m, "reports", hdl.NewFlow(compared.Valid.And(heeded.And(room).Or(releases, reopens)), r), 32, 4)
 	hdl.Drive(room, hasRoom)
 	arch.Count(m, "replies_ignored", compared.Valid.And(why.Reply, heeded.Not()))
 	arch.Count(m, "replies_overflow", compared.Valid.And(heeded, room.Not()))
-	return queued.OutOf(m, "report"), hdl.NewFlow(changes, pdcNaming{r.PDC, next.Naming}).Stage(m, "naming").OutOf(m, "naming")
+	homing := hdl.NewFlow(changes.And(establishes.Or(id.Lent).Not()),
+		arch.Homing{PDC: r.PDC, Open: next.Open, Mode: id.Mode, IP: id.IP, Domain: id.Domain, Start: next.First})
+	return queued.OutOf(m, "report"), hdl.NewFlow(changes, pdcNaming{r.PDC, next.Naming}).Stage(m, "naming").OutOf(m, "naming"),
+		homing.Stage(m, "homing").OutOf(m, "homing")
 }
+
+// newIdentity needs no SYN if the peer has opened the PDC, or will never know of it.
+func newIdentity(o opening, random hdl.UInt) identity {
+	start := hdl.Mux(o.Lent, o.Start, random)
+	return identity{hdl.True, o.Lent, o.Parties.Mode, o.Parties.IP, o.Parties.To.Origin.Domain, start,
+		naming{o.Lent.Or(unconnected(o.Parties.Mode)), hdl.Mux(o.Lent, o.Remote, hdl.Zero(16)), start, hdl.Zero(32)}}
+}
+
+func unconnected(mode hdl.UInt) hdl.Bit { return ses.Manner{Mode: mode}.Unconnected() }
 
 // queueErrands puts reopenings first, so that none outlives its PDC. One that is dropped costs a timeout, and then the PDC.
 func queueErrands(m *hdl.Module, in identityInputs) hdl.Stream[errand] {
@@ -127,5 +144,5 @@ func queueErrands(m *hdl.Module, in identityInputs) hdl.Stream[errand] {
 	releases := in.releases.Into(m, "freeing")
 	head := reopens.Data.Head
 	return cells.Space(m, "errand", cells.Hold(m, "next_errand", cells.Priority(m, "oldest_errand",
-		hdl.Carry(reopens, errand{hdl.False, reopens.Data.PDC, head}), hdl.Carry(releases, errand{hdl.True, releases.Data.PDC, head}))), arch.PacketCycles)
+		hdl.Carry(reopens, errand{hdl.False, hdl.False, reopens.Data.PDC, head}), hdl.Carry(releases, errand{hdl.True, releases.Data.Lent, releases.Data.PDC, head}))), arch.PacketCycles)
 }

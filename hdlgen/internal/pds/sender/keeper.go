@@ -17,7 +17,9 @@ const (
 type life struct {
 	Used     hdl.Bit
 	Open     hdl.Bit  `doc:"It takes its route's messages."`
-	Over     hdl.Bit  `doc:"It has failed, or its Close has an answer."`
+	Over     hdl.Bit  `doc:"It has failed, or its Close has an answer; or, if lent, the receive half has ended it."`
+	Lent     hdl.Bit  `doc:"A peer opened it, and it carries read data."`
+	Mute     hdl.Bit  `doc:"Its mode has no PDC at the target, so it needs no Close."`
 	Closes   hdl.UInt `doc:"Close commands sent."`
 	Age      hdl.UInt `doc:"Patrols that have found it without messages."`
 	Messages hdl.UInt `doc:"Posted and not yet ended."`
@@ -25,10 +27,13 @@ type life struct {
 	Spent    hdl.UInt `doc:"At least the PSNs that all its messages need."`
 }
 
-// A lease adds a message to a PDC.
+// A lease adds a message to a PDC, unless it ends or cancels.
 type lease struct {
 	Opens      hdl.Bit `doc:"The PDC is new. If not, the lease is granted only if the PDC is open for this route."`
 	Last       hdl.Bit `doc:"The PDC is to take no more after this."`
+	Lent, Mute hdl.Bit `doc:"As in a life. A lent PDC takes messages whatever their route."`
+	Ends       hdl.Bit `doc:"The receive half has ended the lent PDC."`
+	Cancels    hdl.Bit `doc:"The route is gone. If the PDC is its own, its messages are to fail."`
 	PDC, Route hdl.UInt
 	PSNs       hdl.UInt
 }
@@ -52,20 +57,29 @@ type farewell struct {
 	PDC   hdl.UInt
 	Frees hdl.Bit `doc:"Clear its tables. Otherwise send a Close."`
 	Again hdl.Bit `doc:"The Close is a resend."`
+	Lent  hdl.Bit
+}
+
+// A permission is the answer to a lease.
+type permission struct {
+	Granted hdl.Bit
+	Held    hdl.Bit `doc:"The PDC has messages of this route."`
 }
 
 type keeperInputs struct {
-	now       hdl.UInt
-	settings  arch.Settings
-	leases    hdl.Flow[lease]
-	ended     hdl.Stream[notice]
-	replies   hdl.Flow[notice]
-	waiting   hdl.Bit // work waits for a PDC
-	peerWaits hdl.Bit // a peer has just been refused one
+	now      hdl.UInt
+	settings arch.Settings
+	leases   hdl.Flow[lease]
+	ended    hdl.Stream[notice]
+	replies  hdl.Flow[notice]
+	waiting  hdl.Bit // work is in the lobby
+	lacked   hdl.Bit // work or a peer has just been refused a PDC
 }
 
 type keeperOutputs struct {
-	granted  hdl.Bit // two cycles after a lease
+	answer   permission // two cycles after a lease
+	emptied  hdl.Bit    // a PDC that takes no more messages has ended its last
+	cancels  hdl.Stream[hdl.UInt]
 	patrols  hdl.Bit // a round starts
 	closes   hdl.Stream[farewell]
 	releases hdl.Stream[farewell] // each after the Closes of its PDC have been taken
@@ -77,13 +91,13 @@ func keep(parent *hdl.Module, p arch.Params, in keeperInputs) keeperOutputs {
 		"When PDCs are short, one patrol's pause is enough; by then no copy of a SYN is left in the network. "+
 		"The same entry grants new messages, so none can race a close.")
 	now, s := hdl.In(m, "now", in.now), hdl.In(m, "settings", in.settings)
-	waiting, peerWaits := hdl.In(m, "waiting", in.waiting), hdl.In(m, "peer_waits", in.peerWaits)
+	waiting, lacked := hdl.In(m, "waiting", in.waiting), hdl.In(m, "lacked", in.lacked)
 	used := hdl.FlowWire(m, "used", arch.Index(p.PDCs))
 	round := cells.Patrol(m, "patrol", now, s.PatrolTime, used)
-	refused := hdl.Reg(m.Note("A peer was refused a PDC since the last round began."), "refused", hdl.False)
-	refused.When(peerWaits, hdl.True).When(round.Starts, hdl.False)
+	refused := hdl.Reg(m.Note("Someone was refused a PDC since the last round began."), "refused", hdl.False)
+	refused.When(lacked, hdl.True).When(round.Starts, hdl.False)
 	short := hdl.Reg(m, "scarce", hdl.False)
-	short.When(round.Starts, waiting.Or(refused.Q))
+	short.When(round.Starts, refused.Q)
 
 	room := hdl.Wire(m, "room", hdl.Bit{})
 	replies, _ := cells.Lossy(m, "replies", in.replies.Into(m, "reply"), 16)
@@ -93,21 +107,25 @@ func keep(parent *hdl.Module, p arch.Params, in keeperInputs) keeperOutputs {
 		Route: arch.Index(p.Routes), Spent: hdl.Bits(spentBits)}
 	table := cells.NewTable(m, "lives", shape, p.PDCs, hdl.NewFlow(requests.Valid, requests.Data.Notice.PDC))
 	event := cells.Beside(m, "event", requests).Data
-	granted := grant(m, event.Leases, event.Lease.Route, table.State)
-	d := decideLife(m, granted, event, table.State, s.IdlePatrols, short.Q, room)
+	l := table.State
+	answer := grant(m, event.Leases, event.Lease, l)
+	d := decideLife(m, answer, event, l, s.IdlePatrols, short.Q, room)
 	table.Update(d.Next)
+	cancels, _ := cells.Queue(m, "cancels", hdl.NewFlow(table.Valid.And(d.Cancels), table.Index).Stage(m, "cancelled"), p.PDCs, 1)
+	emptied := hdl.Delay(m, "emptied", table.Valid.And(event.Notice.Ended, l.Messages.Is(1), l.Lent.Not(), l.Open.Not().Or(l.Spent.Top())))
 	// Waiting work counts patrols too, so it keeps them going.
 	watched := hdl.Let(m, "watched", table.Valid.And(table.State.Used.Or(event.Leases)))
 	reminds := hdl.Let(m, "reminds", waiting.And(round.Starts.Or(hdl.Delay(m, "was_waiting", waiting).Not())))
 	used.Drive(hdl.NewFlow(watched.Or(reminds), hdl.Mux(watched, table.Index, table.Index.Lit(0))))
 
-	parting := hdl.NewFlow(table.Valid.And(d.Closes.Or(d.Releases)), farewell{table.Index, d.Releases, table.State.Closes.Any()}).Stage(m, "parting")
+	parting := hdl.NewFlow(table.Valid.And(d.Closes.Or(d.Releases)), farewell{table.Index, d.Releases, l.Closes.Any(), d.Next.Lent}).Stage(m, "parting")
 	farewells, hasRoom := cells.Queue(m, "farewells", parting, 16, 2)
 	hdl.Drive(room, hasRoom)
 	releases, closes := cells.Route(m, "farewell", farewells, farewells.Data.Frees)
 	// A Close leaves its register before a release may enter the other.
 	closing := cells.Hold(m, "close", closes)
-	return keeperOutputs{granted: hdl.Out(m, "granted", granted), patrols: hdl.Out(m, "patrols", round.Starts),
+	return keeperOutputs{answer: hdl.Out(m, "answer", answer), emptied: hdl.Out(m, "emptied", emptied), cancels: cancels.OutOf(m, "cancel"),
+		patrols:  hdl.Out(m, "patrols", round.Starts),
 		closes:   closing.OutOf(m, "close"),
 		releases: cells.Hold(m, "freeing", releases.Gate(m, "releasable", closing.Valid.Not())).OutOf(m, "freeing"),
 		alarm:    round.Alarm.OutOf(m, "alarm")}
@@ -125,39 +143,45 @@ func lifeEvents(m *hdl.Module, leases hdl.Flow[lease], notices hdl.Stream[notice
 }
 
 type lifeDecision struct {
-	Closes, Releases hdl.Bit
-	Next             life
+	Closes, Releases, Cancels hdl.Bit
+	Next                      life
 }
 
 // grant is a module of its own so that synthesis keeps it shallow, since the intake acts on it in the same cycle.
-func grant(parent *hdl.Module, leases hdl.Bit, route hdl.UInt, l life) hdl.Bit {
-	m := parent.Child("grant", "keeper_grant", "Whether a PDC takes another message of a route. Purely combinational.")
-	l = hdl.In(m, "life", l)
-	return hdl.Out(m, "granted", hdl.In(m, "leases", leases).And(l.Open, l.Spent.Top().Not(), l.Route.Eq(hdl.In(m, "route", route))))
+func grant(parent *hdl.Module, leases hdl.Bit, wanted lease, l life) permission {
+	m := parent.Child("grant", "keeper_grant", "Whether a PDC takes another message. Purely combinational.")
+	leases, wanted, l = hdl.In(m, "leases", leases), hdl.In(m, "lease", wanted), hdl.In(m, "life", l)
+	own := hdl.Let(m, "own", l.Route.Eq(wanted.Route))
+	takes := hdl.Mux(wanted.Lent, l.Used, own.And(l.Open, l.Spent.Top().Not()))
+	return hdl.Out(m, "answer", permission{Granted: leases.And(takes, wanted.Ends.Or(wanted.Cancels).Not()),
+		Held: own.And(l.Messages.Any(), l.Lent.Not())})
 }
 
-func decideLife(parent *hdl.Module, granted hdl.Bit, event lifeEvent, l life, idlePatrols hdl.UInt, short, room hdl.Bit) lifeDecision {
+func decideLife(parent *hdl.Module, answer permission, event lifeEvent, l life, idlePatrols hdl.UInt, short, room hdl.Bit) lifeDecision {
 	m := parent.Child("decision", "keeper_decision", "What one event makes of a PDC's life. Purely combinational.")
-	event, l = hdl.In(m, "event", event), hdl.In(m, "life", l)
+	answer, event, l = hdl.In(m, "answer", answer), hdl.In(m, "event", event), hdl.In(m, "life", l)
 	idlePatrols, short, room = hdl.In(m, "idle_patrols", idlePatrols), hdl.In(m, "scarce", short), hdl.In(m, "room", room)
-	n, wanted := event.Notice, event.Lease
-	opens := hdl.Let(m, "opens", event.Leases.And(wanted.Opens))
-	granted = hdl.In(m, "granted", granted)
-	idle := hdl.Let(m, "idle", event.Visits.And(l.Used, l.Messages.Any().Not()))
+	n, wanted, granted := event.Notice, event.Lease, answer.Granted
+	opens, ends := hdl.Let(m, "opens", event.Leases.And(wanted.Opens)), hdl.Let(m, "ends", event.Leases.And(wanted.Ends))
+	cancels := hdl.Let(m, "cancels", event.Leases.And(wanted.Cancels, answer.Held, l.Over.Not()))
+	empty := hdl.Let(m, "empty", l.Messages.Any().Not())
+	idle := hdl.Let(m, "idle", event.Visits.And(l.Used, empty))
 	answered := hdl.Let(m, "answered", n.Closed.And(l.Used, l.Closes.Any()))
 	over := hdl.Let(m, "over", l.Over.Or(l.Closes.Is(maxCloses)))
-	releases := hdl.Let(m, "releases", room.And(answered.Or(idle.And(over, l.Age.Any()))))
-	closes := hdl.Let(m, "closes", room.And(idle, over.Not(), l.Age.Any(), short.Or(l.Open.Not(), l.Age.Ge(idlePatrols))))
+	releases := hdl.Let(m, "releases", room.And(answered.Or(ends.And(empty), idle.And(over, l.Age.Any()))))
+	retires := hdl.Let(m, "retires", room.And(idle, over.Or(l.Lent).Not(), l.Age.Any(), short.Or(l.Open.Not(), l.Age.Ge(idlePatrols))))
+	closes := hdl.Let(m, "closes", retires.And(l.Mute.Not()))
 
 	next := l
-	next.Used = opens.Or(l.Used.And(releases.Not()))
-	next.Open = opens.Or(l.Open.And(closes.Or(n.Failed, n.Asked, granted.And(wanted.Last)).Not()))
-	next.Over = opens.Not().And(l.Over.Or(n.Failed, answered))
-	next.Closes = hdl.If(opens, l.Closes.Lit(0)).ElseIf(closes, l.Closes.Plus(1)).Else(l.Closes)
+	next.Used = opens.Or(ends, l.Used).And(releases.Not())
+	next.Open = hdl.Mux(opens, wanted.Lent.Not(), l.Open.And(retires.Or(n.Failed, n.Asked, cancels, granted.And(wanted.Last)).Not()))
+	next.Over = opens.Not().And(l.Over.Or(n.Failed.And(l.Lent.Not()), answered, ends, cancels, retires.And(l.Mute)))
+	next.Lent, next.Mute = hdl.Mux(opens.Or(ends), wanted.Lent, l.Lent), hdl.Mux(opens, wanted.Mute, l.Mute)
+	next.Closes = hdl.If(opens.Or(ends), l.Closes.Lit(0)).ElseIf(closes, l.Closes.Plus(1)).Else(l.Closes)
 	next.Age = hdl.If(opens.Or(n.Ended), l.Age.Lit(0)).ElseIf(idle.And(l.Age.All().Not()), l.Age.Plus(1)).Else(l.Age)
 	next.Messages = hdl.If(opens.Or(granted), l.Messages.Plus(1)).ElseIf(n.Ended, l.Messages.Plus(-1)).Else(l.Messages)
 	next.Route = hdl.Mux(opens, wanted.Route, l.Route)
 	psns := wanted.PSNs.Extend(spentBits)
 	next.Spent = hdl.If(opens, psns).ElseIf(granted, l.Spent.Add(psns).Plus(1)).Else(l.Spent)
-	return hdl.Out(m, "decision", lifeDecision{closes, releases, next})
+	return hdl.Out(m, "decision", lifeDecision{closes, releases, cancels, next})
 }

@@ -9,36 +9,14 @@ import (
 	"github.com/uetnic/uetnic/hw/abi"
 )
 
-const (
-	// ledgerDepth bounds the events that may still leave the ledger after its room has fallen.
-	ledgerDepth = 12
-	// nearBits counts to more than the widest window.
-	nearBits = 12
-)
+// ledgerDepth bounds the events that may still leave the ledger after its room has fallen.
+const ledgerDepth = 12
 
-type account struct {
-	Destination hdl.UInt
-	Heard       hdl.Bit     `doc:"An ACK has come, so the PDC can be probed."`
-	Failure     arch.Result `doc:"Why the PDC failed, if it has."`
-	Received    hdl.UInt    `doc:"The highest rcvd_bytes reported."`
-	Head        hdl.UInt    `doc:"The oldest packet without a response: CLEAR_PSN + 1."`
-	Next        hdl.UInt
-}
-
+// A ledgerEvent with no bit set, in it or in its parts, is a nudge: it only lets the head take a step.
 type ledgerEvent struct {
-	Cut       hdl.Bit
-	Expiry    expiry
-	Reaches   hdl.UInt `doc:"Covered, or one more if the response in the ACK is for that very packet."`
-	PastNamed hdl.UInt
-	Report    report
-}
-
-// An entry is an event with its account before and after, and what was decided.
-type entry struct {
-	Valid         hdl.Bit `doc:"An ACK that covers no packet yet to be cut."`
-	InFlight      hdl.Bit `doc:"The named packet is."`
-	Event         ledgerEvent
-	Before, After account
+	Cut    hdl.Bit
+	Expiry expiry
+	Report report
 }
 
 type numbered struct {
@@ -56,6 +34,21 @@ type control struct {
 	Probe hdl.Bit `doc:"Otherwise a Clear command."`
 }
 
+type freedPDC struct {
+	Lent hdl.Bit
+	PDC  hdl.UInt
+}
+
+type ledgerInputs struct {
+	cuts       hdl.Flow[ses.Cut]
+	tracker    hdl.UInt // for the cut
+	reports    hdl.Stream[report]
+	deliveries hdl.Stream[arch.Delivery]
+	expiries   hdl.Stream[expiry]
+	cancels    hdl.Stream[hdl.UInt]
+	room       hdl.Bit
+}
+
 type ledgerOutputs struct {
 	numbered hdl.Flow[numbered]
 	jobs     hdl.Flow[job] // later than the packets that they name
@@ -65,111 +58,108 @@ type ledgerOutputs struct {
 	controls hdl.Flow[control]
 	notices  hdl.Flow[notice]
 	reopens  hdl.Flow[pdcHead]
-	freed    hdl.Flow[hdl.UInt] // PDCs
+	freed    hdl.Flow[freedPDC]
 }
 
-func ledger(parent *hdl.Module, p arch.Params, cuts hdl.Flow[ses.Cut], tracker hdl.UInt, reports hdl.Stream[report], expiries hdl.Stream[expiry], room hdl.Bit) ledgerOutputs {
+func ledger(parent *hdl.Module, p arch.Params, in ledgerInputs) ledgerOutputs {
 	m := parent.Child("ledger", "ledger", "Numbers each PDC's packets and moves its head past those that have a response. "+
-		"All else that an event calls for follows from the account before and after it.")
-	cuts, tracker = cuts.Into(m, "cut"), hdl.In(m, "tracker", tracker)
-	requests := ledgerEvents(m, cuts, reports.Into(m, "report"), expiries.Into(m, "expiry"), hdl.In(m, "room", room))
-	shape := account{Destination: arch.Index(p.Destinations), Failure: arch.ResultOf(abi.OutcomeOK),
-		Received: hdl.Bits(24), Head: hdl.Bits(32), Next: hdl.Bits(32)}
+		"CACK_PSN moves it in one jump. But while packets need answers of their own it takes a step with each event, and a nudge follows "+
+		"for as long as it can take another. All else that an event calls for follows from the account before and after it.")
+	cuts, tracker := in.cuts.Into(m, "cut"), hdl.In(m, "tracker", in.tracker)
+	nudged := hdl.FlowWire(m, "nudged", arch.Index(p.PDCs))
+	// Nudges go first, so no more wait than there are events under way.
+	nudges, _ := cells.Queue(m, "nudges", nudged, 16, 1)
+	requests := ledgerEvents(m, cuts, nudges, in)
+	answers := hdl.Bits(ses.AnswerSpan)
+	shape := account{Destination: arch.Index(p.Contexts()), Failure: arch.ResultOf(abi.OutcomeOK),
+		Received: hdl.Bits(24), Head: hdl.Bits(32), Covered: hdl.Bits(32), Next: hdl.Bits(32), Wants: answers, Settled: answers}
 	table := cells.NewTable(m, "accounts", shape, p.PDCs, hdl.NewFlow(requests.Valid, requests.Data.Report.PDC))
 	event, a := cells.Beside(m, "event", requests).Data, table.State
 	// Cuts are four cycles apart, so one register holds each for as long as it is needed.
 	cut, tracker := hdl.Capture(m, "held_cut", cuts.Valid, cuts.Data), hdl.Capture(m, "held_tracker", cuts.Valid, tracker)
 
-	decided := decide(m, event, cut.Owner.Destination, a)
+	decided := decide(m, event, cut.Owner.Destination, cut.Piece.Manner, a)
 	table.Update(decided.After)
 	e := cells.Stage(m, "entry", hdl.NewFlow(table.Valid, decided))
 	arch.Count(m, "pdcs_failed", e.Valid.And(e.Data.After.Failure.Failed(), e.Data.Before.Failure.Failed().Not()))
+	goesOn := hdl.Let(m, "goes_on", e.Data.After.canStep())
+	nudged.Drive(hdl.NewFlow(e.Valid.And(goesOn), e.Data.Event.Report.PDC))
 
-	packet := Packet{PDC: table.Index, Tracker: tracker, Offset: a.Next, AckNow: cut.AckNow, Piece: cut.Piece}
-	out := consequences(m, e, cut.Nominal)
+	packet := Packet{PDC: table.Index, Tracker: tracker, Offset: a.Next, AckNow: cut.AckNow, Revoked: hdl.False, Piece: cut.Piece}
+	out := consequences(m, e, cut.Nominal, goesOn)
 	out.numbered = hdl.NewFlow(table.Valid.And(event.Cut), numbered{cut.Void.Or(a.Failure.Failed()), packet, cut.Address}).
 		Stage(m, "numbered").OutOf(m, "numbered")
 	out.jobs = planJob(m, p, e.If(e.Data.Event.Report.Verdict.Frees.Not())).OutOf(m, "job")
 	return out
 }
 
-// decide is the one cycle of logic between an account and its next value.
-func decide(parent *hdl.Module, outer ledgerEvent, destination hdl.UInt, before account) entry {
-	m := parent.Child("decision", "ledger_decision", "What one event makes of a PDC's account. Purely combinational.")
-	event, destination, a := hdl.In(m, "event", outer), hdl.In(m, "destination", destination), hdl.In(m, "account", before)
-	r, v := event.Report, event.Report.Verdict
-	dead := hdl.Let(m, "dead", a.Failure.Failed())
-	inFlight := hdl.Let(m, "named_in_flight", v.Probe.Not().And(cells.Reached(r.Named, a.Head), cells.Reached(r.Named, a.Next).Not()))
-	valid := hdl.Let(m, "valid_ack", v.Ack.And(dead.Not(), cells.Reached(a.Next, event.Reaches)))
-	current := hdl.Let(m, "current_ack", cells.Reached(event.Reaches, a.Head))
-	// These lie within a window of each other, so their low bits tell them apart.
-	near := func(x, y hdl.UInt) hdl.Bit { return x.Low(nearBits).Eq(y.Low(nearBits)) }
-	answersHead := hdl.Let(m, "answers_head", v.Answered.And(inFlight, near(r.Named, a.Head)))
-	fails := hdl.Let(m, "fails", v.Fatal.And(inFlight).Or(event.Expiry.Failure.Failed().And(near(a.Head, a.Next).Not())))
+// ledgerEvents merges cuts, which cannot wait, with all else.
+func ledgerEvents(m *hdl.Module, cuts hdl.Flow[ses.Cut], nudges hdl.Stream[hdl.UInt], in ledgerInputs) hdl.Flow[ledgerEvent] {
+	reports, deliveries := in.reports.Into(m, "report"), in.deliveries.Into(m, "delivery")
+	expiries, cancels := in.expiries.Into(m, "expiry"), in.cancels.Into(m, "cancel")
+	quiet := hdl.ZeroOf(expiries.Data)
+	cancel := quiet
+	cancel.PDC, cancel.Cancel, cancel.Failure = cancels.Data, hdl.True, arch.ResultOf(abi.OutcomeCancelled)
+	expiries = cells.Priority(m, "mishap", hdl.Carry(cancels, cancel), expiries)
 
-	// A new start makes a new PDC at the target, which counts from nothing.
-	a.Heard, a.Failure = a.Heard.And(v.Frees.Or(v.Restart).Not()), hdl.Mux(v.Frees, hdl.ZeroOf(a.Failure), a.Failure)
-	received := hdl.Mux(v.Frees.Or(v.Restart), a.Received.Lit(0), a.Received)
-
-	next := a
-	next.Destination = hdl.Mux(event.Cut, destination, a.Destination)
-	next.Heard = a.Heard.Or(valid)
-	next.Failure = hdl.Mux(fails, hdl.Mux(v.Fatal, arch.Result{Outcome: hdl.Const(4, abi.OutcomeRejected), Code: v.Code}, event.Expiry.Failure), a.Failure)
-	next.Received = hdl.Mux(valid.And(v.HasBytes, current.Or(inFlight), cells.Reached(r.Received, a.Received)), r.Received, received)
-	next.Next = hdl.If(v.Frees, a.Next.Lit(0)).ElseIf(event.Cut, a.Next.Plus(1)).Else(a.Next)
-	next.Head = hdl.If(fails.Or(dead, v.Frees), next.Next).ElseIf(valid.And(current), event.Reaches).
-		ElseIf(valid.And(answersHead), event.PastNamed).Else(a.Head)
-	return entry{hdl.Out(m, "valid", valid), hdl.Out(m, "in_flight", inFlight), outer, before, hdl.Out(m, "next", next)}
-}
-
-// ledgerEvents merges cuts, which cannot wait, with reports and expiries.
-func ledgerEvents(m *hdl.Module, cuts hdl.Flow[ses.Cut], reports hdl.Stream[report], expiries hdl.Stream[expiry], room hdl.Bit) hdl.Flow[ledgerEvent] {
-	r := reports.Data
-	answersNext := r.Verdict.Answered.And(r.Named.Eq(r.Covered))
-	reported := cells.Hold(m, "reported", hdl.Carry(reports, ledgerEvent{hdl.False, hdl.ZeroOf(expiries.Data),
-		hdl.Mux(answersNext, r.Covered.Plus(1), r.Covered), r.Named.Plus(1), r}))
-
-	// The other events borrow a report's numbers, to save a choice. Until the first report, that register holds anything.
-	cut := reported.Data
-	cut.Cut, cut.Expiry, cut.Report.Verdict = hdl.False, hdl.ZeroOf(expiries.Data), hdl.ZeroOf(r.Verdict)
-	expired := cut
+	// The other events borrow a report's numbers, to save a choice. Until the first report, those hold anything.
+	blank := ledgerEvent{hdl.False, quiet, reports.Data}
+	reported := blank
+	blank.Report.Verdict = hdl.ZeroOf(blank.Report.Verdict)
+	cut, expired, delivered, nudge := blank, blank, blank, blank
 	cut.Cut, cut.Report.PDC = hdl.True, cuts.Data.Owner.PDC
 	expired.Expiry, expired.Report.PDC = expiries.Data, expiries.Data.PDC
+	nudge.Report.PDC = nudges.Data
+	d, r := deliveries.Data, &delivered.Report
+	r.PDC, r.Named = d.PDC, hdl.Cat(r.Named.From(d.Request.Width()), d.Request)
+	r.Verdict.Settles, r.Verdict.Direct, r.Verdict.Delivered, r.Verdict.Result = hdl.True, hdl.True, hdl.True, d.Result
+
 	// No expiry may outlive its PDC.
-	reported = reported.Gate(m, "in_turn", reported.Data.Report.Verdict.Frees.And(expiries.Valid).Not())
-	others := cells.Alternate(m, "other_event", reported, hdl.Carry(expiries, expired))
-	return cells.Fill(m, "request", hdl.NewFlow(cuts.Valid, cut), others.Gate(m, "admitted", room))
+	heard := hdl.Carry(reports, reported).Gate(m, "in_turn", reports.Data.Verdict.Frees.And(expiries.Valid).Not())
+	others := cells.Alternate(m, "other_event", cells.Alternate(m, "answer", heard, hdl.Carry(deliveries, delivered)), hdl.Carry(expiries, expired))
+	room := hdl.In(m, "room", in.room)
+	waiting := cells.Hold(m, "waiting", others)
+	cut.Report, nudge.Report = borrow(waiting.Data.Report, cut.Report), borrow(waiting.Data.Report, nudge.Report)
+	return cells.Fill(m, "request", hdl.NewFlow(cuts.Valid, cut), cells.Priority(m, "next_event", hdl.Carry(nudges, nudge), waiting).Gate(m, "admitted", room))
+}
+
+// borrow is a report's PDC and verdict, with the numbers of another.
+func borrow(numbers, r report) report {
+	numbers.PDC, numbers.Verdict = r.PDC, r.Verdict
+	return numbers
 }
 
 // consequences tells the timers, the window and the transmitter what an event means for them.
-func consequences(m *hdl.Module, e hdl.Flow[entry], nominal hdl.UInt) ledgerOutputs {
+func consequences(m *hdl.Module, e hdl.Flow[entry], nominal hdl.UInt, goesOn hdl.Bit) ledgerOutputs {
 	event, before, after := e.Data.Event, e.Data.Before, e.Data.After
 	pdc, v := event.Report.PDC, event.Report.Verdict
 	drained := hdl.Let(m, "drained", after.Head.Eq(after.Next))
 	grown := hdl.Let(m, "grown", after.Received.Sub(before.Received))
 	received := hdl.Mux(arch.InRange(grown, 1<<(cms.FlightBits-8)), grown.Low(cms.FlightBits-8), hdl.Ones(cms.FlightBits-8))
 
-	// A PDC that waits for one at the target must not fill the window of those that could make way for it.
-	traffic := cms.Traffic{Owner: cms.Candidate{Destination: after.Destination, PDC: pdc}, Sent: event.Cut, Drained: drained.Or(v.NoPDC.And(e.Data.InFlight)),
+	// A PDC that waits for room at the target must not fill the window of the others.
+	shortage := hdl.Let(m, "shortage", v.Shortage.And(e.Data.InFlight))
+	traffic := cms.Traffic{Owner: cms.Candidate{Destination: after.Destination, PDC: pdc}, Sent: event.Cut, Drained: drained.Or(shortage),
 		Bytes: hdl.Mux(event.Cut, nominal.Extend(cms.FlightBits), hdl.Mux(v.Ack, received, received.Lit(0)).AppendZeros(8))}
-	progress := after.Head.Ne(before.Head).Or(after.Received.Ne(before.Received), v.Restart)
-	told := news{PDC: pdc, Active: drained.Not(), Progress: progress,
-		Shortage: v.Shortage.And(e.Data.InFlight), NoPDC: v.NoPDC}
+	moved := hdl.Let(m, "moved", near(after.Head, before.Head).Not())
+	told := news{PDC: pdc, Active: drained.Not(), Progress: moved.Or(after.Received.Ne(before.Received), v.Restart, e.Data.Settles),
+		Shortage: shortage, NoPDC: v.NoPDC}
 
-	// The target holds CACK_PSN below a refusal until it hears that the response was seen.
-	clears := e.Data.Valid.And(v.WantsClear.Or(v.Probe), cells.Reached(event.Report.Covered, after.Head).Not())
-	probes := event.Expiry.Probe.And(after.Heard, drained.Not())
+	// The target holds CACK_PSN below a stored response until it hears that the response was seen.
+	due := e.Data.Valid.And(v.WantsClear.Or(v.Probe)).Or(moved.And(after.Holding))
+	clears := due.And(goesOn.Or(after.Failure.Failed(), cells.Reached(after.Covered, after.Head)).Not())
+	probes := event.Expiry.Probe.And(after.Heard, drained.Not(), after.uncovered())
 
 	// A Close has the next PSN. And if the first copy of the oldest packet found no PDC, nothing in flight was executed.
 	named := event.Report.Named
 	life := notice{PDC: pdc, Ended: hdl.False, Failed: hdl.False, Asked: v.WantsClose.And(e.Data.Valid, e.Data.InFlight),
 		Closed: named.Eq(after.Next).And(v.Fatal.Or(v.Gone, v.Ack.And(v.Probe.Not())))}
-	reopens := v.Gone.And(v.Fatal.Not(), e.Data.InFlight, named.Low(nearBits).Eq(after.Head.Low(nearBits)))
-	arch.Count(m, "pdcs_closed", e.Valid.And(v.Frees))
+	reopens := v.Gone.And(v.Fatal.Not(), e.Data.InFlight, near(named, after.Head))
+	arch.Count(m, "pdcs_closed", e.Valid.And(v.Frees, v.Lent.Not()))
 	return ledgerOutputs{
 		notices:  hdl.NewFlow(e.Valid.And(life.Asked.Or(life.Closed)), life).Stage(m, "notice").OutOf(m, "notice"),
 		reopens:  hdl.NewFlow(e.Valid.And(reopens), pdcHead{pdc, after.Head}).Stage(m, "reopen").OutOf(m, "reopen"),
-		freed:    hdl.NewFlow(e.Valid.And(v.Frees), pdc).Stage(m, "freed").OutOf(m, "freed"),
+		freed:    hdl.NewFlow(e.Valid.And(v.Frees), freedPDC{v.Lent, pdc}).Stage(m, "freed").OutOf(m, "freed"),
 		heads:    hdl.NewFlow(e.Valid, pdcHead{pdc, after.Head}).OutOf(m, "head"),
 		news:     hdl.NewFlow(e.Valid, told).Stage(m, "news").OutOf(m, "news"),
 		traffic:  hdl.NewFlow(e.Valid, traffic).Stage(m, "traffic").OutOf(m, "traffic"),

@@ -110,20 +110,22 @@ func TestWorkNeverFollowsAClose(t *testing.T) {
 
 func TestPDCTakesNoMoreThanHalfThePSNs(t *testing.T) {
 	r := newRig(t, 1, patient)
-	opened := r.Count("pdcs_opened")
+	waited := r.Count("work_waited")
 	for i := range 257 {
-		if r.Step(8); *opened > 1 {
-			t.Fatalf("a second PDC after %d messages", i)
+		if r.Step(20); *waited > 0 {
+			t.Fatalf("the PDC took no more after %d messages", i)
 		}
 		r.post(i, 0, 1<<32-1)
 	}
 	r.post(257, 0, 0)
-	if r.Step(50); *opened != 2 {
-		t.Errorf("%d PDCs for messages that may need 2^30 PSNs, want 2", *opened)
+	if r.Step(50); *waited != 1 {
+		t.Error("a message joined others that may need 2^30 PSNs")
 	}
 }
 
-// exhaust puts a write in flight on every PDC, and leaves route 0 without one.
+const spareRoute = 1024
+
+// exhaust puts a write in flight on every PDC, and leaves the spare route without one.
 func exhaust(t *testing.T) *rig {
 	const pdcs = 1024
 	r := newRig(t, pdcs, patient)
@@ -131,13 +133,13 @@ func exhaust(t *testing.T) *rig {
 		r.post(i, i, 8)
 	}
 	r.await(pdcs, 8*pdcs)
-	r.store(abi.TableRoute, 0, &abi.Route{IP: peerIP, Valid: true})
+	r.store(abi.TableRoute, spareRoute, &abi.Route{IP: peerIP, Valid: true})
 	return r
 }
 
 func TestWorkWithoutAPDCDelaysNoOtherAndFailsInTime(t *testing.T) {
 	r := exhaust(t)
-	r.post(2000, 0, 8)
+	r.post(2000, spareRoute, 8)
 	r.post(2001, 1, 8)
 	if p := r.await(1025, 2*readCycles); p.ses.MessageID != 2002 {
 		t.Fatalf("sent %+v", p.ses)
@@ -150,7 +152,7 @@ func TestWorkWithoutAPDCDelaysNoOtherAndFailsInTime(t *testing.T) {
 
 func TestBusyPDCMakesWayForWorkThatStarves(t *testing.T) {
 	r := exhaust(t)
-	r.post(2000, 0, 8)
+	r.post(2000, spareRoute, 8)
 	// Route 1 always has a write in flight, for as long as its PDC takes new ones.
 	last := r.sent[1]
 	for slot := 2001; last.ses.MessageID != 2001; slot++ {

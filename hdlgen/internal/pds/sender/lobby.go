@@ -7,18 +7,30 @@ import (
 	"github.com/uetnic/uetnic/hdlgen/internal/ses"
 )
 
+// parkingCycles exceeds the time from a look at a route to the parking of its task.
+const parkingCycles = 8
+
 // A task is work that needs a PDC.
 type task struct {
 	Waited  hdl.Bit  `doc:"It comes from the lobby."`
 	Since   hdl.UInt `doc:"The count of patrols when it first came."`
+	Number  hdl.UInt `doc:"Its place among its route's tasks in the lobby."`
 	Route   hdl.UInt
+	Suits   suitability
 	Origin  arch.Origin
 	Message ses.Message
 }
 
+// lobbySigns are the reasons to try the tasks again.
+type lobbySigns struct {
+	Settled hdl.Bit `doc:"A task that had waited has been posted or refused."`
+	Needy   hdl.Bit `doc:"A task has been parked for lack of a PDC."`
+	Stirred hdl.Bit `doc:"A route or a PDC has changed."`
+}
+
 type lobbyInputs struct {
 	parked  hdl.Flow[task]
-	settled hdl.Bit // a task that had waited has been posted or refused
+	signs   lobbySigns
 	pdcFree hdl.Bit
 	patrols hdl.Bit
 }
@@ -30,9 +42,10 @@ type lobbyOutputs struct {
 }
 
 func lobby(parent *hdl.Module, p arch.Params, in lobbyInputs) lobbyOutputs {
-	m := parent.Child("lobby", "lobby", "Holds work that found no PDC. It has a place for every work slot, so it never holds up a ring. "+
-		"When a PDC comes free, and on each patrol, all of it tries again, oldest first.")
-	parked, settled := in.parked.Into(m, "parked"), hdl.In(m, "settled", in.settled)
+	m := parent.Child("lobby", "lobby", "Holds work that found no PDC, and its route's later work. It has a place for every work slot, so it never holds up a ring. "+
+		"Whenever some of it may be able to go, and on each patrol, all of it tries again.")
+	parked, signs := in.parked.Into(m, "parked"), hdl.In(m, "signs", in.signs)
+	settled := signs.Settled
 	pdcFree, patrols := hdl.In(m, "pdc_free", in.pdcFree), hdl.In(m, "patrols", in.patrols)
 	clock := hdl.Reg(m, "clock", hdl.ZeroOf(parked.Data.Since))
 	clock.When(patrols, clock.Q.Plus(1))
@@ -54,10 +67,15 @@ func lobby(parent *hdl.Module, p arch.Params, in lobbyInputs) lobbyOutputs {
 	count.When(arrives.Or(settled), cells.Step(count.Q, arrives, settled))
 	occupied := hdl.Delay(m, "occupied", count.Q.Any())
 	due := hdl.Reg(m, "due", hdl.False)
-	starts := hdl.Let(m, "starts", lap.Valid.Not().And(due.Q.Or(pdcFree.And(occupied))))
-	due.When(patrols, hdl.True).When(starts, hdl.False)
+	wanting := hdl.Reg(m, "wanting", hdl.False)
+	starts := hdl.Let(m, "starts", lap.Valid.Not().And(due.Q.Or(pdcFree.And(wanting.Q))))
+	// A task that missed the change is on its way to the ring, and the next lap must not start without it.
+	changed := hdl.Reg(m, "changed", hdl.Zero(parkingCycles))
+	changed.Next(hdl.Cat(changed.Q.Low(parkingCycles-1), settled.Or(signs.Stirred)))
+	due.When(patrols.Or(changed.Q.Top()), hdl.True).When(starts, hdl.False)
+	wanting.When(signs.Needy, hdl.True).When(starts, hdl.False)
 	lapEnd.When(starts, write.Q)
-	cells.Busy(m, lap.Valid.Or(starts))
+	cells.Busy(m, lap.Valid.Or(starts, changed.Q.Any()))
 	arch.Count(m, "work_waited", arrives)
 
 	oldest.Waited = hdl.True

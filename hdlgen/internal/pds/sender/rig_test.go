@@ -30,39 +30,48 @@ type packet struct {
 	ses     wire.StandardRequest
 	control *wire.Control
 	payload []byte
+	bytes   []byte
+	entropy int
 }
 
 // A rig is the send half, between a model of host memory and whatever peer the test plays.
 type rig struct {
 	*hdltest.Bench
-	t                     *testing.T
-	work, stores, replies *hdltest.Source
-	completions           *hdltest.Sink
-	sent                  []packet
-	onPacket              func(packet)
-	failRead              func(address uint64) bool
-	now                   int
-	later                 map[int][]func()
+	t                                         *testing.T
+	work, stores, replies, duties, deliveries *hdltest.Source
+	completions                               *hdltest.Sink
+	sent                                      []packet
+	onPacket                                  func(packet)
+	failRead                                  func(address uint64) bool
+	now                                       int
+	later                                     map[int][]func()
 }
 
 func build(m *hdl.Module) {
 	p := arch.Default()
+	p.Routes = 2 * p.PDCs
 	freed := hdl.FlowWire(m, "freed", arch.Index(p.PDCs))
 	in := sender.Inputs{
-		Now:       hdl.Input(m, "now", hdl.Bits(arch.TimeBits)),
-		Settings:  arch.ParseSettings(m, "setting", hdl.Input(m, "settings", hdl.Bits(8*hdl.SizeOf[abi.Settings]()))),
-		Stores:    hdl.InputFlow(m, "store", arch.StoreShape()),
-		Work:      hdl.InputStream(m, "work", p.WorkShape()),
-		FreePDCs:  cells.Pool(m, "pdcs", p.PDCs, freed),
-		PeerWaits: hdl.False,
-		Replies:   hdl.InputFlow(m, "reply", p.ReplyShape()),
-		Answers:   hdl.InputStream(m, "answer", p.ShortShape()),
-		Fresh:     sender.LaneWire(m, "fresh_lane", p),
-		Resent:    sender.LaneWire(m, "resent_lane", p),
+		Now:        hdl.Input(m, "now", hdl.Bits(arch.TimeBits)),
+		Settings:   arch.ParseSettings(m, "setting", hdl.Input(m, "settings", hdl.Bits(8*hdl.SizeOf[abi.Settings]()))),
+		Stores:     hdl.InputFlow(m, "store", arch.StoreShape()),
+		Work:       hdl.InputStream(m, "work", p.WorkShape()),
+		Duties:     hdl.InputStream(m, "duty", p.DutyShape()),
+		Deliveries: hdl.InputFlow(m, "delivery", p.DeliveryShape()),
+		Kept:       hdl.Input(m, "kept", hdl.Bit{}),
+		Settled:    hdl.Input(m, "settled", hdl.Bit{}),
+		FreePDCs:   cells.Pool(m, "pdcs", p.PDCs, freed),
+		PeerWaits:  hdl.False,
+		Replies:    hdl.InputFlow(m, "reply", p.ReplyShape()),
+		Answers:    hdl.InputStream(m, "answer", p.ShortShape()),
+		Fresh:      sender.LaneWire(m, "fresh_lane", p),
+		Resent:     sender.LaneWire(m, "resent_lane", p),
 	}
 	out := sender.New(m, p, in)
-	freed.Drive(out.FreedPDCs)
-	lane := func(name string, l sender.Lane, fetches hdl.Stream[arch.Fetch[sender.Packet]]) {
+	freed.Drive(out.FreedPDCs.If(out.FreedLent.Not()))
+	hdl.OutputFlow(m, "returned", out.FreedPDCs.If(out.FreedLent))
+	hdl.OutputFlow(m, "expectation", out.Expectations)
+	lane := func(name string, l sender.Lane, fetches hdl.Stream[arch.Load[sender.Packet]]) {
 		hdl.OutputStream(m, name+"_fetch", fetches)
 		l.Drive(hdl.InputStream(m, name+"_done", l.Packets.Data), hdl.InputStream(m, name+"_beat", p.BeatShape()), hdl.False)
 	}
@@ -77,8 +86,10 @@ func build(m *hdl.Module) {
 func newRig(t *testing.T, routes int, adjust func(*abi.Settings)) *rig {
 	b := hdltest.New(t, build)
 	r := &rig{Bench: b, t: t, work: b.Source("work"), stores: b.Source("store"), replies: b.Source("reply"),
-		completions: b.Sink("completion"), later: map[int][]func(){}}
-	r.stores.Gap, r.replies.Gap = 16, arch.PacketCycles
+		duties: b.Source("duty"), deliveries: b.Source("delivery"), completions: b.Sink("completion"), later: map[int][]func(){}}
+	r.stores.Gap, r.replies.Gap, r.deliveries.Gap = 16, arch.PacketCycles, 2
+	b.Set("kept", values{"": 0})
+	b.Set("settled", values{"": 0})
 	b.Each(func() {
 		r.now++
 		b.Set("now", values{"": r.now})
@@ -146,9 +157,10 @@ func (r *rig) memory(lane string) {
 	r.Each(func() { fetches.Stall = float64(min(1, (reading+beats.Waiting())/512)) })
 	fetches.OnItem = func(fetch values) {
 		address := fetch.Uint("address")
-		data := append(bytes.Repeat([]byte{0xee}, arch.RequestBytes), hostBytes(address, fetch.Int("length"))...)
+		data := append(bytes.Repeat([]byte{0xee}, fetch.Int("headroom")), hostBytes(address, fetch.Int("length"))...)
 		delete(fetch, "address")
 		delete(fetch, "length")
+		delete(fetch, "headroom")
 		fetch["failed"] = r.failRead != nil && r.failRead(address)
 		reading += (len(data) + 63) / 64
 		r.after(readCycles, func() {
@@ -168,11 +180,11 @@ func (r *rig) port() {
 			return
 		}
 		departure := departures.Items[len(r.sent)]
-		p := packet{cycle: r.now}
+		p := packet{cycle: r.now, bytes: data[:departure.Int("length")], entropy: departure.Int("entropy")}
 		if r.decode(data, &p.pds); departure.Bool("control") {
 			p.control = &wire.Control{}
 			r.decode(data, p.control)
-		} else {
+		} else if p.pds.NextHdr == wire.NextStandardRequest && p.pds.Type <= wire.TypeRODReq {
 			r.decode(data[12:], &p.ses)
 			p.payload = data[arch.RequestBytes:departure.Int("length")]
 		}
@@ -183,8 +195,10 @@ func (r *rig) port() {
 	}
 }
 
-func (r *rig) post(slot, route, length int) {
-	r.work.Send(values{"ticket.slot": slot, "route": route, "length": length, "address": slot << 24,
+func (r *rig) post(slot, route, length int) { r.postOp(abi.OpWrite, slot, route, length) }
+
+func (r *rig) postOp(op abi.Op, slot, route, length int) {
+	r.work.Send(values{"opcode": op, "ticket.slot": slot, "route": route, "length": length, "address": slot << 24,
 		"origin.job_id": 7, "remote_offset": 0x1000, "remote_key": 0xcafe})
 }
 

@@ -1,15 +1,16 @@
-// Package sender is the send half of the packet delivery sublayer, in RUD mode.
+// Package sender is the send half of the packet delivery sublayer.
 //
-//	   keeper, lobby
-//	         |
-//	work > intake > cutter <> scheduler
-//	                  v
-//	replies > identity > ledger > walker > trackers > fetch payload > transmitter > port
+//	           keeper, lobby
+//	                 |
+//	work, duties > intake > cutter <> scheduler
+//	                          v
+//	replies > identity > ledger > walker > trackers > warden > fetch payload > transmitter > port
 //	                      v  ^                v
 //	                      timers            retirer > completions
 //
 // A packet is known by its PDC and its offset from the PDC's start PSN, so that a secure start renumbers
 // every packet by changing that one field. The card keeps no payload: a resend reads host memory again.
+// RUDI and UUD take the same way, on PDCs that their targets know nothing of.
 package sender
 
 import (
@@ -25,10 +26,11 @@ type Packet struct {
 	PDC, Tracker hdl.UInt
 	Offset       hdl.UInt `doc:"From the start PSN."`
 	AckNow       hdl.Bit
+	Revoked      hdl.Bit `doc:"It is read data whose region is gone, so it reports that instead."`
 	Piece        ses.Piece
 }
 
-// A Lane is packets whose payload has been read, with arch.RequestBytes left free before it.
+// A Lane is packets whose payload has been read, with room for their headers left free before it.
 type Lane struct {
 	Packets  hdl.Stream[arch.Fetched[Packet]]
 	Beats    hdl.Stream[arch.Beat]
@@ -54,6 +56,9 @@ type Inputs struct {
 	Settings      arch.Settings
 	Stores        hdl.Flow[arch.Store]
 	Work          hdl.Stream[arch.Work]
+	Duties        hdl.Stream[arch.Duty]
+	Deliveries    hdl.Flow[arch.Delivery]
+	Kept, Settled hdl.Bit // a packet has entered the receive buffer; the oldest there has been placed
 	FreePDCs      hdl.Stream[hdl.UInt]
 	PeerWaits     hdl.Bit // a peer has just been refused a PDC
 	Replies       hdl.Flow[arch.Reply]
@@ -63,10 +68,14 @@ type Inputs struct {
 
 // Outputs are the sender's.
 type Outputs struct {
-	Fresh, Resent hdl.Stream[arch.Fetch[Packet]]
+	Fresh, Resent hdl.Stream[arch.Load[Packet]]
 	Packets       arch.Outbound
 	Completions   hdl.Stream[arch.Completion]
+	Homings       hdl.Flow[arch.Homing]
+	Expectations  hdl.Flow[arch.Expectation]
+	Served        hdl.Bit // a response slot is free again
 	FreedPDCs     hdl.Flow[hdl.UInt]
+	FreedLent     hdl.Bit // that PDC was a peer's
 	WorkWaits     hdl.Bit // work has just been found to wait long for a PDC
 	Alarm         hdl.Flow[hdl.UInt]
 }
@@ -76,37 +85,44 @@ func New(parent *hdl.Module, p arch.Params, outer Inputs) Outputs {
 	m := parent.Child("sender", "sender", "The send half of the transport: from work to packets, and from ACKs to resends and completions.")
 	now, s, stores := hdl.In(m, "now", outer.Now), hdl.In(m, "settings", outer.Settings), outer.Stores.Into(m, "store")
 
-	granted, patrols := hdl.Wire(m, "granted", hdl.Bit{}), hdl.Wire(m, "patrols", hdl.Bit{})
-	taken := intake(m, p, intakeInputs{settings: s, stores: stores, work: outer.Work.Into(m, "work"),
-		free: outer.FreePDCs.Into(m, "free_pdc"), granted: granted, patrols: patrols})
+	answer, patrols, emptied := hdl.Wire(m, "answer", permission{}), hdl.Wire(m, "patrols", hdl.Bit{}), hdl.Wire(m, "emptied", hdl.Bit{})
+	served := hdl.FlowWire(m, "served", arch.Index(p.ResponseSlots()))
+	taken := intake(m, p, intakeInputs{settings: s, stores: stores, work: outer.Work.Into(m, "work"), duties: outer.Duties.Into(m, "duty"),
+		served: served, free: outer.FreePDCs.Into(m, "free_pdc"), answer: answer, emptied: emptied, patrols: patrols})
 	notices := hdl.FlowWire(m, "notice", notice{PDC: arch.Index(p.PDCs)})
-	endRoom, ends := hdl.Wire(m, "end_room", hdl.Bit{}), hdl.FlowWire(m, "message_end", notices.Data)
-	ended, roomy := cells.Queue(m, "ends", ends, 16, 1)
-	hdl.Drive(endRoom, roomy)
+	ends := hdl.FlowWire(m, "message_end", notices.Data)
+	ended, endRoom := cells.Queue(m, "ends", ends, 16, 1)
 	kept := keep(m, p, keeperInputs{now: now, settings: s, leases: taken.leases, ended: ended, replies: notices,
-		waiting: taken.waiting, peerWaits: hdl.In(m, "peer_waits", outer.PeerWaits)})
-	hdl.Drive(granted, kept.granted)
+		waiting: taken.waiting, lacked: taken.lacked.Or(hdl.In(m, "peer_waits", outer.PeerWaits))})
+	hdl.Drive(answer, kept.answer)
+	hdl.Drive(emptied, kept.emptied)
 	hdl.Drive(patrols, kept.patrols)
 
-	retirements := hdl.StreamWire(m, "retirement", ses.Retirement{PDC: arch.Index(p.PDCs)})
+	retirements := hdl.StreamWire(m, "retirement", ses.Retirement{PDC: arch.Index(p.PDCs), Slot: arch.Index(p.WorkSlots)})
 	releases := hdl.StreamWire(m, "released", cms.ReleaseShape(p))
-	mayCut := hdl.Wire(m, "may_cut", hdl.Bit{})
-	cuts, paceAlarm := schedule(m, p, ses.CutterInputs{Settings: s, Postings: taken.postings, Retirements: retirements},
-		cms.Inputs{Now: now, MTU: s.MTU, Stores: stores, Releases: releases, Room: mayCut})
+	shortages := hdl.FlowWire(m, "shortage", arch.Index(p.PDCs))
+	pauses, _ := cells.Lossy(m, "pauses", shortages, 4)
+	mayCut, supply := hdl.Wire(m, "may_cut", hdl.Bit{}), hdl.Wire(m, "supply", ses.Supply{})
+	cuts, paceAlarm := schedule(m, p, ses.CutterInputs{Settings: s, Postings: taken.postings, Retirements: retirements, Pauses: pauses, Supply: supply},
+		cms.Inputs{Now: now, MTU: s.MTU, ResponseWindow: s.ResponseWindow, Stores: stores, Releases: releases, Room: mayCut})
 
 	freed := hdl.FlowWire(m, "freed", arch.Index(p.Trackers))
 	free := cells.Pool(m, "free_trackers", p.Trackers, freed)
 	spare := cells.Keep(m, "spare_tracker", free)
 	spare.Accept(cuts.Valid)
+	hdl.Drive(supply, ses.Ration(m, p, cuts.Valid, freed.Valid))
 
 	mayReport := hdl.Wire(m, "may_report", hdl.Bit{})
 	expiries := hdl.StreamWire(m, "expiry", expiryShape(p))
 	reopens := hdl.FlowWire(m, "reopen", pdcHead{arch.Index(p.PDCs), hdl.Bits(32)})
-	reports, naming := identify(m, p, identityInputs{settings: s, openings: taken.openings, replies: outer.Replies.Into(m, "reply"),
+	datagrams := hdl.FlowWire(m, "datagram", p.DeliveryShape())
+	reports, naming, homings := identify(m, p, identityInputs{settings: s, openings: taken.openings, replies: outer.Replies.Into(m, "reply"),
 		reopens: reopens, releases: kept.releases})
-	book := ledger(m, p, cuts, spare.Data, reports, expiries, mayReport)
+	book := ledger(m, p, ledgerInputs{cuts: cuts, tracker: spare.Data, reports: reports, expiries: expiries, cancels: kept.cancels, room: mayReport,
+		deliveries: gather(m, p, outer.Deliveries.Into(m, "delivery"), datagrams)})
 	reopens.Drive(book.reopens)
 	notices.Drive(book.notices)
+	shortages.Drive(hdl.NewFlow(book.news.Valid.And(book.news.Data.Shortage), book.news.Data.PDC))
 	expired, timerAlarm := timers(m, p, now, s, book.news)
 	expiries.Drive(expired)
 	released, flightRoom := cms.Account(m, p, book.traffic, ledgerDepth)
@@ -114,30 +130,50 @@ func New(parent *hdl.Module, p arch.Params, outer Inputs) Outputs {
 	visits, jobRoom := walk(m, p, now, book.numbered, book.jobs)
 	hdl.Drive(mayReport, hdl.Delay(m, "ledger_room", jobRoom.And(flightRoom)))
 
-	sent := transmit(m, p, transmitInputs{now: now, settings: s, openings: taken.openings, goals: taken.goals, naming: naming,
-		heads: book.heads, controls: book.controls, closes: kept.closes, answers: outer.Answers.Into(m, "answer"),
-		fresh: outer.Fresh.into(m, "fresh"), resent: outer.Resent.into(m, "resent")})
+	fresh, resent, rewinding := outer.Fresh.into(m, "fresh"), outer.Resent.into(m, "resent"), hdl.Wire(m, "rewinding", hdl.Bit{})
+	sent := transmit(m, p, transmitInputs{now: now, settings: s, openings: taken.openings, goals: taken.goals, owed: taken.owed, naming: naming, rewinding: rewinding,
+		heads: book.heads, controls: book.controls, closes: kept.closes, answers: outer.Answers.Into(m, "answer"), fresh: fresh, resent: resent})
+	datagrams.Drive(sent.datagrams)
 	tracked := track(m, p, now, s, book.numbered, sent.stamps, visits)
-	retired := retire(m, p, tracked.ended)
+	hdl.Drive(rewinding, tracked.rewinding)
+	retired := retire(m, p, tracked.ended, tracked.values)
 	freed.Drive(retired.freed)
+	served.Drive(retired.served)
 	// The keeper hears of a message's end only once the cutter has, so nothing of a freed PDC is left there.
 	retirements.Drive(retired.retirements.Gate(m, "retiring", endRoom))
 	r := retirements.Data
 	ends.Drive(hdl.NewFlow(retirements.Fire().And(r.Last), notice{PDC: r.PDC, Ended: hdl.True, Failed: r.Failed, Asked: hdl.False, Closed: hdl.False}))
+	expectations, reads := expect(m, sent.expected, retired.reads, hdl.In(m, "kept", outer.Kept), hdl.In(m, "settled", outer.Settled))
+	completions := cells.Alternate(m, "ending", retired.completions, cells.Alternate(m, "rare_ending", reads, taken.refusals))
 
 	// A turn may start in the very cycle in which the one before it takes the spare tracker.
 	hdl.Drive(mayCut, hdl.Delay(m, "cut_room", tracked.room.And(mayReport)).And(hdl.Mux(cuts.Valid, free.Valid, spare.Valid)))
 	return Outputs{
-		Fresh:  tracked.fresh.OutOf(m, "fresh_fetch"),
-		Resent: tracked.resent.OutOf(m, "resent_fetch"),
+		Fresh:  guard(m, p, "fresh", stores, taken.owed, tracked.fresh, fresh.taken()).OutOf(m, "fresh_fetch"),
+		Resent: guard(m, p, "resent", stores, taken.owed, tracked.resent, resent.taken()).OutOf(m, "resent_fetch"),
 		Packets: arch.Outbound{Departures: sent.packets.Departures.OutOf(m, "departure"),
 			Beats: sent.packets.Beats.OutOf(m, "beat")},
-		Completions: cells.Hold(m, "completion", cells.Alternate(m, "ending", retired.completions, taken.refusals)).OutOf(m, "completion"),
-		FreedPDCs:   book.freed.OutOf(m, "freed_pdc"),
-		WorkWaits:   hdl.Out(m, "work_waits", taken.overdue),
-		Alarm:       cells.Earlier(m, "alarm", cells.Earlier(m, "work_alarm", paceAlarm, timerAlarm), kept.alarm).OutOf(m, "alarm"),
+		Completions:  cells.Hold(m, "completion", completions).OutOf(m, "completion"),
+		Homings:      homings.OutOf(m, "homing"),
+		Expectations: expectations.OutOf(m, "expectation"),
+		Served:       hdl.Out(m, "served", served.Valid),
+		FreedPDCs:    hdl.NewFlow(book.freed.Valid, book.freed.Data.PDC).OutOf(m, "freed_pdc"),
+		FreedLent:    hdl.Out(m, "freed_lent", book.freed.Data.Lent),
+		WorkWaits:    hdl.Out(m, "work_waits", taken.overdue),
+		Alarm:        cells.Earlier(m, "alarm", cells.Earlier(m, "work_alarm", paceAlarm, timerAlarm), kept.alarm).OutOf(m, "alarm"),
 	}
 }
+
+// gather queues the deliveries of read data and of datagrams. Each is for a packet in flight, so only repeated ones can be dropped.
+func gather(m *hdl.Module, p arch.Params, reads, datagrams hdl.Flow[arch.Delivery]) hdl.Stream[arch.Delivery] {
+	offered := hdl.NewStream(m, "datagram_offered", datagrams.Valid, datagrams.Data)
+	held := cells.Hold(m, "datagram_left", offered)
+	m.Assert(datagrams.Valid.Not().Or(offered.Ready), "the end of a datagram was lost")
+	deliveries, _ := cells.Lossy(m, "deliveries", cells.Fill(m, "delivered", reads, held), p.Trackers)
+	return deliveries
+}
+
+func (l Lane) taken() hdl.Flow[Packet] { return hdl.NewFlow(l.Packets.Fire(), l.Packets.Data.Meta) }
 
 func (l Lane) into(m *hdl.Module, name string) Lane {
 	return Lane{l.Packets.Into(m, name), l.Beats.Into(m, name+"_beat"), hdl.In(m, name+"_arriving", l.Arriving)}

@@ -166,12 +166,14 @@ func TestShortageUsesNoRetry(t *testing.T) {
 	r := newRig(t, 1, func(s *abi.Settings) { s.MaxRetries, s.RetryTime = 2, 1000 })
 	r.onPacket = func(p packet) { r.nack(p, wire.NackNoPktBuffer, 0) }
 	r.post(0, 0, 8)
-	r.await(10, 20_000)
-	if gap := r.sent[9].cycle - r.sent[8].cycle; gap < 1000 || gap > 1300 {
-		t.Errorf("resent after %d cycles; the shortage time is 1000", gap)
+	r.await(10, 300_000)
+	for i, p := range r.sent[1:] {
+		if gap, want := p.cycle-r.sent[i].cycle, 1000<<min(max(i-1, 0), 6); gap < want || gap > want+300 {
+			t.Errorf("resend %d came after %d cycles, want %d", i, gap, want)
+		}
 	}
 	r.ackAll(1)
-	r.expect(2000, abi.OutcomeOK, 0, 0)
+	r.expect(65_000, abi.OutcomeOK, 0, 0)
 }
 
 func TestSecureStartRenumbersAcrossWrap(t *testing.T) {

@@ -29,6 +29,7 @@ type news struct {
 type expiry struct {
 	PDC            hdl.UInt
 	Probe, Timeout hdl.Bit
+	Cancel         hdl.Bit `doc:"It fails even with nothing in flight."`
 	Failure        arch.Result
 }
 
@@ -43,6 +44,8 @@ type timer struct {
 	Retries  hdl.UInt
 	Refusals hdl.UInt `doc:"NACKs for lack of a PDC."`
 	Backoff  hdl.UInt `doc:"The wait after the next timeout."`
+	Stalls   hdl.UInt `doc:"Resends in a row that found the target without room."`
+	Pause    hdl.UInt `doc:"The wait after the next such NACK."`
 	Due      hdl.UInt
 }
 
@@ -68,7 +71,7 @@ func timers(parent *hdl.Module, p arch.Params, now hdl.UInt, s arch.Settings, to
 	wake.News.PDC = woken.Data
 	requests := cells.Fill(m, "request", hdl.NewFlow(told.Valid, timerEvent{hdl.False, told.Data}), hdl.Carry(woken, wake).Gate(m, "admitted", room))
 	shape := timer{Probes: hdl.Bits(hdl.CountBits(maxProbes)), Retries: s.MaxRetries, Refusals: hdl.Bits(hdl.CountBits(maxNoPDC)),
-		Backoff: hdl.Bits(s.RetryTime.Width() + maxDoublings), Due: now}
+		Backoff: hdl.Bits(s.RetryTime.Width() + maxDoublings), Stalls: hdl.Bits(hdl.CountBits(maxDoublings)), Pause: hdl.Bits(s.ShortageTime.Width() + maxDoublings), Due: now}
 	table := cells.NewTable(m, "timers", shape, p.PDCs, hdl.NewFlow(requests.Valid, requests.Data.News.PDC))
 	event, t := cells.Beside(m, "event", requests).Data, table.State
 	n := event.News
@@ -77,9 +80,14 @@ func timers(parent *hdl.Module, p arch.Params, now hdl.UInt, s arch.Settings, to
 	expires := hdl.Let(m, "expires", event.Wake.And(t.Active, now.Ge(t.Due)))
 	probing := hdl.Let(m, "probing", t.Probes.Ne(t.Probes.Lit(maxProbes)))
 	fresh := timer{Probes: t.Probes.Lit(0), Retries: t.Retries.Lit(0), Refusals: t.Refusals.Lit(0),
-		Backoff: s.RetryTime.Extend(t.Backoff.Width()), Due: probeAt, Armed: t.Armed, Active: t.Active}
+		Backoff: s.RetryTime.Extend(t.Backoff.Width()), Stalls: t.Stalls.Lit(0), Pause: s.ShortageTime.Extend(t.Pause.Width()), Due: probeAt, Armed: t.Armed, Active: t.Active}
 	short, probed, retried := fresh, t, t
-	short.Probes, short.Due = t.Probes.Lit(maxProbes), shortageAt
+	// A target may lack room for as long as its host does not poll, so the sender asks ever less often.
+	lasting := hdl.Let(m, "lasting", n.NoPDC.Or(restarts).Not())
+	doubles := hdl.Let(m, "doubles", t.Retries.Any().And(t.Stalls.Is(maxDoublings).Not()))
+	short.Probes, short.Due = t.Probes.Lit(maxProbes), hdl.Mux(lasting, now.Add(t.Pause.Extend(arch.TimeBits)), shortageAt)
+	short.Stalls = hdl.Mux(lasting, t.Stalls.Add(doubles.UInt(t.Stalls.Width())), fresh.Stalls)
+	short.Pause = hdl.If(lasting.Not(), fresh.Pause).ElseIf(doubles, t.Pause.Shl(1)).Else(t.Pause)
 	short.Refusals = t.Refusals.Add(n.NoPDC.And(t.Refusals.Top().Not()).UInt(t.Refusals.Width()))
 	probed.Probes, probed.Due = t.Probes.Plus(1), probeAt
 	retried.Retries, retried.Due = t.Retries.Plus(1), now.Add(t.Backoff.Extend(arch.TimeBits))
@@ -97,7 +105,7 @@ func timers(parent *hdl.Module, p arch.Params, now hdl.UInt, s arch.Settings, to
 
 	failure := hdl.If(t.Refusals.Top(), arch.Result{Outcome: hdl.Const(4, abi.OutcomeRejected), Code: hdl.Const(8, wire.NackNoPDCAvail)}).
 		ElseIf(probing.Not().And(t.Retries.Ge(s.MaxRetries)), arch.ResultOf(abi.OutcomeTimeout)).Else(arch.ResultOf(abi.OutcomeOK))
-	expired := hdl.NewFlow(table.Valid.And(expires), expiry{table.Index, probing, probing.Not(), failure}).Stage(m, "expired")
+	expired := hdl.NewFlow(table.Valid.And(expires), expiry{table.Index, probing, probing.Not(), hdl.False, failure}).Stage(m, "expired")
 	arch.Count(m, "timeouts", expired.Valid.And(expired.Data.Timeout))
 	expiries, hasRoom := cells.Queue(m, "expiries", expired, 8, 4)
 	hdl.Drive(room, hasRoom)

@@ -6,6 +6,7 @@ import (
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
 	"github.com/uetnic/uetnic/hdlgen/internal/ses"
 	"github.com/uetnic/uetnic/hw/abi"
+	"github.com/uetnic/uetnic/wire"
 )
 
 // A tracker is all that the card keeps of a packet in flight.
@@ -13,6 +14,8 @@ type tracker struct {
 	Pending    hdl.Bit  `doc:"It waits to be read and sent."`
 	Resends    hdl.UInt `doc:"0, 1, or 2 for more."`
 	Unreadable hdl.Bit  `doc:"A read of its payload failed."`
+	Settled    hdl.Bit  `doc:"It has an answer of its own, with this result."`
+	Result     arch.Result
 	Sent       hdl.UInt `doc:"When it last left."`
 	Offset     hdl.UInt
 	Piece      ses.Piece
@@ -25,10 +28,15 @@ type located struct {
 	Address hdl.UInt
 }
 
+// A trackedValue is what a fetching atomic found.
+type trackedValue struct {
+	Tracker, Value hdl.UInt
+}
+
 // A stamp says that a packet has left.
 type stamp struct {
-	Tracker            hdl.UInt
-	Resent, Unreadable hdl.Bit
+	Tracker                     hdl.UInt
+	Resent, Ordered, Unreadable hdl.Bit
 }
 
 type trackerEvent struct {
@@ -41,14 +49,18 @@ type trackerEvent struct {
 type ending struct {
 	PDC, Tracker hdl.UInt
 	Ticket       arch.Ticket
+	Manner       ses.Manner
 	Last         hdl.Bit
+	Unwanted     hdl.Bit `doc:"The target has refused or deferred it."`
 	Pending      hdl.Bit `doc:"A read of its payload may still be under way."`
 	Failed       hdl.Bit
 	Result       arch.Result
 }
 
 type trackerOutputs struct {
-	fresh, resent hdl.Stream[arch.Fetch[Packet]]
+	fresh, resent hdl.Stream[located]
+	rewinding     hdl.Bit // ROD resends are on their way to the link
+	values        hdl.Flow[trackedValue]
 	ended         hdl.Stream[ending]
 	room          hdl.Bit // for the packets of the turns under way, and of one more
 }
@@ -61,7 +73,7 @@ func track(parent *hdl.Module, p arch.Params, now hdl.UInt, s arch.Settings, pac
 	requests := trackerEvents(m, packets, stamps.Into(m, "stamp"), visits.Into(m, "visit").Gate(m, "admitted", room))
 	// New packets are four cycles apart, so one register holds each until its entry is up.
 	born := hdl.Capture(m, "born", packets.Valid, packets.Data)
-	created := tracker{born.Void.Not(), hdl.Zero(2), hdl.False, now, born.Packet.Offset, born.Packet.Piece, born.Address}
+	created := tracker{born.Void.Not(), hdl.Zero(2), hdl.False, hdl.False, arch.ResultOf(abi.OutcomeOK), now, born.Packet.Offset, born.Packet.Piece, born.Address}
 	table := cells.NewTable(m, "entries", created, p.Trackers, hdl.NewFlow(requests.Valid, requests.Data.Step.Tracker))
 	event, t := cells.Beside(m, "event", requests).Data, table.State
 	v, visiting := event.Step, table.Valid.And(event.Visit)
@@ -72,10 +84,14 @@ func track(parent *hdl.Module, p arch.Params, now hdl.UInt, s arch.Settings, pac
 	cutoff := hdl.Capture(m.Note("A hole sent by this time is lost."), "cutoff", sampling,
 		hdl.Mux(v.Probe, v.ProbeSent, t.Sent).Sub(s.ReorderTime.Extend(32)))
 	inRun := hdl.Let(m, "in_run", visiting.And(v.Sample.Or(v.Hole).Not()))
-	may := hdl.Let(m, "may_resend", inRun.And(t.Pending.Not()))
-	lost := hdl.Let(m, "lost", visiting.And(v.Hole, t.Pending.Not(), evident, cells.Reached(cutoff, t.Sent)))
+	manner := t.Piece.Manner
+	able := hdl.Let(m, "resendable", t.Pending.Or(t.Settled, manner.Is(abi.ModeUUD)).Not())
+	may := hdl.Let(m, "may_resend", inRun.And(able))
+	// Read data on a PDC is its sender's to resend.
+	doubted := v.Doubts.Not().Or(manner.Fetch, manner.Is(abi.ModeRUDI))
+	lost := hdl.Let(m, "lost", visiting.And(v.Hole, able, doubted, evident, cells.Reached(cutoff, t.Sent)))
 	nacked := hdl.Let(m.Note("A NACK of the first copy is stale once a second has left."), "nacked",
-		may.And(v.Cause.Nack, v.Retx.Or(t.Resends.Is(0))))
+		may.And(v.Cause.Rewind.Or(v.Cause.Nack.And(v.Retx.Or(t.Resends.Is(0))))))
 	timedOut, restarted := may.And(v.Cause.Timeout), may.And(v.Cause.Restart)
 	resends := hdl.Let(m, "resends", lost.Or(nacked, timedOut, restarted))
 	for _, c := range []struct {
@@ -89,13 +105,16 @@ func track(parent *hdl.Module, p arch.Params, now hdl.UInt, s arch.Settings, pac
 	next.Pending = resends.Or(t.Pending.And(event.Stamp.Not()))
 	next.Resends = hdl.Mux(event.Stamp.And(event.Stamped.Resent, t.Resends.Top().Not()), t.Resends.Plus(1), t.Resends)
 	next.Unreadable = t.Unreadable.Or(event.Stamp.And(event.Stamped.Unreadable))
+	settles := hdl.Let(m, "settles", sampling.And(v.Note.Settles))
+	next.Settled, next.Result = t.Settled.Or(settles), hdl.Mux(settles, vetted(v.Note, manner), t.Result)
 	next.Sent = hdl.Mux(event.Stamp, now, t.Sent)
 	// A probe's sample names no tracker, and writes back what it read.
 	table.Update(hdl.Mux(event.Create, created, next))
 
-	again := hdl.NewFlow(resends, located{Packet{v.PDC, table.Index, t.Offset, hdl.True, t.Piece}, t.Address}).Stage(m, "again")
-	result := hdl.Mux(t.Unreadable, arch.ResultOf(abi.OutcomeDMA), v.Result)
-	over := hdl.NewFlow(inRun.And(v.Cause.resends().Not()), ending{v.PDC, table.Index, t.Piece.Ticket, t.Piece.Last, t.Pending, v.Failed, result})
+	again := hdl.NewFlow(resends, located{Packet{v.PDC, table.Index, t.Offset, hdl.True, hdl.False, t.Piece}, t.Address}).Stage(m, "again")
+	result := hdl.If(t.Unreadable, arch.ResultOf(abi.OutcomeDMA)).ElseIf(t.Settled, t.Result).Else(v.Failure)
+	over := hdl.NewFlow(inRun.And(v.Cause.resends().Not()), ending{v.PDC, table.Index, t.Piece.Ticket, manner, t.Piece.Last,
+		t.Result.Failed().And(t.Piece.Last.Not()), t.Pending, v.Failure.Failed(), result})
 	first := hdl.NewFlow(packets.Valid.And(packets.Data.Void.Not()), located{packets.Data.Packet, packets.Data.Address})
 	fresh, freshRoom := cells.Queue(m, "fresh", first, 8, 4)
 	resent, resentRoom := cells.Queue(m, "resent", again, 64, 6)
@@ -104,11 +123,17 @@ func track(parent *hdl.Module, p arch.Params, now hdl.UInt, s arch.Settings, pac
 
 	left := hdl.NewFlow(table.Valid.And(event.Stamp), event.Stamped.Resent)
 	ended = fence(m, p, ended, [2]hdl.Bit{first.Valid, again.Valid}, [2]hdl.Bit{left.If(left.Data.Not()).Valid, left.If(left.Data).Valid})
-	return trackerOutputs{fetches(fresh).OutOf(m, "fresh"), fetches(resent).OutOf(m, "resent"), ended.OutOf(m, "ended"), hdl.Out(m, "room", freshRoom)}
+	ordered := hdl.Reg(m.Note("ROD packets in the lane of resends."), "ordered_inside", hdl.Zero(hdl.CountBits(p.Trackers)))
+	ordered.Next(cells.Step(ordered.Q, again.Valid.And(again.Data.Packet.Piece.Manner.Is(abi.ModeROD)), left.Valid.And(left.Data, event.Stamped.Ordered)))
+	return trackerOutputs{fresh: fresh.OutOf(m, "fresh"), resent: resent.OutOf(m, "resent"), ended: ended.OutOf(m, "ended"),
+		room: hdl.Out(m, "room", freshRoom), rewinding: hdl.Out(m, "rewinding", hdl.Delay(m, "rewinding", ordered.Q.Any())),
+		values: hdl.NewFlow(settles.And(v.Note.HasValue), trackedValue{table.Index, v.Note.Value}).OutOf(m, "value")}
 }
 
-func fetches(packets hdl.Stream[located]) hdl.Stream[arch.Fetch[Packet]] {
-	return hdl.Carry(packets, arch.Fetch[Packet]{Meta: packets.Data.Packet, Length: packets.Data.Packet.Piece.Length, Address: packets.Data.Address})
+// vetted is a packet's result. Success without the data that it asked for is none.
+func vetted(n note, manner ses.Manner) arch.Result {
+	lacking := manner.Read.And(n.Delivered.Not()).Or(manner.Fetch.And(n.HasValue.Not()))
+	return hdl.Mux(lacking.And(n.Result.Outcome.Is(int(abi.OutcomeRefused)).Not()), refusal(hdl.Const(8, wire.RCUnsupportedSize)), n.Result)
 }
 
 // trackerEvents merges new packets, which cannot wait, stamps, which can wait a cycle, and visits.

@@ -11,15 +11,15 @@ const probeTick = 6
 
 // A visit is one step of a job. With Sample and Hole clear, it is a packet of the run.
 type visit struct {
-	Sample      hdl.Bit `doc:"Note when this packet, or the probe, was sent."`
-	Hole        hdl.Bit `doc:"Resend this packet if it was sent long enough before the sample."`
-	Cause       cause
-	Probe, Retx hdl.Bit
-	Failed      hdl.Bit
-	Result      arch.Result
-	PDC         hdl.UInt
-	Tracker     hdl.UInt
-	ProbeSent   hdl.UInt
+	Sample              hdl.Bit `doc:"Note when this packet, or the probe, was sent."`
+	Hole                hdl.Bit `doc:"Resend this packet if it was sent long enough before the sample."`
+	Cause               cause
+	Probe, Retx, Doubts hdl.Bit
+	Failure             arch.Result
+	Note                note `doc:"For the sample."`
+	PDC                 hdl.UInt
+	Tracker             hdl.UInt
+	ProbeSent           hdl.UInt
 }
 
 // walk turns jobs into visits to trackers. While room holds, ledgerDepth more jobs fit.
@@ -31,14 +31,13 @@ func walk(parent *hdl.Module, p arch.Params, now hdl.UInt, packets hdl.Flow[numb
 	current := hdl.DataReg(m, "current", jobs.Data)
 	j := current.Q
 	sampling, running, scanning := hdl.Reg(m, "sampling", hdl.False), hdl.Reg(m, "running", hdl.False), hdl.Reg(m, "scanning", hdl.False)
-	active := hdl.Let(m, "active", running.Q.Or(scanning.Q))
+	active := hdl.Let(m, "active", sampling.Q.Or(running.Q, scanning.Q))
 	load := jobs.Accept(active.Not()).Valid
 	inRun := hdl.Let(m, "in_run", sampling.Q.Not().And(running.Q))
 	inHoles := hdl.Let(m, "in_holes", sampling.Q.Or(running.Q).Not())
-	result := hdl.Mux(j.Failed.Or(j.From.Eq(j.Named)), j.Result, hdl.ZeroOf(j.Result))
 	// Tracker and ProbeSent hold the base offset and the probe's age until the next steps.
 	age := now.Field(probeTick, 16).Sub(j.Opaque)
-	steps := hdl.NewStream(m, "step", active, visit{sampling.Q, inHoles, j.Cause, j.Probe, j.Retx, j.Failed, result, j.PDC,
+	steps := hdl.NewStream(m, "step", active, visit{sampling.Q, inHoles, j.Cause, j.Probe, j.Retx, j.Doubts, j.Failure, j.Note, j.PDC,
 		hdl.If(sampling.Q, j.Named).ElseIf(running.Q, j.From).Else(j.HoleBase), age})
 
 	rest := hdl.Let(m, "later_holes", j.Holes.And(j.Holes.Plus(-1)))
@@ -46,7 +45,7 @@ func walk(parent *hdl.Module, p arch.Params, now hdl.UInt, packets hdl.Flow[numb
 	stepped.From, stepped.Count = hdl.Mux(inRun, j.From.Plus(1), j.From), hdl.Mux(inRun, j.Count.Plus(-1), j.Count)
 	stepped.Holes = hdl.Mux(inHoles, rest, j.Holes)
 	current.When(load, jobs.Data).When(steps.Fire(), stepped)
-	sampling.When(load, jobs.Data.Holes.Any()).When(steps.Fire(), hdl.False)
+	sampling.When(load, jobs.Data.Holes.Any().Or(jobs.Data.Note.Settles)).When(steps.Fire(), hdl.False)
 	running.When(load, jobs.Data.Count.Any()).When(steps.Fire().And(inRun), j.Count.Is(1).Not())
 	scanning.When(load, jobs.Data.Holes.Any()).When(steps.Fire().And(inHoles), rest.Any())
 	cells.Busy(m, active)
