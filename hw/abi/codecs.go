@@ -174,3 +174,62 @@ func (x *Event) Get(b []byte) {
 	x.Deferred = w56>>58&0x1 != 0
 	x.Phase = w56>>63 != 0
 }
+
+// Put writes x to the first 4 bytes of b.
+func (x *RawPost) Put(b []byte) {
+	_ = b[3]
+	var w0 uint64
+	w0 |= uint64(x.Unit) & 0xffff
+	w0 |= uint64(x.Length) & 0xffff << 16
+	binary.LittleEndian.PutUint32(b[0:], uint32(w0))
+}
+
+// Get fills x from the first 4 bytes of b.
+func (x *RawPost) Get(b []byte) {
+	_ = b[3]
+	w0 := uint64(binary.LittleEndian.Uint32(b[0:]))
+	x.Unit = uint16(w0 & 0xffff)
+	x.Length = uint16(w0 >> 16 & 0xffff)
+}
+
+// Put writes x to the first 4 bytes of b.
+func (x *RawCredit) Put(b []byte) {
+	_ = b[3]
+	var w0 uint64
+	w0 |= uint64(x.Units) & 0xffff
+	binary.LittleEndian.PutUint32(b[0:], uint32(w0))
+}
+
+// Get fills x from the first 4 bytes of b.
+func (x *RawCredit) Get(b []byte) {
+	_ = b[3]
+	w0 := uint64(binary.LittleEndian.Uint32(b[0:]))
+	x.Units = uint16(w0 & 0xffff)
+}
+
+// Put writes x to the first 4 bytes of b.
+func (x *RawReport) Put(b []byte) {
+	_ = b[3]
+	var w0 uint64
+	w0 |= uint64(x.Length) & 0x3fff
+	if x.Failed {
+		w0 |= 1 << 16
+	}
+	if x.Refused {
+		w0 |= 1 << 17
+	}
+	if x.Phase {
+		w0 |= 1 << 31
+	}
+	binary.LittleEndian.PutUint32(b[0:], uint32(w0))
+}
+
+// Get fills x from the first 4 bytes of b.
+func (x *RawReport) Get(b []byte) {
+	_ = b[3]
+	w0 := uint64(binary.LittleEndian.Uint32(b[0:]))
+	x.Length = uint16(w0 & 0x3fff)
+	x.Failed = w0>>16&0x1 != 0
+	x.Refused = w0>>17&0x1 != 0
+	x.Phase = w0>>31&0x1 != 0
+}
