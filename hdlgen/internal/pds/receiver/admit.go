@@ -4,122 +4,105 @@ import (
 	"github.com/uetnic/uetnic/hdlgen/internal/arch"
 	"github.com/uetnic/uetnic/hdlgen/internal/cells"
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
-	"github.com/uetnic/uetnic/hdlgen/internal/ses"
+	"github.com/uetnic/uetnic/hdlgen/internal/pds/responder"
+	"github.com/uetnic/uetnic/hdlgen/internal/ses/target"
+	"github.com/uetnic/uetnic/wire"
 )
 
-// A candidate is a packet with all that is known of it before the window has its say.
+// A visit is a packet's business with the tables of its PDC.
+type visit struct {
+	Known      hdl.Bit `doc:"If not, it only looks."`
+	Fresh      hdl.Bit `doc:"The PDC begins afresh, at the start PSN."`
+	Index      hdl.UInt
+	Start, PSN hdl.UInt
+	Clears     hdl.Bit `doc:"Its CLEAR_PSN may count."`
+	Clear      hdl.UInt
+}
+
+// A candidate is a packet with all that is known of it before the tables have their say.
 type candidate struct {
-	Verdict ses.TargetVerdict
+	Verdict target.Verdict
 	Located located
+	Watcher hdl.UInt
 }
 
 // A ruling is a candidate on its way to a placement.
 type ruling struct {
 	Kept, Admitted hdl.Bit
-	Placement      arch.Placement[Pending]
+	Placement      placement
 }
 
-// admit joins each packet to SES's verdict on it, which must hold as the packet comes.
-func admit(parent *hdl.Module, p arch.Params, ackBytes hdl.UInt, in hdl.Flow[located], verdict ses.TargetVerdict) (
-	rulings hdl.Flow[ruling], nacks hdl.Flow[answer], closed hdl.Flow[hdl.UInt]) {
-	m := parent.Child("admit", "pds_admit", "Decides each packet's fate, and what its answer will say.\n\n"+
-		"A request that SES refuses is answered with the error but not marked as received, and nothing is stored. "+
-		"CACK_PSN passes it only when the initiator's CLEAR_PSN does, so a lost ACK cannot turn an error into a success.")
-	ackBytes, in, verdict = hdl.In(m, "ack_bytes", ackBytes), in.Into(m, "located"), hdl.In(m, "verdict", verdict)
-	counts := func(l located) hdl.Bit { return l.Known.And(l.Packet.Admitted) }
-
-	l, pkt := in.Data, in.Data.Packet
-	request := counts(l).And(pkt.Kind.Request)
-	stood, covered := window(m, p, hdl.NewFlow(in.Valid, visit{
-		Index: l.Index, Opens: l.Opens, Updates: counts(l).And(pkt.Kind.Request.Or(pkt.Kind.Probe, pkt.Kind.Clear)),
-		Request: request, Accept: request.And(verdict.Response.Refused.Not()), Clears: pkt.Clears,
-		Start: l.Start, PSN: pkt.Envelope.PSN, Cleared: pkt.Cleared,
-	}))
-
-	c, after := follow(m, "candidate", hdl.NewFlow(in.Valid, candidate{Verdict: verdict, Located: l}), standingCycles)
-	l, pkt = c.Located, c.Located.Packet
-	judged, at := after[standingCycles], stood.Data
-	request = hdl.Let(m, "request", counts(l).And(pkt.Kind.Request))
-	unseen := hdl.Let(m, "unseen", request.And(at.InWindow, at.Received.Not()))
-	refused := hdl.Let(m, "refused", unseen.And(c.Verdict.Response.Refused))
-	accepted := hdl.Let(m, "accepted", unseen.And(c.Verdict.Response.Refused.Not()))
-	duplicate := hdl.Let(m, "duplicate", request.And(at.Received))
-	arch.Count(m, "requests_received", judged.And(accepted))
-	arch.Count(m, "requests_refused", judged.And(refused))
-	arch.Count(m, "rx_duplicates", judged.And(duplicate))
-	arch.Count(m, "rx_out_of_window", judged.And(request, at.InWindow.Or(at.Received).Not()))
-
-	// A Close comes after all requests. One from an earlier PDC of the same numbers lies outside the window.
-	closes := hdl.Let(m, "closes", counts(l).And(pkt.Kind.Close, at.InWindow, at.Highest))
-	closed = hdl.NewFlow(judged.And(closes), l.Index).Stage(m, "closed").OutOf(m, "closed")
-
-	// A duplicate without retx is the network's doing, and the first copy had its answer.
-	urgent := hdl.Let(m, "urgent", refused.Or(closes, duplicate.And(pkt.Envelope.Retx), counts(l).And(pkt.Kind.Probe),
-		accepted.And(pkt.AR.Or(pkt.Syn, pkt.Envelope.Retx, pkt.Envelope.Marked))))
-	live := hdl.Let(m, "live", accepted.Or(urgent))
-	told := coalesce(m, p, ackBytes, hdl.NewFlow(judged.And(live), receipt{Index: l.Index, Opens: l.Opens, Urgent: urgent,
-		Highest: unseen.And(at.Highest), AR: pkt.AR, Bytes: only(accepted, pkt.Nominal)}))
-
-	a := hdl.ZeroOf(answerShape(p))
-	a.Envelope, a.Known, a.Index, a.Probe, a.Response = pkt.Envelope, l.Known, l.Index, pkt.Kind.Probe, c.Verdict.Response
-	a.Close, a.Response.Refused = pkt.Kind.Close, refused
-	a.Nack, a.Code, a.Coverage.Next = l.Nack.And(l.Unsure.Not().Or(at.InWindow)), l.Code, l.Start
-	r, later := follow(m, "ruling", hdl.NewFlow(judged, ruling{Kept: pkt.Kept, Admitted: pkt.Admitted, Placement: arch.Placement[Pending]{
-		Meta: Pending{Live: live, Opens: l.Opens, Due: hdl.False, Answer: a}, Length: only(accepted, c.Verdict.Length), Address: c.Verdict.Address,
-	}}), coverageCycles-standingCycles)
-	pending := &r.Placement.Meta
-	nacks = hdl.NewFlow(later[1].And(pending.Answer.Nack), pending.Answer).OutOf(m, "nack")
-
-	pending.Due, pending.Answer.RcvdBytes, pending.Answer.Coverage = told.Due, told.RcvdBytes, covered.Data
-	pending.Answer.Nack, pending.Answer.Code = hdl.False, hdl.Zero(8)
-	return hdl.NewFlow(covered.Valid, r).OutOf(m, "ruling"), nacks, closed
+type admitInputs struct {
+	ackBytes hdl.UInt
+	located  hdl.Flow[located] // each holds for four cycles
+	verdict  target.Verdict    // with it
+	stores   hdl.Flow[arch.Store]
+	credits  hdl.Flow[arch.Credit]
+	served   hdl.Bit
 }
 
-// The units of an ACK's byte count, and the least that a packet counts for toward the next ACK.
-const (
-	rcvdUnit       = 256
-	leastAckCredit = 1024
-)
-
-// A receipt is a packet that was accepted or must be answered.
-type receipt struct {
-	Index   hdl.UInt
-	Opens   hdl.Bit
-	Urgent  hdl.Bit `doc:"It gets an ACK in any case."`
-	Highest hdl.Bit `doc:"It has the highest PSN so far."`
-	AR      hdl.Bit
-	Bytes   hdl.UInt `doc:"Its nominal size, if it was accepted."`
+type admitOutputs struct {
+	rulings hdl.Flow[ruling]
+	nacks   hdl.Flow[responder.Nack]
+	closed  hdl.Flow[hdl.UInt]
 }
 
-// A tally is a PDC's counts.
-type tally struct {
-	Asked    hdl.Bit  `doc:"The highest PSN so far had ar."`
-	Unacked  hdl.UInt `doc:"Bytes since the last ACK."`
-	Received hdl.UInt `doc:"Bytes since the PDC opened, plus 255 to round up."`
+func admit(parent *hdl.Module, p arch.Params, outer admitInputs) admitOutputs {
+	m := parent.Child("admit", "pds_admit", "Decides each packet's fate, and what its answer will say. All tables work in step. A "+
+		"packet comes in cycle 0, its entries in cycle 2, and what they mean for it in cycle 3, when it is judged. Its fate updates them "+
+		"in cycles 4 and 5, in time for a packet that came in cycle 4. Its placement leaves in cycle 7.")
+	in, v := outer.located.Into(m, "located"), hdl.In(m, "verdict", outer.verdict)
+	l, pkt, after := in.Data, in.Data.Packet, pace(m, "packet", in.Valid, 7)
+	f := hdl.Wire(m, "fate", fateShape())
+
+	visits := hdl.NewFlow(in.Valid, hdl.Let(m, "visit", visit{Known: l.Known, Fresh: l.Fresh, Index: l.Index, Start: l.Start,
+		PSN: pkt.Envelope.PSN, Clears: pkt.Clears.And(pkt.Admitted), Clear: pkt.Clear}))
+	w := window(m, p, visits, f.Marks)
+	guaranteed, held := guarantees(m, p, visits, w.frontier, f.Stores)
+	watcher, seen := watch(m, p, visits, post{First: v.Summary.First, After: v.After, Endpoint: v.Endpoint}, w.frontier, f)
+	room, inboxAddress := inboxes(m, p, inboxInputs{stores: outer.stores.Into(m, "store"), credits: outer.credits.Into(m, "credit"),
+		parcels: hdl.NewFlow(in.Valid, parcel{Endpoint: v.Endpoint, Length: v.Length}), watcher: watcher, fate: f})
+	reach := use{Once: v.UseOnce, Permit: v.Permit, Life: l.Life, Before: v.Before}
+	hdl.Drive(f, judge(m, hdl.NewFlow(after[3], hdl.Capture(m, "plea", after[2], pleaOf(l, v))), findings{
+		Standing: w.standing, Guarantee: guaranteed, Sighting: seen, Vacancy: room, Spent: useOnce(m, p, visits, reach, f.Acts),
+		Slot: responseSlots(m, p, after[4].And(f.Owes), hdl.In(m, "served", outer.served)), News: gaps(m, p, visits, f)}))
+
+	c := hdl.Capture(m, "candidate", after[3], candidate{Verdict: v, Located: l, Watcher: watcher})
+	l, pkt, v = c.Located, c.Located.Packet, c.Verdict
+	opens := hdl.Let(m, "opens", l.Fresh.And(pkt.Admitted, pkt.Kind.Trimmed.Not()))
+	tallied := hdl.Let(m, "tallied", f.Marks.Or(f.Urgent, opens))
+	told := coalesce(m, p, hdl.In(m, "ack_bytes", outer.ackBytes), hdl.NewFlow(after[4].And(tallied), receipt{Index: l.Index, Opens: opens,
+		Marks: f.Marks, Urgent: f.Urgent, Highest: f.Marks.And(f.Highest), AR: pkt.AR, Bytes: only(f.Marks, pkt.Nominal)}))
+
+	from := responder.Sender{Known: l.Known, Index: l.Index, Envelope: pkt.Envelope}
+	gapFree := w.coverage.GapFree
+	writes := hdl.Let(m, "writes", f.Carries.Or(f.Acts.And(v.Action.Writes)))
+	pending := responder.Pending{
+		Live: tallied.Or(f.Acts, f.Echoes), Opens: opens, Action: only(f.Acts, v.Action),
+		Code:  hdl.Mux(f.Refused.And(v.Refused.Not()), hdl.Named("RcBadMkey", 6, wire.RCBadMKey), v.Code),
+		Tells: f.Tells, Watcher: c.Watcher, Endpoint: v.Endpoint, Life: l.Life,
+		Start: l.Start, Length: v.Length, Address: v.Address, Permit: v.Permit, Atomic: v.Atomic, Summary: v.Summary, From: from,
+		Ack: responder.Ack{Due: f.Echoes.Or(tallied.And(told.Due)), Probe: pkt.Kind.Probe, Bare: pkt.Kind.control().Or(pkt.Kind.Data),
+			Homeward: l.Homeward, Stores: f.Stores, Replays: f.Replays, Refused: f.Refused,
+			Snapshot: responder.Snapshot{Covered: hdl.Mux(held.Any.And(cells.Reached(gapFree, held.PSN)), held.PSN, gapFree), Holding: held.Any,
+				GapFree: gapFree, RcvdBytes: told.RcvdBytes, Sack: w.coverage.Sack}},
+	}
+	nack := hdl.Capture(m, "nack", after[6], f.Nack.Or(l.Nack.And(l.Unsure.Not().Or(f.InWindow))))
+	return admitOutputs{
+		rulings: hdl.NewFlow(after[7], ruling{Kept: pkt.Kept, Admitted: pkt.Admitted, Placement: placement{Meta: pending,
+			Skip: only(writes, pkt.Skip.Add(v.Skip)), Length: only(writes, v.Length), Address: hdl.Mux(f.Carries, inboxAddress, v.Address)}}).OutOf(m, "ruling"),
+		nacks: hdl.NewFlow(after[7].And(nack), responder.Nack{Code: hdl.Mux(f.Nack, f.Code, l.Code),
+			Payload: hdl.Mux(f.Early, gapFree, only(l.Restart, l.Start)), Probe: pkt.Kind.Probe, To: from}).OutOf(m, "nack"),
+		closed: hdl.NewFlow(after[4].And(f.Closes), l.Index).Stage(m, "closed").OutOf(m, "closed"),
+	}
 }
 
-// A notice says whether a receipt gets an ACK.
-type notice struct {
-	Due       hdl.Bit
-	RcvdBytes hdl.UInt
-}
-
-// coalesce gives each receipt's notice three cycles later.
-func coalesce(parent *hdl.Module, p arch.Params, ackBytes hdl.UInt, in hdl.Flow[receipt]) notice {
-	m := parent.Child("coalesce", "pds_coalesce", "Counts each PDC's bytes, and decides which packets get an ACK. "+
-		"A packet that asked for one may have overtaken others, so while it is the highest, each late arrival gets one too.")
-	ackBytes, in = hdl.In(m, "ack_bytes", ackBytes), in.Into(m, "receipt")
-	r, after := follow(m, "held", in, 2)
-	bits := ackBytes.Width()
-	credit := hdl.Capture(m, "credit", after[1], hdl.Max(r.Bytes, r.Bytes.Lit(leastAckCredit)))
-	fresh := tally{Asked: hdl.False, Unacked: hdl.Zero(bits), Received: hdl.Const(32, rcvdUnit-1)}
-	table := cells.NewTable(m, "tallies", fresh, p.PDCs, hdl.NewFlow(in.Valid, in.Data.Index))
-	old := hdl.Let(m, "old", hdl.Mux(r.Opens, fresh, table.State))
-
-	// The packet that opens a PDC is urgent, so the stale count that it finds does not matter.
-	unacked := hdl.Let(m, "unacked", table.State.Unacked.Extend(bits+1).Add(credit.Extend(bits+1)))
-	due := hdl.Let(m, "due", r.Urgent.Or(old.Asked.And(r.Highest.Not()), unacked.Ge(ackBytes.Extend(bits+1))))
-	next := table.Update(tally{Asked: hdl.Mux(r.Highest, r.AR, old.Asked), Unacked: only(due.Not(), unacked.Low(bits)),
-		Received: old.Received.Add(r.Bytes.Extend(32))})
-	return hdl.Out(m, "notice", hdl.Capture(m, "notice", after[2], notice{Due: due, RcvdBytes: next.Received.From(hdl.IndexBits(rcvdUnit))}))
+// responseSlots reports whether the send half has room for one more packet of read data.
+func responseSlots(parent *hdl.Module, p arch.Params, taken, served hdl.Bit) (free hdl.Bit) {
+	m := parent.Child("slots", "pds_response_slots", "Counts the packets of read data that the card owes its peers.")
+	taken, served = hdl.In(m, "taken", taken), hdl.In(m, "served", served)
+	owed := hdl.Reg(m, "owed", hdl.Zero(hdl.CountBits(p.ResponseSlots())))
+	owed.When(taken.Or(served), cells.Step(owed.Q, taken, served))
+	m.Assert(served.Not().Or(owed.Q.Any()), "a response slot was returned that had not been taken")
+	return hdl.Out(m, "free", owed.Q.Top().Not())
 }

@@ -1,9 +1,9 @@
 package receiver_test
 
 import (
-	"maps"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/uetnic/uetnic/hdlgen/internal/arch"
@@ -15,112 +15,15 @@ import (
 	"github.com/uetnic/uetnic/wire"
 )
 
-// What every rig's tables hold.
-const (
-	job           = 0xabcdef
-	pid           = 2
-	domain        = 3
-	key           = 0x1234_5678_9a01
-	regionAddress = 0x7fff_ffff_ffff_ff00
-	regionLength  = 1 << 40
-)
-
-var (
-	endpoint = abi.Endpoint{Valid: true, JobID: job, Domain: domain}
-	region   = abi.Region{Valid: true, RemoteWrite: true, Endpoint: pid, Key: key, Address: regionAddress, Length: regionLength}
-)
-
-// small has the least tables that the core allows.
+// small has four PDCs for peers, and four response slots.
 func small(width int) arch.Params {
 	p := arch.Default()
-	p.Width, p.PDCs, p.Regions, p.Endpoints, p.Domains = width, 4, 4, 4, 4
+	p.Width, p.PDCs, p.Regions, p.Endpoints, p.Domains, p.Trackers, p.WorkSlots = width, 8, 4, 4, 4, 4, 8
 	return p
 }
 
-// A packet is what the port hands to the receiver.
-type packet struct {
-	pds     any
-	ses     any // nil for none
-	payload int
-	cut     int // bytes missing at the end
-
-	host, domain                         int
-	entropy                              int
-	bad, trimmed, lastHop, marked, spilt bool // spilt: the receive buffer had no room
-}
-
-func (p packet) request() *wire.Request       { return p.pds.(*wire.Request) }
-func (p packet) write() *wire.StandardRequest { return p.ses.(*wire.StandardRequest) }
-
-// with changes a packet.
-func (p packet) with(changes ...func(*packet)) packet {
-	for _, change := range changes {
-		change(&p)
-	}
-	return p
-}
-
-func ar(p *packet)      { p.request().AR = true }
-func retx(p *packet)    { p.request().Retx = true }
-func badKey(p *packet)  { p.write().MatchBits ^= 1 << 20 }
-func marked(p *packet)  { p.marked = true }
-func spilt(p *packet)   { p.spilt = true }
-func trimmed(p *packet) { p.trimmed, p.ses, p.payload = true, nil, 0 }
-
-func sized(bytes int) func(*packet) {
-	return func(p *packet) { p.payload, p.write().RequestLength = bytes, uint32(bytes) }
-}
-
-// clearing makes a request say that the first n PSNs of its flow are cleared.
-func (f flow) clearing(n int) func(*packet) {
-	return func(p *packet) { p.request().ClearPSNOffset = int16(f.psn(n-1) - p.request().PSN) }
-}
-
-func ipOf(host int) []byte  { return []byte{10, 0, byte(host >> 8), byte(host)} }
-func macOf(host int) []byte { return []byte{2, 0, 0, 0, byte(host >> 8), byte(host)} }
-
-// A flow is an initiator's PDC.
-type flow struct {
-	host, domain  int
-	local, remote uint16 // with no remote number, packets have SYN
-	start         uint32
-}
-
-func (f flow) psn(n int) uint32 { return f.start + uint32(n) }
-
-// write is the flow's n-th packet: a message of 8 bytes, at an offset of 8n.
-func (f flow) write(n int, changes ...func(*packet)) packet {
-	return packet{host: f.host, domain: f.domain, entropy: 0xc000 + n&0x3fff, payload: 8,
-		pds: &wire.Request{Type: wire.TypeRUDReq, NextHdr: wire.NextStandardRequest, Syn: f.remote == 0, PSN: f.psn(n),
-			ClearPSNOffset: int16(max(-n-1, -30000)), SPDCID: f.local, DPDCID: f.remote, PSNOffset: uint16(n & 0xfff)},
-		ses: &wire.StandardRequest{Opcode: wire.OpWrite, Rel: true, SOM: true, EOM: true, MessageID: uint16(n), JobID: job,
-			PIDOnFEP: pid, MatchBits: key, BufferOffset: 8 * uint64(uint32(n)), RequestLength: 8},
-	}.with(changes...)
-}
-
-func (f flow) control(kind wire.CtlType, opaque uint16, payload uint32) packet {
-	return packet{host: f.host, domain: f.domain, pds: &wire.Control{Type: wire.TypeControl, CtlType: kind, Syn: f.remote == 0,
-		ProbeOpaque: opaque, SPDCID: f.local, DPDCID: f.remote, Payload: payload}}
-}
-
-func (f flow) probe() packet      { return f.control(wire.CtlProbe, 0xbeef, 0) }
-func (f flow) clear(n int) packet { return f.control(wire.CtlClearCommand, 0, f.psn(n-1)) }
-
-// A placement is a write to host memory; the zero one is a discard.
-type placement struct {
-	address uint64
-	length  int
-}
-
-func placementOf(n int) placement { return placement{regionAddress + 8*uint64(n), 8} }
-
-// An answer is an ACK with its response, or a NACK.
-type answer struct {
-	host, domain, entropy int
-	ack                   wire.AckCC
-	response              wire.Response
-	nack                  wire.Nack
-}
+// ownPDCs is how many PDCs, the highest, belong to the card's own sender.
+const ownPDCs = 4
 
 // timed is something for a later cycle.
 type timed struct {
@@ -128,45 +31,44 @@ type timed struct {
 	item  hdltest.Values
 }
 
-// A rig is the receiver with models of the port, the receive buffer, DMA and the pool of PDCs.
+// A rig is the receiver with models of the port, the receive buffer and the pool of PDCs.
 type rig struct {
 	*hdltest.Bench
 	t        *testing.T
 	p        arch.Params
 	settings abi.Settings
+	jitter   bool // random gaps between beats, and delays of arrivals
 
-	jitter   bool   // random gaps between beats, and delays of arrivals
-	dmaTime  int    // cycles from a placement to its status
-	holdDMA  bool   // no status comes
-	failAt   uint64 // a write to this address fails
-	timeSkew uint64
+	rulings []ruling
+	nacks   []nack
+	counts  map[string]*int
 
-	placements []placement
-	answers    []answer
-	counts     map[string]*int
-
-	stores, beats, kept, arrivals, placed, free *hdltest.Source
-	placementSink, answerSink, replies          *hdltest.Sink
-	beatsDue, keptDue, arrivalsDue, placedDue   []timed
-	lastBeat, lastArrival                       int
+	stores, beats, kept, arrivals, free    *hdltest.Source
+	credits, homings, expectations, served *hdltest.Source
+	placements, replies                    *hdltest.Sink
+	beatsDue, keptDue, arrivalsDue         []timed
+	lastBeat, lastArrival                  int
 }
 
 func generate(p arch.Params) func(*hdl.Module) {
 	return func(m *hdl.Module) {
 		out := receiver.New(m, p, receiver.Inputs{
-			Settings:  arch.ParseSettings(m, "settings", hdl.Input(m, "settings", hdl.Bits(8*hdl.SizeOf[abi.Settings]()))),
-			Stores:    hdl.InputFlow(m, "store", arch.StoreShape()),
-			Packets:   arch.Inbound{Beats: hdl.InputFlow(m, "beat", p.BeatShape()), Arrivals: hdl.InputFlow(m, "arrival", p.ArrivalShape())},
-			Kept:      hdl.InputFlow(m, "kept", hdl.Bit{}),
-			Placed:    hdl.InputStream(m, "placed", arch.Placed[receiver.Pending]{Meta: receiver.PendingShape(p)}),
-			FreePDCs:  hdl.InputStream(m, "free", arch.Index(p.PDCs)),
-			WorkWaits: hdl.False,
-			Now:       hdl.Input(m, "now", hdl.Bits(arch.TimeBits)),
+			Now:          hdl.Input(m, "now", hdl.Bits(arch.TimeBits)),
+			Settings:     arch.ParseSettings(m, "settings", hdl.Input(m, "settings", hdl.Bits(8*hdl.SizeOf[abi.Settings]()))),
+			Stores:       hdl.InputFlow(m, "store", arch.StoreShape()),
+			Packets:      arch.Inbound{Beats: hdl.InputFlow(m, "beat", p.BeatShape()), Arrivals: hdl.InputFlow(m, "arrival", p.ArrivalShape())},
+			Kept:         hdl.InputFlow(m, "kept", hdl.Bit{}),
+			FreePDCs:     hdl.InputStream(m, "free", arch.Index(p.PDCs)),
+			Credits:      hdl.InputFlow(m, "credit", p.CreditShape()),
+			Homings:      hdl.InputFlow(m, "homing", p.HomingShape()),
+			Expectations: hdl.InputFlow(m, "expectation", p.ExpectationShape()),
+			Served:       hdl.InputFlow(m, "served", hdl.Bit{}).Valid,
 		})
 		hdl.OutputStream(m, "placement", out.Placements)
-		hdl.OutputStream(m, "answer", out.Answers)
-		hdl.OutputFlow(m, "freed", out.FreedPDCs)
+		hdl.OutputFlow(m, "nack", out.Nacks)
+		hdl.OutputFlow(m, "ended", out.Ended)
 		hdl.OutputFlow(m, "reply", out.Replies)
+		hdl.Output(m, "peer_waits", out.PeerWaits)
 	}
 }
 
@@ -174,22 +76,21 @@ func newRig(t *testing.T, p arch.Params, protection abi.Protection) *rig {
 	t.Helper()
 	b := hdltest.New(t, generate(p))
 	r := &rig{Bench: b, t: t, p: p, settings: abi.DefaultSettings(), counts: map[string]*int{},
-		stores: b.Source("store"), beats: b.Source("beat"), kept: b.Source("kept"), arrivals: b.Source("arrival"),
-		placed: b.Source("placed"), free: b.Source("free"),
-		placementSink: b.Sink("placement"), answerSink: b.Sink("answer"), replies: b.Sink("reply")}
-	counters := abi.Counters()
-	first := slices.IndexFunc(counters, func(c abi.Counter) bool { return c.Name == "pdcs_accepted" })
-	last := slices.IndexFunc(counters, func(c abi.Counter) bool { return c.Name == "answers_dropped" })
-	for _, c := range counters[first : last+1] {
-		r.counts[c.Name] = b.Count(c.Name)
+		stores: b.Source("store"), beats: b.Source("beat"), kept: b.Source("kept"), arrivals: b.Source("arrival"), free: b.Source("free"),
+		credits: b.Source("credit"), homings: b.Source("homing"), expectations: b.Source("expectation"), served: b.Source("served"),
+		placements: b.Sink("placement"), replies: b.Sink("reply")}
+	for _, name := range strings.Fields(`pdcs_accepted pdcs_released pdcs_expired requests_received requests_refused rx_duplicates rx_out_of_window
+		rx_trimmed rx_no_buffer rx_bad_pdc rx_unsupported rx_out_of_order rx_inbox_full rx_no_response_room rx_stray_responses`) {
+		r.counts[name] = b.Count(name)
 	}
-	r.placementSink.OnItem, r.answerSink.OnItem = r.place, r.hear
+	r.placements.OnItem = func(v hdltest.Values) { r.rulings = append(r.rulings, r.rulingOf(v)) }
+	b.Sink("nack").OnItem = func(v hdltest.Values) { r.nacks = append(r.nacks, r.nackOf(v)) }
 	b.Each(r.cycle)
-	r.free.Gap = 2
-	for i := range p.PDCs {
+	r.free.Gap, r.credits.Gap = 2, 2
+	for i := range p.PDCs - ownPDCs {
 		r.free.Send(hdltest.Values{"": i})
 	}
-	r.settings.Protection = protection
+	r.settings.Protection, r.settings.MTU = protection, 0
 	r.enable()
 	return r
 }
@@ -200,26 +101,52 @@ func (r *rig) enable() {
 		r.Set("settings", hdltest.Values{"": r.encode(&r.settings)})
 		r.Step(2)
 	}
-	r.store(abi.TableEndpoint, pid, &endpoint)
-	r.store(abi.TableRegion, key%r.p.Regions, &region)
+	r.openEndpoint(pid, 2)
+	r.openEndpoint(otherPID, 2)
+	r.register(key, pid)
+	r.register(otherKey, otherPID)
+	r.register(onceKey, pid)
+}
+
+// openEndpoint gives an endpoint an inbox of 2^eventsLog2 events and 256 units.
+func (r *rig) openEndpoint(index int, eventsLog2 uint8) {
+	r.store(abi.TableEndpoint, index, &abi.Endpoint{Valid: true, JobID: job, Domain: domain, Replayable: true,
+		EventsLog2: eventsLog2, UnitsLog2: 8, Payloads: payloadsOf(index)})
+}
+
+func (r *rig) register(key uint64, endpoint uint16) {
+	r.store(abi.TableRegion, int(key%uint64(r.p.Regions)), &abi.Region{Valid: true, RemoteWrite: true, RemoteRead: true, Endpoint: endpoint,
+		Key: key &^ abi.KeyIdempotent, Idempotent: key != onceKey, UseOnce: key == onceKey, Address: regionAddress, Length: 1 << 40})
+}
+
+func (r *rig) credit(endpoint, events, units int) {
+	r.credits.Send(hdltest.Values{"endpoint": endpoint, "events": uint16(events), "units": uint16(units)})
+}
+
+func homingOf(f flow, open bool) hdltest.Values {
+	return hdltest.Values{"pdc": f.remote - 1, "open": open, "mode": f.mode, "ip": ipOf(f.host), "domain": f.domain, "start": f.start}
+}
+
+// home makes the card's own n-th PDC one to the flow's host, with a read open, and returns the flow of its data.
+func (r *rig) home(f flow, n int) flow {
+	f.remote = uint16(r.p.PDCs - n)
+	r.homings.Send(homingOf(f, true))
+	r.expectations.Send(hdltest.Values{"slot": (f.remote - 1) % 8, "open": true, "pdc": f.remote - 1, "length": readLength, "address": readAddress})
+	r.Step(2)
+	return f
 }
 
 func (r *rig) encode(records ...any) (bytes []byte) {
 	for _, record := range records {
 		if record != nil {
 			part := make([]byte, layout.OfValue(record).Bytes)
-			r.must(layout.Encode(part, record))
+			if err := layout.Encode(part, record); err != nil {
+				r.t.Fatal(err)
+			}
 			bytes = append(bytes, part...)
 		}
 	}
 	return bytes
-}
-
-func (r *rig) must(err error) {
-	r.t.Helper()
-	if err != nil {
-		r.t.Fatal(err)
-	}
 }
 
 func (r *rig) store(table abi.Table, index int, entry any) {
@@ -228,7 +155,7 @@ func (r *rig) store(table abi.Table, index int, entry any) {
 }
 
 func (r *rig) cycle() {
-	r.Set("now", hdltest.Values{"": uint64(r.Cycle) + r.timeSkew})
+	r.Set("now", hdltest.Values{"": r.Cycle})
 	release := func(due *[]timed, to *hdltest.Source) {
 		if len(*due) > 0 && (*due)[0].cycle <= r.Cycle {
 			to.Send((*due)[0].item)
@@ -238,19 +165,21 @@ func (r *rig) cycle() {
 	release(&r.beatsDue, r.beats)
 	release(&r.keptDue, r.kept)
 	release(&r.arrivalsDue, r.arrivals)
-	if !r.holdDMA {
-		release(&r.placedDue, r.placed)
-	}
 }
 
-// send schedules packets as close together as the port may give them.
+// send schedules packets as close together as the port may give them. The receiver reads no payload but an
+// atomic's, so the beats of others are left out, and large packets too come back to back.
 func (r *rig) send(packets ...packet) {
 	for _, p := range packets {
-		bytes := append(r.encode(p.pds, p.ses), make([]byte, p.payload)...)
-		beats := slices.Collect(slices.Chunk(bytes[:len(bytes)-p.cut], r.p.BeatBytes()))
+		bytes := r.encode(p.pds, p.ses, p.extension)
+		length := len(bytes) + p.payload - p.cut
+		if p.extension != nil {
+			bytes = append(bytes, make([]byte, p.payload)...)
+		}
+		beats := slices.Collect(slices.Chunk(bytes[:min(len(bytes), length)], r.p.BeatBytes()))
 		at := max(r.Cycle, r.lastBeat+max(0, arch.PacketCycles-len(beats)))
 		for i, beat := range beats {
-			if at++; r.jitter && r.Rand.IntN(8) == 0 {
+			if at++; r.jitter && r.Rand.IntN(16) == 0 {
 				at += r.Rand.IntN(3)
 			}
 			r.beatsDue = append(r.beatsDue, timed{at, hdltest.Values{"data": beat, "last": i == len(beats)-1}})
@@ -262,87 +191,67 @@ func (r *rig) send(packets ...packet) {
 		r.keptDue = append(r.keptDue, timed{at + 1, hdltest.Values{"": !p.spilt}})
 		r.arrivalsDue = append(r.arrivalsDue, timed{r.lastArrival, hdltest.Values{"good": !p.bad, "trimmed": p.trimmed,
 			"trimmed_last_hop": p.lastHop, "marked": p.marked, "from.mac": macOf(p.host), "from.ip": ipOf(p.host),
-			"from.domain": p.domain, "entropy": p.entropy, "length": len(bytes) - p.cut}})
+			"from.domain": p.domain, "entropy": p.entropy, "length": length}})
 	}
-}
-
-func (r *rig) place(v hdltest.Values) {
-	var p placement
-	if v.Bool("length") {
-		p = placement{v.Uint("address"), v.Int("length")}
-	}
-	r.placements = append(r.placements, p)
-	status := maps.Clone(v)
-	delete(status, "length")
-	delete(status, "address")
-	status["failed"] = p.length > 0 && p.address == r.failAt
-	r.placedDue = append(r.placedDue, timed{r.Cycle + r.dmaTime, status})
-}
-
-func (r *rig) hear(v hdltest.Values) {
-	ip := v.Bytes("departure.to.ip")
-	a := answer{host: int(ip[2])<<8 | int(ip[3]), domain: v.Int("departure.to.domain"), entropy: v.Int("departure.entropy")}
-	if !slices.Equal(v.Bytes("departure.to.mac")[:6], macOf(a.host)) || !v.Bool("departure.control") || v.Bool("departure.resend") {
-		r.t.Errorf("an answer departs as %v", v)
-	}
-	bytes := v.Bytes("bytes")[:v.Int("departure.length")]
-	switch len(bytes) {
-	case 16:
-		r.must(layout.Decode(bytes, &a.nack))
-	case 32:
-		r.must(layout.Decode(bytes, &a.ack))
-	default:
-		r.must(layout.Decode(bytes, &a.ack))
-		r.must(layout.Decode(bytes[32:], &a.response))
-	}
-	r.answers = append(r.answers, a)
 }
 
 // run sends packets, waits until the receiver has been idle for a while, and returns what it did since the last run.
-func (r *rig) run(packets ...packet) (placements []placement, answers []answer) {
+func (r *rig) run(packets ...packet) (rulings []ruling, nacks []nack) {
 	r.t.Helper()
 	r.send(packets...)
 	quiet := 0
 	r.Until(1<<20, "the receiver to fall idle", func() bool {
-		if quiet++; len(r.arrivalsDue) > 0 || len(r.placedDue) > 0 && !r.holdDMA || r.placed.Waiting() > 0 || r.Get("busy").Bool("") {
+		if quiet++; len(r.arrivalsDue)+r.credits.Waiting()+r.served.Waiting() > 0 || r.Get("busy").Bool("") {
 			quiet = 0
 		}
 		return quiet > 10
 	})
-	placements, answers, r.placements, r.answers = r.placements, r.answers, nil, nil
-	return placements, answers
+	rulings, nacks, r.rulings, r.nacks = r.rulings, r.nacks, nil, nil
+	return rulings, nacks
 }
 
-// ask sends a packet that must get one answer and that placement.
-func (r *rig) ask(p packet, want placement) answer {
+// one sends a packet that must get no NACK.
+func (r *rig) one(p packet) ruling {
 	r.t.Helper()
-	placements, answers := r.run(p)
-	if len(answers) != 1 || !p.spilt && !slices.Equal(placements, []placement{want}) || p.spilt && len(placements) > 0 {
-		r.t.Fatalf("got the placements %x and answers %+v; want %x and one answer", placements, answers, want)
+	rulings, nacks := r.run(p)
+	if len(rulings) != 1 || len(nacks) > 0 {
+		r.t.Fatalf("got the rulings %+v and NACKs %+v; want one ruling", rulings, nacks)
 	}
-	return answers[0]
+	return rulings[0]
+}
+
+// ask sends a packet that must get that placement and an ACK.
+func (r *rig) ask(p packet, want placement) ruling {
+	r.t.Helper()
+	got := r.one(p)
+	if got.placement != want || !got.ack.due {
+		r.t.Fatalf("got %+v; want %+v and an ACK", got, want)
+	}
+	return got
 }
 
 // ignore sends a packet that must be discarded without an answer.
 func (r *rig) ignore(p packet) {
 	r.t.Helper()
-	if placements, answers := r.run(p); len(answers) > 0 || !slices.Equal(placements, []placement{{}}) {
-		r.t.Errorf("got the placements %x and answers %+v; want one discard", placements, answers)
-	}
+	r.equal("the ruling on a packet to ignore", r.one(p), ruling{})
 }
 
-// nack sends a request that must be discarded with that NACK, and returns the NACK's payload.
-func (r *rig) nack(p packet, code wire.NackCode, spdcid uint16) uint32 {
+// nack sends a packet that must be discarded with that NACK from the PDC of that number, and returns the NACK's payload.
+func (r *rig) nack(p packet, code wire.NackCode, pdc uint16) uint32 {
 	r.t.Helper()
-	got, request := r.ask(p, placement{}), p.request()
-	want := wire.Nack{Type: wire.TypeNack, M: p.marked, Retx: request.Retx, NackCode: code, NackPSN: request.PSN,
-		SPDCID: spdcid, DPDCID: request.SPDCID}
-	if code == wire.NackNewStartPSN {
-		want.Payload = got.nack.Payload
+	rulings, nacks := r.run(p)
+	if len(nacks) != 1 || slices.ContainsFunc(rulings, func(g ruling) bool { return g.length > 0 || g.action != "" || g.told > 0 || g.ack != ack{} }) {
+		r.t.Fatalf("got the rulings %+v and NACKs %+v; want only %v", rulings, nacks, code)
 	}
-	r.equal("the NACK", got.nack, want)
-	r.equal("its host and entropy", [2]int{got.host, got.entropy}, [2]int{p.host, p.entropy})
-	return got.nack.Payload
+	want := nack{code: code, to: r.envelopeOf(p, pdc)}
+	if control, ok := p.pds.(*wire.Control); ok {
+		want.probe = control.CtlType == wire.CtlProbe
+	}
+	if code == wire.NackNewStartPSN || code == wire.NackRODOOO {
+		want.payload = nacks[0].payload
+	}
+	r.equal("the NACK", nacks[0], want)
+	return want.payload
 }
 
 // open opens a PDC with the flow's packet 0.
@@ -351,23 +260,21 @@ func (r *rig) open(f flow) flow {
 	if r.settings.Protection == abi.ProtectTSS {
 		f.start = r.nack(f.write(0), wire.NackNewStartPSN, 0)
 	}
-	f.remote = r.ask(f.write(0), placementOf(0)).ack.SPDCID
+	f.remote = r.ask(f.write(0), placementOf(0)).to.pdc
 	return f
 }
 
 // covers checks that a probe finds the flow's first n packets acknowledged, and no more.
 func (r *rig) covers(f flow, n int) {
 	r.t.Helper()
-	r.equal("packets under CACK_PSN", int(r.ask(f.probe(), placement{}).ack.CackPSN+1-f.start), n)
+	r.equal("packets under CACK_PSN", int(r.ask(f.probe(), placement{}).ack.covered-f.start), n)
 }
 
-// counted checks all the counters but those of answers sent, and clears them.
+// counted checks all the counters, and clears them.
 func (r *rig) counted(want map[string]int) {
 	r.t.Helper()
 	for name, n := range r.counts {
-		if _, asked := want[name]; asked || name != "acks_sent" && name != "nacks_sent" {
-			r.equal(name, *n, want[name])
-		}
+		r.equal(name, *n, want[name])
 		*n = 0
 	}
 }

@@ -2,113 +2,182 @@ package receiver
 
 import (
 	"github.com/uetnic/uetnic/hdlgen/internal/arch"
+	"github.com/uetnic/uetnic/hdlgen/internal/cells"
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
-	"github.com/uetnic/uetnic/hdlgen/internal/ses"
+	"github.com/uetnic/uetnic/hdlgen/internal/pds/responder"
+	"github.com/uetnic/uetnic/hdlgen/internal/ses/target"
+	"github.com/uetnic/uetnic/hw/abi"
 	"github.com/uetnic/uetnic/wire"
 )
 
-// An envelope is the part of a packet that its answer needs.
-type envelope struct {
-	From         arch.Peer `doc:"Without TSS, the domain is 0."`
-	Entropy      hdl.UInt
-	PeerPDC      hdl.UInt `doc:"The packet's spdcid."`
-	Marked, Retx hdl.Bit
-	Arrived      hdl.UInt `doc:"The low bits of the time."`
-	PSN          hdl.UInt `doc:"Of a probe: its tag."`
-}
-
 // A kind has at most one bit set. With none, the packet is only to be discarded.
 type kind struct {
-	Request hdl.Bit `doc:"A whole RUD request."`
-	Trimmed hdl.Bit `doc:"A trimmed RUD request."`
-	Ordered hdl.Bit `doc:"A ROD request."`
+	Request hdl.Bit `doc:"A whole RUD or ROD request, but not read data."`
+	Data    hdl.Bit `doc:"Whole read data, in any mode."`
+	Loose   hdl.Bit `doc:"A whole RUDI or UUD request."`
+	Trimmed hdl.Bit `doc:"A trimmed RUD, ROD or RUDI request."`
 	Probe   hdl.Bit
 	Clear   hdl.Bit `doc:"A Clear command."`
 	Close   hdl.Bit `doc:"A Close command."`
 }
+
+func (k kind) control() hdl.Bit { return k.Probe.Or(k.Clear, k.Close) }
 
 // A packet is what PDS needs of any arrival.
 type packet struct {
 	Kind     kind
 	Kept     hdl.Bit `doc:"It is in the receive buffer, so it needs a placement."`
 	Admitted hdl.Bit `doc:"It is kept, and its placement has room. If not, it must change nothing."`
+	Sealed   hdl.Bit `doc:"The card is under TSS."`
 	LastHop  hdl.Bit
 	AR, Syn  hdl.Bit
-	Target   hdl.UInt `doc:"The dpdcid, without SYN."`
+	Returns  hdl.Bit `doc:"It is read data, whole or trimmed. Its SYN counts as clear, and as naming no PDC."`
+	Names    hdl.Bit `doc:"It has no SYN, and its dpdcid or pkt_id names this index."`
+	Index    hdl.UInt
 	Offset   hdl.UInt `doc:"From the start PSN, with SYN."`
-	Clears   hdl.Bit  `doc:"It carries a CLEAR_PSN."`
-	Cleared  hdl.UInt `doc:"CLEAR_PSN + 1."`
+	Clears   hdl.Bit  `doc:"It carries this CLEAR_PSN."`
+	Clear    hdl.UInt
+	Skip     hdl.UInt `doc:"The bytes of its PDS header."`
 	Nominal  hdl.UInt `doc:"The bytes that it counts for."`
-	Envelope envelope
+	Envelope responder.Envelope
 }
 
-// classified is where headers go. Packets and requests are combinational, and replies a cycle later.
+func (p packet) in(mode abi.Mode) hdl.Bit { return p.Envelope.Mode.Is(int(mode)) }
+
+// classified is where headers go, a cycle later. Each item holds until the next.
 type classified struct {
 	packets  hdl.Flow[packet]
-	requests hdl.Flow[ses.TargetRequest]
+	semantic hdl.Flow[target.Packet]
 	replies  hdl.Flow[arch.Reply]
 }
 
-func pdsType(name string, t wire.PDSType) hdl.UInt    { return hdl.Named("PdsType"+name, 5, t) }
-func nextHeader(name string, h wire.NextHdr) hdl.UInt { return hdl.Named("PdsNext"+name, 4, h) }
+// An outline is a packet's first bytes and its length.
+type outline struct {
+	prologue hdl.Record
+	length   hdl.UInt
+}
 
-func classify(parent *hdl.Module, settings arch.Settings, now hdl.UInt, room hdl.Bit, in hdl.Flow[header]) classified {
-	m := parent.Child("classify", "pds_classify", "Reads the PDS header. ACKs and NACKs go to the sender at once. "+
+func (o outline) is(name string, t wire.PDSType) hdl.Bit {
+	return o.prologue.Get("Type").Eq(hdl.Named("PdsType"+name, 5, t))
+}
+
+func (o outline) next(name string, h wire.NextHdr) hdl.Bit {
+	return o.prologue.Get("NextHdr").Eq(hdl.Named("PdsNext"+name, 4, h))
+}
+
+func (o outline) holds(bytes int) hdl.Bit { return o.length.Ge(o.length.Lit(bytes)) }
+
+// hasRequest reports whether a whole SES request follows a PDS header of so many bytes; the next two do likewise.
+func (o outline) hasRequest(pds int) hdl.Bit {
+	return o.next("SmallRequest", wire.NextSmallRequest).And(o.holds(pds+hdl.SizeOf[wire.SmallRequest]())).Or(
+		o.next("MediumRequest", wire.NextMediumRequest).And(o.holds(pds+hdl.SizeOf[wire.MediumRequest]())),
+		o.next("StandardRequest", wire.NextStandardRequest).And(o.holds(pds+hdl.SizeOf[wire.StandardRequest]())))
+}
+
+func (o outline) hasResponse(pds int) hdl.Bit {
+	return o.next("Response", wire.NextResponse).And(o.holds(pds + hdl.SizeOf[wire.Response]()))
+}
+
+func (o outline) hasData(pds int) hdl.Bit {
+	return o.nextData().And(o.holds(pds + hdl.SizeOf[wire.ResponseWithData]())).Or(
+		o.nextSmallData().And(o.holds(pds + hdl.SizeOf[wire.SmallResponseWithData]())))
+}
+
+func (o outline) nextData() hdl.Bit { return o.next("ResponseWithData", wire.NextResponseWithData) }
+
+func (o outline) nextSmallData() hdl.Bit {
+	return o.next("SmallResponseWithData", wire.NextSmallResponseWithData)
+}
+
+func classify(parent *hdl.Module, p arch.Params, settings arch.Settings, now hdl.UInt, room hdl.Bit, in hdl.Flow[header]) classified {
+	m := parent.Child("classify", "pds_classify", "Reads the PDS header. Answers go to the sender at once. "+
 		"Every packet also goes on down the pipeline, if only to be discarded from the receive buffer in its turn.")
 	settings, now, room, in = hdl.In(m, "settings", settings), hdl.In(m, "now", now), hdl.In(m, "room", room), in.Into(m, "header")
 	arrival, bytes := in.Data.Arrival, in.Data.Bytes
 	request, control := hdl.Parse[wire.Request](m, "req", bytes), hdl.Parse[wire.Control](m, "ctl", bytes)
-	is := request.Get("Type").Eq
-	holds := func(n int) hdl.Bit { return arrival.Length.Ge(arrival.Length.Lit(n)) }
+	id := hdl.Parse[wire.RUDI](m, "rudi", bytes).Get("PktID")
+	o := outline{request, arrival.Length}
+	requestBytes, rudiBytes, uudBytes := hdl.SizeOf[wire.Request](), hdl.SizeOf[wire.RUDI](), hdl.SizeOf[wire.UUD]()
 
 	whole := hdl.Let(m, "whole", arrival.Good.And(arrival.Trimmed.Not()))
 	trimmed := hdl.Let(m, "trimmed", arrival.Good.And(arrival.Trimmed))
 	named := hdl.Let(m.Note("PDC number 0 is reserved."), "named", request.Get("SPDCID").Any())
-	rud := hdl.Let(m, "rud", named.And(is(pdsType("RudReq", wire.TypeRUDReq))))
-	isControl := hdl.Let(m, "is_control", is(pdsType("Control", wire.TypeControl)))
-	command := hdl.Let(m, "command", whole.And(named, isControl, holds(hdl.SizeOf[wire.Control]())))
+	rod, uud := hdl.Let(m, "is_rod", o.is("RodReq", wire.TypeRODReq)), hdl.Let(m, "is_uud", o.is("UudReq", wire.TypeUUDReq))
+	rudiRequest, rudiResponse := o.is("RudiReq", wire.TypeRUDIReq), o.is("RudiResp", wire.TypeRUDIResp)
+	rudi := hdl.Let(m, "is_rudi", rudiRequest.Or(rudiResponse))
+	reliable := hdl.Let(m, "reliable", named.And(rod.Or(o.is("RudReq", wire.TypeRUDReq))))
+	isControl := hdl.Let(m, "is_control", o.is("Control", wire.TypeControl))
+	command := func(name string, c wire.CtlType) hdl.Bit {
+		return whole.And(named, isControl, o.holds(hdl.SizeOf[wire.Control]()), control.Get("CtlType").Eq(hdl.Named("PdsCtl"+name, 4, c)))
+	}
+	syn := request.Flag("Syn")
 	k := hdl.Let(m, "kind", kind{
-		Request: whole.And(rud, request.Get("NextHdr").Eq(nextHeader("StandardRequest", wire.NextStandardRequest)), holds(arch.RequestBytes)),
-		Trimmed: trimmed.And(rud),
-		Ordered: whole.And(named, is(pdsType("RodReq", wire.TypeRODReq)), holds(hdl.SizeOf[wire.Request]())),
-		Probe:   command.And(control.Get("CtlType").Eq(hdl.Named("PdsCtlProbe", 4, wire.CtlProbe))),
-		Clear:   command.And(control.Get("CtlType").Eq(hdl.Named("PdsCtlClearCommand", 4, wire.CtlClearCommand))),
-		Close:   command.And(request.Flag("Syn").Not(), control.Get("CtlType").Eq(hdl.Named("PdsCtlCloseCommand", 4, wire.CtlCloseCommand))),
+		Request: whole.And(reliable, o.hasRequest(requestBytes)),
+		Data:    whole.And(reliable.And(o.hasData(requestBytes)).Or(rudiResponse.And(o.nextData(), o.hasData(rudiBytes)))),
+		Loose:   whole.And(rudiRequest.And(o.hasRequest(rudiBytes)).Or(uud.And(o.hasRequest(uudBytes)))),
+		Trimmed: trimmed.And(reliable.Or(rudiRequest)),
+		Probe:   command("Probe", wire.CtlProbe),
+		Clear:   command("ClearCommand", wire.CtlClearCommand),
+		Close:   command("CloseCommand", wire.CtlCloseCommand).And(syn.Not()),
 	})
-	reply := hdl.Let(m, "is_reply", whole.And(isReply(request, holds)))
+	semantic := hdl.Let(m, "is_semantic", k.Request.Or(k.Data, k.Loose))
+	reply := hdl.Let(m, "is_reply", whole.And(isReply(m, o, bytes)))
 	arch.Count(m, "rx_trimmed", in.Valid.And(trimmed))
-	arch.Count(m, "rx_unsupported", in.Valid.And(whole, k.Request.Or(k.Probe, k.Clear, k.Close, reply).Not()))
+	arch.Count(m, "rx_unsupported", in.Valid.And(whole, semantic.Or(k.control(), reply).Not()))
 
 	from := arrival.From
 	from.Domain = only(settings.Secure(), from.Domain)
 	from = hdl.Let(m, "peer", from)
+	hasPDC := hdl.Let(m, "has_pdc", rudi.Or(uud).Not())
+	returns := hdl.Let(m, "returns", isControl.Not().And(o.nextData().Or(o.nextSmallData())))
+	byNumber, numbered := p.PDCIndex(request.Get("DPDCID"))
+	byID, identified := p.PacketPDC(id)
+	index := hdl.Let(m, "index", hdl.Mux(rudi, byID, byNumber))
+	modeOf := func(mode abi.Mode) hdl.UInt { return hdl.Const(2, mode) }
+	mode := hdl.Let(m, "mode", hdl.If(rudi, modeOf(abi.ModeRUDI)).ElseIf(uud, modeOf(abi.ModeUUD)).ElseIf(rod, modeOf(abi.ModeROD)).Else(modeOf(abi.ModeRUD)))
+	byHeader := func(of func(bytes int) hdl.UInt) hdl.UInt {
+		return hdl.If(rudi, of(rudiBytes)).ElseIf(uud, of(uudBytes)).Else(of(requestBytes))
+	}
 	psn, back := request.Get("PSN"), request.Get("ClearPSNOffset")
 	return classified{
-		packets: hdl.NewFlow(in.Valid, packet{
-			Kind: k, Kept: in.Data.Kept, Admitted: in.Data.Kept.And(room), LastHop: arrival.TrimmedLastHop,
-			AR: request.Flag("AR"), Syn: request.Flag("Syn"), Target: request.Get("DPDCID"), Offset: request.Get("PSNOffset"),
+		packets: cells.Stage(m, "packet", hdl.NewFlow(in.Valid, packet{
+			Kind: k, Kept: in.Data.Kept, Admitted: in.Data.Kept.And(room), Sealed: settings.Secure(), LastHop: arrival.TrimmedLastHop,
+			AR: request.Flag("AR"), Syn: syn.And(hasPDC, returns.Not()), Returns: returns,
+			Names: hdl.Mux(hasPDC, syn.Not().And(numbered), rudiResponse.And(identified)), Index: index, Offset: request.Get("PSNOffset"),
 			Clears:  k.Clear.Or(k.Request.And(back.Top())),
-			Cleared: hdl.Mux(isControl, control.Get("Payload"), psn.Add(back.SignExtend(32))).Plus(1),
+			Clear:   hdl.Mux(isControl, control.Get("Payload"), psn.Add(back.SignExtend(32))),
+			Skip:    byHeader(func(n int) hdl.UInt { return hdl.Const(arch.HeaderBits, n) }),
 			Nominal: settings.NominalBytes(arrival.Length),
-			Envelope: envelope{From: from, Entropy: arrival.Entropy, PeerPDC: request.Get("SPDCID"), Marked: arrival.Marked,
-				Retx: request.Flag("Retx"), Arrived: now, PSN: hdl.Mux(k.Probe, control.Get("ProbeOpaque").Extend(32), psn)},
-		}).OutOf(m, "packet"),
-		requests: hdl.NewFlow(in.Valid.And(k.Request), ses.TargetRequest{Secure: settings.Secure(), Domain: from.Domain, MTU: settings.MTU,
-			Payload: arrival.Length.Plus(-arch.RequestBytes), Header: bytes.From(8 * hdl.SizeOf[wire.Request]()),
-		}).OutOf(m, "request"),
+			Envelope: responder.Envelope{From: from, Mode: mode, Entropy: arrival.Entropy, PeerPDC: only(hasPDC, request.Get("SPDCID")),
+				Marked: arrival.Marked, Retx: request.Flag("Retx").And(uud.Not()), Arrived: now,
+				PSN: hdl.If(k.Probe, control.Get("ProbeOpaque").Extend(32)).ElseIf(k.Clear, control.Get("Payload")).
+					ElseIf(rudi, id).Else(only(uud.Not(), psn))},
+		})).OutOf(m, "packet"),
+		semantic: hdl.NewFlow(in.Valid.And(semantic), target.Packet{Secure: settings.Secure(), Domain: from.Domain, MTU: settings.MTU,
+			Mode: mode, NextHdr: request.Get("NextHdr"), PDC: index, ID: id.Low(16),
+			Length: byHeader(func(n int) hdl.UInt { return arrival.Length.Plus(-n) }),
+			Header: byHeader(func(n int) hdl.UInt { return bytes.Field(8*n, 8*target.HeaderBytes) }),
+		}).Stage(m, "semantic").OutOf(m, "semantic"),
 		replies: hdl.NewFlow(in.Valid.And(reply), arch.Reply{From: from, Bytes: bytes.Low(8 * arch.ShortBytes)}).
 			Stage(m, "reply").OutOf(m, "reply"),
 	}
 }
 
-// isReply reports whether a packet is an ACK or NACK that holds the headers that it announces.
-func isReply(prologue hdl.Record, holds func(bytes int) hdl.Bit) hdl.Bit {
-	is, next := prologue.Get("Type").Eq, prologue.Get("NextHdr").Eq
-	complete := func(pds int) hdl.Bit {
-		return next(nextHeader("None", wire.NextNone)).And(holds(pds)).Or(
-			next(nextHeader("Response", wire.NextResponse)).And(holds(pds + hdl.SizeOf[wire.Response]())))
+// isReply reports whether a packet is an [arch.Reply].
+func isReply(m *hdl.Module, o outline, bytes hdl.UInt) hdl.Bit {
+	plain := func(pds int) hdl.Bit { return o.next("None", wire.NextNone).And(o.holds(pds)).Or(o.hasResponse(pds)) }
+	// The sender reads no more than 8 bytes of data.
+	valued := func(headers int, response hdl.Record) hdl.Bit {
+		n := response.Get("PayloadLength")
+		return o.holds(headers+8).Or(o.holds(headers+4).And(n.Is(4)), o.holds(headers).And(n.Is(0)))
 	}
-	return is(pdsType("Ack", wire.TypeAck)).And(complete(hdl.SizeOf[wire.Ack]())).Or(
-		is(pdsType("AckCc", wire.TypeAckCC)).And(complete(hdl.SizeOf[wire.AckCC]())),
-		is(pdsType("Nack", wire.TypeNack)).And(complete(hdl.SizeOf[wire.Nack]())))
+	ack := func(name string, pds int) hdl.Bit {
+		full, small := hdl.Parse[wire.ResponseWithData](m, name, bytes.From(8*pds)), hdl.Parse[wire.SmallResponseWithData](m, name+"_small", bytes.From(8*pds))
+		return plain(pds).Or(o.nextData().And(valued(pds+hdl.SizeOf[wire.ResponseWithData](), full)),
+			o.nextSmallData().And(valued(pds+hdl.SizeOf[wire.SmallResponseWithData](), small)))
+	}
+	return o.is("Ack", wire.TypeAck).And(ack("ack_data", hdl.SizeOf[wire.Ack]())).Or(
+		o.is("AckCc", wire.TypeAckCC).And(ack("ack_cc_data", hdl.SizeOf[wire.AckCC]())),
+		o.is("Nack", wire.TypeNack).And(plain(hdl.SizeOf[wire.Nack]())),
+		o.is("RudiResp", wire.TypeRUDIResp).And(o.hasResponse(hdl.SizeOf[wire.RUDI]())))
 }

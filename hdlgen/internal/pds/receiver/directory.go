@@ -7,6 +7,7 @@ import (
 	"github.com/uetnic/uetnic/hdlgen/internal/arch"
 	"github.com/uetnic/uetnic/hdlgen/internal/cells"
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
+	"github.com/uetnic/uetnic/hdlgen/internal/pds/responder"
 )
 
 // ways is the number of entries in a set of the directory.
@@ -17,7 +18,9 @@ type owner struct {
 	IP, Domain, PDC hdl.UInt
 }
 
-func ownerOf(e envelope) owner { return owner{IP: e.From.IP, Domain: e.From.Domain, PDC: e.PeerPDC} }
+func ownerOf(e responder.Envelope) owner {
+	return owner{IP: e.From.IP, Domain: e.From.Domain, PDC: e.PeerPDC}
+}
 
 func (o owner) is(other owner) hdl.Bit { return hdl.Pack(o).Eq(hdl.Pack(other)) }
 

@@ -5,6 +5,8 @@ import (
 
 	"github.com/uetnic/uetnic/hdlgen/internal/arch"
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
+	"github.com/uetnic/uetnic/hdlgen/internal/ses/target"
+	"github.com/uetnic/uetnic/wire"
 )
 
 // headerSlots exceeds the packets that can start before the oldest has its arrival.
@@ -27,7 +29,7 @@ func headers(parent *hdl.Module, p arch.Params, in arch.Inbound, kept hdl.Flow[h
 	}
 	write, read := pointer("write", beats.Valid.And(beats.Data.Last)), pointer("read", arrivals.Valid)
 
-	const bits = 8 * arch.RequestBytes
+	bits := 8 * max(arch.ShortBytes, hdl.SizeOf[wire.Request]()+target.HeaderBytes)
 	parts := make([]hdl.UInt, (bits+p.Width-1)/p.Width)
 	position := hdl.Reg(m.Note("Bit i is set while beat i of a packet is next."), "position", hdl.Const(len(parts), 1))
 	position.When(beats.Valid, hdl.Mux(beats.Data.Last, position.Q.Lit(1), position.Q.Shl(1)))

@@ -2,201 +2,272 @@ package receiver_test
 
 import (
 	"math/rand/v2"
-	"slices"
 	"testing"
 
 	"github.com/uetnic/uetnic/hdlgen/internal/arch"
+	"github.com/uetnic/uetnic/hdlgen/internal/hdltest"
 	"github.com/uetnic/uetnic/hw/abi"
 	"github.com/uetnic/uetnic/wire"
 )
 
-// A model is the target's side of one flow. It counts packets from the start PSN.
-type model struct {
-	flow
-	received       map[int]bool
-	next, top      int // the oldest hole, and one past the highest packet seen
-	headWord       int
-	asked          bool
-	bytes, unacked int
+// A line is what one packet of a flow is, each time that it is sent.
+type line struct {
+	changes []change
+	verdict verdict
 }
 
-// word numbers the groups of 64 PSNs.
-func (m *model) word(n int) int { return (int(m.start) + n) / 64 }
-
-// advance applies a CLEAR_PSN and moves on to the oldest hole.
-func (m *model) advance(cleared int) {
-	last := m.word(m.top)
-	if cleared <= m.top {
-		// A clear that reaches into a later word and completes it moves CACK_PSN no further than that word.
-		if first := m.word(cleared)*64 - int(m.start); m.word(cleared) > m.headWord {
-			for n := first; n < first+64; n++ {
-				if !m.received[n] {
-					last = m.word(cleared)
-				}
-			}
-		}
-		for n := m.next; n < cleared; n++ {
-			m.received[n] = true
-		}
-	}
-	for m.received[m.next] && m.word(m.next) <= last {
-		m.next++
-	}
-	m.headWord = min(last, m.word(m.next))
+// A talker sends a flow's messages over a bad network.
+type talker struct {
+	*pdc
+	random *rand.Rand
+	script []line
+	sent   int
+	// In each round, the odds against a message that is no plain write, and against filling the oldest hole.
+	plainness, patience int
 }
 
-// take says what a request must cause.
-func (m *model) take(p packet) (placement, []answer) {
-	request, header := p.request(), p.write()
-	n := int(request.PSN - m.start)
-	duplicate := m.received[n]
-	unseen := !duplicate && n < m.next+1024
-	refused := unseen && header.MatchBits != key
-	due, write := refused || duplicate && request.Retx, placement{}
-	if unseen && !refused {
-		nominal := 8 + 12 + 44 + p.payload + 4 + 40
-		m.received[n], m.bytes, m.unacked = true, m.bytes+nominal, m.unacked+max(1024, nominal)
-		write = placement{regionAddress + header.BufferOffset, p.payload}
-		due = request.AR || request.Syn || request.Retx || p.marked || m.unacked >= 16<<10 || n < m.top && m.asked
-	}
-	if unseen && n >= m.top {
-		m.top, m.asked = n+1, request.AR
-	}
-	m.advance(n + int(request.ClearPSNOffset) + 1)
-	if !due {
-		return write, nil
-	}
-	a := m.ack(p)
-	a.ack.NextHdr, a.ack.Retx, a.ack.AckPSNOffset = wire.NextResponse, request.Retx, int16(n-m.next+1)
-	a.response = wire.Response{ReturnCode: wire.RCOK, MessageID: header.MessageID, JobID: job, ModifiedLength: header.RequestLength}
-	if refused {
-		a.ack.Req, a.response.Opcode, a.response.ReturnCode, a.response.ModifiedLength = wire.ReqClear, wire.OpResponse, wire.RCBadMKey, 0
-	}
-	return write, []answer{a}
-}
-
-func (m *model) ack(p packet) answer {
-	m.unacked = 0
-	base := m.next - int(m.psn(m.next)%8)
-	a := wire.AckCC{Type: wire.TypeAckCC, M: p.marked, CackPSN: m.psn(m.next - 1), SPDCID: m.remote, DPDCID: m.local, MPR: 8,
-		SackPSNOffset: int16(base - m.next + 1), RcvdBytes: uint32((m.bytes + 255) / 256), OOOCount: 0xffff}
-	for i := range 64 {
-		if base+i < m.next || m.received[base+i] {
-			a.SackBitmap |= 1 << i
+// compose adds a message to the script.
+func (t *talker) compose() {
+	random := t.random
+	packets, kind, endpoint := 1, -1, pid
+	if random.IntN(t.plainness) == 0 {
+		packets, kind = 1+random.IntN(2)*random.IntN(6), random.IntN(10)
+		if kind < 4 && random.IntN(6) == 0 {
+			endpoint = otherPID
 		}
 	}
-	return answer{host: m.host, entropy: p.entropy, ack: a}
+	for i := range packets {
+		size := random.IntN(40) * random.IntN(26)
+		l := line{[]change{sized(size)}, verdict{endpoint: endpoint, before: i, action: "writes", write: placementOf(len(t.script))}}
+		v := &l.verdict
+		if v.write.length = size; packets > 1 {
+			l.changes, v.write = []change{part(i, packets)}, placement{regionAddress + uint64(i*mtu), 56, mtu}
+		}
+		if i == 0 {
+			v.after = packets - 1
+		}
+		add := func(changes ...change) { l.changes = append(l.changes, changes...) }
+		switch {
+		case kind == 0 || kind == 1:
+			add(send)
+			v.action = "carries posts"
+		case (kind == 2 || kind == 3) && i == 0:
+			add(immediate)
+			v.action = "writes posts"
+		case kind == 4:
+			add(read)
+			v.action, v.write, v.read = "reads", placement{}, true
+		case kind == 5 && packets == 1:
+			add(sized(8), fetchAdd)
+			v.action, v.write = "atomic fetches", placement{}
+		case kind == 6 && packets > 1:
+			add(deferrable)
+			v.action, v.write, v.after = map[bool]string{true: "posts defers"}[i == 0], placement{}, 0
+		case kind == 7:
+			add(once)
+			v.once = true
+		case kind == 8:
+			add(badKey)
+			*v = verdict{code: wire.RCBadMKey, before: i}
+		}
+		if endpoint == otherPID {
+			add(elsewhere)
+		}
+		if kind >= 0 && random.IntN(12) == 0 {
+			add(aborted)
+			*v = verdict{code: wire.RCInitiatorError, before: i, read: v.read}
+		}
+		t.script = append(t.script, l)
+	}
 }
 
-// traffic is the order in which a bad network delivers n packets: a few come late, very late or twice.
-func traffic(random *rand.Rand, n int) []int {
-	type delivery struct{ time, n int }
-	var list []delivery
-	for i := range n {
-		delay := 0
-		switch chance := random.IntN(1000); {
-		case chance < 2:
-			delay = random.IntN(1100)
-		case chance < 200:
-			delay = random.IntN(80)
-		}
-		if list = append(list, delivery{i + delay, i}); random.IntN(20) == 0 {
-			list = append(list, delivery{i + random.IntN(1500), i})
-		}
+// choose picks the packet that arrives next.
+func (t *talker) choose() int {
+	switch chance := t.random.IntN(100); {
+	case t.random.IntN(t.patience) == 0:
+		return t.next
+	case chance < 1:
+		return t.next + 1020 + t.random.IntN(8) // about the window's edge
+	case chance < 6:
+		return max(0, t.next-1-t.random.IntN(20))
+	case chance < 25:
+		return t.next + 1 + t.random.IntN(max(1, t.sent-t.next))
+	case chance < 30 && t.patience < 50:
+		t.sent++ // one is lost
 	}
-	slices.SortStableFunc(list, func(a, b delivery) int { return a.time - b.time })
-	order := make([]int, len(list))
-	for i, d := range list {
-		order[i] = d.n
+	if t.sent = max(t.sent, t.next); t.sent > t.next+2*t.patience {
+		t.sent = t.next + 1
 	}
-	return order
+	t.sent++
+	return t.sent - 1
 }
 
-// packet makes a flow's packet n, now and then with a CLEAR_PSN that gives up on holes.
-func (m *model) packet(random *rand.Rand, n int) packet {
-	p := m.write(n, sized(1+random.IntN(40)))
-	for i, change := range []func(*packet){ar, retx, marked, sized(1500), badKey} {
-		if random.IntN(15+40*i*i) == 0 {
+func (t *talker) packet(n int) (p packet, v verdict) {
+	switch {
+	case t.own && n%11 == 0:
+		p = t.data(n, unasked)
+	case t.own:
+		p, v = t.data(n), verdict{action: "writes delivers", write: dataPlacementOf(n)}
+	default:
+		for len(t.script) <= n {
+			t.compose()
+		}
+		p, v = t.write(n, t.script[n].changes...), t.script[n].verdict
+	}
+	for _, change := range []change{ar, retx, retx, marked} {
+		if t.random.IntN(12) == 0 {
 			change(&p)
 		}
 	}
-	if random.IntN(300) == 0 || n > m.next+1030 {
-		m.clearing(min(n, m.next+random.IntN(200)))(&p)
-	}
-	return p
+	p.spilt = t.random.IntN(60) == 0
+	return p.with(t.clearing(min(n, t.next+2-t.random.IntN(24)))), v
 }
 
-func randomRun(t *testing.T, p arch.Params, packets int) {
+// strike sends one packet, and tells the model.
+func (m *model) strike(t *talker) {
+	r := m.r
+	var p packet
+	switch chance := r.Rand.IntN(100); {
+	case chance < 3:
+		n := t.next + 2 - r.Rand.IntN(20)
+		p = t.clear(n)
+		m.clear(t.pdc, n)
+	case chance < 5:
+		p = t.probe()
+		m.probe(t.pdc)
+	case chance < 6:
+		p = t.write(t.next, func(p *packet) { p.bad = true })
+		m.rulings = append(m.rulings, ruling{})
+	case chance < 7:
+		p, _ = t.packet(t.next)
+		p = p.with(trimmed, func(p *packet) { p.spilt = false })
+		m.nack(p, t.remote, wire.NackTrimmed, 0)
+		m.rulings = append(m.rulings, ruling{})
+		m.counts["rx_trimmed"]++
+	case chance < 11:
+		l := []line{
+			{[]change{rudi}, verdict{action: "writes", write: placement{regionAddress + 8, 52, 8}}},
+			{[]change{read, rudi}, verdict{action: "reads"}},
+			{[]change{badKey, rudi}, verdict{code: wire.RCBadMKey}},
+			{[]change{sized(mtu), datagram}, verdict{action: "carries posts", endpoint: pid, write: placement{0, 48, mtu}}},
+			{[]change{aborted, datagram}, verdict{code: wire.RCInitiatorError}},
+		}[r.Rand.IntN(5)]
+		p = t.write(1, l.changes...)
+		m.loose(p, l.verdict)
+	default:
+		var v verdict
+		p, v = t.packet(t.choose())
+		m.request(t.pdc, p, v)
+	}
+	r.send(p)
+}
+
+// tend does what the host and the send half do between rounds.
+func (m *model) tend(talkers []*talker) {
+	r := m.r
+	for _, endpoint := range []int{pid, otherPID} {
+		i := m.inboxes[endpoint]
+		if r.Rand.IntN(30) == 0 {
+			log2 := 2 + r.Rand.IntN(5)
+			r.openEndpoint(endpoint, uint8(log2))
+			*i = inbox{events: 1 << log2}
+		}
+		if r.Rand.IntN(4) > 0 {
+			i.eventsReturned = max(i.eventsReturned, i.eventsTaken-r.Rand.IntN(3))
+			i.unitsReturned = max(i.unitsReturned, i.unitsTaken-r.Rand.IntN(400))
+			r.credit(endpoint, i.eventsReturned, i.unitsReturned)
+		}
+		r.run()
+	}
+	for range r.Rand.IntN(m.owed + 1) {
+		r.served.Send(hdltest.Values{})
+		m.owed--
+	}
+	if r.Rand.IntN(4) == 0 {
+		r.register(onceKey, pid)
+		m.boundTo = nil
+	}
+	if t := talkers[r.Rand.IntN(len(talkers))]; t.own && r.Rand.IntN(20) == 0 {
+		t.start, t.mode = r.Rand.Uint32(), abi.Mode(r.Rand.IntN(2))
+		t.pdc, t.sent = newPDC(r.home(t.flow, 0)), 0
+		t.own = true
+	}
+	r.run()
+}
+
+// pester sends credits that must change nothing, as often as they may come.
+func (m *model) pester(n int) {
+	for range n {
+		endpoint := []int{pid, otherPID}[m.r.Rand.IntN(2)]
+		i := m.inboxes[endpoint]
+		wrong := [][2]int{{0, 0}, {-1, 0}, {0, -1}, {i.events + 1, 0}, {0, 257}}[m.r.Rand.IntN(5)]
+		m.r.credit(endpoint, i.eventsReturned+wrong[0], i.unitsReturned+wrong[1])
+	}
+}
+
+func randomRun(t *testing.T, p arch.Params, rounds int) {
 	r := newRig(t, p, abi.ProtectCRC)
-	r.jitter, r.dmaTime, r.placementSink.Stall, r.answerSink.Stall = true, 60, 0.5, 0.3
-	models, orders := make([]*model, 4), make([][]int, 4)
-	for i := range models {
-		m := &model{flow: flow{host: i / 2, local: uint16(1 + i%2), start: -uint32(r.Rand.IntN(packets))}, received: map[int]bool{}}
-		m.headWord, m.flow = m.word(0), r.open(m.flow)
-		m.take(m.write(0, retx)) // as the SYN did, it gets an ACK without asking
-		models[i], orders[i] = m, traffic(r.Rand, packets)
+	r.jitter, r.placements.Stall = true, 0.5
+	m := &model{r: r, inboxes: map[int]*inbox{pid: {events: 4}, otherPID: {events: 4}}, counts: map[string]int{"pdcs_accepted": 4}}
+	var talkers []*talker
+	for i := range 4 {
+		c := newPDC(flow{host: i / 2, local: uint16(1 + i%2), start: -uint32(r.Rand.IntN(300)), mode: abi.Mode(i / 3)})
+		first := c.write(0)
+		r.send(first)
+		c.remote, c.life = uint16(1+i), i
+		m.request(c, first, verdict{action: "writes", write: placementOf(0)})
+		talkers = append(talkers, &talker{pdc: c, random: r.Rand, script: []line{{}}})
 	}
+	talkers = append(talkers, &talker{pdc: newPDC(r.home(peer, 0)), random: r.Rand})
+	talkers[4].own = true
 
-	var wantPlacements []placement
-	var wantAnswers []answer
-	for i := 0; slices.ContainsFunc(orders, func(order []int) bool { return len(order) > 0 }); {
-		if r.Rand.IntN(4) == 0 || len(orders[i]) == 0 {
-			i = r.Rand.IntN(len(models))
-			continue
+	told, replays := 0, 0
+	for round := range rounds {
+		for i, t := range talkers {
+			// The first flow is mostly plain writes behind old holes, so that its window's words fill.
+			if t.plainness, t.patience = 1+r.Rand.IntN(4), 2+r.Rand.IntN(4); i == 0 {
+				t.plainness, t.patience = 300, []int{3, 20, 300, 600}[round/20%4]
+			}
 		}
-		m, write := models[i], placement{}
-		var answers []answer
-		switch chance := r.Rand.IntN(1000); {
-		case chance < 2:
-			cleared := m.next - 20 + r.Rand.IntN(300)
-			r.send(m.clear(cleared))
-			m.advance(cleared)
-		case chance < 20:
-			r.send(m.probe())
-			m.advance(0)
-			answers = []answer{m.ack(m.probe())}
-			answers[0].ack.P, answers[0].ack.AckPSNOffset = true, -0x4111
-		case chance < 40:
-			r.send(m.write(orders[i][0], func(p *packet) { p.bad = true }))
-		case chance < 43:
-			p := m.write(m.next+1020+r.Rand.IntN(8), ar) // about the window's edge
-			r.send(p)
-			write, answers = m.take(p)
-		default:
-			p := m.packet(r.Rand, orders[i][0])
-			orders[i] = orders[i][1:]
-			r.send(p)
-			write, answers = m.take(p)
+		m.pester(100)
+		for range 8 {
+			t := talkers[max(0, r.Rand.IntN(len(talkers)+2)-2)]
+			for range 1 + r.Rand.IntN(12) {
+				m.strike(t)
+			}
 		}
-		wantPlacements, wantAnswers = append(wantPlacements, write), append(wantAnswers, answers...)
+		rulings, nacks := r.run()
+		compare(t, round, "ruling", rulings, m.rulings)
+		compare(t, round, "NACK", nacks, m.nacks)
+		for _, g := range rulings {
+			told += min(g.told, 1)
+			if g.ack.replays {
+				replays++
+			}
+		}
+		m.rulings, m.nacks = nil, nil
+		m.tend(talkers)
 	}
-
-	placements, answers := r.run()
-	for i := range answers {
-		answers[i].ack.ServiceTime = 0
-	}
-	compare(t, "placement", placements, wantPlacements)
-	compare(t, "answer", answers, wantAnswers)
-	for _, counter := range []string{"requests_refused", "rx_duplicates", "rx_out_of_window"} {
-		if *r.counts[counter] == 0 {
-			t.Errorf("the run had no %s", counter)
-		}
+	r.counted(m.counts)
+	t.Logf("%d told, %d replays, %v", told, replays, m.counts)
+	if told == 0 || replays == 0 || len(m.counts) < 11 {
+		t.Errorf("the run missed a case")
 	}
 }
 
-func compare[T comparable](t *testing.T, what string, got, want []T) {
+func compare[T comparable](t *testing.T, round int, what string, got, want []T) {
 	t.Helper()
 	for i := range min(len(got), len(want)) {
 		if got[i] != want[i] {
-			t.Fatalf("%s %d:\n got %+v\nwant %+v", what, i, got[i], want[i])
+			t.Fatalf("round %d, %s %d:\n got %+v\nwant %+v", round, what, i, got[i], want[i])
 		}
 	}
 	if len(got) != len(want) {
-		t.Fatalf("got %d of %d %ss", len(got), len(want), what)
+		t.Fatalf("round %d: got %d of %d %ss", round, len(got), len(want), what)
 	}
 }
 
 func TestRandomTraffic(t *testing.T) {
-	t.Run("default", func(t *testing.T) { randomRun(t, arch.Default(), 2500) })
-	t.Run("narrow", func(t *testing.T) { randomRun(t, small(128), 2500) })
+	t.Run("narrow", func(t *testing.T) { randomRun(t, small(128), 400) })
+	t.Run("default", func(t *testing.T) { randomRun(t, arch.Default(), 100) })
 }

@@ -4,21 +4,17 @@ import (
 	"github.com/uetnic/uetnic/hdlgen/internal/arch"
 	"github.com/uetnic/uetnic/hdlgen/internal/cells"
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
+	"github.com/uetnic/uetnic/hdlgen/internal/pds/responder"
 )
 
-// The window of a PDC is the PSNs above CACK_PSN that it tracks.
+// The window of a PDC is the PSNs from the gap-free one on that it tracks.
 const (
-	windowPSNs = 1024
-	wordPSNs   = 64
-	ringWords  = windowPSNs / wordPSNs
+	wordPSNs  = 64
+	ringWords = responder.WindowPSNs / wordPSNs
 	// staleWords is how far behind the window a PSN still counts as a duplicate; an ACK's offset must reach it.
 	staleWords = 256
 	// nearBits of their difference order any two PSNs in the window's words.
 	nearBits = 12
-
-	// The cycles from a visit to its standing, and to its coverage.
-	standingCycles = 4
-	coverageCycles = 7
 )
 
 var (
@@ -26,77 +22,60 @@ var (
 	ringBits = hdl.IndexBits(ringWords)
 )
 
-// A visit is one packet's business with a window.
-type visit struct {
-	Index   hdl.UInt
-	Opens   hdl.Bit `doc:"The window begins afresh, at the start PSN."`
-	Updates hdl.Bit `doc:"If not, the visit only looks."`
-	Request hdl.Bit `doc:"A request with this PSN has arrived."`
-	Accept  hdl.Bit `doc:"It is to be marked as received."`
-	Clears  hdl.Bit `doc:"All PSNs before the cleared one count as received."`
-
-	Start, PSN, Cleared hdl.UInt
+// A frontier is the word of a window that holds the gap-free PSN.
+type frontier struct {
+	Word hdl.UInt `doc:"Its first PSN, divided by 64. All earlier PSNs are received."`
+	Head hdl.UInt `doc:"Its bits, of which at least one is clear."`
 }
 
-// A standing is where a visit's PSN stood before the visit.
+// passed reports whether the gap-free PSN is above a PSN, of which the low bits may be enough.
+func (f frontier) passed(psn hdl.UInt) hdl.Bit {
+	word := psn.From(wordBits)
+	head := f.Word.Low(word.Width())
+	above := hdl.Ones(wordPSNs).Shl(1).ShlBy(psn.Low(wordBits))
+	return cells.Reached(word, head).Not().Or(word.Eq(head).And(f.Head.Or(above).All()))
+}
+
+// A standing is where a packet's PSN stands in the window.
 type standing struct {
 	InWindow hdl.Bit
 	Received hdl.Bit
-	Highest  hdl.Bit `doc:"No request so far had one as high."`
+	Next     hdl.Bit `doc:"It is the gap-free PSN."`
+	Leaps    hdl.Bit `doc:"If so: the PSN after it is received."`
+	Highest  hdl.Bit `doc:"No PSN as high is received."`
 }
 
-// coverage is what an ACK may say after a visit.
+// coverage is a window as a packet leaves it.
 type coverage struct {
-	Next hdl.UInt `doc:"CACK_PSN + 1."`
-	Sack hdl.UInt `doc:"From the next PSN, rounded down to a multiple of 8."`
+	GapFree hdl.UInt
+	Sack    hdl.UInt `doc:"From the gap-free PSN, rounded down to a multiple of 8."`
 }
 
 // windowState is a PDC's window, but for the words in the ring.
 type windowState struct {
-	Word hdl.UInt `doc:"The head's first PSN, divided by 64. All earlier PSNs are received."`
-	Top  hdl.UInt `doc:"The low bits of the highest PSN seen, plus 1."`
-	Used hdl.UInt `doc:"Bit i: the word i+1 after the head has been written. If not, it counts as zero."`
-	Full hdl.UInt `doc:"Bit i: that word is all ones."`
-	Head hdl.UInt `doc:"The first word of the bitmap."`
+	Top   hdl.UInt `doc:"The low bits of the highest PSN received, plus 1."`
+	Used  hdl.UInt `doc:"Bit i: the word i+1 after the head has been written. If not, it counts as zero."`
+	Full  hdl.UInt `doc:"Bit i: that word is all ones."`
+	Front frontier
 }
 
-// A place is where a PSN's word lies.
-type place struct {
-	Stale, InHead, InRing hdl.Bit
-	Slot                  hdl.UInt `doc:"In the ring: the words between the head and it."`
-}
-
-func placeOf(m *hdl.Module, name string, psn, head hdl.UInt) place {
-	gap := hdl.Let(m, name, psn.From(wordBits).Add(head.Not()))
-	return place{Stale: gap.From(hdl.IndexBits(staleWords)).All().And(gap.All().Not()), InHead: gap.All(),
-		InRing: arch.InRange(gap, ringWords), Slot: gap.Low(ringBits)}
-}
-
-// A survey is a visit measured against the window.
+// A survey is a PSN measured against the window.
 type survey struct {
-	PSN, Cleared place
-	Used         hdl.Bit `doc:"The PSN's word in the ring has been written."`
-	InHead       hdl.Bit `doc:"The PSN's bit is set in the head."`
-	InRing       hdl.Bit `doc:"It is set in its word of the ring."`
-	Fills        hdl.Bit `doc:"All other bits of that word are."`
-	Passed       hdl.Bit `doc:"CACK_PSN has reached that bit of the head."`
-	Highest      hdl.Bit
-	ClearSeen    hdl.Bit `doc:"CLEAR_PSN is no higher than a PSN seen before."`
+	Stale, InHead, InRing hdl.Bit  `doc:"Where its word lies."`
+	Slot                  hdl.UInt `doc:"In the ring: the words between the head and its own."`
+	Used                  hdl.Bit  `doc:"That word has been written."`
+	HeadBit, RingBit      hdl.Bit  `doc:"Its bit in the head, and in its word of the ring."`
+	FillsHead, FillsRing  hdl.Bit  `doc:"All other bits there are set."`
+	Leads                 hdl.Bit  `doc:"All lower bits of the head are."`
+	Leaps, Highest        hdl.Bit
+	Steps                 hdl.UInt `doc:"The full words that follow the head."`
 }
 
-// marked is a window with a visit's bits set, before the head moves on.
+// marked is a window with a packet's bit set, whose new head, if it has one, is still in the ring.
 type marked struct {
-	Moves   hdl.Bit  `doc:"The head is complete."`
-	Slot    hdl.UInt `doc:"The first word of the ring that is not."`
-	Cleared hdl.Bit  `doc:"CLEAR_PSN lies in the ring."`
-	State   windowState
-}
-
-// moved is a window whose new head, if it has one, is being read.
-type moved struct {
-	Updates, Moves, HeadUsed hdl.Bit
-	Cleared                  hdl.UInt `doc:"The bits of the new head that count as received."`
-	State                    windowState
+	Moves, HeadUsed hdl.Bit
+	Second          hdl.Bit `doc:"The bit is in the word after the head."`
+	State           windowState
 }
 
 // A front is the two words that a SACK bitmap can touch.
@@ -104,22 +83,30 @@ type front struct {
 	Word, Bits hdl.UInt
 }
 
-func window(parent *hdl.Module, p arch.Params, in hdl.Flow[visit]) (hdl.Flow[standing], hdl.Flow[coverage]) {
+type windowOutputs struct {
+	frontier frontier // in cycle 2; without meaning if the PDC is fresh
+	standing standing // in cycle 3
+	coverage coverage // in cycle 7
+}
+
+// window sets a packet's bit if marks holds in cycle 4.
+func window(parent *hdl.Module, p arch.Params, in hdl.Flow[visit], marks hdl.Bit) windowOutputs {
 	m := parent.Child("window", "pds_window", "Tracks which PSNs each PDC has received, in words of 64. The head word, "+
 		"which holds the oldest hole, is part of the PDC's state; the 16 after it are a ring in RAM. The state also "+
 		"says which of those are in use, so none is ever cleared, and which are full, so the head jumps over any "+
-		"number of them at once.\n\nA visit reads its PSN's word, writes it back, and then reads the new head and the "+
+		"number of them at once.\n\nA visit reads its PSN's word, writes it back, and reads the new head and the "+
 		"word after it from the even and odd banks. The state is written back in time for a visit four cycles later.")
-	in = in.Into(m, "visit")
-	v, after := follow(m, "held", in, standingCycles)
+	in, marks = in.Into(m, "visit"), hdl.In(m, "marks", marks)
+	v, after := follow(m, "held", in, 4)
 	bit := v.PSN.Low(wordBits)
 	own := hdl.Let(m, "own_bit", cells.OneHot(bit, wordPSNs))
-	fresh := windowState{Word: v.Start.From(wordBits), Top: v.Start.Low(nearBits), Used: hdl.Zero(ringWords),
-		Full: hdl.Zero(ringWords), Head: cells.Below(v.Start.Low(wordBits), wordPSNs)}
+	fresh := windowState{Top: v.Start.Low(nearBits), Used: hdl.Zero(ringWords), Full: hdl.Zero(ringWords),
+		Front: frontier{Word: v.Start.From(wordBits), Head: cells.Below(v.Start.Low(wordBits), wordPSNs)}}
 	table := cells.NewTable(m, "windows", fresh, p.PDCs, hdl.NewFlow(in.Valid, in.Data.Index))
-	old := hdl.Let(m, "old", hdl.Mux(v.Opens, fresh, table.State))
+	old := hdl.Let(m, "old", hdl.Mux(v.Fresh, fresh, table.State))
+	head := old.Front.Head
 
-	// Cycle 1 reads the PSN's word; cycle 3 writes it, and cycle 4 reads the front.
+	// Cycle 1 reads the PSN's word; cycle 4 writes it, and reads the front.
 	ownWord := v.PSN.Field(wordBits, ringBits)
 	headWord := hdl.Wire(m, "head_word", ownWord)
 	write := hdl.FlowWire(m, "write", own)
@@ -127,55 +114,52 @@ func window(parent *hdl.Module, p arch.Params, in hdl.Flow[visit]) (hdl.Flow[sta
 	word := hdl.Let(m, "word", hdl.Mux(ownWord.Bit(0), odd, even))
 
 	// Cycle 2: compare.
-	at := placeOf(m, "psn_gap", v.PSN, old.Word)
+	gap := hdl.Let(m, "gap", v.PSN.From(wordBits).Add(old.Front.Word.Not()))
+	beyond := old.Used.Bit(0).And(hdl.Mux(ownWord.Bit(0), even, odd).Bit(0))
 	s := hdl.Capture(m, "survey", after[2], survey{
-		PSN: at, Cleared: placeOf(m, "cleared_gap", v.Cleared, old.Word),
-		Used: old.Used.At(at.Slot), InHead: old.Head.At(bit), InRing: word.At(bit), Fills: word.Or(own).All(),
-		Passed:    old.Head.Or(hdl.Ones(wordPSNs).Shl(1).ShlBy(bit)).All(),
-		Highest:   cells.Reached(v.PSN.Low(nearBits), old.Top),
-		ClearSeen: cells.Reached(old.Top, v.Cleared.Low(nearBits)),
+		Stale: gap.From(hdl.IndexBits(staleWords)).All().And(gap.All().Not()), InHead: gap.All(), InRing: arch.InRange(gap, ringWords),
+		Slot: gap.Low(ringBits), Used: old.Used.At(gap.Low(ringBits)), HeadBit: head.At(bit), RingBit: word.At(bit),
+		FillsHead: head.Or(own).All(), FillsRing: word.Or(own).All(), Leads: head.Or(cells.Below(bit, wordPSNs).Not()).All(),
+		Leaps: hdl.Cat(beyond, head.From(1)).At(bit), Highest: cells.Reached(v.PSN.Low(nearBits), old.Top),
+		Steps: cells.FirstSet(old.Full.Not()),
 	})
 
-	// Cycle 3: set bits. The ring's last word is in the window only as far as CACK_PSN has come in the head.
-	inRing := hdl.Let(m, "in_ring", s.PSN.InRing.And(s.PSN.Slot.All().Not().Or(s.Passed)))
-	inWindow := hdl.Let(m, "in_window", inRing.Or(s.PSN.InHead.And(s.Passed.Not())))
-	stood := hdl.NewFlow(after[3], standing{InWindow: inWindow, Highest: s.Highest,
-		Received: s.PSN.Stale.Or(s.PSN.InHead.And(s.InHead), inRing.And(s.Used, s.InRing))}).Stage(m, "standing")
-	write.Drive(hdl.NewFlow(after[3].And(v.Accept, inRing), only(s.Used, word).Or(own)))
-	seen := hdl.Let(m, "seen", v.Request.And(inWindow))
-	clears := hdl.Let(m, "clears", v.Clears.And(s.ClearSeen.Or(seen)))
-	clearedBits := hdl.Let(m, "cleared_bits", cells.Below(v.Cleared.Low(wordBits), wordPSNs))
-	slot := hdl.Let(m, "slot", only(v.Accept.And(inRing), cells.OneHot(s.PSN.Slot, ringWords)))
-	set := hdl.Let(m, "set", windowState{
-		Word: old.Word,
-		Top:  hdl.Mux(seen.And(s.Highest), v.PSN.Low(nearBits).Plus(1), old.Top),
-		Used: old.Used.Or(slot),
-		Full: old.Full.Or(only(s.Used.And(s.Fills), slot)),
-		Head: old.Head.Or(only(v.Accept.And(s.PSN.InHead), own)).Or(only(clears.And(s.Cleared.InHead), clearedBits)),
-	})
-	clearsRing := hdl.Let(m, "clears_ring", clears.And(s.Cleared.InRing))
-	k := hdl.Capture(m, "marked", after[3], marked{
-		Moves: clearsRing.Or(set.Head.All()), Cleared: clearsRing, State: set,
-		Slot: cells.FirstSet(set.Full.Or(only(clearsRing, cells.Below(s.Cleared.Slot, ringWords))).Not()),
-	})
+	// Cycle 3: set the bit, on trial. The ring's last word is in the window only as far as the gap-free PSN has come in the head.
+	passed := hdl.Let(m, "passed", s.Leads.And(s.HeadBit))
+	inRing := hdl.Let(m, "in_ring", s.InRing.And(s.Slot.All().Not().Or(passed)))
+	stood := standing{InWindow: inRing.Or(s.InHead.And(passed.Not())), Received: s.Stale.Or(s.InHead.And(s.HeadBit), inRing.And(s.Used, s.RingBit)),
+		Next: s.InHead.And(s.Leads, s.HeadBit.Not()), Leaps: s.Leaps, Highest: s.Highest}
+	slot := hdl.Let(m, "slot", only(s.InRing, cells.OneHot(s.Slot, ringWords)))
+	moves := hdl.Let(m, "moves", s.InHead.And(s.FillsHead))
+	steps := hdl.Let(m, "steps", only(moves, s.Steps.Extend(ringBits+1).Plus(1)))
+	written := hdl.Capture(m, "written", after[3], only(s.Used, word).Or(own))
+	trial := hdl.Capture(m, "trial", after[3], marked{Moves: moves, HeadUsed: old.Used.At(s.Steps), Second: slot.Bit(0), State: windowState{
+		Top:   hdl.Mux(s.Highest, v.PSN.Low(nearBits).Plus(1), old.Top),
+		Used:  old.Used.ShrBy(steps).Or(slot),
+		Full:  old.Full.ShrBy(steps).Or(only(s.Used.And(s.FillsRing), slot)),
+		Front: frontier{Word: old.Front.Word.Add(steps.Extend(old.Front.Word.Width())), Head: head.Or(only(s.InHead, own))},
+	}})
 
-	// Cycle 4: move on.
-	steps := hdl.Let(m, "steps", only(k.Moves, k.Slot.Extend(ringBits+1).Plus(1)))
-	hdl.Drive(headWord, k.State.Word.Low(ringBits).Add(steps.Low(ringBits)))
-	shifted := k.State
-	shifted.Word = shifted.Word.Add(steps.Extend(shifted.Word.Width()))
-	shifted.Used, shifted.Full = shifted.Used.ShrBy(steps), shifted.Full.ShrBy(steps)
-	loading := cells.Stage(m, "moved", hdl.NewFlow(after[4], moved{Updates: v.Updates, Moves: k.Moves, HeadUsed: k.State.Used.At(k.Slot),
-		Cleared: only(k.Cleared.And(k.Slot.Eq(s.Cleared.Slot)), v.Cleared.Low(wordBits)), State: shifted}))
+	// Cycle 4: keep that or not.
+	chosen := hdl.Let(m, "chosen", hdl.Mux(marks, trial, marked{Moves: hdl.False, HeadUsed: hdl.False, Second: hdl.False, State: old}))
+	hdl.Drive(headWord, chosen.State.Front.Word.Low(ringBits))
+	write.Drive(hdl.NewFlow(after[4].And(marks, s.InRing), written))
+	loading := cells.Stage(m, "loading", hdl.NewFlow(after[4], chosen))
 
 	// Cycle 5: write the state back.
 	d := loading.Data
-	next, isOdd := d.State, d.State.Word.Bit(0)
-	next.Head = hdl.Let(m, "head", hdl.Mux(d.Moves, only(d.HeadUsed, hdl.Mux(isOdd, odd, even)).Or(cells.Below(d.Cleared, wordPSNs)), next.Head))
-	table.Write(loading.Valid.And(d.Updates), table.Index, next)
-	fronts := hdl.NewFlow(loading.Valid, front{Word: next.Word, Bits: hdl.Cat(only(next.Used.Bit(0), hdl.Mux(isOdd, even, odd)), next.Head)})
+	next, isOdd := d.State, d.State.Front.Word.Bit(0)
+	next.Front.Head = hdl.Let(m, "head", hdl.Mux(d.Moves, only(d.HeadUsed, hdl.Mux(isOdd, odd, even)), next.Front.Head))
+	table.Write(hdl.Delay(m, "updates", after[4].And(v.Known)), table.Index, next)
+	second := hdl.Mux(d.Second, written, only(next.Used.Bit(0), hdl.Mux(isOdd, even, odd)))
+	fronts := hdl.NewFlow(loading.Valid, front{Word: next.Front.Word, Bits: hdl.Cat(second, next.Front.Head)}).Stage(m, "front")
 
-	return stood.OutOf(m, "standing"), cover(m, fronts.Stage(m, "front")).OutOf(m, "coverage")
+	// Cycle 6: find the oldest hole.
+	f := fronts.Data
+	hole := hdl.Let(m, "hole", cells.FirstSet(f.Bits.Low(wordPSNs).Not()))
+	covered := hdl.Capture(m, "coverage", fronts.Valid,
+		coverage{GapFree: hdl.Cat(f.Word, hole), Sack: f.Bits.ShrBy(hole.From(3).AppendZeros(3)).Low(wordPSNs)})
+	return windowOutputs{hdl.Out(m, "frontier", table.State.Front), hdl.Out(m, "standing", stood), hdl.Out(m, "coverage", covered)}
 }
 
 // ring is the words after each PDC's head. A read brings the word that it names and the next, and they stay until the next read.
@@ -188,16 +172,4 @@ func ring(m *hdl.Module, p arch.Params, pdc hdl.UInt, read hdl.Flow[hdl.UInt], w
 	}
 	first := hdl.Let(m, "read_word", read.Data)
 	return bank("even", writeAt.Bit(0).Not(), first.Plus(1)), bank("odd", writeAt.Bit(0), first)
-}
-
-// cover finds the oldest hole. The head has one, unless a CLEAR_PSN completed it just as it was
-// loaded; CACK_PSN then stops at its end until the next visit.
-func cover(m *hdl.Module, in hdl.Flow[front]) hdl.Flow[coverage] {
-	word, bits := in.Data.Word, in.Data.Bits
-	head := bits.Low(wordPSNs)
-	hole := hdl.Let(m, "hole", cells.FirstSet(head.Not()))
-	return hdl.NewFlow(in.Valid, hdl.Mux(hdl.Let(m, "complete", head.All()),
-		coverage{Next: word.Plus(1).AppendZeros(wordBits), Sack: bits.From(wordPSNs)},
-		coverage{Next: hdl.Cat(word, hole), Sack: bits.ShrBy(hole.From(3).AppendZeros(3)).Low(wordPSNs)},
-	)).Stage(m, "coverage")
 }
