@@ -12,11 +12,8 @@ import (
 	"github.com/uetnic/uetnic/hdlgen/internal/ses/target"
 )
 
-// Transfers in flight.
-const (
-	atomicTransfers = 32
-	eventTransfers  = 64
-)
+// eventWrites is the number of events on their way to the host.
+const eventWrites = 64
 
 // transport joins the blocks between the port and host memory. It gives the packets to send, and when a block next wakes by itself.
 func transport(card *csr.Card, p arch.Params, ctrl, data *dma.Channel, packets arch.Inbound) (arch.Outbound, hdl.Flow[hdl.UInt]) {
@@ -34,14 +31,14 @@ func transport(card *csr.Card, p arch.Params, ctrl, data *dma.Channel, packets a
 	admitting.Kept.Drive(kept)
 
 	workWaits := hdl.Wire(m, "work_waits", hdl.Bit{})
-	answering := responder.Inputs{Now: card.Now, Settings: s, Stores: stores, Kept: kept.Valid.And(kept.Data), Placed: placed,
+	answering := responder.Inputs{Now: card.Now, Stores: stores, Kept: kept.Valid.And(kept.Data), Placed: placed,
 		Nacks: rx.Nacks, Ended: rx.Ended, Scarce: rx.PeerWaits.Or(workWaits), Noted: hdl.StreamWire(m, "noted", arch.Placed[hdl.Bit]{}),
 		Loaded: hdl.StreamWire(m, "parcel", arch.Fetched[responder.Parcel]{Meta: responder.ParcelShape(p)}), Beats: hdl.StreamWire(m, "parcel_beat", p.BeatShape())}
 	if p.Atomics {
 		answering.Outcomes = hdl.StreamWire(m, "outcome", target.OutcomeShape())
 	}
 	answered := responder.New(m, p, answering)
-	answering.Noted.Drive(dma.Scribe(ctrl, "event_writer", eventTransfers, answered.Events))
+	answering.Noted.Drive(dma.Scribe(ctrl, "event_writer", eventWrites, answered.Events))
 	if p.Atomics {
 		answering.Outcomes.Drive(atomics(m, ctrl, answered.Atomics))
 	} else {
@@ -76,8 +73,8 @@ func atomics(m *hdl.Module, ctrl *dma.Channel, in hdl.Stream[target.Atomic]) hdl
 	read := hdl.StreamWire(m, "atomic_word", arch.Record[hdl.Bit]{Bytes: hdl.Bits(8 * wordBytes)})
 	written := hdl.StreamWire(m, "atomic_written", arch.Placed[hdl.Bit]{})
 	outcomes, reads, writes := target.Atomics(m, in, read, written)
-	read.Drive(dma.Records(ctrl, "atomic_reader", atomicTransfers, wordBytes, reads))
-	written.Drive(dma.Scribe(ctrl, "atomic_writer", atomicTransfers, writes))
+	read.Drive(dma.Records(ctrl, "atomic_reader", target.AtomicsInFlight, wordBytes, reads))
+	written.Drive(dma.Scribe(ctrl, "atomic_writer", target.AtomicsInFlight, writes))
 	return outcomes
 }
 

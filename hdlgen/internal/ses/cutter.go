@@ -126,22 +126,27 @@ func Cutter(parent *hdl.Module, p arch.Params, in CutterInputs) CutterOutputs {
 	only := hdl.Let(m, "only_message", q.Head.Ticket.Slot.Eq(q.Tail))
 	offer := hdl.Let(m, "offer", cms.Offer{Packet: q.Queued.And(q.Paused.Not(), supply.allows(q.InFlight, q.Head.Manner)),
 		More: last.And(only).Not(), Free: q.Failed, Blocked: supply.Reserved.And(q.Head.Manner.Response.Not())})
-	cuts := hdl.Let(m, "cuts", event.Turn.And(granted))
 	starts := hdl.Let(m, "starts", event.Post.And(q.Queued.Not()).Or(event.Advance))
 	lists := hdl.Let(m, "lists", q.Listed.Not().And(event.Post.Or(event.Retire.And(q.Queued))))
 
 	next := q
 	next.Destination = hdl.Mux(event.Post, event.Posting.Owner.Destination, q.Destination)
-	next.Queued = event.Post.Or(q.Queued.And(cuts.And(offer.More.Not()).Not()))
-	next.Listed = lists.Or(q.Listed.And(event.Turn.And(offer.Packet.Not().Or(granted.And(offer.More.Not()))).Not()))
+	next.Queued = event.Post.Or(q.Queued)
+	next.Listed = lists.Or(q.Listed.And(event.Turn.And(offer.Packet.Not()).Not()))
 	next.Failed = q.Failed.And(event.Post.And(event.Posting.Opens).Not()).Or(event.Retire.And(event.Failed))
 	next.Paused = event.Retire.Not().And(q.Paused.Or(event.Pause.And(q.InFlight.Any())))
-	next.InFlight = hdl.If(cuts, q.InFlight.Plus(1)).ElseIf(event.Retire, q.InFlight.Plus(-1)).Else(q.InFlight)
 	next.Tail = hdl.Mux(event.Post, posted.Ticket.Slot, q.Tail)
-	next.Position = hdl.If(cuts, q.Position.Add(stride)).ElseIf(starts, q.Position.Lit(0)).Else(q.Position)
-	next.Head = hdl.If(event.Advance, behind).ElseIf(starts, posted).Else(q.Head)
 	shortens := hdl.Let(m, "shortens", event.Retire.And(event.Unwanted, q.Head.Ticket.Slot.Eq(posted.Ticket.Slot)))
-	next.Head.Length = hdl.If(cuts, hdl.Cat(left.From(positionShift).Sub(stride), left.Low(positionShift))).ElseIf(shortens, left.Lit(0)).Else(next.Head.Length)
+	next.Head = hdl.If(event.Advance, behind).ElseIf(starts, posted).Else(q.Head)
+	next.Head.Length = hdl.Mux(shortens, left.Lit(0), next.Head.Length)
+	next.InFlight = hdl.Mux(event.Retire, q.InFlight.Plus(-1), q.InFlight)
+	next.Position = hdl.Mux(starts, q.Position.Lit(0), q.Position)
+
+	after := next
+	after.Queued, after.Listed = offer.More, offer.More
+	after.InFlight, after.Position = q.InFlight.Plus(1), q.Position.Add(stride)
+	after.Head.Length = hdl.Cat(left.From(positionShift).Sub(stride), left.Low(positionShift))
+	next = choose(m, event.Turn, granted, after, next)
 	next = table.Update(next)
 
 	listing.Drive(hdl.NewFlow(table.Valid.And(lists), cms.Candidate{Destination: next.Destination, PDC: table.Index}).Stage(m, "listed"))
@@ -164,6 +169,17 @@ func Cutter(parent *hdl.Module, p arch.Params, in CutterInputs) CutterOutputs {
 		Cost:       hdl.Out(m, "cost", cost),
 		Cuts:       hdl.NewFlow(cut.Valid.And(c.Granted), packet(p, c, piece, cost.Nominal, advice)).Stage(m, "packet").OutOf(m, "cut"),
 	}
+}
+
+// choose is a module of its own so that synthesis keeps it shallow, since the grant comes late in its cycle.
+func choose(parent *hdl.Module, turn, granted hdl.Bit, cut, uncut sendQueue) sendQueue {
+	m := parent.Child("choice", "cutter_choice", "A queue with or without a packet cut from it. Purely combinational.")
+	cuts := hdl.In(m, "turn", turn).And(hdl.In(m, "granted", granted))
+	cut, next := hdl.In(m, "cut", cut), hdl.In(m, "uncut", uncut)
+	next.Queued, next.Listed = hdl.Mux(cuts, cut.Queued, next.Queued), hdl.Mux(cuts, cut.Listed, next.Listed)
+	next.InFlight, next.Position = hdl.Mux(cuts, cut.InFlight, next.InFlight), hdl.Mux(cuts, cut.Position, next.Position)
+	next.Head.Length = hdl.Mux(cuts, cut.Head.Length, next.Head.Length)
+	return hdl.Out(m, "next", next)
 }
 
 // packet describes the packet that a turn cut.

@@ -19,7 +19,6 @@ import (
 // Inputs are what the responder takes from the rest of the core.
 type Inputs struct {
 	Now      hdl.UInt
-	Settings arch.Settings
 	Stores   hdl.Flow[arch.Store]
 	Kept     hdl.Bit                          // a packet entered the receive buffer
 	Placed   hdl.Stream[arch.Placed[Pending]] // one for each such packet, in order

@@ -43,52 +43,96 @@ func (a account) headCovered() hdl.Bit { return cells.Reached(a.Head, a.Covered)
 // uncovered reports whether the target may lack a packet.
 func (a account) uncovered() hdl.Bit { return a.Covered.Ne(a.Next) }
 
-// canStep reports whether the oldest packet has all that it needs.
+// canStep reports whether the oldest packet has all that it needs, or has failed.
 func (a account) canStep() hdl.Bit {
-	return a.Settled.At(place(a.Head)).Or(a.headCovered().And(a.Wants.At(place(a.Head)).Not()))
+	return hdl.Mux(a.Failure.Failed(), near(a.Head, a.Next).Not(),
+		a.Settled.At(place(a.Head)).Or(a.headCovered().And(a.Wants.At(place(a.Head)).Not())))
+}
+
+// bearings are how an event's numbers lie against an account's.
+type bearings struct {
+	Empty                                 hdl.Bit
+	NamedIsHead, NamedPastHead, NamedCut  hdl.Bit `doc:"The named packet is the oldest; is no older; has been cut."`
+	NamedInSpan, NamedWants, NamedSettled hdl.Bit
+	CoversCut, CoversMore, CoversHead     hdl.Bit `doc:"The report covers only packets that have been cut; no fewer than before; the oldest."`
+	ReceivedMore                          hdl.Bit
+	HeadCovered, HeadWants, HeadSettled   hdl.Bit
+	Stepping                              hdl.Bit `doc:"Some packet needs an answer of its own, or has one."`
+}
+
+// moves are what an event does to an account.
+type moves struct {
+	Valid, InFlight, Settles hdl.Bit `doc:"As in an entry."`
+	Fails, Over              hdl.Bit `doc:"The PDC fails; it has failed or is freed, so all its packets end."`
+	Jumps, Steps, Passes     hdl.Bit `doc:"The head goes to the report's; moves by one; leaves a packet that has its own answer."`
+	Covers, Receives         hdl.Bit
 }
 
 // decide is the one cycle of logic between an account and its next value. Destination and manner are those of a cut.
-func decide(parent *hdl.Module, outer ledgerEvent, destination hdl.UInt, manner ses.Manner, before account) entry {
-	m := parent.Child("decision", "ledger_decision", "What one event makes of a PDC's account. Purely combinational.")
-	event, a := hdl.In(m, "event", outer), hdl.In(m, "account", before)
-	destination, manner = hdl.In(m, "destination", destination), hdl.In(m, "manner", manner)
+// Its three steps are modules, so that synthesis keeps each shallow.
+func decide(m *hdl.Module, event ledgerEvent, destination hdl.UInt, manner ses.Manner, a account) entry {
+	d := judge(m, event, a.Failure.Failed(), survey(m, event.Report, a))
+	return entry{d.Valid, d.InFlight, d.Settles, event, a, apply(m, event, destination, manner, a, d)}
+}
+
+func survey(parent *hdl.Module, r report, a account) bearings {
+	m := parent.Child("survey", "ledger_survey", "Compares an event's numbers with its PDC's. Purely combinational.")
+	r, a = hdl.In(m, "report", r), hdl.In(m, "account", a)
+	return hdl.Out(m, "bearings", bearings{Empty: near(a.Head, a.Next),
+		NamedIsHead: r.Named.Eq(a.Head), NamedPastHead: cells.Reached(r.Named, a.Head), NamedCut: cells.Reached(r.Named, a.Next).Not(),
+		NamedInSpan: arch.InRange(r.Named.Low(16).Sub(a.Head.Low(16)), ses.AnswerSpan),
+		NamedWants:  a.Wants.At(place(r.Named)), NamedSettled: a.Settled.At(place(r.Named)),
+		CoversCut: cells.Reached(a.Next, r.Covered), CoversMore: cells.Reached(r.Covered, a.Covered), CoversHead: cells.Reached(a.Head, r.Covered).Not(),
+		ReceivedMore: cells.Reached(r.Received, a.Received),
+		HeadCovered:  a.headCovered(), HeadWants: a.Wants.At(place(a.Head)), HeadSettled: a.Settled.At(place(a.Head)), Stepping: a.Wants.Or(a.Settled).Any()})
+}
+
+func judge(parent *hdl.Module, event ledgerEvent, dead hdl.Bit, b bearings) moves {
+	// Events that resend or settle leave the head alone, so that each has one job.
+	outer, x := event.Report.Verdict, event.Expiry
+	free, expires := outer.Settles.Or(outer.Resend, outer.Rewind, outer.Restart, x.Timeout).Not(), x.Failure.Failed()
+	m := parent.Child("judge", "ledger_judge", "What one event does to a PDC's account. Purely combinational.")
+	v, acks, b := hdl.In(m, "verdict", outer), hdl.In(m, "acks", outer.Ack.And(dead.Not())), hdl.In(m, "bearings", b)
+	free, expires = hdl.In(m, "may_move", free), hdl.In(m, "expires", expires)
+	valid := hdl.Let(m, "valid_ack", acks.And(b.CoversCut))
+	sent := hdl.Let(m, "named_sent", v.Probe.Not().And(b.NamedPastHead, b.NamedCut))
+	passes := hdl.Let(m, "passes", free.And(b.HeadSettled))
+	answersHead := v.Answered.And(valid, b.NamedIsHead, b.Empty.Not())
+	return hdl.Out(m, "moves", moves{Valid: valid, InFlight: hdl.Mux(v.Direct, b.NamedInSpan.And(b.NamedWants), sent),
+		Settles: v.Settles.And(b.NamedInSpan, b.NamedSettled.Not(), hdl.Mux(v.Direct, b.NamedWants, valid.And(sent))),
+		Fails:   v.Fatal.And(sent, v.Direct.Not()).Or(expires.And(b.Empty.Not()), hdl.In(m, "cancel", x.Cancel)),
+		Over:    hdl.In(m, "over", dead.Or(outer.Frees)), Jumps: free.And(valid, b.CoversHead, b.Stepping.Not()), Passes: passes,
+		Steps:  passes.Or(free.And(b.HeadWants.Not(), b.HeadCovered.Or(answersHead))),
+		Covers: valid.And(b.CoversMore), Receives: valid.And(v.HasBytes, b.CoversMore.Or(sent), b.ReceivedMore)})
+}
+
+// apply ends a failed PDC's packets only with the next event, which keeps the choice of the head short.
+func apply(m *hdl.Module, event ledgerEvent, destination hdl.UInt, manner ses.Manner, a account, d moves) account {
 	r, v := event.Report, event.Report.Verdict
 	bit := func(offset hdl.UInt, cond hdl.Bit) hdl.UInt {
 		return hdl.Mux(cond, cells.OneHot(place(offset), ses.AnswerSpan), hdl.Zero(ses.AnswerSpan))
 	}
-	dead, empty := hdl.Let(m, "dead", a.Failure.Failed()), hdl.Let(m, "empty", near(a.Head, a.Next))
-	inSpan := hdl.Let(m, "named_in_span", arch.InRange(r.Named.Low(16).Sub(a.Head.Low(16)), ses.AnswerSpan))
-	inFlight := hdl.Let(m, "named_in_flight", hdl.Mux(v.Direct, inSpan.And(a.Wants.At(place(r.Named))),
-		v.Probe.Not().And(cells.Reached(r.Named, a.Head), cells.Reached(r.Named, a.Next).Not())))
-	valid := hdl.Let(m, "valid_ack", v.Ack.And(dead.Not(), cells.Reached(a.Next, r.Covered)))
-	current := hdl.Let(m, "current_ack", cells.Reached(r.Covered, a.Head))
-	settles := hdl.Let(m, "settles", v.Settles.And(v.Direct.Or(valid), inFlight, inSpan, a.Settled.At(place(r.Named)).Not()))
-	fails := hdl.Let(m, "fails", v.Fatal.And(inFlight).Or(event.Expiry.Failure.Failed().And(empty.Not()), event.Expiry.Cancel))
-	over := hdl.Let(m, "over", fails.Or(dead, v.Frees))
-
-	// Events that resend or settle leave the head alone, so that each has one job.
-	free := hdl.Let(m, "may_move", v.Settles.Or(v.Resend, v.Rewind, v.Restart, event.Expiry.Timeout).Not())
-	jumps := hdl.Let(m, "jumps", free.And(valid, current, a.Wants.Or(a.Settled).Any().Not()))
-	passes := hdl.Let(m, "passes", free.And(a.Settled.At(place(a.Head))))
-	answersHead := v.Answered.And(valid, r.Named.Eq(a.Head), empty.Not())
-	steps := hdl.Let(m, "steps", passes.Or(free.And(a.Wants.At(place(a.Head)).Not(), a.headCovered().Or(answersHead))))
-
 	// A new start makes a new PDC at the target, which counts from nothing.
-	a.Heard, a.Failure = a.Heard.And(v.Frees.Or(v.Restart).Not()), hdl.Mux(v.Frees, hdl.ZeroOf(a.Failure), a.Failure)
-	received := hdl.Mux(v.Frees.Or(v.Restart), a.Received.Lit(0), a.Received)
-
+	afresh := v.Frees.Or(v.Restart)
 	next := a
 	next.Destination = hdl.Mux(event.Cut, destination, a.Destination)
-	next.Heard = a.Heard.Or(valid, event.Cut.And(manner.Response))
-	next.Holding = hdl.Mux(valid, v.WantsClear, a.Holding.And(v.Frees.Not()))
-	next.Failure = hdl.Mux(fails, hdl.Mux(v.Fatal, v.Result, event.Expiry.Failure), a.Failure)
-	next.Received = hdl.Mux(valid.And(v.HasBytes, cells.Reached(r.Covered, a.Covered).Or(inFlight), cells.Reached(r.Received, a.Received)), r.Received, received)
-	next.Next = hdl.If(v.Frees, a.Next.Lit(0)).ElseIf(event.Cut, a.Next.Plus(1)).Else(a.Next)
-	next.Covered = hdl.If(v.Frees, a.Covered.Lit(0)).ElseIf(valid.And(cells.Reached(r.Covered, a.Covered)), r.Covered).Else(a.Covered)
-	next.Head = hdl.If(over, next.Next).ElseIf(jumps.And(near(r.Covered, a.Head).Not()), r.Covered).ElseIf(steps, a.Head.Plus(1)).Else(a.Head)
-	kept := hdl.Let(m, "kept", bit(a.Head, passes).Not())
-	next.Wants = hdl.Mux(over, a.Wants.Lit(0), a.Wants.And(kept).Or(bit(a.Next, event.Cut.And(manner.Awaits()))))
-	next.Settled = hdl.Mux(over, a.Settled.Lit(0), a.Settled.And(kept).Or(bit(r.Named, settles)))
-	return entry{hdl.Out(m, "valid", valid), hdl.Out(m, "in_flight", inFlight), hdl.Out(m, "settles", settles), outer, before, hdl.Out(m, "next", next)}
+	next.Next = hdl.Let(m, "next_offset", hdl.If(v.Frees, a.Next.Lit(0)).ElseIf(event.Cut, a.Next.Plus(1)).Else(a.Next))
+	next.Heard, next.Holding = a.Heard.And(afresh.Not()).Or(event.Cut.And(manner.Response)), a.Holding.And(v.Frees.Not())
+	next.Failure, next.Covered = hdl.Mux(v.Frees, hdl.ZeroOf(a.Failure), a.Failure), hdl.Mux(v.Frees, a.Covered.Lit(0), a.Covered)
+	next.Received = hdl.Mux(afresh, a.Received.Lit(0), a.Received)
+	next.Wants = a.Wants.Or(bit(a.Next, event.Cut.And(manner.Awaits())))
+	headBit, namedBit := bit(a.Head, hdl.True), bit(r.Named, hdl.True)
+	failure, stepped := hdl.Mux(v.Fatal, v.Result, event.Expiry.Failure), a.Head.Plus(1)
+
+	m = m.Child("apply", "ledger_apply", "Makes the moves. Purely combinational.")
+	next, r, d = hdl.In(m, "account", next), hdl.In(m, "report", r), hdl.In(m, "moves", d)
+	none := hdl.Zero(ses.AnswerSpan)
+	kept := hdl.Mux(d.Passes, hdl.In(m, "head_bit", headBit), none).Not()
+	next.Heard, next.Holding = next.Heard.Or(d.Valid), hdl.Mux(d.Valid, r.Verdict.WantsClear, next.Holding)
+	next.Failure = hdl.Mux(d.Fails, hdl.In(m, "failure", failure), next.Failure)
+	next.Received, next.Covered = hdl.Mux(d.Receives, r.Received, next.Received), hdl.Mux(d.Covers, r.Covered, next.Covered)
+	next.Head = hdl.If(d.Over, next.Next).ElseIf(d.Jumps, r.Covered).ElseIf(d.Steps, hdl.In(m, "stepped", stepped)).Else(next.Head)
+	next.Wants = hdl.Mux(d.Over, none, next.Wants.And(kept))
+	next.Settled = hdl.Mux(d.Over, none, next.Settled.And(kept).Or(hdl.Mux(d.Settles, hdl.In(m, "named_bit", namedBit), none)))
+	return hdl.Out(m, "next", next)
 }

@@ -83,7 +83,7 @@ func ledger(parent *hdl.Module, p arch.Params, in ledgerInputs) ledgerOutputs {
 	e := cells.Stage(m, "entry", hdl.NewFlow(table.Valid, decided))
 	arch.Count(m, "pdcs_failed", e.Valid.And(e.Data.After.Failure.Failed(), e.Data.Before.Failure.Failed().Not()))
 	goesOn := hdl.Let(m, "goes_on", e.Data.After.canStep())
-	nudged.Drive(hdl.NewFlow(e.Valid.And(goesOn), e.Data.Event.Report.PDC))
+	nudged.Drive(hdl.NewFlow(e.Valid.And(goesOn), e.Data.Event.Report.PDC).Stage(m, "nudging"))
 
 	packet := Packet{PDC: table.Index, Tracker: tracker, Offset: a.Next, AckNow: cut.AckNow, Revoked: hdl.False, Piece: cut.Piece}
 	out := consequences(m, e, cut.Nominal, goesOn)

@@ -91,7 +91,7 @@ func New(parent *hdl.Module, p arch.Params, outer Inputs) Outputs {
 		served: served, free: outer.FreePDCs.Into(m, "free_pdc"), answer: answer, emptied: emptied, patrols: patrols})
 	notices := hdl.FlowWire(m, "notice", notice{PDC: arch.Index(p.PDCs)})
 	ends := hdl.FlowWire(m, "message_end", notices.Data)
-	ended, endRoom := cells.Queue(m, "ends", ends, 16, 1)
+	ended, endRoom := cells.Queue(m, "ends", cells.Stage(m, "message_ended", ends), 16, 2)
 	kept := keep(m, p, keeperInputs{now: now, settings: s, leases: taken.leases, ended: ended, replies: notices,
 		waiting: taken.waiting, lacked: taken.lacked.Or(hdl.In(m, "peer_waits", outer.PeerWaits))})
 	hdl.Drive(answer, kept.answer)
