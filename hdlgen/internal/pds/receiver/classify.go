@@ -51,44 +51,6 @@ type classified struct {
 	replies  hdl.Flow[arch.Reply]
 }
 
-// An outline is a packet's first bytes and its length.
-type outline struct {
-	prologue hdl.Record
-	length   hdl.UInt
-}
-
-func (o outline) is(name string, t wire.PDSType) hdl.Bit {
-	return o.prologue.Get("Type").Eq(hdl.Named("PdsType"+name, 5, t))
-}
-
-func (o outline) next(name string, h wire.NextHdr) hdl.Bit {
-	return o.prologue.Get("NextHdr").Eq(hdl.Named("PdsNext"+name, 4, h))
-}
-
-func (o outline) holds(bytes int) hdl.Bit { return o.length.Ge(o.length.Lit(bytes)) }
-
-// hasRequest reports whether a whole SES request follows a PDS header of so many bytes; the next two do likewise.
-func (o outline) hasRequest(pds int) hdl.Bit {
-	return o.next("SmallRequest", wire.NextSmallRequest).And(o.holds(pds+hdl.SizeOf[wire.SmallRequest]())).Or(
-		o.next("MediumRequest", wire.NextMediumRequest).And(o.holds(pds+hdl.SizeOf[wire.MediumRequest]())),
-		o.next("StandardRequest", wire.NextStandardRequest).And(o.holds(pds+hdl.SizeOf[wire.StandardRequest]())))
-}
-
-func (o outline) hasResponse(pds int) hdl.Bit {
-	return o.next("Response", wire.NextResponse).And(o.holds(pds + hdl.SizeOf[wire.Response]()))
-}
-
-func (o outline) hasData(pds int) hdl.Bit {
-	return o.nextData().And(o.holds(pds + hdl.SizeOf[wire.ResponseWithData]())).Or(
-		o.nextSmallData().And(o.holds(pds + hdl.SizeOf[wire.SmallResponseWithData]())))
-}
-
-func (o outline) nextData() hdl.Bit { return o.next("ResponseWithData", wire.NextResponseWithData) }
-
-func (o outline) nextSmallData() hdl.Bit {
-	return o.next("SmallResponseWithData", wire.NextSmallResponseWithData)
-}
-
 func classify(parent *hdl.Module, p arch.Params, settings arch.Settings, now hdl.UInt, room hdl.Bit, in hdl.Flow[header]) classified {
 	m := parent.Child("classify", "pds_classify", "Reads the PDS header. Answers go to the sender at once. "+
 		"Every packet also goes on down the pipeline, if only to be discarded from the receive buffer in its turn.")
@@ -96,7 +58,7 @@ func classify(parent *hdl.Module, p arch.Params, settings arch.Settings, now hdl
 	arrival, bytes := in.Data.Arrival, in.Data.Bytes
 	request, control := hdl.Parse[wire.Request](m, "req", bytes), hdl.Parse[wire.Control](m, "ctl", bytes)
 	id := hdl.Parse[wire.RUDI](m, "rudi", bytes).Get("PktID")
-	o := outline{request, arrival.Length}
+	o := outlineOf(m, request, arrival.Length)
 	requestBytes, rudiBytes, uudBytes := hdl.SizeOf[wire.Request](), hdl.SizeOf[wire.RUDI](), hdl.SizeOf[wire.UUD]()
 
 	whole := hdl.Let(m, "whole", arrival.Good.And(arrival.Trimmed.Not()))
@@ -161,23 +123,4 @@ func classify(parent *hdl.Module, p arch.Params, settings arch.Settings, now hdl
 		replies: hdl.NewFlow(in.Valid.And(reply), arch.Reply{From: from, Bytes: bytes.Low(8 * arch.ShortBytes)}).
 			Stage(m, "reply").OutOf(m, "reply"),
 	}
-}
-
-// isReply reports whether a packet is an [arch.Reply].
-func isReply(m *hdl.Module, o outline, bytes hdl.UInt) hdl.Bit {
-	plain := func(pds int) hdl.Bit { return o.next("None", wire.NextNone).And(o.holds(pds)).Or(o.hasResponse(pds)) }
-	// The sender reads no more than 8 bytes of data.
-	valued := func(headers int, response hdl.Record) hdl.Bit {
-		n := response.Get("PayloadLength")
-		return o.holds(headers+8).Or(o.holds(headers+4).And(n.Is(4)), o.holds(headers).And(n.Is(0)))
-	}
-	ack := func(name string, pds int) hdl.Bit {
-		full, small := hdl.Parse[wire.ResponseWithData](m, name, bytes.From(8*pds)), hdl.Parse[wire.SmallResponseWithData](m, name+"_small", bytes.From(8*pds))
-		return plain(pds).Or(o.nextData().And(valued(pds+hdl.SizeOf[wire.ResponseWithData](), full)),
-			o.nextSmallData().And(valued(pds+hdl.SizeOf[wire.SmallResponseWithData](), small)))
-	}
-	return o.is("Ack", wire.TypeAck).And(ack("ack_data", hdl.SizeOf[wire.Ack]())).Or(
-		o.is("AckCc", wire.TypeAckCC).And(ack("ack_cc_data", hdl.SizeOf[wire.AckCC]())),
-		o.is("Nack", wire.TypeNack).And(plain(hdl.SizeOf[wire.Nack]())),
-		o.is("RudiResp", wire.TypeRUDIResp).And(o.hasResponse(hdl.SizeOf[wire.RUDI]())))
 }

@@ -90,9 +90,11 @@ func (t *talker) choose() int {
 		return t.next + 1020 + t.random.IntN(8) // about the window's edge
 	case chance < 6:
 		return max(0, t.next-1-t.random.IntN(20))
-	case chance < 25:
+	case chance < 16 && len(t.kept) > 0:
+		return t.covered()
+	case chance < 30:
 		return t.next + 1 + t.random.IntN(max(1, t.sent-t.next))
-	case chance < 30 && t.patience < 50:
+	case chance < 35 && t.patience < 50:
 		t.sent++ // one is lost
 	}
 	if t.sent = max(t.sent, t.next); t.sent > t.next+2*t.patience {
@@ -120,7 +122,7 @@ func (t *talker) packet(n int) (p packet, v verdict) {
 		}
 	}
 	p.spilt = t.random.IntN(60) == 0
-	return p.with(t.clearing(min(n, t.next+2-t.random.IntN(24)))), v
+	return p.with(t.clearing(min(n, t.next+2-t.random.IntN(32)))), v
 }
 
 // strike sends one packet, and tells the model.
@@ -250,8 +252,13 @@ func randomRun(t *testing.T, p arch.Params, rounds int) {
 	}
 	r.counted(m.counts)
 	t.Logf("%d told, %d replays, %v", told, replays, m.counts)
-	if told == 0 || replays == 0 || len(m.counts) < 11 {
-		t.Errorf("the run missed a case")
+	for _, name := range []string{"rx_duplicates", "rx_out_of_window", "rx_out_of_order", "rx_inbox_full", "rx_no_response_room"} {
+		if m.counts[name] == 0 {
+			t.Errorf("the run had no %s", name)
+		}
+	}
+	if told == 0 || replays == 0 {
+		t.Error("the run told no watcher, or replayed no response")
 	}
 }
 
@@ -269,5 +276,5 @@ func compare[T comparable](t *testing.T, round int, what string, got, want []T) 
 
 func TestRandomTraffic(t *testing.T) {
 	t.Run("narrow", func(t *testing.T) { randomRun(t, small(128), 400) })
-	t.Run("default", func(t *testing.T) { randomRun(t, arch.Default(), 100) })
+	t.Run("default", func(t *testing.T) { randomRun(t, arch.Default(), 200) })
 }
