@@ -24,8 +24,8 @@ test: need-simulator need-yosys need-tshark ## Run the tests
 test-long: need-simulator need-yosys need-tshark ## Run the tests, the slow ones too
 	go test -timeout 2h -tags long ./...
 
-torture: need-simulator ## Run OPS random operations, then FRAMES malformed frames and descriptors; SEED repeats a run
-	go test -timeout 0 -count 1 -v ./tests/torture -ops $(or $(OPS),1000000) -malformed $(or $(FRAMES),100000) -seed $(or $(SEED),0)
+torture: need-simulator ## Run OPS random operations, and MALFORMED frames and descriptors; SEED repeats a run
+	go test -timeout 0 -count 1 -v ./tests/torture -ops $(or $(OPS),1000000) -malformed $(or $(MALFORMED),100000) -seed $(or $(SEED),0)
 
 fuzz: ## Fuzz each parser for TIME (30s)
 	@grep -rHo --include '*_test.go' '^func Fuzz[A-Za-z0-9_]*' . | sort | while IFS=': ' read -r file _ target; do \
