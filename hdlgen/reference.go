@@ -74,14 +74,15 @@ func registerReference() string {
 		"Registers": []section{
 			sectionOf(abi.InfoOffset, abi.Info{}), sectionOf(abi.StatusOffset, abi.Status{}),
 			sectionOf(abi.ControlOffset, abi.Control{}), sectionOf(abi.CommandOffset, abi.Command{}),
+			sectionOf(abi.RawPostOffset, abi.RawPost{}), sectionOf(abi.RawCreditOffset, abi.RawCredit{}),
 			sectionOf(abi.KeyMissOffset, abi.KeyMiss{}), settings, sectionOf(abi.DoorbellsOffset, abi.Doorbell{}),
 		},
 		"Tables": []section{
 			sectionOf(abi.TableEndpoint, abi.Endpoint{}), sectionOf(abi.TableRoute, abi.Route{}),
 			sectionOf(abi.TableDestination, abi.Destination{}), sectionOf(abi.TableRegion, abi.Region{}),
-			sectionOf(abi.TableDomain, abi.Domain{}), sectionOf(abi.TableKey, abi.Key{}),
+			sectionOf(abi.TableDomain, abi.Domain{}), sectionOf(abi.TableKey, abi.Key{}), sectionOf(abi.TableRaw, abi.RawQueue{}),
 		},
-		"HostMemory": []section{sectionOf(0, abi.Work{}), sectionOf(0, abi.Completion{})},
+		"HostMemory": []section{sectionOf(0, abi.Work{}), sectionOf(0, abi.Completion{}), sectionOf(0, abi.RawReport{})},
 		"Counters":   abi.Counters(), "CounterBits": abi.CounterBits, "Version": abi.Version,
 		"EntryOffset": abi.EntryOffset, "EntryBytes": abi.EntryBytes, "KeyWays": abi.KeyWays,
 		"DoorbellsOffset": abi.DoorbellsOffset, "DoorbellPageBytes": abi.DoorbellPageBytes,

@@ -33,6 +33,11 @@ func TestRecordsHaveTheirBytes(t *testing.T) {
 		{&abi.Command{Index: 0x1234, Table: abi.TableKey}, "3412 05 00"},
 		{&abi.KeyMiss{Source: [4]byte{10, 0, 0, 2}, SDI: 0x123456, AN: 1, Epoch: 0x789a}, "0a000002 563412 01 9a78 0000"},
 		{&abi.Doorbell{Posted: 0xbeef}, "efbe0000"},
+		{&abi.RawPost{Unit: 0x8102, Length: 0x8304}, "0281 0483"},
+		{&abi.RawCredit{Units: 0x8102}, "0281 0000"},
+		{&abi.RawReport{Length: 9216, Refused: true, Phase: true}, "0024 02 80"},
+		{&abi.RawQueue{Sends: 0x1040, SendReports: 0x2080, Receives: 0x30c0, ReceivedReports: 1 << 63, UnitsLog2: 12, Valid: true},
+			"4010000000000000 8020000000000000 c030000000000000 0000000000000080 0c 01 0000"},
 		{&abi.Credit{Events: 0x8102, Units: 0x8304}, "0281 0483"},
 		{new(abi.DefaultSettings()), "00000200 000000000000 b912 00000000 08 08 2e 00 10 20 0040 157c4a7fb979379e " +
 			"00320000 f4010000 08070000 70170000 e8030000 0c00 1000 80700000 c0000000" + strings.Repeat("00", 16) + "ac070100"},
@@ -122,6 +127,7 @@ func TestBlocksOfRegistersDoNotOverlap(t *testing.T) {
 	for _, block := range [][2]int{
 		{abi.InfoOffset, layout.Of[abi.Info]().Bytes}, {abi.StatusOffset, layout.Of[abi.Status]().Bytes},
 		{abi.ControlOffset, layout.Of[abi.Control]().Bytes}, {abi.CommandOffset, layout.Of[abi.Command]().Bytes},
+		{abi.RawPostOffset, layout.Of[abi.RawPost]().Bytes}, {abi.RawCreditOffset, layout.Of[abi.RawCredit]().Bytes},
 		{abi.KeyMissOffset, layout.Of[abi.KeyMiss]().Bytes}, {abi.SettingsOffset, layout.Of[abi.Settings]().Bytes},
 		{abi.EntryOffset, abi.EntryBytes}, {abi.CountersOffset, 8 * len(abi.Counters())}, {abi.DoorbellsOffset, abi.DoorbellPageBytes},
 	} {

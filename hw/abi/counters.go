@@ -9,8 +9,8 @@ type Counter struct {
 func Counters() []Counter {
 	return []Counter{
 		{"tx_frames", "UET frames sent."},
-		{"tx_looped", "Packets for the card's own address, which turned around in the port."},
 		{"tx_no_key", "Packets not sent because their domain had no key or the nonces ran out."},
+		{"tx_looped", "Packets for the card's own address, which turned around in the port."},
 		{"rx_frames", "Frames that reached the port."},
 		{"rx_overflow", "Frames dropped because the port's queue was full or the card not enabled."},
 		{"rx_bad_fcs", "Frames with a bad FCS."},

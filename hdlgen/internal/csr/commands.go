@@ -39,7 +39,8 @@ func entryExists(p arch.Params, table, index hdl.UInt) hdl.Bit {
 		return table.Eq(hdl.Named("Table"+name, table.Width(), t)).And(arch.InRange(index, entries))
 	}
 	exists := in("Endpoint", abi.TableEndpoint, p.Endpoints).Or(in("Route", abi.TableRoute, p.Routes),
-		in("Destination", abi.TableDestination, p.Destinations), in("Region", abi.TableRegion, p.Regions))
+		in("Destination", abi.TableDestination, p.Destinations), in("Region", abi.TableRegion, p.Regions),
+		table.Eq(hdl.Named("TableRaw", table.Width(), abi.TableRaw)).And(index.Is(0)))
 	if p.TSS {
 		exists = exists.Or(in("Domain", abi.TableDomain, p.Domains), in("Key", abi.TableKey, p.Keys))
 	}

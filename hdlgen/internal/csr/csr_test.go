@@ -154,8 +154,8 @@ func TestCommandsOutOfRangeAreRefused(t *testing.T) {
 		p     arch.Params
 		sizes [16]int
 	}{
-		{arch.Default(), [16]int{16, 1024, 1024, 1024, 16, 2048}},
-		{plainParams(), [16]int{256, 65536, 16, 4}},
+		{arch.Default(), [16]int{16, 1024, 1024, 1024, 16, 2048, 1}},
+		{plainParams(), [16]int{256, 65536, 16, 4, 6: 1}},
 	} {
 		h, bad := newHost(t, c.p), 0
 		for table, size := range c.sizes {
