@@ -18,7 +18,7 @@ import (
 
 // Errors that calls return or wrap.
 var (
-	ErrAgain  = errors.New("no work slot is free: poll for completions and try again")
+	ErrAgain  = errors.New("no room is free: poll for completions and try again")
 	ErrBusy   = errors.New("still in use")
 	ErrFull   = errors.New("the card has no room")
 	ErrClosed = errors.New("closed")
@@ -37,12 +37,14 @@ type Card struct {
 	network Network // likewise
 	timeout time.Duration
 	secure  bool
+	paused  bool  // since the last Wait
 	err     error // why the card can no longer be used
 
 	endpoints, slots, routes, destinations, regions, domains indexes
 
 	keys     map[int]keyName // by index
 	queues   []*Queue
+	raw      *RawQueue
 	memories map[*Memory]struct{}
 	extents  []*extent // by address, none overlapping
 }
@@ -86,7 +88,7 @@ func (c *Card) identify() error {
 		return fmt.Errorf("the device is not a uetnic card: its first register is %#08x, not %#08x; check the bitstream", i.Magic, abi.Magic)
 	case i.Version != abi.Version:
 		return fmt.Errorf("the card has register map version %d and this driver knows only %d: use a core and a driver of one release", i.Version, abi.Version)
-	case i.ClockMHz == 0 || i.Width == 0 ||
+	case i.ClockMHz == 0 || i.Width == 0 || i.Endpoints == 0 ||
 		max(i.Keys, i.Regions, i.Endpoints, i.WorkSlots, i.Routes, i.Destinations, i.Domains) > 1<<16:
 		return fmt.Errorf("the card reports impossible sizes: %+v", i)
 	}
@@ -108,9 +110,20 @@ func (c *Card) Now() time.Duration { return c.bus.Now() }
 // Wait returns when the card may have written host memory, or when Now reaches
 // deadline. It may return early. An error means that the card is closed or lost.
 func (c *Card) Wait(deadline time.Duration) error {
+	if c.paused {
+		deadline = min(deadline, c.Now())
+	}
+	err := c.pause(deadline)
+	c.paused = false
+	return err
+}
+
+// pause is the driver's own Wait. It may use up the news of a write, so the caller's next Wait must not sleep.
+func (c *Card) pause(deadline time.Duration) error {
 	if c.err != nil {
 		return c.err
 	}
+	c.paused = true
 	if err := c.bus.Wait(deadline); err != nil {
 		return c.lose(err)
 	}
@@ -137,7 +150,7 @@ func (c *Card) Close() error {
 		err = errors.Join(err, q.freeMemory())
 	}
 	c.queues = nil
-	return err
+	return errors.Join(err, c.freeRaw())
 }
 
 // reset leaves the card ready and blank. One that is not ready is in reset already.
@@ -203,7 +216,7 @@ func (c *Card) await(what string, done func(abi.Status) bool) error {
 		if late {
 			return c.lose(fmt.Errorf("it did not %s within %v", what, c.timeout))
 		}
-		if err := c.Wait(c.Now() + pause); err != nil {
+		if err := c.pause(c.Now() + pause); err != nil {
 			return err
 		}
 	}

@@ -55,7 +55,7 @@ func TestSettingsFollowFromTheTiming(t *testing.T) {
 	for offset, want := range map[uint32]uint32{
 		0x100: 2<<16 | 1, 0x104: 2, 0x108: 4793<<16 | 0x0100, 0x140: 0x0100000a, 0x118: 0x55667788, 0x11c: 0x11223344,
 		0x120: 3200, // 12.5 bytes a cycle
-		0x124: 500, 0x128: 2000, 0x12c: 7000, 0x134: 16<<16 | 12, 0x138: 32000, 0x13c: 164,
+		0x124: 500, 0x128: 2000, 0x12c: 7000, 0x134: 16<<16 | 12, 0x138: 32000, 0x13c: 164, 0x150: 18750,
 	} {
 		expect(t, fmt.Sprintf("register %#x", offset), f.regs[offset], want)
 	}

@@ -168,6 +168,7 @@ func (t Timing) apply(s *abi.Settings, info Info) error {
 	trip := t.BaseRoundTrip()
 	s.LinkRate, s.MaxRetries, s.ReorderTime = uint32(rate), uint8(t.MaxRetries), cycles(t.ReorderTime)
 	s.ProbeTime, s.RetryTime, s.ShortageTime = cycles(probeTrips*trip), cycles(retryTrips*trip), cycles(trip)
+	s.ResponseWindow = uint32(t.Window())
 	s.PatrolTime, s.IdlePatrols, s.StalePatrols = cycles(pause), uint16(patrols(t.IdleTime)), patrols(t.StaleTime())
 	return nil
 }

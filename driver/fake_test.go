@@ -39,6 +39,7 @@ type fake struct {
 	stuck, gone   bool
 	fetched       map[int]int // by endpoint
 	completed     map[int]int
+	events, units uint32 // of endpoint 0
 	onRead        func(offset uint32)
 	onWait        func()
 }
@@ -53,7 +54,8 @@ func newFake(t testing.TB) *fake {
 		t: t, ready: true, regs: map[uint32]uint32{}, tables: map[abi.Command][abi.EntryBytes]byte{},
 		mappings: map[uint64]mapping{}, fetched: map[int]int{}, completed: map[int]int{},
 		info: abi.Info{
-			Magic: abi.Magic, Version: abi.Version, CanWrite: true, CanTSS: true, Width: 512, ClockMHz: 250, PDCs: 16, Trackers: 64,
+			Magic: abi.Magic, Version: abi.Version, CanWrite: true, CanTSS: true, CanRead: true, CanSend: true, CanAtomics: true,
+			Width: 512, ClockMHz: 250, PDCs: 16, Trackers: 64,
 			PDCWindow: 32, Keys: 8, Regions: 4, Endpoints: 4, WorkSlots: 64, Routes: 8, Destinations: 4, Domains: 4,
 		},
 	}
@@ -196,6 +198,17 @@ func (f *fake) complete(endpoint, slot int, outcome abi.Outcome, code byte) {
 	copy(f.dma(e.Completions+16*uint64(n%(1<<e.DepthLog2)), 16, driver.DeviceWrite), c[:])
 }
 
+// deliver puts an event in endpoint 0's inbox.
+func (f *fake) deliver(event abi.Event, payload []byte) {
+	e := entry[abi.Endpoint](f, abi.TableEndpoint, 0)
+	if len(payload) > 0 {
+		copy(f.dma(e.Payloads+64*uint64(f.units%(1<<e.UnitsLog2)), len(payload), driver.DeviceWrite), payload)
+	}
+	event.Payload, event.Phase = uint16(len(payload)), f.events>>e.EventsLog2%2 == 0
+	event.Put(f.dma(e.Events+64*uint64(f.events%(1<<e.EventsLog2)), 64, driver.DeviceWrite))
+	f.events, f.units = f.events+1, f.units+uint32(len(payload)+63)/64
+}
+
 var (
 	peerIP  = netip.MustParseAddr("10.0.0.2")
 	peerMAC = [6]byte{2, 0, 0, 0, 0, 2}
@@ -224,14 +237,18 @@ func open(t testing.TB) (*fake, *driver.Card) {
 func openQueue(t testing.TB, c *driver.Card, depth, routes int) (q *driver.Queue, rs []*driver.Route) {
 	q, err := c.OpenQueue(driver.QueueConfig{Depth: depth})
 	must(t, err)
+	return q, addRoutes(t, c, q, routes)
+}
+
+func addRoutes(t testing.TB, c *driver.Card, q *driver.Queue, routes int) (rs []*driver.Route) {
 	d, err := c.AddDestination(driver.Limits{Window: 65536})
 	must(t, err)
 	for pid := range routes {
-		r, err := q.AddRoute(peerIP, peerMAC, pid, d)
+		r, err := q.AddRoute(driver.RouteConfig{IP: peerIP, MAC: peerMAC, PID: pid, Destination: d})
 		must(t, err)
 		rs = append(rs, r)
 	}
-	return q, rs
+	return rs
 }
 
 func pages(t testing.TB, n int) []byte {

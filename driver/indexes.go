@@ -15,14 +15,18 @@ type indexes struct {
 func newIndexes(name string, n uint32) indexes { return indexes{name: name, used: make([]bool, n)} }
 
 // take returns one entry. It goes round the table, so a freed entry rests as long as it can.
-func (x *indexes) take() (int, error) {
-	for i := range x.used {
-		if at := (x.next + i) % len(x.used); !x.used[at] {
+func (x *indexes) take() (int, error) { return x.takeBelow(len(x.used)) }
+
+// takeBelow is take among the first n entries.
+func (x *indexes) takeBelow(n int) (int, error) {
+	n = min(n, len(x.used))
+	for i := range n {
+		if at := (x.next + i) % n; !x.used[at] {
 			x.used[at], x.next = true, at+1
 			return at, nil
 		}
 	}
-	return 0, fmt.Errorf("%w: all its %d %s are in use", ErrFull, len(x.used), x.name)
+	return 0, fmt.Errorf("%w: all its %d %s are in use", ErrFull, n, x.name)
 }
 
 // takeRun returns the first of n adjacent entries, which is a multiple of n.

@@ -63,6 +63,14 @@ func TestReadOnlyMemoryCanOnlyBeSent(t *testing.T) {
 	expect(t, "mappings", len(f.mappings), 0)
 }
 
+func TestOnlyPagesThatANeighbourMayShareHaveMoreRights(t *testing.T) {
+	f, c := open(t)
+	mem := pages(t, 4)
+	f.readOnly = mem[3*page:]
+	mapped(t, c, mem[1:3*page+1], driver.DeviceRead)
+	expect(t, "rights", f.pageRights(mem), "3111")
+}
+
 func TestMoreRightsWaitForSendsFromThePage(t *testing.T) {
 	f, c := open(t)
 	q, routes := openQueue(t, c, 4, 1)
@@ -70,6 +78,10 @@ func TestMoreRightsWaitForSendsFromThePage(t *testing.T) {
 	_, err := q.Post([]driver.Work{{Route: routes[0], Data: mem, Memory: mapped(t, c, mem, driver.DeviceRead)}})
 	must(t, err)
 	f.log = nil
+	before := f.now
+	_, err = c.TryMap(mem[page+1:][:10], readWrite)
+	expectIs(t, err, driver.ErrBusy)
+	expect(t, "time taken by TryMap", f.now-before, 0)
 	_, err = c.Map(mem[page+1:][:10], readWrite)
 	expectIs(t, err, driver.ErrBusy)
 	expect(t, "changes under a send", len(f.log), 0)
@@ -85,7 +97,7 @@ func TestAnUnusedPageIsMappedAfreshButNeverUnderARegion(t *testing.T) {
 	q, _ := openQueue(t, c, 1, 0)
 	mem := pages(t, 3)
 	whole, inner := mapped(t, c, mem, readWrite), mapped(t, c, mem[:page], readWrite)
-	region, err := q.Expose(inner, 0)
+	region, err := q.Expose(inner, mem[:page], driver.Access{Write: true}, 0)
 	must(t, err)
 	must(t, whole.Close())
 	_, err = c.Map(mem[2*page:], readWrite)
@@ -101,13 +113,13 @@ func TestRegions(t *testing.T) {
 	f, c := open(t)
 	q, _ := openQueue(t, c, 1, 0)
 	mem := pages(t, 1)
-	_, err := q.Expose(mapped(t, c, mem, driver.DeviceRead), 0)
-	expectText(t, err, "may write")
-	_, err = q.Expose(mapped(t, c, nil, readWrite), 0)
+	_, err := q.Expose(mapped(t, c, mem, driver.DeviceRead), mem, driver.Access{Write: true}, 0)
+	expectText(t, err, "with the rights")
+	_, err = q.Expose(mapped(t, c, nil, readWrite), nil, driver.Access{Write: true}, 0)
 	must(t, err)
 
 	m := mapped(t, c, mem[5:105], readWrite)
-	r, err := q.Expose(m, 0xffff_f000_0000_0003)
+	r, err := q.Expose(m, mem[5:105], driver.Access{Write: true}, 0xffff_f000_0000_0003)
 	must(t, err)
 	expect(t, "key", r.Key(), 0xc000_0000_000d)
 	expect(t, "entry", entry[abi.Region](f, abi.TableRegion, 1),

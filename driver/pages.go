@@ -56,11 +56,14 @@ func (c *Card) overlapping(s span) (found []*extent) {
 }
 
 // holdPages makes m a user of its pages, and maps those that need it.
-func (c *Card) holdPages(m *Memory) error {
+func (c *Card) holdPages(m *Memory, wait bool) error {
 	want := m.pages()
 	for _, e := range c.overlapping(want) {
 		// The process may have replaced a page that nobody uses, so its mapping cannot be trusted.
 		if m.rights&^e.rights != 0 || slices.Contains(e.usersIn(want), 0) {
+			if err := c.quiet(e, wait); err != nil {
+				return err
+			}
 			if err := c.remap(e, want, m.rights); err != nil {
 				return err
 			}
@@ -76,7 +79,7 @@ func (c *Card) holdPages(m *Memory) error {
 			if i < len(c.extents) {
 				fresh.end = min(fresh.end, c.extents[i].start)
 			}
-			if err := c.addExtent(fresh, m.rights, make([]int32, fresh.count())); err != nil {
+			if err := c.addFresh(fresh, m); err != nil {
 				return errors.Join(err, c.dropPages(span{want.start, at}))
 			}
 		}
@@ -87,6 +90,17 @@ func (c *Card) holdPages(m *Memory) error {
 		at = c.extents[i].end
 	}
 	return nil
+}
+
+// addFresh maps pages of m. Rights cannot be added to a page while the card uses
+// it, so one that a neighbour may come to share gets them all, if the process has them.
+func (c *Card) addFresh(s span, m *Memory) error {
+	const all = DeviceRead | DeviceWrite
+	users := make([]int32, s.count())
+	if shared := s.start < m.start || s.end > m.end; shared && m.rights != all && c.addExtent(s, all, users) == nil {
+		return nil
+	}
+	return c.addExtent(s, m.rights, users)
 }
 
 // dropPages takes one user from each page of s.
@@ -105,9 +119,6 @@ func (c *Card) dropPages(s span) (err error) {
 
 // remap maps e again without its unused pages, and with more rights within s.
 func (c *Card) remap(e *extent, s span, more Rights) error {
-	if err := c.quiet(e); err != nil {
-		return err
-	}
 	if err := c.removeExtent(e); err != nil {
 		return err
 	}
@@ -134,23 +145,23 @@ func (c *Card) remap(e *extent, s span, more Rights) error {
 }
 
 // quiet waits until the card has no reason to touch e, which is about to vanish for a moment.
-func (c *Card) quiet(e *extent) error {
-	reading := false
+func (c *Card) quiet(e *extent, wait bool) error {
+	moving := false
 	for m := range c.memories {
 		if m.pages().clip(e.span).empty() {
 			continue
 		}
 		if m.regions > 0 {
-			return fmt.Errorf("the pages at %#x must be mapped again, but are %w by a region that peers may write: deregister that first", e.start, ErrBusy)
+			return fmt.Errorf("the pages at %#x must be mapped again, but are %w by a region that peers may reach: deregister that first", e.start, ErrBusy)
 		}
-		reading = reading || m.inFlight > 0
+		moving = moving || m.inFlight > 0
 	}
 	deadline := c.Now() + c.timeout + c.timing.GiveUpTime()
-	for reading && slices.ContainsFunc(c.queues, func(q *Queue) bool { return !q.drained() }) {
-		if c.Now() >= deadline {
+	for moving && slices.ContainsFunc(c.queues, func(q *Queue) bool { return !q.drained() }) {
+		if !wait || c.Now() >= deadline {
 			return fmt.Errorf("the pages at %#x must be mapped again, but are %w by operations in flight: wait for their completions first", e.start, ErrBusy)
 		}
-		if err := c.Wait(deadline); err != nil {
+		if err := c.pause(deadline); err != nil {
 			return err
 		}
 	}

@@ -20,8 +20,8 @@ func TestPostWritesDescriptorsAndRingsOnce(t *testing.T) {
 	must(t, err)
 	f.reads, f.writes = 0, 0
 	_, err = q.Post([]driver.Work{
-		{Route: routes[1], Data: mem[3:68], Memory: m, RemoteKey: 0xabcdef, RemoteOffset: 0x0102, Tag: 7},
-		{Route: routes[0], Data: []byte("hello"), Tag: 8},
+		{Route: routes[1], Data: mem[3:68], Memory: m, RemoteKey: 0xabcdef, RemoteOffset: 0x0102, Context: 7},
+		{Route: routes[0], Data: []byte("hello"), Context: 8},
 	})
 	must(t, err)
 	slots := f.fetch(0)
@@ -42,7 +42,7 @@ func TestPostWritesDescriptorsAndRingsOnce(t *testing.T) {
 	_, err = q.Poll(done[:])
 	must(t, err)
 	expect(t, "completions", done, [3]driver.Completion{
-		{Tag: 8, Route: routes[0], Outcome: driver.OutcomeRefused, Code: 0x1c}, {Tag: 7, Route: routes[1]},
+		{Context: 8, Outcome: driver.OutcomeRefused, Code: 0x1c}, {Context: 7},
 	})
 	expect(t, "register reads and writes", [2]int{f.reads, f.writes}, [2]int{0, 1})
 	must(t, m.Close())
@@ -67,7 +67,7 @@ func TestEveryOperationCompletesOnceAcrossWraps(t *testing.T) {
 		for range 200 {
 			work := make([]driver.Work, depth+1)
 			for i := range work {
-				work[i] = driver.Work{Route: routes[0], Tag: next + uint64(i), RemoteOffset: next + uint64(i)}
+				work[i] = driver.Work{Route: routes[0], Context: next + uint64(i), RemoteOffset: next + uint64(i)}
 			}
 			n, err := q.Post(work)
 			expectIs(t, err, driver.ErrAgain)
@@ -84,9 +84,9 @@ func TestEveryOperationCompletesOnceAcrossWraps(t *testing.T) {
 			must(t, err)
 			expect(t, "completions", n, retire)
 			for i, d := range done[:n] {
-				expect(t, "tag", d.Tag, binary.LittleEndian.Uint64(f.slot(0, held[i])[16:]))
-				expect(t, "seen before", seen[d.Tag], false)
-				seen[d.Tag] = true
+				expect(t, "tag", d.Context, binary.LittleEndian.Uint64(f.slot(0, held[i])[16:]))
+				expect(t, "seen before", seen[d.Context], false)
+				seen[d.Context] = true
 			}
 			held = held[retire:]
 		}
@@ -129,8 +129,8 @@ func TestBadWorkIsRefusedAndTakesNoSlot(t *testing.T) {
 		want string
 		work driver.Work
 	}{
-		{"open peer", driver.Work{}},
-		{"open peer", driver.Work{Route: others[0]}},
+		{"open route", driver.Work{}},
+		{"open route", driver.Work{Route: others[0]}},
 		{"registered memory", driver.Work{Route: routes[0], Data: mem[100:165]}},
 		{"registered memory", driver.Work{Route: routes[0], Data: mem[99:199], Memory: m}},
 		{"registered memory", driver.Work{Route: routes[0], Data: mem[101:201], Memory: m}},
@@ -168,7 +168,9 @@ func TestEndpointsShareTheWorkSlots(t *testing.T) {
 	expect(t, "closed entry", entry[abi.Endpoint](f, abi.TableEndpoint, 1), abi.Endpoint{})
 	_, err = c.OpenQueue(driver.QueueConfig{Depth: 16})
 	must(t, err)
-	for want, cfg := range map[string]driver.QueueConfig{"depth is 0": {}, "depth is 65": {Depth: 65}, "job ID": {Depth: 1, JobID: 1 << 24}} {
+	for want, cfg := range map[string]driver.QueueConfig{"depth is 0": {}, "depth is 65": {Depth: 65},
+		"inbox has 5 events": {Depth: 1, InboxEvents: 5}, "inbox has 64 bytes": {Depth: 1, InboxBytes: 64},
+		"job ID": {Depth: 1, JobID: 1 << 24}} {
 		_, err := c.OpenQueue(cfg)
 		expectText(t, err, want)
 	}
@@ -187,5 +189,65 @@ func BenchmarkPostAndPoll(b *testing.B) {
 		phase[0] ^= 0x80
 		_, err = q.Poll(done)
 		must(b, err)
+	}
+}
+
+func TestOnlyUrgentWorkHasTheReserve(t *testing.T) {
+	for depth, want := range map[int][2]int{1: {1, 1}, 5: {5, 3}, 8: {8, 8}, 32: {31, 1}} {
+		_, c := open(t)
+		q, err := c.OpenQueue(driver.QueueConfig{Depth: depth, Reserve: true})
+		must(t, err)
+		r := addRoutes(t, c, q, 1)[0]
+		var got [2]int
+		for i := range got {
+			got[i], err = q.Post(slices.Repeat([]driver.Work{{Route: r, Urgent: i == 1}}, 65))
+			expectIs(t, err, driver.ErrAgain)
+		}
+		expect(t, "plain and urgent work", got, want)
+	}
+}
+
+func TestCancelWaitsForTheRoutesCompletions(t *testing.T) {
+	f, c := open(t)
+	q, routes := openQueue(t, c, 8, 2)
+	_, err := q.Post([]driver.Work{{Route: routes[1]}, {Route: routes[0], Context: 1}, {Route: routes[0], Context: 2}, {Route: routes[1]}})
+	must(t, err)
+	slots, outcomes := f.fetch(0), []abi.Outcome{abi.OutcomeOK, abi.OutcomeCancelled, abi.OutcomeBadRoute}
+	f.onWait = func() {
+		if f.busyFor == 0 && len(outcomes) > 0 {
+			f.complete(0, slots[0], outcomes[0], 0)
+			slots, outcomes = slots[1:], outcomes[1:]
+		}
+	}
+	must(t, routes[0].Cancel())
+	var done [3]driver.Completion
+	_, err = q.Poll(done[:])
+	must(t, err)
+	expect(t, "completions", done, [3]driver.Completion{{}, {Context: 1, Outcome: driver.OutcomeCancelled}, {Context: 2, Outcome: driver.OutcomeCancelled}})
+	expectText(t, q.Stage(&driver.Work{Route: routes[0]}), "open route")
+	must(t, routes[0].Close())
+
+	f.onWait = nil
+	expectIs(t, routes[1].Cancel(), driver.ErrLost)
+}
+
+func TestTheInboxWraps(t *testing.T) {
+	for _, start := range []uint32{65536 - 256, math.MaxUint32 - 255} { // on a first lap of both rings
+		f, c := open(t)
+		q, err := c.OpenQueue(driver.QueueConfig{Depth: 1, InboxEvents: 4, InboxBytes: 16 << 10})
+		must(t, err)
+		q.StartAt(start)
+		f.events, f.units = start, start
+		var e driver.Event
+		for n := range 400 {
+			want := bytes.Repeat([]byte{byte(n)}, n*37%4097)
+			f.deliver(abi.Event{PSN: uint32(n)}, want)
+			got, ok := q.NextEvent(&e)
+			if _, more := q.NextEvent(new(driver.Event)); !ok || more || e.PSN != uint32(n) || !bytes.Equal(got, want) {
+				t.Fatalf("event %d: got PSN %d with %d bytes (%t, %t)", n, e.PSN, len(got), ok, more)
+			}
+			q.ReturnRoom()
+			expect(t, "credit", f.regs[abi.DoorbellsOffset+4], f.units<<16|f.events&0xffff)
+		}
 	}
 }

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"math"
 	"net/netip"
-	"slices"
 
 	"github.com/uetnic/uetnic/hw/abi"
+	"github.com/uetnic/uetnic/internal/share"
 )
 
 // Limits govern what a card sends to one other card.
@@ -93,42 +93,100 @@ const (
 	UUD  = abi.ModeUUD
 )
 
+// RouteConfig describes a route to process PID of the card at IP, by way of MAC.
+type RouteConfig struct {
+	IP          netip.Addr
+	MAC         [6]byte
+	PID         int
+	Destination *Destination
+	Mode        Mode
+	Absolute    bool // its requests have absolute addressing
+}
+
 // A Route leads from a queue to a remote process. Its first work opens a PDC.
+// It has a share of the queue's slots, so that a peer which has stalled cannot starve it.
 type Route struct {
 	queue       *Queue // nil once closed
 	destination *Destination
 	index       int
+	account     share.Account
 	inFlight    int
+	cancelled   bool
 }
 
-// AddRoute returns a route to process pid of the card at ip, by way of mac.
-func (q *Queue) AddRoute(ip netip.Addr, mac [6]byte, pid int, d *Destination) (*Route, error) {
-	if err := q.Err(); err != nil {
-		return nil, err
-	}
-	if err := cmp.Or(CheckAddress(ip, mac), q.card.checkVersion(ip)); err != nil {
-		return nil, err
-	}
-	if most := int(fieldMax[abi.Route]("PID")); pid < 0 || pid > most {
-		return nil, fmt.Errorf("PID is %d; it must be from 0 to %d", pid, most)
-	}
+// AddRoute returns a new route.
+func (q *Queue) AddRoute(cfg RouteConfig) (*Route, error) {
 	c := q.card
-	if d == nil || d.card != c || d.closed {
-		return nil, errors.New("a route needs an open destination of the same card")
+	if err := cmp.Or(q.Err(), CheckAddress(cfg.IP, cfg.MAC), c.checkVersion(cfg.IP), q.checkRoute(cfg)); err != nil {
+		return nil, err
 	}
 	index, err := c.routes.take()
 	if err != nil {
 		return nil, err
 	}
-	entry := abi.Route{IP: ipField(ip), MAC: mac, PID: uint16(pid), Endpoint: uint16(q.index), Destination: uint16(d.index), Valid: true}
+	entry := abi.Route{
+		IP: ipField(cfg.IP), MAC: cfg.MAC, PID: uint16(cfg.PID), Endpoint: uint16(q.index),
+		Destination: uint16(cfg.Destination.index), Mode: cfg.Mode, Absolute: cfg.Absolute, Valid: true,
+	}
 	if err := c.store(abi.TableRoute, index, entry); err != nil {
 		return nil, err
 	}
-	r := &Route{queue: q, destination: d, index: index}
-	d.routes++
-	q.routes = append(q.routes, r)
-	q.shareSlots()
+	r := &Route{queue: q, destination: cfg.Destination, index: index}
+	r.destination.routes++
+	q.routes++
+	q.shared.Join(&r.account)
 	return r, nil
+}
+
+func (q *Queue) checkRoute(cfg RouteConfig) error {
+	c := q.card
+	modes := [...]struct {
+		name    string
+		present bool
+	}{{"RUD", true}, {"ROD", c.info.CanROD}, {"RUDI", c.info.CanRUDI}, {"UUD", c.info.CanUUD}}
+	switch d, lastPID := cfg.Destination, int(fieldMax[abi.Route]("PID")); {
+	case cfg.PID < 0 || cfg.PID > lastPID:
+		return fmt.Errorf("PID is %d; it must be from 0 to %d", cfg.PID, lastPID)
+	case d == nil || d.card != c || d.closed:
+		return errors.New("a route needs an open destination of the same card")
+	case cfg.Mode > UUD:
+		return fmt.Errorf("there is no delivery mode %d", cfg.Mode)
+	case !modes[cfg.Mode].present:
+		return fmt.Errorf("%w: this card has no %s", errors.ErrUnsupported, modes[cfg.Mode].name)
+	case cfg.Mode >= RUDI && c.secure && !q.replayable:
+		return fmt.Errorf("TSS cannot stop a replay of %s: open both endpoints as Replayable to allow it", modes[cfg.Mode].name)
+	case cfg.IP == c.ip && !c.info.CanLoopback:
+		return fmt.Errorf("%w: that is this card, which cannot loop back", errors.ErrUnsupported)
+	}
+	return nil
+}
+
+// Cancel ends the route's work, and refuses any more. Once it returns nil, the
+// completion of each operation is ready to be polled.
+func (r *Route) Cancel() error {
+	q := r.queue
+	if q == nil || q.card.closed() {
+		return nil
+	}
+	c := q.card
+	if !r.cancelled {
+		q.Ring()
+		if err := c.store(abi.TableRoute, r.index, abi.Route{}); err != nil {
+			return err
+		}
+		r.cancelled = true
+	}
+	for deadline := c.Now() + c.timeout; ; {
+		switch late := c.Now() >= deadline; {
+		case q.ended(r) >= r.inFlight:
+			return nil
+		case late:
+			return c.lose(fmt.Errorf("it did not cancel the work of route %d within %v", r.index, c.timeout))
+		}
+		if err := c.pause(deadline); err != nil {
+			return err
+		}
+	}
 }
 
 // Close removes the route, which must have no work in flight.
@@ -140,12 +198,12 @@ func (r *Route) Close() error {
 	if r.inFlight > 0 {
 		return busy("the route", r.inFlight)
 	}
-	if err := q.card.store(abi.TableRoute, r.index, abi.Route{}); err != nil {
+	if err := r.Cancel(); err != nil {
 		return err
 	}
 	q.card.routes.free(r.index, 1)
-	q.routes = slices.DeleteFunc(q.routes, func(other *Route) bool { return other == r })
-	q.shareSlots()
+	q.shared.Leave(&r.account)
+	q.routes--
 	r.destination.routes--
 	r.queue = nil
 	return nil
@@ -153,33 +211,4 @@ func (r *Route) Close() error {
 
 func busy(what string, operations int) error {
 	return fmt.Errorf("%s is %w by %d operations: wait for their completions first", what, ErrBusy, operations)
-}
-
-// shareSlots sets half of the queue's slots aside, in equal shares for its
-// routes, so that a peer which has stalled cannot starve the others.
-func (q *Queue) shareSlots() {
-	q.share, q.owed = max(1, q.depth/2/max(1, len(q.routes))), 0
-	for _, r := range q.routes {
-		q.owed += max(0, q.share-r.inFlight)
-	}
-}
-
-// admit counts one more operation on r, if there is a slot that r may have.
-func (q *Queue) admit(r *Route) bool {
-	free := q.depth - q.InFlight()
-	switch {
-	case free > 0 && r.inFlight < q.share:
-		q.owed--
-	case free <= min(q.owed, q.depth/2):
-		return false
-	}
-	r.inFlight++
-	return true
-}
-
-// retire undoes admit.
-func (q *Queue) retire(r *Route) {
-	if r.inFlight--; r.inFlight < q.share {
-		q.owed++
-	}
 }

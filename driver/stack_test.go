@@ -74,7 +74,7 @@ func TestPerfRunsOverAnyBus(t *testing.T) {
 		{perf.Config{Payload: []byte{}}, 1, 0},
 	} {
 		a, b := fakePair(t, faithful)
-		r, err := perf.Write(t.Context(), a, b, c.cfg)
+		r, err := perf.Run(t.Context(), a, b, c.cfg)
 		must(t, err)
 		expect(t, "verified", r.Verified, true)
 		expect(t, "messages and bytes", [2]int{r.Messages, int(r.Bytes)}, [2]int{c.messages, c.bytes})
@@ -101,7 +101,7 @@ func TestPerfCatchesACardThatMisplacesData(t *testing.T) {
 			}
 			return faithful(region, offset, data)
 		})
-		r, err := perf.Write(t.Context(), a, b, perf.Config{Size: 100, Iters: 20, Depth: 1})
+		r, err := perf.Run(t.Context(), a, b, perf.Config{Size: 100, Iters: 20, Depth: 1})
 		expectText(t, err, want)
 		expect(t, "verified", r.Verified, false)
 	}

@@ -1,9 +1,10 @@
 // Package uet moves data between hosts with Ultra Ethernet cards.
 //
 // [Open] a card and open an [Endpoint] on it. Give its [Address] to the other
-// side, and have both sides [Endpoint.Connect]. The target registers memory and
-// passes on its key; the initiator then posts [Endpoint.Write] and collects a
-// [Completion] for each. Package sim provides simulated cards.
+// side, and have both sides [Endpoint.Connect]. Then post a [Send] for the other
+// side's [Receive]; or have it register memory and pass on the key, and post a
+// [Write], [Read] or [Atomic]. [Endpoint.Poll] gives a [Completion] for each.
+// Package sim provides simulated cards.
 //
 // A Card, and all that is made from it, is not safe for concurrent use.
 package uet
@@ -61,6 +62,7 @@ type Config struct {
 // A Card is an open card.
 type Card struct {
 	dev        *driver.Card
+	info       driver.Info
 	ip         netip.Addr
 	mac        [6]byte
 	protection Protection
@@ -70,6 +72,9 @@ type Card struct {
 	epochs    map[netip.Addr]uint16 // of this card and others; 0 if absent
 	domain    *driver.Domain        // nil without TSS
 	remotes   map[netip.Addr]*remote
+	endpoints []*Endpoint
+	orphans   bool // an internal peer may lead to a card to which the caller has none
+	lent      int  // regions that large sends hold
 }
 
 // Open resets the card on bus and brings it up. The caller must Close it.
@@ -102,6 +107,7 @@ func Open(bus driver.Bus, cfg Config) (*Card, error) {
 	if err != nil {
 		return nil, err
 	}
+	c.info = c.dev.Info()
 	if cfg.Protection == TSS {
 		if err := c.joinDomain(cfg.KeyLog); err != nil {
 			return nil, errors.Join(err, c.Close())
@@ -134,7 +140,7 @@ func (c *Card) random() (uint64, error) {
 }
 
 // Info returns what the card says it is.
-func (c *Card) Info() driver.Info { return c.dev.Info() }
+func (c *Card) Info() driver.Info { return c.info }
 
 // Timing returns the timing in force, defaults included.
 func (c *Card) Timing() driver.Timing { return c.dev.Timing() }
@@ -162,6 +168,17 @@ func (c *Card) Now() time.Duration { return c.dev.Now() }
 // deadline is no error.
 func (c *Card) Wait(deadline time.Duration) error { return c.dev.Wait(deadline) }
 
-// Close stops the card at once and releases all its endpoints, peers and
-// memory. Writes in flight get no completion, and may have arrived in part.
-func (c *Card) Close() error { return c.dev.Close() }
+// Close resets the card and releases all its endpoints, peers and memory. Operations
+// that have not completed are cancelled, as by [Endpoint.Close].
+func (c *Card) Close() error {
+	for _, e := range c.endpoints {
+		e.linger()
+	}
+	err := c.dev.Close()
+	for _, e := range c.endpoints {
+		e.closed = true
+		e.abandon(nil)
+	}
+	c.endpoints = nil
+	return err
+}

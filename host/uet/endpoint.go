@@ -9,9 +9,19 @@ import (
 	"time"
 
 	"github.com/uetnic/uetnic/driver"
+	"github.com/uetnic/uetnic/host/uet/internal/fifo"
+	"github.com/uetnic/uetnic/internal/share"
 )
 
-const defaultDepth = 512
+const (
+	defaultDepth         = 512
+	defaultMaxReceives   = 1 << 16
+	defaultEagerLimit    = 16 << 10
+	defaultMaxUnexpected = 64 << 20
+
+	// maxParked bounds the operations that wait for other hosts and so do not count against the depth.
+	maxParked = 1 << 16
+)
 
 // EndpointConfig describes an endpoint. A size left at zero takes its default.
 type EndpointConfig struct {
@@ -22,32 +32,77 @@ type EndpointConfig struct {
 
 	Depth         int // operations in flight, receives aside; 512, or all that a smaller card has
 	MaxReceives   int // receives posted and not yet polled; 65,536
-	EagerLimit    int // the longest send that travels whole; 16 KiB
+	EagerLimit    int // the longest send that travels whole, as those up to MaxInline always do; 16 KiB
 	MaxUnexpected int // bytes that messages may cost while they wait for a Receive; 64 MiB
 	InboxEvents   int // packets that the card can hand over between polls: a power of two from 4 to 32,768; 1,024
 	InboxBytes    int // and their bytes: a power of two from 16 KiB to 2 MiB; 1 MiB
 }
 
-// An Endpoint posts writes and owns the memory that peers write.
+// An Endpoint posts operations, receives messages, and owns the memory that peers reach.
 type Endpoint struct {
 	card    *Card
 	queue   *driver.Queue
+	cfg     EndpointConfig // with its defaults filled in
+	mtu     int
+	closed  bool
 	peers   []*Peer
 	regions []*Region
 
-	// Scratch space, so that posting and polling allocate nothing.
-	work []driver.Work
-	done []driver.Completion
+	operations []*operation // by index
+	free       []*operation
+	serial     uint64
+	charged    [charges]int
+	depth      share.Pool
+	watched    []*Peer                // those with waiting work
+	ready      fifo.Queue[*operation] // completions to be polled
+	done       []driver.Completion    // scratch space
+
+	receiver
+	talks
+	stats Stats
 }
 
 // OpenEndpoint opens an endpoint.
 func (c *Card) OpenEndpoint(cfg EndpointConfig) (*Endpoint, error) {
-	depth := cmp.Or(cfg.Depth, min(defaultDepth, int(c.Info().WorkSlots)))
-	q, err := c.dev.OpenQueue(driver.QueueConfig{JobID: cfg.JobID, Initiator: cfg.Rank, Depth: depth, Domain: c.domain})
+	e, err := c.openEndpoint(cfg)
 	if err != nil {
 		return nil, fmt.Errorf("open an endpoint: %w", err)
 	}
-	return &Endpoint{card: c, queue: q, work: make([]driver.Work, depth+1), done: make([]driver.Completion, depth)}, nil
+	c.endpoints = append(c.endpoints, e)
+	return e, nil
+}
+
+func (c *Card) openEndpoint(cfg EndpointConfig) (*Endpoint, error) {
+	if min(cfg.MaxReceives, cfg.EagerLimit, cfg.MaxUnexpected) < 0 {
+		return nil, fmt.Errorf("MaxReceives is %d, EagerLimit %d and MaxUnexpected %d; none may be negative", cfg.MaxReceives, cfg.EagerLimit, cfg.MaxUnexpected)
+	}
+	cfg.Depth = cmp.Or(cfg.Depth, min(defaultDepth, int(c.info.WorkSlots)))
+	cfg.MaxReceives = cmp.Or(cfg.MaxReceives, defaultMaxReceives)
+	cfg.EagerLimit = cmp.Or(cfg.EagerLimit, defaultEagerLimit)
+	cfg.MaxUnexpected = cmp.Or(cfg.MaxUnexpected, defaultMaxUnexpected)
+	cfg.InboxEvents = cmp.Or(cfg.InboxEvents, driver.DefaultInboxEvents)
+	cfg.InboxBytes = cmp.Or(cfg.InboxBytes, driver.DefaultInboxBytes)
+	random, err := c.random()
+	if err != nil {
+		return nil, err
+	}
+	q, err := c.dev.OpenQueue(driver.QueueConfig{
+		JobID: cfg.JobID, Initiator: cfg.Rank, Domain: c.domain, Service: cfg.Service, Replayable: cfg.Replayable,
+		Depth: cfg.Depth, Reserve: true, InboxEvents: cfg.InboxEvents, InboxBytes: cfg.InboxBytes,
+	})
+	if err != nil {
+		return nil, err
+	}
+	e := &Endpoint{
+		card: c, queue: q, cfg: cfg, mtu: c.Network().MTU, depth: share.Pool{Size: cfg.Depth},
+		done: make([]driver.Completion, 2*cfg.Depth), talks: newTalks(uint32(random)),
+	}
+	e.sorter.MTU, e.arriving = e.mtu, map[messageName]*message{}
+	e.ready.Grow(cfg.Depth)
+	for range cfg.Depth {
+		e.grow()
+	}
+	return e, nil
 }
 
 // Card returns the endpoint's card.
@@ -58,55 +113,73 @@ func (e *Endpoint) Address() Address {
 	return Address{IP: e.card.ip, MAC: e.card.mac, PID: uint16(e.queue.PID())}
 }
 
-// Depth is the most writes that may be in flight.
-func (e *Endpoint) Depth() int { return len(e.done) }
+// Depth is the most operations that may be in flight, beside receives and those that wait for a match.
+func (e *Endpoint) Depth() int { return e.cfg.Depth }
 
 // InFlight counts the operations, receives aside, that have not ended or whose completions have yet to be polled.
-func (e *Endpoint) InFlight() int { return e.queue.InFlight() }
+func (e *Endpoint) InFlight() int { return e.charged[chargeDepth] + e.charged[chargeParked] }
 
-// Write posts writes with one doorbell and reports how many. If that is not all,
-// the error is about the next one; [ErrAgain] means only that it must wait for a
-// completion to be polled.
-//
-// Each write posted gets one completion. Writes arrive and complete in any
-// order. Data longer than MaxInline must not change until its completion.
-func (e *Endpoint) Write(writes ...Write) (int, error) {
-	work := e.work[:min(len(writes), e.Depth()-e.InFlight()+1)] // one too many draws ErrAgain
-	for i := range work {
-		w := &writes[i]
-		work[i] = driver.Work{Data: w.Data, RemoteKey: uint64(w.Key), RemoteOffset: w.Offset, Tag: w.Context}
-		if w.To != nil {
-			work[i].Route = w.To.route
-		}
-		if w.From != nil {
-			work[i].Memory = w.From.memory
-		}
+// Stats are an endpoint's counts, kept by the host.
+type Stats struct {
+	Receives        int // posted and not yet polled
+	Waiting         int // sends and tagged atomics that wait for their targets' hosts
+	Unexpected      int // messages that wait for a Receive
+	UnexpectedBytes int // what they cost
+
+	Stalled bool   // they have reached MaxUnexpected, and the next in the inbox matches no Receive
+	Stalls  uint64 // times that came to pass
+	Ignored uint64 // events that made no sense, or were for an operation that had ended
+}
+
+// Stats returns the endpoint's counts.
+func (e *Endpoint) Stats() Stats {
+	s := e.stats
+	s.Receives, s.Waiting = e.charged[chargeReceive], len(e.tokens)-len(e.restarts)
+	return s
+}
+
+var errEndpointClosed = fmt.Errorf("the endpoint is %w", ErrClosed)
+
+func (e *Endpoint) err() error {
+	if err := e.queue.Err(); err != nil || !e.closed {
+		return err
 	}
-	n, err := e.queue.Post(work)
-	clear(work)
-	return n, err
+	return errEndpointClosed
 }
 
 // Poll fills done with the completions that are ready, and reports how many.
-// It does not wait. Its error is about the card, never about one operation.
+// It does not wait for the network. Its error is about the card, never about one operation.
 //
 // Poll also does the host's share of the work: it matches messages, answers large
-// sends, frees the slots of silent operations and starts fenced ones. done may be nil.
+// sends, frees the room of silent operations and starts fenced ones. done may be nil.
 func (e *Endpoint) Poll(done []Completion) (int, error) {
-	n, err := e.queue.Poll(e.done[:min(len(done), len(e.done))])
-	for i, c := range e.done[:n] {
-		done[i] = Completion{Context: c.Tag}
-		if c.Outcome != driver.OutcomeOK {
-			peer := e.peers[slices.IndexFunc(e.peers, func(p *Peer) bool { return p.route == c.Route })]
-			done[i].Err = newOpError(peer.address, c)
+	if e.err() == nil {
+		e.reap()
+		e.drain()
+		e.sweep()
+		e.pump()
+		if e.card.orphans {
+			e.card.closeOrphans()
 		}
 	}
-	return n, err
+	if e.ready.Len() == 0 {
+		return 0, e.err()
+	}
+	n := min(len(done), e.ready.Len())
+	for i := range n {
+		op := e.ready.Pop()
+		done[i] = op.result
+		e.recycle(op)
+	}
+	return n, nil
 }
 
-// Wait is Poll, but waits for at least one completion. After timeout, by the
-// card's clock, it returns [ErrDeadline], and the writes stay in flight.
+// Wait is Poll, but waits for at least one completion. After timeout, by the card's
+// clock, it returns [ErrDeadline], which also wraps [ErrStalled] if that is so.
 func (e *Endpoint) Wait(done []Completion, timeout time.Duration) (int, error) {
+	if len(done) == 0 {
+		return 0, errors.New("a wait needs room for at least one completion")
+	}
 	now := e.card.Now()
 	deadline := now + min(timeout, math.MaxInt64-now)
 	for {
@@ -114,34 +187,63 @@ func (e *Endpoint) Wait(done []Completion, timeout time.Duration) (int, error) {
 		switch n, err := e.Poll(done); {
 		case n > 0 || err != nil:
 			return n, err
-		case len(done) == 0:
-			return 0, errors.New("a wait needs room for at least one completion")
-		case e.InFlight() == 0:
-			return 0, errors.New("there is nothing to wait for: no write is in flight")
+		case late && e.stats.Stalled:
+			return 0, fmt.Errorf("%w: %w", ErrDeadline, ErrStalled)
 		case late:
 			return 0, ErrDeadline
 		}
-		if err := e.card.Wait(deadline); err != nil {
+		if err := e.card.Wait(min(deadline, cmp.Or(e.nextSweep, deadline))); err != nil {
 			return 0, err
 		}
 	}
 }
 
-// Close closes the endpoint with its peers and regions. Operations that have not
-// completed, receives too, are cancelled. Poll still returns their completions, and then [ErrClosed].
+// Close closes the endpoint with its peers and regions. Operations that have not completed,
+// receives too, are cancelled, and the card no longer touches their memory. Poll still
+// returns their completions, and then [ErrClosed].
 func (e *Endpoint) Close() error {
-	if err := e.queue.Idle(); err != nil {
-		return err
+	if !slices.Contains(e.card.endpoints, e) {
+		return nil
 	}
+	e.linger()
+	e.closed = true
+	for len(e.peers) > 0 {
+		if err := e.peers[len(e.peers)-1].close(); err != nil {
+			return fmt.Errorf("close the endpoint: %w", err)
+		}
+	}
+	e.abandon(nil)
+	e.card.closeOrphans()
 	for len(e.regions) > 0 {
 		if err := e.regions[len(e.regions)-1].Deregister(); err != nil {
 			return err
 		}
 	}
-	for len(e.peers) > 0 {
-		if err := e.peers[len(e.peers)-1].Close(); err != nil {
-			return err
+	if err := e.queue.Close(); err != nil {
+		return err
+	}
+	e.card.endpoints = slices.DeleteFunc(e.card.endpoints, func(other *Endpoint) bool { return other == e })
+	return nil
+}
+
+// abandon cancels the operations of one peer, or with nil all. The card must have none of their work.
+func (e *Endpoint) abandon(only *Peer) {
+	gone := func(op *operation) bool { return only == nil || op.peer == only }
+	for _, p := range e.peers {
+		if only == nil || p == only {
+			p.closed, p.backlog, p.steps = true, fifo.Queue[*operation]{}, fifo.Queue[*operation]{}
 		}
 	}
-	return e.queue.Close()
+	e.needRegion.DeleteFunc(gone)
+	if only == nil {
+		e.receiver = receiver{}
+		e.stats.Unexpected, e.stats.UnexpectedBytes, e.stats.Stalled = 0, 0, false
+	}
+	doomed := slices.DeleteFunc(slices.Clone(e.operations), func(op *operation) bool { return !op.live || !gone(op) })
+	slices.SortFunc(doomed, bySerial)
+	for _, op := range doomed {
+		e.cancel(op, peerClosed)
+	}
 }
+
+func bySerial(a, b *operation) int { return cmp.Compare(a.serial, b.serial) }

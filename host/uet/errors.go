@@ -1,17 +1,19 @@
 package uet
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
 	"github.com/uetnic/uetnic/driver"
+	"github.com/uetnic/uetnic/host/uet/internal/amo"
 	"github.com/uetnic/uetnic/wire"
 )
 
 // Errors that calls return or wrap. Test for them with errors.Is.
 var (
-	ErrAgain  = driver.ErrAgain  // no slot is free until a completion is polled
-	ErrBusy   = driver.ErrBusy   // writes in flight still use it
+	ErrAgain  = driver.ErrAgain  // there is no room until the endpoint is polled
+	ErrBusy   = driver.ErrBusy   // operations in flight still use it
 	ErrFull   = driver.ErrFull   // one of the card's tables is full
 	ErrClosed = driver.ErrClosed // the card or endpoint has been closed
 	ErrLost   = driver.ErrLost   // the card stopped answering or misbehaved; only Close is left
@@ -27,7 +29,7 @@ var (
 	ErrRefused     = errors.New("the target refused it")
 	ErrUnreachable = errors.New("the target did not answer and the retries ran out")
 	ErrRejected    = errors.New("the target rejected the connection")
-	ErrDMA         = errors.New("the card could not read the data or its descriptor")
+	ErrDMA         = errors.New("the card could not reach the data or its descriptor")
 	ErrNoPDC       = errors.New("none of this card's packet delivery contexts came free in time")
 	ErrCancelled   = errors.New("it was cancelled")
 	ErrTruncated   = errors.New("the message is longer than the buffer")
@@ -36,62 +38,107 @@ var (
 	ErrDescriptor  = errors.New("the card found fault with the descriptor")
 )
 
-// An OpError is the failure of an operation that was posted. Some of its bytes may have arrived.
+// An OpError is the failure of an operation that was posted. It may have taken effect, in whole or in part.
 type OpError struct {
 	Kind       Kind
-	To         Address // the other side
+	To         Address // the other side, as far as it is known
 	Cause      error
 	ReturnCode wire.ReturnCode // with ErrRefused
 	NackCode   wire.NackCode   // with ErrRejected
 
-	advice string
+	detail, advice string
 }
 
 // Error says what happened and what to try.
 func (e *OpError) Error() string {
-	return fmt.Sprintf("write to %v: %v: %s", e.To, e.Cause, e.advice)
+	what := e.Kind.String() + e.detail
+	switch {
+	case !e.To.IP.IsValid():
+	case e.Kind == KindReceive:
+		what += " from " + e.To.IP.String()
+	case e.Kind == KindRead:
+		what += " from " + e.To.String()
+	default:
+		what += " to " + e.To.String()
+	}
+	return fmt.Sprintf("%s: %v: %s", what, e.Cause, e.advice)
 }
 
 // Unwrap returns the cause.
 func (e *OpError) Unwrap() error { return e.Cause }
 
-func newOpError(to Address, c driver.Completion) *OpError {
-	const retry = "write again"
-	e := &OpError{To: to}
-	switch c.Outcome {
-	case driver.OutcomeRefused:
-		e.Cause, e.ReturnCode = ErrRefused, wire.ReturnCode(c.Code)
-		e.advice = fmt.Sprintf("%v; %s", e.ReturnCode, refusalAdvice(e.ReturnCode))
-	case driver.OutcomeTimeout:
-		e.Cause = ErrUnreachable
-		e.advice = "check that the link is up and carries frames of this MTU, that both cards use the same network settings, protection and domain key, and that the target has connected to this card; then " + retry
-	case driver.OutcomeRejected:
-		e.Cause, e.NackCode = ErrRejected, wire.NackCode(c.Code)
-		e.advice = fmt.Sprintf("%v; it may have been reset or have no PDC left; %s", e.NackCode, retry)
-	case driver.OutcomeDMA:
-		e.Cause, e.advice = ErrDMA, "check that the memory stays mapped until the completion, and look for PCIe or IOMMU faults"
-	case driver.OutcomeNoPDC:
-		e.Cause, e.advice = ErrNoPDC, "use fewer peers, or generate a core with more PDCs"
-	default:
-		e.Cause, e.advice = ErrDescriptor, fmt.Sprintf("outcome %d; the driver and the card disagree, so open the card again", c.Outcome)
+// Is makes the refusal of an operation that the target lacks match [ErrUnsupported] too.
+func (e *OpError) Is(target error) bool {
+	code := e.ReturnCode
+	return target == ErrUnsupported && (code == wire.RCUnsupportedOp || code >= wire.RCAMOUnsupportedOp && code <= wire.RCAMOUnaligned)
+}
+
+// fail notes why op has failed, unless it had already, and stops it waiting. It returns the new error.
+func (op *operation) fail(cause error, advice string) *OpError {
+	e := &OpError{Kind: op.result.Kind, To: Address{IP: op.result.Source}, Cause: cause, advice: advice}
+	if op.peer != nil {
+		e.To = op.peer.address
+	}
+	if e.Kind == KindAtomic {
+		r, _ := amo.Parse(op.work.Data)
+		e.detail = fmt.Sprintf(" %v on %v", r.Op, r.Type)
+	}
+	if op.waiting = false; op.result.Err == nil || errors.Is(op.result.Err, ErrTruncated) {
+		op.result.Err = e
 	}
 	return e
 }
 
+// unmappable fails an operation whose buffer the card cannot be given.
+func (op *operation) unmappable(err error) {
+	_ = op.fail(fmt.Errorf("%w: %w", ErrDMA, err), "check that the buffer is mapped, and writable if data comes into it")
+}
+
+// failed fails op as the card says.
+func (op *operation) failed(c driver.Completion) {
+	const retry = "try again"
+	switch c.Outcome {
+	case driver.OutcomeRefused, driver.OutcomeDeferred:
+		code := cmp.Or(wire.ReturnCode(c.Code), wire.RCDropped)
+		op.fail(ErrRefused, fmt.Sprintf("%v; %s", code, refusalAdvice(code))).ReturnCode = code
+	case driver.OutcomeTimeout:
+		op.fail(ErrUnreachable, "check that the link is up and carries frames of this MTU, that both cards use the same network settings, protection and domain key, and that the target has connected to this card; then "+retry)
+	case driver.OutcomeRejected:
+		code := wire.NackCode(c.Code)
+		op.fail(ErrRejected, fmt.Sprintf("%v; it may have been reset or have no PDC left; %s", code, retry)).NackCode = code
+	case driver.OutcomeDMA:
+		op.fail(ErrDMA, "check that the memory stays mapped until the completion, and look for PCIe or IOMMU faults")
+	case driver.OutcomeNoPDC:
+		op.fail(ErrNoPDC, "use fewer peers, or generate a core with more PDCs")
+	case driver.OutcomeCancelled:
+		op.fail(ErrCancelled, peerClosed)
+	default:
+		op.fail(ErrDescriptor, fmt.Sprintf("outcome %d; the driver and the card disagree, so open the card again", c.Outcome))
+	}
+}
+
+const peerClosed = "its peer, endpoint or card was closed"
+
 func refusalAdvice(code wire.ReturnCode) string {
 	switch code {
 	case wire.RCBadJobID:
-		return "open both endpoints with the same job ID"
+		return "open both endpoints with the same job ID, or reach a Service through an Absolute peer"
 	case wire.RCBadPID:
 		return "check the address, and that the endpoint there is still open"
 	case wire.RCBadMKey:
-		return "check the key, and that its region is still registered with that endpoint"
+		return "check the key, and that its region is still registered with that endpoint and not used up"
 	case wire.RCPermViolation:
-		return "register the region with RemoteWrite"
+		return "register the region with RemoteWrite, RemoteRead or Idempotent, as the operation needs"
 	case wire.RCUnsupportedSize:
 		return "open both cards with the same payload MTU"
 	case wire.RCBadAddr:
-		return "keep the offset and length within the region"
+		return "keep the offset and length within the region or buffer"
+	case wire.RCUnsupportedOp, wire.RCAMOUnsupportedOp, wire.RCAMOUnsupportedDT, wire.RCAMOUnsupportedSize:
+		return "the target lacks this operation, or under TSS is not Replayable"
+	case wire.RCAMOUnaligned:
+		return "align the element in the target's memory"
+	case wire.RCCancelled:
+		return "the other host gave its side of the message up"
 	default:
 		return "see the target's counters"
 	}

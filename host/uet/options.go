@@ -2,7 +2,6 @@ package uet
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/uetnic/uetnic/driver"
 )
@@ -29,13 +28,7 @@ type peerOptions struct {
 
 // Delivery chooses the peer's mode.
 func Delivery(mode Mode) Option {
-	return func(o *peerOptions) error {
-		if mode > UUD {
-			return fmt.Errorf("there is no delivery mode %d", mode)
-		}
-		o.mode = mode
-		return nil
-	}
+	return func(o *peerOptions) error { o.mode = mode; return nil }
 }
 
 // Compact sends small and medium headers where an operation of one packet allows them.

@@ -125,7 +125,7 @@ func TestARegionOutlivesItsNeighbourAndRefusalsAreTyped(t *testing.T) {
 	}
 }
 
-func TestAFullEndpointSaysTryAgainAndWillNotClose(t *testing.T) {
+func TestAFullEndpointSaysTryAgain(t *testing.T) {
 	mem := mmap(t, 4096)
 	_, a, b := connected(t, 16)
 	from, to := register(t, a, mem[:100], uet.Source), register(t, b, mem[100:], uet.RemoteWrite)
@@ -137,9 +137,7 @@ func TestAFullEndpointSaysTryAgainAndWillNotClose(t *testing.T) {
 	if n != 16 || !errors.Is(err, uet.ErrAgain) {
 		t.Fatalf("posted %d: %v", n, err)
 	}
-	for _, end := range []func() error{from.Deregister, a.Peer.Close, a.Close} {
-		expectIs(t, end(), uet.ErrBusy)
-	}
+	expectIs(t, from.Deregister(), uet.ErrBusy)
 	done := make([]uet.Completion, 5)
 	_, err = a.Wait(done, 100*time.Nanosecond)
 	expectIs(t, err, uet.ErrDeadline)
@@ -161,8 +159,6 @@ func TestAFullEndpointSaysTryAgainAndWillNotClose(t *testing.T) {
 			t.Errorf("write %d completed %d times", tag, tags[tag])
 		}
 	}
-	_, err = a.Wait(done, time.Hour)
-	expectText(t, err, "nothing to wait for")
 	must(t, a.Close())
 	_, err = a.Write(uet.Write{To: a.Peer})
 	expectIs(t, err, uet.ErrClosed)
@@ -185,13 +181,12 @@ func TestConnectRefusesWhatCouldNeverSend(t *testing.T) {
 	_, a, b := connected(t, 0)
 	for want, limit := range map[string]uet.Option{
 		"window is 0": uet.Window(0), "rate limit of 0": uet.RateLimit(0), "rate limit is 400": uet.RateLimit(400),
+		"delivery mode 4": uet.Delivery(4), "replay of RUDI": uet.Delivery(uet.RUDI), "replay of UUD": uet.Delivery(uet.UUD),
 	} {
 		_, err := a.Connect(b.Address(), limit)
 		expectText(t, err, want)
 	}
-	_, err := a.Connect(a.Address())
-	expectText(t, err, "cannot loop back")
-	_, err = a.Connect(uet.Address{})
+	_, err := a.Connect(uet.Address{})
 	expectText(t, err, "IPv4 address")
 	must(t, write(t, a, uet.Write{Key: register(t, b, nil, uet.RemoteWrite).Key()}))
 }

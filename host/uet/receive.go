@@ -1,0 +1,182 @@
+package uet
+
+import (
+	"cmp"
+	"fmt"
+	"net/netip"
+
+	"github.com/uetnic/uetnic/driver"
+	"github.com/uetnic/uetnic/host/uet/internal/amo"
+	"github.com/uetnic/uetnic/host/uet/internal/match"
+	"github.com/uetnic/uetnic/wire"
+)
+
+// A message is a send or tagged atomic that has begun to arrive.
+type message struct {
+	source         netip.Addr
+	tag, immediate uint64
+	rank           uint32
+	length         uint32
+	flags          Flags
+	how            carriage
+
+	// The bytes that come in its own packets.
+	due, got uint32
+	psn      uint32 // of the latest
+	age      uint8  // sweeps since then, or since its ready-to-restart
+	data     []byte // while it is unexpected
+
+	entry   *match.Entry[*message] // while it is unexpected
+	receive *operation             // afterwards
+	*remainder
+}
+
+// A carriage is how a message's bytes travel.
+type carriage uint8
+
+const (
+	whole      carriage = iota
+	rendezvous          // the receiver reads what was not pushed
+	deferred            // the sender sends them when asked
+	atomic
+)
+
+// A remainder is what a message has beyond its header, unless it is whole.
+type remainder struct {
+	token       uint32 // the sender's; 0 if it wants no notice
+	pid         int    // the sender's; negative if unknown
+	key, offset uint64 // of a rendezvous's source; an atomic has only the offset
+	atomic      *amo.Request
+
+	status wire.ReturnCode // for the notice, unless it is success or a plain failure
+	found  uint64          // for the notice of an atomic
+}
+
+// messageCost is about what a waiting message takes beside its data.
+const messageCost = 256
+
+// pushed counts the bytes that came before those that a read fetches. m may be nil.
+func (m *message) pushed() int {
+	if m == nil {
+		return 0
+	}
+	return int(m.got)
+}
+
+func (m *message) pattern() match.Pattern { return match.Pattern{Tag: m.tag, Rank: m.rank} }
+
+// queues holds what waits for a match, of one kind: untagged or tagged.
+type queues struct {
+	posted     match.Queue[*operation]
+	unexpected match.Queue[*message]
+}
+
+func (e *Endpoint) queuesFor(flags Flags) *queues {
+	if flags&Tagged != 0 {
+		return &e.tagged
+	}
+	return &e.untagged
+}
+
+// Receive posts buffers, and reports how many. Each takes the oldest waiting
+// message that it matches, or else waits behind the receives posted before it.
+// [ErrAgain] means that MaxReceives are posted and not yet polled.
+func (e *Endpoint) Receive(receives ...Receive) (int, error) {
+	return e.post(KindReceive, len(receives), func(i int) error { return e.receive(&receives[i]) })
+}
+
+func (e *Endpoint) receive(r *Receive) error {
+	b, err := newBuffer(r.Data, r.List)
+	if err = cmp.Or(err, checkFlags(KindReceive, r.Flags), b.within(e.card, r.Into, driver.DeviceWrite)); err != nil {
+		return err
+	}
+	if e.charged[chargeReceive] >= e.cfg.MaxReceives {
+		return ErrAgain
+	}
+	op := e.newOperation(chargeReceive, KindReceive, r.Flags, r.Context)
+	op.hold(b)
+	want := match.Pattern{Rank: r.Rank, AnyRank: r.Flags&FromRank == 0}
+	if r.Flags&Tagged != 0 {
+		want.Tag, want.Ignore = r.Tag, r.Ignore
+	}
+	q := e.queuesFor(r.Flags)
+	if found := q.unexpected.Find(want); found != nil {
+		e.claim(op, found.Value)
+	} else {
+		q.posted.Add(want, op)
+	}
+	return nil
+}
+
+// Cancel ends the oldest receive that has this context and has matched no message,
+// with a completion that wraps [ErrCancelled]. It reports false if there is none.
+func (e *Endpoint) Cancel(context uint64) bool {
+	var oldest *match.Entry[*operation]
+	for _, q := range []*queues{&e.untagged, &e.tagged} {
+		for entry := range q.posted.All() {
+			if oldest != nil && oldest.Value.serial < entry.Value.serial {
+				break
+			}
+			if entry.Value.result.Context == context {
+				oldest = entry
+			}
+		}
+	}
+	if oldest != nil {
+		e.queuesFor(oldest.Value.flags).posted.Remove(oldest)
+		e.cancel(oldest.Value, "Cancel was called")
+	}
+	return oldest != nil
+}
+
+// keep stores bytes of an unexpected message. Its length is only the sender's word, so the room grows as they come.
+func (e *Endpoint) keep(m *message, data []byte) {
+	if need := len(m.data) + len(data); need > cap(m.data) {
+		room := min(int(m.due), max(2*need, defaultEagerLimit))
+		e.stats.UnexpectedBytes += room - cap(m.data)
+		m.data = append(make([]byte, 0, room), m.data...)
+	}
+	m.data = append(m.data, data...)
+}
+
+// forget takes m out of the unexpected messages.
+func (e *Endpoint) forget(m *message) {
+	e.queuesFor(m.flags).unexpected.Remove(m.entry)
+	e.stats.Unexpected--
+	e.stats.UnexpectedBytes -= messageCost + cap(m.data)
+	m.entry, m.data = nil, nil
+}
+
+// claim gives an unexpected message to a receive.
+func (e *Endpoint) claim(op *operation, m *message) {
+	op.buffer.put(0, m.data)
+	e.forget(m)
+	if op.pair(m); m.got == m.due {
+		e.arrived(op)
+	}
+}
+
+// pair notes that the receive op has matched m.
+func (op *operation) pair(m *message) {
+	op.message, m.receive = m, op
+	r := &op.result
+	r.Flags, r.Source, r.Rank, r.Tag, r.Immediate = m.flags, m.source, m.rank, m.tag, m.immediate
+	r.Length = min(int(m.length), op.buffer.size)
+	if r.Dropped = int(m.length) - r.Length; r.Dropped > 0 {
+		op.fail(ErrTruncated, fmt.Sprintf("%d of its %d bytes were dropped", r.Dropped, m.length))
+	}
+}
+
+// arrived moves a receive on once all its message's own packets are in.
+func (e *Endpoint) arrived(op *operation) {
+	switch m := op.message; {
+	case m.how == atomic:
+		e.applyAtomic(op)
+	case m.how == whole || op.result.Length <= int(m.got) || !e.findSender(op):
+		e.end(op)
+	case m.how == rendezvous:
+		e.fetch(op)
+	default:
+		e.needRegion.Push(op)
+	}
+}
