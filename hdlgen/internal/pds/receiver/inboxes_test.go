@@ -35,14 +35,18 @@ func TestInboxRoomIsExact(t *testing.T) {
 	r.counted(map[string]int{"pdcs_accepted": 1, "requests_received": 9, "rx_inbox_full": 4})
 }
 
-// The host returns room while packets take it, for longer than the counts take to wrap.
+// The host returns room while packets take it, for longer than the counts take to wrap, and keeps storing another endpoint.
 func TestCreditsAndPacketsMeet(t *testing.T) {
 	r := newRig(t, small(128), abi.ProtectCRC)
 	r.openEndpoint(pid, 4)
-	const n, units = 5000, mtu / 64
-	taken, returned := 0, 0
+	const n, units = 5600, mtu / 64
+	taken, returned, others, othersRoom := 0, 0, 0, 4
 	r.placements.OnItem = func(v hdltest.Values) {
 		if !v.Bool("length") {
+			return
+		}
+		if v.Int("meta.endpoint") == otherPID {
+			others++
 			return
 		}
 		if want := payloadsOf(pid) + uint64(taken*mtu%(256*64)); v.Uint("address") != want || taken == returned+16 {
@@ -51,22 +55,26 @@ func TestCreditsAndPacketsMeet(t *testing.T) {
 		taken++
 	}
 	r.Each(func() {
-		if r.credits.Waiting() == 0 && returned < taken && r.Rand.IntN(9) < 2 {
+		if r.credits.Waiting() == 0 && returned < taken && r.Rand.IntN(5) == 0 {
 			returned++
 			r.credit(pid, returned, returned*units)
 		}
 	})
-	for range n {
-		r.send(peer.write(0, sized(mtu), datagram))
+	for range n / 8 {
+		r.send(peer.writes(0, 7, sized(mtu), datagram)...)
+		r.send(peer.write(0, datagram, elsewhere))
 	}
-	for range 100 { // another endpoint's restarts take no credit's turn
-		r.openEndpoint(otherPID, 2)
+	for i := range 50 {
+		r.Step(385)
+		r.openEndpoint(otherPID, uint8(2+i%2))
+		othersRoom += 4 << (i % 2)
 	}
 	r.run()
-	if taken*units < 1<<16 || taken == n {
-		t.Errorf("%d of %d datagrams were taken", taken, n)
+	if taken*units < 1<<16 || taken == n/8*7 {
+		t.Errorf("%d of %d datagrams were taken", taken, n/8*7)
 	}
-	r.counted(map[string]int{"requests_received": taken, "rx_inbox_full": n - taken})
+	r.equal("datagrams to the other endpoint", others, othersRoom)
+	r.counted(map[string]int{"requests_received": taken + others, "rx_inbox_full": n - taken - others})
 }
 
 func TestAStoreRestartsAnInboxUnderTraffic(t *testing.T) {

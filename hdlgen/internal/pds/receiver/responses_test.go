@@ -50,7 +50,8 @@ func TestReadsTakeResponseSlots(t *testing.T) {
 	r := newRig(t, small(128), abi.ProtectCRC)
 	f := r.open(peer)
 	rulings, nacks := r.run(f.writes(1, 6, read)...)
-	r.equal("the fourth and fifth reads", []any{rulings[3].action, rulings[4], nacks[0].code}, []any{"reads", ruling{}, wire.NackNoResource})
+	r.equal("the fourth and fifth reads", []any{rulings[3].action, rulings[4], nacks},
+		[]any{"reads", ruling{}, []nack{{code: wire.NackNoResource, to: r.envelopeOf(f.write(5), 1)}}})
 	loose := r.one(f.write(0, read, rudi))
 	r.equal("a RUDI read, and whether it has an answer", []any{loose.action, loose.ack.due}, []any{"reads", false})
 	r.served.Send(hdltest.Values{})
