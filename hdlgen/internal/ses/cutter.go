@@ -158,16 +158,16 @@ func Cutter(parent *hdl.Module, p arch.Params, in CutterInputs) CutterOutputs {
 	c, zero := cut.Data, hdl.Zero(arch.LengthBits)
 	head := c.Before.Head
 	piece := Piece{head.Ticket, head.Manner, c.Before.Position, c.Last, c.Length}
-	overhead := s.NominalBytes(head.Manner.Headroom.Extend(arch.LengthBits))
+	overhead := hdl.Capture(m, "overhead", table.Valid.And(event.Turn), s.NominalBytes(q.Head.Manner.Headroom.Extend(arch.LengthBits)))
 	cost := hdl.Let(m, "cost", cms.Cost{Payload: hdl.Mux(c.Before.Failed, zero, c.Length),
 		Nominal: hdl.Mux(c.Before.Failed.Or(head.Manner.Unconnected()), zero, piece.Payload().Add(overhead))})
-	advice := hdl.In(m, "advice", in.Advice)
-	advice.Stalls = advice.Stalls.Or(supply.Scarce)
+	made := Cut{Owner: cms.Candidate{Destination: c.Before.Destination, PDC: c.PDC}, Void: c.Before.Failed, Nominal: cost.Nominal,
+		AckNow: asksForAck(m, p, c, supply, hdl.In(m, "advice", in.Advice)), Piece: piece, Address: head.Address.Add(piece.Offset().Extend(64))}
 	return CutterOutputs{
 		Candidates: candidates.OutOf(m, "candidate"),
 		Offer:      hdl.Out(m, "offer", offer),
 		Cost:       hdl.Out(m, "cost", cost),
-		Cuts:       hdl.NewFlow(cut.Valid.And(c.Granted), packet(p, c, piece, cost.Nominal, advice)).Stage(m, "packet").OutOf(m, "cut"),
+		Cuts:       hdl.NewFlow(cut.Valid.And(c.Granted), made).Stage(m, "packet").OutOf(m, "cut"),
 	}
 }
 
@@ -182,20 +182,17 @@ func choose(parent *hdl.Module, turn, granted hdl.Bit, cut, uncut sendQueue) sen
 	return hdl.Out(m, "next", next)
 }
 
-// packet describes the packet that a turn cut.
-//
-// It asks for an ACK where the receiver might otherwise sit on it. Asking whenever the window fills
+// asksForAck sets ar where the receiver might otherwise sit on it. Asking whenever the window fills
 // would, over time, split the window into ever smaller groups, each with an ACK of its own. A read is answered by
 // its data, beside which an ACK for each request would cost 3% of the link; and read data has no messages to end.
-func packet(p arch.Params, c cutting, piece Piece, nominal hdl.UInt, advice cms.Advice) Cut {
-	q := c.Before
-	few := q.InFlight.Lt(q.InFlight.Lit(cms.AckedAnyway))
-	stalls := advice.Stalls.Or(advice.Waiting.And(few), q.InFlight.Is(p.PDCWindow-1))
-	return Cut{
-		Owner: cms.Candidate{Destination: q.Destination, PDC: c.PDC}, Void: q.Failed, Nominal: nominal,
-		AckNow: c.Last.And(piece.Manner.Response.And(c.Advance).Not()).Or(stalls.And(piece.Manner.Read.Not())),
-		Piece:  piece, Address: q.Head.Address.Add(piece.Offset().Extend(64)),
-	}
+func asksForAck(parent *hdl.Module, p arch.Params, c cutting, supply Supply, advice cms.Advice) hdl.Bit {
+	inFlight, manner := c.Before.InFlight, c.Before.Head.Manner
+	carries := manner.Read.Not()
+	asks := c.Last.And(manner.Response.And(c.Advance).Not()).Or(carries.And(supply.Scarce.Or(inFlight.Is(p.PDCWindow - 1))))
+	m := parent.Child("asking", "cutter_asking", "Whether a packet asks for an ACK. Purely combinational, and a module of its own since the advice comes late.")
+	advice = hdl.In(m, "advice", advice)
+	stalls := advice.Stalls.Or(advice.Waiting.And(hdl.In(m, "few", arch.InRange(inFlight, cms.AckedAnyway))))
+	return hdl.Out(m, "ack_now", hdl.In(m, "asks", asks).Or(hdl.In(m, "carries", carries).And(stalls)))
 }
 
 // queueEvents merges all that touches a queue. Turns and advances keep fixed times; the rest fills in.

@@ -62,9 +62,10 @@ type bearings struct {
 
 // moves are what an event does to an account.
 type moves struct {
-	Valid, InFlight, Settles hdl.Bit `doc:"As in an entry."`
-	Fails, Over              hdl.Bit `doc:"The PDC fails; it has failed or is freed, so all its packets end."`
-	Jumps, Steps, Passes     hdl.Bit `doc:"The head goes to the report's; moves by one; leaves a packet that has its own answer."`
+	Valid, InFlight, Settles hdl.Bit  `doc:"As in an entry."`
+	Fails, Over              hdl.Bit  `doc:"The PDC fails; it has failed or is freed, so all its packets end."`
+	Passes                   hdl.Bit  `doc:"The head leaves a packet that has its own answer."`
+	Head                     hdl.UInt `doc:"It stays, moves by one, goes to the report's, or goes to the next packet to be cut."`
 	Covers, Receives         hdl.Bit
 }
 
@@ -98,11 +99,12 @@ func judge(parent *hdl.Module, event ledgerEvent, dead hdl.Bit, b bearings) move
 	sent := hdl.Let(m, "named_sent", v.Probe.Not().And(b.NamedPastHead, b.NamedCut))
 	passes := hdl.Let(m, "passes", free.And(b.HeadSettled))
 	answersHead := v.Answered.And(valid, b.NamedIsHead, b.Empty.Not())
+	over, jumps := hdl.In(m, "over", dead.Or(outer.Frees)), free.And(valid, b.CoversHead, b.Stepping.Not())
+	steps := passes.Or(free.And(b.HeadWants.Not(), b.HeadCovered.Or(answersHead)))
 	return hdl.Out(m, "moves", moves{Valid: valid, InFlight: hdl.Mux(v.Direct, b.NamedInSpan.And(b.NamedWants), sent),
 		Settles: v.Settles.And(b.NamedInSpan, b.NamedSettled.Not(), hdl.Mux(v.Direct, b.NamedWants, valid.And(sent))),
 		Fails:   v.Fatal.And(sent, v.Direct.Not()).Or(expires.And(b.Empty.Not()), hdl.In(m, "cancel", x.Cancel)),
-		Over:    hdl.In(m, "over", dead.Or(outer.Frees)), Jumps: free.And(valid, b.CoversHead, b.Stepping.Not()), Passes: passes,
-		Steps:  passes.Or(free.And(b.HeadWants.Not(), b.HeadCovered.Or(answersHead))),
+		Over:    over, Passes: passes, Head: hdl.Cat(over.Or(jumps), over.Or(steps.And(jumps.Not()))),
 		Covers: valid.And(b.CoversMore), Receives: valid.And(v.HasBytes, b.CoversMore.Or(sent), b.ReceivedMore)})
 }
 
@@ -131,7 +133,7 @@ func apply(m *hdl.Module, event ledgerEvent, destination hdl.UInt, manner ses.Ma
 	next.Heard, next.Holding = next.Heard.Or(d.Valid), hdl.Mux(d.Valid, r.Verdict.WantsClear, next.Holding)
 	next.Failure = hdl.Mux(d.Fails, hdl.In(m, "failure", failure), next.Failure)
 	next.Received, next.Covered = hdl.Mux(d.Receives, r.Received, next.Received), hdl.Mux(d.Covers, r.Covered, next.Covered)
-	next.Head = hdl.If(d.Over, next.Next).ElseIf(d.Jumps, r.Covered).ElseIf(d.Steps, hdl.In(m, "stepped", stepped)).Else(next.Head)
+	next.Head = hdl.Pick(d.Head, []hdl.UInt{next.Head, hdl.In(m, "stepped", stepped), r.Covered, next.Next})
 	next.Wants = hdl.Mux(d.Over, none, next.Wants.And(kept))
 	next.Settled = hdl.Mux(d.Over, none, next.Settled.And(kept).Or(hdl.Mux(d.Settles, hdl.In(m, "named_bit", namedBit), none)))
 	return hdl.Out(m, "next", next)
