@@ -36,7 +36,7 @@ type episode struct {
 	lawless bool
 }
 
-// A site is an endpoint's address, which outlives the endpoint.
+// A site is an endpoint, and those that take its place in turn. After a reset they have the same address.
 type site struct {
 	*member  // the endpoint there now
 	node     int
@@ -79,6 +79,9 @@ type lane struct {
 }
 
 func (l *lane) reliable() bool { return l.mode == uet.RUD || l.mode == uet.ROD }
+
+// outdated reports whether the site's endpoint has moved to another address.
+func (l *lane) outdated() bool { return l.Address() != l.to.Address() }
 
 func runEpisode(t *testing.T, index, ops int) tally {
 	b := newBench(t, index)
@@ -135,9 +138,6 @@ func (e *episode) openMember(s *site) {
 	var err error
 	m.Endpoint, err = e.Nodes[s.node].OpenEndpoint(m.cfg)
 	e.must(err)
-	if s.member != nil && s.Address() != m.Address() {
-		e.fail("%v was opened in place of %v", m, s.member)
-	}
 	s.member = m
 }
 

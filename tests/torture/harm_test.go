@@ -98,11 +98,11 @@ func (e *episode) endLane(l *lane) {
 	l.backlog = nil
 }
 
-// abandonDeadWaits closes the lanes that wait for a host which may never answer.
+// abandonDeadWaits replaces the lanes that lead nowhere, or wait for a host which may never answer.
 func (e *episode) abandonDeadWaits(m *member) {
 	const grace = 300 * us
 	for _, l := range m.lanes {
-		if slices.ContainsFunc(l.flying, func(o *op) bool {
+		if l.outdated() && len(l.flying)+len(l.backlog) == 0 || slices.ContainsFunc(l.flying, func(o *op) bool {
 			return (e.lawless || o.hosted() && (o.to.dead || o.shaken)) && e.Sim.Now()-o.posted > grace
 		}) {
 			e.reconnect(l)

@@ -18,7 +18,7 @@ func (e *episode) checkInboxes() {
 	e.must(e.Sim.Sleep(100 * us))
 	e.finishReceives()
 	from := e.sites[0].member
-	lanes := slices.DeleteFunc(slices.Clone(from.lanes), func(l *lane) bool { return !l.reliable() || l.shaken || l.to == from.site })
+	lanes := slices.DeleteFunc(slices.Clone(from.lanes), func(l *lane) bool { return !l.reliable() || l.shaken || l.outdated() || l.to == from.site })
 	l := pick(e.bench, lanes...)
 	const bytesEach = 1024
 	e.fillInbox(l, 0, l.to.cfg.InboxEvents)

@@ -34,11 +34,12 @@ func (e *episode) feed(m *member, total int) {
 	for _, l := range m.lanes {
 		e.postBacklog(l)
 	}
-	for misses := 0; misses < 3 && !e.lull && !e.harmDue() && len(e.ops) < total && m.InFlight() < m.Depth(); m.burst-- {
+	const turn = 16
+	for misses, end := 0, min(total, len(e.ops)+turn); misses < 3 && !e.lull && !e.harmDue() && len(e.ops) < end && m.InFlight() < m.Depth(); m.burst-- {
 		if m.burst <= 0 || m.lane.closed {
 			m.lane, m.burst = pick(e.bench, m.lanes...), 1<<e.IntN(6)
 		}
-		if len(m.lane.backlog) > 0 {
+		if len(m.lane.backlog) > 0 || m.lane.outdated() {
 			misses, m.burst = misses+1, 0
 			continue
 		}
@@ -50,6 +51,9 @@ func (e *episode) feed(m *member, total int) {
 func (e *episode) plan(l *lane, size int) {
 	if l.mode == uet.UUD && size >= e.mtu {
 		l = l.from.lanes[slices.IndexFunc(l.from.lanes, func(other *lane) bool { return other.to == l.to && other.reliable() })]
+		if l.outdated() {
+			return
+		}
 	}
 	small := size < smallBytes && l.reliable()
 	switch {
