@@ -7,6 +7,7 @@ import (
 	"github.com/uetnic/uetnic/hdlgen/internal/dma"
 	"github.com/uetnic/uetnic/hdlgen/internal/eth"
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
+	"github.com/uetnic/uetnic/hdlgen/internal/raw"
 )
 
 // buildCore joins the blocks of the core.
@@ -14,12 +15,16 @@ func buildCore(top *hdl.Module, p arch.Params) {
 	card := csr.Open(top, p)
 	m, s, stores := card.Core, card.Settings, card.Stores
 	ctrl, data := dma.NewChannel(top, m, p, "ctrl", card.Halt), dma.NewChannel(top, m, p, "data", card.Halt)
-	packets, misses := eth.Receive(m, p, s, stores, macIn(top, p).Into(m, "rx"))
-	out, alarm := transport(card, p, ctrl, data, packets)
-	stopped := macOut(top, eth.Transmit(m, p, s, stores, out).OutOf(m, "tx"), card.Halt)
+	port, rawOpen := eth.NewPort(m, p, s, stores), hdl.Wire(m, "raw_open", hdl.Bit{})
+	received := port.Receive(macIn(top, p).Into(m, "rx"), rawOpen)
+	out, alarm := transport(card, p, ctrl, data, received.Packets)
+	posts, credits := card.RawWrites()
+	open, rawFrames := raw.New(m, p, ctrl, data, raw.Inputs{Stores: stores, Posts: posts, Credits: credits, Received: received.Others})
+	hdl.Drive(rawOpen, open)
+	stopped := macOut(top, eth.Share(m, p, port.Transmit(out), rawFrames).OutOf(m, "tx"), card.Halt)
 
 	dma.CountErrors(ctrl, data)
-	card.Close(ctrl.Close().And(data.Close(), stopped), misses, alarm)
+	card.Close(ctrl.Close().And(data.Close(), stopped), received.Misses, alarm)
 }
 
 func macIn(top *hdl.Module, p arch.Params) hdl.Flow[eth.Frame] {

@@ -20,6 +20,12 @@ func Counters() []Counter {
 		{"rx_bad_icv", "Packets that failed authentication."},
 		{"rx_key_miss", "Packets for which no receive key was loaded."},
 
+		{"raw_sent", "Frames sent from the raw queue."},
+		{"raw_bad_posts", "Raw frames refused for their length, or posted to a queue that was closed or full."},
+		{"raw_received", "Frames delivered to the raw queue. They count in rx_foreign too."},
+		{"raw_overflow", "Frames for the raw queue that came faster than the card could write them to host memory."},
+		{"raw_ring_full", "Frames for the raw queue that found no room in host memory."},
+
 		{"work_fetched", "Descriptors read."},
 		{"bad_doorbells", "Doorbells for a closed endpoint, or for more than its ring holds."},
 		{"bad_slots", "Ring entries that named a slot out of range or in use, or could not be read."},

@@ -88,7 +88,7 @@ func frame(parent *hdl.Module, p arch.Params, fetched hdl.Stream[arch.Fetched[hd
 	laid := hdl.NewStream(m, "laid", supplied.And(dropped.Not()),
 		eth.Frame{Bad: hdl.False, Last: last, Keep: keep, Data: pad(m, beats.Data.Data, h.Own, index.Q)})
 	hdl.Drive(next, laid.Ready)
-	frames = cells.Register(m, "frame", laid)
+	frames = cells.Skid(m, "frame", laid)
 	return frames.OutOf(m, "out"), reports.OutOf(m, "report"), hdl.Out(m, "sending", frames.Valid)
 }
 
