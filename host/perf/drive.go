@@ -3,6 +3,7 @@ package perf
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/uetnic/uetnic/host/uet"
@@ -38,6 +39,9 @@ func (r *run) drive(ctx context.Context, steps []step, complete func(end int, c 
 		}
 		if all || ctx.Err() != nil {
 			return ctx.Err()
+		}
+		if slices.ContainsFunc(r.flows, func(f *flow) bool { return f.ready }) {
+			continue
 		}
 		if m := r.moved(); m != moved {
 			moved, deadline = m, r.now()+patience

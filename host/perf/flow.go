@@ -38,6 +38,7 @@ type flow struct {
 	messages []message // by slot
 	free     []int     // slots
 	staged   []int     // slots that wait for room in the endpoint
+	ready    bool      // some of those could be posted at once
 
 	next, completed int // messages
 	arrivedBytes    int64
@@ -89,6 +90,7 @@ func (f *flow) step() (finished bool, err error) {
 		f.messages[slot].posted = now
 	}
 	f.staged = slices.Delete(f.staged, 0, n)
+	f.ready = err == nil && len(f.staged) > 0
 	return false, unlessAgain(err)
 }
 

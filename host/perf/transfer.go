@@ -104,6 +104,9 @@ func (t *transfer) post(slots []int) (n int, err error) {
 	case Read:
 		n, err = t.from.Read(t.reads.of(slots, t.read)...)
 	case Send:
+		if t.cfg.rendezvous() {
+			slots = slots[:1] // exposing a buffer takes time, in which the others need not wait for their doorbell
+		}
 		n, err = t.from.Send(t.sends.of(slots, t.send)...)
 	default:
 		n, err = t.from.Write(t.writes.of(slots, t.write)...)

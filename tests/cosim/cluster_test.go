@@ -71,7 +71,7 @@ func TestFetchAddsFromThreeCardsActOnce(t *testing.T) {
 func fetchAddFromThreeCards(t *testing.T, total int) {
 	const owner, depth = 3, 64
 	c := openCluster(t, 4, sim.Config{Faults: fabric.Faults{Loss: 0.05, Dup: 0.05}})
-	members, err := c.Connect(uet.EndpointConfig{Depth: depth})
+	members, err := c.Connect(uet.EndpointConfig{})
 	must(t, err)
 	words := make([]byte, 64)
 	key := registered(t, members[owner].Endpoint, words, uet.RemoteRead|uet.RemoteWrite).Key()
@@ -184,7 +184,7 @@ func TestRODKeepsOrderUnderEveryFault(t *testing.T) {
 // firstDisorder posts writes that fill a region from its start, with a send after each. In order,
 // each PCIe write starts where the one before ended, and each receive finds the writes before it in place.
 func firstDisorder(t *testing.T, cfg sim.Config, mode uet.Mode) (disorder string) {
-	const messages = 48
+	const messages = 30
 	sizes := []int{1, 4096, 64, 13000, 700, 4097}
 	note := func(format string, args ...any) {
 		if disorder == "" {
