@@ -57,7 +57,7 @@ func TestReadAndSendGoodput(t *testing.T) {
 		op          perf.Op
 		iters       int // enough to outweigh starting and draining
 		loss, share float64
-	}{{perf.Read, 5, 0, 0.98}, {perf.Send, 8, 0, 0.98}, {perf.Read, 3, 0.01, 0.88}, {perf.Send, 3, 0.01, 0.88}} {
+	}{{perf.Read, 5, 0, 0.98}, {perf.Send, 12, 0, 0.98}, {perf.Read, 3, 0.01, 0.88}, {perf.Send, 3, 0.01, 0.88}} {
 		t.Run(fmt.Sprintf("%v, loss %v", c.op, c.loss), func(t *testing.T) {
 			t.Parallel()
 			r := measureOp(t, fabric.Faults{Loss: c.loss}, perf.Config{Op: c.op, Size: mib, Iters: c.iters})
