@@ -20,21 +20,19 @@ type arrivals struct {
 // place finds room in the host's ring for the frames that the buffer kept. Ends has their lengths, a cycle before kept.
 func place(parent *hdl.Module, q entry, credits, ends hdl.Flow[hdl.UInt], kept hdl.Flow[hdl.Bit], placed hdl.Stream[arch.Placed[hdl.UInt]]) arrivals {
 	m := parent.Child("raw_placer", "raw_placer", "Gives each received frame the next units of the host's ring, or drops it if "+
-		"the host has not returned enough. It takes frames no faster than the transport takes packets, so a flood of short ones "+
-		"leaves the host's bus enough room for UET.")
+		"the host has not returned enough.")
 	q, credits, kept, placed = hdl.In(m, "entry", q), credits.Into(m, "credit"), kept.Into(m, "kept"), placed.Into(m, "placed")
 	length := ends.Into(m, "frame_end").Stage(m, "length").Data
 	arch.Count(m, "raw_overflow", kept.Valid.And(kept.Data.Not(), length.Any()))
 	lengths, _ := cells.Queue(m, "lengths", hdl.NewFlow(kept.Valid.And(kept.Data), length), undecided, 1)
 
 	type sized struct{ Length, Units hdl.UInt }
-	frames := cells.Hold(m, "frame", cells.Space(m, "spaced", hdl.Carry(lengths,
-		sized{lengths.Data, lengths.Data.Plus(abi.RawUnit - 1).From(unitBits())}), arch.PacketCycles))
+	frames := cells.Hold(m, "frame", hdl.Carry(lengths, sized{lengths.Data, lengths.Data.Plus(abi.RawUnit - 1).From(unitBits())}))
 	f := frames.Data
 
 	taken, returned := hdl.Reg(m, "taken", hdl.Zero(countBits)), hdl.Reg(m, "returned", hdl.Zero(countBits))
 	returned.When(q.Restarts, hdl.Zero(countBits)).When(credits.Valid, hdl.Parse[abi.RawCredit](m, "credit", credits.Data).Get("Units"))
-	// Only a frame that waits looks at it. Its place was free in the cycle before, so all that went earlier counts.
+	// Frames are two cycles apart at the least, so this is never behind.
 	free := hdl.Capture(m.Note("Units, with a sign: the host may return more than it had."), "free", lengths.Valid.Or(frames.Valid),
 		cells.OneHot(q.UnitsLog2, countBits+1).Sub(taken.Q.Sub(returned.Q).Extend(countBits+1)))
 	fits := hdl.Let(m, "fits", free.Top().Not().And(free.Ge(f.Units.Extend(countBits+1))))
