@@ -30,7 +30,6 @@ func Example() {
 	region, err := target.Register(inbox, uet.RemoteWrite)
 	check(err)
 
-	// Data of more than 64 bytes would need a region of its own, in From.
 	_, err = sender.Write(uet.Write{To: peer, Data: []byte("world"), Key: region.Key(), Offset: 7, Context: 42})
 	check(err)
 	done := make([]uet.Completion, 1)
@@ -39,7 +38,20 @@ func Example() {
 	check(done[0].Err)
 
 	fmt.Printf("write %d is complete: %s\n", done[0].Context, inbox)
-	// Output: write 42 is complete: hello, world
+
+	note := make([]byte, 100)
+	_, err = target.Receive(uet.Receive{Data: note, Tag: 5, Flags: uet.Tagged})
+	check(err)
+	_, err = sender.Send(uet.Send{To: peer, Data: []byte("look"), Tag: 5, Flags: uet.Tagged | uet.Inject})
+	check(err)
+	_, err = target.Wait(done, time.Millisecond)
+	check(err)
+	check(done[0].Err)
+
+	fmt.Printf("rank %d says: %s\n", done[0].Rank, note[:done[0].Length])
+	// Output:
+	// write 42 is complete: hello, world
+	// rank 0 says: look
 }
 
 func check(err error) {

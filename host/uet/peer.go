@@ -25,6 +25,7 @@ type Peer struct {
 	watched        bool // one of those may have work
 	open           int  // the caller's operations that have started and not ended
 	fetching       int  // the reads and atomics among them
+	reading        int  // of those, the reads
 }
 
 // A remote is what all the peers on one other card share.

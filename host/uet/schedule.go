@@ -40,7 +40,8 @@ func (e *Endpoint) start(op *operation) bool {
 	p := op.peer
 	if !op.started {
 		fenced := op.flags&Fence != 0 && p.open > 0
-		wouldPass := p.mode == ROD && op.result.Kind == KindWrite && p.fetching > 0
+		// The target reads memory when it answers a read, which may be after it has executed later operations.
+		wouldPass := p.mode == ROD && (op.result.Kind == KindWrite && p.fetching > 0 || op.result.Kind == KindAtomic && p.reading > 0)
 		if fenced || wouldPass {
 			return false
 		}
@@ -64,6 +65,9 @@ func (p *Peer) count(op *operation, n int) {
 	p.open += n
 	if code := op.work.Op; code >= driver.OpRead && code <= driver.OpFetchAtomic {
 		p.fetching += n
+	}
+	if op.work.Op == driver.OpRead {
+		p.reading += n
 	}
 }
 

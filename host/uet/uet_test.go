@@ -18,10 +18,10 @@ import (
 	"github.com/uetnic/uetnic/wire"
 )
 
-// connected returns two endpoints, and checks in the end that no mapping is left.
-func connected(t *testing.T, depth int) (p *sim.Pair, a, b sim.End) {
+// newPair checks in the end that no mapping is left.
+func newPair(t *testing.T, cfg sim.Config) *sim.Pair {
 	t.Helper()
-	p, err := sim.NewPair(t.Context(), sim.Config{Seed: 1})
+	p, err := sim.NewPair(t.Context(), cfg)
 	must(t, err)
 	t.Cleanup(func() {
 		must(t, p.Close())
@@ -29,7 +29,13 @@ func connected(t *testing.T, depth int) (p *sim.Pair, a, b sim.End) {
 			t.Errorf("%d mappings are left", n)
 		}
 	})
-	a, b, err = p.Connect(depth)
+	return p
+}
+
+func connected(t *testing.T, depth int) (p *sim.Pair, a, b sim.End) {
+	t.Helper()
+	p = newPair(t, sim.Config{Seed: 1})
+	a, b, err := p.Connect(depth)
 	must(t, err)
 	return p, a, b
 }

@@ -78,3 +78,12 @@ func TestOpenRefusesBeforeItTouchesTheCard(t *testing.T) {
 		expectText(t, err, want)
 	}
 }
+
+func TestProfilesNameWhatTheyLack(t *testing.T) {
+	info := driver.Info{CanWrite: true, CanROD: true, CanUUD: true, CanSend: true, CanAtomics: true, CanNSCC: true, CanUseOnce: true}
+	const want = "[{AI Base []} {AI Full [reads]} {HPC [reads RUDI small and medium headers]}]"
+	expect(t, "profiles", fmt.Sprint(uet.Profiles(info)), want)
+	expect(t, "AI Base is whole", uet.Profiles(info)[0].Whole(), true)
+	info.CanNSCC = false
+	expect(t, "and without NSCC", uet.Profiles(info)[0].Whole(), false)
+}

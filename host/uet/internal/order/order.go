@@ -19,10 +19,13 @@ type Item struct {
 	driver.Event
 	Data   []byte // its payload
 	Broken bool   // of an EventPlaced: part of the message is missing for good
-	Lapsed bool   // not an event: the index PDC has passed to another sender, so no more will come of the last
+	Lapsed bool   // not an event: the PDC has broken, or its index has passed to another, so no more will come of it
 
 	borrowed bool // Data is the caller's
 }
+
+// brokenGap marks the failures of a PDC that could not write host memory, and takes no more packets.
+const brokenGap = -1024
 
 // A Sorter sorts the events of one inbox. Set MTU before use.
 type Sorter struct {
@@ -48,6 +51,8 @@ func (s *Sorter) Add(e *driver.Event, payload []byte) {
 	}
 	p, gap := s.pdc(e), e.PSN+uint32(e.Gap)
 	switch {
+	case e.Kind == driver.EventFailed && e.Gap <= brokenGap:
+		s.lapse(e.PDC, p)
 	case e.Kind == driver.EventProgress:
 	case len(p.held) == 0 && before(s.last(e), gap):
 		s.ready.Push(item)
@@ -65,13 +70,24 @@ func (s *Sorter) pdc(e *driver.Event) *pdc {
 		return p
 	}
 	if p != nil {
-		s.ready.Push(Item{Event: driver.Event{PDC: e.PDC}, Lapsed: true})
+		s.lapse(e.PDC, p)
 	} else if s.pdcs == nil {
 		s.pdcs = map[uint16]*pdc{}
 	}
 	p = &pdc{life: e.Life}
 	s.pdcs[e.PDC] = p
 	return p
+}
+
+// lapse gives up all that a PDC holds.
+func (s *Sorter) lapse(index uint16, p *pdc) {
+	for _, item := range p.held {
+		if item.Broken = true; item.Kind == driver.EventPlaced {
+			s.ready.Push(item)
+		}
+	}
+	p.held = nil
+	s.ready.Push(Item{Event: driver.Event{PDC: index}, Lapsed: true})
 }
 
 func (s *Sorter) release(p *pdc, gap uint32) {

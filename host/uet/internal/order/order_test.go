@@ -27,6 +27,7 @@ func TestEventsComeOutInTheOrderSent(t *testing.T) {
 		"failed, cut short": {{"placed", 0, 1, 9000, ""}, {"packet", 3, 1, 0, "0broken"}, {"failed", 1, 4, 0, "1 3"}},
 		"the next failed":   {{"placed", 0, 1, 2048, ""}, {"failed", 2, 1, 0, ""}, {"progress", 1, 3, 0, "0 2"}},
 		"another life":      {{"packet", 1, 0, 0, ""}, {"reborn", 0, 2, 0, "lapsed 0"}},
+		"broken PDC":        {{"placed", 0, 1, 9000, ""}, {"failed", 1, -1023, 0, "0broken lapsed"}},
 		"datagram":          {{"packet", 1, 0, 0, ""}, {"datagram", 7, 0, 0, "7"}},
 	} {
 		for _, base := range []uint32{100, math.MaxUint32 - 1} {
