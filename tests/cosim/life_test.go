@@ -41,7 +41,7 @@ func (r *rig) settle() {
 	for _, card := range []*sim.Node{r.A, r.B} {
 		r.expectCounts(card, map[string]uint64{"pdcs_closed": r.count(card, "pdcs_opened")})
 		// Pending PDCs expire too, though they were never accepted.
-		if accepted, ended := r.count(card, "pdcs_accepted"), r.count(card, "pdcs_released")+r.count(card, "pdcs_expired"); ended < accepted {
+		if accepted, ended := r.count(card, "pdcs_accepted"), r.count(card, "pdcs_released")+r.count(card, "pdcs_expired"); ended != accepted {
 			r.t.Errorf("%v accepted %d PDCs and ended %d", card.IP, accepted, ended)
 		}
 	}

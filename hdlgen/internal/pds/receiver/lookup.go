@@ -123,7 +123,7 @@ func lookup(parent *hdl.Module, p arch.Params, outer lookupInputs) lookupOutputs
 		Rival: wants.And(is.Open, is.SameStart.Not(), secure.Not()), Seat: named.Seat})
 	refused := hdl.Delay(m, "refused", after[4].And(wants, named.Listed.Or(named.Created).Not()))
 
-	arch.Count(m, "pdcs_accepted", after[4].And(opens))
+	arch.Count(m, "pdcs_accepted", after[4].And(named.Created))
 	arch.Count(m, "rx_bad_pdc", after[4].And(stray))
 	arch.Count(m, "rx_no_buffer", after[4].And(k.Request.Or(k.Data, k.Loose, control), pkt.Admitted.Not()))
 

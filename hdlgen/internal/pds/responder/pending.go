@@ -51,7 +51,7 @@ type Snapshot struct {
 type Ack struct {
 	Due      hdl.Bit `doc:"It is to be sent. Not for a RUDI read that is accepted, whose data is its answer."`
 	Probe    hdl.Bit `doc:"It answers a probe."`
-	Bare     hdl.Bit `doc:"It has no response: it answers a probe, a Close, a Clear, a NOOP or read data."`
+	Bare     hdl.Bit `doc:"It has no response: it answers a probe, a Close, a Clear or read data."`
 	Homeward hdl.Bit `doc:"The PDC is one of this card's own, so the ACK cannot ask for a close."`
 	Stores   hdl.Bit `doc:"The response is guaranteed, and is to be kept under the PDC and the low bits of the PSN."`
 	Replays  hdl.Bit `doc:"The packet is a duplicate, and gets the response that was kept."`
