@@ -35,7 +35,7 @@ func TestMalformedDescriptors(t *testing.T) {
 			}
 		}
 		e.finish()
-		b.checkLeaks()
+		b.checkLeaks(entries, 0)
 		return counts
 	})
 }
@@ -106,10 +106,11 @@ func (r *rogue) describe(slot []byte) (w abi.Work) {
 	if r.percent(90) {
 		w = abi.Work{
 			Op: abi.Op(r.IntN(int(abi.OpNone) + 1)), Inline: r.percent(30), HasData: r.percent(20), Form: pick(r.bench, 0, 0, 0, abi.Form(r.IntN(4))),
-			Route: r.firstRoute + uint16(r.IntN(rogueRoutes)), Length: uint32(pick(r.bench, 0, 8, 12, 36, r.IntN(65), r.IntN(300), r.IntN(300), r.IntN(10_000))),
+			Route: r.firstRoute + uint16(r.IntN(rogueRoutes)&pick(r.bench, ^0, ^2)), Length: uint32(pick(r.bench, 0, 8, 12, 36, r.IntN(65), r.IntN(300), r.IntN(300), r.IntN(10_000))),
 			RemoteOffset: 8 * r.Uint64N(regionBytes/8), RemoteKey: r.key | abi.KeyIdempotent | abi.KeyOptimized, RequestLength: pick[uint32](r.bench, 4, 8, 32),
 		}
 		w.Op = pick(r.bench, w.Op, w.Op, abi.OpWrite, abi.OpRead)
+		w.Inline = w.Inline && (w.Length <= abi.InlineBytes || r.percent(10))
 		w.Put(slot)
 		for r.percent(50) {
 			r.scramble(slot, layout.Of[abi.Work]())

@@ -93,7 +93,7 @@ func runEpisode(t *testing.T, index, ops int) tally {
 	e.checkInboxes()
 	e.finish()
 	b.checkIOMMU()
-	b.checkLeaks()
+	b.checkLeaks(ops, index%2)
 	return b.tally
 }
 
@@ -132,7 +132,7 @@ func (e *episode) openMember(s *site) {
 	e.ranks++
 	m := &member{site: s, opened: e.Sim.Now(), filling: map[purpose]*arena{}, cfg: uet.EndpointConfig{
 		JobID: job, Rank: e.ranks, Service: s.service, Replayable: true,
-		Depth: pick(e.bench, 64, 256, 256), EagerLimit: pick(e.bench, 1024, 5000, 16<<10),
+		Depth: pick(e.bench, 64, 512, 1024, 1024), EagerLimit: pick(e.bench, 1024, 5000, 16<<10),
 		InboxEvents: pick(e.bench, 32, 256, 1024), InboxBytes: pick(e.bench, 32<<10, 256<<10),
 	}}
 	var err error
@@ -251,14 +251,17 @@ func (e *episode) checkProgress() {
 	}
 	var stuck string
 	for _, s := range e.sites {
+		if n := s.InFlight(); n > 0 {
+			stuck += fmt.Sprintf("\n%v has %d in flight, and %+v", s.member, n, s.Stats())
+		}
 		for _, l := range s.lanes {
-			if waiting := slices.Concat(l.flying, l.backlog); len(waiting) > 0 {
-				i := max(0, slices.IndexFunc(waiting, func(o *op) bool { return !o.silent() }))
-				stuck += fmt.Sprintf("\n%v, among %d on its peer; %+v", waiting[i], len(waiting), s.Stats())
+			waiting := slices.Concat(l.flying, l.backlog)
+			if i := slices.IndexFunc(waiting, func(o *op) bool { return !o.silent() }); i >= 0 {
+				stuck += fmt.Sprintf("\n%v, among %d on its peer", waiting[i], len(waiting))
 			}
 		}
-		for _, r := range s.posted {
-			stuck += fmt.Sprintf("\n%v", r)
+		if len(s.posted) > 0 && !s.posted[0].cancelled {
+			stuck += fmt.Sprintf("\n%v", s.posted[0])
 		}
 	}
 	e.fail("hang: nothing has ended since %v:%.4000s", e.progress, stuck)

@@ -79,10 +79,11 @@ func (f *forger) protect(s *specimen, frame *wire.Frame) []byte {
 	return f.marshal(frame)
 }
 
-// unreadable reports whether package wire refuses the packet.
+// unreadable reports whether package wire finds the packet's PDS or SES header unknown or cut off.
 func (f *forger) unreadable(s *specimen, packet []byte) bool {
-	_, err := wire.Parser{NoCRC: true}.Parse(f.marshal(s.around(packet)))
-	return err != nil
+	b := f.marshal(s.around(packet))
+	frame, faults := wire.Parser{NoCRC: true}.Inspect(b, len(b))
+	return len(faults) > 0 && frame.SES == nil
 }
 
 // mutate returns a frame that differs from s in one of many ways. It may take a part from other.

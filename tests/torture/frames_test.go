@@ -2,7 +2,6 @@ package torture
 
 import (
 	"maps"
-	"math"
 	"slices"
 	"testing"
 
@@ -41,7 +40,7 @@ func TestMalformedFrames(t *testing.T) {
 		e.run(aftermathOps)
 		e.finish()
 		b.checkIOMMU()
-		b.checkLeaks()
+		b.checkLeaks(frames, 0)
 		return counts
 	})
 }
@@ -71,7 +70,7 @@ func (f *forger) storm(e *episode, frames int) []*specimen {
 		}
 	}
 	for e.progress = f.Sim.Now(); frames > 0; {
-		e.step(math.MaxInt, us)
+		e.step(len(e.ops)+200, us)
 	}
 	f.calm()
 	for _, s := range e.sites {
@@ -99,27 +98,29 @@ func (f *forger) storm(e *episode, frames int) []*specimen {
 func (f *forger) flood(specimens []*specimen, frames int) {
 	for i := 0; frames > 0; i++ {
 		s := specimens[i%len(specimens)]
-		var broken, unreadable [][]byte
+		var cut, noisy, unreadable [][]byte
 		for n := 1; n < len(s.frame) && i < len(specimens); n++ {
 			if n < 256 || n > len(s.frame)-32 { // but not all through a long payload
-				broken = append(broken, s.frame[:n])
+				cut = append(cut, s.frame[:n])
 			}
 			if n <= len(s.packet) && f.unreadable(s, s.packet[:n-1]) {
 				unreadable = append(unreadable, f.protect(s, s.around(s.packet[:n-1])))
 			}
 		}
 		for range 16 {
-			broken = append(broken, append(slices.Clone(s.frame[:f.IntN(len(s.frame)-len(s.packet))]), f.bytes(8+f.IntN(200))...))
+			noisy = append(noisy, append(slices.Clone(s.frame[:f.IntN(len(s.frame)-len(s.packet))]), f.bytes(8+f.IntN(200))...))
 			if packet := f.bytes(f.IntN(100)); f.unreadable(s, packet) {
 				unreadable = append(unreadable, f.protect(s, s.around(packet)))
 			}
 		}
-		frames -= f.expectDrops(s, broken[:min(len(broken), frames)], portDrops)
-		frames -= f.expectDrops(s, unreadable[:min(len(unreadable), frames)], slices.Concat(portDrops, packetDrops))
+		frames -= f.expectDrops(s, cut[:min(len(cut), frames)], portDrops, 1)
+		frames -= f.expectDrops(s, noisy[:min(len(noisy), frames)], portDrops, 2) // one may be too short, and name no key
+		frames -= f.expectDrops(s, unreadable[:min(len(unreadable), frames)], slices.Concat(portDrops, packetDrops), 1)
 	}
 }
 
-func (f *forger) expectDrops(s *specimen, frames [][]byte, counters []string) int {
+// expectDrops sends frames that must each be counted, at most so many times, and returns their number.
+func (f *forger) expectDrops(s *specimen, frames [][]byte, counters []string, most int) int {
 	n := f.Nodes[s.node]
 	before := f.sum(n, counters...)
 	for _, frame := range frames {
@@ -127,7 +128,7 @@ func (f *forger) expectDrops(s *specimen, frames [][]byte, counters []string) in
 		f.must(f.Sim.Sleep(us / 20))
 	}
 	f.must(f.Sim.Sleep(5 * us))
-	if counted := f.sum(n, counters...) - before; counted != len(frames) {
+	if counted := f.sum(n, counters...) - before; counted < len(frames) || counted > most*len(frames) {
 		f.fail("card %d counted %d of %d frames in %v; they were made of %x", s.node, counted, len(frames), counters, s.packet)
 	}
 	f.tally["counted"] += len(frames)

@@ -35,10 +35,8 @@ func (e *episode) planHarm(ops int, reset bool) {
 	slices.SortStableFunc(e.harms, func(a, b harm) int { return a.after - b.after })
 }
 
-func (e *episode) harmDue() bool { return len(e.harms) > 0 && e.harms[0].after <= len(e.ops) }
-
 func (e *episode) doHarm() {
-	for ; e.harmDue(); e.harms = e.harms[1:] {
+	for ; len(e.harms) > 0 && e.harms[0].after <= len(e.ops); e.harms = e.harms[1:] {
 		e.harms[0].do()
 	}
 	if e.lull && e.open == 0 {

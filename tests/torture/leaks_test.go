@@ -18,7 +18,7 @@ func (b *bench) checkPDCs() {
 		for pause := timing.PacketLifetime(); ; pause *= 2 {
 			own := b.sum(n, "pdcs_opened") - b.sum(n, "pdcs_closed")
 			peers := b.sum(n, "pdcs_accepted") - b.sum(n, "pdcs_released", "pdcs_expired")
-			if own == 0 && peers == 0 {
+			if own == 0 && (peers == 0 || peers < 0 && b.cfg.Protection == uet.TSS) { // a pending PDC expires without being accepted
 				break
 			}
 			if b.Sim.Now() > deadline {
@@ -39,22 +39,23 @@ func (b *bench) checkIOMMU() {
 }
 
 // checkLeaks checks cards whose endpoints are closed: they have no mapping, and hold as much work as a new one.
-func (b *bench) checkLeaks() {
+// To show that costs thousands of operations for each card, so a small share of a run can afford only a sample.
+func (b *bench) checkLeaks(share, sample int) {
 	for i, n := range b.Nodes {
 		if left := n.Bus.Stats().Mappings; left != 0 {
 			b.fail("card %d has no endpoint, but %d mappings", i, left)
 		}
 		b.tally["clocked-cycles"] += int(n.Bus.Stats().Clocked)
 	}
-	if !enabled("capacity") {
+	subjects := b.Perm(cards)
+	if share < maxEpisodeOps/2 {
+		subjects = subjects[:sample]
+	}
+	if len(subjects) == 0 || !enabled("capacity") {
 		return
 	}
 	b.calm()
-	want, subjects := b.newCardsCapacity(), b.Perm(cards)
-	const longRun = 100_000
-	if *totalOps < longRun {
-		subjects = subjects[:1] // each costs as much as a short episode
-	}
+	want := b.newCardsCapacity()
 	for _, i := range subjects {
 		if got := b.capacity(i); got != want {
 			b.fail("card %d has room for %+v, but a new one for %+v", i, got, want)
@@ -90,6 +91,7 @@ func (b *bench) newCardsCapacity() capacity {
 		if info := fresh.Nodes[0].Info(); c.Trackers < int(info.Trackers)/2 || c.Trackers > int(info.Trackers) || c.ResponseSlots != int(min(info.Trackers, info.WorkSlots)) {
 			fresh.fail("a new card has room for %+v, which does not fit %+v", c, info)
 		}
+		b.t.Logf("a new card has room for %+v", c)
 		newCard.capacity = c
 	}
 	return newCard.capacity

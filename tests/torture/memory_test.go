@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	arenaBytes = 128 << 10
+	arenaBytes = 256 << 10
 	poison     = 0xdb
 	readWrite  = uet.RemoteRead | uet.RemoteWrite
 )

@@ -34,8 +34,8 @@ func (e *episode) feed(m *member, total int) {
 	for _, l := range m.lanes {
 		e.postBacklog(l)
 	}
-	const turn = 16
-	for misses, end := 0, min(total, len(e.ops)+turn); misses < 3 && !e.lull && !e.harmDue() && len(e.ops) < end && m.InFlight() < m.Depth(); m.burst-- {
+	turn := min(8+total/100, 128)
+	for misses, end := 0, min(total, len(e.ops)+turn); misses < 3 && !e.lull && len(e.ops) < end && m.InFlight() < m.Depth(); m.burst-- {
 		if m.burst <= 0 || m.lane.closed {
 			m.lane, m.burst = pick(e.bench, m.lanes...), 1<<e.IntN(6)
 		}
