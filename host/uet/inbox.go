@@ -257,9 +257,9 @@ func (e *Endpoint) breakOff(dead func(messageName, *message) bool) {
 	}
 }
 
-// sweep ends the receives whose senders died in mid-message, of which no event tells.
+// sweep ends the receives whose senders died in mid-message, of which no event tells, and asks after the hosts that operations wait for.
 func (e *Endpoint) sweep() {
-	if len(e.arriving)+len(e.restarts) == 0 {
+	if len(e.arriving)+len(e.restarts)+e.charged[chargeParked] == 0 {
 		e.nextSweep = 0
 		return
 	}
@@ -275,6 +275,7 @@ func (e *Endpoint) sweep() {
 	}
 	if e.nextSweep != 0 {
 		e.breakOff(silent)
+		e.inquire()
 		for _, op := range slices.SortedFunc(maps.Values(e.restarts), bySerial) {
 			// Our own kind answers a repeated ready-to-restart only if it has lost the send.
 			if m := op.message; silent(messageName{}, m) && op.busy == 0 && m.pid >= 0 {

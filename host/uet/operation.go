@@ -28,10 +28,12 @@ type operation struct {
 	busy    int    // pieces of work that wait for a slot or are in the card
 	waiting bool   // for word from the other host
 	token   uint32 // what that word must name
+	asked   uint64 // the serial of the last inquiry about it
 
 	message *message   // of a receive: what it matched
 	parent  *operation // of a notice: the receive that completes once the card has this
 	tries   int        // of a notice
+	about   *Peer      // of a notice that is an inquiry
 }
 
 // A charge says which of an endpoint's limits an operation counts against.
@@ -94,6 +96,9 @@ func (e *Endpoint) worked(op *operation, c driver.Completion) {
 	code := op.work.Op
 	deferrable := code == driver.OpDeferrable || code == driver.OpTaggedDeferrable
 	switch {
+	case op.about != nil:
+		e.inquired(op, c)
+		return
 	case op.charge == chargeNotice:
 		e.noticed(op, c.Outcome)
 		return
@@ -132,6 +137,9 @@ func (e *Endpoint) end(op *operation) {
 	}
 	if op.started {
 		op.peer.count(op, -1)
+	}
+	if op.about != nil {
+		op.about.inquiries--
 	}
 	if op.result.Err != nil && !errors.Is(op.result.Err, ErrTruncated) {
 		op.result.Length, op.result.Dropped = 0, 0

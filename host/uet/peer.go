@@ -26,6 +26,8 @@ type Peer struct {
 	open           int  // the caller's operations that have started and not ended
 	fetching       int  // the reads and atomics among them
 	reading        int  // of those, the reads
+	inquiries      int  // about its operations, that have yet to arrive
+	forgetful      bool // it has turned down one that was asked about
 }
 
 // A remote is what all the peers on one other card share.

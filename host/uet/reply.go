@@ -69,6 +69,9 @@ func pidOf(token uint32) int {
 func (e *Endpoint) answered(item *order.Item) {
 	source, op := e.sourceOf(item), e.tokens[uint32(item.MatchBits)]
 	switch {
+	case uint32(item.MatchBits) == 0 && item.RequestLength == 0 && item.MatchBits != 0:
+		e.answerInquiry(source, uint32(item.MatchBits>>32))
+		return
 	case op == nil || op.peer.address.IP != source:
 		if e.stats.Ignored++; item.RequestLength > 0 && item.HasData {
 			e.turnDown(source, uint32(item.HeaderData), wire.RCCancelled)
@@ -84,6 +87,7 @@ func (e *Endpoint) answered(item *order.Item) {
 	case op.message != nil:
 		op.fail(ErrIncomplete, senderFailed)
 	case item.BufferOffset != 0:
+		op.peer.forgetful = op.peer.forgetful || op.asked != 0
 		op.refused(wire.ReturnCode(item.BufferOffset))
 	default:
 		if op.waiting = false; op.flags&Fetch != 0 {

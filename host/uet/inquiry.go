@@ -1,0 +1,83 @@
+package uet
+
+import (
+	"cmp"
+	"maps"
+	"net/netip"
+	"slices"
+
+	"github.com/uetnic/uetnic/driver"
+	"github.com/uetnic/uetnic/wire"
+)
+
+// An operation may wait for its match for ever, but not for a host that has died or
+// forgotten it. So each sweep asks each peer about one: a notice with the token in the
+// high half and none in the low. The peer's card takes that even if its host does not
+// poll. A host that does not know the token turns it down, and otherwise says nothing.
+
+// doubtfulInquiries is how many operations a sweep asks about once their peer has forgotten one.
+const doubtfulInquiries = maxTurnDowns / 2
+
+// parked returns the operations that only wait for other hosts, those asked about longest ago first.
+func (e *Endpoint) parked() []*operation {
+	ops := slices.DeleteFunc(slices.Collect(maps.Values(e.tokens)), func(op *operation) bool {
+		return op.charge != chargeParked || !op.waiting || op.busy > 0
+	})
+	slices.SortFunc(ops, func(a, b *operation) int { return cmp.Or(cmp.Compare(a.asked, b.asked), bySerial(a, b)) })
+	return ops
+}
+
+// inquire asks the peers whose last inquiries have arrived.
+func (e *Endpoint) inquire() {
+	quota := map[*Peer]int{}
+	for _, p := range e.peers {
+		if p.inquiries == 0 {
+			quota[p] = 1
+			if p.forgetful {
+				quota[p], p.forgetful = doubtfulInquiries, false
+			}
+		}
+	}
+	for _, op := range e.parked() {
+		p := op.peer
+		if quota[p] == 0 {
+			continue
+		}
+		quota[p]--
+		if way, err := e.replyPeer(p.address.IP, int(p.address.PID)); err == nil {
+			inquiry := e.notify(way, 0, 0)
+			inquiry.about, inquiry.work.RemoteKey, op.asked = p, uint64(op.token)<<32, inquiry.serial
+			p.inquiries++
+		}
+	}
+}
+
+// inquired fails all that waited for a peer whose card is silent, or whose endpoint is gone.
+func (e *Endpoint) inquired(inquiry *operation, c driver.Completion) {
+	if c.Outcome == driver.OutcomeTimeout || c.Outcome == driver.OutcomeRefused {
+		for _, op := range e.parked() {
+			if op.peer == inquiry.about && op.serial < inquiry.serial {
+				op.failed(c)
+				e.settle(op)
+			}
+		}
+	}
+	e.end(inquiry)
+}
+
+// answerInquiry turns a token down, unless its message waits here or its answer is on the way.
+func (e *Endpoint) answerInquiry(source netip.Addr, token uint32) {
+	holds := func(m *message) bool { return m != nil && m.remainder != nil && m.token == token && m.source == source }
+	for _, q := range []*queues{&e.untagged, &e.tagged} {
+		for entry := range q.unexpected.All() {
+			if holds(entry.Value) {
+				return
+			}
+		}
+	}
+	if !slices.ContainsFunc(e.operations, func(op *operation) bool {
+		return op.live && (holds(op.message) || op.charge == chargeNotice && op.work.RemoteKey == uint64(token) && op.peer.address.IP == source)
+	}) {
+		e.turnDown(source, token, wire.RCCancelled)
+	}
+}
