@@ -73,9 +73,13 @@ func (e *OpError) Is(target error) bool {
 	return target == ErrUnsupported && (code == wire.RCUnsupportedOp || code >= wire.RCAMOUnsupportedOp && code <= wire.RCAMOUnaligned)
 }
 
-// fail notes why op has failed, unless it had already, and stops it waiting. It returns the new error.
-func (op *operation) fail(cause error, advice string) *OpError {
-	e := &OpError{Kind: op.result.Kind, To: Address{IP: op.result.Source}, Cause: cause, advice: advice}
+// fail notes why op has failed, unless it had already, and stops it waiting.
+func (op *operation) fail(cause error, advice string) {
+	op.failWith(&OpError{Cause: cause, advice: advice})
+}
+
+func (op *operation) failWith(e *OpError) {
+	e.Kind, e.To = op.result.Kind, Address{IP: op.result.Source}
 	if op.peer != nil {
 		e.To = op.peer.address
 	}
@@ -86,12 +90,11 @@ func (op *operation) fail(cause error, advice string) *OpError {
 	if op.waiting = false; op.result.Err == nil || errors.Is(op.result.Err, ErrTruncated) {
 		op.result.Err = e
 	}
-	return e
 }
 
 // unmappable fails an operation whose buffer the card cannot be given.
 func (op *operation) unmappable(err error) {
-	_ = op.fail(fmt.Errorf("%w: %w", ErrDMA, err), "check that the buffer is mapped, and writable if data comes into it")
+	op.fail(fmt.Errorf("%w: %w", ErrDMA, err), "check that the buffer is mapped, and writable if data comes into it")
 }
 
 // failed fails op as the card says.
@@ -100,12 +103,12 @@ func (op *operation) failed(c driver.Completion) {
 	switch c.Outcome {
 	case driver.OutcomeRefused, driver.OutcomeDeferred:
 		code := cmp.Or(wire.ReturnCode(c.Code), wire.RCDropped)
-		op.fail(ErrRefused, fmt.Sprintf("%v; %s", code, refusalAdvice(code))).ReturnCode = code
+		op.failWith(&OpError{Cause: ErrRefused, ReturnCode: code, advice: fmt.Sprintf("%v; %s", code, refusalAdvice(code))})
 	case driver.OutcomeTimeout:
 		op.fail(ErrUnreachable, "check that the link is up and carries frames of this MTU, that both cards use the same network settings, protection and domain key, and that the target has connected to this card; then "+retry)
 	case driver.OutcomeRejected:
 		code := wire.NackCode(c.Code)
-		op.fail(ErrRejected, fmt.Sprintf("%v; it may have been reset or have no PDC left; %s", code, retry)).NackCode = code
+		op.failWith(&OpError{Cause: ErrRejected, NackCode: code, advice: fmt.Sprintf("%v; it may have been reset or have no PDC left; %s", code, retry)})
 	case driver.OutcomeDMA:
 		op.fail(ErrDMA, "check that the memory stays mapped until the completion, and look for PCIe or IOMMU faults")
 	case driver.OutcomeNoPDC:

@@ -204,7 +204,7 @@ func TestClosingEndsEachOperationOnce(t *testing.T) {
 		r.posted(r.a.NoOp(uet.NoOp{To: p, Flags: uet.Fence, Context: 3}))
 		r.posted(r.a.Receive(uet.Receive{Context: 4}))
 		r.until(func() bool { return local[0] != 0 })
-		must(t, map[string]func() error{"peer": p.Close, "endpoint": r.a.Close, "card": r.A.Card.Close}[what]())
+		must(t, map[string]func() error{"peer": p.Close, "endpoint": r.a.Close, "card": r.A.Close}[what]())
 		if what == "peer" {
 			r.a.Cancel(4)
 		}
