@@ -103,12 +103,12 @@ func TestLoopedPacketsNeedTheirKeys(t *testing.T) {
 	c.expectCounts("without a send key", counts{"tx_no_key": 1})
 }
 
-// The wire brings packets as fast as the port can take them, or as a link of 100 Gb/s can.
+// The wire brings packets as a link of 100 Gb/s can, and then nearly as fast as the port takes them.
 func TestBusyWireLosesNothingAndStarvesNobody(t *testing.T) {
 	for _, round := range []struct {
 		length, packets int
 		idle            float64
-	}{{4152, 150, 0.22}, {4152, 150, 0.06}, {150, 2000, 0.25}} {
+	}{{8248, 80, 0.22}, {4152, 150, 0.06}, {150, 2000, 0.25}} {
 		c := newPort(t, params(512, true), abi.ProtectTSS)
 		c.trustSelf()
 		c.received.Idle = round.idle
@@ -117,14 +117,14 @@ func TestBusyWireLosesNothingAndStarvesNobody(t *testing.T) {
 			fromWire = append(fromWire, c.receiveGood(round.length))
 		}
 		c.Step(200)
-		for range 40 {
-			looped = append(looped, c.loop(4152))
+		for range 20 {
+			looped = append(looped, c.loop(arch.MaxPacketBytes))
 		}
 		cycles := c.expectBoth(looped, fromWire)
 		end := c.received.Cycles[len(c.received.Cycles)-1]
 		during, _ := slices.BinarySearch(cycles, end)
 		span := end - c.received.Cycles[0]
-		rate := float64(round.packets*round.length+during*4152) / float64(span)
+		rate := float64(round.packets*round.length+during*arch.MaxPacketBytes) / float64(span)
 		t.Logf("%v: %d packets looped in %d cycles; %.1f bytes a cycle in all", round, during, span, rate)
 		if during < 2 || round.idle > 0.2 && rate > 57.5 {
 			t.Errorf("%v: %d packets looped while the wire was busy, for %.1f bytes a cycle in all", round, during, rate)
