@@ -34,6 +34,8 @@ func (c Config) ValidatePerf(run perf.Config) error {
 	}
 	least := driver.MinRateGbps(int(time.Microsecond / cosim.CycleTime))
 	switch {
+	case run.Op == perf.Atomic && !c.Core.Atomics:
+		return errors.New("this core is configured without atomics")
 	case run.Depth > c.Core.WorkSlots:
 		return fmt.Errorf("depth is %d, but this core has %d work slots", run.Depth, c.Core.WorkSlots)
 	case run.PDCs > pdcs:

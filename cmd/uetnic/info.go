@@ -55,6 +55,7 @@ type cardInfo struct {
 	ClockMHz   uint16   `json:"clock_mhz"`
 	LinkGbps   float64  `json:"link_gbps"`
 	TSS        bool     `json:"tss"`
+	Atomics    bool     `json:"atomics"`
 	Operations []string `json:"operations"`
 	Modes      []string `json:"modes"`
 	Features   []string `json:"features"`
@@ -81,7 +82,8 @@ type cardInfo struct {
 func newCardInfo(card *uet.Card) cardInfo {
 	i, timing := card.Info(), card.Timing()
 	info := cardInfo{
-		Device: "sim", ABIVersion: i.Version, Width: i.Width, ClockMHz: i.ClockMHz, LinkGbps: timing.LinkGbps, TSS: i.CanTSS,
+		Device: "sim", ABIVersion: i.Version, Width: i.Width, ClockMHz: i.ClockMHz, LinkGbps: timing.LinkGbps,
+		TSS: i.CanTSS, Atomics: i.CanAtomics,
 		Operations: present([]capability{{"write", i.CanWrite}, {"read", i.CanRead}, {"send", i.CanSend}, {"atomic", i.CanAtomics}}),
 		Modes:      present([]capability{{"rud", i.CanWrite}, {"rod", i.CanROD}, {"rudi", i.CanRUDI}, {"uud", i.CanUUD}}),
 		Features: present([]capability{

@@ -44,7 +44,7 @@ func inFolderOf(t *testing.T, files map[string]string) (list func() []string) {
 }
 
 func TestPerfAndInfoRefuseMisuseBeforeAnyBuild(t *testing.T) {
-	list := inFolderOf(t, map[string]string{"in": "data", "clear.toml": "tss = false", "narrow.toml": "width = 128", "huge": ""})
+	list := inFolderOf(t, map[string]string{"in": "data", "clear.toml": "tss = false\natomics = false", "narrow.toml": "width = 128", "huge": ""})
 	if err := os.Truncate("huge", 1<<30+1); err != nil {
 		t.Fatal(err)
 	}
@@ -103,14 +103,15 @@ func TestPerfAndInfoRefuseMisuseBeforeAnyBuild(t *testing.T) {
 		}
 	}
 	for line, want := range map[string]string{
-		"send --mode rudi":    "only write and read",
-		"atomic --mode rudi":  "only write and read",
-		"atomic --size 16":    "4 or 8",
-		"atomic --offset 4":   "multiple of its size",
-		"atomic --payload in": "--payload",
-		"atomic --save out":   "--save",
-		"atomic --rate 1":     "--rate",
-		"read --lat --bidir":  "--bidir",
+		"send --mode rudi":                     "only write and read",
+		"atomic --mode rudi":                   "only write and read",
+		"atomic --tss off --config clear.toml": "without atomics",
+		"atomic --size 16":                     "4 or 8",
+		"atomic --offset 4":                    "multiple of its size",
+		"atomic --payload in":                  "--payload",
+		"atomic --save out":                    "--save",
+		"atomic --rate 1":                      "--rate",
+		"read --lat --bidir":                   "--bidir",
 	} {
 		if code, stdout, stderr := commandLine(t, "perf "+line); code != exitMisused || stdout != "" || !strings.Contains(stderr, want) {
 			t.Errorf("%s: exit %d, output %q, error %q; want %q", line, code, stdout, stderr, want)

@@ -51,4 +51,4 @@ func (r *run) warmUp(ctx context.Context) error {
 // rendezvous reports whether the run's messages are sends that their target reads.
 func (c Config) rendezvous() bool { return c.Op == Send && c.Size > c.eagerLimit() }
 
-func (c Config) eagerLimit() int { return cmp.Or(c.EagerLimit, 16*units.KiB) }
+func (c Config) eagerLimit() int { return max(cmp.Or(c.EagerLimit, 16*units.KiB), uet.MaxInline) }
