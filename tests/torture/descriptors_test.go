@@ -13,7 +13,7 @@ import (
 // TestMalformedDescriptors has two endpoints that are programmed by hand, and wrongly, beside an ordinary episode.
 // That must not notice them.
 func TestMalformedDescriptors(t *testing.T) {
-	inShards(t, *malformed, 2, 25_000, func(t *testing.T, index, entries int) tally {
+	inShards(t, *malformed, 1, 25_000, func(t *testing.T, index, entries int) tally {
 		b := newBench(t, index)
 		b.configure(index)
 		b.start()

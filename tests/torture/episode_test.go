@@ -53,7 +53,6 @@ type member struct {
 	lanes   []*lane
 	arenas  []*arena // still registered
 	filling map[purpose]*arena
-	spent   []*arena // use-once regions that have served
 
 	planned, posted     []*receive
 	burst               int // operations left for lane
@@ -221,7 +220,7 @@ func (e *episode) doChores() {
 // one could reach the next region there: optimized regions stay.
 func (e *episode) retireArenas(m *member) {
 	for _, a := range m.arenas {
-		if a.users == 0 && m.filling[a.purpose] != a && a.access&uet.Optimized == 0 && !slices.Contains(m.spent, a) {
+		if a.users == 0 && m.filling[a.purpose] != a && a.access&uet.Optimized == 0 {
 			e.deregister(a)
 		}
 	}

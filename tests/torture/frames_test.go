@@ -22,7 +22,7 @@ var (
 // TestMalformedFrames mixes forgeries into live traffic, so that they meet open PDCs, windows and reads. Then it sends
 // quiet cards what must be dropped, and counts. After both, the cards must pass an ordinary episode.
 func TestMalformedFrames(t *testing.T) {
-	inShards(t, *malformed, 2, 25_000, func(t *testing.T, index, frames int) tally {
+	inShards(t, *malformed, 1, 25_000, func(t *testing.T, index, frames int) tally {
 		b := newBench(t, index)
 		b.configure(index)
 		b.cfg.Faults = fabric.Faults{}

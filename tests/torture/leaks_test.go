@@ -18,7 +18,7 @@ func (b *bench) checkPDCs() {
 		for pause := timing.PacketLifetime(); ; pause *= 2 {
 			own := b.sum(n, "pdcs_opened") - b.sum(n, "pdcs_closed")
 			peers := b.sum(n, "pdcs_accepted") - b.sum(n, "pdcs_released", "pdcs_expired")
-			if own == 0 && (peers == 0 || peers < 0 && b.cfg.Protection == uet.TSS) { // a pending PDC expires without being accepted
+			if own == 0 && peers == 0 {
 				break
 			}
 			if b.Sim.Now() > deadline {

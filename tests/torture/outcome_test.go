@@ -98,8 +98,8 @@ func (e *episode) checkRemote(c *cell, chain []*op) {
 	} else {
 		c.reuse()
 	}
-	if c.access&uet.UseOnce != 0 && !c.revoked {
-		c.owner.spent = append(c.owner.spent, c.arena)
+	if c.access&uet.UseOnce != 0 && !c.revoked && !last.lane.closed {
+		e.planSecondUse(last)
 	}
 }
 
@@ -110,7 +110,7 @@ func (e *episode) tallyOp(o *op) {
 	if o.err != nil {
 		e.tally["failed"]++
 		e.count("dma-error", o.unreadable != 0)
-		e.count("use-once", o.aside != nil && o.aside.access&uet.UseOnce != 0)
+		e.count("use-once", o.aside != nil && o.aside.access&uet.UseOnce != 0 && !o.aside.revoked)
 		e.count("deregister", o.remote != nil && o.remote.revoked && !o.to.dead)
 		return
 	}

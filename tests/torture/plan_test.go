@@ -67,7 +67,7 @@ func (e *episode) plan(l *lane, size int) {
 		e.newOp(l, uet.KindNoOp, 0)
 	case e.sometimes("refusal", 2):
 		e.planRefusal(l, max(size, 1))
-	case l.reliable() && e.sometimes("use-once", 0.3):
+	case l.reliable() && e.sometimes("use-once", 0.5):
 		e.planUseOnce(l, size)
 	case l.reliable() && (l.mode == uet.ROD && e.percent(15) || e.sometimes("fence", 0.5)):
 		e.planChain(l, size, 2+e.IntN(3))
@@ -230,15 +230,16 @@ func (e *episode) planRefusal(l *lane, size int) {
 	}
 }
 
-// planUseOnce reaches a new use-once region, or one that has served and must refuse.
 func (e *episode) planUseOnce(l *lane, size int) {
 	size, align := e.drawElement(l, size)
 	o := e.newOp(l, e.drawKind(align > 1), size)
-	if spent := o.to.spent; len(spent) > 0 && size <= spent[0].end-spent[0].start {
-		o.aside, o.to.spent = spent[0], spent[1:]
-		o.key, o.refusal = o.aside.key, wire.RCBadMKey
-		return
-	}
-	a := e.newArena(o.to, purpose{access: readWrite | uet.UseOnce}, max(size, smallBytes))
+	a := e.newArena(o.to, purpose{access: readWrite | uet.UseOnce}, size)
 	o.aim(a.take(size, align, o), nil)
+}
+
+// planSecondUse reaches a use-once region again, after it has served first.
+func (e *episode) planSecondUse(first *op) {
+	o := e.newOp(first.lane, e.drawKind(first.kind == uet.KindAtomic), first.size)
+	o.aside, o.key, o.refusal = first.remote.arena, first.key, wire.RCBadMKey
+	o.aside.users++ // it stays registered until its endpoint closes
 }

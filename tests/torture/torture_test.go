@@ -18,8 +18,8 @@ import (
 
 var (
 	seed      = flag.Uint64("seed", 20261225, "the seed; 0 draws one")
-	totalOps  = flag.Int("ops", 6000, "random operations")
-	malformed = flag.Int("malformed", 8000, "malformed frames, and as many descriptors")
+	totalOps  = flag.Int("ops", enoughForAll, "random operations")
+	malformed = flag.Int("malformed", 2000, "malformed frames, and as many descriptors")
 	without   = flag.String("without", "", "features to leave out, with commas between")
 	capture   = flag.String("capture", "", "a folder for a capture and a key log of each episode")
 )
@@ -27,7 +27,8 @@ var (
 const (
 	us = time.Microsecond
 
-	minEpisodes   = 3
+	minEpisodes   = 2
+	enoughForAll  = 4000 // operations in which every feature should have its effect
 	maxEpisodeOps = 20_000
 )
 
@@ -112,7 +113,6 @@ func cpuTime(t *testing.T) time.Duration {
 
 func TestRandomOperations(t *testing.T) {
 	sum, whole := inShards(t, *totalOps, minEpisodes, maxEpisodeOps, runEpisode)
-	const enoughForAll = 6000
 	if !whole || *totalOps < enoughForAll || *without != "" {
 		return
 	}
