@@ -131,9 +131,9 @@ func identify(parent *hdl.Module, p arch.Params, in identityInputs) (hdl.Stream[
 
 // newIdentity needs no SYN if the peer has opened the PDC, or will never know of it.
 func newIdentity(o opening, random hdl.UInt) identity {
-	start := hdl.Mux(o.Lent, o.Start, random)
-	return identity{hdl.True, o.Lent, o.Parties.Mode, o.Parties.IP, o.Parties.To.Origin.Domain, start,
-		naming{o.Lent.Or(unconnected(o.Parties.Mode)), hdl.Mux(o.Lent, o.Remote, hdl.Zero(16)), start, hdl.Zero(32)}}
+	start := hdl.Mux(o.Parties.Lent, o.Start, random)
+	return identity{hdl.True, o.Parties.Lent, o.Parties.Mode, o.Parties.IP, o.Parties.To.Origin.Domain, start,
+		naming{o.Parties.Lent.Or(unconnected(o.Parties.Mode)), hdl.Mux(o.Parties.Lent, o.Remote, hdl.Zero(16)), start, hdl.Zero(32)}}
 }
 
 func unconnected(mode hdl.UInt) hdl.Bit { return ses.Manner{Mode: mode}.Unconnected() }

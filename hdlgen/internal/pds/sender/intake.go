@@ -12,6 +12,7 @@ import (
 
 // parties are the two ends of a PDC, fixed for its life.
 type parties struct {
+	Lent    hdl.Bit `doc:"The peer has opened the PDC."`
 	Mode    hdl.UInt
 	To      header.Addressee
 	MAC, IP hdl.UInt
@@ -19,8 +20,7 @@ type parties struct {
 
 type opening struct {
 	PDC           hdl.UInt
-	Lent          hdl.Bit `doc:"A peer has opened the PDC, under this number and start PSN."`
-	Remote, Start hdl.UInt
+	Remote, Start hdl.UInt `doc:"If it is lent, the peer's number for it and its start PSN."`
 	Parties       parties
 }
 
@@ -164,7 +164,7 @@ func intake(parent *hdl.Module, p arch.Params, in intakeInputs) intakeOutputs {
 
 	posting := ses.Posting{Opens: leased.Not(), Owner: cms.Candidate{Destination: r.Destination.Extend(hdl.IndexBits(p.Contexts())), PDC: first.PDC}, Message: t.Message}
 	posting.Message.Manner.Mode, posting.Message.Manner.Headroom = r.Mode, t.Message.Manner.Headroom.Add(pdsBytes(r.Mode))
-	ends := parties{r.Mode, header.Addressee{Origin: t.Origin, Absolute: r.Absolute, PID: r.PID}, r.MAC, r.IP}
+	ends := parties{event.Duty, r.Mode, header.Addressee{Origin: t.Origin, Absolute: r.Absolute, PID: r.PID}, r.MAC, r.IP}
 	owing, peer := dutyMessage(p, duty, slot), ends
 	peer.Mode, peer.To.Origin.Domain, peer.MAC, peer.IP = owing.Manner.Mode, duty.Peer.Domain, duty.Peer.MAC, duty.Peer.IP
 	posting.Owner.Destination = hdl.Mux(event.Duty, cms.ResponseContext(p, duty.PDC), posting.Owner.Destination)
@@ -178,7 +178,7 @@ func intake(parent *hdl.Module, p arch.Params, in intakeInputs) intakeOutputs {
 
 	return intakeOutputs{
 		postings: postings.OutOf(m, "posting"),
-		openings: hdl.NewFlow(opens, opening{first.PDC, event.Duty, duty.Remote, duty.Start, hdl.Mux(event.Duty, peer, ends)}).Stage(m, "opening").OutOf(m, "opening"),
+		openings: hdl.NewFlow(opens, opening{first.PDC, duty.Remote, duty.Start, hdl.Mux(event.Duty, peer, ends)}).Stage(m, "opening").OutOf(m, "opening"),
 		goals:    hdl.NewFlow(work.Valid, slotGoal{work.Data.Ticket.Slot, goal}).OutOf(m, "goal"),
 		owed:     owed.OutOf(m, "owed"),
 		refusals: refusals.OutOf(m, "refusal"),

@@ -148,7 +148,7 @@ func consequences(m *hdl.Module, e hdl.Flow[entry], nominal hdl.UInt, goesOn hdl
 	// The target holds CACK_PSN below a stored response until it hears that the response was seen.
 	due := e.Data.Valid.And(v.WantsClear.Or(v.Probe)).Or(moved.And(after.Holding))
 	clears := due.And(goesOn.Or(after.Failure.Failed(), cells.Reached(after.Covered, after.Head)).Not())
-	probes := event.Expiry.Probe.And(after.Heard, drained.Not(), after.uncovered())
+	probes := hdl.Mux(after.uncovered(), event.Expiry.Probe, event.Expiry.Overdue).And(after.Heard, drained.Not(), after.Failure.Failed().Not())
 
 	// A Close has the next PSN. And if the first copy of the oldest packet found no PDC, nothing in flight was executed.
 	named := event.Report.Named

@@ -13,6 +13,8 @@ const (
 	maxProbes = 3
 	// maxDoublings caps the back-off.
 	maxDoublings = 6
+	// patientRetries is the timeouts for which a PDC waits for read data in silence. After that each brings a probe.
+	patientRetries = 5
 	// maxNoPDC is the NACKs for lack of a PDC after which the sender gives up. Other shortages may last for ever.
 	maxNoPDC = 8192
 )
@@ -29,6 +31,7 @@ type news struct {
 type expiry struct {
 	PDC            hdl.UInt
 	Probe, Timeout hdl.Bit
+	Overdue        hdl.Bit `doc:"The wait is longer than queued read data could explain."`
 	Cancel         hdl.Bit `doc:"It fails even with nothing in flight."`
 	Failure        arch.Result
 }
@@ -105,7 +108,7 @@ func timers(parent *hdl.Module, p arch.Params, now hdl.UInt, s arch.Settings, to
 
 	failure := hdl.If(t.Refusals.Top(), arch.Result{Outcome: hdl.Const(4, abi.OutcomeRejected), Code: hdl.Const(8, wire.NackNoPDCAvail)}).
 		ElseIf(probing.Not().And(t.Retries.Ge(s.MaxRetries)), arch.ResultOf(abi.OutcomeTimeout)).Else(arch.ResultOf(abi.OutcomeOK))
-	expired := hdl.NewFlow(table.Valid.And(expires), expiry{table.Index, probing, probing.Not(), hdl.False, failure}).Stage(m, "expired")
+	expired := hdl.NewFlow(table.Valid.And(expires), expiry{table.Index, probing, probing.Not(), t.Retries.Ge(t.Retries.Lit(patientRetries)), hdl.False, failure}).Stage(m, "expired")
 	arch.Count(m, "timeouts", expired.Valid.And(expired.Data.Timeout))
 	expiries, hasRoom := cells.Queue(m, "expiries", expired, 8, 4)
 	hdl.Drive(room, hasRoom)

@@ -84,7 +84,7 @@ func transmit(parent *hdl.Module, p arch.Params, in transmitInputs) transmitOutp
 	arch.Count(m, "clears_sent", chosen.Valid.And(o.Control, o.Probe.Or(o.Close).Not()))
 	arch.Count(m, "closes_sent", chosen.Valid.And(o.Close))
 
-	briefed := lookUp(m, p, in, chosen)
+	briefed := lookUp(m, p, in, chosen, answers.Taken())
 	requests, roomy := cells.Queue(m, "requests", hdl.NewFlow(briefed.Valid, compose(m, now, briefed, hdl.Capture(m, "length", chosen.Valid, length))), 4, 2)
 	hdl.Drive(room, roomy)
 	answer := headed{hdl.False, hdl.False, hdl.False, requests.Data.Headroom, answers.Data.Departure, answers.Data.Bytes}
@@ -100,7 +100,7 @@ func transmit(parent *hdl.Module, p arch.Params, in transmitInputs) transmitOutp
 
 // lookUp reads the transmitter's copies of what other blocks own, in two cycles. Orders are four cycles apart,
 // so each is still in its register.
-func lookUp(m *hdl.Module, p arch.Params, in transmitInputs, chosen hdl.Flow[order]) hdl.Flow[brief] {
+func lookUp(m *hdl.Module, p arch.Params, in transmitInputs, chosen hdl.Flow[order], answers hdl.Flow[arch.Short]) hdl.Flow[brief] {
 	openings, goals, owed := in.openings.Into(m, "opening"), in.goals.Into(m, "goal"), in.owed.Into(m, "owed")
 	namings, heads := in.naming.Into(m, "naming"), in.heads.Into(m, "head")
 	o := chosen.Data
@@ -114,7 +114,18 @@ func lookUp(m *hdl.Module, p arch.Params, in transmitInputs, chosen hdl.Flow[ord
 		Response: copyOf(m, "responses", p.ResponseSlots(), hdl.NewFlow(owed.Valid, owed.Data.Slot), owed.Data.Response,
 			hdl.NewFlow(chosen.Valid, o.Packet.Piece.Ticket.Slot.Low(owed.Data.Slot.Width()))),
 	}
+	b.Parties.MAC = hdl.Mux(b.Parties.Lent, lastHop(m, p, openings, answers, pdc), b.Parties.MAC)
 	return cells.Stage(m, "brief", hdl.NewFlow(hdl.Delay(m, "looking", chosen.Valid), b))
+}
+
+// lastHop is where a PDC's latest ACK went. Read data goes there too: no CRC or ICV covers a frame's
+// source address, and a router may fail over, so no one frame may decide that for the PDC's life.
+func lastHop(m *hdl.Module, p arch.Params, openings hdl.Flow[opening], answers hdl.Flow[arch.Short], pdc hdl.Flow[hdl.UInt]) hdl.UInt {
+	ack := hdl.Parse[wire.AckCC](m, "answer_header", answers.Data.Bytes)
+	index, _ := p.PDCIndex(ack.Get("SPDCID"))
+	acks := answers.Valid.And(ack.Get("Type").Is(int(wire.TypeAckCC)))
+	return copyOf(m, "last_hops", p.PDCs, hdl.NewFlow(openings.Valid.Or(acks), hdl.Mux(openings.Valid, openings.Data.PDC, index)),
+		hdl.Mux(openings.Valid, openings.Data.Parties.MAC, answers.Data.Departure.To.MAC), pdc)
 }
 
 func copyOf[T any](m *hdl.Module, name string, depth int, write hdl.Flow[hdl.UInt], v T, read hdl.Flow[hdl.UInt]) T {
