@@ -26,6 +26,8 @@ const (
 	ShortBytes = 32 + 20 + 8
 	// HeaderBits holds the length of a packet's PDS and SES headers.
 	HeaderBits = 6
+	// WindowPSNs is the PSNs above the gap-free one that a target tracks.
+	WindowPSNs = 1024
 	// StoredResponses is how many PSNs above CLEAR_PSN may have a response that the target must keep.
 	StoredResponses = 16
 	// PacketCycles is the most that any block may spend on a small packet.

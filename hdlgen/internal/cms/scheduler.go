@@ -39,7 +39,7 @@ type Offer struct {
 	Packet  hdl.Bit `doc:"It has a packet to send."`
 	More    hdl.Bit `doc:"And another after that."`
 	Free    hdl.Bit `doc:"The packet will never leave the card, so no limit holds it back."`
-	Blocked hdl.Bit `doc:"No tracker is free for it, so the turn is to come again."`
+	Blocked hdl.Bit `doc:"No tracker is free for it, so it goes to the back of the line."`
 }
 
 // A Cost is what a granted packet counts for.
@@ -162,10 +162,12 @@ func Schedule(parent *hdl.Module, p arch.Params, in Inputs) Outputs {
 	open := hdl.Let(m, "window_open", c.InFlight.Le(c.Limits.Threshold.Extend(FlightBits)))
 	allowed := hdl.Let(m, "allowed", offer.Blocked.Not().And(offer.Free.Or(open.And(now.Ge(c.Due.From(dueFraction))))))
 	granted := hdl.Let(m, "granted", offer.Packet.And(allowed))
-	held := hdl.Let(m, "held", event.Turn.And(offer.Packet, allowed.Not()))
-	passes := hdl.Let(m.Note("The turn is over, used or not."), "passes", event.Turn.And(offer.Packet.Not().Or(allowed)))
-	stays := hdl.Let(m, "stays", offer.Packet.And(offer.More))
-	pops := hdl.Let(m, "pops", passes.And(c.Others))
+	held := hdl.Let(m, "held", event.Turn.And(offer.Packet, allowed.Or(offer.Blocked).Not()))
+	passes := hdl.Let(m.Note("The turn is over, used or not."), "passes", event.Turn.And(offer.Packet.Not().Or(allowed, offer.Blocked)))
+	stays := hdl.Let(m, "stays", offer.Packet.And(offer.More.Or(offer.Blocked)))
+	// A failed PDC keeps the turn, so that its messages end without waiting for the others' window and rate.
+	yields := hdl.Let(m, "yields", c.Others.And(stays.And(offer.Free).Not()))
+	pops := hdl.Let(m, "pops", passes.And(yields))
 	pushes := hdl.Let(m, "pushes", pops.And(stays).Or(event.Join.And(c.Running)))
 	alone := hdl.Let(m, "one_waits", c.Head.Eq(c.Tail))
 	unparks := hdl.Let(m, "unparks", c.Parked.And(event.Release.Or(event.Configure)))
@@ -186,7 +188,7 @@ func Schedule(parent *hdl.Module, p arch.Params, in Inputs) Outputs {
 
 	linked := hdl.NewFlow(table.Valid.And(pushes, c.Others), link{c.Tail, event.Token.PDC}).Stage(m, "linked")
 	links.Write(linked.Valid, linked.Data.From, linked.Data.To)
-	token := Candidate{table.Index, hdl.If(event.Turn.And(c.Others), c.Head).ElseIf(unparks, c.Current).Else(event.Token.PDC)}
+	token := Candidate{table.Index, hdl.If(event.Turn.And(yields), c.Head).ElseIf(unparks, c.Current).Else(event.Token.PDC)}
 	issues := passes.And(c.Others.Or(stays)).Or(event.Join.And(c.Running.Not()), unparks)
 	issued.Drive(hdl.NewFlow(hdl.Delay(m, "issues", table.Valid.And(issues)), hdl.Capture(m, "token", table.Valid, token)))
 	isTurn := table.Valid.And(event.Turn)

@@ -33,12 +33,18 @@ type Retirement struct {
 	Slot     hdl.UInt
 }
 
+// A Halt stops a PDC from cutting until one of its packets ends. It is a hint, which may be lost.
+type Halt struct {
+	PDC    hdl.UInt
+	Failed hdl.Bit `doc:"Instead, the PDC has failed."`
+}
+
 // CutterInputs are the cutter's. Turns, Granted and Advice keep the times that package cms gives them.
 type CutterInputs struct {
 	Settings    arch.Settings
 	Postings    hdl.Stream[Posting]
 	Retirements hdl.Stream[Retirement]
-	Pauses      hdl.Stream[hdl.UInt] // PDCs whose target lacks room
+	Halts       hdl.Stream[Halt]
 	Supply      Supply
 	Turns       hdl.Flow[hdl.UInt]
 	Granted     hdl.Bit
@@ -58,7 +64,7 @@ type sendQueue struct {
 	Queued      hdl.Bit  `doc:"A message waits."`
 	Listed      hdl.Bit  `doc:"The scheduler knows of the PDC."`
 	Failed      hdl.Bit  `doc:"The PDC has failed, so messages end unsent."`
-	Paused      hdl.Bit  `doc:"The target lacks room, so nothing is cut until a packet ends."`
+	Paused      hdl.Bit  `doc:"The target lacks room or is silent, so nothing is cut until a packet ends."`
 	InFlight    hdl.UInt `doc:"Packets cut and not retired."`
 	Tail        hdl.UInt `doc:"The newest message's slot."`
 	Position    hdl.UInt `doc:"How much has been cut from the oldest message, in units of the least MTU."`
@@ -124,8 +130,8 @@ func Cutter(parent *hdl.Module, p arch.Params, in CutterInputs) CutterOutputs {
 	fits := hdl.Let(m, "fits", Fits(s.MTU, left))
 	last := hdl.Let(m, "last", q.Failed.Or(fits))
 	only := hdl.Let(m, "only_message", q.Head.Ticket.Slot.Eq(q.Tail))
-	offer := hdl.Let(m, "offer", cms.Offer{Packet: q.Queued.And(q.Paused.Not(), supply.allows(q.InFlight, q.Head.Manner)),
-		More: last.And(only).Not(), Free: q.Failed, Blocked: supply.Reserved.And(q.Head.Manner.Response.Not())})
+	offer := hdl.Let(m, "offer", cms.Offer{Packet: q.Queued.And(q.InFlight.Top().Not(), q.Failed.Or(q.Paused.Not().And(supply.allows(q.InFlight, q.Head.Manner)))),
+		More: last.And(only).Not(), Free: q.Failed, Blocked: supply.Reserved.And(q.Head.Manner.Response.Or(q.Failed).Not())})
 	starts := hdl.Let(m, "starts", event.Post.And(q.Queued.Not()).Or(event.Advance))
 	lists := hdl.Let(m, "lists", q.Listed.Not().And(event.Post.Or(event.Retire.And(q.Queued))))
 
@@ -133,7 +139,7 @@ func Cutter(parent *hdl.Module, p arch.Params, in CutterInputs) CutterOutputs {
 	next.Destination = hdl.Mux(event.Post, event.Posting.Owner.Destination, q.Destination)
 	next.Queued = event.Post.Or(q.Queued)
 	next.Listed = lists.Or(q.Listed.And(event.Turn.And(offer.Packet.Not()).Not()))
-	next.Failed = q.Failed.And(event.Post.And(event.Posting.Opens).Not()).Or(event.Retire.And(event.Failed))
+	next.Failed = q.Failed.And(event.Post.And(event.Posting.Opens).Not()).Or(event.Failed)
 	next.Paused = event.Retire.Not().And(q.Paused.Or(event.Pause.And(q.InFlight.Any())))
 	next.Tail = hdl.Mux(event.Post, posted.Ticket.Slot, q.Tail)
 	shortens := hdl.Let(m, "shortens", event.Retire.And(event.Unwanted, q.Head.Ticket.Slot.Eq(posted.Ticket.Slot)))
@@ -198,7 +204,7 @@ func asksForAck(parent *hdl.Module, p arch.Params, c cutting, supply Supply, adv
 // queueEvents merges all that touches a queue. Turns and advances keep fixed times; the rest fills in.
 func queueEvents(m *hdl.Module, in CutterInputs, advances hdl.Flow[hdl.UInt], room hdl.Bit) hdl.Flow[queueEvent] {
 	postings, retirements, turns := in.Postings.Into(m, "posting"), in.Retirements.Into(m, "retirement"), in.Turns.Into(m, "turn")
-	pauses := in.Pauses.Into(m, "pause")
+	halts := in.Halts.Into(m, "halt")
 	blank := hdl.ZeroOf(queueEvent{Posting: postings.Data})
 	blank.Posting = postings.Data
 	post, retire, pause, timed := blank, blank, blank, blank
@@ -206,8 +212,8 @@ func queueEvents(m *hdl.Module, in CutterInputs, advances hdl.Flow[hdl.UInt], ro
 	r := retirements.Data
 	retire.Retire, retire.Failed, retire.Unwanted = hdl.True, r.Failed, r.Unwanted
 	retire.Posting.Owner.PDC, retire.Posting.Message.Ticket.Slot = r.PDC, r.Slot
-	pause.Pause, pause.Posting.Owner.PDC = hdl.True, pauses.Data
+	pause.Pause, pause.Failed, pause.Posting.Owner.PDC = hdl.True, halts.Data.Failed, halts.Data.PDC
 	timed.Turn, timed.Advance, timed.Posting.Owner.PDC = turns.Valid, advances.Valid, hdl.Mux(turns.Valid, turns.Data, advances.Data)
-	others := cells.Priority(m, "other_event", hdl.Carry(pauses, pause), cells.Alternate(m, "traffic_event", hdl.Carry(postings, post), hdl.Carry(retirements, retire)))
+	others := cells.Priority(m, "other_event", hdl.Carry(halts, pause), cells.Alternate(m, "traffic_event", hdl.Carry(postings, post), hdl.Carry(retirements, retire)))
 	return cells.Fill(m, "request", hdl.NewFlow(turns.Valid.Or(advances.Valid), timed), others.Gate(m, "admitted", room))
 }

@@ -34,6 +34,6 @@ func Ration(parent *hdl.Module, p arch.Params, taken, freed hdl.Bit) Supply {
 // allows reports whether a PDC with so many packets in flight may cut one more in that manner.
 func (s Supply) allows(inFlight hdl.UInt, manner Manner) hdl.Bit {
 	within := func(applies hdl.Bit, n int) hdl.Bit { return applies.Not().Or(arch.InRange(inFlight, n)) }
-	return inFlight.Top().Not().And(within(manner.Awaits(), AnswerSpan), within(manner.Fetch, arch.StoredResponses),
+	return within(manner.Awaits(), AnswerSpan).And(within(manner.Fetch, arch.StoredResponses),
 		within(s.Low, lowShare), within(s.Scarce, scarceShare), s.Meagre.And(inFlight.Any()).Not())
 }

@@ -117,7 +117,7 @@ func TestTheWatcherHearsOfProgressAndFailure(t *testing.T) {
 	r.openEndpoint(pid, 6)
 	f := r.open(peer)
 	r.equal("sends in order", r.told(f, f.write(1, send), f.write(3), f.write(2), f.write(4, badKey)), []int(nil))
-	r.equal("a send that overtakes", r.told(f, f.write(8, send), f.write(5), f.write(7), f.write(6), f.write(10), f.write(9)), []int{6})
+	r.equal("a send that overtakes", r.told(f, f.write(8, send), f.write(5, part(0, 2)), f.write(7), f.write(6), f.write(10), f.write(9)), []int{6})
 	r.equal("a write with header data", r.told(f, f.write(11, part(0, 3), immediate), f.write(12, part(1, 3)), f.write(13, part(2, 3))), []int{13})
 	r.run(f.clear(14))
 	r.equal("one that fails and is cut short", r.told(f, f.write(14, part(0, 5), immediate), f.write(15, part(1, 5), aborted),
@@ -125,14 +125,18 @@ func TestTheWatcherHearsOfProgressAndFailure(t *testing.T) {
 
 	r.run(f.write(21, send))
 	r.ignore(f.write(20, send, elsewhere))
-	r.equal("another endpoint's sends, in order", r.told(f, f.write(19, send, elsewhere), f.write(20, send, elsewhere)), []int{20})
+	r.equal("another endpoint's sends, in order", r.told(f, f.write(19, send, elsewhere), f.write(20, send, elsewhere)), []int{19, 20})
+
+	r.equal("a message that ends before a hole", r.told(f, f.write(22, part(0, 2), immediate), f.write(25, send), f.write(23, part(1, 2)), f.write(24)), []int{23, 24})
+	r.run(f.clear(26))
+	r.equal("a send whose first packet is late", r.told(f, f.write(27, part(1, 3), send), f.write(26, part(0, 3), send), f.write(28, part(2, 3), send, aborted)), []int{28})
 }
 
 func TestNewsNeedsRoomOnlyInAnOpenInbox(t *testing.T) {
 	r := newRig(t, small(128), abi.ProtectCRC)
 	f := r.open(peer)
 	r.run(f.writes(3, 7, send)...)
-	r.ask(f.write(1, ar), placementOf(1))
+	r.run(f.write(1, part(0, 2)))
 	r.nack(f.write(2), wire.NackNoSESMsgAvail, 1)
 	r.store(abi.TableEndpoint, pid, &abi.Endpoint{})
 	r.equal("the watcher told", r.ask(f.write(2, ar, elsewhere), placementOf(2)).told, 0)

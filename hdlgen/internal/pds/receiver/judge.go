@@ -18,6 +18,7 @@ type plea struct {
 	Refused  hdl.Bit `doc:"SES refuses it."`
 	Stray    hdl.Bit `doc:"It is read data that nothing expects."`
 	Follows  hdl.Bit `doc:"It may be refused only once its message's first packet has been seen."`
+	Final    hdl.Bit `doc:"It is its message's last packet."`
 	Eager    hdl.Bit `doc:"It gets an ACK at once if it is new."`
 	Retx     hdl.Bit
 	Action   target.Action
@@ -33,6 +34,7 @@ func pleaOf(l located, v target.Verdict) plea {
 		Ordered: pkt.in(abi.ModeROD), Answered: k.Loose.And(rudi),
 		Refused: v.Refused, Stray: k.Data.And(v.Stray.Or(l.Known.Not())),
 		Follows: v.Summary.First.Not().And(v.Summary.Opcode.Ne(hdl.Named("SesOpRead", 6, wire.OpRead))),
+		Final:   v.Summary.Last,
 		Eager:   pkt.AR.Or(pkt.Syn, e.Retx, e.Marked), Retx: e.Retx,
 		Action: v.Action, Kind: only(l.Known.And(pkt.Admitted), k),
 	}
@@ -89,7 +91,7 @@ func judge(parent *hdl.Module, in hdl.Flow[plea], found findings) fate {
 	does := hdl.Let(m, "does", only(sound, c.Action))
 	stores := hdl.Let(m, "stores", c.Numbered.And(refused.Or(does.Fetches, does.Defers)))
 	owes := hdl.Let(m, "owes", c.Numbered.And(does.Reads))
-	tells := hdl.Let(m, "tells", seen.Watched.And(room.WatcherOpen, does.Posts.And(seen.Own).Not(), refused.Or(at.Next.And(at.Leaps.Or(seen.Ends)))))
+	tells := hdl.Let(m, "tells", seen.Watched.And(room.WatcherOpen, does.Posts.And(seen.Own).Not(), refused.Or(at.Next.And(at.Leaps.Or(seen.Ends, c.Final)))))
 
 	// What stands in its way.
 	early := hdl.Let(m, "early", unseen.And(at.Next.Not(), c.Ordered.Or(refused.And(c.Follows), does.Posts.And(seen.Watched, seen.Own.Not()))))

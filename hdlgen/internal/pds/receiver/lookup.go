@@ -4,7 +4,6 @@ import (
 	"github.com/uetnic/uetnic/hdlgen/internal/arch"
 	"github.com/uetnic/uetnic/hdlgen/internal/cells"
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
-	"github.com/uetnic/uetnic/hdlgen/internal/pds/responder"
 	"github.com/uetnic/uetnic/hw/abi"
 	"github.com/uetnic/uetnic/wire"
 )
@@ -71,7 +70,7 @@ func lookup(parent *hdl.Module, p arch.Params, outer lookupInputs) lookupOutputs
 	settings, in, free := hdl.In(m, "settings", outer.settings), outer.packets.Into(m, "packet"), outer.free.Into(m, "free_pdc")
 	pkt, after := follow(m, "held", in, lookupCycles-1)
 	secure, k := pkt.Sealed, pkt.Kind
-	near := func(pkt packet) hdl.Bit { return arch.InRange(pkt.Offset, responder.WindowPSNs) }
+	near := func(pkt packet) hdl.Bit { return arch.InRange(pkt.Offset, arch.WindowPSNs) }
 	ours := homes(m, p, outer.homings.Into(m, "homing"), in)
 
 	// Cycles 0 to 2: the PDC's index.

@@ -167,7 +167,7 @@ func (m *model) admit(c *pdc, n int, p packet, v verdict) (g ruling, marked bool
 	}
 	stores := refused || v.does("fetches") || v.does("defers")
 	tells := watched && m.inboxes[c.watcher].events > 0 && (!v.does("posts") || v.endpoint != c.watcher) &&
-		(refused || next > c.next+1 || next >= c.end)
+		(refused || next > c.next+1 || next >= c.end || n == c.next && final(p))
 	var short wire.NackCode
 	switch {
 	case stores && n >= c.cleared+16:
@@ -206,12 +206,19 @@ func (m *model) admit(c *pdc, n int, p packet, v verdict) (g ruling, marked bool
 	return g, true
 }
 
+func final(p packet) bool {
+	h, ok := p.ses.(*wire.StandardRequest)
+	return !ok || h.EOM
+}
+
 func (c *pdc) watch(n int, v verdict) {
 	switch {
 	case v.does("posts") && n >= c.poster && v.before == 0:
 		c.watcher, c.poster, c.end = v.endpoint, n, n+v.after+1
 	case v.does("posts") && n >= c.poster:
 		c.watcher, c.poster, c.end = v.endpoint, n, max(c.end, n+1)
+	case v.does("posts") && v.endpoint == c.watcher:
+		c.end = max(c.end, n+v.after+1)
 	case v.code != 0 && v.before > 0 && n == c.next && n > c.poster:
 		c.end = 0
 	}

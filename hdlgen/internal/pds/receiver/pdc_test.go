@@ -100,14 +100,14 @@ func TestSecureStart(t *testing.T) {
 	r.ignore(f.probe())
 	r.ignore(f.write(0, trimmed))
 	r.nack(f.write(0, spilt), wire.NackNoPktBuffer, 0)
-	r.counted(map[string]int{"rx_bad_pdc": 2, "rx_trimmed": 1, "rx_no_buffer": 1})
+	r.counted(map[string]int{"pdcs_accepted": 1, "rx_bad_pdc": 2, "rx_trimmed": 1, "rx_no_buffer": 1})
 
 	a := r.ask(f.write(1), placementOf(1))
 	r.equal("the ACK's domain, PDC, coverage and start", []any{a.to.domain, a.to.pdc, a.ack.covered, a.start}, []any{domain, uint16(1), f.start, f.start})
 	r.nack(peer.write(0), wire.NackNoPDCAvail, 0)
 	f.remote = 1
 	r.nack(f.write(0, func(p *packet) { p.domain = 1 }), wire.NackPDCHdrMismatch, 0)
-	r.counted(map[string]int{"pdcs_accepted": 1, "requests_received": 1, "rx_bad_pdc": 2})
+	r.counted(map[string]int{"requests_received": 1, "rx_bad_pdc": 2})
 
 	// The same name in another domain is another PDC, which cannot reach this domain's endpoint.
 	other := peer

@@ -27,11 +27,12 @@ type vigil struct {
 
 // A sighting is a packet measured against its PDC's vigil.
 type sighting struct {
-	Watched hdl.Bit
-	Own     hdl.Bit `doc:"Its endpoint is the watcher."`
-	Later   hdl.Bit `doc:"Its PSN is above the poster's."`
-	Ends    hdl.Bit `doc:"It is the last PSN."`
-	Beyond  hdl.Bit `doc:"It is that or a later one."`
+	Watched  hdl.Bit
+	Own      hdl.Bit `doc:"Its endpoint is the watcher."`
+	Later    hdl.Bit `doc:"Its PSN is above the poster's."`
+	Ends     hdl.Bit `doc:"It is the last PSN."`
+	Beyond   hdl.Bit `doc:"It is that or a later one."`
+	Outlasts hdl.Bit `doc:"Its own event waits for that or a later one."`
 }
 
 // watch gives the watcher in cycles 2 to 5, and the sighting in cycle 3. The fate comes in cycle 4.
@@ -48,10 +49,12 @@ func watch(parent *hdl.Module, p arch.Params, in hdl.Flow[visit], event post, at
 	old := table.State
 
 	s := hdl.Capture(m, "sighting", after[2], sighting{Watched: v.Known.And(v.Fresh.Not(), old.Active, at.passed(old.Last).Not()),
-		Own: old.Watcher.Eq(event.Endpoint), Later: cells.Reached(psn, old.Poster), Ends: psn.Eq(old.Last), Beyond: cells.Reached(psn, old.Last)})
+		Own: old.Watcher.Eq(event.Endpoint), Later: cells.Reached(psn, old.Poster), Ends: psn.Eq(old.Last), Beyond: cells.Reached(psn, old.Last),
+		Outlasts: cells.Reached(own.Last, old.Last)})
 
-	own.Last = hdl.Mux(s.Watched.And(event.First.Or(s.Beyond).Not()), old.Last, own.Last)
 	kept := old
+	kept.Last = hdl.Mux(f.Posts.And(s.Own, s.Outlasts), own.Last, old.Last) // a first packet that comes late
+	own.Last = hdl.Mux(s.Watched.And(event.First.Or(s.Beyond).Not()), old.Last, own.Last)
 	kept.Active = s.Watched.And(f.Refused.And(f.Next, s.Later, event.First.Not()).Not())
 	table.Write(after[4].And(v.Known), table.Index, hdl.Mux(f.Posts.And(s.Watched.Not().Or(s.Later)), own, kept))
 	return hdl.Out(m, "watcher", old.Watcher), hdl.Out(m, "sighting", s)

@@ -4,13 +4,12 @@ import (
 	"github.com/uetnic/uetnic/hdlgen/internal/arch"
 	"github.com/uetnic/uetnic/hdlgen/internal/cells"
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
-	"github.com/uetnic/uetnic/hdlgen/internal/pds/responder"
 )
 
 // The window of a PDC is the PSNs from the gap-free one on that it tracks.
 const (
 	wordPSNs  = 64
-	ringWords = responder.WindowPSNs / wordPSNs
+	ringWords = arch.WindowPSNs / wordPSNs
 	// staleWords is how far behind the window a PSN still counts as a duplicate; an ACK's offset must reach it.
 	staleWords = 256
 	// nearBits of their difference order any two PSNs in the window's words.

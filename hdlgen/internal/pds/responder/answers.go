@@ -89,7 +89,7 @@ func (d draft) format(m *hdl.Module, now hdl.UInt, asksClose hdl.Bit) arch.Short
 		"CackPSN":      h.Number,
 		"SPDCID":       number, "DPDCID": e.PeerPDC,
 		"CCType":        hdl.Named("CcNscc", 4, wire.CCNSCC),
-		"MPR":           hdl.Const(8, WindowPSNs/mprPSNs),
+		"MPR":           hdl.Const(8, arch.WindowPSNs/mprPSNs),
 		"SackPSNOffset": d.SackBase.AppendZeros(sackAlignBits).Sub(h.Number.Low(16)),
 		"SackBitmap":    d.Sack,
 		"ServiceTime":   only(arch.InRange(waited, 1<<16), waited.Low(16)),

@@ -96,7 +96,7 @@ func raise(m *hdl.Module, t turn) hdl.Flow[posting] {
 	lost := hdl.Let(m, "lost", t.fate.Failed.And(action.Fetches.Not()).Or(t.fate.Late))
 	datagram := hdl.Let(m, "datagram", from.Envelope.is(abi.ModeUUD))
 	failed := eventKind("Failed", abi.EventFailed)
-	gap := hdl.Let(m, "gap", hdl.Mux(t.fate.Late, hdl.Const(16, 1<<16-WindowPSNs), packet.Ack.Snapshot.GapFree.Low(16).Sub(from.Envelope.PSN.Low(16))))
+	gap := hdl.Let(m, "gap", hdl.Mux(t.fate.Late, hdl.Const(16, 1<<16-arch.WindowPSNs), packet.Ack.Snapshot.GapFree.Low(16).Sub(from.Envelope.PSN.Low(16))))
 
 	told := notice{Endpoint: packet.Watcher, Kind: hdl.Mux(lost.Or(packet.Ack.Refused), failed, eventKind("Progress", abi.EventProgress)),
 		PSN: from.Envelope.PSN, Gap: gap, PDC: from.Index.Extend(16), Life: packet.Life}

@@ -6,12 +6,8 @@ import (
 	"github.com/uetnic/uetnic/hdlgen/internal/ses/target"
 )
 
-const (
-	// StampBits of the time cover 67 ms, eight times the longest service time.
-	StampBits = 24
-	// WindowPSNs is the PSNs above the gap-free one that a PDC tracks.
-	WindowPSNs = 1024
-)
+// StampBits of the time cover 67 ms, eight times the longest service time.
+const StampBits = 24
 
 // An Envelope is the part of a packet that its answer needs.
 type Envelope struct {

@@ -19,6 +19,7 @@ type account struct {
 	Head        hdl.UInt    `doc:"The oldest packet without a response: CLEAR_PSN + 1."`
 	Covered     hdl.UInt    `doc:"The first packet that no CACK_PSN has covered."`
 	Next        hdl.UInt
+	Began       hdl.UInt `doc:"The latest packet that began a message with nothing else in flight."`
 	Wants       hdl.UInt `doc:"By the low bits of their offsets, the packets that need an answer of their own."`
 	Settled     hdl.UInt `doc:"And those that have one."`
 }
@@ -69,11 +70,11 @@ type moves struct {
 	Covers, Receives         hdl.Bit
 }
 
-// decide is the one cycle of logic between an account and its next value. Destination and manner are those of a cut.
+// decide is the one cycle of logic between an account and its next value. The cut counts only if the event is one.
 // Its three steps are modules, so that synthesis keeps each shallow.
-func decide(m *hdl.Module, event ledgerEvent, destination hdl.UInt, manner ses.Manner, a account) entry {
+func decide(m *hdl.Module, event ledgerEvent, cut ses.Cut, a account) entry {
 	d := judge(m, event, a.Failure.Failed(), survey(m, event.Report, a))
-	return entry{d.Valid, d.InFlight, d.Settles, event, a, apply(m, event, destination, manner, a, d)}
+	return entry{d.Valid, d.InFlight, d.Settles, event, a, apply(m, event, cut, a, d)}
 }
 
 func survey(parent *hdl.Module, r report, a account) bearings {
@@ -109,7 +110,8 @@ func judge(parent *hdl.Module, event ledgerEvent, dead hdl.Bit, b bearings) move
 }
 
 // apply ends a failed PDC's packets only with the next event, which keeps the choice of the head short.
-func apply(m *hdl.Module, event ledgerEvent, destination hdl.UInt, manner ses.Manner, a account, d moves) account {
+func apply(m *hdl.Module, event ledgerEvent, cut ses.Cut, a account, d moves) account {
+	manner := cut.Piece.Manner
 	r, v := event.Report, event.Report.Verdict
 	bit := func(offset hdl.UInt, cond hdl.Bit) hdl.UInt {
 		return hdl.Mux(cond, cells.OneHot(place(offset), ses.AnswerSpan), hdl.Zero(ses.AnswerSpan))
@@ -117,7 +119,8 @@ func apply(m *hdl.Module, event ledgerEvent, destination hdl.UInt, manner ses.Ma
 	// A new start makes a new PDC at the target, which counts from nothing.
 	afresh := v.Frees.Or(v.Restart)
 	next := a
-	next.Destination = hdl.Mux(event.Cut, destination, a.Destination)
+	next.Destination = hdl.Mux(event.Cut, cut.Owner.Destination, a.Destination)
+	next.Began = hdl.Mux(event.Cut.And(cut.Piece.Position.Any().Not(), near(a.Head, a.Next)), a.Next, a.Began)
 	next.Next = hdl.Let(m, "next_offset", hdl.If(v.Frees, a.Next.Lit(0)).ElseIf(event.Cut, a.Next.Plus(1)).Else(a.Next))
 	next.Heard, next.Holding = a.Heard.And(afresh.Not()).Or(event.Cut.And(manner.Response)), a.Holding.And(v.Frees.Not())
 	next.Failure, next.Covered = hdl.Mux(v.Frees, hdl.ZeroOf(a.Failure), a.Failure), hdl.Mux(v.Frees, a.Covered.Lit(0), a.Covered)

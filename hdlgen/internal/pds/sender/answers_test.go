@@ -243,3 +243,103 @@ func TestSilentPeersLeaveTrackersForOthers(t *testing.T) {
 		t.Errorf("beside %d packets to silent peers, another PDC could send %d; want 32", held, len(r.sent)-held)
 	}
 }
+
+func TestLongRunOfStepsBesideNewPackets(t *testing.T) {
+	r := newRig(t, 1, patient)
+	r.ackAll(50)
+	r.postOp(abi.OpRead, 0, 0, 8)
+	for slot := 1; slot < 600; slot++ {
+		r.post(slot, 0, 8)
+	}
+	r.await(256, 3000)
+	r.Step(200)
+	r.onPacket = nil
+	r.deliveries.Send(values{"request": 0})
+	r.completions.Await(256, 3000)
+}
+
+func TestCancelWaitsForNoOtherRoute(t *testing.T) {
+	for name, limits := range map[string]abi.Destination{"rate": {Window: 1 << 23, ByteTime: 1 << 15}, "window": {Window: 1}} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t, 2, func(s *abi.Settings) { s.ProbeTime, s.RetryTime = 500, 1<<20 })
+			r.store(abi.TableDestination, 0, &limits)
+			r.post(100, 1, 1<<20)
+			slots := make([]int, 50)
+			for i := range slots {
+				slots[i] = i
+				r.post(i, 0, 4096)
+			}
+			r.Step(300)
+			r.store(abi.TableRoute, 0, &abi.Route{})
+			r.expect(5000, abi.OutcomeCancelled, 0, slots...)
+		})
+	}
+}
+
+func TestCancelNeedsNoFreeTracker(t *testing.T) {
+	const routes = 260
+	r := newRig(t, routes, patient)
+	slot := 0
+	for route := range routes - 1 {
+		// As many as the ration allows at each stage.
+		packets := 4
+		if route < 4 {
+			packets = 256
+		} else if route < 20 {
+			packets = 32
+		}
+		for range packets {
+			r.post(slot, route, 8)
+			slot++
+		}
+		r.Step(5 * packets)
+	}
+	r.Step(1000)
+	sent := len(r.sent)
+	r.post(4001, routes-1, 8)
+	if r.Step(1000); len(r.sent) != sent {
+		t.Fatalf("after %d packets the trackers had not run out", sent)
+	}
+	r.store(abi.TableRoute, routes-1, &abi.Route{})
+	r.expect(2000, abi.OutcomeCancelled, 0, 4001)
+}
+
+func TestReadWithoutDataFailsBesideAShortage(t *testing.T) {
+	r := newRig(t, 1, func(s *abi.Settings) { s.MaxRetries, s.RetryTime = 2, 1000 })
+	r.postOp(abi.OpRead, 0, 0, 8)
+	read := r.await(1, 1000)
+	r.ack(read, read.pds.PSN, 0, wire.RCOK)
+	r.onPacket = func(p packet) {
+		if p.control == nil {
+			r.nack(p, wire.NackNoGtdDelAvail, 0)
+		}
+	}
+	r.post(1, 0, 8)
+	r.expect(20_000, abi.OutcomeTimeout, 0, 1, 0) // a read first waits for its buffer to close
+}
+
+func TestPDCIsNotReopenedInMidMessage(t *testing.T) {
+	r := newRig(t, 1, func(s *abi.Settings) { s.ProbeTime = 500 })
+	r.store(abi.TableDestination, 0, &abi.Destination{Window: 1})
+	r.post(0, 0, 2*4096)
+	first := r.await(1, 1000)
+	r.onPacket = func(p packet) {
+		if p.pds.Syn {
+			t.Error("the rest of a message went to a new PDC")
+		} else if p.control == nil {
+			r.nack(p, wire.NackInvDPDCID, 0)
+		}
+	}
+	r.ack(first, first.pds.PSN, 0, wire.RCOK)
+	r.expect(5000, abi.OutcomeRejected, int(wire.NackInvDPDCID), 0)
+}
+
+func TestPDCIsEstablishedAfterItsFirstReadsHaveEnded(t *testing.T) {
+	r := newRig(t, 1, patient)
+	r.onPacket = func(p packet) { r.deliveries.Send(values{"request": len(r.sent) - 1}) }
+	r.postOp(abi.OpRead, 0, 0, 300*4096)
+	r.expect(10_000, abi.OutcomeOK, 0, 0)
+	r.ackAll(10)
+	r.post(1, 0, 8)
+	r.expect(1000, abi.OutcomeOK, 0, 1)
+}

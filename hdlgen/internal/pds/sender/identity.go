@@ -44,7 +44,7 @@ type purpose struct {
 type comparison struct {
 	Purpose  purpose
 	Genuine  hdl.Bit  `doc:"The reply comes from the PDC's peer."`
-	Early    hdl.Bit  `doc:"It names a packet of the first window."`
+	Early    hdl.Bit  `doc:"It names a packet of the target's first window."`
 	Start    hdl.UInt `doc:"The PSN of offset 0, if it gives a new start."`
 	Claim    claim
 	Identity identity
@@ -88,14 +88,14 @@ func identify(parent *hdl.Module, p arch.Params, in identityInputs) (hdl.Stream[
 	samePDC := hdl.Mux(id.Naming.Established, c.Remote.Eq(id.Naming.Remote).Or(v.Ack.Not().And(c.Remote.Is(0))), v.Probe.Not())
 	sameMode := hdl.Mux(v.Direct, id.Mode.Is(int(abi.ModeRUDI)), unconnected(id.Mode).Not())
 	genuine := possible.And(id.Open, sameMode, c.IP.Eq(id.IP), s.Secure().Not().Or(c.Domain.Eq(id.Domain)), samePDC)
-	early := arch.InRange(c.Report.Named.Sub(id.First), p.PDCWindow)
+	early := arch.InRange(c.Report.Named.Sub(id.First), arch.WindowPSNs)
 	c.Report.Named, c.Report.Covered, c.Report.SackBase = c.Report.Named.Sub(start), c.Report.Covered.Sub(start), c.Report.SackBase.Sub(start.Low(16))
 	c.Report.PDC, c.NewStart = table.Index, hdl.Mux(why.Errand, restart, c.NewStart)
 	rebased := c.NewStart.Sub(hdl.Mux(why.Errand, chore.Head, id.Naming.Base))
 	compared := cells.Stage(m, "compared", hdl.NewFlow(table.Valid,
 		comparison{why, why.Reply.And(genuine), early, rebased, c, hdl.Mux(why.Reply.Or(why.Errand), id, opened)}))
 
-	// Under SYN nothing has been acknowledged, so a packet in flight lies in the first window.
+	// A target takes a SYN only within its first window.
 	c, id, why = compared.Data.Claim, compared.Data.Identity, compared.Data.Purpose
 	r, v, n := c.Report, c.Report.Verdict, id.Naming
 	first := hdl.Let(m, "first_reply", compared.Data.Genuine.And(n.Established.Not(), compared.Data.Early))

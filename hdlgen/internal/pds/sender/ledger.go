@@ -59,6 +59,7 @@ type ledgerOutputs struct {
 	notices  hdl.Flow[notice]
 	reopens  hdl.Flow[pdcHead]
 	freed    hdl.Flow[freedPDC]
+	halts    hdl.Flow[ses.Halt]
 }
 
 func ledger(parent *hdl.Module, p arch.Params, in ledgerInputs) ledgerOutputs {
@@ -67,23 +68,22 @@ func ledger(parent *hdl.Module, p arch.Params, in ledgerInputs) ledgerOutputs {
 		"for as long as it can take another. All else that an event calls for follows from the account before and after it.")
 	cuts, tracker := in.cuts.Into(m, "cut"), hdl.In(m, "tracker", in.tracker)
 	nudged := hdl.FlowWire(m, "nudged", arch.Index(p.PDCs))
-	// Nudges go first, so no more wait than there are events under way.
+	// Nudges go before all events that can cause one, so no more wait than there are events under way.
 	nudges, _ := cells.Queue(m, "nudges", nudged, 16, 1)
 	requests := ledgerEvents(m, cuts, nudges, in)
 	answers := hdl.Bits(ses.AnswerSpan)
 	shape := account{Destination: arch.Index(p.Contexts()), Failure: arch.ResultOf(abi.OutcomeOK),
-		Received: hdl.Bits(24), Head: hdl.Bits(32), Covered: hdl.Bits(32), Next: hdl.Bits(32), Wants: answers, Settled: answers}
+		Received: hdl.Bits(24), Head: hdl.Bits(32), Covered: hdl.Bits(32), Next: hdl.Bits(32), Began: hdl.Bits(32), Wants: answers, Settled: answers}
 	table := cells.NewTable(m, "accounts", shape, p.PDCs, hdl.NewFlow(requests.Valid, requests.Data.Report.PDC))
 	event, a := cells.Beside(m, "event", requests).Data, table.State
 	// Cuts are four cycles apart, so one register holds each for as long as it is needed.
 	cut, tracker := hdl.Capture(m, "held_cut", cuts.Valid, cuts.Data), hdl.Capture(m, "held_tracker", cuts.Valid, tracker)
 
-	decided := decide(m, event, cut.Owner.Destination, cut.Piece.Manner, a)
+	decided := decide(m, event, cut, a)
 	table.Update(decided.After)
 	e := cells.Stage(m, "entry", hdl.NewFlow(table.Valid, decided))
-	arch.Count(m, "pdcs_failed", e.Valid.And(e.Data.After.Failure.Failed(), e.Data.Before.Failure.Failed().Not()))
 	goesOn := hdl.Let(m, "goes_on", e.Data.After.canStep())
-	nudged.Drive(hdl.NewFlow(e.Valid.And(goesOn), e.Data.Event.Report.PDC).Stage(m, "nudging"))
+	nudged.Drive(hdl.NewFlow(e.Valid.And(goesOn, e.Data.Event.Cut.Not()), e.Data.Event.Report.PDC).Stage(m, "nudging"))
 
 	packet := Packet{PDC: table.Index, Tracker: tracker, Offset: a.Next, AckNow: cut.AckNow, Revoked: hdl.False, Piece: cut.Piece}
 	out := consequences(m, e, cut.Nominal, goesOn)
@@ -137,26 +137,32 @@ func consequences(m *hdl.Module, e hdl.Flow[entry], nominal hdl.UInt, goesOn hdl
 	grown := hdl.Let(m, "grown", after.Received.Sub(before.Received))
 	received := hdl.Mux(arch.InRange(grown, 1<<(cms.FlightBits-8)), grown.Low(cms.FlightBits-8), hdl.Ones(cms.FlightBits-8))
 
-	// A PDC that waits for room at the target must not fill the window of the others.
+	// A PDC whose target lacks room, or may be dead, must not fill the window of the others.
 	shortage := hdl.Let(m, "shortage", v.Shortage.And(e.Data.InFlight))
-	traffic := cms.Traffic{Owner: cms.Candidate{Destination: after.Destination, PDC: pdc}, Sent: event.Cut, Drained: drained.Or(shortage),
+	stalls := hdl.Let(m, "stalls", shortage.Or(event.Expiry.Timeout))
+	traffic := cms.Traffic{Owner: cms.Candidate{Destination: after.Destination, PDC: pdc}, Sent: event.Cut, Drained: drained.Or(stalls),
 		Bytes: hdl.Mux(event.Cut, nominal.Extend(cms.FlightBits), hdl.Mux(v.Ack, received, received.Lit(0)).AppendZeros(8))}
 	moved := hdl.Let(m, "moved", near(after.Head, before.Head).Not())
+	// If the oldest packet waits for read data, a later one's lack of room must not stop the count of its retries.
 	told := news{PDC: pdc, Active: drained.Not(), Progress: moved.Or(after.Received.Ne(before.Received), v.Restart, e.Data.Settles),
-		Shortage: shortage, NoPDC: v.NoPDC}
+		Shortage: shortage.And(after.headCovered().Not()), NoPDC: v.NoPDC}
 
 	// The target holds CACK_PSN below a stored response until it hears that the response was seen.
 	due := e.Data.Valid.And(v.WantsClear.Or(v.Probe)).Or(moved.And(after.Holding))
 	clears := due.And(goesOn.Or(after.Failure.Failed(), cells.Reached(after.Covered, after.Head)).Not())
 	probes := hdl.Mux(after.uncovered(), event.Expiry.Probe, event.Expiry.Overdue).And(after.Heard, drained.Not(), after.Failure.Failed().Not())
 
-	// A Close has the next PSN. And if the first copy of the oldest packet found no PDC, nothing in flight was executed.
+	// A Close has the next PSN. And if the first copy of the oldest packet found no PDC, nothing in flight was executed;
+	// but the target that has lost the start of a message cannot finish it.
 	named := event.Report.Named
 	life := notice{PDC: pdc, Ended: hdl.False, Failed: hdl.False, Asked: v.WantsClose.And(e.Data.Valid, e.Data.InFlight),
 		Closed: named.Eq(after.Next).And(v.Fatal.Or(v.Gone, v.Ack.And(v.Probe.Not())))}
-	reopens := v.Gone.And(v.Fatal.Not(), e.Data.InFlight, near(named, after.Head))
+	reopens := v.Gone.And(v.Fatal.Not(), e.Data.InFlight, near(named, after.Head), after.Began.Eq(after.Head))
 	arch.Count(m, "pdcs_closed", e.Valid.And(v.Frees, v.Lent.Not()))
+	fails := hdl.Let(m, "fails", after.Failure.Failed().And(before.Failure.Failed().Not()))
+	arch.Count(m, "pdcs_failed", e.Valid.And(fails))
 	return ledgerOutputs{
+		halts:    hdl.NewFlow(e.Valid.And(stalls.Or(fails)), ses.Halt{PDC: pdc, Failed: fails}).Stage(m, "halt").OutOf(m, "halt"),
 		notices:  hdl.NewFlow(e.Valid.And(life.Asked.Or(life.Closed)), life).Stage(m, "notice").OutOf(m, "notice"),
 		reopens:  hdl.NewFlow(e.Valid.And(reopens), pdcHead{pdc, after.Head}).Stage(m, "reopen").OutOf(m, "reopen"),
 		freed:    hdl.NewFlow(e.Valid.And(v.Frees), freedPDC{v.Lent, pdc}).Stage(m, "freed").OutOf(m, "freed"),

@@ -100,10 +100,10 @@ func New(parent *hdl.Module, p arch.Params, outer Inputs) Outputs {
 
 	retirements := hdl.StreamWire(m, "retirement", ses.Retirement{PDC: arch.Index(p.PDCs), Slot: arch.Index(p.WorkSlots)})
 	releases := hdl.StreamWire(m, "released", cms.ReleaseShape(p))
-	shortages := hdl.FlowWire(m, "shortage", arch.Index(p.PDCs))
-	pauses, _ := cells.Lossy(m, "pauses", shortages, 4)
+	halted := hdl.FlowWire(m, "halted", ses.Halt{PDC: arch.Index(p.PDCs)})
+	halts, _ := cells.Lossy(m, "halts", halted, 8)
 	mayCut, supply := hdl.Wire(m, "may_cut", hdl.Bit{}), hdl.Wire(m, "supply", ses.Supply{})
-	cuts, paceAlarm := schedule(m, p, ses.CutterInputs{Settings: s, Postings: taken.postings, Retirements: retirements, Pauses: pauses, Supply: supply},
+	cuts, paceAlarm := schedule(m, p, ses.CutterInputs{Settings: s, Postings: taken.postings, Retirements: retirements, Halts: halts, Supply: supply},
 		cms.Inputs{Now: now, MTU: s.MTU, ResponseWindow: s.ResponseWindow, Stores: stores, Releases: releases, Room: mayCut})
 
 	freed := hdl.FlowWire(m, "freed", arch.Index(p.Trackers))
@@ -122,7 +122,7 @@ func New(parent *hdl.Module, p arch.Params, outer Inputs) Outputs {
 		deliveries: gather(m, p, outer.Deliveries.Into(m, "delivery"), datagrams)})
 	reopens.Drive(book.reopens)
 	notices.Drive(book.notices)
-	shortages.Drive(hdl.NewFlow(book.news.Valid.And(book.news.Data.Shortage), book.news.Data.PDC))
+	halted.Drive(book.halts)
 	expired, timerAlarm := timers(m, p, now, s, book.news)
 	expiries.Drive(expired)
 	released, flightRoom := cms.Account(m, p, book.traffic, ledgerDepth)
