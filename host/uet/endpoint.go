@@ -231,7 +231,8 @@ func (e *Endpoint) abandon(only *Peer) {
 	gone := func(op *operation) bool { return only == nil || op.peer == only }
 	for _, p := range e.peers {
 		if only == nil || p == only {
-			p.closed, p.backlog, p.steps = true, fifo.Queue[*operation]{}, fifo.Queue[*operation]{}
+			var none fifo.Queue[*operation]
+			p.closed, p.backlog, p.steps, p.pulls = true, none, none, none
 		}
 	}
 	e.needRegion.DeleteFunc(gone)

@@ -75,9 +75,23 @@ func (e *Endpoint) fetch(op *operation) {
 	} else if w.Data, w.Memory, err = op.buffer.reach(e.card, int(m.got), n, driver.DeviceRead|driver.DeviceWrite); err != nil {
 		op.unmappable(err)
 	} else {
-		e.step(op)
+		op.busy++
+		op.peer.pulls.Push(op)
+		e.pull(op.peer, false)
 	}
 	e.settle(op)
+}
+
+// pull starts enough of p's rendezvous reads to fill the link, or else all of them. A peer's work
+// leaves in order, so each read started delays the notices of those before it.
+func (e *Endpoint) pull(p *Peer, all bool) {
+	const leastReads, windows = 2, 4
+	for p.pulls.Len() > 0 && (all || p.pulling < leastReads || p.pullingBytes < windows*e.card.Timing().Window()) {
+		op := p.pulls.Pop()
+		p.pulling, p.pullingBytes = p.pulling+1, p.pullingBytes+len(op.work.Data)
+		op.busy--
+		e.step(op)
+	}
 }
 
 // askRestart exposes the receive of a deferred send, and asks for the bytes. After [ErrFull] it may be repeated.

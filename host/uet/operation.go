@@ -94,6 +94,10 @@ func (e *Endpoint) reap() {
 func (e *Endpoint) worked(op *operation, c driver.Completion) {
 	op.busy--
 	code := op.work.Op
+	if p := op.peer; code == driver.OpRead && op.message != nil {
+		p.pulling, p.pullingBytes = p.pulling-1, p.pullingBytes-len(op.work.Data)
+		defer e.pull(p, c.Outcome != driver.OutcomeOK) // behind op's notice; a dead sender fails them all at once
+	}
 	deferrable := code == driver.OpDeferrable || code == driver.OpTaggedDeferrable
 	switch {
 	case op.about != nil:

@@ -20,14 +20,16 @@ type Peer struct {
 	internal bool // the endpoint opened it, to answer a sender
 	closed   bool
 
-	account        share.Account // of the endpoint's depth
-	backlog, steps fifo.Queue[*operation]
-	watched        bool // one of those may have work
-	open           int  // the caller's operations that have started and not ended
-	fetching       int  // the reads and atomics among them
-	reading        int  // of those, the reads
-	inquiries      int  // about its operations, that have yet to arrive
-	forgetful      bool // it has turned down one that was asked about
+	account               share.Account // of the endpoint's depth
+	backlog, steps        fifo.Queue[*operation]
+	pulls                 fifo.Queue[*operation] // receives whose rendezvous read has yet to become a step
+	pulling, pullingBytes int                    // those whose read has, and has not ended
+	watched               bool                   // one of those may have work
+	open                  int                    // the caller's operations that have started and not ended
+	fetching              int                    // the reads and atomics among them
+	reading               int                    // of those, the reads
+	inquiries             int                    // about its operations, that have yet to arrive
+	forgetful             bool                   // it has turned down one that was asked about
 }
 
 // A remote is what all the peers on one other card share.
