@@ -46,12 +46,6 @@ func (c Config) ValidatePerf(run perf.Config) error {
 	return nil
 }
 
-// PerfWrite is [Pair.Perf] with writes.
-func (p *Pair) PerfWrite(ctx context.Context, run perf.Config) (Report, error) {
-	run.Op = perf.Write
-	return p.Perf(ctx, run)
-}
-
 // Perf calls [perf.Run] from A to B, on endpoints of its own. After an
 // error the report holds what is known.
 func (p *Pair) Perf(ctx context.Context, run perf.Config) (Report, error) {

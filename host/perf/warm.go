@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"github.com/uetnic/uetnic/host/uet"
-	"github.com/uetnic/uetnic/internal/units"
 )
 
 // warmUp opens every PDC that the run will use. RUDI has none.
@@ -51,4 +50,6 @@ func (r *run) warmUp(ctx context.Context) error {
 // rendezvous reports whether the run's messages are sends that their target reads.
 func (c Config) rendezvous() bool { return c.Op == Send && c.Size > c.eagerLimit() }
 
-func (c Config) eagerLimit() int { return max(cmp.Or(c.EagerLimit, 16*units.KiB), uet.MaxInline) }
+func (c Config) eagerLimit() int {
+	return max(cmp.Or(c.EagerLimit, uet.DefaultEagerLimit), uet.MaxInline)
+}

@@ -13,10 +13,12 @@ import (
 	"github.com/uetnic/uetnic/internal/share"
 )
 
+// DefaultEagerLimit is the [EndpointConfig.EagerLimit] of an endpoint that sets none.
+const DefaultEagerLimit = 16 << 10
+
 const (
 	defaultDepth         = 512
 	defaultMaxReceives   = 1 << 16
-	defaultEagerLimit    = 16 << 10
 	defaultMaxUnexpected = 64 << 20
 
 	// maxParked bounds the operations that wait for other hosts and so do not count against the depth.
@@ -78,7 +80,7 @@ func (c *Card) openEndpoint(cfg EndpointConfig) (*Endpoint, error) {
 	}
 	cfg.Depth = cmp.Or(cfg.Depth, min(defaultDepth, int(c.info.WorkSlots)))
 	cfg.MaxReceives = cmp.Or(cfg.MaxReceives, defaultMaxReceives)
-	cfg.EagerLimit = cmp.Or(cfg.EagerLimit, defaultEagerLimit)
+	cfg.EagerLimit = cmp.Or(cfg.EagerLimit, DefaultEagerLimit)
 	cfg.MaxUnexpected = cmp.Or(cfg.MaxUnexpected, defaultMaxUnexpected)
 	cfg.InboxEvents = cmp.Or(cfg.InboxEvents, driver.DefaultInboxEvents)
 	cfg.InboxBytes = cmp.Or(cfg.InboxBytes, driver.DefaultInboxBytes)

@@ -132,7 +132,7 @@ func (e *Endpoint) Cancel(context uint64) bool {
 // keep stores bytes of an unexpected message. Its length is only the sender's word, so the room grows as they come.
 func (e *Endpoint) keep(m *message, data []byte) {
 	if need := len(m.data) + len(data); need > cap(m.data) {
-		room := min(int(m.due), max(2*need, defaultEagerLimit))
+		room := min(int(m.due), max(2*need, DefaultEagerLimit))
 		e.stats.UnexpectedBytes += room - cap(m.data)
 		m.data = append(make([]byte, 0, room), m.data...)
 	}

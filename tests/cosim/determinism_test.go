@@ -24,7 +24,7 @@ func TestSameSeedSamePcap(t *testing.T) {
 				t.Logf("seed %d", cfg.Seed)
 				pair, err := sim.NewPair(t.Context(), cfg)
 				must(t, err)
-				_, err = pair.PerfWrite(t.Context(), run)
+				_, err = pair.Perf(t.Context(), run)
 				must(t, err)
 				must(t, pair.Close())
 				return pcap.Bytes()
@@ -46,7 +46,7 @@ func BenchmarkLineRate(b *testing.B) {
 	must(b, err)
 	best := 0.0
 	for b.Loop() {
-		r, err := pair.PerfWrite(b.Context(), perf.Config{Size: mib, Iters: 4})
+		r, err := pair.Perf(b.Context(), perf.Config{Size: mib, Iters: 4})
 		must(b, err)
 		best = max(best, float64(r.Cycles)/r.Wall.Seconds())
 	}

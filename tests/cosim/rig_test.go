@@ -50,7 +50,7 @@ func newPair(t testing.TB, cfg sim.Config) *sim.Pair {
 // measure runs perf, which checks every byte and the guards around them.
 func measure(t testing.TB, cfg sim.Config, run perf.Config) sim.Report {
 	t.Helper()
-	r, err := newPair(t, cfg).PerfWrite(t.Context(), run)
+	r, err := newPair(t, cfg).Perf(t.Context(), run)
 	must(t, err)
 	if !r.Verified {
 		t.Fatal("the run was not verified")
