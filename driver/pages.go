@@ -62,6 +62,9 @@ func (c *Card) holdPages(m *Memory, wait bool) error {
 		// The process may have replaced a page that nobody uses, so its mapping cannot be trusted.
 		if m.rights&^e.rights != 0 || slices.Contains(e.usersIn(want), 0) {
 			if err := c.quiet(e, wait); err != nil {
+				if m.rights&^e.rights&DeviceWrite != 0 {
+					return fmt.Errorf("the memory is mapped read-only, and must stay so if the process cannot write it; otherwise %w", err)
+				}
 				return err
 			}
 			if err := c.remap(e, want, m.rights); err != nil {
