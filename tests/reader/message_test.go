@@ -23,10 +23,14 @@ func sharedFields(ses header) header {
 
 // write checks a request's SES header and keeps its payload.
 func (f *flow) write(p *packet) *message {
-	const opWrite = 0x01
+	const opNoOp, opWrite = 0x00, 0x01
 	ses, size := p.ses, uint64(len(p.payload))
 	offset, total := ses["message_offset"], ses["request_length"]
-	f.equal("opcode", ses["opcode"], opWrite)
+	if total == 0 {
+		f.equal("the opcode that opens the PDC", ses["opcode"], opNoOp)
+	} else {
+		f.equal("opcode", ses["opcode"], opWrite)
+	}
 	f.equal("ie", ses["ie"], 0)
 	f.check(offset%payloadMTU == 0 && offset <= total, "message_offset is %d in a message of %d bytes", offset, total)
 	f.equal("the payload's size", size, min(total-offset, payloadMTU))
