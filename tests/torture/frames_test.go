@@ -69,7 +69,7 @@ func (f *forger) storm(e *episode, frames int) []*specimen {
 			return fabric.Verdict{Delay: pick(f.bench, us/100, us/100, 0)}
 		}
 	}
-	for e.progress = f.Sim.Now(); frames > 0; {
+	for e.progress = f.Sim.Now(); frames > 0 || previous == nil; {
 		e.step(len(e.ops)+200, us)
 	}
 	f.calm()
