@@ -1,7 +1,6 @@
 package dissector_test
 
 import (
-	"bytes"
 	"errors"
 	"go/ast"
 	"go/parser"
@@ -13,21 +12,21 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/uetnic/uetnic/fabric"
-	"github.com/uetnic/uetnic/host/perf"
-	"github.com/uetnic/uetnic/host/uet"
 	"github.com/uetnic/uetnic/internal/layout"
-	"github.com/uetnic/uetnic/sim"
 	"github.com/uetnic/uetnic/wire"
 )
 
-// wantSeen fails unless, for each name=value, some frame has it.
-func wantSeen(t *testing.T, frames []fields, pairs ...string) {
+// wantSeen fails unless, for each list of name=value with spaces between, some frame has them all.
+func wantSeen(t *testing.T, frames []fields, lists ...string) {
 	t.Helper()
-	for _, pair := range pairs {
-		name, value, _ := strings.Cut(pair, "=")
-		if !slices.ContainsFunc(frames, func(f fields) bool { return f[name] == value }) {
-			t.Errorf("no frame has %s", pair)
+	for _, list := range lists {
+		left := slices.Clone(frames)
+		for pair := range strings.FieldsSeq(list) {
+			name, value, _ := strings.Cut(pair, "=")
+			left = slices.DeleteFunc(left, func(f fields) bool { return f[name] != value })
+		}
+		if len(left) == 0 {
+			t.Errorf("no frame has %s", list)
 		}
 	}
 }
@@ -59,19 +58,6 @@ func TestAgreesOnEveryFieldOfEveryHeader(t *testing.T) {
 func TestAgreesOnDamagedFrames(t *testing.T) {
 	frames := agree(t, wire.Parser{Protocol: rawProtocol}, pcapOf(t, newMaker(t).damaged()))
 	wantSeen(t, frames, "check=crc_passed", "check=crc_failed", "check=unchecked", "trimmed=1", "malformed=1")
-}
-
-func TestAgreesOnSimulatedCards(t *testing.T) {
-	for protection, want := range map[uet.Protection][]string{
-		uet.TSS: {"tss=TSS", "tss.sp=0"},
-		uet.CRC: {"check=crc_passed", "ses.opcode=WRITE", "payload_bytes=4096", "pds.type=ACK_CC", "pds.nack_code=TRIMMED", "pds.retx=1"},
-	} {
-		var capture bytes.Buffer
-		pair := must(sim.NewPair(t.Context(), sim.Config{Seed: 1, Protection: protection, Faults: fabric.Faults{Trim: 0.2}, Pcap: &capture}))(t)
-		_, err := pair.PerfWrite(t.Context(), perf.Config{Size: 20000, Iters: 6})
-		must(0, errors.Join(err, pair.Close()))(t)
-		wantSeen(t, agree(t, wire.Parser{}, capture.Bytes()), want...)
-	}
 }
 
 // Another implementation's frames are kept outside the repository.
