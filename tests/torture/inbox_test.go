@@ -1,7 +1,6 @@
 package torture
 
 import (
-	"maps"
 	"math"
 	"slices"
 
@@ -13,7 +12,6 @@ func (e *episode) checkInboxes() {
 	if !enabled("capacity") {
 		return
 	}
-	counts := maps.Clone(e.tally) // these operations are not random, and do not count
 	e.calm()
 	e.must(e.Sim.Sleep(100 * us))
 	e.finishReceives()
@@ -23,7 +21,6 @@ func (e *episode) checkInboxes() {
 	const bytesEach = 1024
 	e.fillInbox(l, 0, l.to.cfg.InboxEvents)
 	e.fillInbox(l, bytesEach, min(l.to.cfg.InboxEvents, l.to.cfg.InboxBytes/bytesEach))
-	e.tally = counts
 }
 
 // fillInbox sends more messages than should fit to an endpoint that does not poll.
@@ -32,7 +29,7 @@ func (e *episode) fillInbox(l *lane, size, room int) {
 	before := e.sum(node, "events")
 	l.to.asleepUntil = math.MaxInt64
 	for range room + 4 {
-		e.newOp(l, uet.KindSend, size)
+		e.newOp(l, uet.KindSend, size).filler = true
 	}
 	e.progress = e.Sim.Now()
 	for e.Sim.Now() < e.progress+50*us {

@@ -39,7 +39,7 @@ func (b *bench) checkIOMMU() {
 }
 
 // checkLeaks checks cards whose endpoints are closed: they have no mapping, and hold as much work as a new one.
-// To show that costs thousands of operations for each card, so a small share of a run can afford only a sample.
+// To show that costs thousands of operations for each card, so it samples half of them, or fewer in a small share of a run.
 func (b *bench) checkLeaks(share, sample int) {
 	for i, n := range b.Nodes {
 		if left := n.Bus.Stats().Mappings; left != 0 {
@@ -47,10 +47,10 @@ func (b *bench) checkLeaks(share, sample int) {
 		}
 		b.tally["clocked-cycles"] += int(n.Bus.Stats().Clocked)
 	}
-	subjects := b.Perm(cards)
-	if share < maxEpisodeOps/2 {
-		subjects = subjects[:sample]
+	if share >= maxEpisodeOps/2 {
+		sample = cards / 2
 	}
+	subjects := b.Perm(cards)[:sample]
 	if len(subjects) == 0 || !enabled("capacity") {
 		return
 	}

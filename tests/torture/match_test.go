@@ -71,5 +71,5 @@ func (e *episode) claim(r *receive, sent []*op) {
 	o.delivered++
 	e.count("tagged", o.flags&uet.Tagged != 0)
 	e.count("uud", o.lane.mode == uet.UUD)
-	e.count("truncation", r.result.Dropped > 0)
+	e.count("truncation", r.result.Dropped > 0 && !o.filler)
 }

@@ -24,6 +24,7 @@ type op struct {
 	offset         uint64
 	tag, immediate uint64
 	atomic         uet.Atomic
+	filler         bool // it is not one of the random ones, and is not tallied
 
 	remote      *cell
 	chain       *[]*op // all operations on that cell, in order

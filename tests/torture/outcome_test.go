@@ -35,7 +35,9 @@ func (e *episode) end(o *op, c uet.Completion) {
 	if o.remote != nil && !slices.ContainsFunc(*o.chain, func(o *op) bool { return !o.ended }) {
 		e.checkRemote(o.remote, *o.chain)
 	}
-	e.tallyOp(o)
+	if !o.filler {
+		e.tallyOp(o)
+	}
 }
 
 func (e *episode) checkOutcome(o *op) {

@@ -30,6 +30,7 @@ const (
 	minEpisodes   = 2
 	enoughForAll  = 4000 // operations in which every feature should have its effect
 	maxEpisodeOps = 20_000
+	maxWorkers    = 8 // each may take 700 MB
 )
 
 // features are what -without can leave out. A run fails if one that is left in never had its effect.
@@ -81,7 +82,7 @@ func inShards(t *testing.T, total, least, most int, run func(t *testing.T, index
 		start, cpuThen = time.Now(), cpuTime(t)
 	)
 	sum = tally{}
-	for range runtime.GOMAXPROCS(0) {
+	for range min(runtime.GOMAXPROCS(0), maxWorkers) {
 		workers.Go(func() {
 			for i := int(next.Add(1)) - 1; i < count && !t.Failed(); i = int(next.Add(1)) - 1 {
 				t.Run(fmt.Sprint(i), func(t *testing.T) {
