@@ -5,6 +5,7 @@ package verilator
 import (
 	"context"
 	"io"
+	"sync"
 
 	"github.com/uetnic/uetnic/hdlgen"
 	"github.com/uetnic/uetnic/internal/vmodel"
@@ -22,9 +23,27 @@ type Options struct {
 // Verilator and g++ and takes a while; later ones load it from the user's cache.
 // It is safe to call from many goroutines and processes at once.
 func Build(ctx context.Context, cfg hdlgen.Config, opt Options) (*cosim.Core, error) {
-	generated, err := hdlgen.Generate(cfg)
+	design, err := designOf(cfg)
 	if err != nil {
 		return nil, err
+	}
+	library, err := vmodel.Build(ctx, design, vmodel.Options{Progress: opt.Progress, Trace: opt.Trace})
+	if err != nil {
+		return nil, err
+	}
+	return (*cosim.Core)(built.Wrap(library)), nil
+}
+
+// designs has the sources of each configuration so far, since generating takes longer than most simulations.
+var designs sync.Map
+
+func designOf(cfg hdlgen.Config) (vmodel.Design, error) {
+	if known, ok := designs.Load(cfg); ok {
+		return known.(vmodel.Design), nil
+	}
+	generated, err := hdlgen.Generate(cfg)
+	if err != nil {
+		return vmodel.Design{}, err
 	}
 	design := vmodel.Design{Top: generated.Top}
 	for _, f := range generated.Files {
@@ -33,9 +52,6 @@ func Build(ctx context.Context, cfg hdlgen.Config, opt Options) (*cosim.Core, er
 	for _, p := range generated.Ports {
 		design.Ports = append(design.Ports, vmodel.Port{Name: p.Name, Width: p.Width, Input: p.Input})
 	}
-	library, err := vmodel.Build(ctx, design, vmodel.Options{Progress: opt.Progress, Trace: opt.Trace})
-	if err != nil {
-		return nil, err
-	}
-	return (*cosim.Core)(built.Wrap(library)), nil
+	designs.Store(cfg, design)
+	return design, nil
 }
