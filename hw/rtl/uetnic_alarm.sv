@@ -10,16 +10,16 @@ module uetnic_alarm (
   input  logic                           in_valid_i,
   input  uetnic_pkg::sleeper_candidate_t in_i,
   output logic                           due_valid_o,
-  output uetnic_pkg::candidate_w20_t     due_o,
+  output uetnic_pkg::candidate_w21_t     due_o,
   input  logic                           due_ready_i,
   output logic                           earliest_valid_o,
   output logic [55:0]                    earliest_o,
   output logic                           busy_o
 );
 
-  logic [10:0]                    write_q;
-  logic [10:0]                    read_q;
-  logic [10:0]                    lap_end_q;
+  logic [11:0]                    write_q;
+  logic [11:0]                    read_q;
+  logic [11:0]                    lap_end_q;
   logic                           lapping;
   logic                           lap_ready;
   logic                           reading_valid_q;
@@ -38,25 +38,25 @@ module uetnic_alarm (
   logic [55:0]                    earliest_q;
   logic                           start;
   logic                           due_valid_q;
-  uetnic_pkg::candidate_w20_t     due_q;
+  uetnic_pkg::candidate_w21_t     due_q;
   logic                           due_ready;
   logic                           due_waited_q;
   logic                           busy_tap_q;
 
-  (* ram_style = "block" *) logic [75:0] ring [1024];
+  (* ram_style = "block" *) logic [76:0] ring [2048];
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) write_q <= 11'd0;
-    else if (added_valid_q) write_q <= write_q + 11'd1;
+    if (rst_i) write_q <= 12'd0;
+    else if (added_valid_q) write_q <= write_q + 12'd1;
   end
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) read_q <= 11'd0;
-    else if (lapping && lap_ready) read_q <= read_q + 11'd1;
+    if (rst_i) read_q <= 12'd0;
+    else if (lapping && lap_ready) read_q <= read_q + 12'd1;
   end
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) lap_end_q <= 11'd0;
+    if (rst_i) lap_end_q <= 12'd0;
     else if (start) lap_end_q <= write_q;
   end
 
@@ -71,7 +71,7 @@ module uetnic_alarm (
   assign reading_ready = !visited_valid_q || visited_ready;
 
   always_ff @(posedge clk_i) begin
-    if (lapping && lap_ready) stored_q <= ring[read_q[9:0]];
+    if (lapping && lap_ready) stored_q <= ring[read_q[10:0]];
   end
 
   always_ff @(posedge clk_i) begin
@@ -143,7 +143,7 @@ module uetnic_alarm (
   assign busy_o = busy_tap_q;
 
   always_ff @(posedge clk_i) begin
-    if (added_valid_q) ring[write_q[9:0]] <= added_q;
+    if (added_valid_q) ring[write_q[10:0]] <= added_q;
   end
 
 `ifndef SYNTHESIS

@@ -2,8 +2,8 @@
 // SPDX-License-Identifier: Apache-2.0
 
 // An Ultra Ethernet NIC core, between a PCIe DMA engine and an Ethernet MAC. Generated with width=512
-// tss=true pdcs=1024 trackers=2048 pdc_window=256 keys=2048 regions=1024 endpoints=16 work_slots=4096
-// routes=1024 destinations=1024 domains=16.
+// tss=true atomics=true pdcs=1024 trackers=2048 pdc_window=256 keys=2048 regions=1024 endpoints=16
+// work_slots=4096 routes=1024 destinations=1024 domains=16.
 module uetnic_core (
   input  logic          clk_i,
   input  logic          rst_i,
@@ -123,6 +123,8 @@ module uetnic_core (
   uetnic_pkg::register_write_t  axil_write;
   logic                         axil_doorbell_valid;
   uetnic_pkg::doorbell_t        axil_doorbell;
+  logic                         axil_credit_valid;
+  uetnic_pkg::credit_t          axil_credit;
   logic                         axil_reset_asked;
   logic                         axil_refused;
   logic                         axil_arready;
@@ -151,11 +153,11 @@ module uetnic_core (
   logic                         ctrl_ram_read0_ready;
   logic                         ctrl_dma_ram_read0_pins_ready;
   logic                         ctrl_dma_ram_read0_valid;
-  logic [9:0]                   ctrl_dma_ram_read0;
+  logic [10:0]                  ctrl_dma_ram_read0;
   logic                         ctrl_ram_read1_ready;
   logic                         ctrl_dma_ram_read1_pins_ready;
   logic                         ctrl_dma_ram_read1_valid;
-  logic [9:0]                   ctrl_dma_ram_read1;
+  logic [10:0]                  ctrl_dma_ram_read1;
   logic                         data_dma_read_status_valid;
   uetnic_pkg::status_w14_t      data_dma_read_status;
   logic                         data_dma_write_status_valid;
@@ -167,11 +169,11 @@ module uetnic_core (
   logic                         data_ram_read0_ready;
   logic                         data_dma_ram_read0_pins_ready;
   logic                         data_dma_ram_read0_valid;
-  logic [9:0]                   data_dma_ram_read0;
+  logic [10:0]                  data_dma_ram_read0;
   logic                         data_ram_read1_ready;
   logic                         data_dma_ram_read1_pins_ready;
   logic                         data_dma_ram_read1_valid;
-  logic [9:0]                   data_dma_ram_read1;
+  logic [10:0]                  data_dma_ram_read1;
   uetnic_pkg::frame_t           rx_q;
   logic                         rx_valid_q;
   logic                         core_tx_valid;
@@ -191,8 +193,8 @@ module uetnic_core (
   logic                         core_ctrl_write_desc_valid;
   uetnic_pkg::descriptor_w110_t core_ctrl_write_desc;
   logic                         core_ctrl_write_desc_ready;
-  logic [127:0]                 core_ctrl_ram_data0;
-  logic [127:0]                 core_ctrl_ram_data1;
+  logic [511:0]                 core_ctrl_ram_data0;
+  logic                         core_ctrl_ram_data1;
   logic                         ctrl_dma_read_desc_ready;
   logic                         ctrl_dma_read_desc_pins_valid;
   uetnic_pkg::descriptor_w110_t ctrl_dma_read_desc_pins;
@@ -202,10 +204,10 @@ module uetnic_core (
   uetnic_pkg::descriptor_w110_t ctrl_dma_write_desc_pins;
   logic                         ctrl_dma_write_desc_pins_ready;
   logic                         ctrl_dma_ram_data0_pins_valid;
-  logic [127:0]                 ctrl_dma_ram_data0_pins;
+  logic [511:0]                 ctrl_dma_ram_data0_pins;
   logic                         ctrl_dma_ram_data0_pins_ready;
   logic                         ctrl_dma_ram_data1_pins_valid;
-  logic [127:0]                 ctrl_dma_ram_data1_pins;
+  logic                         ctrl_dma_ram_data1_pins;
   logic                         ctrl_dma_ram_data1_pins_ready;
   logic                         ctrl_dma_quiet;
   logic                         core_data_read_desc_valid;
@@ -251,6 +253,11 @@ module uetnic_core (
   logic                         core_loading;
   logic                         core_rx_bad_crc;
   logic                         core_rx_bad_icv;
+  logic                         core_bad_doorbells;
+  logic                         core_bad_slots;
+  logic                         core_work_fetched;
+  logic                         core_completions;
+  logic                         core_error_completions;
   logic                         core_rx_trimmed;
   logic                         core_rx_unsupported;
   logic                         core_pdcs_accepted;
@@ -260,17 +267,18 @@ module uetnic_core (
   logic                         core_pdcs_expired;
   logic                         core_requests_received;
   logic                         core_requests_refused;
+  logic                         core_rx_stray_responses;
   logic                         core_rx_duplicates;
   logic                         core_rx_out_of_window;
+  logic                         core_rx_out_of_order;
+  logic                         core_rx_no_response_room;
+  logic                         core_rx_inbox_full;
   logic                         core_answers_dropped;
   logic                         core_acks_sent;
   logic                         core_nacks_sent;
   logic                         core_closes_asked;
-  logic                         core_bad_doorbells;
-  logic                         core_bad_slots;
-  logic                         core_work_fetched;
-  logic                         core_completions;
-  logic                         core_error_completions;
+  logic                         core_events;
+  logic                         core_atomics_done;
   logic                         core_pdcs_opened;
   logic                         core_work_waited;
   logic                         core_acks_received;
@@ -278,11 +286,13 @@ module uetnic_core (
   logic                         core_pdcs_reopened;
   logic                         core_replies_ignored;
   logic                         core_replies_overflow;
-  logic                         core_pdcs_failed;
   logic                         core_pdcs_closed;
+  logic                         core_pdcs_failed;
   logic                         core_timeouts;
   logic                         core_control_dropped;
   logic                         core_requests_sent;
+  logic                         core_responses_sent;
+  logic                         core_responses_revoked;
   logic                         core_probes_sent;
   logic                         core_clears_sent;
   logic                         core_closes_sent;
@@ -291,7 +301,13 @@ module uetnic_core (
   logic                         core_resends_nack;
   logic                         core_resends_timeout;
   logic                         core_resends_restart;
+  logic                         core_raw_bad_posts;
+  logic                         core_raw_sent;
+  logic                         core_raw_overflow;
+  logic                         core_raw_ring_full;
+  logic                         core_raw_received;
   logic                         core_tx_no_key;
+  logic                         core_tx_looped;
   logic                         core_tx_frames;
   logic                         core_dma_read_errors;
   logic                         core_dma_write_errors;
@@ -398,7 +414,7 @@ module uetnic_core (
   assign ctrl_dma_write_desc_valid_o    = ctrl_dma_write_desc_pins_valid;
   assign ctrl_dma_ram_data0_pins_ready  = ctrl_ram_rd_resp_ready_i[0];
   assign ctrl_dma_ram_data1_pins_ready  = ctrl_ram_rd_resp_ready_i[1];
-  assign ctrl_ram_rd_resp_data_o        = {384'd0, ctrl_dma_ram_data1_pins, 384'd0, ctrl_dma_ram_data0_pins};
+  assign ctrl_ram_rd_resp_data_o        = {511'd0, ctrl_dma_ram_data1_pins, ctrl_dma_ram_data0_pins};
   assign ctrl_ram_rd_resp_valid_o       = {ctrl_dma_ram_data1_pins_valid, ctrl_dma_ram_data0_pins_valid};
   assign core_data_read_desc_ready      = data_dma_read_desc_ready;
   assign core_data_write_desc_ready     = data_dma_write_desc_ready;
@@ -448,6 +464,8 @@ module uetnic_core (
     .write_o          (axil_write),
     .doorbell_valid_o (axil_doorbell_valid),
     .doorbell_o       (axil_doorbell),
+    .credit_valid_o   (axil_credit_valid),
+    .credit_o         (axil_credit),
     .reset_asked_o    (axil_reset_asked),
     .refused_o        (axil_refused),
     .answer_i         (register_value),
@@ -510,6 +528,8 @@ module uetnic_core (
     .store_i                   (commands_store),
     .doorbell_valid_i          (axil_doorbell_valid),
     .doorbell_i                (axil_doorbell),
+    .credit_valid_i            (axil_credit_valid),
+    .credit_i                  (axil_credit),
     .ctrl_read_status_valid_i  (ctrl_dma_read_status_valid),
     .ctrl_read_status_i        (ctrl_dma_read_status),
     .ctrl_write_status_valid_i (ctrl_dma_write_status_valid),
@@ -536,6 +556,10 @@ module uetnic_core (
     .data_ram_read1_i          (data_dma_ram_read1),
     .rx_valid_i                (rx_valid_q),
     .rx_i                      (rx_q),
+    .raw_post_valid_i          (axil_write_valid && (axil_write.address == uetnic_pkg::RawPostOffset)),
+    .raw_post_i                (axil_write.value),
+    .raw_credit_valid_i        (axil_write_valid && (axil_write.address == uetnic_pkg::RawCreditOffset)),
+    .raw_credit_i              (axil_write.value),
     .tx_valid_o                (core_tx_valid),
     .tx_o                      (core_tx),
     .tx_ready_i                (core_tx_ready),
@@ -570,6 +594,11 @@ module uetnic_core (
     .loading_o                 (core_loading),
     .rx_bad_crc_o              (core_rx_bad_crc),
     .rx_bad_icv_o              (core_rx_bad_icv),
+    .bad_doorbells_o           (core_bad_doorbells),
+    .bad_slots_o               (core_bad_slots),
+    .work_fetched_o            (core_work_fetched),
+    .completions_o             (core_completions),
+    .error_completions_o       (core_error_completions),
     .rx_trimmed_o              (core_rx_trimmed),
     .rx_unsupported_o          (core_rx_unsupported),
     .pdcs_accepted_o           (core_pdcs_accepted),
@@ -579,17 +608,18 @@ module uetnic_core (
     .pdcs_expired_o            (core_pdcs_expired),
     .requests_received_o       (core_requests_received),
     .requests_refused_o        (core_requests_refused),
+    .rx_stray_responses_o      (core_rx_stray_responses),
     .rx_duplicates_o           (core_rx_duplicates),
     .rx_out_of_window_o        (core_rx_out_of_window),
+    .rx_out_of_order_o         (core_rx_out_of_order),
+    .rx_no_response_room_o     (core_rx_no_response_room),
+    .rx_inbox_full_o           (core_rx_inbox_full),
     .answers_dropped_o         (core_answers_dropped),
     .acks_sent_o               (core_acks_sent),
     .nacks_sent_o              (core_nacks_sent),
     .closes_asked_o            (core_closes_asked),
-    .bad_doorbells_o           (core_bad_doorbells),
-    .bad_slots_o               (core_bad_slots),
-    .work_fetched_o            (core_work_fetched),
-    .completions_o             (core_completions),
-    .error_completions_o       (core_error_completions),
+    .events_o                  (core_events),
+    .atomics_done_o            (core_atomics_done),
     .pdcs_opened_o             (core_pdcs_opened),
     .work_waited_o             (core_work_waited),
     .acks_received_o           (core_acks_received),
@@ -597,11 +627,13 @@ module uetnic_core (
     .pdcs_reopened_o           (core_pdcs_reopened),
     .replies_ignored_o         (core_replies_ignored),
     .replies_overflow_o        (core_replies_overflow),
-    .pdcs_failed_o             (core_pdcs_failed),
     .pdcs_closed_o             (core_pdcs_closed),
+    .pdcs_failed_o             (core_pdcs_failed),
     .timeouts_o                (core_timeouts),
     .control_dropped_o         (core_control_dropped),
     .requests_sent_o           (core_requests_sent),
+    .responses_sent_o          (core_responses_sent),
+    .responses_revoked_o       (core_responses_revoked),
     .probes_sent_o             (core_probes_sent),
     .clears_sent_o             (core_clears_sent),
     .closes_sent_o             (core_closes_sent),
@@ -610,7 +642,13 @@ module uetnic_core (
     .resends_nack_o            (core_resends_nack),
     .resends_timeout_o         (core_resends_timeout),
     .resends_restart_o         (core_resends_restart),
+    .raw_bad_posts_o           (core_raw_bad_posts),
+    .raw_sent_o                (core_raw_sent),
+    .raw_overflow_o            (core_raw_overflow),
+    .raw_ring_full_o           (core_raw_ring_full),
+    .raw_received_o            (core_raw_received),
     .tx_no_key_o               (core_tx_no_key),
+    .tx_looped_o               (core_tx_looped),
     .tx_frames_o               (core_tx_frames),
     .dma_read_errors_o         (core_dma_read_errors),
     .dma_write_errors_o        (core_dma_write_errors)
@@ -629,26 +667,24 @@ module uetnic_core (
     .write_status_valid_o    (ctrl_dma_write_status_valid),
     .write_status_o          (ctrl_dma_write_status),
     .ram_write0_valid_i      (ctrl_ram_wr_valid_i[0]),
-    .ram_write0_row_i        (ctrl_ram_wr_addr_i[9:0]),
-    .ram_write0_select_i     (ctrl_ram_wr_sel_i[0]),
+    .ram_write0_row_i        ({ctrl_ram_wr_sel_i[0], ctrl_ram_wr_addr_i[9:0]}),
     .ram_write0_lanes_i      (ctrl_ram_wr_be_i[63:0]),
     .ram_write0_data_i       (ctrl_ram_wr_data_i[511:0]),
     .ram_write0_valid_o      (ctrl_dma_ram_write0_valid),
     .ram_write0_o            (ctrl_dma_ram_write0),
     .ram_write1_valid_i      (ctrl_ram_wr_valid_i[1]),
-    .ram_write1_row_i        (ctrl_ram_wr_addr_i[19:10]),
-    .ram_write1_select_i     (ctrl_ram_wr_sel_i[1]),
+    .ram_write1_row_i        ({ctrl_ram_wr_sel_i[1], ctrl_ram_wr_addr_i[19:10]}),
     .ram_write1_lanes_i      (ctrl_ram_wr_be_i[127:64]),
     .ram_write1_data_i       (ctrl_ram_wr_data_i[1023:512]),
     .ram_write1_valid_o      (ctrl_dma_ram_write1_valid),
     .ram_write1_o            (ctrl_dma_ram_write1),
     .ram_read0_pins_valid_i  (ctrl_ram_rd_valid_i[0]),
-    .ram_read0_pins_i        (ctrl_ram_rd_addr_i[9:0]),
+    .ram_read0_pins_i        ({ctrl_ram_rd_sel_i[0], ctrl_ram_rd_addr_i[9:0]}),
     .ram_read0_pins_ready_o  (ctrl_dma_ram_read0_pins_ready),
     .ram_read0_valid_o       (ctrl_dma_ram_read0_valid),
     .ram_read0_o             (ctrl_dma_ram_read0),
     .ram_read1_pins_valid_i  (ctrl_ram_rd_valid_i[1]),
-    .ram_read1_pins_i        (ctrl_ram_rd_addr_i[19:10]),
+    .ram_read1_pins_i        ({ctrl_ram_rd_sel_i[1], ctrl_ram_rd_addr_i[19:10]}),
     .ram_read1_pins_ready_o  (ctrl_dma_ram_read1_pins_ready),
     .ram_read1_valid_o       (ctrl_dma_ram_read1_valid),
     .ram_read1_o             (ctrl_dma_ram_read1),
@@ -689,26 +725,24 @@ module uetnic_core (
     .write_status_valid_o    (data_dma_write_status_valid),
     .write_status_o          (data_dma_write_status),
     .ram_write0_valid_i      (data_ram_wr_valid_i[0]),
-    .ram_write0_row_i        (data_ram_wr_addr_i[9:0]),
-    .ram_write0_select_i     (data_ram_wr_sel_i[0]),
+    .ram_write0_row_i        ({data_ram_wr_sel_i[0], data_ram_wr_addr_i[9:0]}),
     .ram_write0_lanes_i      (data_ram_wr_be_i[63:0]),
     .ram_write0_data_i       (data_ram_wr_data_i[511:0]),
     .ram_write0_valid_o      (data_dma_ram_write0_valid),
     .ram_write0_o            (data_dma_ram_write0),
     .ram_write1_valid_i      (data_ram_wr_valid_i[1]),
-    .ram_write1_row_i        (data_ram_wr_addr_i[19:10]),
-    .ram_write1_select_i     (data_ram_wr_sel_i[1]),
+    .ram_write1_row_i        ({data_ram_wr_sel_i[1], data_ram_wr_addr_i[19:10]}),
     .ram_write1_lanes_i      (data_ram_wr_be_i[127:64]),
     .ram_write1_data_i       (data_ram_wr_data_i[1023:512]),
     .ram_write1_valid_o      (data_dma_ram_write1_valid),
     .ram_write1_o            (data_dma_ram_write1),
     .ram_read0_pins_valid_i  (data_ram_rd_valid_i[0]),
-    .ram_read0_pins_i        (data_ram_rd_addr_i[9:0]),
+    .ram_read0_pins_i        ({data_ram_rd_sel_i[0], data_ram_rd_addr_i[9:0]}),
     .ram_read0_pins_ready_o  (data_dma_ram_read0_pins_ready),
     .ram_read0_valid_o       (data_dma_ram_read0_valid),
     .ram_read0_o             (data_dma_ram_read0),
     .ram_read1_pins_valid_i  (data_ram_rd_valid_i[1]),
-    .ram_read1_pins_i        (data_ram_rd_addr_i[19:10]),
+    .ram_read1_pins_i        ({data_ram_rd_sel_i[1], data_ram_rd_addr_i[19:10]}),
     .ram_read1_pins_ready_o  (data_dma_ram_read1_pins_ready),
     .ram_read1_valid_o       (data_dma_ram_read1_valid),
     .ram_read1_o             (data_dma_ram_read1),
@@ -749,65 +783,79 @@ module uetnic_core (
   );
 
   uetnic_counters u_counters (
-    .clk_i               (clk_i),
-    .rst_i               (any_reset),
-    .read_valid_i        (axil_read_valid),
-    .read_i              (axil_read),
-    .tx_frames_i         (core_tx_frames),
-    .tx_no_key_i         (core_tx_no_key),
-    .rx_frames_i         (core_rx_frames),
-    .rx_overflow_i       (core_rx_overflow),
-    .rx_bad_fcs_i        (core_rx_bad_fcs),
-    .rx_foreign_i        (core_rx_foreign),
-    .rx_malformed_i      (core_rx_malformed),
-    .rx_bad_crc_i        (core_rx_bad_crc),
-    .rx_bad_icv_i        (core_rx_bad_icv),
-    .rx_key_miss_i       (core_rx_key_miss),
-    .work_fetched_i      (core_work_fetched),
-    .bad_doorbells_i     (core_bad_doorbells),
-    .bad_slots_i         (core_bad_slots),
-    .bad_commands_i      (commands_bad_commands),
-    .completions_i       (core_completions),
-    .error_completions_i (core_error_completions),
-    .dma_read_errors_i   (core_dma_read_errors),
-    .dma_write_errors_i  (core_dma_write_errors),
-    .pdcs_opened_i       (core_pdcs_opened),
-    .pdcs_failed_i       (core_pdcs_failed),
-    .pdcs_reopened_i     (core_pdcs_reopened),
-    .pdcs_closed_i       (core_pdcs_closed),
-    .closes_sent_i       (core_closes_sent),
-    .work_waited_i       (core_work_waited),
-    .requests_sent_i     (core_requests_sent),
-    .resends_i           (core_resends),
-    .resends_nack_i      (core_resends_nack),
-    .resends_loss_i      (core_resends_loss),
-    .resends_timeout_i   (core_resends_timeout),
-    .resends_restart_i   (core_resends_restart),
-    .timeouts_i          (core_timeouts),
-    .probes_sent_i       (core_probes_sent),
-    .clears_sent_i       (core_clears_sent),
-    .control_dropped_i   (core_control_dropped),
-    .acks_received_i     (core_acks_received),
-    .nacks_received_i    (core_nacks_received),
-    .replies_ignored_i   (core_replies_ignored),
-    .replies_overflow_i  (core_replies_overflow),
-    .pdcs_accepted_i     (core_pdcs_accepted),
-    .pdcs_released_i     (core_pdcs_released),
-    .pdcs_expired_i      (core_pdcs_expired),
-    .closes_asked_i      (core_closes_asked),
-    .requests_received_i (core_requests_received),
-    .requests_refused_i  (core_requests_refused),
-    .rx_duplicates_i     (core_rx_duplicates),
-    .rx_out_of_window_i  (core_rx_out_of_window),
-    .rx_trimmed_i        (core_rx_trimmed),
-    .rx_no_buffer_i      (core_rx_no_buffer),
-    .rx_bad_pdc_i        (core_rx_bad_pdc),
-    .rx_unsupported_i    (core_rx_unsupported),
-    .acks_sent_i         (core_acks_sent),
-    .nacks_sent_i        (core_nacks_sent),
-    .answers_dropped_i   (core_answers_dropped),
-    .answer_o            (counters_answer),
-    .counting_o          (counters_counting)
+    .clk_i                 (clk_i),
+    .rst_i                 (any_reset),
+    .read_valid_i          (axil_read_valid),
+    .read_i                (axil_read),
+    .tx_frames_i           (core_tx_frames),
+    .tx_no_key_i           (core_tx_no_key),
+    .tx_looped_i           (core_tx_looped),
+    .rx_frames_i           (core_rx_frames),
+    .rx_overflow_i         (core_rx_overflow),
+    .rx_bad_fcs_i          (core_rx_bad_fcs),
+    .rx_foreign_i          (core_rx_foreign),
+    .rx_malformed_i        (core_rx_malformed),
+    .rx_bad_crc_i          (core_rx_bad_crc),
+    .rx_bad_icv_i          (core_rx_bad_icv),
+    .rx_key_miss_i         (core_rx_key_miss),
+    .raw_sent_i            (core_raw_sent),
+    .raw_bad_posts_i       (core_raw_bad_posts),
+    .raw_received_i        (core_raw_received),
+    .raw_overflow_i        (core_raw_overflow),
+    .raw_ring_full_i       (core_raw_ring_full),
+    .work_fetched_i        (core_work_fetched),
+    .bad_doorbells_i       (core_bad_doorbells),
+    .bad_slots_i           (core_bad_slots),
+    .bad_commands_i        (commands_bad_commands),
+    .completions_i         (core_completions),
+    .error_completions_i   (core_error_completions),
+    .dma_read_errors_i     (core_dma_read_errors),
+    .dma_write_errors_i    (core_dma_write_errors),
+    .pdcs_opened_i         (core_pdcs_opened),
+    .pdcs_failed_i         (core_pdcs_failed),
+    .pdcs_reopened_i       (core_pdcs_reopened),
+    .pdcs_closed_i         (core_pdcs_closed),
+    .closes_sent_i         (core_closes_sent),
+    .work_waited_i         (core_work_waited),
+    .requests_sent_i       (core_requests_sent),
+    .resends_i             (core_resends),
+    .resends_nack_i        (core_resends_nack),
+    .resends_loss_i        (core_resends_loss),
+    .resends_timeout_i     (core_resends_timeout),
+    .resends_restart_i     (core_resends_restart),
+    .responses_sent_i      (core_responses_sent),
+    .responses_revoked_i   (core_responses_revoked),
+    .timeouts_i            (core_timeouts),
+    .probes_sent_i         (core_probes_sent),
+    .clears_sent_i         (core_clears_sent),
+    .control_dropped_i     (core_control_dropped),
+    .acks_received_i       (core_acks_received),
+    .nacks_received_i      (core_nacks_received),
+    .replies_ignored_i     (core_replies_ignored),
+    .replies_overflow_i    (core_replies_overflow),
+    .pdcs_accepted_i       (core_pdcs_accepted),
+    .pdcs_released_i       (core_pdcs_released),
+    .pdcs_expired_i        (core_pdcs_expired),
+    .closes_asked_i        (core_closes_asked),
+    .requests_received_i   (core_requests_received),
+    .requests_refused_i    (core_requests_refused),
+    .rx_duplicates_i       (core_rx_duplicates),
+    .rx_out_of_window_i    (core_rx_out_of_window),
+    .rx_trimmed_i          (core_rx_trimmed),
+    .rx_no_buffer_i        (core_rx_no_buffer),
+    .rx_bad_pdc_i          (core_rx_bad_pdc),
+    .rx_unsupported_i      (core_rx_unsupported),
+    .rx_out_of_order_i     (core_rx_out_of_order),
+    .rx_inbox_full_i       (core_rx_inbox_full),
+    .rx_no_response_room_i (core_rx_no_response_room),
+    .rx_stray_responses_i  (core_rx_stray_responses),
+    .atomics_done_i        (core_atomics_done),
+    .events_i              (core_events),
+    .acks_sent_i           (core_acks_sent),
+    .nacks_sent_i          (core_nacks_sent),
+    .answers_dropped_i     (core_answers_dropped),
+    .answer_o              (counters_answer),
+    .counting_o            (counters_counting)
   );
 
   uetnic_idle u_idle (
@@ -819,6 +867,6 @@ module uetnic_core (
 
   // Read only in part, or not at all.
   logic unused_bits;
-  assign unused_bits = ^{ctrl_ram_rd_sel_i, data_ram_rd_sel_i, tx_q};
+  assign unused_bits = ^{tx_q};
 
 endmodule

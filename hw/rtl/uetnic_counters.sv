@@ -9,6 +9,7 @@ module uetnic_counters (
   input  logic [23:0] read_i,
   input  logic        tx_frames_i,
   input  logic        tx_no_key_i,
+  input  logic        tx_looped_i,
   input  logic        rx_frames_i,
   input  logic        rx_overflow_i,
   input  logic        rx_bad_fcs_i,
@@ -17,6 +18,11 @@ module uetnic_counters (
   input  logic        rx_bad_crc_i,
   input  logic        rx_bad_icv_i,
   input  logic        rx_key_miss_i,
+  input  logic        raw_sent_i,
+  input  logic        raw_bad_posts_i,
+  input  logic        raw_received_i,
+  input  logic        raw_overflow_i,
+  input  logic        raw_ring_full_i,
   input  logic        work_fetched_i,
   input  logic        bad_doorbells_i,
   input  logic        bad_slots_i,
@@ -37,6 +43,8 @@ module uetnic_counters (
   input  logic        resends_loss_i,
   input  logic        resends_timeout_i,
   input  logic        resends_restart_i,
+  input  logic        responses_sent_i,
+  input  logic        responses_revoked_i,
   input  logic        timeouts_i,
   input  logic        probes_sent_i,
   input  logic        clears_sent_i,
@@ -57,6 +65,12 @@ module uetnic_counters (
   input  logic        rx_no_buffer_i,
   input  logic        rx_bad_pdc_i,
   input  logic        rx_unsupported_i,
+  input  logic        rx_out_of_order_i,
+  input  logic        rx_inbox_full_i,
+  input  logic        rx_no_response_room_i,
+  input  logic        rx_stray_responses_i,
+  input  logic        atomics_done_i,
+  input  logic        events_i,
   input  logic        acks_sent_i,
   input  logic        nacks_sent_i,
   input  logic        answers_dropped_i,
@@ -64,10 +78,12 @@ module uetnic_counters (
   output logic        counting_o
 );
 
-  // Frames sent.
+  // UET frames sent.
   logic [47:0] tx_frames_q;
   // Packets not sent because their domain had no key or the nonces ran out.
   logic [47:0] tx_no_key_q;
+  // Packets for the card's own address, which turned around in the port.
+  logic [47:0] tx_looped_q;
   // Frames that reached the port.
   logic [47:0] rx_frames_q;
   // Frames dropped because the port's queue was full or the card not enabled.
@@ -84,6 +100,16 @@ module uetnic_counters (
   logic [47:0] rx_bad_icv_q;
   // Packets for which no receive key was loaded.
   logic [47:0] rx_key_miss_q;
+  // Frames sent from the raw queue.
+  logic [47:0] raw_sent_q;
+  // Raw frames refused for their length, or posted to a queue that was closed or full.
+  logic [47:0] raw_bad_posts_q;
+  // Frames delivered to the raw queue. They count in rx_foreign too.
+  logic [47:0] raw_received_q;
+  // Frames for the raw queue that came faster than the card could write them to host memory.
+  logic [47:0] raw_overflow_q;
+  // Frames for the raw queue that found no room in host memory.
+  logic [47:0] raw_ring_full_q;
   // Descriptors read.
   logic [47:0] work_fetched_q;
   // Doorbells for a closed endpoint, or for more than its ring holds.
@@ -103,7 +129,7 @@ module uetnic_counters (
   logic [47:0] dma_write_errors_q;
   // PDCs opened by this card.
   logic [47:0] pdcs_opened_q;
-  // PDCs that ran out of retries or were rejected.
+  // PDCs that ran out of retries, were rejected or were cancelled.
   logic [47:0] pdcs_failed_q;
   // PDCs begun afresh because the target had lost them.
   logic [47:0] pdcs_reopened_q;
@@ -117,7 +143,7 @@ module uetnic_counters (
   logic [47:0] requests_sent_q;
   // Data packets sent again, for any reason.
   logic [47:0] resends_q;
-  // Resends on a NACK.
+  // Resends on a NACK, those of ROD going back too.
   logic [47:0] resends_nack_q;
   // Resends because a packet sent later was acknowledged.
   logic [47:0] resends_loss_q;
@@ -125,6 +151,10 @@ module uetnic_counters (
   logic [47:0] resends_timeout_q;
   // Resends under the start PSN that a secure target chose.
   logic [47:0] resends_restart_q;
+  // Packets of read data sent for the first time.
+  logic [47:0] responses_sent_q;
+  // Packets of read data sent as errors, because their region was gone.
+  logic [47:0] responses_revoked_q;
   // Timeouts, and ends of the wait after a NACK for lack of room.
   logic [47:0] timeouts_q;
   // Probes sent.
@@ -141,7 +171,7 @@ module uetnic_counters (
   logic [47:0] replies_ignored_q;
   // ACKs and NACKs dropped for lack of room.
   logic [47:0] replies_overflow_q;
-  // PDCs opened by peers.
+  // PDCs opened by peers, pending ones too.
   logic [47:0] pdcs_accepted_q;
   // PDCs closed by the peers that opened them.
   logic [47:0] pdcs_released_q;
@@ -165,6 +195,18 @@ module uetnic_counters (
   logic [47:0] rx_bad_pdc_q;
   // Packets of a PDS type that the card does not serve, or too short for their headers.
   logic [47:0] rx_unsupported_q;
+  // Packets turned away because they were not the next of their PDC.
+  logic [47:0] rx_out_of_order_q;
+  // Packets that found no room in their endpoint's inbox.
+  logic [47:0] rx_inbox_full_q;
+  // Requests that found no room for their response.
+  logic [47:0] rx_no_response_room_q;
+  // Read data that no open read had asked for.
+  logic [47:0] rx_stray_responses_q;
+  // Atomic operations executed.
+  logic [47:0] atomics_done_q;
+  // Events written to inboxes.
+  logic [47:0] events_q;
   // ACKs sent.
   logic [47:0] acks_sent_q;
   // NACKs sent.
@@ -182,6 +224,11 @@ module uetnic_counters (
   always_ff @(posedge clk_i) begin
     if (rst_i) tx_no_key_q <= 48'd0;
     else if (tx_no_key_i) tx_no_key_q <= tx_no_key_q + 48'd1;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) tx_looped_q <= 48'd0;
+    else if (tx_looped_i) tx_looped_q <= tx_looped_q + 48'd1;
   end
 
   always_ff @(posedge clk_i) begin
@@ -222,6 +269,31 @@ module uetnic_counters (
   always_ff @(posedge clk_i) begin
     if (rst_i) rx_key_miss_q <= 48'd0;
     else if (rx_key_miss_i) rx_key_miss_q <= rx_key_miss_q + 48'd1;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) raw_sent_q <= 48'd0;
+    else if (raw_sent_i) raw_sent_q <= raw_sent_q + 48'd1;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) raw_bad_posts_q <= 48'd0;
+    else if (raw_bad_posts_i) raw_bad_posts_q <= raw_bad_posts_q + 48'd1;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) raw_received_q <= 48'd0;
+    else if (raw_received_i) raw_received_q <= raw_received_q + 48'd1;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) raw_overflow_q <= 48'd0;
+    else if (raw_overflow_i) raw_overflow_q <= raw_overflow_q + 48'd1;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) raw_ring_full_q <= 48'd0;
+    else if (raw_ring_full_i) raw_ring_full_q <= raw_ring_full_q + 48'd1;
   end
 
   always_ff @(posedge clk_i) begin
@@ -325,6 +397,16 @@ module uetnic_counters (
   end
 
   always_ff @(posedge clk_i) begin
+    if (rst_i) responses_sent_q <= 48'd0;
+    else if (responses_sent_i) responses_sent_q <= responses_sent_q + 48'd1;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) responses_revoked_q <= 48'd0;
+    else if (responses_revoked_i) responses_revoked_q <= responses_revoked_q + 48'd1;
+  end
+
+  always_ff @(posedge clk_i) begin
     if (rst_i) timeouts_q <= 48'd0;
     else if (timeouts_i) timeouts_q <= timeouts_q + 48'd1;
   end
@@ -425,6 +507,36 @@ module uetnic_counters (
   end
 
   always_ff @(posedge clk_i) begin
+    if (rst_i) rx_out_of_order_q <= 48'd0;
+    else if (rx_out_of_order_i) rx_out_of_order_q <= rx_out_of_order_q + 48'd1;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) rx_inbox_full_q <= 48'd0;
+    else if (rx_inbox_full_i) rx_inbox_full_q <= rx_inbox_full_q + 48'd1;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) rx_no_response_room_q <= 48'd0;
+    else if (rx_no_response_room_i) rx_no_response_room_q <= rx_no_response_room_q + 48'd1;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) rx_stray_responses_q <= 48'd0;
+    else if (rx_stray_responses_i) rx_stray_responses_q <= rx_stray_responses_q + 48'd1;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) atomics_done_q <= 48'd0;
+    else if (atomics_done_i) atomics_done_q <= atomics_done_q + 48'd1;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) events_q <= 48'd0;
+    else if (events_i) events_q <= events_q + 48'd1;
+  end
+
+  always_ff @(posedge clk_i) begin
     if (rst_i) acks_sent_q <= 48'd0;
     else if (acks_sent_i) acks_sent_q <= acks_sent_q + 48'd1;
   end
@@ -440,67 +552,83 @@ module uetnic_counters (
   end
 
   always_ff @(posedge clk_i) begin
-    if (read_valid_i) answer_q <= ({read_i[23:9], 9'd0} == uetnic_pkg::CountersOffset) ? (read_i[8] ?
-        (read_i[7] ? (read_i[6] ? 32'd0 : read_i[5] ? (read_i[4] ? 32'd0 : read_i[3] ? 32'd0 : read_i[2] ?
-        {16'd0, answers_dropped_q[47:32]} : answers_dropped_q[31:0]) : read_i[4] ? (read_i[3] ? (read_i[2] ?
-        {16'd0, nacks_sent_q[47:32]} : nacks_sent_q[31:0]) : read_i[2] ? {16'd0, acks_sent_q[47:32]} :
-        acks_sent_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, rx_unsupported_q[47:32]} :
-        rx_unsupported_q[31:0]) : read_i[2] ? {16'd0, rx_bad_pdc_q[47:32]} : rx_bad_pdc_q[31:0]) : read_i[6] ?
-        (read_i[5] ? (read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, rx_no_buffer_q[47:32]} :
-        rx_no_buffer_q[31:0]) : read_i[2] ? {16'd0, rx_trimmed_q[47:32]} : rx_trimmed_q[31:0]) : read_i[3] ?
-        (read_i[2] ? {16'd0, rx_out_of_window_q[47:32]} : rx_out_of_window_q[31:0]) : read_i[2] ? {16'd0,
-        rx_duplicates_q[47:32]} : rx_duplicates_q[31:0]) : read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0,
-        requests_refused_q[47:32]} : requests_refused_q[31:0]) : read_i[2] ? {16'd0,
-        requests_received_q[47:32]} : requests_received_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0,
-        closes_asked_q[47:32]} : closes_asked_q[31:0]) : read_i[2] ? {16'd0, pdcs_expired_q[47:32]} :
-        pdcs_expired_q[31:0]) : read_i[5] ? (read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0,
+    if (read_valid_i) answer_q <= ({read_i[23:10], 10'd0} == uetnic_pkg::CountersOffset) ? (read_i[9] ?
+        (read_i[8] ? 32'd0 : read_i[7] ? 32'd0 : read_i[6] ? 32'd0 : read_i[5] ? 32'd0 : read_i[4] ?
+        (read_i[3] ? 32'd0 : read_i[2] ? {16'd0, answers_dropped_q[47:32]} : answers_dropped_q[31:0]) :
+        read_i[3] ? (read_i[2] ? {16'd0, nacks_sent_q[47:32]} : nacks_sent_q[31:0]) : read_i[2] ? {16'd0,
+        acks_sent_q[47:32]} : acks_sent_q[31:0]) : read_i[8] ? (read_i[7] ? (read_i[6] ? (read_i[5] ?
+        (read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, events_q[47:32]} : events_q[31:0]) : read_i[2] ?
+        {16'd0, atomics_done_q[47:32]} : atomics_done_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0,
+        rx_stray_responses_q[47:32]} : rx_stray_responses_q[31:0]) : read_i[2] ? {16'd0,
+        rx_no_response_room_q[47:32]} : rx_no_response_room_q[31:0]) : read_i[4] ? (read_i[3] ? (read_i[2] ?
+        {16'd0, rx_inbox_full_q[47:32]} : rx_inbox_full_q[31:0]) : read_i[2] ? {16'd0,
+        rx_out_of_order_q[47:32]} : rx_out_of_order_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0,
+        rx_unsupported_q[47:32]} : rx_unsupported_q[31:0]) : read_i[2] ? {16'd0, rx_bad_pdc_q[47:32]} :
+        rx_bad_pdc_q[31:0]) : read_i[5] ? (read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0,
+        rx_no_buffer_q[47:32]} : rx_no_buffer_q[31:0]) : read_i[2] ? {16'd0, rx_trimmed_q[47:32]} :
+        rx_trimmed_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, rx_out_of_window_q[47:32]} :
+        rx_out_of_window_q[31:0]) : read_i[2] ? {16'd0, rx_duplicates_q[47:32]} : rx_duplicates_q[31:0]) :
+        read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, requests_refused_q[47:32]} : requests_refused_q[31:0]) :
+        read_i[2] ? {16'd0, requests_received_q[47:32]} : requests_received_q[31:0]) : read_i[3] ? (read_i[2]
+        ? {16'd0, closes_asked_q[47:32]} : closes_asked_q[31:0]) : read_i[2] ? {16'd0, pdcs_expired_q[47:32]}
+        : pdcs_expired_q[31:0]) : read_i[6] ? (read_i[5] ? (read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0,
         pdcs_released_q[47:32]} : pdcs_released_q[31:0]) : read_i[2] ? {16'd0, pdcs_accepted_q[47:32]} :
         pdcs_accepted_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, replies_overflow_q[47:32]} :
         replies_overflow_q[31:0]) : read_i[2] ? {16'd0, replies_ignored_q[47:32]} : replies_ignored_q[31:0]) :
         read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, nacks_received_q[47:32]} : nacks_received_q[31:0]) :
         read_i[2] ? {16'd0, acks_received_q[47:32]} : acks_received_q[31:0]) : read_i[3] ? (read_i[2] ?
         {16'd0, control_dropped_q[47:32]} : control_dropped_q[31:0]) : read_i[2] ? {16'd0,
-        clears_sent_q[47:32]} : clears_sent_q[31:0]) : read_i[7] ? (read_i[6] ? (read_i[5] ? (read_i[4] ?
-        (read_i[3] ? (read_i[2] ? {16'd0, probes_sent_q[47:32]} : probes_sent_q[31:0]) : read_i[2] ? {16'd0,
-        timeouts_q[47:32]} : timeouts_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, resends_restart_q[47:32]} :
-        resends_restart_q[31:0]) : read_i[2] ? {16'd0, resends_timeout_q[47:32]} : resends_timeout_q[31:0]) :
-        read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, resends_loss_q[47:32]} : resends_loss_q[31:0]) :
-        read_i[2] ? {16'd0, resends_nack_q[47:32]} : resends_nack_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0,
-        resends_q[47:32]} : resends_q[31:0]) : read_i[2] ? {16'd0, requests_sent_q[47:32]} :
-        requests_sent_q[31:0]) : read_i[5] ? (read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0,
-        work_waited_q[47:32]} : work_waited_q[31:0]) : read_i[2] ? {16'd0, closes_sent_q[47:32]} :
-        closes_sent_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, pdcs_closed_q[47:32]} : pdcs_closed_q[31:0]) :
-        read_i[2] ? {16'd0, pdcs_reopened_q[47:32]} : pdcs_reopened_q[31:0]) : read_i[4] ? (read_i[3] ?
-        (read_i[2] ? {16'd0, pdcs_failed_q[47:32]} : pdcs_failed_q[31:0]) : read_i[2] ? {16'd0,
-        pdcs_opened_q[47:32]} : pdcs_opened_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0,
+        clears_sent_q[47:32]} : clears_sent_q[31:0]) : read_i[5] ? (read_i[4] ? (read_i[3] ? (read_i[2] ?
+        {16'd0, probes_sent_q[47:32]} : probes_sent_q[31:0]) : read_i[2] ? {16'd0, timeouts_q[47:32]} :
+        timeouts_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, responses_revoked_q[47:32]} :
+        responses_revoked_q[31:0]) : read_i[2] ? {16'd0, responses_sent_q[47:32]} : responses_sent_q[31:0]) :
+        read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, resends_restart_q[47:32]} : resends_restart_q[31:0]) :
+        read_i[2] ? {16'd0, resends_timeout_q[47:32]} : resends_timeout_q[31:0]) : read_i[3] ? (read_i[2] ?
+        {16'd0, resends_loss_q[47:32]} : resends_loss_q[31:0]) : read_i[2] ? {16'd0, resends_nack_q[47:32]} :
+        resends_nack_q[31:0]) : read_i[7] ? (read_i[6] ? (read_i[5] ? (read_i[4] ? (read_i[3] ? (read_i[2] ?
+        {16'd0, resends_q[47:32]} : resends_q[31:0]) : read_i[2] ? {16'd0, requests_sent_q[47:32]} :
+        requests_sent_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, work_waited_q[47:32]} : work_waited_q[31:0])
+        : read_i[2] ? {16'd0, closes_sent_q[47:32]} : closes_sent_q[31:0]) : read_i[4] ? (read_i[3] ?
+        (read_i[2] ? {16'd0, pdcs_closed_q[47:32]} : pdcs_closed_q[31:0]) : read_i[2] ? {16'd0,
+        pdcs_reopened_q[47:32]} : pdcs_reopened_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0,
+        pdcs_failed_q[47:32]} : pdcs_failed_q[31:0]) : read_i[2] ? {16'd0, pdcs_opened_q[47:32]} :
+        pdcs_opened_q[31:0]) : read_i[5] ? (read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0,
         dma_write_errors_q[47:32]} : dma_write_errors_q[31:0]) : read_i[2] ? {16'd0, dma_read_errors_q[47:32]}
-        : dma_read_errors_q[31:0]) : read_i[6] ? (read_i[5] ? (read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0,
-        error_completions_q[47:32]} : error_completions_q[31:0]) : read_i[2] ? {16'd0, completions_q[47:32]} :
-        completions_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, bad_commands_q[47:32]} : bad_commands_q[31:0])
-        : read_i[2] ? {16'd0, bad_slots_q[47:32]} : bad_slots_q[31:0]) : read_i[4] ? (read_i[3] ? (read_i[2] ?
-        {16'd0, bad_doorbells_q[47:32]} : bad_doorbells_q[31:0]) : read_i[2] ? {16'd0, work_fetched_q[47:32]}
-        : work_fetched_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, rx_key_miss_q[47:32]} :
-        rx_key_miss_q[31:0]) : read_i[2] ? {16'd0, rx_bad_icv_q[47:32]} : rx_bad_icv_q[31:0]) : read_i[5] ?
-        (read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, rx_bad_crc_q[47:32]} : rx_bad_crc_q[31:0]) : read_i[2]
-        ? {16'd0, rx_malformed_q[47:32]} : rx_malformed_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0,
-        rx_foreign_q[47:32]} : rx_foreign_q[31:0]) : read_i[2] ? {16'd0, rx_bad_fcs_q[47:32]} :
-        rx_bad_fcs_q[31:0]) : read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, rx_overflow_q[47:32]} :
-        rx_overflow_q[31:0]) : read_i[2] ? {16'd0, rx_frames_q[47:32]} : rx_frames_q[31:0]) : read_i[3] ?
-        (read_i[2] ? {16'd0, tx_no_key_q[47:32]} : tx_no_key_q[31:0]) : read_i[2] ? {16'd0,
-        tx_frames_q[47:32]} : tx_frames_q[31:0]) : 32'd0;
+        : dma_read_errors_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, error_completions_q[47:32]} :
+        error_completions_q[31:0]) : read_i[2] ? {16'd0, completions_q[47:32]} : completions_q[31:0]) :
+        read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, bad_commands_q[47:32]} : bad_commands_q[31:0]) :
+        read_i[2] ? {16'd0, bad_slots_q[47:32]} : bad_slots_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0,
+        bad_doorbells_q[47:32]} : bad_doorbells_q[31:0]) : read_i[2] ? {16'd0, work_fetched_q[47:32]} :
+        work_fetched_q[31:0]) : read_i[6] ? (read_i[5] ? (read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0,
+        raw_ring_full_q[47:32]} : raw_ring_full_q[31:0]) : read_i[2] ? {16'd0, raw_overflow_q[47:32]} :
+        raw_overflow_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, raw_received_q[47:32]} :
+        raw_received_q[31:0]) : read_i[2] ? {16'd0, raw_bad_posts_q[47:32]} : raw_bad_posts_q[31:0]) :
+        read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, raw_sent_q[47:32]} : raw_sent_q[31:0]) : read_i[2] ?
+        {16'd0, rx_key_miss_q[47:32]} : rx_key_miss_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0,
+        rx_bad_icv_q[47:32]} : rx_bad_icv_q[31:0]) : read_i[2] ? {16'd0, rx_bad_crc_q[47:32]} :
+        rx_bad_crc_q[31:0]) : read_i[5] ? (read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0,
+        rx_malformed_q[47:32]} : rx_malformed_q[31:0]) : read_i[2] ? {16'd0, rx_foreign_q[47:32]} :
+        rx_foreign_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, rx_bad_fcs_q[47:32]} : rx_bad_fcs_q[31:0]) :
+        read_i[2] ? {16'd0, rx_overflow_q[47:32]} : rx_overflow_q[31:0]) : read_i[4] ? (read_i[3] ? (read_i[2]
+        ? {16'd0, rx_frames_q[47:32]} : rx_frames_q[31:0]) : read_i[2] ? {16'd0, tx_looped_q[47:32]} :
+        tx_looped_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, tx_no_key_q[47:32]} : tx_no_key_q[31:0]) :
+        read_i[2] ? {16'd0, tx_frames_q[47:32]} : tx_frames_q[31:0]) : 32'd0;
   end
 
   assign answer_o   = answer_q;
-  assign counting_o = tx_frames_i || tx_no_key_i || rx_frames_i || rx_overflow_i || rx_bad_fcs_i ||
-      rx_foreign_i || rx_malformed_i || rx_bad_crc_i || rx_bad_icv_i || rx_key_miss_i || work_fetched_i ||
-      bad_doorbells_i || bad_slots_i || bad_commands_i || completions_i || error_completions_i ||
+  assign counting_o = tx_frames_i || tx_no_key_i || tx_looped_i || rx_frames_i || rx_overflow_i ||
+      rx_bad_fcs_i || rx_foreign_i || rx_malformed_i || rx_bad_crc_i || rx_bad_icv_i || rx_key_miss_i ||
+      raw_sent_i || raw_bad_posts_i || raw_received_i || raw_overflow_i || raw_ring_full_i || work_fetched_i
+      || bad_doorbells_i || bad_slots_i || bad_commands_i || completions_i || error_completions_i ||
       dma_read_errors_i || dma_write_errors_i || pdcs_opened_i || pdcs_failed_i || pdcs_reopened_i ||
       pdcs_closed_i || closes_sent_i || work_waited_i || requests_sent_i || resends_i || resends_nack_i ||
-      resends_loss_i || resends_timeout_i || resends_restart_i || timeouts_i || probes_sent_i || clears_sent_i
-      || control_dropped_i || acks_received_i || nacks_received_i || replies_ignored_i || replies_overflow_i
-      || pdcs_accepted_i || pdcs_released_i || pdcs_expired_i || closes_asked_i || requests_received_i ||
-      requests_refused_i || rx_duplicates_i || rx_out_of_window_i || rx_trimmed_i || rx_no_buffer_i ||
-      rx_bad_pdc_i || rx_unsupported_i || acks_sent_i || nacks_sent_i || answers_dropped_i;
+      resends_loss_i || resends_timeout_i || resends_restart_i || responses_sent_i || responses_revoked_i ||
+      timeouts_i || probes_sent_i || clears_sent_i || control_dropped_i || acks_received_i || nacks_received_i
+      || replies_ignored_i || replies_overflow_i || pdcs_accepted_i || pdcs_released_i || pdcs_expired_i ||
+      closes_asked_i || requests_received_i || requests_refused_i || rx_duplicates_i || rx_out_of_window_i ||
+      rx_trimmed_i || rx_no_buffer_i || rx_bad_pdc_i || rx_unsupported_i || rx_out_of_order_i ||
+      rx_inbox_full_i || rx_no_response_room_i || rx_stray_responses_i || atomics_done_i || events_i ||
+      acks_sent_i || nacks_sent_i || answers_dropped_i;
 
   // Read only in part, or not at all.
   logic unused_bits;

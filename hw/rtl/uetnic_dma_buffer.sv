@@ -1,7 +1,7 @@
 // Code generated from dma/buffer.go. DO NOT EDIT.
 // SPDX-License-Identifier: Apache-2.0
 
-// The receive buffer. Packets wait here, in whole beats of a ring, until they have been checked. The shell's
+// A receive buffer. Packets wait here, in whole beats of a ring, until they have been checked. The shell's
 // engine then copies each payload to its place in host memory, at any alignment.
 module uetnic_dma_buffer (
   input  logic                           clk_i,
@@ -12,10 +12,10 @@ module uetnic_dma_buffer (
   output uetnic_pkg::descriptor_t        dma_desc_o,
   input  logic                           dma_desc_ready_i,
   input  logic                           dma_ram_read0_valid_i,
-  input  logic [9:0]                     dma_ram_read0_i,
+  input  logic [10:0]                    dma_ram_read0_i,
   output logic [511:0]                   dma_ram_data0_o,
   input  logic                           dma_ram_read1_valid_i,
-  input  logic [9:0]                     dma_ram_read1_i,
+  input  logic [10:0]                    dma_ram_read1_i,
   output logic [511:0]                   dma_ram_data1_o,
   input  logic                           beats_valid_i,
   input  uetnic_pkg::beat_t              beats_i,
@@ -55,7 +55,7 @@ module uetnic_dma_buffer (
   logic                                ends_room;
   logic [9:0]                          used_beats;
   logic                                decided_valid_q;
-  uetnic_pkg::transfer_pending_t       decided_q;
+  uetnic_pkg::decision_pending_t       decided_q;
   logic                                decided_ready;
   logic                                issued_q;
   logic                                ledger_room;
@@ -78,11 +78,11 @@ module uetnic_dma_buffer (
 
   (* ram_style = "block" *) logic [511:0] segment1 [512];
 
-  assign dma_desc.tag          = {4'd0, ledger_tag};
-  assign dma_desc.length       = {2'd0, decided_q.length};
-  assign dma_desc.ram_address  = {1'b0, start_beat_q, 6'd0} + 17'd56;
-  assign dma_desc.host_address = decided_q.host_address;
-  assign dma_desc_valid        = decided_valid_q && may_issue && !decided_q.empty;
+  assign dma_desc.tag          = {3'd0, ledger_tag};
+  assign dma_desc.length       = {2'd0, decided_q.transfer.length};
+  assign dma_desc.ram_address  = {1'b0, start_beat_q, decided_q.skip};
+  assign dma_desc.host_address = decided_q.transfer.host_address;
+  assign dma_desc_valid        = decided_valid_q && may_issue && !decided_q.transfer.empty;
   assign dma_desc_ready        = dma_desc_ready_i;
   assign dma_desc_valid_o      = dma_desc_valid;
   assign dma_desc_o            = dma_desc;
@@ -101,7 +101,7 @@ module uetnic_dma_buffer (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) roomy_q <= 1'b0;
-    else roomy_q <= ends_room && (used_beats < 10'd894);
+    else roomy_q <= ends_room && (used_beats < 10'd893);
   end
 
   always_ff @(posedge clk_i) begin
@@ -150,14 +150,15 @@ module uetnic_dma_buffer (
 
   always_ff @(posedge clk_i) begin
     if (decision_valid_i && decision_ready) begin
-      decided_q.meta         <= decision_i.meta;
-      decided_q.empty        <= !(|decision_i.length);
-      decided_q.length       <= decision_i.length;
-      decided_q.host_address <= decision_i.address;
+      decided_q.transfer.meta         <= decision_i.meta;
+      decided_q.transfer.empty        <= !(|decision_i.length);
+      decided_q.transfer.length       <= decision_i.length;
+      decided_q.transfer.host_address <= decision_i.address;
+      decided_q.skip                  <= decision_i.skip;
     end
   end
 
-  assign decided_ready = may_issue && (decided_q.empty || offer_ready);
+  assign decided_ready = may_issue && (decided_q.transfer.empty || offer_ready);
 
   always_ff @(posedge clk_i) begin
     if (rst_i) issued_q <= 1'b0;
@@ -212,12 +213,12 @@ module uetnic_dma_buffer (
     .busy_o      (ends_busy)
   );
 
-  uetnic_dma_ledger u_ledger (
+  uetnic_dma_ledger_ledger_3 u_ledger (
     .clk_i          (clk_i),
     .rst_i          (rst_i),
     .opened_valid_i (issued_q),
-    .opened_i       ({decided_q.meta, ends_out}),
-    .opened_empty_i (decided_q.empty),
+    .opened_i       ({decided_q.transfer.meta, ends_out}),
+    .opened_empty_i (decided_q.transfer.empty),
     .status_valid_i (dma_status_valid_i),
     .status_i       (dma_status_i),
     .room_o         (ledger_room),

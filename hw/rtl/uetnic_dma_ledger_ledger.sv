@@ -7,28 +7,28 @@ module uetnic_dma_ledger_ledger (
   input  logic                       clk_i,
   input  logic                       rst_i,
   input  logic                       opened_valid_i,
-  input  uetnic_pkg::batch_t         opened_i,
+  input  uetnic_pkg::claim_t         opened_i,
   input  logic                       opened_empty_i,
   input  logic                       status_valid_i,
   input  uetnic_pkg::status_t        status_i,
   output logic                       room_o,
-  output logic [5:0]                 tag_o,
+  output logic [7:0]                 tag_o,
   output logic                       ended_o,
   output logic                       done_valid_o,
-  output uetnic_pkg::outcome_batch_t done_o,
+  output uetnic_pkg::outcome_claim_t done_o,
   input  logic                       done_ready_i,
   output logic                       clearing_o,
   output logic                       busy_o
 );
 
-  logic [5:0]              next_tag_q;
-  logic [5:0]              oldest_tag_q;
+  logic [7:0]              next_tag_q;
+  logic [7:0]              oldest_tag_q;
   // An empty transfer ends itself, in a cycle without a status.
   logic                    owed_q;
-  logic [5:0]              owed_tag_q;
-  uetnic_pkg::status_w7_t  ending;
-  logic [5:0]              sweep_q;
-  uetnic_pkg::mark_batch_t oldest_mark;
+  logic [7:0]              owed_tag_q;
+  uetnic_pkg::status_w9_t  ending;
+  logic [7:0]              sweep_q;
+  uetnic_pkg::mark_claim_t oldest_mark;
   logic                    ended_ready;
   logic                    failed_spare_valid_q;
   logic                    failed_spare_q;
@@ -37,27 +37,27 @@ module uetnic_dma_ledger_ledger (
   logic                    failed_q;
   logic                    failed_ready;
   logic                    metas_out_valid;
-  uetnic_pkg::batch_t      metas_out;
+  uetnic_pkg::claim_t      metas_out;
   logic                    metas_out_ready;
   logic                    metas_room;
   logic                    done_ready;
-  logic [5:0]              held_q;
+  logic [7:0]              held_q;
   logic                    done_waited_q;
   logic                    metas_busy;
   logic                    clearing_tap_q;
   logic                    busy_tap_q;
 
-  (* ram_style = "distributed" *) logic [1:0] marks [32];
+  (* ram_style = "distributed" *) logic [1:0] marks [128];
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) next_tag_q <= 6'd0;
-    else if (opened_valid_i) next_tag_q <= next_tag_q + 6'd1;
+    if (rst_i) next_tag_q <= 8'd0;
+    else if (opened_valid_i) next_tag_q <= next_tag_q + 8'd1;
   end
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) oldest_tag_q <= 6'd0;
-    else if (!((oldest_mark.lap ^ oldest_tag_q[5]) || !sweep_q[5]) && ended_ready) oldest_tag_q <=
-        oldest_tag_q + 6'd1;
+    if (rst_i) oldest_tag_q <= 8'd0;
+    else if (!((oldest_mark.lap ^ oldest_tag_q[7]) || !sweep_q[7]) && ended_ready) oldest_tag_q <=
+        oldest_tag_q + 8'd1;
   end
 
   always_ff @(posedge clk_i) begin
@@ -71,24 +71,24 @@ module uetnic_dma_ledger_ledger (
   end
 
   assign ending.failed = status_valid_i && status_i.failed;
-  assign ending.tag    = status_valid_i ? status_i.tag[5:0] : owed_tag_q;
+  assign ending.tag    = status_valid_i ? status_i.tag[7:0] : owed_tag_q;
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) sweep_q <= 6'd0;
-    else if (!sweep_q[5]) sweep_q <= sweep_q + 6'd1;
+    if (rst_i) sweep_q <= 8'd0;
+    else if (!sweep_q[7]) sweep_q <= sweep_q + 8'd1;
   end
 
-  assign oldest_mark = marks[oldest_tag_q[4:0]];
+  assign oldest_mark = marks[oldest_tag_q[6:0]];
   assign ended_ready = !failed_spare_valid_q;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) failed_spare_valid_q <= 1'b0;
-    else failed_spare_valid_q <= (failed_spare_valid_q || !((oldest_mark.lap ^ oldest_tag_q[5]) ||
-        !sweep_q[5])) && !failed_oldest_ready;
+    else failed_spare_valid_q <= (failed_spare_valid_q || !((oldest_mark.lap ^ oldest_tag_q[7]) ||
+        !sweep_q[7])) && !failed_oldest_ready;
   end
 
   always_ff @(posedge clk_i) begin
-    if (!((oldest_mark.lap ^ oldest_tag_q[5]) || !sweep_q[5]) && ended_ready && !failed_oldest_ready)
+    if (!((oldest_mark.lap ^ oldest_tag_q[7]) || !sweep_q[7]) && ended_ready && !failed_oldest_ready)
         failed_spare_q <= oldest_mark.failed;
   end
 
@@ -97,11 +97,11 @@ module uetnic_dma_ledger_ledger (
   always_ff @(posedge clk_i) begin
     if (rst_i) failed_valid_q <= 1'b0;
     else if (failed_oldest_ready) failed_valid_q <= failed_spare_valid_q || !((oldest_mark.lap ^
-        oldest_tag_q[5]) || !sweep_q[5]);
+        oldest_tag_q[7]) || !sweep_q[7]);
   end
 
   always_ff @(posedge clk_i) begin
-    if ((failed_spare_valid_q || !((oldest_mark.lap ^ oldest_tag_q[5]) || !sweep_q[5])) &&
+    if ((failed_spare_valid_q || !((oldest_mark.lap ^ oldest_tag_q[7]) || !sweep_q[7])) &&
         failed_oldest_ready) failed_q <= failed_spare_valid_q ? failed_spare_q : oldest_mark.failed;
   end
 
@@ -110,14 +110,14 @@ module uetnic_dma_ledger_ledger (
   assign done_ready      = done_ready_i;
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) held_q <= 6'd0;
+    if (rst_i) held_q <= 8'd0;
     else held_q <= (opened_valid_i ^ (failed_valid_q && metas_out_valid && done_ready)) ? (opened_valid_i ?
-        (held_q + 6'd1) : (held_q - 6'd1)) : held_q;
+        (held_q + 8'd1) : (held_q - 8'd1)) : held_q;
   end
 
-  assign room_o        = !(held_q[5] || owed_q || !sweep_q[5]);
+  assign room_o        = !(held_q[7] || owed_q || !sweep_q[7]);
   assign tag_o         = next_tag_q;
-  assign ended_o       = !((oldest_mark.lap ^ oldest_tag_q[5]) || !sweep_q[5]) && ended_ready;
+  assign ended_o       = !((oldest_mark.lap ^ oldest_tag_q[7]) || !sweep_q[7]) && ended_ready;
   assign done_valid_o  = failed_valid_q && metas_out_valid;
   assign done_o.meta   = metas_out;
   assign done_o.failed = failed_q;
@@ -129,7 +129,7 @@ module uetnic_dma_ledger_ledger (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) clearing_tap_q <= 1'b0;
-    else clearing_tap_q <= !sweep_q[5];
+    else clearing_tap_q <= !sweep_q[7];
   end
 
   always_ff @(posedge clk_i) begin
@@ -141,8 +141,8 @@ module uetnic_dma_ledger_ledger (
   assign busy_o     = busy_tap_q;
 
   always_ff @(posedge clk_i) begin
-    if (!sweep_q[5] || status_valid_i || owed_q) marks[!sweep_q[5] ? sweep_q[4:0] : ending.tag[4:0]] <=
-        {!sweep_q[5] || ending.tag[5], ending.failed};
+    if (!sweep_q[7] || status_valid_i || owed_q) marks[!sweep_q[7] ? sweep_q[6:0] : ending.tag[6:0]] <=
+        {!sweep_q[7] || ending.tag[7], ending.failed};
   end
 
   uetnic_fifo_metas_2 u_metas (

@@ -16,29 +16,27 @@ module uetnic_dma_port (
   output logic                         write_status_valid_o,
   output uetnic_pkg::status_w14_t      write_status_o,
   input  logic                         ram_write0_valid_i,
-  input  logic [9:0]                   ram_write0_row_i,
-  input  logic                         ram_write0_select_i,
+  input  logic [10:0]                  ram_write0_row_i,
   input  logic [63:0]                  ram_write0_lanes_i,
   input  logic [511:0]                 ram_write0_data_i,
   output logic                         ram_write0_valid_o,
   output uetnic_pkg::ram_write_t       ram_write0_o,
   input  logic                         ram_write1_valid_i,
-  input  logic [9:0]                   ram_write1_row_i,
-  input  logic                         ram_write1_select_i,
+  input  logic [10:0]                  ram_write1_row_i,
   input  logic [63:0]                  ram_write1_lanes_i,
   input  logic [511:0]                 ram_write1_data_i,
   output logic                         ram_write1_valid_o,
   output uetnic_pkg::ram_write_t       ram_write1_o,
   input  logic                         ram_read0_pins_valid_i,
-  input  logic [9:0]                   ram_read0_pins_i,
+  input  logic [10:0]                  ram_read0_pins_i,
   output logic                         ram_read0_pins_ready_o,
   output logic                         ram_read0_valid_o,
-  output logic [9:0]                   ram_read0_o,
+  output logic [10:0]                  ram_read0_o,
   input  logic                         ram_read1_pins_valid_i,
-  input  logic [9:0]                   ram_read1_pins_i,
+  input  logic [10:0]                  ram_read1_pins_i,
   output logic                         ram_read1_pins_ready_o,
   output logic                         ram_read1_valid_o,
-  output logic [9:0]                   ram_read1_o,
+  output logic [10:0]                  ram_read1_o,
   input  logic                         read_desc_valid_i,
   input  uetnic_pkg::descriptor_w110_t read_desc_i,
   output logic                         read_desc_ready_o,
@@ -51,13 +49,13 @@ module uetnic_dma_port (
   output logic                         write_desc_pins_valid_o,
   output uetnic_pkg::descriptor_w110_t write_desc_pins_o,
   input  logic                         write_desc_pins_ready_i,
-  input  logic [127:0]                 ram_data0_i,
+  input  logic [511:0]                 ram_data0_i,
   output logic                         ram_data0_pins_valid_o,
-  output logic [127:0]                 ram_data0_pins_o,
+  output logic [511:0]                 ram_data0_pins_o,
   input  logic                         ram_data0_pins_ready_i,
-  input  logic [127:0]                 ram_data1_i,
+  input  logic                         ram_data1_i,
   output logic                         ram_data1_pins_valid_o,
-  output logic [127:0]                 ram_data1_pins_o,
+  output logic                         ram_data1_pins_o,
   input  logic                         ram_data1_pins_ready_i,
   output logic                         quiet_o,
   output logic                         busy_o
@@ -73,19 +71,19 @@ module uetnic_dma_port (
   logic                         ram_write1_valid_q;
   logic                         ram_read0_pins_ready;
   logic                         ram_read0_spare_valid_q;
-  logic [9:0]                   ram_read0_spare_q;
+  logic [10:0]                  ram_read0_spare_q;
   logic                         ram_read0_oldest_ready;
   logic                         ram_read0_valid_q;
-  logic [9:0]                   ram_read0_q;
+  logic [10:0]                  ram_read0_q;
   logic                         ram_read0_ready;
   logic                         ram_read0_shown_valid_q;
   logic                         ram_read0_shown_ready;
   logic                         ram_read1_pins_ready;
   logic                         ram_read1_spare_valid_q;
-  logic [9:0]                   ram_read1_spare_q;
+  logic [10:0]                  ram_read1_spare_q;
   logic                         ram_read1_oldest_ready;
   logic                         ram_read1_valid_q;
-  logic [9:0]                   ram_read1_q;
+  logic [10:0]                  ram_read1_q;
   logic                         ram_read1_ready;
   logic                         ram_read1_shown_valid_q;
   logic                         ram_read1_shown_ready;
@@ -106,11 +104,11 @@ module uetnic_dma_port (
   // Descriptors that lack their status.
   logic [13:0]                  writes_open_q;
   logic                         ram_data0_valid_q;
-  logic [127:0]                 ram_data0_q;
+  logic [511:0]                 ram_data0_q;
   logic                         ram_data0_ready;
   logic                         ram_data0_pins_waited_q;
   logic                         ram_data1_valid_q;
-  logic [127:0]                 ram_data1_q;
+  logic                         ram_data1_q;
   logic                         ram_data1_ready;
   logic                         ram_data1_pins_waited_q;
   logic                         quiet_q;
@@ -142,10 +140,9 @@ module uetnic_dma_port (
 
   always_ff @(posedge clk_i) begin
     if (ram_write0_valid_i) begin
-      ram_write0_q.select <= ram_write0_select_i;
-      ram_write0_q.row    <= ram_write0_row_i;
-      ram_write0_q.lanes  <= ram_write0_lanes_i;
-      ram_write0_q.data   <= ram_write0_data_i;
+      ram_write0_q.row   <= ram_write0_row_i;
+      ram_write0_q.lanes <= ram_write0_lanes_i;
+      ram_write0_q.data  <= ram_write0_data_i;
     end
   end
 
@@ -159,10 +156,9 @@ module uetnic_dma_port (
 
   always_ff @(posedge clk_i) begin
     if (ram_write1_valid_i) begin
-      ram_write1_q.select <= ram_write1_select_i;
-      ram_write1_q.row    <= ram_write1_row_i;
-      ram_write1_q.lanes  <= ram_write1_lanes_i;
-      ram_write1_q.data   <= ram_write1_data_i;
+      ram_write1_q.row   <= ram_write1_row_i;
+      ram_write1_q.lanes <= ram_write1_lanes_i;
+      ram_write1_q.data  <= ram_write1_data_i;
     end
   end
 

@@ -16,7 +16,7 @@ module uetnic_dma_reader_fresh_payload (
   input  logic                        dma_ram_write1_valid_i,
   input  uetnic_pkg::ram_write_t      dma_ram_write1_i,
   input  logic                        fetch_valid_i,
-  input  uetnic_pkg::fetch_packet_t   fetch_i,
+  input  uetnic_pkg::load_packet_t    fetch_i,
   output logic                        fetch_ready_o,
   output logic                        done_valid_o,
   output uetnic_pkg::fetched_packet_t done_o,
@@ -35,7 +35,7 @@ module uetnic_dma_reader_fresh_payload (
   logic                                 dma_desc_waited_q;
   logic                                 fetch_ready;
   logic                                 held_valid_q;
-  uetnic_pkg::sized_fetch_packet_w196_t held_q;
+  uetnic_pkg::sized_fetch_packet_w214_t held_q;
   logic                                 held_ready;
   logic                                 issued_q;
   logic                                 ledger_room;
@@ -123,9 +123,9 @@ module uetnic_dma_reader_fresh_payload (
 
   (* ram_style = "block" *) logic [63:0] segment1_bank7 [256];
 
-  assign dma_desc.tag          = {4'd0, ledger_tag};
+  assign dma_desc.tag          = {3'd0, ledger_tag};
   assign dma_desc.length       = {2'd0, held_q.transfer.length};
-  assign dma_desc.ram_address  = {2'd0, first_beat_q, 6'd0} + 17'd56;
+  assign dma_desc.ram_address  = {2'd0, first_beat_q, held_q.headroom};
   assign dma_desc.host_address = held_q.transfer.host_address;
   assign dma_desc_valid        = held_valid_q && may_issue && !held_q.transfer.empty;
   assign dma_desc_ready        = dma_desc_ready_i;
@@ -151,7 +151,10 @@ module uetnic_dma_reader_fresh_payload (
       held_q.transfer.empty        <= !(|fetch_i.length);
       held_q.transfer.length       <= fetch_i.length;
       held_q.transfer.host_address <= fetch_i.address;
-      held_q.further               <= 10'(({2'd0, fetch_i.length} + 16'd55) >> 6);
+      held_q.headroom              <= fetch_i.headroom;
+      held_q.further               <= ((|fetch_i.length) || (|fetch_i.headroom)) ?
+          uetnic_pkg::bits_15_6_of_16({2'd0, fetch_i.length} + {{9{uetnic_pkg::bit_6_of_7({1'b0,
+          fetch_i.headroom} - 7'd1)}}, {1'b0, fetch_i.headroom} - 7'd1}) : 10'd0;
     end
   end
 
@@ -662,7 +665,7 @@ module uetnic_dma_reader_fresh_payload (
     end
   end
 
-  uetnic_dma_ledger_ledger_5 u_ledger (
+  uetnic_dma_ledger_ledger_6 u_ledger (
     .clk_i          (clk_i),
     .rst_i          (rst_i),
     .opened_valid_i (issued_q),

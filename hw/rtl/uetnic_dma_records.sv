@@ -56,7 +56,7 @@ module uetnic_dma_records (
 
   (* ram_style = "distributed" *) logic [63:0] segment0_bank1 [32];
 
-  assign dma_desc.tag          = {6'd0, ledger_tag};
+  assign dma_desc.tag          = {5'd0, ledger_tag};
   assign dma_desc.length       = {11'd0, held_q.length};
   assign dma_desc.ram_address  = {5'd0, ledger_tag[4:0], 7'd0};
   assign dma_desc.host_address = held_q.host_address;
@@ -181,7 +181,7 @@ module uetnic_dma_records (
     end
   end
 
-  uetnic_dma_ledger_ledger u_ledger (
+  uetnic_dma_ledger u_ledger (
     .clk_i          (clk_i),
     .rst_i          (rst_i),
     .opened_valid_i (issued_q),

@@ -46,6 +46,8 @@ module uetnic_dma_records_slot_reader (
   logic [63:0]                 word0_bank1_q;
   logic [63:0]                 word0_bank2_q;
   logic [63:0]                 word0_bank3_q;
+  logic [63:0]                 word0_bank4_q;
+  logic [63:0]                 word0_bank5_q;
   logic                        shown_valid_q;
   uetnic_pkg::outcome_claim_t  shown_q;
   logic                        shown_ready;
@@ -62,7 +64,11 @@ module uetnic_dma_records_slot_reader (
 
   (* ram_style = "block" *) logic [63:0] segment0_bank3 [128];
 
-  assign dma_desc.tag          = {4'd0, ledger_tag};
+  (* ram_style = "block" *) logic [63:0] segment0_bank4 [128];
+
+  (* ram_style = "block" *) logic [63:0] segment0_bank5 [128];
+
+  assign dma_desc.tag          = {3'd0, ledger_tag};
   assign dma_desc.length       = {9'd0, held_q.length};
   assign dma_desc.ram_address  = {3'd0, ledger_tag[6:0], 7'd0};
   assign dma_desc.host_address = held_q.host_address;
@@ -126,6 +132,14 @@ module uetnic_dma_records_slot_reader (
   end
 
   always_ff @(posedge clk_i) begin
+    if (ledger_done_valid && ledger_done_ready) word0_bank4_q <= segment0_bank4[oldest_row_q];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (ledger_done_valid && ledger_done_ready) word0_bank5_q <= segment0_bank5[oldest_row_q];
+  end
+
+  always_ff @(posedge clk_i) begin
     if (rst_i) shown_valid_q <= 1'b0;
     else if (ledger_done_ready) shown_valid_q <= ledger_done_valid;
   end
@@ -138,7 +152,8 @@ module uetnic_dma_records_slot_reader (
   assign record_valid_o  = shown_valid_q;
   assign record_o.meta   = shown_q.meta;
   assign record_o.failed = shown_q.failed;
-  assign record_o.bytes  = {word0_bank3_q, word0_bank2_q, word0_bank1_q, word0_bank0_q};
+  assign record_o.bytes  = {word0_bank5_q[31:0], word0_bank4_q, word0_bank3_q, word0_bank2_q, word0_bank1_q,
+      word0_bank0_q};
 
   always_ff @(posedge clk_i) begin
     if (rst_i) record_waited_q <= 1'b0;
@@ -237,7 +252,49 @@ module uetnic_dma_records_slot_reader (
     end
   end
 
-  uetnic_dma_ledger_ledger_2 u_ledger (
+  always_ff @(posedge clk_i) begin
+    if (dma_ram_write0_valid_i) begin
+      if (dma_ram_write0_i.lanes[32]) segment0_bank4[dma_ram_write0_i.row[6:0]][7:0]   <=
+          dma_ram_write0_i.data[263:256];
+      if (dma_ram_write0_i.lanes[33]) segment0_bank4[dma_ram_write0_i.row[6:0]][15:8]  <=
+          dma_ram_write0_i.data[271:264];
+      if (dma_ram_write0_i.lanes[34]) segment0_bank4[dma_ram_write0_i.row[6:0]][23:16] <=
+          dma_ram_write0_i.data[279:272];
+      if (dma_ram_write0_i.lanes[35]) segment0_bank4[dma_ram_write0_i.row[6:0]][31:24] <=
+          dma_ram_write0_i.data[287:280];
+      if (dma_ram_write0_i.lanes[36]) segment0_bank4[dma_ram_write0_i.row[6:0]][39:32] <=
+          dma_ram_write0_i.data[295:288];
+      if (dma_ram_write0_i.lanes[37]) segment0_bank4[dma_ram_write0_i.row[6:0]][47:40] <=
+          dma_ram_write0_i.data[303:296];
+      if (dma_ram_write0_i.lanes[38]) segment0_bank4[dma_ram_write0_i.row[6:0]][55:48] <=
+          dma_ram_write0_i.data[311:304];
+      if (dma_ram_write0_i.lanes[39]) segment0_bank4[dma_ram_write0_i.row[6:0]][63:56] <=
+          dma_ram_write0_i.data[319:312];
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (dma_ram_write0_valid_i) begin
+      if (dma_ram_write0_i.lanes[40]) segment0_bank5[dma_ram_write0_i.row[6:0]][7:0]   <=
+          dma_ram_write0_i.data[327:320];
+      if (dma_ram_write0_i.lanes[41]) segment0_bank5[dma_ram_write0_i.row[6:0]][15:8]  <=
+          dma_ram_write0_i.data[335:328];
+      if (dma_ram_write0_i.lanes[42]) segment0_bank5[dma_ram_write0_i.row[6:0]][23:16] <=
+          dma_ram_write0_i.data[343:336];
+      if (dma_ram_write0_i.lanes[43]) segment0_bank5[dma_ram_write0_i.row[6:0]][31:24] <=
+          dma_ram_write0_i.data[351:344];
+      if (dma_ram_write0_i.lanes[44]) segment0_bank5[dma_ram_write0_i.row[6:0]][39:32] <=
+          dma_ram_write0_i.data[359:352];
+      if (dma_ram_write0_i.lanes[45]) segment0_bank5[dma_ram_write0_i.row[6:0]][47:40] <=
+          dma_ram_write0_i.data[367:360];
+      if (dma_ram_write0_i.lanes[46]) segment0_bank5[dma_ram_write0_i.row[6:0]][55:48] <=
+          dma_ram_write0_i.data[375:368];
+      if (dma_ram_write0_i.lanes[47]) segment0_bank5[dma_ram_write0_i.row[6:0]][63:56] <=
+          dma_ram_write0_i.data[383:376];
+    end
+  end
+
+  uetnic_dma_ledger_ledger u_ledger (
     .clk_i          (clk_i),
     .rst_i          (rst_i),
     .opened_valid_i (issued_q),
@@ -268,6 +325,7 @@ module uetnic_dma_records_slot_reader (
 
   // Read only in part, or not at all.
   logic unused_bits;
-  assign unused_bits = ^{dma_ram_write0_i, dma_ram_write1_valid_i, dma_ram_write1_i, ledger_ended};
+  assign unused_bits = ^{dma_ram_write0_i, dma_ram_write1_valid_i, dma_ram_write1_i, ledger_ended,
+      word0_bank5_q};
 
 endmodule

@@ -38,6 +38,9 @@ module uetnic_emitter (
   logic                   current_ready;
   // Beats sent, until the headers are out.
   logic                   count_q;
+  logic [511:0]           payload;
+  // The words that are headers.
+  logic [14:0]            covered;
   logic                   last;
   logic                   merged_ready;
   logic                   pulls;
@@ -91,6 +94,9 @@ module uetnic_emitter (
         merged_ready && !(count_q == 1'b1)) count_q <= count_q + 1'b1;
   end
 
+  assign payload           = (current_q.blank || !current_q.payload) ? 512'd0 : current_q.resent ?
+      resent_i.data : fresh_i.data;
+  assign covered           = current_q.payload ? ~(15'h7fff << current_q.headroom[5:2]) : 15'h7fff;
   assign last              = current_q.payload ? (current_q.resent ? resent_i.last : fresh_i.last) :
       (current_q.departure.length <= 14'd64);
   assign merged_ready      = !beat_spare_valid_q;
@@ -113,9 +119,17 @@ module uetnic_emitter (
     if (current_valid_q && (!current_q.payload || (current_q.resent ? resent_valid_i : fresh_valid_i)) &&
         merged_ready && !beat_oldest_ready) begin
       beat_spare_q.last <= last;
-      beat_spare_q.data <= count_q ? ((current_q.blank || !current_q.payload) ? 512'd0 : current_q.resent ?
-          resent_i.data : fresh_i.data) : {(current_q.blank || !current_q.payload) ? 64'd0 : current_q.resent
-          ? resent_i.data[511:448] : fresh_i.data[511:448], current_q.bytes};
+      beat_spare_q.data <= count_q ? payload : {payload[511:480], covered[14] ? current_q.bytes[479:448] :
+          payload[479:448], covered[13] ? current_q.bytes[447:416] : payload[447:416], covered[12] ?
+          current_q.bytes[415:384] : payload[415:384], covered[11] ? current_q.bytes[383:352] :
+          payload[383:352], covered[10] ? current_q.bytes[351:320] : payload[351:320], covered[9] ?
+          current_q.bytes[319:288] : payload[319:288], covered[8] ? current_q.bytes[287:256] :
+          payload[287:256], covered[7] ? current_q.bytes[255:224] : payload[255:224], covered[6] ?
+          current_q.bytes[223:192] : payload[223:192], covered[5] ? current_q.bytes[191:160] :
+          payload[191:160], covered[4] ? current_q.bytes[159:128] : payload[159:128], covered[3] ?
+          current_q.bytes[127:96] : payload[127:96], covered[2] ? current_q.bytes[95:64] : payload[95:64],
+          covered[1] ? current_q.bytes[63:32] : payload[63:32], covered[0] ? current_q.bytes[31:0] :
+          payload[31:0]};
     end
   end
 
@@ -131,10 +145,17 @@ module uetnic_emitter (
     if ((beat_spare_valid_q || (current_valid_q && (!current_q.payload || (current_q.resent ? resent_valid_i :
         fresh_valid_i)))) && beat_oldest_ready) begin
       beat_q.last <= beat_spare_valid_q ? beat_spare_q.last : last;
-      beat_q.data <= beat_spare_valid_q ? beat_spare_q.data : count_q ? ((current_q.blank ||
-          !current_q.payload) ? 512'd0 : current_q.resent ? resent_i.data : fresh_i.data) : {(current_q.blank
-          || !current_q.payload) ? 64'd0 : current_q.resent ? resent_i.data[511:448] : fresh_i.data[511:448],
-          current_q.bytes};
+      beat_q.data <= beat_spare_valid_q ? beat_spare_q.data : count_q ? payload : {payload[511:480],
+          covered[14] ? current_q.bytes[479:448] : payload[479:448], covered[13] ? current_q.bytes[447:416] :
+          payload[447:416], covered[12] ? current_q.bytes[415:384] : payload[415:384], covered[11] ?
+          current_q.bytes[383:352] : payload[383:352], covered[10] ? current_q.bytes[351:320] :
+          payload[351:320], covered[9] ? current_q.bytes[319:288] : payload[319:288], covered[8] ?
+          current_q.bytes[287:256] : payload[287:256], covered[7] ? current_q.bytes[255:224] :
+          payload[255:224], covered[6] ? current_q.bytes[223:192] : payload[223:192], covered[5] ?
+          current_q.bytes[191:160] : payload[191:160], covered[4] ? current_q.bytes[159:128] :
+          payload[159:128], covered[3] ? current_q.bytes[127:96] : payload[127:96], covered[2] ?
+          current_q.bytes[95:64] : payload[95:64], covered[1] ? current_q.bytes[63:32] : payload[63:32],
+          covered[0] ? current_q.bytes[31:0] : payload[31:0]};
     end
   end
 

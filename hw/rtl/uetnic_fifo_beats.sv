@@ -84,8 +84,8 @@ module uetnic_fifo_beats (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) room_q <= 1'b1;
-    else if (grows && (level_q == 10'd367)) room_q <= 1'b0;
-    else if (shrinks && (level_q == 10'd368)) room_q <= 1'b1;
+    else if (grows && (level_q == 10'd366)) room_q <= 1'b0;
+    else if (shrinks && (level_q == 10'd367)) room_q <= 1'b1;
   end
 
   assign out_valid_o = out_valid_q;

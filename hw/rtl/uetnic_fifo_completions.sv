@@ -3,33 +3,33 @@
 
 // A first-in, first-out queue. Every output comes from a register.
 module uetnic_fifo_completions (
-  input  logic                    clk_i,
-  input  logic                    rst_i,
-  input  logic                    in_valid_i,
-  input  uetnic_pkg::completion_t in_i,
-  output logic                    out_valid_o,
-  output uetnic_pkg::completion_t out_o,
-  input  logic                    out_ready_i,
-  output logic                    room_o,
-  output logic                    busy_o
+  input  logic                  clk_i,
+  input  logic                  rst_i,
+  input  logic                  in_valid_i,
+  input  uetnic_pkg::finished_t in_i,
+  output logic                  out_valid_o,
+  output uetnic_pkg::finished_t out_o,
+  input  logic                  out_ready_i,
+  output logic                  room_o,
+  output logic                  busy_o
 );
 
-  logic [2:0]              write_q;
-  logic [2:0]              read_q;
+  logic [2:0]            write_q;
+  logic [2:0]            read_q;
   // Items in the RAM.
-  logic [3:0]              level_q;
-  logic                    stored_q;
-  logic                    oldest_ready;
-  logic                    head_valid_q;
-  uetnic_pkg::completion_t head_q;
-  logic                    head_ready;
-  logic                    grows;
-  logic                    shrinks;
-  logic                    room_q;
-  logic                    out_waited_q;
-  logic                    busy_tap_q;
+  logic [3:0]            level_q;
+  logic                  stored_q;
+  logic                  oldest_ready;
+  logic                  head_valid_q;
+  uetnic_pkg::finished_t head_q;
+  logic                  head_ready;
+  logic                  grows;
+  logic                  shrinks;
+  logic                  room_q;
+  logic                  out_waited_q;
+  logic                  busy_tap_q;
 
-  (* ram_style = "distributed" *) logic [27:0] items [8];
+  (* ram_style = "distributed" *) logic [92:0] items [8];
 
   always_ff @(posedge clk_i) begin
     if (rst_i) write_q <= 3'd0;

@@ -6,9 +6,9 @@ module uetnic_fifo_ended (
   input  logic                    clk_i,
   input  logic                    rst_i,
   input  logic                    in_valid_i,
-  input  uetnic_pkg::ending_w52_t in_i,
+  input  uetnic_pkg::ending_w64_t in_i,
   output logic                    out_valid_o,
-  output uetnic_pkg::ending_w52_t out_o,
+  output uetnic_pkg::ending_w64_t out_o,
   input  logic                    out_ready_i,
   output logic                    room_o,
   output logic                    busy_o
@@ -21,7 +21,7 @@ module uetnic_fifo_ended (
   logic                    stored_q;
   logic                    oldest_ready;
   logic                    head_valid_q;
-  uetnic_pkg::ending_w52_t head_q;
+  uetnic_pkg::ending_w64_t head_q;
   logic                    head_ready;
   logic                    grows;
   logic                    shrinks;
@@ -29,7 +29,7 @@ module uetnic_fifo_ended (
   logic                    out_waited_q;
   logic                    busy_tap_q;
 
-  (* ram_style = "distributed" *) logic [51:0] items [32];
+  (* ram_style = "distributed" *) logic [63:0] items [32];
 
   always_ff @(posedge clk_i) begin
     if (rst_i) write_q <= 5'd0;

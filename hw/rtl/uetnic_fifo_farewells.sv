@@ -29,7 +29,7 @@ module uetnic_fifo_farewells (
   logic                  out_waited_q;
   logic                  busy_tap_q;
 
-  (* ram_style = "distributed" *) logic [11:0] items [16];
+  (* ram_style = "distributed" *) logic [12:0] items [16];
 
   always_ff @(posedge clk_i) begin
     if (rst_i) write_q <= 4'd0;

@@ -29,7 +29,7 @@ module uetnic_fifo_heads (
   logic              out_waited_q;
   logic              busy_tap_q;
 
-  (* ram_style = "distributed" *) logic [684:0] items [32];
+  (* ram_style = "distributed" *) logic [685:0] items [32];
 
   always_ff @(posedge clk_i) begin
     if (rst_i) write_q <= 5'd0;

@@ -3,54 +3,54 @@
 
 // A first-in, first-out queue. Every output comes from a register.
 module uetnic_fifo_queue (
-  input  logic                clk_i,
-  input  logic                rst_i,
-  input  logic                in_valid_i,
-  input  uetnic_pkg::answer_t in_i,
-  output logic                out_valid_o,
-  output uetnic_pkg::answer_t out_o,
-  input  logic                out_ready_i,
-  output logic                room_o,
-  output logic                busy_o
+  input  logic              clk_i,
+  input  logic              rst_i,
+  input  logic              in_valid_i,
+  input  uetnic_pkg::duty_t in_i,
+  output logic              out_valid_o,
+  output uetnic_pkg::duty_t out_o,
+  input  logic              out_ready_i,
+  output logic              room_o,
+  output logic              busy_o
 );
 
-  logic [5:0]          write_q;
-  logic [5:0]          read_q;
+  logic [3:0]        write_q;
+  logic [3:0]        read_q;
   // Items in the RAM.
-  logic [6:0]          level_q;
-  logic                stored_q;
-  logic                oldest_ready;
-  logic                head_valid_q;
-  uetnic_pkg::answer_t head_q;
-  logic                head_ready;
-  logic                grows;
-  logic                shrinks;
-  logic                room_q;
-  logic                out_waited_q;
-  logic                busy_tap_q;
+  logic [4:0]        level_q;
+  logic              stored_q;
+  logic              oldest_ready;
+  logic              head_valid_q;
+  uetnic_pkg::duty_t head_q;
+  logic              head_ready;
+  logic              grows;
+  logic              shrinks;
+  logic              room_q;
+  logic              out_waited_q;
+  logic              busy_tap_q;
 
-  (* ram_style = "distributed" *) logic [490:0] items [64];
+  (* ram_style = "distributed" *) logic [480:0] items [16];
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) write_q <= 6'd0;
-    else if (in_valid_i) write_q <= write_q + 6'd1;
+    if (rst_i) write_q <= 4'd0;
+    else if (in_valid_i) write_q <= write_q + 4'd1;
   end
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) read_q <= 6'd0;
-    else if (stored_q && oldest_ready) read_q <= read_q + 6'd1;
+    if (rst_i) read_q <= 4'd0;
+    else if (stored_q && oldest_ready) read_q <= read_q + 4'd1;
   end
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) level_q <= 7'd0;
-    else if (grows) level_q <= level_q + 7'd1;
-    else if (shrinks) level_q <= level_q - 7'd1;
+    if (rst_i) level_q <= 5'd0;
+    else if (grows) level_q <= level_q + 5'd1;
+    else if (shrinks) level_q <= level_q - 5'd1;
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) stored_q <= 1'b0;
     else if (grows) stored_q <= 1'b1;
-    else if (shrinks) stored_q <= !(level_q == 7'd1);
+    else if (shrinks) stored_q <= !(level_q == 5'd1);
   end
 
   assign oldest_ready = !head_valid_q || head_ready;
@@ -70,8 +70,8 @@ module uetnic_fifo_queue (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) room_q <= 1'b1;
-    else if (grows && (level_q == 7'd63)) room_q <= 1'b0;
-    else if (shrinks && (level_q == 7'd64)) room_q <= 1'b1;
+    else if (grows && (level_q == 5'd14)) room_q <= 1'b0;
+    else if (shrinks && (level_q == 5'd15)) room_q <= 1'b1;
   end
 
   assign out_valid_o = head_valid_q;
@@ -98,7 +98,7 @@ module uetnic_fifo_queue (
 `ifndef SYNTHESIS
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
-      assert (!(in_valid_i && level_q[6]))
+      assert (!(in_valid_i && level_q[4]))
         else $error("%m: the queue overflowed");
       assert (!out_waited_q || head_valid_q)
         else $error("%m: out was withdrawn before it was taken");

@@ -3,36 +3,36 @@
 
 // A first-in, first-out queue. Every output comes from a register.
 module uetnic_fifo_runs (
-  input  logic                  clk_i,
-  input  logic                  rst_i,
-  input  logic                  in_valid_i,
-  input  uetnic_pkg::run_w589_t in_i,
-  output logic                  out_valid_o,
-  output uetnic_pkg::run_w589_t out_o,
-  input  logic                  out_ready_i,
-  output logic                  room_o,
-  output logic                  busy_o
+  input  logic                   clk_i,
+  input  logic                   rst_i,
+  input  logic                   in_valid_i,
+  input  uetnic_pkg::run_w1050_t in_i,
+  output logic                   out_valid_o,
+  output uetnic_pkg::run_w1050_t out_o,
+  input  logic                   out_ready_i,
+  output logic                   room_o,
+  output logic                   busy_o
 );
 
-  logic [7:0]            write_q;
-  logic [7:0]            read_q;
+  logic [7:0]             write_q;
+  logic [7:0]             read_q;
   // Items in the RAM.
-  logic [8:0]            level_q;
-  logic                  stored_q;
-  logic                  oldest_ready;
-  logic                  head_valid_q;
-  uetnic_pkg::run_w589_t head_q;
-  logic                  head_ready;
-  logic                  out_valid_q;
-  uetnic_pkg::run_w589_t out_q;
-  logic                  out_ready;
-  logic                  grows;
-  logic                  shrinks;
-  logic                  room_q;
-  logic                  out_waited_q;
-  logic                  busy_tap_q;
+  logic [8:0]             level_q;
+  logic                   stored_q;
+  logic                   oldest_ready;
+  logic                   head_valid_q;
+  uetnic_pkg::run_w1050_t head_q;
+  logic                   head_ready;
+  logic                   out_valid_q;
+  uetnic_pkg::run_w1050_t out_q;
+  logic                   out_ready;
+  logic                   grows;
+  logic                   shrinks;
+  logic                   room_q;
+  logic                   out_waited_q;
+  logic                   busy_tap_q;
 
-  (* ram_style = "block" *) logic [588:0] items [256];
+  (* ram_style = "block" *) logic [1049:0] items [256];
 
   always_ff @(posedge clk_i) begin
     if (rst_i) write_q <= 8'd0;

@@ -6,25 +6,25 @@ module uetnic_fifo_tokens (
   input  logic                       clk_i,
   input  logic                       rst_i,
   input  logic                       in_valid_i,
-  input  uetnic_pkg::candidate_w20_t in_i,
+  input  uetnic_pkg::candidate_w21_t in_i,
   output logic                       out_valid_o,
-  output uetnic_pkg::candidate_w20_t out_o,
+  output uetnic_pkg::candidate_w21_t out_o,
   input  logic                       out_ready_i,
   output logic                       room_o,
   output logic                       busy_o
 );
 
-  logic [9:0]                 write_q;
-  logic [9:0]                 read_q;
+  logic [10:0]                write_q;
+  logic [10:0]                read_q;
   // Items in the RAM.
-  logic [10:0]                level_q;
+  logic [11:0]                level_q;
   logic                       stored_q;
   logic                       oldest_ready;
   logic                       head_valid_q;
-  uetnic_pkg::candidate_w20_t head_q;
+  uetnic_pkg::candidate_w21_t head_q;
   logic                       head_ready;
   logic                       out_valid_q;
-  uetnic_pkg::candidate_w20_t out_q;
+  uetnic_pkg::candidate_w21_t out_q;
   logic                       out_ready;
   logic                       grows;
   logic                       shrinks;
@@ -32,28 +32,28 @@ module uetnic_fifo_tokens (
   logic                       out_waited_q;
   logic                       busy_tap_q;
 
-  (* ram_style = "block" *) logic [19:0] items [1024];
+  (* ram_style = "block" *) logic [20:0] items [2048];
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) write_q <= 10'd0;
-    else if (in_valid_i) write_q <= write_q + 10'd1;
+    if (rst_i) write_q <= 11'd0;
+    else if (in_valid_i) write_q <= write_q + 11'd1;
   end
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) read_q <= 10'd0;
-    else if (stored_q && oldest_ready) read_q <= read_q + 10'd1;
+    if (rst_i) read_q <= 11'd0;
+    else if (stored_q && oldest_ready) read_q <= read_q + 11'd1;
   end
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) level_q <= 11'd0;
-    else if (grows) level_q <= level_q + 11'd1;
-    else if (shrinks) level_q <= level_q - 11'd1;
+    if (rst_i) level_q <= 12'd0;
+    else if (grows) level_q <= level_q + 12'd1;
+    else if (shrinks) level_q <= level_q - 12'd1;
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) stored_q <= 1'b0;
     else if (grows) stored_q <= 1'b1;
-    else if (shrinks) stored_q <= !(level_q == 11'd1);
+    else if (shrinks) stored_q <= !(level_q == 12'd1);
   end
 
   assign oldest_ready = !head_valid_q || head_ready;
@@ -84,8 +84,8 @@ module uetnic_fifo_tokens (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) room_q <= 1'b1;
-    else if (grows && (level_q == 11'd1023)) room_q <= 1'b0;
-    else if (shrinks && (level_q == 11'd1024)) room_q <= 1'b1;
+    else if (grows && (level_q == 12'd2047)) room_q <= 1'b0;
+    else if (shrinks && (level_q == 12'd2048)) room_q <= 1'b1;
   end
 
   assign out_valid_o = out_valid_q;
@@ -112,7 +112,7 @@ module uetnic_fifo_tokens (
 `ifndef SYNTHESIS
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
-      assert (!(in_valid_i && level_q[10]))
+      assert (!(in_valid_i && level_q[11]))
         else $error("%m: the queue overflowed");
       assert (!out_waited_q || out_valid_q)
         else $error("%m: out was withdrawn before it was taken");

@@ -10,7 +10,7 @@ module uetnic_keeper (
   input  logic [55:0]             now_i,
   input  uetnic_pkg::settings_t   settings_i,
   input  logic                    waiting_i,
-  input  logic                    peer_waits_i,
+  input  logic                    lacked_i,
   input  logic                    reply_valid_i,
   input  uetnic_pkg::notice_w14_t reply_i,
   input  logic                    lease_valid_i,
@@ -18,7 +18,11 @@ module uetnic_keeper (
   input  logic                    ended_valid_i,
   input  uetnic_pkg::notice_w14_t ended_i,
   output logic                    ended_ready_o,
-  output logic                    granted_o,
+  output uetnic_pkg::permission_t answer_o,
+  output logic                    emptied_o,
+  output logic                    cancel_valid_o,
+  output logic [9:0]              cancel_o,
+  input  logic                    cancel_ready_i,
   output logic                    patrols_o,
   output logic                    close_valid_o,
   output uetnic_pkg::farewell_t   close_o,
@@ -40,7 +44,7 @@ module uetnic_keeper (
   logic                       patrol_started;
   logic                       patrol_alarm_valid;
   logic [55:0]                patrol_alarm;
-  // A peer was refused a PDC since the last round began.
+  // Someone was refused a PDC since the last round began.
   logic                       refused_q;
   logic                       scarce_q;
   logic                       room;
@@ -69,8 +73,15 @@ module uetnic_keeper (
   uetnic_pkg::life_event_t    event_early_q;
   logic                       event_early_valid_q;
   uetnic_pkg::life_event_t    event_q;
-  logic                       grant_granted;
+  uetnic_pkg::permission_t    grant_answer;
   uetnic_pkg::life_decision_t decision_decision;
+  logic [9:0]                 cancelled_q;
+  logic                       cancelled_valid_q;
+  logic                       cancels_out_valid;
+  logic [9:0]                 cancels_out;
+  logic                       cancels_out_ready;
+  logic                       cancels_room;
+  logic                       emptied_q;
   logic                       watched;
   logic                       was_waiting_q;
   logic                       reminds;
@@ -85,6 +96,7 @@ module uetnic_keeper (
   logic                       close_valid_q;
   uetnic_pkg::farewell_t      close_q;
   logic                       close_ready;
+  logic                       cancel_waited_q;
   logic                       close_waited_q;
   logic                       releasable_ready;
   logic                       freeing_valid_q;
@@ -95,6 +107,7 @@ module uetnic_keeper (
   logic                       replies_busy;
   logic                       lives_clearing;
   logic                       lives_busy;
+  logic                       cancels_busy;
   logic                       farewells_busy;
   logic                       busy_tap_q;
 
@@ -104,13 +117,13 @@ module uetnic_keeper (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) refused_q <= 1'b0;
-    else if (peer_waits_i) refused_q <= 1'b1;
+    else if (lacked_i) refused_q <= 1'b1;
     else if (patrol_started) refused_q <= 1'b0;
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) scarce_q <= 1'b0;
-    else if (patrol_started) scarce_q <= waiting_i || refused_q;
+    else if (patrol_started) scarce_q <= refused_q;
   end
 
   assign room              = farewells_room;
@@ -166,6 +179,23 @@ module uetnic_keeper (
     if (event_early_valid_q) event_q <= event_early_q;
   end
 
+  always_ff @(posedge clk_i) begin
+    if (lives_index_valid && decision_decision.cancels) cancelled_q <= lives_index;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) cancelled_valid_q <= 1'b0;
+    else cancelled_valid_q <= lives_index_valid && decision_decision.cancels;
+  end
+
+  assign cancels_out_ready = cancel_ready_i;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) emptied_q <= 1'b0;
+    else emptied_q <= lives_index_valid && event_q.notice.ended && (lives_state.messages == 13'd1) &&
+        !lives_state.lent && (!lives_state.open || lives_state.spent[30]);
+  end
+
   assign watched = lives_index_valid && (lives_state.used || event_q.leases);
 
   always_ff @(posedge clk_i) begin
@@ -180,6 +210,7 @@ module uetnic_keeper (
       parting_q.pdc   <= lives_index;
       parting_q.frees <= decision_decision.releases;
       parting_q.again <= |lives_state.closes;
+      parting_q.lent  <= decision_decision.next.lent;
     end
   end
 
@@ -201,8 +232,17 @@ module uetnic_keeper (
     if (farewells_out_valid && !farewells_out.frees && farewell_no_ready) close_q <= farewells_out;
   end
 
-  assign close_ready   = close_ready_i;
-  assign granted_o     = grant_granted;
+  assign close_ready    = close_ready_i;
+  assign answer_o       = grant_answer;
+  assign emptied_o      = emptied_q;
+  assign cancel_valid_o = cancels_out_valid;
+  assign cancel_o       = cancels_out;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) cancel_waited_q <= 1'b0;
+    else cancel_waited_q <= cancels_out_valid && !cancels_out_ready;
+  end
+
   assign patrols_o     = patrol_started;
   assign close_valid_o = close_valid_q;
   assign close_o       = close_q;
@@ -240,7 +280,7 @@ module uetnic_keeper (
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
     else busy_tap_q <= close_valid_q || freeing_valid_q || patrol_busy || replies_busy || lives_busy ||
-        farewells_busy;
+        cancels_busy || farewells_busy;
   end
 
   assign busy_o     = busy_tap_q;
@@ -262,7 +302,7 @@ module uetnic_keeper (
     .busy_o        (patrol_busy)
   );
 
-  uetnic_fifo_ends_2 u_replies (
+  uetnic_fifo_replies u_replies (
     .clk_i       (clk_i),
     .rst_i       (rst_i),
     .in_valid_i  (reply_valid_i && replies_fits),
@@ -290,24 +330,36 @@ module uetnic_keeper (
   );
 
   uetnic_keeper_grant u_grant (
-    .clk_i     (clk_i),
-    .rst_i     (rst_i),
-    .life_i    (lives_state),
-    .leases_i  (event_q.leases),
-    .route_i   (event_q.lease.route),
-    .granted_o (grant_granted)
+    .clk_i    (clk_i),
+    .rst_i    (rst_i),
+    .leases_i (event_q.leases),
+    .lease_i  (event_q.lease),
+    .life_i   (lives_state),
+    .answer_o (grant_answer)
   );
 
   uetnic_keeper_decision u_decision (
     .clk_i          (clk_i),
     .rst_i          (rst_i),
+    .answer_i       (grant_answer),
     .event_i        (event_q),
     .life_i         (lives_state),
     .idle_patrols_i (settings_i.idle_patrols),
     .scarce_i       (scarce_q),
     .room_i         (room),
-    .granted_i      (grant_granted),
     .decision_o     (decision_decision)
+  );
+
+  uetnic_fifo_cancels u_cancels (
+    .clk_i       (clk_i),
+    .rst_i       (rst_i),
+    .in_valid_i  (cancelled_valid_q),
+    .in_i        (cancelled_q),
+    .out_valid_o (cancels_out_valid),
+    .out_o       (cancels_out),
+    .out_ready_i (cancels_out_ready),
+    .room_o      (cancels_room),
+    .busy_o      (cancels_busy)
   );
 
   uetnic_fifo_farewells u_farewells (
@@ -325,6 +377,8 @@ module uetnic_keeper (
 `ifndef SYNTHESIS
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
+      assert (!cancel_waited_q || cancels_out_valid)
+        else $error("%m: cancel was withdrawn before it was taken");
       assert (!close_waited_q || close_valid_q)
         else $error("%m: close was withdrawn before it was taken");
       assert (!freeing_waited_q || freeing_valid_q)
@@ -335,6 +389,6 @@ module uetnic_keeper (
 
   // Read only in part, or not at all.
   logic unused_bits;
-  assign unused_bits = ^{settings_i};
+  assign unused_bits = ^{settings_i, cancels_room};
 
 endmodule

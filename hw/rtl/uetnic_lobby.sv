@@ -1,23 +1,23 @@
 // Code generated from sender/lobby.go. DO NOT EDIT.
 // SPDX-License-Identifier: Apache-2.0
 
-// Holds work that found no PDC. It has a place for every work slot, so it never holds up a ring. When a PDC
-// comes free, and on each patrol, all of it tries again, oldest first.
+// Holds work that found no PDC, and its route's later work. It has a place for every work slot, so it never
+// holds up a ring. Whenever some of it may be able to go, and on each patrol, all of it tries again.
 module uetnic_lobby (
-  input  logic              clk_i,
-  input  logic              rst_i,
-  input  logic              parked_valid_i,
-  input  uetnic_pkg::task_t parked_i,
-  input  logic              settled_i,
-  input  logic              pdc_free_i,
-  input  logic              patrols_i,
-  output logic              retry_valid_o,
-  output uetnic_pkg::task_t retry_o,
-  input  logic              retry_ready_i,
-  output logic              occupied_o,
-  output logic [23:0]       clock_o,
-  output logic              busy_o,
-  output logic              work_waited_o
+  input  logic                     clk_i,
+  input  logic                     rst_i,
+  input  logic                     parked_valid_i,
+  input  uetnic_pkg::task_t        parked_i,
+  input  uetnic_pkg::lobby_signs_t signs_i,
+  input  logic                     pdc_free_i,
+  input  logic                     patrols_i,
+  output logic                     retry_valid_o,
+  output uetnic_pkg::task_t        retry_o,
+  input  logic                     retry_ready_i,
+  output logic                     occupied_o,
+  output logic [23:0]              clock_o,
+  output logic                     busy_o,
+  output logic                     work_waited_o
 );
 
   logic [23:0]       clock_q;
@@ -34,7 +34,9 @@ module uetnic_lobby (
   logic [12:0]       count_q;
   logic              occupied_q;
   logic              due_q;
+  logic              wanting_q;
   logic              starts;
+  logic [7:0]        changed_q;
   logic              retry_valid_q;
   uetnic_pkg::task_t retry_q;
   logic              retry_ready;
@@ -42,7 +44,7 @@ module uetnic_lobby (
   logic              busy_tap_q;
   logic              work_waited_tap_q;
 
-  (* ram_style = "block" *) logic [206:0] tasks [4096];
+  (* ram_style = "block" *) logic [233:0] tasks [4096];
 
   always_ff @(posedge clk_i) begin
     if (rst_i) clock_q <= 24'd0;
@@ -82,8 +84,8 @@ module uetnic_lobby (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) count_q <= 13'd0;
-    else if (arrives || settled_i) count_q <= (arrives ^ settled_i) ? (arrives ? (count_q + 13'd1) : (count_q
-        - 13'd1)) : count_q;
+    else if (arrives || signs_i.settled) count_q <= (arrives ^ signs_i.settled) ? (arrives ? (count_q + 13'd1)
+        : (count_q - 13'd1)) : count_q;
   end
 
   always_ff @(posedge clk_i) begin
@@ -93,11 +95,22 @@ module uetnic_lobby (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) due_q <= 1'b0;
-    else if (patrols_i) due_q <= 1'b1;
+    else if (patrols_i || changed_q[7]) due_q <= 1'b1;
     else if (starts) due_q <= 1'b0;
   end
 
-  assign starts = !lapping && (due_q || (pdc_free_i && occupied_q));
+  always_ff @(posedge clk_i) begin
+    if (rst_i) wanting_q <= 1'b0;
+    else if (signs_i.needy) wanting_q <= 1'b1;
+    else if (starts) wanting_q <= 1'b0;
+  end
+
+  assign starts = !lapping && (due_q || (pdc_free_i && wanting_q));
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) changed_q <= 8'd0;
+    else changed_q <= {changed_q[6:0], signs_i.settled || signs_i.stirred};
+  end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) retry_valid_q <= 1'b0;
@@ -108,7 +121,9 @@ module uetnic_lobby (
     if (reading_valid_q && reading_ready) begin
       retry_q.waited  <= 1'b1;
       retry_q.since   <= oldest_q.since;
+      retry_q.number  <= oldest_q.number;
       retry_q.route   <= oldest_q.route;
+      retry_q.suits   <= oldest_q.suits;
       retry_q.origin  <= oldest_q.origin;
       retry_q.message <= oldest_q.message;
     end
@@ -128,7 +143,7 @@ module uetnic_lobby (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
-    else busy_tap_q <= reading_valid_q || (lapping || starts) || retry_valid_q;
+    else busy_tap_q <= reading_valid_q || (lapping || starts || (|changed_q)) || retry_valid_q;
   end
 
   always_ff @(posedge clk_i) begin

@@ -1,4 +1,4 @@
-// Code generated from hdlgen/core.go. DO NOT EDIT.
+// Code generated from hdlgen/transport.go. DO NOT EDIT.
 // SPDX-License-Identifier: Apache-2.0
 
 // Deals free PDCs to the two halves, each of which keeps one ready. Neither may have them all, or two cards
@@ -6,24 +6,17 @@
 module uetnic_pdc_dealer (
   input  logic       clk_i,
   input  logic       rst_i,
-  input  logic       sender_freed_valid_i,
-  input  logic [9:0] sender_freed_i,
-  input  logic       receiver_freed_valid_i,
-  input  logic [9:0] receiver_freed_i,
+  input  logic       freed_valid_i,
+  input  logic [9:0] freed_i,
+  input  logic       freed_lent_i,
   output logic       receiver_pdc_valid_o,
   output logic [9:0] receiver_pdc_o,
   input  logic       receiver_pdc_ready_i,
   output logic       sender_pdc_valid_o,
   output logic [9:0] sender_pdc_o,
-  input  logic       sender_pdc_ready_i,
-  output logic       busy_o
+  input  logic       sender_pdc_ready_i
 );
 
-  logic       returning_out_valid;
-  logic [9:0] returning_out;
-  logic       returning_out_ready;
-  logic       returning_room;
-  logic [9:0] returned;
   logic       free_pdcs_free_valid;
   logic [9:0] free_pdcs_free;
   logic       free_pdcs_free_ready;
@@ -38,10 +31,7 @@ module uetnic_pdc_dealer (
   logic [9:0] sender_holds_q;
   logic [9:0] receiver_holds_q;
   logic       sender_pdc_waited_q;
-  logic       returning_busy;
 
-  assign returning_out_ready  = !sender_freed_valid_i;
-  assign returned             = sender_freed_valid_i ? sender_freed_i : returning_out;
   assign free_pdcs_free_ready = sender_wants ? free_pdc_yes_ready : free_pdc_no_ready;
   assign sender_wants         = !stocked_q && !(&sender_holds_q) && !(sender_holds_q[9] &&
       receiver_pdc_ready_i);
@@ -66,18 +56,19 @@ module uetnic_pdc_dealer (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) sender_holds_q <= 10'd0;
-    else if ((free_pdcs_free_valid && sender_wants && free_pdc_yes_ready) || sender_freed_valid_i)
-        sender_holds_q <= ((free_pdcs_free_valid && sender_wants && free_pdc_yes_ready) ^
-        sender_freed_valid_i) ? ((free_pdcs_free_valid && sender_wants && free_pdc_yes_ready) ?
-        (sender_holds_q + 10'd1) : (sender_holds_q - 10'd1)) : sender_holds_q;
+    else if ((free_pdcs_free_valid && sender_wants && free_pdc_yes_ready) || (freed_valid_i && !freed_lent_i))
+        sender_holds_q <= ((free_pdcs_free_valid && sender_wants && free_pdc_yes_ready) ^ (freed_valid_i &&
+        !freed_lent_i)) ? ((free_pdcs_free_valid && sender_wants && free_pdc_yes_ready) ? (sender_holds_q +
+        10'd1) : (sender_holds_q - 10'd1)) : sender_holds_q;
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) receiver_holds_q <= 10'd0;
-    else if ((free_pdcs_free_valid && !sender_wants && receiver_may && allowed_ready) ||
-        receiver_freed_valid_i) receiver_holds_q <= ((free_pdcs_free_valid && !sender_wants && receiver_may &&
-        allowed_ready) ^ receiver_freed_valid_i) ? ((free_pdcs_free_valid && !sender_wants && receiver_may &&
-        allowed_ready) ? (receiver_holds_q + 10'd1) : (receiver_holds_q - 10'd1)) : receiver_holds_q;
+    else if ((free_pdcs_free_valid && !sender_wants && receiver_may && allowed_ready) || (freed_valid_i &&
+        freed_lent_i)) receiver_holds_q <= ((free_pdcs_free_valid && !sender_wants && receiver_may &&
+        allowed_ready) ^ (freed_valid_i && freed_lent_i)) ? ((free_pdcs_free_valid && !sender_wants &&
+        receiver_may && allowed_ready) ? (receiver_holds_q + 10'd1) : (receiver_holds_q - 10'd1)) :
+        receiver_holds_q;
   end
 
   assign sender_pdc_valid_o = stocked_q;
@@ -88,25 +79,11 @@ module uetnic_pdc_dealer (
     else sender_pdc_waited_q <= stocked_q && !spare_pdc_ready;
   end
 
-  assign busy_o = returning_busy;
-
-  uetnic_fifo u_returning (
-    .clk_i       (clk_i),
-    .rst_i       (rst_i),
-    .in_valid_i  (receiver_freed_valid_i),
-    .in_i        (receiver_freed_i),
-    .out_valid_o (returning_out_valid),
-    .out_o       (returning_out),
-    .out_ready_i (returning_out_ready),
-    .room_o      (returning_room),
-    .busy_o      (returning_busy)
-  );
-
   uetnic_pool u_free_pdcs (
     .clk_i            (clk_i),
     .rst_i            (rst_i),
-    .returned_valid_i (sender_freed_valid_i || returning_out_valid),
-    .returned_i       (returned),
+    .returned_valid_i (freed_valid_i),
+    .returned_i       (freed_i),
     .free_valid_o     (free_pdcs_free_valid),
     .free_o           (free_pdcs_free),
     .free_ready_i     (free_pdcs_free_ready)
@@ -120,9 +97,5 @@ module uetnic_pdc_dealer (
     end
   end
 `endif
-
-  // Read only in part, or not at all.
-  logic unused_bits;
-  assign unused_bits = ^{returning_room};
 
 endmodule

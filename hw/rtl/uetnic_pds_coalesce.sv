@@ -1,4 +1,4 @@
-// Code generated from receiver/admit.go. DO NOT EDIT.
+// Code generated from receiver/coalesce.go. DO NOT EDIT.
 // SPDX-License-Identifier: Apache-2.0
 
 // Counts each PDC's bytes, and decides which packets get an ACK. A packet that asked for one may have
@@ -14,7 +14,7 @@ module uetnic_pds_coalesce (
   output logic                 clearing_o
 );
 
-  // Bit i is set i+1 cycles after held_q loads.
+  // Bit i is set i+1 cycles after a packet comes.
   logic [1:0]           held_step_q;
   uetnic_pkg::receipt_t held_q;
   logic [13:0]          credit_q;
@@ -42,7 +42,8 @@ module uetnic_pds_coalesce (
   end
 
   always_ff @(posedge clk_i) begin
-    if (held_step_q[0]) credit_q <= (held_q.bytes > 14'd1024) ? held_q.bytes : 14'd1024;
+    if (held_step_q[0]) credit_q <= held_q.marks ? ((held_q.bytes > 14'd1024) ? held_q.bytes : 14'd1024) :
+        14'd0;
   end
 
   assign tallies_write         = tallies_index_valid;
@@ -51,9 +52,9 @@ module uetnic_pds_coalesce (
   assign tallies_next.unacked  = !due ? unacked[15:0] : 16'd0;
   assign tallies_next.received = old.received + {18'd0, held_q.bytes};
   assign old                   = held_q.opens ? 49'd255 : tallies_state;
-  assign unacked               = {1'b0, tallies_state.unacked} + {3'd0, credit_q};
-  assign due                   = held_q.urgent || (old.asked && !held_q.highest) || (unacked >= {1'b0,
-      ack_bytes_i});
+  assign unacked               = {1'b0, old.unacked} + {3'd0, credit_q};
+  assign due                   = held_q.urgent || (held_q.marks && ((old.asked && !held_q.highest) || (unacked
+      >= {1'b0, ack_bytes_i})));
 
   always_ff @(posedge clk_i) begin
     if (held_step_q[1]) begin
@@ -98,6 +99,6 @@ module uetnic_pds_coalesce (
 
   // Read only in part, or not at all.
   logic unused_bits;
-  assign unused_bits = ^{held_q, old};
+  assign unused_bits = ^{held_q};
 
 endmodule

@@ -22,7 +22,7 @@ module uetnic_pds_directory (
 );
 
   logic                 free_pdc_ready;
-  // Bit i is set i+1 cycles after wanted_q loads.
+  // Bit i is set i+1 cycles after a packet comes.
   logic [1:0]           wanted_step_q;
   uetnic_pkg::search_t  wanted_q;
   logic [9:0]           set;

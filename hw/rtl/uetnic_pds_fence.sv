@@ -1,73 +1,133 @@
-// Code generated from receiver/placements.go. DO NOT EDIT.
+// Code generated from responder/fence.go. DO NOT EDIT.
 // SPDX-License-Identifier: Apache-2.0
 
 // After a store to a region or an endpoint, reports loading until every packet then in the receive buffer has
-// been placed. Later packets are judged by the new entry.
+// had its turn, and then until the event writes and RUDI reads of those turns have ended. Later packets are
+// judged by the new entry, so traffic cannot prolong the wait.
 module uetnic_pds_fence (
-  input  logic       clk_i,
-  input  logic       rst_i,
-  input  logic       store_table_valid_i,
-  input  logic [3:0] store_table_i,
-  input  logic       kept_i,
-  input  logic       placed_i,
-  output logic       loading_o,
-  output logic       busy_o
+  input  logic                 clk_i,
+  input  logic                 rst_i,
+  input  logic                 store_table_valid_i,
+  input  logic [3:0]           store_table_i,
+  input  uetnic_pkg::passage_t packets_i,
+  input  uetnic_pkg::passage_t events_i,
+  input  uetnic_pkg::passage_t reads_i,
+  output logic                 loading_o,
+  output logic                 busy_o
 );
 
-  logic        kept_q;
-  logic        placed_q;
-  logic        store;
-  logic        stored_q;
-  // Packets kept and not yet placed.
-  logic [15:0] backlog_q;
-  logic [15:0] next_backlog;
-  // Those of them that came before the store.
-  logic [15:0] older_q;
-  logic        waiting;
-  logic        loading_tap_q;
-  logic        busy_tap_q;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) kept_q <= 1'b0;
-    else kept_q <= kept_i;
-  end
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) placed_q <= 1'b0;
-    else placed_q <= placed_i;
-  end
+  logic                 store;
+  logic [7:0]           heeding_q;
+  uetnic_pkg::passage_t packets_q;
+  // Those that have entered and not left.
+  logic [15:0]          packets_backlog_q;
+  logic [15:0]          packets_next;
+  // Those of them that the store waits for.
+  logic [15:0]          packets_older_q;
+  logic                 packets_waiting;
+  logic [2:0]           placing_q;
+  uetnic_pkg::passage_t events_q;
+  // Those that have entered and not left.
+  logic [15:0]          events_backlog_q;
+  logic [15:0]          events_next;
+  // Those of them that the store waits for.
+  logic [15:0]          events_older_q;
+  logic                 events_waiting;
+  uetnic_pkg::passage_t reads_q;
+  // Those that have entered and not left.
+  logic [15:0]          reads_backlog_q;
+  logic [15:0]          reads_next;
+  // Those of them that the store waits for.
+  logic [15:0]          reads_older_q;
+  logic                 reads_waiting;
+  logic                 loading_tap_q;
+  logic                 busy_tap_q;
 
   assign store = store_table_valid_i && ((store_table_i == 4'd3) || (store_table_i == 4'd0));
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) stored_q <= 1'b0;
-    else stored_q <= store;
+    if (rst_i) heeding_q <= 8'd0;
+    else if (store) heeding_q <= 8'hff;
+    else heeding_q <= heeding_q >> 1;
   end
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) backlog_q <= 16'd0;
-    else if (kept_q || placed_q) backlog_q <= next_backlog;
+    if (rst_i) packets_q <= 2'd0;
+    else packets_q <= packets_i;
   end
-
-  assign next_backlog = (kept_q ^ placed_q) ? (kept_q ? (backlog_q + 16'd1) : (backlog_q - 16'd1)) :
-      backlog_q;
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) older_q <= 16'd0;
-    else if (stored_q) older_q <= next_backlog;
-    else if (placed_q && waiting) older_q <= older_q - 16'd1;
+    if (rst_i) packets_backlog_q <= 16'd0;
+    else if (packets_q.in || packets_q.out) packets_backlog_q <= packets_next;
   end
 
-  assign waiting = |older_q;
+  assign packets_next = (packets_q.in ^ packets_q.out) ? (packets_q.in ? (packets_backlog_q + 16'd1) :
+      (packets_backlog_q - 16'd1)) : packets_backlog_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) packets_older_q <= 16'd0;
+    else if (heeding_q[0]) packets_older_q <= packets_next;
+    else if (packets_q.out && packets_waiting) packets_older_q <= packets_older_q - 16'd1;
+  end
+
+  assign packets_waiting = |packets_older_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) placing_q <= 3'd0;
+    else if (heeding_q[0] || packets_waiting) placing_q <= 3'd7;
+    else placing_q <= placing_q >> 1;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) events_q <= 2'd0;
+    else events_q <= events_i;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) events_backlog_q <= 16'd0;
+    else if (events_q.in || events_q.out) events_backlog_q <= events_next;
+  end
+
+  assign events_next = (events_q.in ^ events_q.out) ? (events_q.in ? (events_backlog_q + 16'd1) :
+      (events_backlog_q - 16'd1)) : events_backlog_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) events_older_q <= 16'd0;
+    else if (placing_q[0]) events_older_q <= events_next;
+    else if (events_q.out && events_waiting) events_older_q <= events_older_q - 16'd1;
+  end
+
+  assign events_waiting = |events_older_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) reads_q <= 2'd0;
+    else reads_q <= reads_i;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) reads_backlog_q <= 16'd0;
+    else if (reads_q.in || reads_q.out) reads_backlog_q <= reads_next;
+  end
+
+  assign reads_next = (reads_q.in ^ reads_q.out) ? (reads_q.in ? (reads_backlog_q + 16'd1) : (reads_backlog_q
+      - 16'd1)) : reads_backlog_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) reads_older_q <= 16'd0;
+    else if (placing_q[0]) reads_older_q <= reads_next;
+    else if (reads_q.out && reads_waiting) reads_older_q <= reads_older_q - 16'd1;
+  end
+
+  assign reads_waiting = |reads_older_q;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) loading_tap_q <= 1'b0;
-    else loading_tap_q <= store || stored_q || waiting;
+    else loading_tap_q <= store || heeding_q[0] || placing_q[0] || events_waiting || reads_waiting;
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
-    else busy_tap_q <= store || stored_q || waiting;
+    else busy_tap_q <= store || heeding_q[0] || placing_q[0] || events_waiting || reads_waiting;
   end
 
   assign loading_o = loading_tap_q;

@@ -18,15 +18,18 @@ module uetnic_pds_headers (
   logic [3:0]           write_q;
   logic [3:0]           read_q;
   // Bit i is set while beat i of a packet is next.
-  logic                 position_q;
-  logic [447:0]         part_0_q;
+  logic [1:0]           position_q;
+  logic [511:0]         part_0_q;
+  logic [223:0]         part_1_q;
   logic [3:0]           kept_write_q;
   uetnic_pkg::arrival_t arrived_q;
   logic                 arrived_valid_q;
   logic [3:0]           kept_read_q;
   logic                 was_kept;
 
-  (* ram_style = "distributed" *) logic [447:0] ring_0 [16];
+  (* ram_style = "distributed" *) logic [511:0] ring_0 [16];
+
+  (* ram_style = "distributed" *) logic [223:0] ring_1 [16];
 
   (* ram_style = "distributed" *) logic [0:0] kept_ring [16];
 
@@ -41,12 +44,16 @@ module uetnic_pds_headers (
   end
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) position_q <= 1'b1;
-    else if (beat_valid_i) position_q <= beat_i.last || (position_q << 1);
+    if (rst_i) position_q <= 2'd1;
+    else if (beat_valid_i) position_q <= beat_i.last ? 2'd1 : (position_q << 1);
   end
 
   always_ff @(posedge clk_i) begin
     if (arrival_valid_i) part_0_q <= ring_0[read_q];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (arrival_valid_i) part_1_q <= ring_1[read_q];
   end
 
   always_ff @(posedge clk_i) begin
@@ -72,18 +79,18 @@ module uetnic_pds_headers (
   assign header_valid_o   = arrived_valid_q;
   assign header_o.kept    = was_kept;
   assign header_o.arrival = arrived_q;
-  assign header_o.bytes   = part_0_q;
+  assign header_o.bytes   = {part_1_q, part_0_q};
 
   always_ff @(posedge clk_i) begin
-    if (beat_valid_i && position_q) ring_0[write_q] <= beat_i.data[447:0];
+    if (beat_valid_i && position_q[0]) ring_0[write_q] <= beat_i.data;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (beat_valid_i && position_q[1]) ring_1[write_q] <= beat_i.data[223:0];
   end
 
   always_ff @(posedge clk_i) begin
     if (kept_valid_i) kept_ring[kept_write_q] <= kept_i;
   end
-
-  // Read only in part, or not at all.
-  logic unused_bits;
-  assign unused_bits = ^{beat_i};
 
 endmodule

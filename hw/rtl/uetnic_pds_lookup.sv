@@ -14,6 +14,8 @@ module uetnic_pds_lookup (
   input  logic                  free_pdc_valid_i,
   input  logic [9:0]            free_pdc_i,
   output logic                  free_pdc_ready_o,
+  input  logic                  homing_valid_i,
+  input  uetnic_pkg::homing_t   homing_i,
   input  logic [55:0]           now_i,
   input  logic                  closed_valid_i,
   input  logic [9:0]            closed_i,
@@ -33,59 +35,68 @@ module uetnic_pds_lookup (
   output logic                  pdcs_expired_o
 );
 
-  logic                  free_pdc_ready;
-  logic                  secure;
-  // Bit i is set i+1 cycles after held_q loads.
-  logic [3:0]            held_step_q;
-  uetnic_pkg::packet_t   held_q;
-  uetnic_pkg::removal_t  removal;
-  logic                  removal_valid;
-  logic                  removal_ready;
-  logic                  directory_free_pdc_ready;
-  logic                  directory_removal_ready;
-  uetnic_pkg::match_t    directory_match;
-  logic                  directory_freed_valid;
-  logic [9:0]            directory_freed;
-  logic [9:0]            index;
-  uetnic_pkg::match_t    named_q;
+  logic                    free_pdc_ready;
+  // Bit i is set i+1 cycles after a packet comes.
+  logic [3:0]              held_step_q;
+  uetnic_pkg::packet_t     held_q;
+  uetnic_pkg::homecoming_t homes_found;
+  uetnic_pkg::removal_t    removal;
+  logic                    removal_valid;
+  logic                    removal_ready;
+  logic                    directory_free_pdc_ready;
+  logic                    directory_removal_ready;
+  uetnic_pkg::match_t      directory_match;
+  logic                    directory_freed_valid;
+  logic [9:0]              directory_freed;
+  logic [9:0]              index;
+  uetnic_pkg::match_t      named_q;
   // The start PSN, if this is a SYN.
-  logic [31:0]           claimed_q;
-  uetnic_pkg::context_t  stored_q;
-  uetnic_pkg::evidence_t evidence_q;
-  uetnic_pkg::sign_t     sign;
-  logic                  reaper_alive;
-  logic                  reaper_removal_valid;
-  uetnic_pkg::removal_t  reaper_removal;
-  logic                  reaper_removal_ready;
-  logic                  reaper_alarm_valid;
-  logic [55:0]           reaper_alarm;
-  logic                  request;
-  logic                  control;
-  logic                  right_start;
-  logic                  challenges;
-  logic                  opens;
-  logic                  known;
-  logic                  restart;
-  logic                  stray;
-  logic [63:0]           random_q;
-  logic [31:0]           start;
-  logic                  wants_pdc;
-  logic                  refused_q;
-  uetnic_pkg::located_t  located_q;
-  logic                  located_valid_q;
-  logic                  directory_busy;
-  logic                  directory_clearing;
-  logic                  reaper_busy;
-  logic                  reaper_pdcs_released;
-  logic                  reaper_pdcs_expired;
-  logic                  reaper_clearing;
-  logic                  busy_tap_q;
-  logic                  pdcs_accepted_tap_q;
-  logic                  rx_bad_pdc_tap_q;
-  logic                  rx_no_buffer_tap_q;
-  logic                  clearing_tap_q;
+  logic [31:0]             claimed_q;
+  // The PDCs that peers have opened.
+  logic [15:0]             opened_q;
+  uetnic_pkg::context_t    stored_q;
+  uetnic_pkg::evidence_t   evidence_q;
+  uetnic_pkg::sign_t       sign;
+  logic                    reaper_alive;
+  logic                    reaper_removal_valid;
+  uetnic_pkg::removal_t    reaper_removal;
+  logic                    reaper_removal_ready;
+  logic                    reaper_alarm_valid;
+  logic [55:0]             reaper_alarm;
+  logic                    request;
+  logic                    control;
+  logic                    right_start;
+  logic                    challenges;
+  logic                    opens;
+  logic                    owned;
+  // It belongs to a PDC that its sender opened.
+  logic                    theirs;
+  logic                    known;
+  logic                    restart;
+  // It has a PSN of a PDC's.
+  logic                    numbered;
+  logic                    stray;
+  logic [63:0]             random_q;
+  logic [31:0]             start;
+  logic                    wants_pdc;
+  logic                    refused_q;
+  uetnic_pkg::located_t    located_q;
+  logic                    located_valid_q;
+  logic                    homes_busy;
+  logic                    homes_clearing;
+  logic                    directory_busy;
+  logic                    directory_clearing;
+  logic                    reaper_busy;
+  logic                    reaper_pdcs_released;
+  logic                    reaper_pdcs_expired;
+  logic                    reaper_clearing;
+  logic                    busy_tap_q;
+  logic                    pdcs_accepted_tap_q;
+  logic                    rx_bad_pdc_tap_q;
+  logic                    rx_no_buffer_tap_q;
+  logic                    clearing_tap_q;
 
-  (* ram_style = "block" *) logic [180:0] contexts [1024];
+  (* ram_style = "block" *) logic [197:0] contexts [1024];
 
   // One step of xorshift64.
   function automatic logic [63:0] random_shuffle(input logic [63:0] x0);
@@ -98,7 +109,6 @@ module uetnic_pds_lookup (
 
   assign free_pdc_ready   = directory_free_pdc_ready;
   assign free_pdc_ready_o = free_pdc_ready;
-  assign secure           = settings_i.protection == 2'd1;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) held_step_q <= 4'd0;
@@ -112,12 +122,11 @@ module uetnic_pds_lookup (
   assign removal       = reaper_removal;
   assign removal_valid = reaper_removal_valid;
   assign removal_ready = directory_removal_ready;
-  assign index         = held_q.syn ? directory_match.index : (held_q.target[9:0] - 10'd1);
+  assign index         = held_q.syn ? directory_match.index : held_q.index;
 
   always_ff @(posedge clk_i) begin
     if (held_step_q[1]) begin
-      named_q.listed  <= held_q.syn ? directory_match.listed : ((|held_q.target) && (held_q.target <=
-          16'd1024));
+      named_q.listed  <= held_q.syn ? directory_match.listed : (held_q.names && !held_q.returns);
       named_q.created <= directory_match.created;
       named_q.index   <= index;
       named_q.seat    <= directory_match.seat;
@@ -126,6 +135,11 @@ module uetnic_pds_lookup (
 
   always_ff @(posedge clk_i) begin
     if (held_step_q[1]) claimed_q <= held_q.envelope.psn - {20'd0, held_q.offset};
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) opened_q <= 16'd0;
+    else if (held_step_q[3] && opens) opened_q <= opened_q + 16'd1;
   end
 
   always_ff @(posedge clk_i) begin
@@ -139,27 +153,32 @@ module uetnic_pds_lookup (
       evidence_q.owned      <= stored_q.owner == {held_q.envelope.from.ip, held_q.envelope.from.domain,
           held_q.envelope.peer_pdc};
       evidence_q.same_start <= stored_q.start == claimed_q;
+      evidence_q.same_mode  <= held_q.kind.probe || held_q.kind.clear || held_q.kind.close ||
+          !(stored_q.ordered ^ (held_q.envelope.mode == 2'd1));
     end
   end
 
   assign sign.created         = named_q.created;
-  assign sign.renews          = (known && (held_q.kind.request || control)) || restart;
+  assign sign.renews          = (theirs && (held_q.kind.request || control)) || restart;
   assign sign.pending         = restart;
   assign sign.rival           = wants_pdc && (evidence_q.open && reaper_alive) && !evidence_q.same_start &&
-      !secure;
+      !held_q.sealed;
   assign sign.seat            = named_q.seat;
   assign reaper_removal_ready = removal_ready;
   assign request              = held_q.kind.request && held_q.admitted;
   assign control              = held_q.kind.probe || held_q.kind.clear || held_q.kind.close;
   assign right_start          = evidence_q.same_start && !(|held_q.offset[11:10]);
-  assign challenges           = named_q.created && secure;
-  assign opens                = (named_q.created && !secure) || (request && held_q.syn && (evidence_q.pending
-      && reaper_alive) && right_start);
-  assign known                = opens || (evidence_q.open && reaper_alive && evidence_q.owned &&
-      !held_q.kind.ordered && (!held_q.syn || control || right_start));
+  assign challenges           = named_q.created && held_q.sealed;
+  assign opens                = (named_q.created && !held_q.sealed) || (request && held_q.syn &&
+      (evidence_q.pending && reaper_alive) && right_start);
+  assign owned                = evidence_q.open && reaper_alive && evidence_q.owned && (!held_q.syn || control
+      || right_start);
+  assign theirs               = opens || (owned && evidence_q.same_mode);
+  assign known                = theirs || homes_found.known;
   assign restart              = request && held_q.syn && !(|held_q.offset[11:10]) && (challenges ||
       (evidence_q.pending && reaper_alive && !evidence_q.same_start));
-  assign stray                = held_q.admitted && (held_q.kind.request || control) && !known && !restart;
+  assign numbered             = held_q.kind.request || (held_q.kind.data && !(held_q.envelope.mode == 2'd2));
+  assign stray                = held_q.admitted && (numbered || control) && !known && !restart;
 
   always_ff @(posedge clk_i) begin
     if (!settings_i.enable) random_q <= random_shuffle(settings_i.seed ^ 64'hd1b54a32d192ed03);
@@ -177,20 +196,23 @@ module uetnic_pds_lookup (
 
   always_ff @(posedge clk_i) begin
     if (held_step_q[3]) begin
-      located_q.known  <= known;
-      located_q.opens  <= opens;
-      located_q.index  <= named_q.index;
-      located_q.start  <= (opens || restart) ? start : 32'd0;
-      located_q.nack   <= (held_q.kind.request && (!held_q.admitted || !known)) || held_q.kind.ordered ||
-          ((held_q.kind.probe || held_q.kind.close) && stray && !held_q.syn) || (held_q.kind.trimmed && (known
-          || !secure));
-      located_q.unsure <= held_q.kind.trimmed && secure;
-      located_q.code   <= held_q.kind.trimmed ? (held_q.last_hop ? uetnic_pkg::NackTrimmedLastHop :
-          uetnic_pkg::NackTrimmed) : held_q.kind.ordered ? uetnic_pkg::NackPdcModeMismatch : !held_q.admitted
-          ? uetnic_pkg::NackNoPktBuffer : restart ? uetnic_pkg::NackNewStartPsn : (held_q.syn &&
+      located_q.known    <= known;
+      located_q.fresh    <= opens || (homes_found.known && homes_found.fresh);
+      located_q.homeward <= homes_found.known;
+      located_q.index    <= named_q.index;
+      located_q.start    <= homes_found.known ? homes_found.start : start;
+      located_q.life     <= opens ? opened_q : stored_q.life;
+      located_q.restart  <= restart;
+      located_q.nack     <= (numbered && (!held_q.admitted || !known)) || (held_q.kind.loose &&
+          (held_q.envelope.mode == 2'd2) && !held_q.admitted) || ((held_q.kind.probe || held_q.kind.close) &&
+          stray && !held_q.syn) || (held_q.kind.trimmed && (known || !held_q.sealed));
+      located_q.unsure   <= held_q.kind.trimmed && held_q.sealed;
+      located_q.code     <= held_q.kind.trimmed ? (held_q.last_hop ? uetnic_pkg::NackTrimmedLastHop :
+          uetnic_pkg::NackTrimmed) : !held_q.admitted ? uetnic_pkg::NackNoPktBuffer : restart ?
+          uetnic_pkg::NackNewStartPsn : owned ? uetnic_pkg::NackPdcModeMismatch : (held_q.syn &&
           (|held_q.offset[11:10])) ? uetnic_pkg::NackInvalidSyn : held_q.syn ? uetnic_pkg::NackNoPdcAvail :
           (evidence_q.open && reaper_alive) ? uetnic_pkg::NackPdcHdrMismatch : uetnic_pkg::NackInvDpdcid;
-      located_q.packet <= held_q;
+      located_q.packet   <= held_q;
     end
   end
 
@@ -209,12 +231,12 @@ module uetnic_pds_lookup (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
-    else busy_tap_q <= (|held_step_q) || directory_busy || reaper_busy;
+    else busy_tap_q <= (|held_step_q) || homes_busy || directory_busy || reaper_busy;
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) pdcs_accepted_tap_q <= 1'b0;
-    else pdcs_accepted_tap_q <= held_step_q[3] && opens;
+    else pdcs_accepted_tap_q <= held_step_q[3] && named_q.created;
   end
 
   always_ff @(posedge clk_i) begin
@@ -224,12 +246,13 @@ module uetnic_pds_lookup (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) rx_no_buffer_tap_q <= 1'b0;
-    else rx_no_buffer_tap_q <= held_step_q[3] && (held_q.kind.request || control) && !held_q.admitted;
+    else rx_no_buffer_tap_q <= held_step_q[3] && (held_q.kind.request || held_q.kind.data || held_q.kind.loose
+        || control) && !held_q.admitted;
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) clearing_tap_q <= 1'b0;
-    else clearing_tap_q <= directory_clearing || reaper_clearing;
+    else clearing_tap_q <= homes_clearing || directory_clearing || reaper_clearing;
   end
 
   assign busy_o          = busy_tap_q;
@@ -241,9 +264,22 @@ module uetnic_pds_lookup (
   assign pdcs_expired_o  = reaper_pdcs_expired;
 
   always_ff @(posedge clk_i) begin
-    if (held_step_q[3] && (opens || challenges)) contexts[named_q.index] <= {opens, held_q.envelope.from.ip,
-        held_q.envelope.from.domain, held_q.envelope.peer_pdc, start};
+    if (held_step_q[3] && (opens || challenges)) contexts[named_q.index] <= {opens, held_q.envelope.mode ==
+        2'd1, held_q.envelope.from.ip, held_q.envelope.from.domain, held_q.envelope.peer_pdc, start,
+        opened_q};
   end
+
+  uetnic_pds_homes u_homes (
+    .clk_i          (clk_i),
+    .rst_i          (rst_i),
+    .homing_valid_i (homing_valid_i),
+    .homing_i       (homing_i),
+    .packet_valid_i (packet_valid_i),
+    .packet_i       (packet_i),
+    .found_o        (homes_found),
+    .busy_o         (homes_busy),
+    .clearing_o     (homes_clearing)
+  );
 
   uetnic_pds_directory u_directory (
     .clk_i            (clk_i),

@@ -16,26 +16,26 @@ module uetnic_pds_placements (
 );
 
   // Discards not yet in the queue.
-  logic [15:0]           owed_q;
-  logic                  owing_q;
+  logic [15:0]            owed_q;
+  logic                   owing_q;
   // The last of them becomes an entry of its own.
-  logic                  flush;
-  logic                  push;
-  logic [15:0]           discards;
-  logic                  runs_out_valid;
-  uetnic_pkg::run_w589_t runs_out;
-  logic                  runs_out_ready;
-  logic                  runs_room;
-  logic                  skipped;
+  logic                   flush;
+  logic                   push;
+  logic [15:0]            discards;
+  logic                   runs_out_valid;
+  uetnic_pkg::run_w1050_t runs_out;
+  logic                   runs_out_ready;
+  logic                   runs_room;
+  logic                   skipped;
   // Which of the oldest run's discards is next.
-  logic [15:0]           nth_q;
+  logic [15:0]            nth_q;
   // They are all done.
-  logic                  through_q;
-  logic                  discarding;
-  logic                  next_ready;
-  logic                  placement_waited_q;
-  logic                  runs_busy;
-  logic                  busy_tap_q;
+  logic                   through_q;
+  logic                   discarding;
+  logic                   next_ready;
+  logic                   placement_waited_q;
+  logic                   runs_busy;
+  logic                   busy_tap_q;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) owed_q <= 16'd0;
@@ -65,15 +65,28 @@ module uetnic_pds_placements (
     else if (runs_out_valid && next_ready) through_q <= discarding && (nth_q == runs_out.discards);
   end
 
-  assign discarding              = runs_out.skips && !through_q;
-  assign next_ready              = placement_ready_i;
-  assign placement_valid_o       = runs_out_valid;
-  assign placement_o.meta.live   = runs_out.placement.meta.live && !discarding;
-  assign placement_o.meta.opens  = runs_out.placement.meta.opens;
-  assign placement_o.meta.due    = runs_out.placement.meta.due;
-  assign placement_o.meta.answer = runs_out.placement.meta.answer;
-  assign placement_o.length      = !discarding ? runs_out.placement.length : 14'd0;
-  assign placement_o.address     = runs_out.placement.address;
+  assign discarding                = runs_out.skips && !through_q;
+  assign next_ready                = placement_ready_i;
+  assign placement_valid_o         = runs_out_valid;
+  assign placement_o.meta.live     = runs_out.placement.meta.live && !discarding;
+  assign placement_o.meta.opens    = runs_out.placement.meta.opens;
+  assign placement_o.meta.action   = runs_out.placement.meta.action;
+  assign placement_o.meta.code     = runs_out.placement.meta.code;
+  assign placement_o.meta.tells    = runs_out.placement.meta.tells;
+  assign placement_o.meta.watcher  = runs_out.placement.meta.watcher;
+  assign placement_o.meta.endpoint = runs_out.placement.meta.endpoint;
+  assign placement_o.meta.life     = runs_out.placement.meta.life;
+  assign placement_o.meta.start    = runs_out.placement.meta.start;
+  assign placement_o.meta.length   = runs_out.placement.meta.length;
+  assign placement_o.meta.address  = runs_out.placement.meta.address;
+  assign placement_o.meta.permit   = runs_out.placement.meta.permit;
+  assign placement_o.meta.atomic   = runs_out.placement.meta.atomic;
+  assign placement_o.meta.summary  = runs_out.placement.meta.summary;
+  assign placement_o.meta.from     = runs_out.placement.meta.from;
+  assign placement_o.meta.ack      = runs_out.placement.meta.ack;
+  assign placement_o.skip          = runs_out.placement.skip;
+  assign placement_o.length        = !discarding ? runs_out.placement.length : 14'd0;
+  assign placement_o.address       = runs_out.placement.address;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) placement_waited_q <= 1'b0;
@@ -94,8 +107,13 @@ module uetnic_pds_placements (
     .rst_i       (rst_i),
     .in_valid_i  (push),
     .in_i        ({|discards, discards, ruling_i.placement.meta.live && ruling_valid_i,
-        ruling_i.placement.meta.opens, ruling_i.placement.meta.due, ruling_i.placement.meta.answer,
-        ruling_valid_i ? ruling_i.placement.length : 14'd0, ruling_i.placement.address}),
+        ruling_i.placement.meta.opens, ruling_i.placement.meta.action, ruling_i.placement.meta.code,
+        ruling_i.placement.meta.tells, ruling_i.placement.meta.watcher, ruling_i.placement.meta.endpoint,
+        ruling_i.placement.meta.life, ruling_i.placement.meta.start, ruling_i.placement.meta.length,
+        ruling_i.placement.meta.address, ruling_i.placement.meta.permit, ruling_i.placement.meta.atomic,
+        ruling_i.placement.meta.summary, ruling_i.placement.meta.from, ruling_i.placement.meta.ack,
+        ruling_i.placement.skip, ruling_valid_i ? ruling_i.placement.length : 14'd0,
+        ruling_i.placement.address}),
     .out_valid_o (runs_out_valid),
     .out_o       (runs_out),
     .out_ready_i (runs_out_ready),

@@ -194,7 +194,7 @@ module uetnic_pds_reaper (
     .busy_o        (patrol_busy)
   );
 
-  uetnic_table u_tenancies (
+  uetnic_table_tenancies u_tenancies (
     .clk_i           (clk_i),
     .rst_i           (rst_i),
     .request_valid_i (named_valid_i || other_event_valid),

@@ -1,10 +1,10 @@
 // Code generated from receiver/receiver.go. DO NOT EDIT.
 // SPDX-License-Identifier: Apache-2.0
 
-// The target's half of PDS. It finds each packet's PDC, refuses duplicates, has SES check the rest, and tells
-// the receive buffer where each payload goes. An ACK is decided then, but travels with the placement and
-// leaves only after the DMA status. Nothing here waits for the transmit side or the host: a full queue costs
-// a NACK or an answer, and is counted.
+// The target's half of PDS, up to admission. It finds each packet's PDC, has SES check it, reserves all that
+// it needs, and tells the receive buffer where its payload goes. Its ACK is decided then too, and travels
+// with the placement. Nothing here waits for the transmit side or the host: a lack of room costs a NACK, and
+// is counted.
 module uetnic_pds_receiver (
   input  logic                           clk_i,
   input  logic                           rst_i,
@@ -14,51 +14,52 @@ module uetnic_pds_receiver (
   input  uetnic_pkg::store_t             store_i,
   input  logic                           kept_valid_i,
   input  logic                           kept_i,
+  input  logic                           free_pdc_valid_i,
+  input  logic [9:0]                     free_pdc_i,
+  output logic                           free_pdc_ready_o,
   input  logic                           beat_valid_i,
   input  uetnic_pkg::beat_t              beat_i,
   input  logic                           arrival_valid_i,
   input  uetnic_pkg::arrival_t           arrival_i,
-  input  logic                           placed_valid_i,
-  input  uetnic_pkg::placed_pending_t    placed_i,
-  output logic                           placed_ready_o,
-  input  logic                           free_pdc_valid_i,
-  input  logic [9:0]                     free_pdc_i,
-  output logic                           free_pdc_ready_o,
+  input  logic                           expectation_valid_i,
+  input  uetnic_pkg::expectation_t       expectation_i,
+  input  logic                           homing_valid_i,
+  input  uetnic_pkg::homing_t            homing_i,
+  input  logic                           credit_valid_i,
+  input  uetnic_pkg::credit_t            credit_i,
+  input  logic                           served_i,
   output logic                           placement_valid_o,
   output uetnic_pkg::placement_pending_t placement_o,
   input  logic                           placement_ready_i,
-  input  logic                           work_waits_i,
-  output logic                           answer_valid_o,
-  output uetnic_pkg::short_t             answer_o,
-  input  logic                           answer_ready_i,
+  output logic                           nack_valid_o,
+  output uetnic_pkg::nack_t              nack_o,
   output logic                           reply_valid_o,
   output uetnic_pkg::reply_t             reply_o,
-  output logic                           freed_pdc_valid_o,
-  output logic [9:0]                     freed_pdc_o,
+  output logic                           ended_pdc_valid_o,
+  output logic [9:0]                     ended_pdc_o,
   output logic                           peer_waits_o,
   output logic                           alarm_valid_o,
   output logic [55:0]                    alarm_o,
   output logic                           rx_trimmed_o,
   output logic                           rx_unsupported_o,
-  output logic                           clearing_o,
   output logic                           busy_o,
+  output logic                           clearing_o,
   output logic                           pdcs_accepted_o,
   output logic                           rx_bad_pdc_o,
   output logic                           rx_no_buffer_o,
   output logic                           pdcs_released_o,
   output logic                           pdcs_expired_o,
+  output logic                           loading_o,
   output logic                           requests_received_o,
   output logic                           requests_refused_o,
+  output logic                           rx_stray_responses_o,
   output logic                           rx_duplicates_o,
   output logic                           rx_out_of_window_o,
-  output logic                           loading_o,
-  output logic                           answers_dropped_o,
-  output logic                           acks_sent_o,
-  output logic                           nacks_sent_o,
-  output logic                           closes_asked_o
+  output logic                           rx_out_of_order_o,
+  output logic                           rx_no_response_room_o,
+  output logic                           rx_inbox_full_o
 );
 
-  logic                           placed_ready;
   logic                           free_pdc_ready;
   // One more placement fits, besides those in the pipeline.
   logic                           room;
@@ -66,12 +67,12 @@ module uetnic_pds_receiver (
   uetnic_pkg::header_t            headers_header;
   logic                           classify_packet_valid;
   uetnic_pkg::packet_t            classify_packet;
-  logic                           classify_request_valid;
-  uetnic_pkg::target_request_t    classify_request;
+  logic                           classify_semantic_valid;
+  uetnic_pkg::packet_w693_t       classify_semantic;
   logic                           classify_reply_valid;
   uetnic_pkg::reply_t             classify_reply;
-  logic                           target_verdict_valid;
-  uetnic_pkg::target_verdict_t    target_verdict;
+  logic                           check_verdict_valid;
+  uetnic_pkg::verdict_t           check_verdict;
   logic [9:0]                     closing;
   logic                           closing_valid;
   logic                           lookup_free_pdc_ready;
@@ -82,26 +83,22 @@ module uetnic_pds_receiver (
   logic                           lookup_refused;
   logic                           lookup_alarm_valid;
   logic [55:0]                    lookup_alarm;
-  logic                           admit_closed_valid;
-  logic [9:0]                     admit_closed;
-  logic                           admit_nack_valid;
-  uetnic_pkg::answer_t            admit_nack;
   logic                           admit_ruling_valid;
   uetnic_pkg::ruling_t            admit_ruling;
+  logic                           admit_nack_valid;
+  uetnic_pkg::nack_t              admit_nack;
+  logic                           admit_closed_valid;
+  logic [9:0]                     admit_closed;
   logic                           placements_placement_valid;
   uetnic_pkg::placement_pending_t placements_placement;
   logic                           placements_placement_ready;
   logic                           placements_room;
   logic                           placement_waited_q;
-  logic                           answers_placed_ready;
-  logic                           answers_answer_valid;
-  uetnic_pkg::short_t             answers_answer;
-  logic                           answers_answer_ready;
-  logic                           answer_waited_q;
   logic                           classify_rx_trimmed;
   logic                           classify_rx_unsupported;
-  logic                           target_clearing;
-  logic                           target_busy;
+  logic                           classify_busy;
+  logic                           check_busy;
+  logic                           check_clearing;
   logic                           lookup_busy;
   logic                           lookup_pdcs_accepted;
   logic                           lookup_rx_bad_pdc;
@@ -110,24 +107,20 @@ module uetnic_pds_receiver (
   logic                           lookup_pdcs_released;
   logic                           lookup_pdcs_expired;
   logic                           admit_busy;
+  logic                           admit_clearing;
+  logic                           admit_loading;
   logic                           admit_requests_received;
   logic                           admit_requests_refused;
+  logic                           admit_rx_stray_responses;
   logic                           admit_rx_duplicates;
   logic                           admit_rx_out_of_window;
-  logic                           admit_clearing;
+  logic                           admit_rx_out_of_order;
+  logic                           admit_rx_no_response_room;
+  logic                           admit_rx_inbox_full;
   logic                           placements_busy;
-  logic                           fence_loading;
-  logic                           fence_busy;
-  logic                           answers_busy;
-  logic                           answers_answers_dropped;
-  logic                           answers_acks_sent;
-  logic                           answers_nacks_sent;
-  logic                           answers_closes_asked;
-  logic                           clearing_tap_q;
   logic                           busy_tap_q;
+  logic                           clearing_tap_q;
 
-  assign placed_ready               = answers_placed_ready;
-  assign placed_ready_o             = placed_ready;
   assign free_pdc_ready             = lookup_free_pdc_ready;
   assign free_pdc_ready_o           = free_pdc_ready;
   assign room                       = placements_room;
@@ -142,52 +135,44 @@ module uetnic_pds_receiver (
     else placement_waited_q <= placements_placement_valid && !placements_placement_ready;
   end
 
-  assign answers_answer_ready = answer_ready_i;
-  assign answer_valid_o       = answers_answer_valid;
-  assign answer_o             = answers_answer;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) answer_waited_q <= 1'b0;
-    else answer_waited_q <= answers_answer_valid && !answers_answer_ready;
-  end
-
+  assign nack_valid_o      = admit_nack_valid;
+  assign nack_o            = admit_nack;
   assign reply_valid_o     = classify_reply_valid;
   assign reply_o           = classify_reply;
-  assign freed_pdc_valid_o = lookup_freed_valid;
-  assign freed_pdc_o       = lookup_freed;
+  assign ended_pdc_valid_o = lookup_freed_valid;
+  assign ended_pdc_o       = lookup_freed;
   assign peer_waits_o      = lookup_refused;
   assign alarm_valid_o     = lookup_alarm_valid;
   assign alarm_o           = lookup_alarm;
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) clearing_tap_q <= 1'b0;
-    else clearing_tap_q <= target_clearing || lookup_clearing || admit_clearing;
+    if (rst_i) busy_tap_q <= 1'b0;
+    else busy_tap_q <= classify_busy || check_busy || lookup_busy || admit_busy || placements_busy;
   end
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) busy_tap_q <= 1'b0;
-    else busy_tap_q <= target_busy || lookup_busy || admit_busy || placements_busy || fence_busy ||
-        answers_busy;
+    if (rst_i) clearing_tap_q <= 1'b0;
+    else clearing_tap_q <= check_clearing || lookup_clearing || admit_clearing;
   end
 
-  assign rx_trimmed_o        = classify_rx_trimmed;
-  assign rx_unsupported_o    = classify_rx_unsupported;
-  assign clearing_o          = clearing_tap_q;
-  assign busy_o              = busy_tap_q;
-  assign pdcs_accepted_o     = lookup_pdcs_accepted;
-  assign rx_bad_pdc_o        = lookup_rx_bad_pdc;
-  assign rx_no_buffer_o      = lookup_rx_no_buffer;
-  assign pdcs_released_o     = lookup_pdcs_released;
-  assign pdcs_expired_o      = lookup_pdcs_expired;
-  assign requests_received_o = admit_requests_received;
-  assign requests_refused_o  = admit_requests_refused;
-  assign rx_duplicates_o     = admit_rx_duplicates;
-  assign rx_out_of_window_o  = admit_rx_out_of_window;
-  assign loading_o           = fence_loading;
-  assign answers_dropped_o   = answers_answers_dropped;
-  assign acks_sent_o         = answers_acks_sent;
-  assign nacks_sent_o        = answers_nacks_sent;
-  assign closes_asked_o      = answers_closes_asked;
+  assign rx_trimmed_o          = classify_rx_trimmed;
+  assign rx_unsupported_o      = classify_rx_unsupported;
+  assign busy_o                = busy_tap_q;
+  assign clearing_o            = clearing_tap_q;
+  assign pdcs_accepted_o       = lookup_pdcs_accepted;
+  assign rx_bad_pdc_o          = lookup_rx_bad_pdc;
+  assign rx_no_buffer_o        = lookup_rx_no_buffer;
+  assign pdcs_released_o       = lookup_pdcs_released;
+  assign pdcs_expired_o        = lookup_pdcs_expired;
+  assign loading_o             = admit_loading;
+  assign requests_received_o   = admit_requests_received;
+  assign requests_refused_o    = admit_requests_refused;
+  assign rx_stray_responses_o  = admit_rx_stray_responses;
+  assign rx_duplicates_o       = admit_rx_duplicates;
+  assign rx_out_of_window_o    = admit_rx_out_of_window;
+  assign rx_out_of_order_o     = admit_rx_out_of_order;
+  assign rx_no_response_room_o = admit_rx_no_response_room;
+  assign rx_inbox_full_o       = admit_rx_inbox_full;
 
   uetnic_pds_headers u_headers (
     .clk_i           (clk_i),
@@ -212,25 +197,28 @@ module uetnic_pds_receiver (
     .header_i         (headers_header),
     .packet_valid_o   (classify_packet_valid),
     .packet_o         (classify_packet),
-    .request_valid_o  (classify_request_valid),
-    .request_o        (classify_request),
+    .semantic_valid_o (classify_semantic_valid),
+    .semantic_o       (classify_semantic),
     .reply_valid_o    (classify_reply_valid),
     .reply_o          (classify_reply),
     .rx_trimmed_o     (classify_rx_trimmed),
-    .rx_unsupported_o (classify_rx_unsupported)
+    .rx_unsupported_o (classify_rx_unsupported),
+    .busy_o           (classify_busy)
   );
 
-  uetnic_ses_target u_target (
-    .clk_i           (clk_i),
-    .rst_i           (rst_i),
-    .store_valid_i   (store_valid_i),
-    .store_i         (store_i),
-    .request_valid_i (classify_request_valid),
-    .request_i       (classify_request),
-    .verdict_valid_o (target_verdict_valid),
-    .verdict_o       (target_verdict),
-    .clearing_o      (target_clearing),
-    .busy_o          (target_busy)
+  uetnic_ses_check u_check (
+    .clk_i            (clk_i),
+    .rst_i            (rst_i),
+    .store_valid_i    (store_valid_i),
+    .store_i          (store_i),
+    .expected_valid_i (expectation_valid_i),
+    .expected_i       (expectation_i),
+    .packet_valid_i   (classify_semantic_valid),
+    .packet_i         (classify_semantic),
+    .verdict_valid_o  (check_verdict_valid),
+    .verdict_o        (check_verdict),
+    .busy_o           (check_busy),
+    .clearing_o       (check_clearing)
   );
 
   uetnic_pds_lookup u_lookup (
@@ -242,6 +230,8 @@ module uetnic_pds_receiver (
     .free_pdc_valid_i (free_pdc_valid_i),
     .free_pdc_i       (free_pdc_i),
     .free_pdc_ready_o (lookup_free_pdc_ready),
+    .homing_valid_i   (homing_valid_i),
+    .homing_i         (homing_i),
     .now_i            (now_i),
     .closed_valid_i   (closing_valid),
     .closed_i         (closing),
@@ -262,24 +252,34 @@ module uetnic_pds_receiver (
   );
 
   uetnic_pds_admit u_admit (
-    .clk_i               (clk_i),
-    .rst_i               (rst_i),
-    .ack_bytes_i         (settings_i.ack_bytes),
-    .located_valid_i     (lookup_located_valid),
-    .located_i           (lookup_located),
-    .verdict_i           (target_verdict),
-    .closed_valid_o      (admit_closed_valid),
-    .closed_o            (admit_closed),
-    .nack_valid_o        (admit_nack_valid),
-    .nack_o              (admit_nack),
-    .ruling_valid_o      (admit_ruling_valid),
-    .ruling_o            (admit_ruling),
-    .busy_o              (admit_busy),
-    .requests_received_o (admit_requests_received),
-    .requests_refused_o  (admit_requests_refused),
-    .rx_duplicates_o     (admit_rx_duplicates),
-    .rx_out_of_window_o  (admit_rx_out_of_window),
-    .clearing_o          (admit_clearing)
+    .clk_i                 (clk_i),
+    .rst_i                 (rst_i),
+    .located_valid_i       (lookup_located_valid),
+    .located_i             (lookup_located),
+    .verdict_i             (check_verdict),
+    .store_valid_i         (store_valid_i),
+    .store_i               (store_i),
+    .credit_valid_i        (credit_valid_i),
+    .credit_i              (credit_i),
+    .served_i              (served_i),
+    .ack_bytes_i           (settings_i.ack_bytes),
+    .ruling_valid_o        (admit_ruling_valid),
+    .ruling_o              (admit_ruling),
+    .nack_valid_o          (admit_nack_valid),
+    .nack_o                (admit_nack),
+    .closed_valid_o        (admit_closed_valid),
+    .closed_o              (admit_closed),
+    .busy_o                (admit_busy),
+    .clearing_o            (admit_clearing),
+    .loading_o             (admit_loading),
+    .requests_received_o   (admit_requests_received),
+    .requests_refused_o    (admit_requests_refused),
+    .rx_stray_responses_o  (admit_rx_stray_responses),
+    .rx_duplicates_o       (admit_rx_duplicates),
+    .rx_out_of_window_o    (admit_rx_out_of_window),
+    .rx_out_of_order_o     (admit_rx_out_of_order),
+    .rx_no_response_room_o (admit_rx_no_response_room),
+    .rx_inbox_full_o       (admit_rx_inbox_full)
   );
 
   uetnic_pds_placements u_placements (
@@ -294,50 +294,17 @@ module uetnic_pds_receiver (
     .busy_o            (placements_busy)
   );
 
-  uetnic_pds_fence u_fence (
-    .clk_i               (clk_i),
-    .rst_i               (rst_i),
-    .store_table_valid_i (store_valid_i),
-    .store_table_i       (store_i.table_),
-    .kept_i              (kept_valid_i && kept_i),
-    .placed_i            (placed_valid_i && placed_ready),
-    .loading_o           (fence_loading),
-    .busy_o              (fence_busy)
-  );
-
-  uetnic_pds_answers u_answers (
-    .clk_i             (clk_i),
-    .rst_i             (rst_i),
-    .now_i             (now_i[23:0]),
-    .placed_valid_i    (placed_valid_i),
-    .placed_i          (placed_i),
-    .placed_ready_o    (answers_placed_ready),
-    .nack_valid_i      (admit_nack_valid),
-    .nack_i            (admit_nack),
-    .scarce_i          (lookup_refused || work_waits_i),
-    .answer_valid_o    (answers_answer_valid),
-    .answer_o          (answers_answer),
-    .answer_ready_i    (answers_answer_ready),
-    .busy_o            (answers_busy),
-    .answers_dropped_o (answers_answers_dropped),
-    .acks_sent_o       (answers_acks_sent),
-    .nacks_sent_o      (answers_nacks_sent),
-    .closes_asked_o    (answers_closes_asked)
-  );
-
 `ifndef SYNTHESIS
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!placement_waited_q || placements_placement_valid)
         else $error("%m: placement was withdrawn before it was taken");
-      assert (!answer_waited_q || answers_answer_valid)
-        else $error("%m: answer was withdrawn before it was taken");
     end
   end
 `endif
 
   // Read only in part, or not at all.
   logic unused_bits;
-  assign unused_bits = ^{target_verdict_valid};
+  assign unused_bits = ^{check_verdict_valid};
 
 endmodule

@@ -3,73 +3,138 @@
 
 package uetnic_pkg;
 
-  localparam logic [1:0]  AckReqClear            = 2'd1;
-  localparam logic [1:0]  AckReqClose            = 2'd2;
-  localparam logic [1:0]  AxiOkay                = 2'd0;
-  localparam logic [3:0]  CcNscc                 = 4'd0;
-  localparam logic [23:0] CommandOffset          = 24'd136;
-  localparam logic [23:0] ControlOffset          = 24'd132;
-  localparam logic [23:0] CountersOffset         = 24'd1024;
-  localparam logic [1:0]  EcnCapable             = 2'd2;
-  localparam logic [1:0]  EcnCongested           = 2'd3;
-  localparam logic [1:0]  EcnNotCapable          = 2'd0;
-  localparam logic [23:0] EntryOffset            = 24'd512;
-  localparam logic [15:0] EtherTypeIpv4          = 16'd2048;
-  localparam logic [15:0] EtherTypeIpv6          = 16'h86dd;
-  localparam logic [15:0] EtherTypeVlan          = 16'h8100;
-  localparam logic [23:0] InfoOffset             = 24'd0;
-  localparam logic [23:0] KeyMissOffset          = 24'd192;
-  localparam logic [7:0]  NackInvDpdcid          = 8'd14;
-  localparam logic [7:0]  NackInvalidSyn         = 8'd21;
-  localparam logic [7:0]  NackNewStartPsn        = 8'd23;
-  localparam logic [7:0]  NackNoPdcAvail         = 8'd4;
-  localparam logic [7:0]  NackNoPktBuffer        = 8'd7;
-  localparam logic [7:0]  NackPdcHdrMismatch     = 8'd15;
-  localparam logic [7:0]  NackPdcModeMismatch    = 8'd22;
-  localparam logic [7:0]  NackTrimmed            = 8'd1;
-  localparam logic [7:0]  NackTrimmedLastHop     = 8'd2;
-  localparam logic [7:0]  NackUnexpEvent         = 8'd25;
-  localparam logic [3:0]  OutcomeBadOp           = 4'd5;
-  localparam logic [3:0]  OutcomeBadRoute        = 4'd6;
-  localparam logic [3:0]  OutcomeDma             = 4'd4;
-  localparam logic [3:0]  PdsCtlClearCommand     = 4'd2;
-  localparam logic [3:0]  PdsCtlCloseCommand     = 4'd4;
-  localparam logic [3:0]  PdsCtlProbe            = 4'd6;
-  localparam logic [3:0]  PdsNextNone            = 4'd0;
-  localparam logic [3:0]  PdsNextResponse        = 4'd4;
-  localparam logic [3:0]  PdsNextStandardRequest = 4'd3;
-  localparam logic [4:0]  PdsTypeAck             = 5'd7;
-  localparam logic [4:0]  PdsTypeAckCc           = 5'd8;
-  localparam logic [4:0]  PdsTypeControl         = 5'd11;
-  localparam logic [4:0]  PdsTypeNack            = 5'd10;
-  localparam logic [4:0]  PdsTypeRodReq          = 5'd3;
-  localparam logic [4:0]  PdsTypeRudReq          = 5'd2;
-  localparam logic [7:0]  ProtocolUdp            = 8'd17;
-  localparam logic [5:0]  RcBadAddr              = 6'd29;
-  localparam logic [5:0]  RcBadGeneration        = 6'd2;
-  localparam logic [5:0]  RcBadIndex             = 6'd25;
-  localparam logic [5:0]  RcBadJobId             = 6'd27;
-  localparam logic [5:0]  RcBadMkey              = 6'd28;
-  localparam logic [5:0]  RcBadPid               = 6'd26;
-  localparam logic [5:0]  RcInitiatorError       = 6'd35;
-  localparam logic [5:0]  RcOk                   = 6'd1;
-  localparam logic [5:0]  RcPermViolation        = 6'd23;
-  localparam logic [5:0]  RcUnsupportedOp        = 6'd6;
-  localparam logic [5:0]  RcUnsupportedSize      = 6'd7;
-  localparam logic [5:0]  SesDefaultResponse     = 6'd0;
-  localparam logic [5:0]  SesOpWrite             = 6'd1;
-  localparam logic [5:0]  SesResponse            = 6'd1;
-  localparam logic [23:0] SettingsOffset         = 24'd256;
-  localparam logic [23:0] StatusOffset           = 24'd128;
-  localparam logic [3:0]  TableDestination       = 4'd2;
-  localparam logic [3:0]  TableDomain            = 4'd4;
-  localparam logic [3:0]  TableEndpoint          = 4'd0;
-  localparam logic [3:0]  TableKey               = 4'd5;
-  localparam logic [3:0]  TableRegion            = 4'd3;
-  localparam logic [3:0]  TableRoute             = 4'd1;
-  localparam logic [4:0]  TypeTSS                = 5'd1;
-  localparam logic [4:0]  TypeTss                = 5'd1;
-  localparam logic [7:0]  WorkOpWrite            = 8'd1;
+  localparam logic [1:0]  AckReqClear                  = 2'd1;
+  localparam logic [1:0]  AckReqClose                  = 2'd2;
+  localparam logic [4:0]  AtomicKindAnd                = 5'd8;
+  localparam logic [4:0]  AtomicKindCompareSwap        = 5'd13;
+  localparam logic [4:0]  AtomicKindMax                = 5'd1;
+  localparam logic [4:0]  AtomicKindMin                = 5'd0;
+  localparam logic [4:0]  AtomicKindOr                 = 5'd7;
+  localparam logic [4:0]  AtomicKindSum                = 5'd2;
+  localparam logic [4:0]  AtomicKindWrite              = 5'd12;
+  localparam logic [4:0]  AtomicKindXor                = 5'd10;
+  localparam logic [1:0]  AxiOkay                      = 2'd0;
+  localparam logic [3:0]  CcNscc                       = 4'd0;
+  localparam logic [23:0] CommandOffset                = 24'd136;
+  localparam logic [23:0] ControlOffset                = 24'd132;
+  localparam logic [23:0] CountersOffset               = 24'd1024;
+  localparam logic [1:0]  EcnCapable                   = 2'd2;
+  localparam logic [1:0]  EcnCongested                 = 2'd3;
+  localparam logic [1:0]  EcnNotCapable                = 2'd0;
+  localparam logic [23:0] EntryOffset                  = 24'd512;
+  localparam logic [15:0] EtherTypeIpv4                = 16'd2048;
+  localparam logic [15:0] EtherTypeIpv6                = 16'h86dd;
+  localparam logic [15:0] EtherTypeVlan                = 16'h8100;
+  localparam logic [1:0]  EventFailed                  = 2'd3;
+  localparam logic [1:0]  EventPacket                  = 2'd0;
+  localparam logic [1:0]  EventPlaced                  = 2'd1;
+  localparam logic [1:0]  EventProgress                = 2'd2;
+  localparam logic [23:0] InfoOffset                   = 24'd0;
+  localparam logic [23:0] KeyMissOffset                = 24'd192;
+  localparam logic [7:0]  NackInvDpdcid                = 8'd14;
+  localparam logic [7:0]  NackInvalidSyn               = 8'd21;
+  localparam logic [7:0]  NackNewStartPsn              = 8'd23;
+  localparam logic [7:0]  NackNoGtdDelAvail            = 8'd8;
+  localparam logic [7:0]  NackNoPdcAvail               = 8'd4;
+  localparam logic [7:0]  NackNoPktBuffer              = 8'd7;
+  localparam logic [7:0]  NackNoResource               = 8'd10;
+  localparam logic [7:0]  NackNoSesMsgAvail            = 8'd9;
+  localparam logic [7:0]  NackPdcHdrMismatch           = 8'd15;
+  localparam logic [7:0]  NackPdcModeMismatch          = 8'd22;
+  localparam logic [7:0]  NackRodOoo                   = 8'd13;
+  localparam logic [7:0]  NackTrimmed                  = 8'd1;
+  localparam logic [7:0]  NackTrimmedLastHop           = 8'd2;
+  localparam logic [7:0]  NackUnexpEvent               = 8'd25;
+  localparam logic [3:0]  OutcomeBadOp                 = 4'd5;
+  localparam logic [3:0]  OutcomeBadRoute              = 4'd6;
+  localparam logic [3:0]  OutcomeDeferred              = 4'd9;
+  localparam logic [3:0]  OutcomeDma                   = 4'd4;
+  localparam logic [3:0]  PdsCtlClearCommand           = 4'd2;
+  localparam logic [3:0]  PdsCtlCloseCommand           = 4'd4;
+  localparam logic [3:0]  PdsCtlProbe                  = 4'd6;
+  localparam logic [3:0]  PdsNextMediumRequest         = 4'd2;
+  localparam logic [3:0]  PdsNextNone                  = 4'd0;
+  localparam logic [3:0]  PdsNextResponse              = 4'd4;
+  localparam logic [3:0]  PdsNextResponseWithData      = 4'd5;
+  localparam logic [3:0]  PdsNextSmallRequest          = 4'd1;
+  localparam logic [3:0]  PdsNextSmallResponseWithData = 4'd6;
+  localparam logic [3:0]  PdsNextStandardRequest       = 4'd3;
+  localparam logic [4:0]  PdsTypeAck                   = 5'd7;
+  localparam logic [4:0]  PdsTypeAckCc                 = 5'd8;
+  localparam logic [4:0]  PdsTypeControl               = 5'd11;
+  localparam logic [4:0]  PdsTypeNack                  = 5'd10;
+  localparam logic [4:0]  PdsTypeRodReq                = 5'd3;
+  localparam logic [4:0]  PdsTypeRudReq                = 5'd2;
+  localparam logic [4:0]  PdsTypeRudiReq               = 5'd4;
+  localparam logic [4:0]  PdsTypeRudiResp              = 5'd5;
+  localparam logic [4:0]  PdsTypeUudReq                = 5'd6;
+  localparam logic [7:0]  ProtocolUdp                  = 8'd17;
+  localparam logic [23:0] RawCreditOffset              = 24'd148;
+  localparam logic [23:0] RawPostOffset                = 24'd144;
+  localparam logic [5:0]  RcAmoUnaligned               = 6'd18;
+  localparam logic [5:0]  RcAmoUnsupportedDt           = 6'd16;
+  localparam logic [5:0]  RcAmoUnsupportedOp           = 6'd15;
+  localparam logic [5:0]  RcAmoUnsupportedSize         = 6'd17;
+  localparam logic [5:0]  RcBadAddr                    = 6'd29;
+  localparam logic [5:0]  RcBadGeneration              = 6'd2;
+  localparam logic [5:0]  RcBadIndex                   = 6'd25;
+  localparam logic [5:0]  RcBadJobId                   = 6'd27;
+  localparam logic [5:0]  RcBadMkey                    = 6'd28;
+  localparam logic [5:0]  RcBadPid                     = 6'd26;
+  localparam logic [5:0]  RcHostUnsuccessCmpl          = 6'd14;
+  localparam logic [5:0]  RcInitiatorError             = 6'd35;
+  localparam logic [5:0]  RcNull                       = 6'd0;
+  localparam logic [5:0]  RcOk                         = 6'd1;
+  localparam logic [5:0]  RcOpViolation                = 6'd24;
+  localparam logic [5:0]  RcPermViolation              = 6'd23;
+  localparam logic [5:0]  RcUnsupportedOp              = 6'd6;
+  localparam logic [5:0]  RcUnsupportedSize            = 6'd7;
+  localparam logic [7:0]  SesAmoOpBand                 = 8'd8;
+  localparam logic [7:0]  SesAmoOpBor                  = 8'd7;
+  localparam logic [7:0]  SesAmoOpBxor                 = 8'd10;
+  localparam logic [7:0]  SesAmoOpCswap                = 8'd13;
+  localparam logic [7:0]  SesAmoOpMax                  = 8'd1;
+  localparam logic [7:0]  SesAmoOpMin                  = 8'd0;
+  localparam logic [7:0]  SesAmoOpRead                 = 8'd11;
+  localparam logic [7:0]  SesAmoOpSum                  = 8'd2;
+  localparam logic [7:0]  SesAmoOpWrite                = 8'd12;
+  localparam logic [7:0]  SesAmoTypeInt32              = 8'd4;
+  localparam logic [7:0]  SesAmoTypeInt64              = 8'd6;
+  localparam logic [7:0]  SesAmoTypeUint32             = 8'd5;
+  localparam logic [7:0]  SesAmoTypeUint64             = 8'd7;
+  localparam logic [5:0]  SesDefaultResponse           = 6'd0;
+  localparam logic [5:0]  SesOpAtomic                  = 6'd3;
+  localparam logic [5:0]  SesOpDatagramSend            = 6'd7;
+  localparam logic [5:0]  SesOpDeferrableRtr           = 6'd12;
+  localparam logic [5:0]  SesOpDeferrableSend          = 6'd8;
+  localparam logic [5:0]  SesOpDeferrableTsend         = 6'd11;
+  localparam logic [5:0]  SesOpFetchingAtomic          = 6'd4;
+  localparam logic [5:0]  SesOpMsgError                = 6'd15;
+  localparam logic [5:0]  SesOpNoOp                    = 6'd0;
+  localparam logic [5:0]  SesOpRead                    = 6'd2;
+  localparam logic [5:0]  SesOpRendezvousSend          = 6'd6;
+  localparam logic [5:0]  SesOpRendezvousTsend         = 6'd10;
+  localparam logic [5:0]  SesOpSend                    = 6'd5;
+  localparam logic [5:0]  SesOpTaggedSend              = 6'd9;
+  localparam logic [5:0]  SesOpTsendAtomic             = 6'd13;
+  localparam logic [5:0]  SesOpTsendFetchAtomic        = 6'd14;
+  localparam logic [5:0]  SesOpWrite                   = 6'd1;
+  localparam logic [5:0]  SesResponse                  = 6'd1;
+  localparam logic [5:0]  SesResponseWithData          = 6'd2;
+  localparam logic [23:0] SettingsOffset               = 24'd256;
+  localparam logic [23:0] StatusOffset                 = 24'd128;
+  localparam logic [3:0]  TableDestination             = 4'd2;
+  localparam logic [3:0]  TableDomain                  = 4'd4;
+  localparam logic [3:0]  TableEndpoint                = 4'd0;
+  localparam logic [3:0]  TableKey                     = 4'd5;
+  localparam logic [3:0]  TableRaw                     = 4'd6;
+  localparam logic [3:0]  TableRegion                  = 4'd3;
+  localparam logic [3:0]  TableRoute                   = 4'd1;
+  localparam logic [4:0]  TypeTSS                      = 5'd1;
+  localparam logic [4:0]  TypeTss                      = 5'd1;
+  localparam logic [7:0]  WorkOpNone                   = 8'd16;
+  localparam logic [7:0]  WorkOpRead                   = 8'd2;
+  localparam logic [7:0]  WorkOpTaggedFetchAtomic      = 8'd14;
 
   typedef struct packed {
     logic [23:0] address; // In bytes; a multiple of 4.
@@ -82,8 +147,15 @@ package uetnic_pkg;
   } doorbell_t;
 
   typedef struct packed {
+    logic [3:0]  endpoint; // In range.
+    logic [15:0] events;
+    logic [15:0] units;
+  } credit_t;
+
+  typedef struct packed {
     logic        doorbell;
-    logic [3:0]  endpoint; // Whose doorbell.
+    logic        credit;
+    logic [3:0]  endpoint; // Whose doorbell or credit.
     logic [23:0] address;
   } write_address_t;
 
@@ -118,6 +190,7 @@ package uetnic_pkg;
     logic [15:0]  idle_patrols;
     logic [23:0]  stale_patrols;
     logic [127:0] ip;
+    logic [23:0]  response_window;
   } settings_t;
 
   typedef struct packed {
@@ -237,6 +310,12 @@ package uetnic_pkg;
     place_t      final_; // The last byte of the IP packet.
     arrival_t    arrival;
   } fate_t;
+
+  typedef struct packed {
+    logic         last;
+    logic [13:0]  length; // On the last beat, the frame's bytes; or 0 if it is unsound, and has been counted.
+    logic [511:0] data;
+  } other_t;
 
   typedef struct packed {
     logic [23:0] sdi;
@@ -362,390 +441,34 @@ package uetnic_pkg;
   } proof_t;
 
   typedef struct packed {
-    logic         kept;
-    arrival_t     arrival;
-    logic [447:0] bytes; // Those past the packet's end hold anything.
-  } header_t;
-
-  typedef struct packed {
-    logic request; // A whole RUD request.
-    logic trimmed; // A trimmed RUD request.
-    logic ordered; // A ROD request.
-    logic probe;
-    logic clear;   // A Clear command.
-    logic close;   // A Close command.
-  } kind_t;
-
-  typedef struct packed {
-    peer_t       from;     // Without TSS, the domain is 0.
-    logic [15:0] entropy;
-    logic [15:0] peer_pdc; // The packet's spdcid.
-    logic        marked;
-    logic        retx;
-    logic [23:0] arrived;  // The low bits of the time.
-    logic [31:0] psn;      // Of a probe: its tag.
-  } envelope_t;
-
-  typedef struct packed {
-    kind_t       kind;
-    logic        kept;     // It is in the receive buffer, so it needs a placement.
-    logic        admitted; // It is kept, and its placement has room. If not, it must change nothing.
-    logic        last_hop;
-    logic        ar;
-    logic        syn;
-    logic [15:0] target;   // The dpdcid, without SYN.
-    logic [11:0] offset;   // From the start PSN, with SYN.
-    logic        clears;   // It carries a CLEAR_PSN.
-    logic [31:0] cleared;  // CLEAR_PSN + 1.
-    logic [13:0] nominal;  // The bytes that it counts for.
-    envelope_t   envelope;
-  } packet_t;
-
-  typedef struct packed {
-    logic         secure;  // It was sealed, so its domain counts.
-    logic [3:0]   domain;
-    logic [1:0]   mtu;     // The setting.
-    logic [13:0]  payload; // The bytes that follow the header.
-    logic [351:0] header;  // A standard request.
-  } target_request_t;
-
-  typedef struct packed {
-    peer_t        from;
-    logic [351:0] bytes;
-  } reply_t;
-
-  typedef struct packed {
-    logic        refused;
-    logic [5:0]  code;   // The return code, if refused.
-    logic [15:0] message_id;
-    logic [23:0] job_id;
-    logic [31:0] length; // Of the whole message.
-  } target_response_t;
-
-  typedef struct packed {
-    target_response_t response;
-    logic [13:0]      length;
-    logic [63:0]      address;
-  } target_verdict_t;
-
-  typedef struct packed {
-    logic        valid;
-    logic [7:0]  domain;
-    logic [23:0] job_id;
-  } target_endpoint_t;
-
-  typedef struct packed {
-    logic        valid;
-    logic        remote_write;
-    logic [15:0] endpoint;
-    logic [47:0] key;
-    logic [47:0] length;
-    logic [63:0] address;
-  } target_region_t;
-
-  typedef struct packed {
-    logic        served;
-    logic        aborted;
-    logic        secure;
-    logic [3:0]  domain;
-    logic [11:0] pid;
-    logic        other_index;
-    logic        other_generation;
-    logic [63:0] key;
-    logic        distant;      // The buffer offset is past any region.
-    logic        other_mtu;    // The sender cuts messages to another size.
-    logic        wrong_length; // The payload is not as long as the header says.
-    logic [48:0] start;        // Of this packet, in the region.
-    logic [48:0] message_end;  // In the region.
-    logic [32:0] packet_end;   // In the message.
-    logic [13:0] payload;
-    logic [15:0] message_id;
-    logic [23:0] job_id;
-    logic [31:0] request_length;
-  } target_claim_t;
-
-  typedef struct packed {
-    logic operation;
-    logic initiator;
-    logic job;
-    logic process_;
-    logic index;
-    logic generation;
-    logic key;
-    logic rights;
-    logic size;
-    logic bounds;
-  } target_faults_t;
-
-  typedef struct packed {
-    logic [127:0] ip;
-    logic [3:0]   domain;
-    logic [15:0]  pdc;
-  } owner_t;
-
-  typedef struct packed {
-    logic   create; // List a free PDC if the owner has none.
-    owner_t owner;
-  } search_t;
-
-  typedef struct packed {
-    logic [9:0] row;
-    logic [1:0] way;
-  } seat_t;
-
-  typedef struct packed {
-    logic [9:0] index;
-    seat_t      seat;
-  } removal_t;
-
-  typedef struct packed {
-    logic       listed;
-    logic       created;
-    logic [9:0] index;
-    seat_t      seat; // Of a PDC that was created.
-  } match_t;
-
-  typedef struct packed {
-    logic       valid;
-    logic [9:0] index;
-    owner_t     owner;
-  } listing_t;
-
-  typedef struct packed {
-    logic        alive;
-    logic        pending; // Nothing has been executed on it.
-    logic [23:0] age;     // Patrols since its last packet.
-    seat_t       seat;
-  } tenancy_t;
-
-  typedef struct packed {
-    logic  created;
-    logic  renews;  // The packet is its owner's, as one that creates it is.
-    logic  pending; // If so: the PDC is not open yet.
-    logic  rival;   // Its owner has begun another PDC under the same number.
-    seat_t seat;    // If it was created.
-  } sign_t;
-
-  typedef struct packed {
-    logic       packet;
-    logic       closes;
-    logic [9:0] index;
-  } reaper_event_t;
-
-  typedef struct packed {
-    logic        known;  // The packet belongs to the open PDC of this index.
-    logic        opens;  // It is the first to do so.
-    logic [9:0]  index;
-    logic [31:0] start;  // The start PSN, if the packet opens the PDC or is told to use another; otherwise 0.
-    logic        nack;
-    logic        unsure; // The packet should have been sealed, so it earns its NACK only with a PSN in the
-                         // window.
-    logic [7:0]  code;
-    packet_t     packet;
-  } located_t;
-
-  typedef struct packed {
-    logic        open; // If not, it is pending: it waits for a SYN with the start PSN that this card chose.
-    owner_t      owner;
-    logic [31:0] start;
-  } context_t;
-
-  typedef struct packed {
-    logic open;
-    logic pending;
-    logic owned;
-    logic same_start;
-  } evidence_t;
-
-  typedef struct packed {
-    logic [25:0] word; // The head's first PSN, divided by 64. All earlier PSNs are received.
-    logic [11:0] top;  // The low bits of the highest PSN seen, plus 1.
-    logic [15:0] used; // Bit i: the word i+1 after the head has been written. If not, it counts as zero.
-    logic [15:0] full; // Bit i: that word is all ones.
-    logic [63:0] head; // The first word of the bitmap.
-  } window_state_t;
-
-  typedef struct packed {
-    logic [9:0]  index;
-    logic        opens;   // The window begins afresh, at the start PSN.
-    logic        updates; // If not, the visit only looks.
-    logic        request; // A request with this PSN has arrived.
-    logic        accept;  // It is to be marked as received.
-    logic        clears;  // All PSNs before the cleared one count as received.
-    logic [31:0] start;
-    logic [31:0] psn;
-    logic [31:0] cleared;
-  } visit_t;
-
-  typedef struct packed {
-    logic in_window;
-    logic received;
-    logic highest; // No request so far had one as high.
-  } standing_t;
-
-  typedef struct packed {
-    logic [31:0] next; // CACK_PSN + 1.
-    logic [63:0] sack; // From the next PSN, rounded down to a multiple of 8.
-  } coverage_t;
-
-  typedef struct packed {
-    logic       stale;
-    logic       in_head;
-    logic       in_ring;
-    logic [3:0] slot; // In the ring: the words between the head and it.
-  } place_w7_t;
-
-  typedef struct packed {
-    place_w7_t psn;
-    place_w7_t cleared;
-    logic      used;       // The PSN's word in the ring has been written.
-    logic      in_head;    // The PSN's bit is set in the head.
-    logic      in_ring;    // It is set in its word of the ring.
-    logic      fills;      // All other bits of that word are.
-    logic      passed;     // CACK_PSN has reached that bit of the head.
-    logic      highest;
-    logic      clear_seen; // CLEAR_PSN is no higher than a PSN seen before.
-  } survey_t;
-
-  typedef struct packed {
-    logic          moves;   // The head is complete.
-    logic [3:0]    slot;    // The first word of the ring that is not.
-    logic          cleared; // CLEAR_PSN lies in the ring.
-    window_state_t state;
-  } marked_t;
-
-  typedef struct packed {
-    logic          updates;
-    logic          moves;
-    logic          head_used;
-    logic [5:0]    cleared; // The bits of the new head that count as received.
-    window_state_t state;
-  } moved_t;
-
-  typedef struct packed {
-    logic [25:0]  word;
-    logic [127:0] bits;
-  } front_t;
-
-  typedef struct packed {
-    logic        asked;    // The highest PSN so far had ar.
-    logic [15:0] unacked;  // Bytes since the last ACK.
-    logic [31:0] received; // Bytes since the PDC opened, plus 255 to round up.
-  } tally_t;
-
-  typedef struct packed {
-    logic [9:0]  index;
-    logic        opens;
-    logic        urgent;  // It gets an ACK in any case.
-    logic        highest; // It has the highest PSN so far.
-    logic        ar;
-    logic [13:0] bytes;   // Its nominal size, if it was accepted.
-  } receipt_t;
-
-  typedef struct packed {
-    logic        due;
-    logic [23:0] rcvd_bytes;
-  } notice_t;
-
-  typedef struct packed {
-    logic             nack;
-    logic [7:0]       code;     // Of a NACK.
-    logic             probe;    // What it answers, if not a request.
-    logic             close;    // What it answers, if not a request.
-    logic             known;    // The packet has a PDC, of this index.
-    logic [9:0]       index;
-    logic [23:0]      rcvd_bytes;
-    envelope_t        envelope;
-    target_response_t response;
-    coverage_t        coverage; // A NACK has its payload in place of the next PSN.
-  } answer_t;
-
-  typedef struct packed {
-    logic    live;  // The packet was written or earned an ACK. If not, the rest has no meaning.
-    logic    opens; // It is the first of its PDC.
-    logic    due;   // The ACK is to be sent.
-    answer_t answer;
-  } pending_t;
-
-  typedef struct packed {
-    pending_t    meta;   // Comes back unchanged.
-    logic [13:0] length; // The payload bytes to write; 0 for none.
-    logic [63:0] address;
-  } placement_pending_t;
-
-  typedef struct packed {
-    logic               kept;
-    logic               admitted;
-    placement_pending_t placement;
-  } ruling_t;
-
-  typedef struct packed {
-    target_verdict_t verdict;
-    located_t        located;
-  } candidate_t;
-
-  typedef struct packed {
-    logic               skips; // There are discards.
-    logic [15:0]        discards;
-    placement_pending_t placement;
-  } run_w589_t;
-
-  typedef struct packed {
-    pending_t meta;
-    logic     failed; // The DMA failed.
-  } placed_pending_t;
-
-  typedef struct packed {
-    peer_t       to;
-    logic [15:0] entropy; // The UDP source port.
-    logic        control; // An ACK, NACK or control packet.
-    logic        resend;
+    logic        steady;  // The format is not about to change.
+    logic        wire_waits;
+    logic        loop_waits;
+    logic        stored;  // A beat from the wire enters its queue, and one leaves it.
+    logic        fetched; // A beat from the wire enters its queue, and one leaves it.
+    logic        full;    // The wire alone has filled that queue.
+    logic        offered; // A packet's check is asked for, and begins.
+    logic        opens;   // A packet's check is asked for, and begins.
     logic [13:0] length;
-  } departure_t;
+    logic        judged;  // A packet's check ends.
+    logic [19:0] link_rate;
+  } demand_t;
 
   typedef struct packed {
-    departure_t   departure;
-    logic [351:0] bytes;
-  } short_t;
+    logic next;    // The side that may begin a check, once it is the current one.
+    logic current; // The side whose packets are being checked.
+  } turn_t;
 
   typedef struct packed {
-    pending_t   meta;
-    logic [9:0] end_; // The beat after its last.
-  } packet_pending_t;
+    logic [13:0]  length;
+    logic [191:0] headers; // The UDP header, and the TSS header if there is one.
+  } loop_start_t;
 
   typedef struct packed {
-    logic        failed;
-    logic [11:0] tag;
-  } status_t;
-
-  typedef struct packed {
-    packet_pending_t meta;
-    logic            failed;
-  } outcome_packet_pending_t;
-
-  typedef struct packed {
-    logic       failed;
-    logic [7:0] tag;
-  } status_w9_t;
-
-  typedef struct packed {
-    logic lap;
-    logic failed;
-  } mark_packet_pending_t;
-
-  typedef struct packed {
-    logic [11:0] tag;
-    logic [15:0] length; // Never 0.
-    logic [16:0] ram_address;
-    logic [63:0] host_address;
-  } descriptor_t;
-
-  typedef struct packed {
-    pending_t    meta;
-    logic        empty; // The length is 0, so the engine must not see it.
-    logic [13:0] length;
-    logic [63:0] host_address;
-  } transfer_pending_t;
+    logic [13:0]  length;
+    logic [15:0]  entropy;
+    logic [127:0] trailer; // As it would end a frame.
+  } loop_end_t;
 
   typedef struct packed {
     logic        queued; // The endpoint is waiting for its turn.
@@ -782,6 +505,11 @@ package uetnic_pkg;
   } endpoint_ring_entry_t;
 
   typedef struct packed {
+    logic        failed;
+    logic [10:0] tag;
+  } status_t;
+
+  typedef struct packed {
     batch_t meta;
     logic   failed;
   } outcome_batch_t;
@@ -797,9 +525,15 @@ package uetnic_pkg;
   } mark_batch_t;
 
   typedef struct packed {
-    logic         select; // Which reader's RAM.
-    logic [9:0]   row;
-    logic [63:0]  lanes;  // A bit for each byte to write.
+    logic [10:0] tag;
+    logic [15:0] length; // Never 0.
+    logic [16:0] ram_address;
+    logic [63:0] host_address;
+  } descriptor_t;
+
+  typedef struct packed {
+    logic [10:0]  row;   // With the RAM's select on top.
+    logic [63:0]  lanes; // A bit for each byte to write.
     logic [511:0] data;
   } ram_write_t;
 
@@ -861,6 +595,11 @@ package uetnic_pkg;
   } outcome_claim_t;
 
   typedef struct packed {
+    logic       failed;
+    logic [7:0] tag;
+  } status_w9_t;
+
+  typedef struct packed {
     logic lap;
     logic failed;
   } mark_claim_t;
@@ -868,7 +607,7 @@ package uetnic_pkg;
   typedef struct packed {
     claim_t       meta;
     logic         failed; // The DMA failed, and the bytes hold anything.
-    logic [255:0] bytes;
+    logic [351:0] bytes;
   } record_claim_t;
 
   typedef struct packed {
@@ -888,10 +627,15 @@ package uetnic_pkg;
     ticket_t     ticket;
     origin_t     origin;
     logic [9:0]  route;   // In range, but not yet known to exist.
+    logic [3:0]  opcode;  // The low four bits of the SES opcode.
+    logic [1:0]  form;
+    logic        has_data;
     logic [31:0] length;
+    logic [31:0] request_length;
     logic [63:0] address; // Of the data in host memory; for inline data, inside the slot.
     logic [63:0] remote_offset;
     logic [63:0] remote_key;
+    logic [63:0] header_data;
   } work_t;
 
   typedef struct packed {
@@ -900,18 +644,14 @@ package uetnic_pkg;
   } result_t;
 
   typedef struct packed {
-    ticket_t ticket;
-    result_t result;
+    ticket_t     ticket;
+    result_t     result;
+    logic [63:0] value; // What a fetching atomic found; otherwise 0.
   } completion_t;
 
   typedef struct packed {
-    ticket_t     ticket;
-    logic [3:0]  outcome;
-    logic [9:0]  route;
-    logic [31:0] length;
-    logic [63:0] address;
-    logic [63:0] remote_offset;
-    logic [63:0] remote_key;
+    logic [3:0] outcome;
+    work_t      work; // Without its origin.
   } checked_slot_t;
 
   typedef struct packed {
@@ -923,6 +663,7 @@ package uetnic_pkg;
     logic        phase;
     logic [15:0] slot;
     result_t     result;
+    logic [63:0] value;
   } report_t;
 
   typedef struct packed {
@@ -946,6 +687,18 @@ package uetnic_pkg;
   } mark_bit_t;
 
   typedef struct packed {
+    logic         meta;   // Comes back unchanged.
+    logic [4:0]   length; // Never 0.
+    logic [63:0]  address;
+    logic [127:0] bytes;
+  } note_bit_t;
+
+  typedef struct packed {
+    logic meta;
+    logic failed; // The DMA failed.
+  } placed_bit_t;
+
+  typedef struct packed {
     logic        restarting;
     completion_t completion;
   } queue_visit_t;
@@ -962,23 +715,1001 @@ package uetnic_pkg;
   } endpoint_queue_entry_t;
 
   typedef struct packed {
-    ticket_t     ticket;
+    logic         kept;
+    arrival_t     arrival;
+    logic [735:0] bytes; // Those past the packet's end hold anything.
+  } header_t;
+
+  typedef struct packed {
+    logic request; // A whole RUD or ROD request, but not read data.
+    logic data;    // Whole read data, in any mode.
+    logic loose;   // A whole RUDI or UUD request.
+    logic trimmed; // A trimmed RUD, ROD or RUDI request.
+    logic probe;
+    logic clear;   // A Clear command.
+    logic close;   // A Close command.
+  } kind_t;
+
+  typedef struct packed {
+    peer_t       from;     // Without TSS, the domain is 0.
+    logic [1:0]  mode;     // An abi.Mode.
+    logic [15:0] entropy;
+    logic [15:0] peer_pdc; // The packet's spdcid.
+    logic        marked;
+    logic        retx;
+    logic [23:0] arrived;  // The low bits of the time.
+    logic [31:0] psn;      // Of a probe: its tag. Of RUDI: its pkt_id.
+  } envelope_t;
+
+  typedef struct packed {
+    kind_t       kind;
+    logic        kept;     // It is in the receive buffer, so it needs a placement.
+    logic        admitted; // It is kept, and its placement has room. If not, it must change nothing.
+    logic        sealed;   // The card is under TSS.
+    logic        last_hop;
+    logic        ar;
+    logic        syn;
+    logic        returns;  // It is read data, whole or trimmed. Its SYN counts as clear, and as naming no
+                           // PDC.
+    logic        names;    // It has no SYN, and its dpdcid or pkt_id names this index.
+    logic [9:0]  index;
+    logic [11:0] offset;   // From the start PSN, with SYN.
+    logic        clears;   // It carries this CLEAR_PSN.
+    logic [31:0] clear;
+    logic [5:0]  skip;     // The bytes of its PDS header.
+    logic [13:0] nominal;  // The bytes that it counts for.
+    envelope_t   envelope;
+  } packet_t;
+
+  typedef struct packed {
+    logic         secure;   // It was sealed, so its domain counts.
+    logic [3:0]   domain;
+    logic [1:0]   mtu;      // The setting.
+    logic [1:0]   mode;     // An abi.Mode.
+    logic [3:0]   next_hdr; // A small, medium or standard request, or a response with data.
+    logic [9:0]   pdc;      // Of read data: the index that its dpdcid or pkt_id names.
+    logic [15:0]  id;       // Of RUDI read data: the low 16 bits of its pkt_id.
+    logic [13:0]  length;   // From the SES header to the packet's end; no less than that header.
+    logic [639:0] header;   // Bytes past the packet's end hold anything.
+  } packet_w693_t;
+
+  typedef struct packed {
+    peer_t        from;
+    logic [479:0] bytes;
+  } reply_t;
+
+  typedef struct packed {
+    logic first;
+    logic second;
+    logic third;
+    logic fourth;
+  } steps_t;
+
+  typedef struct packed {
+    logic [5:0]  opcode;
+    logic        first;
+    logic        last;
+    logic        has_data;
+    logic        small_;      // The header was small or medium.
+    logic [15:0] message_id;  // Of read data: the Request of its Delivery.
+    logic [23:0] job_id;
+    logic [31:0] initiator;
+    logic [31:0] request_length;
+    logic [63:0] buffer_offset;
+    logic [63:0] match_bits;  // Of an atomic on a region: the value to compare with.
+    logic [63:0] header_data; // Of an atomic on a region: the operand. Of a read: its message_offset, as of
+                              // any packet that is not the first.
+  } summary_t;
+
+  typedef struct packed {
+    logic [9:0]  pdc;
+    logic [15:0] id;
+    logic [15:0] slot;
+    logic [5:0]  code;
+  } reply_claim_t;
+
+  typedef struct packed {
+    logic         secure;
+    logic [3:0]   domain;
+    logic [1:0]   mtu;
+    logic [1:0]   mode;
+    logic         request;   // It is no read data.
+    logic         legible;   // The card knows its form and version.
+    logic         keyless;   // The header is small.
+    logic         aborted;
+    logic         relative;
+    logic         immediate; // It has hd set, even if it is not the first packet.
+    logic [11:0]  pid;
+    logic [11:0]  index;
+    logic [7:0]   generation;
+    logic [9:0]   region;    // The entry that holds its region, if it has one.
+    logic [5:0]   skip;      // The bytes of its header, and those after it.
+    logic [13:0]  payload;   // The bytes of its header, and those after it.
+    logic [13:0]  announced; // The payload_length of read data, or of a request that is not the first.
+    logic [31:0]  offset;    // In its message.
+    summary_t     summary;   // Zeros for read data.
+    reply_claim_t reply;
+    logic [287:0] tail;      // What follows a request's header. Only here may bytes past the packet's end
+                             // appear.
+  } claim_w765_t;
+
+  typedef struct packed {
+    logic writes;   // Its payload goes to the address.
+    logic carries;  // Its payload goes to the endpoint's inbox. It posts too.
+    logic posts;    // The endpoint gets an event.
+    logic defers;   // It starts a deferrable send that is put off. It posts too.
+    logic reads;    // The bytes at the address go back.
+    logic atomic;   // The word at the address changes.
+    logic fetches;  // And its old value goes back.
+    logic delivers; // It answers a read of this card's. It writes too, unless it reports an error.
+  } action_t;
+
+  typedef struct packed {
+    action_t     action;     // If it is accepted.
+    logic        restart;    // It is a deferrable send with the target's token.
+    logic        loose;      // Its request_length is not the length of its data, which the host judges.
+    logic [13:0] data;       // Its payload without the extension header. It wraps past any MTU if that is
+                             // missing.
+    logic        unsupported;
+    logic        aborted;    // Its sender gave up the message.
+    logic        wrong_mode; // Its delivery mode cannot carry it.
+  } intent_t;
+
+  typedef struct packed {
+    logic [4:0] opcode; // The low five bits of the atomic opcode.
+    logic       wide;
+    logic       signed_;
+  } atomic_kind_t;
+
+  typedef struct packed {
+    logic         wrong_opcode;
+    logic         wrong_type;
+    logic         wrong_size;
+    atomic_kind_t kind;
+    logic [63:0]  compare; // 0 where the operation has none.
+    logic [63:0]  operand; // 0 where the operation has none.
+  } element_t;
+
+  typedef struct packed {
+    logic        inside_; // A packet of the message starts at the offset. If not, only Before has meaning.
+    logic        last;    // It is the last.
+    logic [13:0] bytes;   // Its length.
+    logic [21:0] before_; // The packets before it.
+    logic [21:0] others;  // The packets of a message that is not empty, less one.
+  } extent_t;
+
+  typedef struct packed {
+    logic        valid;
+    logic        replayable;
+    logic        service;
+    logic [7:0]  domain;
+    logic [23:0] job_id;
+  } endpoint_entry_t;
+
+  typedef struct packed {
+    logic        valid;
+    logic        remote_write;
+    logic        remote_read;
+    logic        idempotent;
+    logic        optimized;
+    logic        use_once;
+    logic        restart;
+    logic [31:0] edition;
+    logic [15:0] endpoint;
+    logic [47:0] key;
+    logic [47:0] length;
+    logic [63:0] address;
+  } region_entry_t;
+
+  typedef struct packed {
+    logic job;
+    logic process_;
+    logic index;
+    logic generation;
+    logic key;
+    logic rights;
+  } access_faults_t;
+
+  typedef struct packed {
+    logic other_mtu;    // The sender cuts messages to another size, or the payload cannot be one of this
+                        // operation.
+    logic inconsistent; // The packet is not the part of its message that it says.
+  } size_faults_t;
+
+  typedef struct packed {
+    logic        outside; // Its message does not fit in its region.
+    logic [63:0] address;
+  } spot_t;
+
+  typedef struct packed {
+    logic        open;
+    logic [9:0]  pdc;
+    logic [15:0] first;
+    logic [15:0] first_id;
     logic [31:0] length;
     logic [63:0] address;
+  } read_entry_t;
+
+  typedef struct packed {
+    logic        expected; // It answers a request of that read. If not, the rest has no meaning.
+    logic [5:0]  code;     // 0 if its payload is to be written.
+    logic [15:0] request;
+    logic [63:0] address;
+  } answer_t;
+
+  typedef struct packed {
+    logic [11:0] slot;
+    logic        open;
+    logic [9:0]  pdc;
+    logic [15:0] first;    // The sender's name for the read's first request; the next has one more.
+    logic [15:0] first_id; // For RUDI, the low 16 bits of that request's pkt_id; the next has one more.
+    logic [31:0] length;
+    logic [63:0] address;
+  } expectation_t;
+
+  typedef struct packed {
+    logic [9:0]  region;
+    logic [31:0] edition;
+  } permit_t;
+
+  typedef struct packed {
+    logic         refused;  // The request is to be answered with the code. It has no action.
+    logic         stray;    // It is read data that no open read expects. It has no action.
+    logic [5:0]   code;     // If refused, the return code. Of read data that does not write: the error that
+                            // it reports.
+    action_t      action;
+    logic [3:0]   endpoint;
+    logic [5:0]   skip;     // The bytes of its SES header.
+    logic [13:0]  length;   // The bytes to write, carry or read.
+    logic [63:0]  address;
+    permit_t      permit;
+    logic         use_once; // The region that it reaches serves only one message.
+    logic [21:0]  before_;  // The packets of its message that were sent before it.
+    logic [21:0]  after;    // If it posts and is the first: the packets for which its event must wait.
+    atomic_kind_t atomic;
+    summary_t     summary;
+  } verdict_t;
+
+  typedef struct packed {
+    logic [9:0]   pdc;
+    logic         open;
+    logic [1:0]   mode; // An abi.Mode. For RUDI the PDC exists only in this card.
+    logic [127:0] ip;
+    logic [3:0]   domain;
+    logic [31:0]  start;
+  } homing_t;
+
+  typedef struct packed {
+    logic        known; // It belongs to the one that it names.
+    logic        fresh; // No packet has been admitted there since the last Homing.
+    logic [31:0] start;
+  } homecoming_t;
+
+  typedef struct packed {
+    logic         open;
+    logic         turn; // Differs from the PDC's mark until a packet has used the Homing.
+    logic [1:0]   mode;
+    logic [127:0] ip;
+    logic [3:0]   domain;
+    logic [31:0]  start;
+  } home_t;
+
+  typedef struct packed {
+    logic [127:0] ip;
+    logic [3:0]   domain;
+    logic [15:0]  pdc;
+  } owner_t;
+
+  typedef struct packed {
+    logic   create; // List a free PDC if the owner has none.
+    owner_t owner;
+  } search_t;
+
+  typedef struct packed {
+    logic [9:0] row;
+    logic [1:0] way;
+  } seat_t;
+
+  typedef struct packed {
+    logic [9:0] index;
+    seat_t      seat;
+  } removal_t;
+
+  typedef struct packed {
+    logic       listed;
+    logic       created;
+    logic [9:0] index;
+    seat_t      seat; // Of a PDC that was created.
+  } match_t;
+
+  typedef struct packed {
+    logic       valid;
+    logic [9:0] index;
+    owner_t     owner;
+  } listing_t;
+
+  typedef struct packed {
+    logic        alive;
+    logic        pending; // Nothing has been executed on it.
+    logic [23:0] age;     // Patrols since its last packet.
+    seat_t       seat;
+  } tenancy_t;
+
+  typedef struct packed {
+    logic  created;
+    logic  renews;  // The packet is its owner's, as one that creates it is.
+    logic  pending; // If so: the PDC is not open yet.
+    logic  rival;   // Its owner has begun another PDC under the same number.
+    seat_t seat;    // If it was created.
+  } sign_t;
+
+  typedef struct packed {
+    logic       packet;
+    logic       closes;
+    logic [9:0] index;
+  } reaper_event_t;
+
+  typedef struct packed {
+    logic        known;    // The packet belongs to the open PDC of this index.
+    logic        fresh;    // No packet has been admitted there before.
+    logic        homeward; // The PDC is one of this card's own.
+    logic [9:0]  index;
+    logic [31:0] start;    // The PDC's start PSN, or the one that the packet is told to use.
+    logic [15:0] life;
+    logic        restart;  // Its NACK gives the start.
+    logic        nack;
+    logic        unsure;   // The packet should have been sealed, so it earns its NACK only with a PSN in the
+                           // window.
+    logic [7:0]  code;
+    packet_t     packet;
+  } located_t;
+
+  typedef struct packed {
+    logic        open;    // If not, it is pending: it waits for a SYN with the start PSN that this card
+                          // chose.
+    logic        ordered; // It is ROD.
+    owner_t      owner;
+    logic [31:0] start;
+    logic [15:0] life;    // The PDCs that peers opened before it.
+  } context_t;
+
+  typedef struct packed {
+    logic open;
+    logic pending;
+    logic owned;
+    logic same_start;
+    logic same_mode; // Or the packet has none.
+  } evidence_t;
+
+  typedef struct packed {
+    logic [25:0] word; // Its first PSN, divided by 64. All earlier PSNs are received.
+    logic [63:0] head; // Its bits, of which at least one is clear.
+  } frontier_t;
+
+  typedef struct packed {
+    logic [11:0] top;  // The low bits of the highest PSN received, plus 1.
+    logic [15:0] used; // Bit i: the word i+1 after the head has been written. If not, it counts as zero.
+    logic [15:0] full; // Bit i: that word is all ones.
+    frontier_t   front;
+  } window_state_t;
+
+  typedef struct packed {
+    logic        known;  // If not, it only looks.
+    logic        fresh;  // The PDC begins afresh, at the start PSN.
+    logic [9:0]  index;
+    logic [31:0] start;
+    logic [31:0] psn;
+    logic        clears; // Its CLEAR_PSN may count.
+    logic [31:0] clear;
+  } visit_t;
+
+  typedef struct packed {
+    logic in_window;
+    logic received;
+    logic next;    // It is the gap-free PSN.
+    logic leaps;   // If so: the PSN after it is received.
+    logic highest; // No PSN as high is received.
+  } standing_t;
+
+  typedef struct packed {
+    logic [31:0] gap_free;
+    logic [63:0] sack; // From the gap-free PSN, rounded down to a multiple of 8.
+  } coverage_t;
+
+  typedef struct packed {
+    logic       stale;      // Where its word lies.
+    logic       in_head;    // Where its word lies.
+    logic       in_ring;    // Where its word lies.
+    logic [3:0] slot;       // In the ring: the words between the head and its own.
+    logic       used;       // That word has been written.
+    logic       head_bit;   // Its bit in the head, and in its word of the ring.
+    logic       ring_bit;   // Its bit in the head, and in its word of the ring.
+    logic       fills_head; // All other bits there are set.
+    logic       fills_ring; // All other bits there are set.
+    logic       leads;      // All lower bits of the head are.
+    logic       leaps;
+    logic       highest;
+    logic [3:0] steps;      // The full words that follow the head.
+  } survey_t;
+
+  typedef struct packed {
+    logic          moves;
+    logic          head_used;
+    logic          second; // The bit is in the word after the head.
+    window_state_t state;
+  } marked_t;
+
+  typedef struct packed {
+    logic [25:0]  word;
+    logic [127:0] bits;
+  } front_t;
+
+  typedef struct packed {
+    logic [31:0] base; // The highest CLEAR_PSN heard, plus 1.
+    logic [15:0] mask; // Bit i: the response to the base plus i is kept.
+  } docket_t;
+
+  typedef struct packed {
+    logic fits;     // Its response could be kept.
+    logic kept;     // It is kept already.
+    logic uncovers; // Its CLEAR_PSN lets CACK_PSN move beyond that PSN.
+  } guarantee_t;
+
+  typedef struct packed {
+    logic        any;
+    logic [31:0] psn;
+  } holding_t;
+
+  typedef struct packed {
+    logic       within_; // The mask reaches it.
+    logic [3:0] low;
+  } distance_t;
+
+  typedef struct packed {
+    logic      forward;  // There is one, and it does not go back.
+    logic      received; // The gap-free PSN is above it.
+    logic      more;     // And above the PSN after it.
+    distance_t advance;  // Of the base.
+  } clearance_t;
+
+  typedef struct packed {
+    logic        active; // The gap-free PSN had not passed the last one when a packet last looked.
+    logic [3:0]  watcher;
+    logic [23:0] poster; // That PSN.
+    logic [23:0] last;   // The last PSN for which its event waits.
+  } vigil_t;
+
+  typedef struct packed {
+    logic       marks;   // Its PSN is marked as received.
+    logic       acts;    // Its action is carried out.
+    logic       refused; // It is taken, but its response is an error.
+    logic       posts;   // It takes an event of its endpoint's.
+    logic       carries; // And room for its payload.
+    logic       tells;   // It takes an event of the watcher's.
+    logic       owes;    // It takes a response slot.
+    logic       stores;  // Its response is kept.
+    logic       replays; // It gets the response that was kept.
+    logic       closes;
+    logic       urgent;  // It gets an ACK at once.
+    logic       echoes;  // It gets a RUDI response.
+    logic       early;   // It is turned away because it is not the gap-free PSN.
+    logic       blocked; // It is the gap-free PSN, and lacks room.
+    logic       nack;    // Admission refuses it, with this code.
+    logic [7:0] code;
+    logic       in_window;
+    logic       next;
+    logic       highest;
+  } fate_w26_t;
+
+  typedef struct packed {
+    logic        first; // The packet is its message's first.
+    logic [21:0] after;
+    logic [3:0]  endpoint;
+  } post_t;
+
+  typedef struct packed {
+    logic watched;
+    logic own;      // Its endpoint is the watcher.
+    logic later;    // Its PSN is above the poster's.
+    logic ends;     // It is the last PSN.
+    logic beyond;   // It is that or a later one.
+    logic outlasts; // Its own event waits for that or a later one.
+  } sighting_t;
+
+  typedef struct packed {
+    logic [3:0]  endpoint;
+    logic [13:0] length;
+  } parcel_t;
+
+  typedef struct packed {
+    logic event_;  // In the inbox of its endpoint.
+    logic payload; // In the inbox of its endpoint.
+    logic watcher_open;
+    logic watcher_event;
+  } vacancy_t;
+
+  typedef struct packed {
+    logic        open;
+    logic [3:0]  events_log2;
+    logic [3:0]  units_log2;
+    logic [57:0] payloads; // The address of the ring, in units.
+  } inbox_t;
+
+  typedef struct packed {
+    logic [3:0] endpoint;
+    inbox_t     inbox;
+  } restock_t;
+
+  typedef struct packed {
+    logic [15:0] returned;
+    logic [15:0] limit; // That plus the ring's size: how far the count of what was taken may go.
+  } allowance_t;
+
+  typedef struct packed {
+    logic        open;
+    logic [15:0] taken;
+    logic [15:0] free;
+    logic [15:0] wanted;
+    logic [3:0]  units_log2;
+    logic [57:0] payloads;
+  } berth_t;
+
+  typedef struct packed {
+    logic [15:0] claimed; // Both are counted from the last credit.
+    logic [15:0] lent;    // Both are counted from the last credit.
+    allowance_t  allowance;
+  } offer_t;
+
+  typedef struct packed {
+    logic [9:0]  pdc;
+    logic [15:0] life;
+    logic [31:0] first;
   } message_t;
 
   typedef struct packed {
-    logic        waited; // It comes from the lobby.
-    logic [23:0] since;  // The count of patrols when it first came.
-    logic [9:0]  route;
-    origin_t     origin;
+    logic [31:0] edition;
     message_t    message;
+  } binding_t;
+
+  typedef struct packed {
+    logic        once; // The region serves only one message. SES lets no packet without a PDC reach such a
+                       // one.
+    permit_t     permit;
+    logic [15:0] life;
+    logic [21:0] before_;
+  } use_t;
+
+  typedef struct packed {
+    logic        told;    // There is one, so the sender has had a NACK.
+    logic [11:0] dropped; // The low bits of the latest one's PSN.
+  } gap_t;
+
+  typedef struct packed {
+    logic    numbered; // It is a request or read data with a PSN, on its PDC.
+    logic    admitted; // It has room for a placement.
+    logic    loose;    // It is admitted, and is a RUDI or UUD packet that may be executed.
+    logic    ordered;  // It is ROD.
+    logic    answered; // It is a RUDI request.
+    logic    refused;  // SES refuses it.
+    logic    stray;    // It is read data that nothing expects.
+    logic    follows;  // It may be refused only once its message's first packet has been seen.
+    logic    final_;   // It is its message's last packet.
+    logic    eager;    // It gets an ACK at once if it is new.
+    logic    retx;
+    action_t action;
+    kind_t   kind;     // No bit is set unless it is admitted, on its PDC.
+  } plea_t;
+
+  typedef struct packed {
+    standing_t  standing;
+    guarantee_t guarantee;
+    sighting_t  sighting;
+    vacancy_t   vacancy;
+    logic       spent; // Its region belongs to another message.
+    logic       slot;  // A response slot is free.
+    logic       news;  // If it is ROD and too early, its sender does not know.
+  } findings_t;
+
+  typedef struct packed {
+    logic        asked;    // The highest PSN so far had ar.
+    logic [15:0] unacked;  // Bytes since the last ACK.
+    logic [31:0] received; // Bytes since the PDC opened, plus 255 to round up.
+  } tally_t;
+
+  typedef struct packed {
+    logic [9:0]  index;
+    logic        opens;
+    logic        marks;   // It is marked as received.
+    logic        urgent;  // It gets an ACK in any case.
+    logic        highest; // It is marked, and has the highest PSN so far.
+    logic        ar;
+    logic [13:0] bytes;   // Its nominal size, if it is marked.
+  } receipt_t;
+
+  typedef struct packed {
+    logic        due;
+    logic [23:0] rcvd_bytes;
+  } notice_t;
+
+  typedef struct packed {
+    logic       known; // The packet has a PDC, of this index.
+    logic [9:0] index;
+    envelope_t  envelope;
+  } sender_t;
+
+  typedef struct packed {
+    logic [31:0] covered;  // CACK_PSN + 1: the gap-free PSN, or the oldest whose stored response is not
+                           // cleared.
+    logic        holding;  // The PDC has stored responses, so the ACK asks for a clear.
+    logic [31:0] gap_free; // The first PSN that has not arrived.
+    logic [23:0] rcvd_bytes;
+    logic [63:0] sack;     // From the gap-free PSN, rounded down to a multiple of 8.
+  } snapshot_t;
+
+  typedef struct packed {
+    logic      due;      // It is to be sent. Not for a RUDI read that is accepted, whose data is its answer.
+    logic      probe;    // It answers a probe.
+    logic      bare;     // It has no response: it answers a probe, a Close, a Clear or read data.
+    logic      homeward; // The PDC is one of this card's own, so the ACK cannot ask for a close.
+    logic      stores;   // The response is guaranteed, and is to be kept under the PDC and the low bits of
+                         // the PSN.
+    logic      replays;  // The packet is a duplicate, and gets the response that was kept.
+    logic      refused;  // The response is an error, with the Pending's code.
+    snapshot_t snapshot;
+  } ack_t;
+
+  typedef struct packed {
+    logic         live;     // The packet has an action, news or an answer. If not, the rest has no meaning.
+    logic         opens;    // It is the first of its PDC.
+    action_t      action;   // No bit is set unless the packet is new and accepted.
+    logic [5:0]   code;     // As in the verdict.
+    logic         tells;    // The watcher gets an event of progress, or of failure if the packet is refused.
+    logic [3:0]   watcher;  // An endpoint.
+    logic [3:0]   endpoint; // The one that the packet posts to.
+    logic [15:0]  life;     // As in an abi.Event.
+    logic [31:0]  start;    // The PDC's start PSN.
+    logic [13:0]  length;   // As in the verdict, like the rest.
+    logic [63:0]  address;
+    permit_t      permit;
+    atomic_kind_t atomic;
+    summary_t     summary;
+    sender_t      from;
+    ack_t         ack;
+  } pending_t;
+
+  typedef struct packed {
+    pending_t    meta;   // Comes back unchanged.
+    logic [5:0]  skip;   // The bytes before the payload, in HeaderBits bits.
+    logic [13:0] length; // The payload bytes to write; 0 for none.
+    logic [63:0] address;
+  } placement_pending_t;
+
+  typedef struct packed {
+    logic               kept;
+    logic               admitted;
+    placement_pending_t placement;
+  } ruling_t;
+
+  typedef struct packed {
+    logic [7:0]  code;
+    logic [31:0] payload;
+    logic        probe; // It answers a probe, and so names no PSN.
+    sender_t     to;
+  } nack_t;
+
+  typedef struct packed {
+    verdict_t   verdict;
+    located_t   located;
+    logic [3:0] watcher;
+  } candidate_t;
+
+  typedef struct packed {
+    logic               skips; // There are discards.
+    logic [15:0]        discards;
+    placement_pending_t placement;
+  } run_w1050_t;
+
+  typedef struct packed {
+    pending_t   meta;
+    logic [9:0] end_; // The beat after its last.
+  } packet_pending_t;
+
+  typedef struct packed {
+    packet_pending_t meta;
+    logic            failed;
+  } outcome_packet_pending_t;
+
+  typedef struct packed {
+    logic lap;
+    logic failed;
+  } mark_packet_pending_t;
+
+  typedef struct packed {
+    pending_t meta;
+    logic     failed; // The DMA failed.
+  } placed_pending_t;
+
+  typedef struct packed {
+    pending_t    meta;
+    logic        empty; // The length is 0, so the engine must not see it.
+    logic [13:0] length;
+    logic [63:0] host_address;
+  } transfer_pending_t;
+
+  typedef struct packed {
+    transfer_pending_t transfer;
+    logic [5:0]        skip;
+  } decision_pending_t;
+
+  typedef struct packed {
+    logic        failed; // A DMA failed.
+    logic [63:0] old;
+  } outcome_t;
+
+  typedef struct packed {
+    atomic_kind_t kind;
+    logic [63:0]  address;
+    logic [63:0]  compare;
+    logic [63:0]  operand;
+  } atomic_t;
+
+  typedef struct packed {
+    logic failed; // Its write or its atomic failed.
+    logic breaks; // And that breaks its PDC.
+    logic late;   // Its PDC was broken before it came.
+  } fate_w3_t;
+
+  typedef struct packed {
+    logic       declined; // The target takes no bytes: the code is an error, or the send is deferred.
+    logic [5:0] code;
+  } status_w7_2_t;
+
+  typedef struct packed {
+    logic        present;
+    logic        wide;
+    logic [63:0] old;
+  } fetched_t;
+
+  typedef struct packed {
+    status_w7_2_t status;
+    fetched_t     fetched;
+  } response_t;
+
+  typedef struct packed {
+    logic        nack;
+    logic [7:0]  code;   // Of a NACK.
+    logic        probe;
+    logic [31:0] number; // An ACK's CACK_PSN, or a NACK's payload.
+    sender_t     to;
+  } heading_t;
+
+  typedef struct packed {
+    heading_t    heading;
+    logic        bare;
+    logic        holding;
+    logic        may_ask;   // It may ask for a close.
+    logic [12:0] sack_base; // The low 16 bits, less those that are always zero.
+    logic [63:0] sack;
+    logic [23:0] rcvd_bytes;
+    logic        small_;
+    logic [15:0] message_id;
+    logic [23:0] job_id;
+    logic [31:0] request_length;
+    response_t   response;
+  } draft_t;
+
+  typedef struct packed {
+    peer_t       to;
+    logic [15:0] entropy; // The UDP source port.
+    logic        control; // An ACK, NACK or control packet.
+    logic        resend;
+    logic [13:0] length;
+  } departure_t;
+
+  typedef struct packed {
+    departure_t   departure;
+    logic [479:0] bytes;
+  } short_t;
+
+  typedef struct packed {
+    logic        open;
+    logic [3:0]  size_log2;
+    logic [57:0] base; // Its address, in events.
+    logic [15:0] written;
+  } ring_t;
+
+  typedef struct packed {
+    logic [3:0]  endpoint;
+    logic [1:0]  kind;
+    logic [31:0] psn;
+    logic [15:0] gap;
+    logic [15:0] pdc;
+    logic [15:0] life;
+  } notice_w86_t;
+
+  typedef struct packed {
+    logic         deferred;
+    logic [127:0] source;
+    summary_t     summary;
+  } detail_t;
+
+  typedef struct packed {
+    notice_w86_t notice;
+    logic        datagram;
+    logic [13:0] payload;
+    detail_t     detail;
+  } posting_t;
+
+  typedef struct packed {
+    logic [57:0] address; // In events.
+    logic        phase;
+    posting_t    posting;
+  } placed_event_t;
+
+  typedef struct packed {
+    logic         meta;   // Comes back unchanged.
+    logic [6:0]   length; // Never 0.
+    logic [63:0]  address;
+    logic [511:0] bytes;
+  } note_bit_w584_t;
+
+  typedef struct packed {
+    logic in;
+    logic out;
+  } passage_t;
+
+  typedef struct packed {
+    logic [9:0]  index;
+    logic [23:0] after; // The packets that had been kept by then.
+  } ending_w34_t;
+
+  typedef struct packed {
+    logic        small_;  // The request had a small or medium header.
+    logic [23:0] job_id;  // The request's.
+    logic [31:0] request; // Its message ID, or if small its PSN.
+    logic [31:0] offset;  // In the message.
+    logic [31:0] total;   // The message's bytes.
+  } response_w121_t;
+
+  typedef struct packed {
+    logic           ends;    // The PDC is over, and has no later duties; only its index has meaning. The send
+                             // half frees it.
+    logic [9:0]     pdc;
+    logic           ordered; // The PDC is ROD.
+    peer_t          peer;
+    logic [15:0]    remote;  // The peer's number for the PDC.
+    logic [31:0]    start;   // Its start PSN.
+    logic [13:0]    length;  // The bytes of this packet.
+    logic [63:0]    address;
+    permit_t        permit;
+    response_w121_t response;
+  } duty_t;
+
+  typedef struct packed {
+    logic [9:0]  pdc;
+    logic [15:0] request; // The Expectation's First, plus the packets before this one.
+    result_t     result;  // Refused with the response's code, or DMA if the write failed.
+  } delivery_t;
+
+  typedef struct packed {
+    peer_t          to;
+    logic [15:0]    entropy;
+    logic           marked;
+    logic           retx;
+    logic [31:0]    id;     // The request's pkt_id.
+    logic [13:0]    length; // Of the data.
+    response_w121_t response;
+  } parcel_w365_t;
+
+  typedef struct packed {
+    parcel_w365_t parcel;
+    logic [63:0]  address;
+  } read_t;
+
+  typedef struct packed {
+    parcel_w365_t meta;
+    logic         failed; // The DMA failed, and the beats hold anything.
+  } fetched_parcel_t;
+
+  typedef struct packed {
+    logic         blank; // The DMA failed, so zeros go in place of what the buffer held before.
+    logic         small_;
+    logic [223:0] bytes; // Zeros follow a small header.
+  } wrapper_t;
+
+  typedef struct packed {
+    parcel_w365_t meta;     // Comes back unchanged.
+    logic [5:0]   headroom; // Bytes to leave free before it, in HeaderBits bits.
+    logic [13:0]  length;   // May be 0, which causes no DMA.
+    logic [63:0]  address;
+  } load_parcel_t;
+
+  typedef struct packed {
+    atomic_t    atomic;
+    logic [4:0] ahead; // The atomics that had no outcome then, so that the read may miss their writes.
+  } atomic_job_t;
+
+  typedef struct packed {
+    logic        meta;
+    logic        failed; // The DMA failed, and the bytes hold anything.
+    logic [63:0] bytes;
+  } record_bit_t;
+
+  typedef struct packed {
+    outcome_t outcome;
+    logic     wrote;
+  } atomic_result_t;
+
+  typedef struct packed {
+    logic        meta;   // Comes back unchanged.
+    logic [3:0]  length; // Never 0.
+    logic [63:0] address;
+    logic [63:0] bytes;
+  } note_bit_w133_t;
+
+  typedef struct packed {
+    logic        writes;
+    logic [63:0] value; // Above a narrow element it holds anything.
+  } atomic_effect_t;
+
+  typedef struct packed {
+    logic        meta;   // Comes back unchanged.
+    logic [3:0]  length; // May be 0, which causes no DMA.
+    logic [63:0] address;
+  } fetch_bit_t;
+
+  typedef struct packed {
+    logic        meta;
+    logic        empty; // The length is 0, so the engine must not see it.
+    logic [3:0]  length;
+    logic [63:0] host_address;
+  } transfer_bit_t;
+
+  typedef struct packed {
+    logic connected;
+    logic idempotent;
+    logic datagram;
+  } suitability_t;
+
+  typedef struct packed {
+    logic [1:0] mode;     // An abi.Mode.
+    logic       response; // It is read data for a peer, and its slot is a response slot.
+    logic       read;     // Its packets ask for their bytes, and carry none.
+    logic       fetch;    // Its answer holds a value.
+    logic [5:0] headroom; // The bytes of each packet's headers.
+  } manner_t;
+
+  typedef struct packed {
+    ticket_t     ticket;
+    manner_t     manner;
+    logic [31:0] length;
+    logic [63:0] address;
+  } message_w123_t;
+
+  typedef struct packed {
+    logic          waited; // It comes from the lobby.
+    logic [23:0]   since;  // The count of patrols when it first came.
+    logic [12:0]   number; // Its place among its route's tasks in the lobby.
+    logic [9:0]    route;
+    suitability_t  suits;
+    origin_t       origin;
+    message_w123_t message;
   } task_t;
 
   typedef struct packed {
+    logic settled; // A task that had waited has been posted or refused.
+    logic needy;   // A task has been parked for lack of a PDC.
+    logic stirred; // A route or a PDC has changed.
+  } lobby_signs_t;
+
+  typedef struct packed {
     logic         valid;
-    logic         bound; // It has had this PDC. The keeper knows whether it still does.
+    logic         bound;  // It has had this PDC. The keeper knows whether it still does.
     logic [9:0]   pdc;
+    logic [12:0]  parked; // Its tasks that have entered the lobby, and left it.
+    logic [12:0]  served; // Its tasks that have entered the lobby, and left it.
+    logic [1:0]   mode;
+    logic         absolute;
     logic [3:0]   endpoint;
     logic [9:0]   destination;
     logic [47:0]  mac;
@@ -987,32 +1718,50 @@ package uetnic_pkg;
   } route_t;
 
   typedef struct packed {
-    logic [9:0] destination;
-    logic [9:0] pdc;
-  } candidate_w20_t;
+    logic [10:0] destination;
+    logic [9:0]  pdc;
+  } candidate_w21_t;
 
   typedef struct packed {
     logic           opens; // It is the first of a new PDC.
-    candidate_w20_t owner;
-    message_t       message;
-  } posting_t;
+    candidate_w21_t owner;
+    message_w123_t  message;
+  } posting_w145_t;
 
   typedef struct packed {
-    origin_t      origin;
+    logic granted;
+    logic held; // The PDC has messages of this route.
+  } permission_t;
+
+  typedef struct packed {
+    origin_t     origin;
+    logic        absolute;
+    logic [11:0] pid;
+  } addressee_t;
+
+  typedef struct packed {
+    logic         lent; // The peer has opened the PDC.
+    logic [1:0]   mode;
+    addressee_t   to;
     logic [47:0]  mac;
     logic [127:0] ip;
-    logic [11:0]  pid;
   } parties_t;
 
   typedef struct packed {
-    logic [9:0] pdc;
-    parties_t   parties;
-  } opening_w258_t;
+    logic [9:0]  pdc;
+    logic [15:0] remote; // If it is lent, the peer's number for it and its start PSN.
+    logic [31:0] start;  // If it is lent, the peer's number for it and its start PSN.
+    parties_t    parties;
+  } opening_w310_t;
 
   typedef struct packed {
-    logic [31:0] length;
+    logic [3:0]  opcode;
+    logic [1:0]  form;
+    logic        has_data;
+    logic [31:0] length;      // The request_length.
     logic [63:0] remote_offset;
     logic [63:0] remote_key;
+    logic [63:0] header_data; // Of a read, which has none: where its data goes.
   } goal_t;
 
   typedef struct packed {
@@ -1021,9 +1770,19 @@ package uetnic_pkg;
   } slot_goal_t;
 
   typedef struct packed {
-    logic        opens; // The PDC is new. If not, the lease is granted only if the PDC is open for this
-                        // route.
-    logic        last;  // The PDC is to take no more after this.
+    logic [10:0]    slot;
+    permit_t        permit;
+    response_w121_t response;
+  } slot_response_t;
+
+  typedef struct packed {
+    logic        opens;   // The PDC is new. If not, the lease is granted only if the PDC is open for this
+                          // route.
+    logic        last;    // The PDC is to take no more after this.
+    logic        lent;    // As in a life. A lent PDC takes messages whatever their route.
+    logic        mute;    // As in a life. A lent PDC takes messages whatever their route.
+    logic        ends;    // The receive half has ended the lent PDC.
+    logic        cancels; // The route is gone. If the PDC is its own, its messages are to fail.
     logic [9:0]  pdc;
     logic [9:0]  route;
     logic [21:0] psns;
@@ -1031,20 +1790,26 @@ package uetnic_pkg;
 
   typedef struct packed {
     logic  store;
+    logic  duty;
     task_t work;
   } route_event_t;
 
   typedef struct packed {
-    logic        usable;
-    logic        asks;   // The keeper has been asked for the route's PDC.
-    logic [23:0] waited; // In patrols.
-  } standing_w26_t;
+    logic        known;   // The route is its endpoint's, and has a mode that can carry it.
+    logic        suited;  // The route is its endpoint's, and has a mode that can carry it.
+    logic        in_turn; // No earlier task of the route is in the lobby.
+    logic        asks;    // The keeper has been asked about the PDC.
+    logic [23:0] waited;  // In patrols.
+  } standing_w28_t;
 
   typedef struct packed {
-    logic overdue;
-    logic starved;
-    logic spent;
-  } patience_t;
+    logic usable;  // It is work that may go now, or read data.
+    logic serves;  // It is work that may go now, or read data.
+    logic refused;
+    logic overdue; // It has waited for a whole patrol, for the idle time, and for as long as it may.
+    logic starved; // It has waited for a whole patrol, for the idle time, and for as long as it may.
+    logic spent;   // It has waited for a whole patrol, for the idle time, and for as long as it may.
+  } prospect_t;
 
   typedef struct packed {
     logic [9:0] pdc;
@@ -1057,7 +1822,10 @@ package uetnic_pkg;
   typedef struct packed {
     logic        used;
     logic        open;     // It takes its route's messages.
-    logic        over;     // It has failed, or its Close has an answer.
+    logic        over;     // It has failed, or its Close has an answer; or, if lent, the receive half has
+                           // ended it.
+    logic        lent;     // A peer opened it, and it carries read data.
+    logic        mute;     // Its mode has no PDC at the target, so it needs no Close.
     logic [3:0]  closes;   // Close commands sent.
     logic [15:0] age;      // Patrols that have found it without messages.
     logic [12:0] messages; // Posted and not yet ended.
@@ -1075,6 +1843,7 @@ package uetnic_pkg;
   typedef struct packed {
     logic  closes;
     logic  releases;
+    logic  cancels;
     life_t next;
   } life_decision_t;
 
@@ -1082,10 +1851,16 @@ package uetnic_pkg;
     logic [9:0] pdc;
     logic       frees; // Clear its tables. Otherwise send a Close.
     logic       again; // The Close is a resend.
+    logic       lent;
   } farewell_t;
 
   typedef struct packed {
-    candidate_w20_t item;
+    logic [9:0] pdc;
+    logic       failed; // Instead, the PDC has failed.
+  } halt_t;
+
+  typedef struct packed {
+    candidate_w21_t item;
     logic [55:0]    at;
   } sleeper_candidate_t;
 
@@ -1108,10 +1883,11 @@ package uetnic_pkg;
   } congestion_context_t;
 
   typedef struct packed {
-    logic packet; // It has a packet to send.
-    logic more;   // And another after that.
-    logic free;   // The packet will never leave the card, so no limit holds it back.
-  } offer_t;
+    logic packet;  // It has a packet to send.
+    logic more;    // And another after that.
+    logic free;    // The packet will never leave the card, so no limit holds it back.
+    logic blocked; // No tracker is free for it, so it goes to the back of the line.
+  } offer_w4_t;
 
   typedef struct packed {
     logic [13:0] payload; // Against the rate.
@@ -1119,7 +1895,7 @@ package uetnic_pkg;
   } cost_t;
 
   typedef struct packed {
-    logic [9:0]  destination;
+    logic [10:0] destination;
     logic [24:0] bytes;
   } release_t;
 
@@ -1131,7 +1907,7 @@ package uetnic_pkg;
   typedef struct packed {
     logic                granted;
     logic                advance;
-    logic [9:0]          destination;
+    logic [10:0]         destination;
     congestion_context_t before_;
   } turn_result_t;
 
@@ -1141,7 +1917,7 @@ package uetnic_pkg;
     logic           join_;
     logic           release_;
     logic           configure;
-    candidate_w20_t token;
+    candidate_w21_t token;
     logic [24:0]    bytes;
     limits_t        limits;
   } context_event_t;
@@ -1170,31 +1946,43 @@ package uetnic_pkg;
   } link_t;
 
   typedef struct packed {
-    logic [9:0]  destination;
-    logic        queued;    // A message waits.
-    logic        listed;    // The scheduler knows of the PDC.
-    logic        failed;    // The PDC has failed, so messages end unsent.
-    logic [8:0]  in_flight; // Packets cut and not retired.
-    logic [11:0] tail;      // The newest message's slot.
-    logic [21:0] position;  // How much has been cut from the oldest message, in units of the least MTU.
-    message_t    head;      // That message; its length is what remains.
+    logic [10:0]   destination;
+    logic          queued;    // A message waits.
+    logic          listed;    // The scheduler knows of the PDC.
+    logic          failed;    // The PDC has failed, so messages end unsent.
+    logic          paused;    // The target lacks room or is silent, so nothing is cut until a packet ends.
+    logic [8:0]    in_flight; // Packets cut and not retired.
+    logic [11:0]   tail;      // The newest message's slot.
+    logic [21:0]   position;  // How much has been cut from the oldest message, in units of the least MTU.
+    message_w123_t head;      // That message; its length is what remains.
   } send_queue_t;
 
   typedef struct packed {
-    logic [9:0] pdc;
-    logic       failed; // So has the PDC.
-    logic       last;   // So has a message.
+    logic low;      // Under half.
+    logic scarce;   // Under a quarter.
+    logic meagre;   // Under an eighth: a PDC may have only one.
+    logic reserved; // The rest are for read data, or two cards could each hold all theirs with reads of the
+                    // other.
+  } supply_t;
+
+  typedef struct packed {
+    logic [9:0]  pdc;
+    logic        failed;   // So has the PDC.
+    logic        last;     // So has a message.
+    logic        unwanted; // The target wants no more of the message in this slot.
+    logic [11:0] slot;
   } retirement_t;
 
   typedef struct packed {
     ticket_t     ticket;
+    manner_t     manner;
     logic [21:0] position; // Its offset in the message, in units of the least MTU.
     logic        last;
     logic [13:0] length;
   } piece_t;
 
   typedef struct packed {
-    candidate_w20_t owner;
+    candidate_w21_t owner;
     logic           void_; // The PDC has failed. This stands for the rest of its message, and is not sent.
     logic           ack_now;
     logic [13:0]    nominal;
@@ -1207,22 +1995,24 @@ package uetnic_pkg;
     logic        granted;
     logic        last;
     logic        advance; // Another message moves up to the head.
-    cost_t       cost;
+    logic [13:0] length;
     send_queue_t before_;
   } cutting_t;
 
   typedef struct packed {
-    logic     turn;
-    logic     advance;
-    logic     post;
-    logic     retire;
-    logic     failed;
-    posting_t posting;
+    logic          turn;
+    logic          advance;
+    logic          post;
+    logic          retire;
+    logic          pause;
+    logic          failed;
+    logic          unwanted;
+    posting_w145_t posting; // Every event has its PDC here, and a retirement its slot.
   } queue_event_t;
 
   typedef struct packed {
-    logic [11:0] from;
-    message_t    to;
+    logic [11:0]   from;
+    message_w123_t to;
   } message_link_t;
 
   typedef struct packed {
@@ -1239,6 +2029,8 @@ package uetnic_pkg;
 
   typedef struct packed {
     logic         open;
+    logic         lent;
+    logic [1:0]   mode;
     logic [127:0] ip;
     logic [3:0]   domain;
     logic [31:0]  first; // The start PSN as the target knows it: that of the base.
@@ -1246,35 +2038,40 @@ package uetnic_pkg;
   } identity_t;
 
   typedef struct packed {
-    logic       ack;      // An ACK of any kind.
-    logic       probe;    // It answers a probe, and names no packet.
-    logic       answered; // It holds the named packet's response.
-    logic       refused;  // That response is an error.
-    logic       wants_clear;
-    logic       has_sack;
-    logic       has_bytes;
-    logic       retx;     // The named packet was a resend.
-    logic       resend;   // A NACK: send the packet again at once.
-    logic       shortage; // A NACK: send it again after a while.
-    logic       no_pdc;   // That shortage is of PDCs.
-    logic       restart;  // A NACK: use another start PSN.
-    logic       fatal;    // A NACK: the PDC is dead.
-    logic       gone;     // A NACK: the target does not know the PDC.
-    logic       wants_close;
-    logic       frees;    // No reply, but the mark behind a PDC's last: clear its account.
-    logic [7:0] code;
-  } verdict_t;
+    logic    ack;       // An ACK of any kind.
+    logic    probe;     // It answers a probe, and names no packet.
+    logic    answered;  // It holds the named packet's response.
+    logic    settles;   // The named packet has its result, for which no CACK_PSN could stand.
+    logic    direct;    // Only the low 16 bits name the packet: this is for RUDI, or is a delivery.
+    logic    delivered; // No reply: the packet's read data is in, or its datagram has left.
+    logic    has_value; // An atomic's old value stands in place of the SACK bitmap.
+    logic    wants_clear;
+    logic    has_sack;
+    logic    has_bytes;
+    logic    retx;      // The named packet was a resend.
+    logic    resend;    // A NACK: send the packet again at once.
+    logic    rewind;    // A NACK: send all again, from the first that is not covered.
+    logic    shortage;  // A NACK: send it again after a while.
+    logic    no_pdc;    // That shortage is of PDCs.
+    logic    restart;   // A NACK: use another start PSN.
+    logic    fatal;     // A NACK: the PDC is dead.
+    logic    gone;      // A NACK: the target does not know the PDC.
+    logic    wants_close;
+    logic    frees;     // No reply, but the mark behind a PDC's last: clear its account.
+    logic    lent;      // That PDC was a peer's.
+    result_t result;    // Of a packet that it settles, or of a PDC that it fails.
+  } verdict_w33_t;
 
   typedef struct packed {
-    logic [9:0]  pdc;
-    verdict_t    verdict;
-    logic [31:0] named;    // The packet that caused it.
-    logic [31:0] covered;  // The first packet that CACK_PSN does not cover.
-    logic [15:0] sack_base;
-    logic [15:0] opaque;   // A probe's tag.
-    logic [23:0] received; // rcvd_bytes.
-    logic [63:0] sack;
-  } report_w218_t;
+    logic [9:0]   pdc;
+    verdict_w33_t verdict;
+    logic [31:0]  named;    // The packet that caused it.
+    logic [31:0]  covered;  // The first packet that CACK_PSN does not cover, or that a ROD target expects.
+    logic [15:0]  sack_base;
+    logic [15:0]  opaque;   // A probe's tag.
+    logic [23:0]  received; // rcvd_bytes.
+    logic [63:0]  sack;
+  } report_w227_t;
 
   typedef struct packed {
     logic [9:0] pdc;
@@ -1286,11 +2083,12 @@ package uetnic_pkg;
     logic [3:0]   domain;
     logic [15:0]  remote; // Its sender's PDC number.
     logic [31:0]  new_start;
-    report_w218_t report;
-  } claim_w398_t;
+    report_w227_t report;
+  } claim_w407_t;
 
   typedef struct packed {
     logic        frees; // Forget the PDC. Otherwise reopen it, from this head.
+    logic        lent;
     logic [9:0]  pdc;
     logic [31:0] head;
   } errand_t;
@@ -1303,35 +2101,73 @@ package uetnic_pkg;
   typedef struct packed {
     purpose_t    purpose;
     logic        genuine; // The reply comes from the PDC's peer.
-    logic        early;   // It names a packet of the first window.
+    logic        early;   // It names a packet of the target's first window.
     logic [31:0] start;   // The PSN of offset 0, if it gives a new start.
-    claim_w398_t claim;
+    claim_w407_t claim;
     identity_t   identity;
   } comparison_t;
 
   typedef struct packed {
-    logic [9:0]  destination;
-    logic        heard;    // An ACK has come, so the PDC can be probed.
+    logic [10:0] destination;
+    logic        heard;    // The peer knows the PDC, so it can be probed.
+    logic        holding;  // Its last ACK asked for a clear.
     result_t     failure;  // Why the PDC failed, if it has.
     logic [23:0] received; // The highest rcvd_bytes reported.
     logic [31:0] head;     // The oldest packet without a response: CLEAR_PSN + 1.
+    logic [31:0] covered;  // The first packet that no CACK_PSN has covered.
     logic [31:0] next;
+    logic [31:0] began;    // The latest packet that began a message with nothing else in flight.
+    logic [63:0] wants;    // By the low bits of their offsets, the packets that need an answer of their own.
+    logic [63:0] settled;  // And those that have one.
   } account_t;
+
+  typedef struct packed {
+    logic empty;
+    logic named_is_head;   // The named packet is the oldest; is no older; has been cut.
+    logic named_past_head; // The named packet is the oldest; is no older; has been cut.
+    logic named_cut;       // The named packet is the oldest; is no older; has been cut.
+    logic named_in_span;
+    logic named_wants;
+    logic named_settled;
+    logic covers_cut;      // The report covers only packets that have been cut; no fewer than before; the
+                           // oldest.
+    logic covers_more;     // The report covers only packets that have been cut; no fewer than before; the
+                           // oldest.
+    logic covers_head;     // The report covers only packets that have been cut; no fewer than before; the
+                           // oldest.
+    logic received_more;
+    logic head_covered;
+    logic head_wants;
+    logic head_settled;
+    logic stepping;        // Some packet needs an answer of its own, or has one.
+  } bearings_t;
+
+  typedef struct packed {
+    logic       valid;     // As in an entry.
+    logic       in_flight; // As in an entry.
+    logic       settles;   // As in an entry.
+    logic       fails;     // The PDC fails; it has failed or is freed, so all its packets end.
+    logic       over;      // The PDC fails; it has failed or is freed, so all its packets end.
+    logic       passes;    // The head leaves a packet that has its own answer.
+    logic [1:0] head;      // It stays, moves by one, goes to the report's, or goes to the next packet to be
+                           // cut.
+    logic       covers;
+    logic       receives;
+  } moves_t;
 
   typedef struct packed {
     logic [9:0] pdc;
     logic       probe;
     logic       timeout;
+    logic       overdue; // The wait is longer than queued read data could explain.
+    logic       cancel;  // It fails even with nothing in flight.
     result_t    failure;
   } expiry_t;
 
   typedef struct packed {
-    logic         cut;
-    expiry_t      expiry;
-    logic [31:0]  reaches; // Covered, or one more if the response in the ACK is for that very packet.
-    logic [31:0]  past_named;
-    report_w218_t report;
-  } ledger_event_t;
+    logic       lent;
+    logic [9:0] pdc;
+  } freed_pdc_t;
 
   typedef struct packed {
     logic [9:0] pdc;
@@ -1342,7 +2178,7 @@ package uetnic_pkg;
   } news_t;
 
   typedef struct packed {
-    candidate_w20_t owner;
+    candidate_w21_t owner;
     logic           sent;    // Bytes were sent; otherwise the peer reports them received.
     logic           drained; // The PDC has nothing in flight any more.
     logic [24:0]    bytes;
@@ -1356,41 +2192,59 @@ package uetnic_pkg;
   typedef struct packed {
     logic [9:0]  pdc;
     logic [10:0] tracker;
-    logic [31:0] offset; // From the start PSN.
+    logic [31:0] offset;  // From the start PSN.
     logic        ack_now;
+    logic        revoked; // It is read data whose region is gone, so it reports that instead.
     piece_t      piece;
-  } packet_w107_t;
+  } packet_w119_t;
 
   typedef struct packed {
     logic         void_;
-    packet_w107_t packet;
+    packet_w119_t packet;
     logic [63:0]  address;
   } numbered_t;
 
   typedef struct packed {
     logic nack;
+    logic rewind;
     logic timeout;
     logic restart;
   } cause_t;
+
+  typedef struct packed {
+    logic        settles;
+    logic        delivered;
+    logic        has_value;
+    result_t     result;
+    logic [63:0] value;
+  } note_t;
 
   typedef struct packed {
     logic [9:0]  pdc;
     cause_t      cause;
     logic [7:0]  from;
     logic [8:0]  count;
-    logic        failed; // The PDC has failed, and Result is for the whole run.
-    result_t     result; // Otherwise it is for the named packet.
+    result_t     failure; // Of the PDC, and so of the packets of the run that have no result yet.
     logic [7:0]  named;
+    note_t       note;
     logic        probe;
     logic        retx;
+    logic        doubts;  // The holes are packets that await their answers, whether or not they have arrived.
     logic [15:0] opaque;
     logic [7:0]  hole_base;
     logic [63:0] holes;
-  } job_w141_t;
+  } job_w221_t;
+
+  typedef struct packed {
+    logic         cut;
+    expiry_t      expiry;
+    report_w227_t report;
+  } ledger_event_t;
 
   typedef struct packed {
     logic          valid;     // An ACK that covers no packet yet to be cut.
     logic          in_flight; // The named packet is.
+    logic          settles;   // It has its answer now, and had none before.
     ledger_event_t event_;
     account_t      before_;
     account_t      after;
@@ -1413,6 +2267,8 @@ package uetnic_pkg;
     logic [7:0]  retries;
     logic [13:0] refusals; // NACKs for lack of a PDC.
     logic [29:0] backoff;  // The wait after the next timeout.
+    logic [2:0]  stalls;   // Resends in a row that found the target without room.
+    logic [29:0] pause;    // The wait after the next such NACK.
     logic [55:0] due;
   } timer_t;
 
@@ -1422,7 +2278,7 @@ package uetnic_pkg;
   } timer_event_t;
 
   typedef struct packed {
-    logic [9:0]  destination;
+    logic [10:0] destination;
     logic [24:0] before_;
     logic [24:0] after;
   } flight_change_t;
@@ -1433,12 +2289,13 @@ package uetnic_pkg;
     cause_t      cause;
     logic        probe;
     logic        retx;
-    logic        failed;
-    result_t     result;
+    logic        doubts;
+    result_t     failure;
+    note_t       note;   // For the sample.
     logic [9:0]  pdc;
     logic [10:0] tracker;
     logic [31:0] probe_sent;
-  } visit_w73_t;
+  } visit_w153_t;
 
   typedef struct packed {
     logic        sample; // Note when this packet, or the probe, was sent.
@@ -1446,12 +2303,13 @@ package uetnic_pkg;
     cause_t      cause;
     logic        probe;
     logic        retx;
-    logic        failed;
-    result_t     result;
+    logic        doubts;
+    result_t     failure;
+    note_t       note;   // For the sample.
     logic [9:0]  pdc;
     logic [7:0]  tracker;
     logic [15:0] probe_sent;
-  } visit_w54_t;
+  } visit_w134_t;
 
   typedef struct packed {
     logic        sample; // Note when this packet, or the probe, was sent.
@@ -1459,29 +2317,32 @@ package uetnic_pkg;
     cause_t      cause;
     logic        probe;
     logic        retx;
-    logic        failed;
-    result_t     result;
+    logic        doubts;
+    result_t     failure;
+    note_t       note;   // For the sample.
     logic [9:0]  pdc;
     logic [7:0]  tracker;
     logic [31:0] probe_sent;
-  } visit_w70_t;
+  } visit_w150_t;
 
   typedef struct packed {
-    logic         payload; // Its beats come from a lane.
-    logic         resent;  // Which one.
-    logic         blank;   // The read failed, so zeros go in place of what the buffer held before.
+    logic         payload;  // Its beats come from a lane.
+    logic         resent;   // Which one.
+    logic         blank;    // The read failed, so zeros go in place of what the buffer held before.
+    logic [5:0]   headroom; // With a payload, the bytes before it: a multiple of 4.
     departure_t   departure;
-    logic [447:0] bytes;
+    logic [479:0] bytes;
   } headed_t;
 
   typedef struct packed {
-    packet_w107_t meta;
+    packet_w119_t meta;
     logic         failed; // The DMA failed, and the beats hold anything.
   } fetched_packet_t;
 
   typedef struct packed {
     logic [10:0] tracker;
     logic        resent;
+    logic        ordered;
     logic        unreadable;
   } stamp_t;
 
@@ -1491,21 +2352,24 @@ package uetnic_pkg;
     logic         close;
     logic         resent;
     logic         unreadable;
-    packet_w107_t packet;
+    packet_w119_t packet;
   } order_t;
 
   typedef struct packed {
-    order_t      order;
-    naming_t     naming;
-    logic [31:0] head;
-    parties_t    parties;
-    goal_t       goal;
+    order_t         order;
+    naming_t        naming;
+    logic [31:0]    head;
+    parties_t       parties;
+    goal_t          goal;
+    response_w121_t response;
   } brief_t;
 
   typedef struct packed {
     logic        pending;    // It waits to be read and sent.
     logic [1:0]  resends;    // 0, 1, or 2 for more.
     logic        unreadable; // A read of its payload failed.
+    logic        settled;    // It has an answer of its own, with this result.
+    result_t     result;
     logic [31:0] sent;       // When it last left.
     logic [31:0] offset;
     piece_t      piece;
@@ -1513,36 +2377,54 @@ package uetnic_pkg;
   } tracker_t;
 
   typedef struct packed {
-    packet_w107_t packet;
+    packet_w119_t packet;
     logic [63:0]  address;
-  } located_w171_t;
+  } located_w183_t;
 
   typedef struct packed {
     logic [9:0]  pdc;
     logic [10:0] tracker;
     ticket_t     ticket;
+    manner_t     manner;
     logic        last;
-    logic        pending; // A read of its payload may still be under way.
+    logic        unwanted; // The target has refused or deferred it.
+    logic        pending;  // A read of its payload may still be under way.
     logic        failed;
     result_t     result;
-  } ending_w52_t;
+  } ending_w64_t;
 
   typedef struct packed {
-    packet_w107_t meta;   // Comes back unchanged.
-    logic [13:0]  length; // May be 0, which causes no DMA.
-    logic [63:0]  address;
-  } fetch_packet_t;
+    logic [10:0] tracker;
+    logic [63:0] value;
+  } tracked_value_t;
 
   typedef struct packed {
-    logic       create;
-    logic       stamp;
-    logic       visit;
-    stamp_t     stamped;
-    visit_w73_t step;
+    logic        create;
+    logic        stamp;
+    logic        visit;
+    stamp_t      stamped;
+    visit_w153_t step;
   } tracker_event_t;
 
   typedef struct packed {
-    packet_w107_t meta;
+    logic        read;
+    completion_t completion;
+  } finished_t;
+
+  typedef struct packed {
+    logic [15:0] kept; // The count of packets that had arrived when its buffer closed.
+    completion_t completion;
+  } closed_read_t;
+
+  typedef struct packed {
+    packet_w119_t meta;     // Comes back unchanged.
+    logic [5:0]   headroom; // Bytes to leave free before it, in HeaderBits bits.
+    logic [13:0]  length;   // May be 0, which causes no DMA.
+    logic [63:0]  address;
+  } load_packet_t;
+
+  typedef struct packed {
+    packet_w119_t meta;
     logic         failed;
   } outcome_packet_t;
 
@@ -1557,7 +2439,7 @@ package uetnic_pkg;
   } mark_packet_t;
 
   typedef struct packed {
-    packet_w107_t meta;
+    packet_w119_t meta;
     logic         empty; // The length is 0, so the engine must not see it.
     logic [13:0]  length;
     logic [63:0]  host_address;
@@ -1565,6 +2447,7 @@ package uetnic_pkg;
 
   typedef struct packed {
     transfer_packet_t transfer;
+    logic [5:0]       headroom;
     logic [8:0]       further; // Its beats after the first.
   } sized_fetch_packet_t;
 
@@ -1575,8 +2458,146 @@ package uetnic_pkg;
 
   typedef struct packed {
     transfer_packet_t transfer;
+    logic [5:0]       headroom;
     logic [9:0]       further; // Its beats after the first.
-  } sized_fetch_packet_w196_t;
+  } sized_fetch_packet_w214_t;
+
+  typedef struct packed {
+    parcel_w365_t meta;
+    logic         failed;
+  } outcome_parcel_t;
+
+  typedef struct packed {
+    logic lap;
+    logic failed;
+  } mark_parcel_t;
+
+  typedef struct packed {
+    parcel_w365_t meta;
+    logic         empty; // The length is 0, so the engine must not see it.
+    logic [13:0]  length;
+    logic [63:0]  host_address;
+  } transfer_parcel_t;
+
+  typedef struct packed {
+    transfer_parcel_t transfer;
+    logic [5:0]       headroom;
+    logic [9:0]       further; // Its beats after the first.
+  } sized_fetch_parcel_t;
+
+  typedef struct packed {
+    logic        open;
+    logic        restarts; // The queue is about to open, and nothing is in flight.
+    logic [3:0]  units_log2;
+    logic [57:0] sends;
+    logic [57:0] send_reports;
+    logic [57:0] receives;
+    logic [57:0] received_reports;
+  } entry_w238_t;
+
+  typedef struct packed {
+    logic [15:0] unit;
+    logic [13:0] length; // 0 if it is refused.
+  } post_w30_t;
+
+  typedef struct packed {
+    logic [13:0] meta;     // Comes back unchanged.
+    logic [5:0]  headroom; // Bytes to leave free before it, in HeaderBits bits.
+    logic [13:0] length;   // May be 0, which causes no DMA.
+    logic [63:0] address;
+  } load_uint_t;
+
+  typedef struct packed {
+    logic [13:0] meta;
+    logic        failed;
+  } outcome_uint_t;
+
+  typedef struct packed {
+    logic lap;
+    logic failed;
+  } mark_uint_t;
+
+  typedef struct packed {
+    logic [13:0] meta;
+    logic        failed; // The DMA failed, and the beats hold anything.
+  } fetched_uint_t;
+
+  typedef struct packed {
+    logic [13:0] meta;
+    logic        empty; // The length is 0, so the engine must not see it.
+    logic [13:0] length;
+    logic [63:0] host_address;
+  } transfer_uint_t;
+
+  typedef struct packed {
+    transfer_uint_t transfer;
+    logic [5:0]     headroom;
+    logic [9:0]     further; // Its beats after the first.
+  } sized_fetch_uint_t;
+
+  typedef struct packed {
+    logic [13:0] length;
+    logic        failed;
+    logic        refused;
+  } report_w16_t;
+
+  typedef struct packed {
+    logic        failed;
+    logic        refused;
+    logic [13:0] final_; // The offset of the last byte, padding included.
+    logic [63:0] own;    // A bit for each of the first bytes that is not padding.
+  } plan_t;
+
+  typedef struct packed {
+    logic [13:0] meta;
+    logic        failed; // The DMA failed.
+  } placed_uint_t;
+
+  typedef struct packed {
+    logic [13:0] meta;   // Comes back unchanged.
+    logic [5:0]  skip;   // The bytes before the payload, in HeaderBits bits.
+    logic [13:0] length; // The payload bytes to write; 0 for none.
+    logic [63:0] address;
+  } placement_uint_t;
+
+  typedef struct packed {
+    logic [13:0] length;
+    logic [7:0]  units;
+  } sized_t;
+
+  typedef struct packed {
+    logic [13:0] meta;
+    logic [8:0]  end_; // The beat after its last.
+  } packet_uint_t;
+
+  typedef struct packed {
+    packet_uint_t meta;
+    logic         failed;
+  } outcome_packet_uint_t;
+
+  typedef struct packed {
+    logic lap;
+    logic failed;
+  } mark_packet_uint_t;
+
+  typedef struct packed {
+    transfer_uint_t transfer;
+    logic [5:0]     skip;
+  } decision_uint_t;
+
+  typedef struct packed {
+    logic        meta;   // Comes back unchanged.
+    logic [2:0]  length; // Never 0.
+    logic [63:0] address;
+    logic [31:0] bytes;
+  } note_bit_w100_t;
+
+  typedef struct packed {
+    logic        received;
+    logic        phase;
+    logic [15:0] position;
+    report_w16_t report;
+  } ring_report_t;
 
   typedef struct packed {
     domain_label_t domain;
@@ -1661,6 +2682,7 @@ package uetnic_pkg;
 
   typedef struct packed {
     logic         keyed;   // If not, the packet is dropped.
+    logic         looped;  // It has a key, and is for the card's own address.
     place_t       trailer; // The byte after the packet.
     place_t       final_;  // The last byte, padding included.
     logic [655:0] bytes;
@@ -1673,9 +2695,10 @@ package uetnic_pkg;
   } send_classes_t;
 
   typedef struct packed {
-    logic        failed;
-    logic [12:0] tag;
-  } status_w14_t;
+    logic       raw;
+    logic       last;
+    logic [6:0] filled;
+  } sent_t;
 
   typedef struct packed {
     logic [12:0] tag;
@@ -1684,8 +2707,17 @@ package uetnic_pkg;
     logic [63:0] host_address;
   } descriptor_w110_t;
 
-  function automatic logic bit_3_of_4(input logic [3:0] partly_unused);
-    bit_3_of_4 = partly_unused[3];
+  typedef struct packed {
+    logic        failed;
+    logic [12:0] tag;
+  } status_w14_t;
+
+  function automatic logic bit_6_of_7(input logic [6:0] partly_unused);
+    bit_6_of_7 = partly_unused[6];
+  endfunction
+
+  function automatic logic [11:0] bits_11_0_of_16(input logic [15:0] partly_unused);
+    bits_11_0_of_16 = partly_unused[11:0];
   endfunction
 
   function automatic logic [3:0] bits_11_8_of_16(input logic [15:0] partly_unused);
@@ -1704,8 +2736,20 @@ package uetnic_pkg;
     bits_13_12_of_64 = partly_unused[13:12];
   endfunction
 
+  function automatic logic [8:0] bits_14_6_of_15(input logic [14:0] partly_unused);
+    bits_14_6_of_15 = partly_unused[14:6];
+  endfunction
+
+  function automatic logic [15:0] bits_15_0_of_22(input logic [21:0] partly_unused);
+    bits_15_0_of_22 = partly_unused[15:0];
+  endfunction
+
   function automatic logic [15:0] bits_15_0_of_64(input logic [63:0] partly_unused);
     bits_15_0_of_64 = partly_unused[15:0];
+  endfunction
+
+  function automatic logic [9:0] bits_15_6_of_16(input logic [15:0] partly_unused);
+    bits_15_6_of_16 = partly_unused[15:6];
   endfunction
 
   function automatic logic [7:0] bits_15_8_of_32(input logic [31:0] partly_unused);
@@ -1756,12 +2800,16 @@ package uetnic_pkg;
     bits_31_0_of_64 = partly_unused[31:0];
   endfunction
 
+  function automatic logic [21:0] bits_31_10_of_32(input logic [31:0] partly_unused);
+    bits_31_10_of_32 = partly_unused[31:10];
+  endfunction
+
   function automatic logic [7:0] bits_31_24_of_32(input logic [31:0] partly_unused);
     bits_31_24_of_32 = partly_unused[31:24];
   endfunction
 
-  function automatic logic [23:0] bits_31_8_of_32(input logic [31:0] partly_unused);
-    bits_31_8_of_32 = partly_unused[31:8];
+  function automatic logic [27:0] bits_31_4_of_32(input logic [31:0] partly_unused);
+    bits_31_4_of_32 = partly_unused[31:4];
   endfunction
 
   function automatic logic [1:0] bits_33_32_of_64(input logic [63:0] partly_unused);

@@ -9,6 +9,7 @@ module uetnic_port_format (
   input  uetnic_pkg::format_t wanted_i,
   input  logic                enters_i,
   input  logic                leaves_i,
+  input  logic                pinned_i,
   output uetnic_pkg::format_t mode_o,
   output logic                steady_o,
   output logic                busy_o
@@ -28,7 +29,7 @@ module uetnic_port_format (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) current_q <= 4'd1;
-    else if (!(agreed_q[0] || (|packets_q))) current_q <= wanted_i;
+    else if (!(agreed_q[0] || (|packets_q) || pinned_i)) current_q <= wanted_i;
   end
 
   always_ff @(posedge clk_i) begin

@@ -146,6 +146,6 @@ module uetnic_port_framer (
 
   // Read only in part, or not at all.
   logic unused_bits;
-  assign unused_bits = ^{mode_i, previous_q};
+  assign unused_bits = ^{mode_i, head_i, previous_q};
 
 endmodule

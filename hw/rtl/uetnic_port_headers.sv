@@ -25,6 +25,7 @@ module uetnic_port_headers (
   logic [15:0]                  ip_checksum;
   logic [13:0]                  trailer;
   logic [15:0]                  last_byte;
+  logic                         own_q;
   uetnic_pkg::head_t            head_0_q;
   logic                         head_0_valid_q;
   logic                         busy_tap_q;
@@ -129,8 +130,14 @@ module uetnic_port_headers (
       ? 16'd57 : 16'd53) : mode_i.tagged_ ? 16'd17 : 16'd13)) : 16'd59;
 
   always_ff @(posedge clk_i) begin
+    if (added_valid_q) own_q <= (added_q.meta.ip[31:0] == self_i.ip[31:0]) && (!mode_i.ipv6 ||
+        (added_q.meta.ip[127:32] == self_i.ip[127:32]));
+  end
+
+  always_ff @(posedge clk_i) begin
     if (folded_valid_q) begin
       head_0_q.keyed   <= folded_q.keyed;
+      head_0_q.looped  <= own_q && folded_q.keyed;
       head_0_q.trailer <= trailer;
       head_0_q.final_  <= last_byte[13:0];
       head_0_q.bytes   <= all_headers(mode_i, folded_q, self_i, ip_checksum);

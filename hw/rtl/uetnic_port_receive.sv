@@ -15,12 +15,25 @@ module uetnic_port_receive (
   input  uetnic_pkg::store_t        store_i,
   input  uetnic_pkg::format_t       format_i,
   input  logic                      enable_i,
+  input  logic                      others_wanted_i,
+  input  logic                      loop_start_valid_i,
+  input  uetnic_pkg::loop_start_t   loop_start_i,
+  output logic                      loop_start_ready_o,
+  input  logic                      loop_beat_valid_i,
+  input  uetnic_pkg::beat_t         loop_beat_i,
+  output logic                      loop_beat_ready_o,
+  input  logic                      loop_end_valid_i,
+  input  uetnic_pkg::loop_end_t     loop_end_i,
+  output logic                      loop_end_ready_o,
+  input  logic [19:0]               link_rate_i,
   output logic                      out_valid_o,
   output uetnic_pkg::beat_t         out_o,
   output logic                      arrival_valid_o,
   output uetnic_pkg::arrival_t      arrival_o,
   output logic                      miss_valid_o,
   output logic [95:0]               miss_o,
+  output logic                      other_valid_o,
+  output uetnic_pkg::other_t        other_o,
   output logic                      busy_o,
   output logic                      rx_frames_o,
   output logic                      rx_bad_fcs_o,
@@ -37,8 +50,10 @@ module uetnic_port_receive (
   logic                     enters;
   logic                     leaves;
   logic                     room;
+  uetnic_pkg::turn_t        looping;
   uetnic_pkg::format_t      format_mode;
   logic                     format_steady;
+  logic                     open;
   logic                     classify_out_valid;
   uetnic_pkg::segment_t     classify_out;
   uetnic_pkg::reading_t     classify_reading;
@@ -48,6 +63,8 @@ module uetnic_port_receive (
   uetnic_pkg::beat_t        strip_out;
   logic                     strip_ending_valid;
   uetnic_pkg::ending_t      strip_ending;
+  logic                     sift_out_valid;
+  uetnic_pkg::other_t       sift_out;
   logic                     openings_out_valid;
   uetnic_pkg::opening_t     openings_out;
   logic                     openings_out_ready;
@@ -60,6 +77,13 @@ module uetnic_port_receive (
   uetnic_pkg::ending_t      endings_out;
   logic                     endings_out_ready;
   logic                     endings_room;
+  logic                     loop_start_ready;
+  logic                     loop_beat_ready;
+  logic                     loop_end_ready;
+  logic                     opening_ready;
+  logic                     admitted_ready;
+  logic                     beat_ready;
+  logic                     ending_ready;
   logic                     open_request_yes_ready;
   logic                     open_request_no_ready;
   logic                     open_beat_yes_ready;
@@ -86,6 +110,7 @@ module uetnic_port_receive (
   logic                     judge_ending_ready;
   logic                     judge_arrival_valid;
   uetnic_pkg::arrival_t     judge_arrival;
+  uetnic_pkg::turn_t        turns_turn;
   logic                     format_busy;
   logic                     classify_busy;
   logic                     strip_busy;
@@ -94,6 +119,7 @@ module uetnic_port_receive (
   logic                     strip_rx_foreign;
   logic                     strip_rx_malformed;
   logic                     strip_rx_overflow;
+  logic                     sift_busy;
   logic                     openings_busy;
   logic                     beats_busy;
   logic                     endings_busy;
@@ -105,23 +131,38 @@ module uetnic_port_receive (
   logic                     judge_busy;
   logic                     judge_rx_bad_crc;
   logic                     judge_rx_bad_icv;
+  logic                     turns_busy;
   logic                     busy_tap_q;
 
   assign enters                 = strip_opening_valid;
-  assign leaves                 = judge_arrival_valid;
+  assign leaves                 = judge_arrival_valid && !looping.current;
   assign room                   = beats_room;
-  assign openings_out_ready     = format_mode.sealed ? open_request_yes_ready : open_request_no_ready;
-  assign beats_out_ready        = format_mode.sealed ? open_beat_yes_ready : open_beat_no_ready;
-  assign endings_out_ready      = judge_ending_ready;
+  assign looping                = turns_turn;
+  assign open                   = enable_i && format_steady;
+  assign openings_out_ready     = opening_ready && !looping.current;
+  assign beats_out_ready        = beat_ready && !looping.current;
+  assign endings_out_ready      = ending_ready && !looping.current;
+  assign loop_start_ready       = opening_ready && looping.current;
+  assign loop_start_ready_o     = loop_start_ready;
+  assign loop_beat_ready        = beat_ready && looping.current;
+  assign loop_beat_ready_o      = loop_beat_ready;
+  assign loop_end_ready         = ending_ready && looping.current;
+  assign loop_end_ready_o       = loop_end_ready;
+  assign opening_ready          = admitted_ready && !(looping.next ^ looping.current);
+  assign admitted_ready         = format_mode.sealed ? open_request_yes_ready : open_request_no_ready;
+  assign beat_ready             = format_mode.sealed ? open_beat_yes_ready : open_beat_no_ready;
+  assign ending_ready           = judge_ending_ready;
   assign open_request_yes_ready = open_request_ready;
   assign open_request_no_ready  = crc_request_ready;
   assign open_beat_yes_ready    = open_beat_ready;
-  assign open_beat_no_ready     = spaced_ready && !(beats_out.last && recent_q[0]);
+  assign open_beat_no_ready     = spaced_ready && !((looping.current ? loop_beat_i.last : beats_out.last) &&
+      recent_q[0]);
 
   always_ff @(posedge clk_i) begin
     if (rst_i) recent_q <= 3'd0;
-    else if (beats_out_valid && !format_mode.sealed && !(beats_out.last && recent_q[0]) && spaced_ready &&
-        beats_out.last) recent_q <= 3'd7;
+    else if ((looping.current ? loop_beat_valid_i : beats_out_valid) && !format_mode.sealed &&
+        !((looping.current ? loop_beat_i.last : beats_out.last) && recent_q[0]) && spaced_ready &&
+        (looping.current ? loop_beat_i.last : beats_out.last)) recent_q <= 3'd7;
     else recent_q <= recent_q >> 1;
   end
 
@@ -132,11 +173,13 @@ module uetnic_port_receive (
   assign arrival_o       = judge_arrival;
   assign miss_valid_o    = open_miss_valid;
   assign miss_o          = open_miss;
+  assign other_valid_o   = sift_out_valid;
+  assign other_o         = sift_out;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
-    else busy_tap_q <= format_busy || classify_busy || strip_busy || openings_busy || beats_busy ||
-        endings_busy || open_busy || crc_busy || judge_busy;
+    else busy_tap_q <= format_busy || classify_busy || strip_busy || sift_busy || openings_busy || beats_busy
+        || endings_busy || open_busy || crc_busy || judge_busy || turns_busy;
   end
 
   assign busy_o         = busy_tap_q;
@@ -157,6 +200,7 @@ module uetnic_port_receive (
     .wanted_i (format_i),
     .enters_i (enters),
     .leaves_i (leaves),
+    .pinned_i (looping.next || looping.current),
     .mode_o   (format_mode),
     .steady_o (format_steady),
     .busy_o   (format_busy)
@@ -180,7 +224,7 @@ module uetnic_port_receive (
     .clk_i           (clk_i),
     .rst_i           (rst_i),
     .mode_i          (format_mode),
-    .open_i          (enable_i && format_steady),
+    .open_i          (open),
     .room_i          (room),
     .in_valid_i      (classify_out_valid),
     .in_i            (classify_out),
@@ -197,6 +241,20 @@ module uetnic_port_receive (
     .rx_foreign_o    (strip_rx_foreign),
     .rx_malformed_o  (strip_rx_malformed),
     .rx_overflow_o   (strip_rx_overflow)
+  );
+
+  uetnic_port_sift u_sift (
+    .clk_i       (clk_i),
+    .rst_i       (rst_i),
+    .mode_i      (format_mode),
+    .mac_i       (self_i.mac),
+    .wanted_i    (open && others_wanted_i),
+    .in_valid_i  (classify_out_valid),
+    .in_i        (classify_out),
+    .foreign_i   (classify_reading.objection.foreign),
+    .out_valid_o (sift_out_valid),
+    .out_o       (sift_out),
+    .busy_o      (sift_busy)
   );
 
   uetnic_fifo_openings u_openings (
@@ -240,11 +298,14 @@ module uetnic_port_receive (
     .rst_i           (rst_i),
     .store_valid_i   (store_valid_i),
     .store_i         (store_i),
-    .request_valid_i (openings_out_valid && format_mode.sealed),
-    .request_i       ({1'b0, format_mode.ipv6, openings_out}),
+    .request_valid_i ((looping.current ? loop_start_valid_i : openings_out_valid) && !(looping.next ^
+        looping.current) && format_mode.sealed),
+    .request_i       ({1'b0, format_mode.ipv6, looping.current ? loop_start_i.length : openings_out.length,
+        looping.current ? {loop_start_i.headers, format_mode.ipv6 ? {self_i.ip, self_i.ip} :
+        {loop_start_i.headers, self_i.ip[31:0], self_i.ip[31:0]}} : openings_out.covered}),
     .request_ready_o (open_request_ready),
-    .beat_valid_i    (beats_out_valid && format_mode.sealed),
-    .beat_i          (beats_out),
+    .beat_valid_i    ((looping.current ? loop_beat_valid_i : beats_out_valid) && format_mode.sealed),
+    .beat_i          (looping.current ? loop_beat_i : beats_out),
     .beat_ready_o    (open_beat_ready),
     .text_valid_o    (open_text_valid),
     .text_o          (open_text),
@@ -263,11 +324,15 @@ module uetnic_port_receive (
     .rst_i           (rst_i),
     .enabled_i       (format_mode.checked),
     .ipv6_i          (format_mode.ipv6),
-    .request_valid_i (openings_out_valid && !format_mode.sealed),
-    .request_i       ({1'b0, openings_out.length, openings_out.covered[319:0]}),
+    .request_valid_i ((looping.current ? loop_start_valid_i : openings_out_valid) && !(looping.next ^
+        looping.current) && !format_mode.sealed),
+    .request_i       ({1'b0, looping.current ? loop_start_i.length : openings_out.length, looping.current ?
+        {loop_start_i.headers[63:0], format_mode.ipv6 ? {self_i.ip, self_i.ip} : {loop_start_i.headers,
+        self_i.ip[31:0], self_i.ip[31:0]}} : openings_out.covered[319:0]}),
     .request_ready_o (crc_request_ready),
-    .in_valid_i      (beats_out_valid && !format_mode.sealed && !(beats_out.last && recent_q[0])),
-    .in_i            (beats_out),
+    .in_valid_i      ((looping.current ? loop_beat_valid_i : beats_out_valid) && !format_mode.sealed &&
+        !((looping.current ? loop_beat_i.last : beats_out.last) && recent_q[0])),
+    .in_i            (looping.current ? loop_beat_i : beats_out),
     .in_ready_o      (crc_in_ready),
     .start_valid_o   (crc_start_valid),
     .start_o         (crc_start),
@@ -285,14 +350,32 @@ module uetnic_port_receive (
     .proof_valid_i   (open_verdict_valid || crc_trailer_valid),
     .proof_i         ({format_mode.sealed ? {open_verdict.keyed, open_verdict.domain} : 5'd16,
         format_mode.sealed ? open_verdict.tag : {crc_trailer, open_verdict.tag[95:0]}}),
-    .ending_valid_i  (endings_out_valid),
-    .ending_i        (endings_out),
+    .ending_valid_i  (looping.current ? loop_end_valid_i : endings_out_valid),
+    .ending_i        ({looping.current || endings_out.arrival.good, looping.current ? 3'd0 :
+        {endings_out.arrival.trimmed, endings_out.arrival.trimmed_last_hop, endings_out.arrival.marked},
+        looping.current ? self_i.mac : endings_out.arrival.from.mac, looping.current ? (format_mode.ipv6 ?
+        self_i.ip : {96'd0, self_i.ip[31:0]}) : endings_out.arrival.from.ip, looping.current ? 4'd0 :
+        endings_out.arrival.from.domain, looping.current ? loop_end_i.entropy : endings_out.arrival.entropy,
+        looping.current ? loop_end_i.length : endings_out.arrival.length, looping.current ? loop_end_i.trailer
+        : endings_out.trailer}),
     .ending_ready_o  (judge_ending_ready),
     .arrival_valid_o (judge_arrival_valid),
     .arrival_o       (judge_arrival),
     .busy_o          (judge_busy),
     .rx_bad_crc_o    (judge_rx_bad_crc),
     .rx_bad_icv_o    (judge_rx_bad_icv)
+  );
+
+  uetnic_port_turns u_turns (
+    .clk_i    (clk_i),
+    .rst_i    (rst_i),
+    .demand_i ({format_steady, openings_out_valid, loop_start_valid_i, strip_out_valid, beats_out_valid &&
+        beats_out_ready, !beats_room, (looping.current ? loop_start_valid_i : openings_out_valid) &&
+        !(looping.next ^ looping.current), (looping.current ? loop_start_valid_i : openings_out_valid) &&
+        !(looping.next ^ looping.current) && admitted_ready, looping.current ? loop_start_i.length :
+        openings_out.length, judge_arrival_valid, link_rate_i}),
+    .turn_o   (turns_turn),
+    .busy_o   (turns_busy)
   );
 
   // Read only in part, or not at all.

@@ -18,6 +18,15 @@ module uetnic_port_transmit (
   input  logic                      store_valid_i,
   input  uetnic_pkg::store_t        store_i,
   input  uetnic_pkg::format_t       format_i,
+  output logic                      loop_start_valid_o,
+  output uetnic_pkg::loop_start_t   loop_start_o,
+  input  logic                      loop_start_ready_i,
+  output logic                      loop_beat_valid_o,
+  output uetnic_pkg::beat_t         loop_beat_o,
+  input  logic                      loop_beat_ready_i,
+  output logic                      loop_end_valid_o,
+  output uetnic_pkg::loop_end_t     loop_end_o,
+  input  logic                      loop_end_ready_i,
   output logic                      out_valid_o,
   output uetnic_pkg::frame_t        out_o,
   input  logic                      out_ready_i,
@@ -25,6 +34,7 @@ module uetnic_port_transmit (
   output logic                      tx_no_key_o,
   output logic                      clearing_o,
   output logic                      loading_o,
+  output logic                      tx_looped_o,
   output logic                      tx_frames_o
 );
 
@@ -82,6 +92,28 @@ module uetnic_port_transmit (
   logic                         trailers_room;
   logic                         freed_q;
   logic                         framed_q;
+  logic                         looped;
+  logic                         own_head_yes_ready;
+  logic                         own_head_no_ready;
+  logic                         own_beat_yes_ready;
+  logic                         own_beat_no_ready;
+  logic                         own_trailer_yes_ready;
+  logic                         own_trailer_no_ready;
+  logic                         turn_head_ready;
+  logic                         turn_beat_ready;
+  logic                         turn_trailer_ready;
+  logic                         turn_loop_start_valid;
+  uetnic_pkg::loop_start_t      turn_loop_start;
+  logic                         turn_loop_start_ready;
+  logic                         turn_loop_beat_valid;
+  uetnic_pkg::beat_t            turn_loop_beat;
+  logic                         turn_loop_beat_ready;
+  logic                         turn_loop_end_valid;
+  uetnic_pkg::loop_end_t        turn_loop_end;
+  logic                         turn_loop_end_ready;
+  logic                         loop_start_waited_q;
+  logic                         loop_beat_waited_q;
+  logic                         loop_end_waited_q;
   logic                         framer_head_ready;
   logic                         framer_beat_ready;
   logic                         framer_trailer_ready;
@@ -100,6 +132,8 @@ module uetnic_port_transmit (
   logic                         heads_busy;
   logic                         beats_busy;
   logic                         trailers_busy;
+  logic                         turn_tx_looped;
+  logic                         turn_busy;
   logic                         framer_busy;
   logic                         framer_tx_frames;
   logic                         busy_tap_q;
@@ -140,9 +174,9 @@ module uetnic_port_transmit (
   assign seal_request_no_ready  = crc_request_ready;
   assign seal_beat_yes_ready    = seal_beat_ready;
   assign seal_beat_no_ready     = crc_in_ready;
-  assign heads_out_ready        = framer_head_ready;
-  assign beats_out_ready        = framer_beat_ready;
-  assign trailers_out_ready     = framer_trailer_ready;
+  assign heads_out_ready        = looped ? own_head_yes_ready : own_head_no_ready;
+  assign beats_out_ready        = looped ? own_beat_yes_ready : own_beat_no_ready;
+  assign trailers_out_ready     = looped ? own_trailer_yes_ready : own_trailer_no_ready;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) freed_q <= 1'b0;
@@ -152,6 +186,40 @@ module uetnic_port_transmit (
   always_ff @(posedge clk_i) begin
     if (rst_i) framed_q <= 1'b0;
     else framed_q <= heads_out_valid && heads_out_ready;
+  end
+
+  assign looped                = heads_out_valid && heads_out.looped;
+  assign own_head_yes_ready    = turn_head_ready;
+  assign own_head_no_ready     = framer_head_ready;
+  assign own_beat_yes_ready    = turn_beat_ready;
+  assign own_beat_no_ready     = framer_beat_ready;
+  assign own_trailer_yes_ready = turn_trailer_ready;
+  assign own_trailer_no_ready  = framer_trailer_ready;
+  assign turn_loop_start_ready = loop_start_ready_i;
+  assign turn_loop_beat_ready  = loop_beat_ready_i;
+  assign turn_loop_end_ready   = loop_end_ready_i;
+  assign loop_start_valid_o    = turn_loop_start_valid;
+  assign loop_start_o          = turn_loop_start;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) loop_start_waited_q <= 1'b0;
+    else loop_start_waited_q <= turn_loop_start_valid && !turn_loop_start_ready;
+  end
+
+  assign loop_beat_valid_o = turn_loop_beat_valid;
+  assign loop_beat_o       = turn_loop_beat;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) loop_beat_waited_q <= 1'b0;
+    else loop_beat_waited_q <= turn_loop_beat_valid && !turn_loop_beat_ready;
+  end
+
+  assign loop_end_valid_o = turn_loop_end_valid;
+  assign loop_end_o       = turn_loop_end;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) loop_end_waited_q <= 1'b0;
+    else loop_end_waited_q <= turn_loop_end_valid && !turn_loop_end_ready;
   end
 
   assign framer_out_ready = out_ready_i;
@@ -166,13 +234,14 @@ module uetnic_port_transmit (
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
     else busy_tap_q <= next_valid_q || format_busy || waiting_busy || seal_busy || crc_busy || headers_busy ||
-        heads_busy || beats_busy || trailers_busy || framer_busy;
+        heads_busy || beats_busy || trailers_busy || turn_busy || framer_busy;
   end
 
   assign busy_o      = busy_tap_q;
   assign tx_no_key_o = seal_tx_no_key;
   assign clearing_o  = seal_clearing;
   assign loading_o   = seal_loading;
+  assign tx_looped_o = turn_tx_looped;
   assign tx_frames_o = framer_tx_frames;
 
   uetnic_port_format_format u_format (
@@ -181,12 +250,13 @@ module uetnic_port_transmit (
     .wanted_i (format_i),
     .enters_i (departure_valid_i && departure_ready),
     .leaves_i (sent),
+    .pinned_i (1'b0),
     .mode_o   (format_mode),
     .steady_o (format_steady),
     .busy_o   (format_busy)
   );
 
-  uetnic_fifo_waiting_2 u_waiting (
+  uetnic_fifo_waiting_5 u_waiting (
     .clk_i       (clk_i),
     .rst_i       (rst_i),
     .in_valid_i  (in_valid_i && in_ready),
@@ -308,17 +378,43 @@ module uetnic_port_transmit (
     .busy_o      (trailers_busy)
   );
 
+  uetnic_port_turn u_turn (
+    .clk_i              (clk_i),
+    .rst_i              (rst_i),
+    .mode_i             (format_mode),
+    .head_valid_i       (heads_out_valid && looped),
+    .head_i             (heads_out),
+    .head_ready_o       (turn_head_ready),
+    .beat_valid_i       (beats_out_valid && looped),
+    .beat_i             (beats_out),
+    .beat_ready_o       (turn_beat_ready),
+    .trailer_valid_i    (trailers_out_valid && looped),
+    .trailer_i          (trailers_out),
+    .trailer_ready_o    (turn_trailer_ready),
+    .loop_start_valid_o (turn_loop_start_valid),
+    .loop_start_o       (turn_loop_start),
+    .loop_start_ready_i (turn_loop_start_ready),
+    .loop_beat_valid_o  (turn_loop_beat_valid),
+    .loop_beat_o        (turn_loop_beat),
+    .loop_beat_ready_i  (turn_loop_beat_ready),
+    .loop_end_valid_o   (turn_loop_end_valid),
+    .loop_end_o         (turn_loop_end),
+    .loop_end_ready_i   (turn_loop_end_ready),
+    .tx_looped_o        (turn_tx_looped),
+    .busy_o             (turn_busy)
+  );
+
   uetnic_port_framer u_framer (
     .clk_i           (clk_i),
     .rst_i           (rst_i),
     .mode_i          (format_mode),
-    .head_valid_i    (heads_out_valid),
+    .head_valid_i    (heads_out_valid && !looped),
     .head_i          (heads_out),
     .head_ready_o    (framer_head_ready),
-    .beat_valid_i    (beats_out_valid),
+    .beat_valid_i    (beats_out_valid && !looped),
     .beat_i          (beats_out),
     .beat_ready_o    (framer_beat_ready),
-    .trailer_valid_i (trailers_out_valid),
+    .trailer_valid_i (trailers_out_valid && !looped),
     .trailer_i       (trailers_out),
     .trailer_ready_o (framer_trailer_ready),
     .out_valid_o     (framer_out_valid),
@@ -331,6 +427,12 @@ module uetnic_port_transmit (
 `ifndef SYNTHESIS
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
+      assert (!loop_start_waited_q || turn_loop_start_valid)
+        else $error("%m: loop_start was withdrawn before it was taken");
+      assert (!loop_beat_waited_q || turn_loop_beat_valid)
+        else $error("%m: loop_beat was withdrawn before it was taken");
+      assert (!loop_end_waited_q || turn_loop_end_valid)
+        else $error("%m: loop_end was withdrawn before it was taken");
       assert (!out_waited_q || framer_out_valid)
         else $error("%m: out was withdrawn before it was taken");
     end

@@ -21,6 +21,8 @@ module uetnic_register_port (
   output uetnic_pkg::register_write_t write_o,
   output logic                        doorbell_valid_o,
   output uetnic_pkg::doorbell_t       doorbell_o,
+  output logic                        credit_valid_o,
+  output uetnic_pkg::credit_t         credit_o,
   output logic                        reset_asked_o,
   output logic                        refused_o,
   input  logic [31:0]                 answer_i,
@@ -49,6 +51,8 @@ module uetnic_register_port (
   logic                       b_valid_q;
   logic                       allowed;
   logic [15:0]                doorbell_posted;
+  logic [15:0]                credit_events;
+  logic [15:0]                credit_units;
   logic                       control_reset;
   // No fault while the card is not ready, since it is then resetting already.
   logic                       is_reset;
@@ -73,6 +77,7 @@ module uetnic_register_port (
   always_ff @(posedge clk_i) begin
     if (awvalid_i && aw_in_ready) begin
       aw_q.doorbell <= !(|doorbell_page[11:4]) && ({awaddr_i[11:2], 2'd0} == 12'd0);
+      aw_q.credit   <= !(|doorbell_page[11:4]) && ({awaddr_i[11:2], 2'd0} == 12'd4);
       aw_q.endpoint <= doorbell_page[3:0];
       aw_q.address  <= {awaddr_i[23:2], 2'd0};
     end
@@ -107,6 +112,8 @@ module uetnic_register_port (
   assign bvalid_o            = b_valid_q;
   assign allowed             = ready_i && w_q.whole;
   assign doorbell_posted     = w_q.value[15:0];
+  assign credit_events       = w_q.value[15:0];
+  assign credit_units        = w_q.value[31:16];
   assign control_reset       = w_q.value[0];
   assign is_reset            = (aw_q.address == uetnic_pkg::ControlOffset) && w_q.whole && control_reset;
   assign write_valid_o       = writing && allowed;
@@ -115,6 +122,10 @@ module uetnic_register_port (
   assign doorbell_valid_o    = writing && allowed && aw_q.doorbell;
   assign doorbell_o.endpoint = aw_q.endpoint;
   assign doorbell_o.posted   = doorbell_posted;
+  assign credit_valid_o      = writing && allowed && aw_q.credit;
+  assign credit_o.endpoint   = aw_q.endpoint;
+  assign credit_o.events     = credit_events;
+  assign credit_o.units      = credit_units;
   assign reset_asked_o       = writing && is_reset;
   assign refused_o           = writing && !allowed && !is_reset;
   assign ar_in_ready         = !ar_valid_q;

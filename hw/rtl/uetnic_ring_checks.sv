@@ -1,4 +1,4 @@
-// Code generated from dma/slots.go. DO NOT EDIT.
+// Code generated from dma/checks.go. DO NOT EDIT.
 // SPDX-License-Identifier: Apache-2.0
 
 // Checks each work slot, and adds who sends it from the endpoint's entry. A slot that fails gets an error
@@ -25,13 +25,17 @@ module uetnic_ring_checks (
   logic                         stored_store;
   logic                         slot_ready;
   logic [7:0]                   slot_op;
+  logic [1:0]                   slot_form;
   logic [31:0]                  slot_length;
   logic                         slot_inline;
   logic                         bad_op;
   logic [15:0]                  slot_route;
+  logic                         slot_has_data;
+  logic [31:0]                  slot_request_length;
   logic [63:0]                  slot_address;
   logic [63:0]                  slot_remote_offset;
   logic [63:0]                  slot_remote_key;
+  logic [63:0]                  slot_header_data;
   logic                         checked_valid_q;
   uetnic_pkg::checked_slot_t    checked_q;
   logic                         checked_ready;
@@ -51,17 +55,23 @@ module uetnic_ring_checks (
 
   (* ram_style = "distributed" *) logic [60:0] endpoints [16];
 
-  assign stored_store       = store_valid_i && (store_i.table_ == 4'd0);
-  assign slot_ready         = !checked_valid_q;
-  assign slot_ready_o       = slot_ready;
-  assign slot_op            = slot_i.bytes[7:0];
-  assign slot_length        = slot_i.bytes[63:32];
-  assign slot_inline        = slot_i.bytes[8];
-  assign bad_op             = (slot_op != uetnic_pkg::WorkOpWrite) || (slot_inline && (slot_length > 32'd64));
-  assign slot_route         = slot_i.bytes[31:16];
-  assign slot_address       = slot_i.bytes[127:64];
-  assign slot_remote_offset = slot_i.bytes[191:128];
-  assign slot_remote_key    = slot_i.bytes[255:192];
+  assign stored_store        = store_valid_i && (store_i.table_ == 4'd0);
+  assign slot_ready          = !checked_valid_q;
+  assign slot_ready_o        = slot_ready;
+  assign slot_op             = slot_i.bytes[7:0];
+  assign slot_form           = slot_i.bytes[11:10];
+  assign slot_length         = slot_i.bytes[63:32];
+  assign slot_inline         = slot_i.bytes[8];
+  assign bad_op              = !(((|slot_op) && (slot_op <= uetnic_pkg::WorkOpTaggedFetchAtomic)) || (slot_op
+      == uetnic_pkg::WorkOpNone)) || (slot_form > 2'd2) || (slot_inline && ((slot_length > 32'd64) || (slot_op
+      == uetnic_pkg::WorkOpRead)));
+  assign slot_route          = slot_i.bytes[31:16];
+  assign slot_has_data       = slot_i.bytes[9];
+  assign slot_request_length = slot_i.bytes[351:320];
+  assign slot_address        = slot_i.bytes[127:64];
+  assign slot_remote_offset  = slot_i.bytes[191:128];
+  assign slot_remote_key     = slot_i.bytes[255:192];
+  assign slot_header_data    = slot_i.bytes[319:256];
 
   always_ff @(posedge clk_i) begin
     if (rst_i) checked_valid_q <= 1'b0;
@@ -70,14 +80,20 @@ module uetnic_ring_checks (
 
   always_ff @(posedge clk_i) begin
     if (slot_valid_i && slot_ready) begin
-      checked_q.ticket        <= slot_i.meta.ticket;
-      checked_q.outcome       <= slot_i.failed ? uetnic_pkg::OutcomeDma : bad_op ? uetnic_pkg::OutcomeBadOp :
-          (|slot_route[15:10]) ? uetnic_pkg::OutcomeBadRoute : 4'd0;
-      checked_q.route         <= slot_route[9:0];
-      checked_q.length        <= slot_length;
-      checked_q.address       <= slot_inline ? {slot_i.meta.base, 7'd64} : slot_address;
-      checked_q.remote_offset <= slot_remote_offset;
-      checked_q.remote_key    <= slot_remote_key;
+      checked_q.outcome             <= slot_i.failed ? uetnic_pkg::OutcomeDma : bad_op ?
+          uetnic_pkg::OutcomeBadOp : (|slot_route[15:10]) ? uetnic_pkg::OutcomeBadRoute : 4'd0;
+      checked_q.work.ticket         <= slot_i.meta.ticket;
+      checked_q.work.origin         <= 60'd0;
+      checked_q.work.route          <= slot_route[9:0];
+      checked_q.work.opcode         <= slot_op[3:0];
+      checked_q.work.form           <= slot_form;
+      checked_q.work.has_data       <= slot_has_data;
+      checked_q.work.length         <= slot_length;
+      checked_q.work.request_length <= slot_request_length;
+      checked_q.work.address        <= slot_inline ? {slot_i.meta.base, 7'd64} : slot_address;
+      checked_q.work.remote_offset  <= slot_remote_offset;
+      checked_q.work.remote_key     <= slot_remote_key;
+      checked_q.work.header_data    <= slot_header_data;
     end
   end
 
@@ -97,17 +113,22 @@ module uetnic_ring_checks (
     if (slot_valid_i && slot_ready) endpoint_q <= endpoints[slot_i.meta.ticket.endpoint];
   end
 
-  assign good                 = endpoint_q.valid && !(|checked_q.outcome);
-  assign good_yes_ready       = work_ready_i;
-  assign good_no_ready        = refusal_ready_i;
-  assign work_valid_o         = checked_valid_q && good;
-  assign work_o.ticket        = checked_q.ticket;
-  assign work_o.origin        = endpoint_q.entry;
-  assign work_o.route         = checked_q.route;
-  assign work_o.length        = checked_q.length;
-  assign work_o.address       = checked_q.address;
-  assign work_o.remote_offset = checked_q.remote_offset;
-  assign work_o.remote_key    = checked_q.remote_key;
+  assign good                  = endpoint_q.valid && !(|checked_q.outcome);
+  assign good_yes_ready        = work_ready_i;
+  assign good_no_ready         = refusal_ready_i;
+  assign work_valid_o          = checked_valid_q && good;
+  assign work_o.ticket         = checked_q.work.ticket;
+  assign work_o.origin         = endpoint_q.entry;
+  assign work_o.route          = checked_q.work.route;
+  assign work_o.opcode         = checked_q.work.opcode;
+  assign work_o.form           = checked_q.work.form;
+  assign work_o.has_data       = checked_q.work.has_data;
+  assign work_o.length         = checked_q.work.length;
+  assign work_o.request_length = checked_q.work.request_length;
+  assign work_o.address        = checked_q.work.address;
+  assign work_o.remote_offset  = checked_q.work.remote_offset;
+  assign work_o.remote_key     = checked_q.work.remote_key;
+  assign work_o.header_data    = checked_q.work.header_data;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) work_waited_q <= 1'b0;
@@ -115,9 +136,10 @@ module uetnic_ring_checks (
   end
 
   assign refusal_valid_o          = checked_valid_q && !good;
-  assign refusal_o.ticket         = checked_q.ticket;
+  assign refusal_o.ticket         = checked_q.work.ticket;
   assign refusal_o.result.outcome = endpoint_q.valid ? checked_q.outcome : uetnic_pkg::OutcomeBadRoute;
   assign refusal_o.result.code    = 8'd0;
+  assign refusal_o.value          = 64'd0;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) refusal_waited_q <= 1'b0;
@@ -157,6 +179,6 @@ module uetnic_ring_checks (
 
   // Read only in part, or not at all.
   logic unused_bits;
-  assign unused_bits = ^{store_i, slot_i};
+  assign unused_bits = ^{store_i, slot_i, checked_q};
 
 endmodule

@@ -12,11 +12,8 @@ module uetnic_ring_completions (
   output uetnic_pkg::descriptor_t dma_desc_o,
   input  logic                    dma_desc_ready_i,
   input  logic                    dma_ram_read0_valid_i,
-  input  logic [9:0]              dma_ram_read0_i,
+  input  logic [10:0]             dma_ram_read0_i,
   output logic [127:0]            dma_ram_data0_o,
-  input  logic                    dma_ram_read1_valid_i,
-  input  logic [9:0]              dma_ram_read1_i,
-  output logic [127:0]            dma_ram_data1_o,
   input  logic                    store_valid_i,
   input  uetnic_pkg::store_t      store_i,
   input  logic                    completion_valid_i,
@@ -39,7 +36,6 @@ module uetnic_ring_completions (
   logic                              dma_desc_ready;
   logic                              dma_desc_waited_q;
   logic [127:0]                      dma_ram_data0;
-  logic [127:0]                      dma_ram_data1;
   logic                              stored_store;
   logic                              room;
   logic                              completion_ready;
@@ -83,25 +79,20 @@ module uetnic_ring_completions (
   uetnic_pkg::addressed_report_t     reports_out;
   logic                              reports_out_ready;
   logic                              reports_room;
-  logic                              report_valid_q;
-  uetnic_pkg::addressed_report_t     report_q;
-  logic                              report_ready;
-  logic                              issued_q;
-  logic                              ledger_room;
-  logic [6:0]                        ledger_tag;
-  logic                              ledger_ended;
-  logic                              ledger_done_valid;
-  uetnic_pkg::outcome_bit_t          ledger_done;
-  logic                              ledger_done_ready;
-  logic                              may_issue;
-  logic                              offer_ready;
-  uetnic_pkg::report_t               row_q;
   logic [127:0]                      entry;
+  logic                              scribe_dma_desc_valid;
+  uetnic_pkg::descriptor_t           scribe_dma_desc;
+  logic                              scribe_dma_desc_ready;
+  logic [127:0]                      scribe_dma_ram_data0;
+  logic                              scribe_note_ready;
+  logic                              scribe_done_valid;
+  uetnic_pkg::placed_bit_t           scribe_done;
+  logic                              scribe_done_ready;
   logic                              written_clearing;
   logic                              written_busy;
   logic                              reports_busy;
-  logic                              ledger_clearing;
-  logic                              ledger_busy;
+  logic                              scribe_busy;
+  logic                              scribe_clearing;
   logic                              busy_tap_q;
   logic                              clearing_tap_q;
   logic                              completions_tap_q;
@@ -109,26 +100,19 @@ module uetnic_ring_completions (
 
   (* ram_style = "distributed" *) logic [78:0] endpoints [16];
 
-  (* ram_style = "distributed" *) logic [28:0] rows [64];
-
-  assign dma_desc.tag          = {5'd0, ledger_tag};
-  assign dma_desc.length       = 16'd16;
-  assign dma_desc.ram_address  = {4'd0, ledger_tag[5:0], 7'd0};
-  assign dma_desc.host_address = report_q.address;
-  assign dma_desc_valid        = report_valid_q && may_issue;
-  assign dma_desc_ready        = dma_desc_ready_i;
-  assign dma_desc_valid_o      = dma_desc_valid;
-  assign dma_desc_o            = dma_desc;
+  assign dma_desc         = scribe_dma_desc;
+  assign dma_desc_valid   = scribe_dma_desc_valid;
+  assign dma_desc_ready   = dma_desc_ready_i;
+  assign dma_desc_valid_o = dma_desc_valid;
+  assign dma_desc_o       = dma_desc;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) dma_desc_waited_q <= 1'b0;
     else dma_desc_waited_q <= dma_desc_valid && !dma_desc_ready;
   end
 
-  assign dma_ram_data0      = entry;
+  assign dma_ram_data0      = scribe_dma_ram_data0;
   assign dma_ram_data0_o    = dma_ram_data0;
-  assign dma_ram_data1      = 128'd0;
-  assign dma_ram_data1_o    = dma_ram_data1;
   assign stored_store       = store_valid_i && (store_i.table_ == 4'd0);
   assign room               = reports_room;
   assign completion_ready   = !held_completion_valid_q;
@@ -189,6 +173,7 @@ module uetnic_ring_completions (
   assign request.completion.ticket.endpoint = restart_valid_q ? restart_q : merged.ticket.endpoint;
   assign request.completion.ticket.slot     = merged.ticket.slot;
   assign request.completion.result          = merged.result;
+  assign request.completion.value           = merged.value;
   assign request_ready                      = 1'b1;
   assign written_write                      = written_index_valid;
   assign written_write_index                = written_index;
@@ -223,57 +208,35 @@ module uetnic_ring_completions (
     if (early_valid_q) visit_q <= early_q;
   end
 
-  assign position          = written_state & ~(16'hffff << endpoint_q.entry.depth_log2);
-  assign reports_out_ready = !report_valid_q;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) report_valid_q <= 1'b0;
-    else report_valid_q <= report_valid_q ? !report_ready : reports_out_valid;
-  end
-
-  always_ff @(posedge clk_i) begin
-    if (reports_out_valid && reports_out_ready) report_q <= reports_out;
-  end
-
-  assign report_ready = may_issue && offer_ready;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) issued_q <= 1'b0;
-    else issued_q <= report_valid_q && report_ready;
-  end
-
-  assign ledger_done_ready = 1'b1;
-  assign may_issue         = ledger_room;
-  assign offer_ready       = dma_desc_ready;
-
-  always_ff @(posedge clk_i) begin
-    if (dma_ram_read0_valid_i) row_q <= rows[dma_ram_read0_i[5:0]];
-  end
-
-  assign entry            = {row_q.phase, 95'd0, row_q.result.code, 4'd0, row_q.result.outcome, row_q.slot};
-  assign released_valid_o = early_valid_q && !early_q.restarting;
-  assign released_o       = early_q.completion.ticket.slot;
+  assign position              = written_state & ~(16'hffff << endpoint_q.entry.depth_log2);
+  assign reports_out_ready     = scribe_note_ready;
+  assign entry                 = {reports_out.report.phase, 31'd0, reports_out.report.value,
+      reports_out.report.result.code, 4'd0, reports_out.report.result.outcome, reports_out.report.slot};
+  assign scribe_dma_desc_ready = dma_desc_ready;
+  assign scribe_done_ready     = 1'b1;
+  assign released_valid_o      = early_valid_q && !early_q.restarting;
+  assign released_o            = early_q.completion.ticket.slot;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
-    else busy_tap_q <= held_completion_valid_q || held_refusal_valid_q || restart_valid_q || report_valid_q ||
-        written_busy || reports_busy || ledger_busy;
+    else busy_tap_q <= held_completion_valid_q || held_refusal_valid_q || restart_valid_q || written_busy ||
+        reports_busy || scribe_busy;
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) clearing_tap_q <= 1'b0;
-    else clearing_tap_q <= !sweep_q[4] || written_clearing || ledger_clearing;
+    else clearing_tap_q <= !sweep_q[4] || written_clearing || scribe_clearing;
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) completions_tap_q <= 1'b0;
-    else completions_tap_q <= ledger_done_valid && ledger_done_ready && !ledger_done.failed;
+    else completions_tap_q <= scribe_done_valid && scribe_done_ready && !scribe_done.failed;
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) error_completions_tap_q <= 1'b0;
-    else error_completions_tap_q <= ledger_done_valid && ledger_done_ready && !ledger_done.failed &&
-        ledger_done.meta;
+    else error_completions_tap_q <= scribe_done_valid && scribe_done_ready && !scribe_done.failed &&
+        scribe_done.meta;
   end
 
   assign busy_o              = busy_tap_q;
@@ -286,10 +249,6 @@ module uetnic_ring_completions (
     if (!sweep_q[4] || stored_store) endpoints[!sweep_q[4] ? sweep_q[3:0] : store_i.index[3:0]] <=
         {stored_valid && !(|stored_domain[7:4]) && sweep_q[4], stored_depth_log2, stored_first_slot,
         stored_completions[63:6]};
-  end
-
-  always_ff @(posedge clk_i) begin
-    if (issued_q) rows[ledger_tag[5:0]] <= report_q.report;
   end
 
   uetnic_table_written u_written (
@@ -312,8 +271,8 @@ module uetnic_ring_completions (
     .rst_i       (rst_i),
     .in_valid_i  (written_index_valid && !visit_q.restarting && endpoint_q.valid),
     .in_i        ({!(1'(written_state >> endpoint_q.entry.depth_log2)), {4'd0, visit_q.completion.ticket.slot}
-        - endpoint_q.entry.first_slot, visit_q.completion.result, {endpoint_q.entry.base, 2'd0} + {44'd0,
-        position}, 4'd0}),
+        - endpoint_q.entry.first_slot, visit_q.completion.result, visit_q.completion.value,
+        {endpoint_q.entry.base, 2'd0} + {44'd0, position}, 4'd0}),
     .out_valid_o (reports_out_valid),
     .out_o       (reports_out),
     .out_ready_i (reports_out_ready),
@@ -321,22 +280,26 @@ module uetnic_ring_completions (
     .busy_o      (reports_busy)
   );
 
-  uetnic_dma_ledger_ledger_3 u_ledger (
-    .clk_i          (clk_i),
-    .rst_i          (rst_i),
-    .opened_valid_i (issued_q),
-    .opened_i       (|report_q.report.result.outcome),
-    .opened_empty_i (1'b0),
-    .status_valid_i (dma_status_valid_i),
-    .status_i       (dma_status_i),
-    .room_o         (ledger_room),
-    .tag_o          (ledger_tag),
-    .ended_o        (ledger_ended),
-    .done_valid_o   (ledger_done_valid),
-    .done_o         (ledger_done),
-    .done_ready_i   (ledger_done_ready),
-    .clearing_o     (ledger_clearing),
-    .busy_o         (ledger_busy)
+  uetnic_dma_scribe u_scribe (
+    .clk_i                 (clk_i),
+    .rst_i                 (rst_i),
+    .dma_status_valid_i    (dma_status_valid_i),
+    .dma_status_i          (dma_status_i),
+    .dma_desc_valid_o      (scribe_dma_desc_valid),
+    .dma_desc_o            (scribe_dma_desc),
+    .dma_desc_ready_i      (scribe_dma_desc_ready),
+    .dma_ram_read0_valid_i (dma_ram_read0_valid_i),
+    .dma_ram_read0_i       (dma_ram_read0_i),
+    .dma_ram_data0_o       (scribe_dma_ram_data0),
+    .note_valid_i          (reports_out_valid),
+    .note_i                ({(|reports_out.report.result.outcome) && (reports_out.report.result.outcome !=
+        uetnic_pkg::OutcomeDeferred), 5'd16, reports_out.address, entry}),
+    .note_ready_o          (scribe_note_ready),
+    .done_valid_o          (scribe_done_valid),
+    .done_o                (scribe_done),
+    .done_ready_i          (scribe_done_ready),
+    .busy_o                (scribe_busy),
+    .clearing_o            (scribe_clearing)
   );
 
 `ifndef SYNTHESIS
@@ -350,7 +313,6 @@ module uetnic_ring_completions (
 
   // Read only in part, or not at all.
   logic unused_bits;
-  assign unused_bits = ^{dma_ram_read0_i, dma_ram_read1_valid_i, dma_ram_read1_i, store_i, stored_completions,
-      stored_domain, visit_q, ledger_ended};
+  assign unused_bits = ^{store_i, stored_completions, stored_domain, visit_q};
 
 endmodule

@@ -231,7 +231,7 @@ module uetnic_ring_doorbells (
     .busy_o      (waiting_busy)
   );
 
-  uetnic_table_counters u_counters (
+  uetnic_table u_counters (
     .clk_i           (clk_i),
     .rst_i           (rst_i),
     .request_valid_i (doorbell_valid_i || chore_valid),

@@ -31,11 +31,8 @@ module uetnic_rings (
   output uetnic_pkg::descriptor_t completion_dma_desc_o,
   input  logic                    completion_dma_desc_ready_i,
   input  logic                    completion_dma_ram_read0_valid_i,
-  input  logic [9:0]              completion_dma_ram_read0_i,
+  input  logic [10:0]             completion_dma_ram_read0_i,
   output logic [127:0]            completion_dma_ram_data0_o,
-  input  logic                    completion_dma_ram_read1_valid_i,
-  input  logic [9:0]              completion_dma_ram_read1_i,
-  output logic [127:0]            completion_dma_ram_data1_o,
   input  logic                    enable_i,
   input  logic                    store_valid_i,
   input  uetnic_pkg::store_t      store_i,
@@ -70,7 +67,6 @@ module uetnic_rings (
   logic                      completion_dma_desc_ready;
   logic                      completion_dma_desc_waited_q;
   logic [127:0]              completion_dma_ram_data0;
-  logic [127:0]              completion_dma_ram_data1;
   logic                      doorbells_batch_valid;
   uetnic_pkg::fetch_batch_t  doorbells_batch;
   logic                      doorbells_batch_ready;
@@ -106,7 +102,6 @@ module uetnic_rings (
   uetnic_pkg::descriptor_t   completions_dma_desc;
   logic                      completions_dma_desc_ready;
   logic [127:0]              completions_dma_ram_data0;
-  logic [127:0]              completions_dma_ram_data1;
   logic                      completions_completion_ready;
   logic                      completions_refusal_ready;
   logic                      completions_released_valid;
@@ -170,8 +165,6 @@ module uetnic_rings (
 
   assign completion_dma_ram_data0    = completions_dma_ram_data0;
   assign completion_dma_ram_data0_o  = completion_dma_ram_data0;
-  assign completion_dma_ram_data1    = completions_dma_ram_data1;
-  assign completion_dma_ram_data1_o  = completion_dma_ram_data1;
   assign doorbells_batch_ready       = entry_reader_fetch_ready;
   assign entry_reader_dma_desc_ready = ring_dma_desc_ready;
   assign entry_reader_record_ready   = claims_batch_ready;
@@ -329,9 +322,6 @@ module uetnic_rings (
     .dma_ram_read0_valid_i (completion_dma_ram_read0_valid_i),
     .dma_ram_read0_i       (completion_dma_ram_read0_i),
     .dma_ram_data0_o       (completions_dma_ram_data0),
-    .dma_ram_read1_valid_i (completion_dma_ram_read1_valid_i),
-    .dma_ram_read1_i       (completion_dma_ram_read1_i),
-    .dma_ram_data1_o       (completions_dma_ram_data1),
     .store_valid_i         (store_valid_i),
     .store_i               (store_i),
     .completion_valid_i    (completion_valid_i),

@@ -13,17 +13,18 @@ module uetnic_scheduler (
   input  logic [55:0]                now_i,
   // The most that a packet counts for in a window.
   input  logic [1:0]                 mtu_i,
-  input  uetnic_pkg::offer_t         offer_i,
+  input  uetnic_pkg::offer_w4_t      offer_i,
   input  uetnic_pkg::cost_t          cost_i,
   input  logic                       room_i,
   input  logic                       candidate_valid_i,
-  input  uetnic_pkg::candidate_w20_t candidate_i,
+  input  uetnic_pkg::candidate_w21_t candidate_i,
   output logic                       candidate_ready_o,
   input  logic                       release_valid_i,
   input  uetnic_pkg::release_t       release_i,
   output logic                       release_ready_o,
   input  logic                       store_valid_i,
   input  uetnic_pkg::store_t         store_i,
+  input  logic [23:0]                response_window_i,
   output logic                       turn_valid_o,
   output logic [9:0]                 turn_o,
   output logic                       granted_o,
@@ -36,26 +37,26 @@ module uetnic_scheduler (
 );
 
   logic [13:0]                     full_packet_q;
-  uetnic_pkg::candidate_w20_t      issued;
+  uetnic_pkg::candidate_w21_t      issued;
   logic                            issued_valid;
   uetnic_pkg::sleeper_candidate_t  sleeper;
   logic                            sleeper_valid;
   logic                            sleepers_due_valid;
-  uetnic_pkg::candidate_w20_t      sleepers_due;
+  uetnic_pkg::candidate_w21_t      sleepers_due;
   logic                            sleepers_due_ready;
   logic                            sleepers_earliest_valid;
   logic [55:0]                     sleepers_earliest;
   logic                            direct_ready;
-  uetnic_pkg::candidate_w20_t      queueing;
+  uetnic_pkg::candidate_w21_t      queueing;
   logic                            tokens_out_valid;
-  uetnic_pkg::candidate_w20_t      tokens_out;
+  uetnic_pkg::candidate_w21_t      tokens_out;
   logic                            tokens_out_ready;
   logic                            tokens_room;
   logic                            oldest_token_valid;
-  uetnic_pkg::candidate_w20_t      oldest_token;
+  uetnic_pkg::candidate_w21_t      oldest_token;
   logic                            oldest_token_ready;
   logic                            next_token_valid_q;
-  uetnic_pkg::candidate_w20_t      next_token_q;
+  uetnic_pkg::candidate_w21_t      next_token_q;
   logic                            next_token_ready;
   logic [2:0]                      turn_recent_q;
   logic                            turn_ready;
@@ -67,6 +68,7 @@ module uetnic_scheduler (
   logic [23:0]                     destination_window;
   logic [23:0]                     destination_byte_time;
   logic [23:0]                     destination_burst;
+  logic [23:0]                     response_threshold_q;
   logic                            configure_valid_q;
   uetnic_pkg::context_event_t      configure_q;
   logic                            configure_ready;
@@ -80,10 +82,10 @@ module uetnic_scheduler (
   logic                            other_event_ready;
   uetnic_pkg::context_event_t      request;
   logic                            contexts_write;
-  logic [9:0]                      contexts_write_index;
+  logic [10:0]                     contexts_write_index;
   uetnic_pkg::congestion_context_t contexts_next;
   logic                            contexts_index_valid;
-  logic [9:0]                      contexts_index;
+  logic [10:0]                     contexts_index;
   uetnic_pkg::congestion_context_t contexts_state;
   uetnic_pkg::context_event_t      event_early_q;
   logic                            event_early_valid_q;
@@ -101,6 +103,7 @@ module uetnic_scheduler (
   // The turn is over, used or not.
   logic                            passes;
   logic                            stays;
+  logic                            yields;
   logic                            pops;
   logic                            pushes;
   logic                            one_waits;
@@ -108,7 +111,7 @@ module uetnic_scheduler (
   uetnic_pkg::link_t               linked_q;
   logic                            linked_valid_q;
   logic                            issues_q;
-  uetnic_pkg::candidate_w20_t      token_q;
+  uetnic_pkg::candidate_w21_t      token_q;
   logic                            sleeps_q;
   uetnic_pkg::sleeper_candidate_t  sleep_q;
   uetnic_pkg::turn_result_t        result_q;
@@ -171,6 +174,12 @@ module uetnic_scheduler (
   assign destination_burst     = store_i.entry[87:64];
 
   always_ff @(posedge clk_i) begin
+    if (rst_i) response_threshold_q <= 24'd0;
+    else response_threshold_q <= (response_window_i < {10'd0, full_packet_q}) ? 24'd0 : (response_window_i -
+        {10'd0, full_packet_q});
+  end
+
+  always_ff @(posedge clk_i) begin
     if (rst_i) configure_valid_q <= 1'b0;
     else if (destination_store) configure_valid_q <= 1'b1;
     else if (configure_ready) configure_valid_q <= 1'b0;
@@ -183,7 +192,7 @@ module uetnic_scheduler (
       configure_q.join_             <= 1'b0;
       configure_q.release_          <= 1'b0;
       configure_q.configure         <= 1'b1;
-      configure_q.token.destination <= store_i.index[9:0];
+      configure_q.token.destination <= {1'b0, store_i.index[9:0]};
       configure_q.token.pdc         <= 10'd0;
       configure_q.bytes             <= 25'd0;
       configure_q.limits.threshold  <= (destination_window < {10'd0, full_packet_q}) ? 24'd0 :
@@ -216,7 +225,10 @@ module uetnic_scheduler (
       ? candidate_i.pdc : 10'd0;
   assign traffic_event.bytes             = (candidate_valid_i && !(traffic_event_second_q && release_valid_i))
       ? 25'd0 : release_i.bytes;
-  assign traffic_event.limits            = 72'd0;
+  assign traffic_event.limits.threshold  = (candidate_valid_i && !(traffic_event_second_q && release_valid_i))
+      ? response_threshold_q : 24'd0;
+  assign traffic_event.limits.byte_time  = 24'd0;
+  assign traffic_event.limits.burst      = 24'd0;
   assign traffic_event_ready             = other_event_ready && !configure_valid_q;
   assign other_event_valid               = traffic_event_valid || configure_valid_q;
   assign other_event                     = configure_valid_q ? configure_q : traffic_event;
@@ -241,7 +253,8 @@ module uetnic_scheduler (
   assign request.limits                  = other_event.limits;
   assign contexts_write                  = contexts_index_valid;
   assign contexts_write_index            = contexts_index;
-  assign contexts_next.limits            = event_q.configure ? event_q.limits : contexts_state.limits;
+  assign contexts_next.limits            = (event_q.configure || (event_q.join_ && contexts_index[10])) ?
+      event_q.limits : contexts_state.limits;
   assign contexts_next.in_flight         = event_q.release_ ? (contexts_state.in_flight - event_q.bytes) :
       (event_q.settle && settlement_q.granted) ? (contexts_state.in_flight + {11'd0, settlement_q.nominal}) :
       contexts_state.in_flight;
@@ -308,12 +321,14 @@ module uetnic_scheduler (
   end
 
   assign window_open = contexts_state.in_flight <= {1'b0, contexts_state.limits.threshold};
-  assign allowed     = offer_i.free || (window_open && (now_i >= contexts_state.due[63:8]));
+  assign allowed     = !offer_i.blocked && (offer_i.free || (window_open && (now_i >=
+      contexts_state.due[63:8])));
   assign granted     = offer_i.packet && allowed;
-  assign held        = event_q.turn && offer_i.packet && !allowed;
-  assign passes      = event_q.turn && (!offer_i.packet || allowed);
-  assign stays       = offer_i.packet && offer_i.more;
-  assign pops        = passes && contexts_state.others;
+  assign held        = event_q.turn && offer_i.packet && !(allowed || offer_i.blocked);
+  assign passes      = event_q.turn && (!offer_i.packet || allowed || offer_i.blocked);
+  assign stays       = offer_i.packet && (offer_i.more || offer_i.blocked);
+  assign yields      = contexts_state.others && !(stays && offer_i.free);
+  assign pops        = passes && yields;
   assign pushes      = (pops && stays) || (event_q.join_ && contexts_state.running);
   assign one_waits   = contexts_state.head == contexts_state.tail;
   assign unparks     = contexts_state.parked && (event_q.release_ || event_q.configure);
@@ -339,8 +354,8 @@ module uetnic_scheduler (
   always_ff @(posedge clk_i) begin
     if (contexts_index_valid) begin
       token_q.destination <= contexts_index;
-      token_q.pdc         <= (event_q.turn && contexts_state.others) ? contexts_state.head : unparks ?
-          contexts_state.current : event_q.token.pdc;
+      token_q.pdc         <= (event_q.turn && yields) ? contexts_state.head : unparks ? contexts_state.current
+          : event_q.token.pdc;
     end
   end
 

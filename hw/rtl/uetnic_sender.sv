@@ -12,15 +12,17 @@ module uetnic_sender (
   input  logic                        work_valid_i,
   input  uetnic_pkg::work_t           work_i,
   output logic                        work_ready_o,
+  input  logic                        duty_valid_i,
+  input  uetnic_pkg::duty_t           duty_i,
+  output logic                        duty_ready_o,
   input  logic                        free_pdc_valid_i,
   input  logic [9:0]                  free_pdc_i,
   output logic                        free_pdc_ready_o,
   input  logic                        peer_waits_i,
   input  logic                        reply_valid_i,
   input  uetnic_pkg::reply_t          reply_i,
-  input  logic                        answer_valid_i,
-  input  uetnic_pkg::short_t          answer_i,
-  output logic                        answer_ready_o,
+  input  logic                        delivery_valid_i,
+  input  uetnic_pkg::delivery_t       delivery_i,
   input  logic                        fresh_valid_i,
   input  uetnic_pkg::fetched_packet_t fresh_i,
   output logic                        fresh_ready_o,
@@ -35,11 +37,16 @@ module uetnic_sender (
   input  uetnic_pkg::beat_t           resent_beat_i,
   output logic                        resent_beat_ready_o,
   input  logic                        resent_arriving_i,
+  input  logic                        answer_valid_i,
+  input  uetnic_pkg::short_t          answer_i,
+  output logic                        answer_ready_o,
+  input  logic                        kept_i,
+  input  logic                        settled_i,
   output logic                        fresh_fetch_valid_o,
-  output uetnic_pkg::fetch_packet_t   fresh_fetch_o,
+  output uetnic_pkg::load_packet_t    fresh_fetch_o,
   input  logic                        fresh_fetch_ready_i,
   output logic                        resent_fetch_valid_o,
-  output uetnic_pkg::fetch_packet_t   resent_fetch_o,
+  output uetnic_pkg::load_packet_t    resent_fetch_o,
   input  logic                        resent_fetch_ready_i,
   output logic                        departure_valid_o,
   output uetnic_pkg::departure_t      departure_o,
@@ -50,8 +57,14 @@ module uetnic_sender (
   output logic                        completion_valid_o,
   output uetnic_pkg::completion_t     completion_o,
   input  logic                        completion_ready_i,
+  output logic                        homing_valid_o,
+  output uetnic_pkg::homing_t         homing_o,
+  output logic                        expectation_valid_o,
+  output uetnic_pkg::expectation_t    expectation_o,
+  output logic                        served_o,
   output logic                        freed_pdc_valid_o,
   output logic [9:0]                  freed_pdc_o,
+  output logic                        freed_lent_o,
   output logic                        work_waits_o,
   output logic                        alarm_valid_o,
   output logic [55:0]                 alarm_o,
@@ -65,11 +78,13 @@ module uetnic_sender (
   output logic                        pdcs_reopened_o,
   output logic                        replies_ignored_o,
   output logic                        replies_overflow_o,
-  output logic                        pdcs_failed_o,
   output logic                        pdcs_closed_o,
+  output logic                        pdcs_failed_o,
   output logic                        timeouts_o,
   output logic                        control_dropped_o,
   output logic                        requests_sent_o,
+  output logic                        responses_sent_o,
+  output logic                        responses_revoked_o,
   output logic                        probes_sent_o,
   output logic                        clears_sent_o,
   output logic                        closes_sent_o,
@@ -80,37 +95,50 @@ module uetnic_sender (
   output logic                        resends_restart_o
 );
 
-  logic                       granted;
+  uetnic_pkg::permission_t    answer;
   logic                       patrols;
+  logic                       emptied;
+  logic [10:0]                served;
+  logic                       served_valid;
   logic                       work_ready;
+  logic                       duty_ready;
   logic                       free_pdc_ready;
   logic                       intake_work_ready;
   logic                       intake_free_pdc_ready;
+  logic                       intake_duty_ready;
   logic                       intake_posting_valid;
-  uetnic_pkg::posting_t       intake_posting;
+  uetnic_pkg::posting_w145_t  intake_posting;
   logic                       intake_posting_ready;
   logic                       intake_opening_valid;
-  uetnic_pkg::opening_w258_t  intake_opening;
+  uetnic_pkg::opening_w310_t  intake_opening;
   logic                       intake_goal_valid;
   uetnic_pkg::slot_goal_t     intake_goal;
+  logic                       intake_owed_valid;
+  uetnic_pkg::slot_response_t intake_owed;
   logic                       intake_refusal_valid;
   uetnic_pkg::completion_t    intake_refusal;
   logic                       intake_refusal_ready;
   logic                       intake_lease_valid;
   uetnic_pkg::lease_t         intake_lease;
   logic                       intake_waiting;
+  logic                       intake_lacked;
   logic                       intake_overdue;
   uetnic_pkg::notice_w14_t    notice;
   logic                       notice_valid;
-  logic                       end_room;
   uetnic_pkg::notice_w14_t    message_end;
   logic                       message_end_valid;
+  uetnic_pkg::notice_w14_t    message_ended_q;
+  logic                       message_ended_valid_q;
   logic                       ends_out_valid;
   uetnic_pkg::notice_w14_t    ends_out;
   logic                       ends_out_ready;
   logic                       ends_room;
   logic                       keeper_ended_ready;
-  logic                       keeper_granted;
+  uetnic_pkg::permission_t    keeper_answer;
+  logic                       keeper_emptied;
+  logic                       keeper_cancel_valid;
+  logic [9:0]                 keeper_cancel;
+  logic                       keeper_cancel_ready;
   logic                       keeper_patrols;
   logic                       keeper_close_valid;
   uetnic_pkg::farewell_t      keeper_close;
@@ -126,11 +154,19 @@ module uetnic_sender (
   uetnic_pkg::release_t       released;
   logic                       released_valid;
   logic                       released_ready;
+  uetnic_pkg::halt_t          halted;
+  logic                       halted_valid;
+  logic                       halts_fits;
+  logic                       halts_out_valid;
+  uetnic_pkg::halt_t          halts_out;
+  logic                       halts_out_ready;
+  logic                       halts_room;
   logic                       may_cut;
-  uetnic_pkg::candidate_w20_t candidate;
+  uetnic_pkg::supply_t        supply;
+  uetnic_pkg::candidate_w21_t candidate;
   logic                       candidate_valid;
   logic                       candidate_ready;
-  uetnic_pkg::offer_t         offer;
+  uetnic_pkg::offer_w4_t      offer;
   uetnic_pkg::cost_t          cost;
   logic                       scheduler_candidate_ready;
   logic                       scheduler_release_ready;
@@ -142,10 +178,11 @@ module uetnic_sender (
   logic [55:0]                scheduler_alarm;
   logic                       cutter_posting_ready;
   logic                       cutter_retirement_ready;
+  logic                       cutter_halt_ready;
   logic                       cutter_candidate_valid;
-  uetnic_pkg::candidate_w20_t cutter_candidate;
+  uetnic_pkg::candidate_w21_t cutter_candidate;
   logic                       cutter_candidate_ready;
-  uetnic_pkg::offer_t         cutter_offer;
+  uetnic_pkg::offer_w4_t      cutter_offer;
   uetnic_pkg::cost_t          cutter_cost;
   logic                       cutter_cut_valid;
   uetnic_pkg::cut_t           cutter_cut;
@@ -157,26 +194,45 @@ module uetnic_sender (
   logic                       spare_tracker_valid_q;
   logic [10:0]                spare_tracker_q;
   logic                       spare_tracker_ready;
+  uetnic_pkg::supply_t        ration_supply;
   logic                       may_report;
   uetnic_pkg::expiry_t        expiry;
   logic                       expiry_valid;
   logic                       expiry_ready;
   uetnic_pkg::pdc_head_t      reopen;
   logic                       reopen_valid;
+  uetnic_pkg::delivery_t      datagram;
+  logic                       datagram_valid;
   logic                       identity_freeing_ready;
   logic                       identity_report_valid;
-  uetnic_pkg::report_w218_t   identity_report;
+  uetnic_pkg::report_w227_t   identity_report;
   logic                       identity_report_ready;
   logic                       identity_naming_valid;
   uetnic_pkg::pdc_naming_t    identity_naming;
+  logic                       identity_homing_valid;
+  uetnic_pkg::homing_t        identity_homing;
+  logic                       datagram_offered_ready;
+  logic                       datagram_left_valid_q;
+  uetnic_pkg::delivery_t      datagram_left_q;
+  logic                       datagram_left_ready;
+  uetnic_pkg::delivery_t      delivered;
+  logic                       deliveries_fits;
+  logic                       deliveries_out_valid;
+  uetnic_pkg::delivery_t      deliveries_out;
+  logic                       deliveries_out_ready;
+  logic                       deliveries_room;
   logic                       ledger_report_ready;
+  logic                       ledger_delivery_ready;
   logic                       ledger_expiry_ready;
+  logic                       ledger_cancel_ready;
+  logic                       ledger_halt_valid;
+  uetnic_pkg::halt_t          ledger_halt;
   logic                       ledger_notice_valid;
   uetnic_pkg::notice_w14_t    ledger_notice;
   logic                       ledger_reopen_valid;
   uetnic_pkg::pdc_head_t      ledger_reopen;
   logic                       ledger_freed_valid;
-  logic [9:0]                 ledger_freed;
+  uetnic_pkg::freed_pdc_t     ledger_freed;
   logic                       ledger_head_valid;
   uetnic_pkg::pdc_head_t      ledger_head;
   logic                       ledger_news_valid;
@@ -188,7 +244,7 @@ module uetnic_sender (
   logic                       ledger_numbered_valid;
   uetnic_pkg::numbered_t      ledger_numbered;
   logic                       ledger_job_valid;
-  uetnic_pkg::job_w141_t      ledger_job;
+  uetnic_pkg::job_w221_t      ledger_job;
   logic                       timers_expiry_valid;
   uetnic_pkg::expiry_t        timers_expiry;
   logic                       timers_expiry_ready;
@@ -199,15 +255,16 @@ module uetnic_sender (
   logic                       flight_release_ready;
   logic                       flight_room;
   logic                       walker_visit_valid;
-  uetnic_pkg::visit_w73_t     walker_visit;
+  uetnic_pkg::visit_w153_t    walker_visit;
   logic                       walker_visit_ready;
   logic                       walker_room;
   logic                       ledger_room_q;
-  logic                       answer_ready;
   logic                       fresh_ready;
   logic                       fresh_beat_ready;
   logic                       resent_ready;
   logic                       resent_beat_ready;
+  logic                       rewinding;
+  logic                       answer_ready;
   logic                       transmitter_fresh_ready;
   logic                       transmitter_fresh_beat_ready;
   logic                       transmitter_resent_ready;
@@ -222,37 +279,68 @@ module uetnic_sender (
   logic                       transmitter_beat_ready;
   logic                       transmitter_stamp_valid;
   uetnic_pkg::stamp_t         transmitter_stamp;
+  logic                       transmitter_expected_valid;
+  uetnic_pkg::expectation_t   transmitter_expected;
+  logic                       transmitter_datagram_valid;
+  uetnic_pkg::delivery_t      transmitter_datagram;
   logic                       trackers_visit_ready;
   logic                       trackers_fresh_valid;
-  uetnic_pkg::fetch_packet_t  trackers_fresh;
+  uetnic_pkg::located_w183_t  trackers_fresh;
   logic                       trackers_fresh_ready;
   logic                       trackers_resent_valid;
-  uetnic_pkg::fetch_packet_t  trackers_resent;
+  uetnic_pkg::located_w183_t  trackers_resent;
   logic                       trackers_resent_ready;
   logic                       trackers_ended_valid;
-  uetnic_pkg::ending_w52_t    trackers_ended;
+  uetnic_pkg::ending_w64_t    trackers_ended;
   logic                       trackers_ended_ready;
   logic                       trackers_room;
+  logic                       trackers_rewinding;
+  logic                       trackers_value_valid;
+  uetnic_pkg::tracked_value_t trackers_value;
   logic                       retirer_ended_ready;
   logic                       retirer_freed_valid;
   logic [10:0]                retirer_freed;
+  logic                       retirer_served_valid;
+  logic [10:0]                retirer_served;
   logic                       retirer_retirement_valid;
   uetnic_pkg::retirement_t    retirer_retirement;
   logic                       retirer_retirement_ready;
   logic                       retirer_completion_valid;
   uetnic_pkg::completion_t    retirer_completion;
   logic                       retirer_completion_ready;
+  logic                       retirer_read_valid;
+  uetnic_pkg::completion_t    retirer_read;
+  logic                       retirer_read_ready;
   logic                       retiring_ready;
-  logic                       cut_room_q;
-  logic                       fresh_fetch_waited_q;
-  logic                       resent_fetch_waited_q;
-  logic                       departure_waited_q;
-  logic                       beat_waited_q;
+  logic                       expect_read_ready;
+  logic                       expect_expectation_valid;
+  uetnic_pkg::expectation_t   expect_expectation;
+  logic                       expect_completion_valid;
+  uetnic_pkg::completion_t    expect_completion;
+  logic                       expect_completion_ready;
+  logic                       rare_ending_second_q;
+  logic                       rare_ending_first_ready;
+  logic                       rare_ending_valid;
+  uetnic_pkg::completion_t    rare_ending;
+  logic                       rare_ending_ready;
   logic                       ending_second_q;
   logic                       ending_first_ready;
   logic                       ending_valid;
   uetnic_pkg::completion_t    ending;
   logic                       ending_ready;
+  logic                       cut_room_q;
+  logic                       fresh_warden_packet_ready;
+  logic                       fresh_warden_load_valid;
+  uetnic_pkg::load_packet_t   fresh_warden_load;
+  logic                       fresh_warden_load_ready;
+  logic                       fresh_fetch_waited_q;
+  logic                       resent_warden_packet_ready;
+  logic                       resent_warden_load_valid;
+  uetnic_pkg::load_packet_t   resent_warden_load;
+  logic                       resent_warden_load_ready;
+  logic                       resent_fetch_waited_q;
+  logic                       departure_waited_q;
+  logic                       beat_waited_q;
   logic                       completion_valid_q;
   uetnic_pkg::completion_t    completion_q;
   logic                       completion_ready;
@@ -261,14 +349,15 @@ module uetnic_sender (
   logic                       work_alarm_valid_q;
   logic [55:0]                alarm_q;
   logic                       alarm_valid_q;
-  logic                       intake_loading;
   logic                       intake_busy;
+  logic                       intake_loading;
   logic                       intake_pdcs_opened;
   logic                       intake_work_waited;
   logic                       intake_clearing;
   logic                       ends_busy;
   logic                       keeper_busy;
   logic                       keeper_clearing;
+  logic                       halts_busy;
   logic                       scheduler_busy;
   logic                       scheduler_loading;
   logic                       scheduler_clearing;
@@ -281,9 +370,10 @@ module uetnic_sender (
   logic                       identity_replies_ignored;
   logic                       identity_replies_overflow;
   logic                       identity_clearing;
+  logic                       deliveries_busy;
   logic                       ledger_busy;
-  logic                       ledger_pdcs_failed;
   logic                       ledger_pdcs_closed;
+  logic                       ledger_pdcs_failed;
   logic                       ledger_clearing;
   logic                       timers_timeouts;
   logic                       timers_busy;
@@ -294,6 +384,8 @@ module uetnic_sender (
   logic                       transmitter_control_dropped;
   logic                       transmitter_busy;
   logic                       transmitter_requests_sent;
+  logic                       transmitter_responses_sent;
+  logic                       transmitter_responses_revoked;
   logic                       transmitter_probes_sent;
   logic                       transmitter_clears_sent;
   logic                       transmitter_closes_sent;
@@ -306,39 +398,64 @@ module uetnic_sender (
   logic                       trackers_clearing;
   logic                       retirer_clearing;
   logic                       retirer_busy;
+  logic                       expect_busy;
+  logic                       fresh_warden_busy;
+  logic                       fresh_warden_loading;
+  logic                       resent_warden_busy;
+  logic                       resent_warden_loading;
   logic                       busy_tap_q;
   logic                       loading_tap_q;
   logic                       clearing_tap_q;
 
-  assign granted                  = keeper_granted;
-  assign patrols                  = keeper_patrols;
-  assign work_ready               = intake_work_ready;
-  assign work_ready_o             = work_ready;
-  assign free_pdc_ready           = intake_free_pdc_ready;
-  assign free_pdc_ready_o         = free_pdc_ready;
-  assign intake_posting_ready     = cutter_posting_ready;
-  assign intake_refusal_ready     = ending_ready && !(retirer_completion_valid && !(ending_second_q &&
+  assign answer               = keeper_answer;
+  assign patrols              = keeper_patrols;
+  assign emptied              = keeper_emptied;
+  assign served               = retirer_served;
+  assign served_valid         = retirer_served_valid;
+  assign work_ready           = intake_work_ready;
+  assign work_ready_o         = work_ready;
+  assign duty_ready           = intake_duty_ready;
+  assign duty_ready_o         = duty_ready;
+  assign free_pdc_ready       = intake_free_pdc_ready;
+  assign free_pdc_ready_o     = free_pdc_ready;
+  assign intake_posting_ready = cutter_posting_ready;
+  assign intake_refusal_ready = rare_ending_ready && !(expect_completion_valid && !(rare_ending_second_q &&
       intake_refusal_valid));
-  assign notice                   = ledger_notice;
-  assign notice_valid             = ledger_notice_valid;
-  assign end_room                 = ends_room;
-  assign message_end.pdc          = retirement.pdc;
-  assign message_end.ended        = 1'b1;
-  assign message_end.failed       = retirement.failed;
-  assign message_end.asked        = 1'b0;
-  assign message_end.closed       = 1'b0;
-  assign message_end_valid        = retirement_valid && retirement_ready && retirement.last;
+  assign notice               = ledger_notice;
+  assign notice_valid         = ledger_notice_valid;
+  assign message_end.pdc      = retirement.pdc;
+  assign message_end.ended    = 1'b1;
+  assign message_end.failed   = retirement.failed;
+  assign message_end.asked    = 1'b0;
+  assign message_end.closed   = 1'b0;
+  assign message_end_valid    = retirement_valid && retirement_ready && retirement.last;
+
+  always_ff @(posedge clk_i) begin
+    if (message_end_valid) message_ended_q <= message_end;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) message_ended_valid_q <= 1'b0;
+    else message_ended_valid_q <= message_end_valid;
+  end
+
   assign ends_out_ready           = keeper_ended_ready;
+  assign keeper_cancel_ready      = ledger_cancel_ready;
   assign keeper_close_ready       = transmitter_close_ready;
   assign keeper_freeing_ready     = identity_freeing_ready;
   assign retirement               = retirer_retirement;
-  assign retirement_valid         = retirer_retirement_valid && end_room;
+  assign retirement_valid         = retirer_retirement_valid && ends_room;
   assign retirement_ready         = cutter_retirement_ready;
   assign released                 = flight_release;
   assign released_valid           = flight_release_valid;
   assign released_ready           = scheduler_release_ready;
+  assign halted                   = ledger_halt;
+  assign halted_valid             = ledger_halt_valid;
+  assign halts_fits               = halts_room;
+  assign halts_out_ready          = cutter_halt_ready;
   assign may_cut                  = cut_room_q && (cutter_cut_valid ? free_trackers_free_valid :
       spare_tracker_valid_q);
+  assign supply                   = ration_supply;
   assign candidate                = cutter_candidate;
   assign candidate_valid          = cutter_candidate_valid;
   assign candidate_ready          = scheduler_candidate_ready;
@@ -358,25 +475,40 @@ module uetnic_sender (
     if (free_trackers_free_valid && free_trackers_free_ready) spare_tracker_q <= free_trackers_free;
   end
 
-  assign spare_tracker_ready   = cutter_cut_valid;
-  assign may_report            = ledger_room_q;
-  assign expiry                = timers_expiry;
-  assign expiry_valid          = timers_expiry_valid;
-  assign expiry_ready          = ledger_expiry_ready;
-  assign reopen                = ledger_reopen;
-  assign reopen_valid          = ledger_reopen_valid;
-  assign identity_report_ready = ledger_report_ready;
-  assign timers_expiry_ready   = expiry_ready;
-  assign flight_release_ready  = released_ready;
-  assign walker_visit_ready    = trackers_visit_ready;
+  assign spare_tracker_ready    = cutter_cut_valid;
+  assign may_report             = ledger_room_q;
+  assign expiry                 = timers_expiry;
+  assign expiry_valid           = timers_expiry_valid;
+  assign expiry_ready           = ledger_expiry_ready;
+  assign reopen                 = ledger_reopen;
+  assign reopen_valid           = ledger_reopen_valid;
+  assign datagram               = transmitter_datagram;
+  assign datagram_valid         = transmitter_datagram_valid;
+  assign identity_report_ready  = ledger_report_ready;
+  assign datagram_offered_ready = !datagram_left_valid_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) datagram_left_valid_q <= 1'b0;
+    else datagram_left_valid_q <= datagram_left_valid_q ? !datagram_left_ready : datagram_valid;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (datagram_valid && datagram_offered_ready) datagram_left_q <= datagram;
+  end
+
+  assign datagram_left_ready  = !delivery_valid_i;
+  assign delivered            = delivery_valid_i ? delivery_i : datagram_left_q;
+  assign deliveries_fits      = deliveries_room;
+  assign deliveries_out_ready = ledger_delivery_ready;
+  assign timers_expiry_ready  = expiry_ready;
+  assign flight_release_ready = released_ready;
+  assign walker_visit_ready   = trackers_visit_ready;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) ledger_room_q <= 1'b0;
     else ledger_room_q <= walker_room && flight_room;
   end
 
-  assign answer_ready                = transmitter_answer_ready;
-  assign answer_ready_o              = answer_ready;
   assign fresh_ready                 = transmitter_fresh_ready;
   assign fresh_ready_o               = fresh_ready;
   assign fresh_beat_ready            = transmitter_fresh_beat_ready;
@@ -385,34 +517,69 @@ module uetnic_sender (
   assign resent_ready_o              = resent_ready;
   assign resent_beat_ready           = transmitter_resent_beat_ready;
   assign resent_beat_ready_o         = resent_beat_ready;
+  assign rewinding                   = trackers_rewinding;
+  assign answer_ready                = transmitter_answer_ready;
+  assign answer_ready_o              = answer_ready;
   assign transmitter_departure_ready = departure_ready_i;
   assign transmitter_beat_ready      = beat_ready_i;
-  assign trackers_fresh_ready        = fresh_fetch_ready_i;
-  assign trackers_resent_ready       = resent_fetch_ready_i;
+  assign trackers_fresh_ready        = fresh_warden_packet_ready;
+  assign trackers_resent_ready       = resent_warden_packet_ready;
   assign trackers_ended_ready        = retirer_ended_ready;
-  assign retirer_retirement_ready    = retiring_ready && end_room;
-  assign retirer_completion_ready    = ending_first_ready && !(ending_second_q && intake_refusal_valid);
+  assign retirer_retirement_ready    = retiring_ready && ends_room;
+  assign retirer_completion_ready    = ending_first_ready && !(ending_second_q && rare_ending_valid);
+  assign retirer_read_ready          = expect_read_ready;
   assign retiring_ready              = retirement_ready;
+  assign expect_completion_ready     = rare_ending_first_ready && !(rare_ending_second_q &&
+      intake_refusal_valid);
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) rare_ending_second_q <= 1'b0;
+    else if (rare_ending_valid && rare_ending_ready) rare_ending_second_q <= expect_completion_valid &&
+        expect_completion_ready;
+  end
+
+  assign rare_ending_first_ready = rare_ending_ready;
+  assign rare_ending_valid       = intake_refusal_valid || (expect_completion_valid && !(rare_ending_second_q
+      && intake_refusal_valid));
+  assign rare_ending             = (expect_completion_valid && !(rare_ending_second_q &&
+      intake_refusal_valid)) ? expect_completion : intake_refusal;
+  assign rare_ending_ready       = ending_ready && !(retirer_completion_valid && !(ending_second_q &&
+      rare_ending_valid));
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) ending_second_q <= 1'b0;
+    else if (ending_valid && ending_ready) ending_second_q <= retirer_completion_valid &&
+        retirer_completion_ready;
+  end
+
+  assign ending_first_ready = ending_ready;
+  assign ending_valid       = rare_ending_valid || (retirer_completion_valid && !(ending_second_q &&
+      rare_ending_valid));
+  assign ending             = (retirer_completion_valid && !(ending_second_q && rare_ending_valid)) ?
+      retirer_completion : rare_ending;
+  assign ending_ready       = !completion_valid_q;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) cut_room_q <= 1'b0;
     else cut_room_q <= trackers_room && may_report;
   end
 
-  assign fresh_fetch_valid_o = trackers_fresh_valid;
-  assign fresh_fetch_o       = trackers_fresh;
+  assign fresh_warden_load_ready = fresh_fetch_ready_i;
+  assign fresh_fetch_valid_o     = fresh_warden_load_valid;
+  assign fresh_fetch_o           = fresh_warden_load;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) fresh_fetch_waited_q <= 1'b0;
-    else fresh_fetch_waited_q <= trackers_fresh_valid && !trackers_fresh_ready;
+    else fresh_fetch_waited_q <= fresh_warden_load_valid && !fresh_warden_load_ready;
   end
 
-  assign resent_fetch_valid_o = trackers_resent_valid;
-  assign resent_fetch_o       = trackers_resent;
+  assign resent_warden_load_ready = resent_fetch_ready_i;
+  assign resent_fetch_valid_o     = resent_warden_load_valid;
+  assign resent_fetch_o           = resent_warden_load;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) resent_fetch_waited_q <= 1'b0;
-    else resent_fetch_waited_q <= trackers_resent_valid && !trackers_resent_ready;
+    else resent_fetch_waited_q <= resent_warden_load_valid && !resent_warden_load_ready;
   end
 
   assign departure_valid_o = transmitter_departure_valid;
@@ -432,19 +599,6 @@ module uetnic_sender (
   end
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) ending_second_q <= 1'b0;
-    else if (ending_valid && ending_ready) ending_second_q <= retirer_completion_valid &&
-        retirer_completion_ready;
-  end
-
-  assign ending_first_ready = ending_ready;
-  assign ending_valid       = intake_refusal_valid || (retirer_completion_valid && !(ending_second_q &&
-      intake_refusal_valid));
-  assign ending             = (retirer_completion_valid && !(ending_second_q && intake_refusal_valid)) ?
-      retirer_completion : intake_refusal;
-  assign ending_ready       = !completion_valid_q;
-
-  always_ff @(posedge clk_i) begin
     if (rst_i) completion_valid_q <= 1'b0;
     else completion_valid_q <= completion_valid_q ? !completion_ready : ending_valid;
   end
@@ -462,9 +616,15 @@ module uetnic_sender (
     else completion_waited_q <= completion_valid_q && !completion_ready;
   end
 
-  assign freed_pdc_valid_o = ledger_freed_valid;
-  assign freed_pdc_o       = ledger_freed;
-  assign work_waits_o      = intake_overdue;
+  assign homing_valid_o      = identity_homing_valid;
+  assign homing_o            = identity_homing;
+  assign expectation_valid_o = expect_expectation_valid;
+  assign expectation_o       = expect_expectation;
+  assign served_o            = served_valid;
+  assign freed_pdc_valid_o   = ledger_freed_valid;
+  assign freed_pdc_o         = ledger_freed.pdc;
+  assign freed_lent_o        = ledger_freed.lent;
+  assign work_waits_o        = intake_overdue;
 
   always_ff @(posedge clk_i) begin
     if (scheduler_alarm_valid || timers_alarm_valid) work_alarm_q <= (scheduler_alarm_valid &&
@@ -491,14 +651,16 @@ module uetnic_sender (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
-    else busy_tap_q <= completion_valid_q || intake_busy || ends_busy || keeper_busy || scheduler_busy ||
-        cutter_busy || identity_busy || ledger_busy || timers_busy || flight_busy || walker_busy ||
-        transmitter_busy || trackers_busy || retirer_busy;
+    else busy_tap_q <= message_ended_valid_q || datagram_left_valid_q || completion_valid_q || intake_busy ||
+        ends_busy || keeper_busy || halts_busy || scheduler_busy || cutter_busy || identity_busy ||
+        deliveries_busy || ledger_busy || timers_busy || flight_busy || walker_busy || transmitter_busy ||
+        trackers_busy || retirer_busy || expect_busy || fresh_warden_busy || resent_warden_busy;
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) loading_tap_q <= 1'b0;
-    else loading_tap_q <= intake_loading || scheduler_loading;
+    else loading_tap_q <= intake_loading || scheduler_loading || fresh_warden_loading ||
+        resent_warden_loading;
   end
 
   always_ff @(posedge clk_i) begin
@@ -508,29 +670,31 @@ module uetnic_sender (
         retirer_clearing;
   end
 
-  assign busy_o             = busy_tap_q;
-  assign loading_o          = loading_tap_q;
-  assign pdcs_opened_o      = intake_pdcs_opened;
-  assign work_waited_o      = intake_work_waited;
-  assign clearing_o         = clearing_tap_q;
-  assign acks_received_o    = identity_acks_received;
-  assign nacks_received_o   = identity_nacks_received;
-  assign pdcs_reopened_o    = identity_pdcs_reopened;
-  assign replies_ignored_o  = identity_replies_ignored;
-  assign replies_overflow_o = identity_replies_overflow;
-  assign pdcs_failed_o      = ledger_pdcs_failed;
-  assign pdcs_closed_o      = ledger_pdcs_closed;
-  assign timeouts_o         = timers_timeouts;
-  assign control_dropped_o  = transmitter_control_dropped;
-  assign requests_sent_o    = transmitter_requests_sent;
-  assign probes_sent_o      = transmitter_probes_sent;
-  assign clears_sent_o      = transmitter_clears_sent;
-  assign closes_sent_o      = transmitter_closes_sent;
-  assign resends_o          = trackers_resends;
-  assign resends_loss_o     = trackers_resends_loss;
-  assign resends_nack_o     = trackers_resends_nack;
-  assign resends_timeout_o  = trackers_resends_timeout;
-  assign resends_restart_o  = trackers_resends_restart;
+  assign busy_o              = busy_tap_q;
+  assign loading_o           = loading_tap_q;
+  assign pdcs_opened_o       = intake_pdcs_opened;
+  assign work_waited_o       = intake_work_waited;
+  assign clearing_o          = clearing_tap_q;
+  assign acks_received_o     = identity_acks_received;
+  assign nacks_received_o    = identity_nacks_received;
+  assign pdcs_reopened_o     = identity_pdcs_reopened;
+  assign replies_ignored_o   = identity_replies_ignored;
+  assign replies_overflow_o  = identity_replies_overflow;
+  assign pdcs_closed_o       = ledger_pdcs_closed;
+  assign pdcs_failed_o       = ledger_pdcs_failed;
+  assign timeouts_o          = timers_timeouts;
+  assign control_dropped_o   = transmitter_control_dropped;
+  assign requests_sent_o     = transmitter_requests_sent;
+  assign responses_sent_o    = transmitter_responses_sent;
+  assign responses_revoked_o = transmitter_responses_revoked;
+  assign probes_sent_o       = transmitter_probes_sent;
+  assign clears_sent_o       = transmitter_clears_sent;
+  assign closes_sent_o       = transmitter_closes_sent;
+  assign resends_o           = trackers_resends;
+  assign resends_loss_o      = trackers_resends_loss;
+  assign resends_nack_o      = trackers_resends_nack;
+  assign resends_timeout_o   = trackers_resends_timeout;
+  assign resends_restart_o   = trackers_resends_restart;
 
   uetnic_intake u_intake (
     .clk_i            (clk_i),
@@ -542,10 +706,16 @@ module uetnic_sender (
     .free_pdc_valid_i (free_pdc_valid_i),
     .free_pdc_i       (free_pdc_i),
     .free_pdc_ready_o (intake_free_pdc_ready),
-    .granted_i        (granted),
+    .answer_i         (answer),
     .patrols_i        (patrols),
+    .duty_valid_i     (duty_valid_i),
+    .duty_i           (duty_i),
+    .duty_ready_o     (intake_duty_ready),
     .store_valid_i    (store_valid_i),
     .store_i          (store_i),
+    .served_valid_i   (served_valid),
+    .served_i         (served),
+    .emptied_i        (emptied),
     .posting_valid_o  (intake_posting_valid),
     .posting_o        (intake_posting),
     .posting_ready_i  (intake_posting_ready),
@@ -553,15 +723,18 @@ module uetnic_sender (
     .opening_o        (intake_opening),
     .goal_valid_o     (intake_goal_valid),
     .goal_o           (intake_goal),
+    .owed_valid_o     (intake_owed_valid),
+    .owed_o           (intake_owed),
     .refusal_valid_o  (intake_refusal_valid),
     .refusal_o        (intake_refusal),
     .refusal_ready_i  (intake_refusal_ready),
     .lease_valid_o    (intake_lease_valid),
     .lease_o          (intake_lease),
     .waiting_o        (intake_waiting),
+    .lacked_o         (intake_lacked),
     .overdue_o        (intake_overdue),
-    .loading_o        (intake_loading),
     .busy_o           (intake_busy),
+    .loading_o        (intake_loading),
     .pdcs_opened_o    (intake_pdcs_opened),
     .work_waited_o    (intake_work_waited),
     .clearing_o       (intake_clearing)
@@ -570,8 +743,8 @@ module uetnic_sender (
   uetnic_fifo_ends_2 u_ends (
     .clk_i       (clk_i),
     .rst_i       (rst_i),
-    .in_valid_i  (message_end_valid),
-    .in_i        (message_end),
+    .in_valid_i  (message_ended_valid_q),
+    .in_i        (message_ended_q),
     .out_valid_o (ends_out_valid),
     .out_o       (ends_out),
     .out_ready_i (ends_out_ready),
@@ -585,7 +758,7 @@ module uetnic_sender (
     .now_i           (now_i),
     .settings_i      (settings_i),
     .waiting_i       (intake_waiting),
-    .peer_waits_i    (peer_waits_i),
+    .lacked_i        (intake_lacked || peer_waits_i),
     .reply_valid_i   (notice_valid),
     .reply_i         (notice),
     .lease_valid_i   (intake_lease_valid),
@@ -593,7 +766,11 @@ module uetnic_sender (
     .ended_valid_i   (ends_out_valid),
     .ended_i         (ends_out),
     .ended_ready_o   (keeper_ended_ready),
-    .granted_o       (keeper_granted),
+    .answer_o        (keeper_answer),
+    .emptied_o       (keeper_emptied),
+    .cancel_valid_o  (keeper_cancel_valid),
+    .cancel_o        (keeper_cancel),
+    .cancel_ready_i  (keeper_cancel_ready),
     .patrols_o       (keeper_patrols),
     .close_valid_o   (keeper_close_valid),
     .close_o         (keeper_close),
@@ -605,6 +782,18 @@ module uetnic_sender (
     .alarm_o         (keeper_alarm),
     .busy_o          (keeper_busy),
     .clearing_o      (keeper_clearing)
+  );
+
+  uetnic_fifo_halts u_halts (
+    .clk_i       (clk_i),
+    .rst_i       (rst_i),
+    .in_valid_i  (halted_valid && halts_fits),
+    .in_i        (halted),
+    .out_valid_o (halts_out_valid),
+    .out_o       (halts_out),
+    .out_ready_i (halts_out_ready),
+    .room_o      (halts_room),
+    .busy_o      (halts_busy)
   );
 
   uetnic_scheduler u_scheduler (
@@ -623,6 +812,7 @@ module uetnic_sender (
     .release_ready_o   (scheduler_release_ready),
     .store_valid_i     (store_valid_i),
     .store_i           (store_i),
+    .response_window_i (settings_i.response_window),
     .turn_valid_o      (scheduler_turn_valid),
     .turn_o            (scheduler_turn),
     .granted_o         (scheduler_granted),
@@ -639,6 +829,7 @@ module uetnic_sender (
     .rst_i              (rst_i),
     .settings_i         (settings_i),
     .granted_i          (scheduler_granted),
+    .supply_i           (supply),
     .posting_valid_i    (intake_posting_valid),
     .posting_i          (intake_posting),
     .posting_ready_o    (cutter_posting_ready),
@@ -647,19 +838,22 @@ module uetnic_sender (
     .retirement_ready_o (cutter_retirement_ready),
     .turn_valid_i       (scheduler_turn_valid),
     .turn_i             (scheduler_turn),
+    .halt_valid_i       (halts_out_valid),
+    .halt_i             (halts_out),
+    .halt_ready_o       (cutter_halt_ready),
+    .advice_i           (scheduler_advice),
     .candidate_valid_o  (cutter_candidate_valid),
     .candidate_o        (cutter_candidate),
     .candidate_ready_i  (cutter_candidate_ready),
     .offer_o            (cutter_offer),
     .cost_o             (cutter_cost),
-    .advice_i           (scheduler_advice),
     .cut_valid_o        (cutter_cut_valid),
     .cut_o              (cutter_cut),
     .busy_o             (cutter_busy),
     .clearing_o         (cutter_clearing)
   );
 
-  uetnic_pool_free_trackers u_free_trackers (
+  uetnic_pool_response_slots u_free_trackers (
     .clk_i            (clk_i),
     .rst_i            (rst_i),
     .returned_valid_i (freed_valid),
@@ -667,6 +861,14 @@ module uetnic_sender (
     .free_valid_o     (free_trackers_free_valid),
     .free_o           (free_trackers_free),
     .free_ready_i     (free_trackers_free_ready)
+  );
+
+  uetnic_ration u_ration (
+    .clk_i    (clk_i),
+    .rst_i    (rst_i),
+    .freed_i  (freed_valid),
+    .taken_i  (cutter_cut_valid),
+    .supply_o (ration_supply)
   );
 
   uetnic_identity u_identity (
@@ -687,6 +889,8 @@ module uetnic_sender (
     .report_ready_i     (identity_report_ready),
     .naming_valid_o     (identity_naming_valid),
     .naming_o           (identity_naming),
+    .homing_valid_o     (identity_homing_valid),
+    .homing_o           (identity_homing),
     .acks_received_o    (identity_acks_received),
     .nacks_received_o   (identity_nacks_received),
     .busy_o             (identity_busy),
@@ -694,6 +898,18 @@ module uetnic_sender (
     .replies_ignored_o  (identity_replies_ignored),
     .replies_overflow_o (identity_replies_overflow),
     .clearing_o         (identity_clearing)
+  );
+
+  uetnic_fifo_deliveries u_deliveries (
+    .clk_i       (clk_i),
+    .rst_i       (rst_i),
+    .in_valid_i  ((delivery_valid_i || datagram_left_valid_q) && deliveries_fits),
+    .in_i        (delivered),
+    .out_valid_o (deliveries_out_valid),
+    .out_o       (deliveries_out),
+    .out_ready_i (deliveries_out_ready),
+    .room_o      (deliveries_room),
+    .busy_o      (deliveries_busy)
   );
 
   uetnic_ledger u_ledger (
@@ -705,10 +921,18 @@ module uetnic_sender (
     .report_valid_i   (identity_report_valid),
     .report_i         (identity_report),
     .report_ready_o   (ledger_report_ready),
+    .delivery_valid_i (deliveries_out_valid),
+    .delivery_i       (deliveries_out),
+    .delivery_ready_o (ledger_delivery_ready),
     .expiry_valid_i   (expiry_valid),
     .expiry_i         (expiry),
     .expiry_ready_o   (ledger_expiry_ready),
+    .cancel_valid_i   (keeper_cancel_valid),
+    .cancel_i         (keeper_cancel),
+    .cancel_ready_o   (ledger_cancel_ready),
     .room_i           (may_report),
+    .halt_valid_o     (ledger_halt_valid),
+    .halt_o           (ledger_halt),
     .notice_valid_o   (ledger_notice_valid),
     .notice_o         (ledger_notice),
     .reopen_valid_o   (ledger_reopen_valid),
@@ -728,8 +952,8 @@ module uetnic_sender (
     .job_valid_o      (ledger_job_valid),
     .job_o            (ledger_job),
     .busy_o           (ledger_busy),
-    .pdcs_failed_o    (ledger_pdcs_failed),
     .pdcs_closed_o    (ledger_pdcs_closed),
+    .pdcs_failed_o    (ledger_pdcs_failed),
     .clearing_o       (ledger_clearing)
   );
 
@@ -805,10 +1029,13 @@ module uetnic_sender (
     .close_valid_i       (keeper_close_valid),
     .close_i             (keeper_close),
     .close_ready_o       (transmitter_close_ready),
+    .rewinding_i         (rewinding),
     .opening_valid_i     (intake_opening_valid),
     .opening_i           (intake_opening),
     .goal_valid_i        (intake_goal_valid),
     .goal_i              (intake_goal),
+    .owed_valid_i        (intake_owed_valid),
+    .owed_i              (intake_owed),
     .naming_valid_i      (identity_naming_valid),
     .naming_i            (identity_naming),
     .head_valid_i        (ledger_head_valid),
@@ -821,9 +1048,15 @@ module uetnic_sender (
     .beat_ready_i        (transmitter_beat_ready),
     .stamp_valid_o       (transmitter_stamp_valid),
     .stamp_o             (transmitter_stamp),
+    .expected_valid_o    (transmitter_expected_valid),
+    .expected_o          (transmitter_expected),
+    .datagram_valid_o    (transmitter_datagram_valid),
+    .datagram_o          (transmitter_datagram),
     .control_dropped_o   (transmitter_control_dropped),
     .busy_o              (transmitter_busy),
     .requests_sent_o     (transmitter_requests_sent),
+    .responses_sent_o    (transmitter_responses_sent),
+    .responses_revoked_o (transmitter_responses_revoked),
     .probes_sent_o       (transmitter_probes_sent),
     .clears_sent_o       (transmitter_clears_sent),
     .closes_sent_o       (transmitter_closes_sent)
@@ -851,6 +1084,9 @@ module uetnic_sender (
     .ended_o           (trackers_ended),
     .ended_ready_i     (trackers_ended_ready),
     .room_o            (trackers_room),
+    .rewinding_o       (trackers_rewinding),
+    .value_valid_o     (trackers_value_valid),
+    .value_o           (trackers_value),
     .busy_o            (trackers_busy),
     .resends_o         (trackers_resends),
     .resends_loss_o    (trackers_resends_loss),
@@ -866,24 +1102,87 @@ module uetnic_sender (
     .ended_valid_i      (trackers_ended_valid),
     .ended_i            (trackers_ended),
     .ended_ready_o      (retirer_ended_ready),
+    .value_valid_i      (trackers_value_valid),
+    .value_i            (trackers_value),
     .freed_valid_o      (retirer_freed_valid),
     .freed_o            (retirer_freed),
+    .served_valid_o     (retirer_served_valid),
+    .served_o           (retirer_served),
     .retirement_valid_o (retirer_retirement_valid),
     .retirement_o       (retirer_retirement),
     .retirement_ready_i (retirer_retirement_ready),
     .completion_valid_o (retirer_completion_valid),
     .completion_o       (retirer_completion),
     .completion_ready_i (retirer_completion_ready),
+    .read_valid_o       (retirer_read_valid),
+    .read_o             (retirer_read),
+    .read_ready_i       (retirer_read_ready),
     .clearing_o         (retirer_clearing),
     .busy_o             (retirer_busy)
+  );
+
+  uetnic_expect u_expect (
+    .clk_i               (clk_i),
+    .rst_i               (rst_i),
+    .opened_valid_i      (transmitter_expected_valid),
+    .opened_i            (transmitter_expected),
+    .read_valid_i        (retirer_read_valid),
+    .read_i              (retirer_read),
+    .read_ready_o        (expect_read_ready),
+    .kept_i              (kept_i),
+    .settled_i           (settled_i),
+    .expectation_valid_o (expect_expectation_valid),
+    .expectation_o       (expect_expectation),
+    .completion_valid_o  (expect_completion_valid),
+    .completion_o        (expect_completion),
+    .completion_ready_i  (expect_completion_ready),
+    .busy_o              (expect_busy)
+  );
+
+  uetnic_warden u_fresh_warden (
+    .clk_i           (clk_i),
+    .rst_i           (rst_i),
+    .store_valid_i   (store_valid_i),
+    .store_i         (store_i),
+    .owed_valid_i    (intake_owed_valid),
+    .owed_i          (intake_owed),
+    .packet_valid_i  (trackers_fresh_valid),
+    .packet_i        (trackers_fresh),
+    .packet_ready_o  (fresh_warden_packet_ready),
+    .response_left_i (fresh_valid_i && fresh_ready && fresh_i.meta.piece.manner.response),
+    .load_valid_o    (fresh_warden_load_valid),
+    .load_o          (fresh_warden_load),
+    .load_ready_i    (fresh_warden_load_ready),
+    .busy_o          (fresh_warden_busy),
+    .loading_o       (fresh_warden_loading)
+  );
+
+  uetnic_warden u_resent_warden (
+    .clk_i           (clk_i),
+    .rst_i           (rst_i),
+    .store_valid_i   (store_valid_i),
+    .store_i         (store_i),
+    .owed_valid_i    (intake_owed_valid),
+    .owed_i          (intake_owed),
+    .packet_valid_i  (trackers_resent_valid),
+    .packet_i        (trackers_resent),
+    .packet_ready_o  (resent_warden_packet_ready),
+    .response_left_i (resent_valid_i && resent_ready && resent_i.meta.piece.manner.response),
+    .load_valid_o    (resent_warden_load_valid),
+    .load_o          (resent_warden_load),
+    .load_ready_i    (resent_warden_load_ready),
+    .busy_o          (resent_warden_busy),
+    .loading_o       (resent_warden_loading)
   );
 
 `ifndef SYNTHESIS
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
-      assert (!fresh_fetch_waited_q || trackers_fresh_valid)
+      assert (!datagram_valid || datagram_offered_ready)
+        else $error("%m: the end of a datagram was lost");
+      assert (!fresh_fetch_waited_q || fresh_warden_load_valid)
         else $error("%m: fresh_fetch was withdrawn before it was taken");
-      assert (!resent_fetch_waited_q || trackers_resent_valid)
+      assert (!resent_fetch_waited_q || resent_warden_load_valid)
         else $error("%m: resent_fetch was withdrawn before it was taken");
       assert (!departure_waited_q || transmitter_departure_valid)
         else $error("%m: departure was withdrawn before it was taken");

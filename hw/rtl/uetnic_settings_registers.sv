@@ -74,7 +74,9 @@ module uetnic_settings_registers (
   logic [31:0]  ip_1_q;
   logic [31:0]  ip_2_q;
   logic [31:0]  ip_3_q;
-  logic [639:0] words;
+  // Nominal bytes of read data in flight on each PDC that a peer opened. One packet may always fly.
+  logic [23:0]  response_window_q;
+  logic [671:0] words;
   logic         field_enable;
   logic [1:0]   field_protection;
   logic [47:0]  field_mac;
@@ -100,6 +102,7 @@ module uetnic_settings_registers (
   logic [31:0]  field_patrol_time;
   logic [15:0]  field_idle_patrols;
   logic [23:0]  field_stale_patrols;
+  logic [23:0]  field_response_window;
   // Zero unless the read was of a register here.
   logic [31:0]  answer_q;
 
@@ -256,12 +259,17 @@ module uetnic_settings_registers (
     else if (writing && (write_i.address[6:2] == 5'd19)) ip_3_q <= write_i.value;
   end
 
-  assign words                      = {ip_3_q, ip_2_q, ip_1_q, ip_0_q, 8'd0, stale_patrols_q, patrol_time_q,
-      idle_patrols_q, 8'd0, max_retries_q, 8'd0, shortage_time_q, 8'd0, retry_time_q, 8'd0, probe_time_q,
-      8'd0, reorder_time_q, 12'd0, link_rate_q, seed_1_q, seed_0_q, ack_bytes_q, 2'd0, dscp_trimmed_last_q,
-      2'd0, dscp_trimmed_q, 10'd0, dscp_control_q, 2'd0, dscp_resend_q, 2'd0, dscp_data_q, 13'd0, priority_q,
-      4'd0, vlan_q, udp_port_q, mac_1_q, mac_0_q, 7'd0, ipv6_q, 6'd0, mtu_q, 6'd0, protection_q, 7'd0,
-      enable_q};
+  always_ff @(posedge clk_i) begin
+    if (rst_i) response_window_q <= 24'h107ac;
+    else if (writing && (write_i.address[6:2] == 5'd20)) response_window_q <= write_i.value[23:0];
+  end
+
+  assign words                      = {8'd0, response_window_q, ip_3_q, ip_2_q, ip_1_q, ip_0_q, 8'd0,
+      stale_patrols_q, patrol_time_q, idle_patrols_q, 8'd0, max_retries_q, 8'd0, shortage_time_q, 8'd0,
+      retry_time_q, 8'd0, probe_time_q, 8'd0, reorder_time_q, 12'd0, link_rate_q, seed_1_q, seed_0_q,
+      ack_bytes_q, 2'd0, dscp_trimmed_last_q, 2'd0, dscp_trimmed_q, 10'd0, dscp_control_q, 2'd0,
+      dscp_resend_q, 2'd0, dscp_data_q, 13'd0, priority_q, 4'd0, vlan_q, udp_port_q, mac_1_q, mac_0_q, 7'd0,
+      ipv6_q, 6'd0, mtu_q, 6'd0, protection_q, 7'd0, enable_q};
   assign field_enable               = words[0];
   assign field_protection           = words[9:8];
   assign field_mac                  = words[79:32];
@@ -287,6 +295,7 @@ module uetnic_settings_registers (
   assign field_patrol_time          = words[479:448];
   assign field_idle_patrols         = words[447:432];
   assign field_stale_patrols        = words[503:480];
+  assign field_response_window      = words[663:640];
   assign values_o.enable            = field_enable;
   assign values_o.ipv6              = field_ipv6;
   assign values_o.mtu               = field_mtu;
@@ -312,16 +321,17 @@ module uetnic_settings_registers (
   assign values_o.idle_patrols      = field_idle_patrols;
   assign values_o.stale_patrols     = field_stale_patrols;
   assign values_o.ip                = field_ip;
+  assign values_o.response_window   = field_response_window;
 
   always_ff @(posedge clk_i) begin
     if (read_valid_i) answer_q <= ({read_i[23:7], 7'd0} == uetnic_pkg::SettingsOffset) ? (read_i[6] ?
-        (read_i[5] ? 32'd0 : read_i[4] ? 32'd0 : read_i[3] ? (read_i[2] ? words[639:608] : words[607:576]) :
-        read_i[2] ? words[575:544] : words[543:512]) : read_i[5] ? (read_i[4] ? (read_i[3] ? (read_i[2] ?
-        words[511:480] : words[479:448]) : read_i[2] ? words[447:416] : words[415:384]) : read_i[3] ?
-        (read_i[2] ? words[383:352] : words[351:320]) : read_i[2] ? words[319:288] : words[287:256]) :
-        read_i[4] ? (read_i[3] ? (read_i[2] ? words[255:224] : words[223:192]) : read_i[2] ? words[191:160] :
-        words[159:128]) : read_i[3] ? (read_i[2] ? words[127:96] : words[95:64]) : read_i[2] ? words[63:32] :
-        words[31:0]) : 32'd0;
+        (read_i[5] ? 32'd0 : read_i[4] ? (read_i[3] ? 32'd0 : read_i[2] ? 32'd0 : words[671:640]) : read_i[3]
+        ? (read_i[2] ? words[639:608] : words[607:576]) : read_i[2] ? words[575:544] : words[543:512]) :
+        read_i[5] ? (read_i[4] ? (read_i[3] ? (read_i[2] ? words[511:480] : words[479:448]) : read_i[2] ?
+        words[447:416] : words[415:384]) : read_i[3] ? (read_i[2] ? words[383:352] : words[351:320]) :
+        read_i[2] ? words[319:288] : words[287:256]) : read_i[4] ? (read_i[3] ? (read_i[2] ? words[255:224] :
+        words[223:192]) : read_i[2] ? words[191:160] : words[159:128]) : read_i[3] ? (read_i[2] ?
+        words[127:96] : words[95:64]) : read_i[2] ? words[63:32] : words[31:0]) : 32'd0;
   end
 
   assign answer_o = answer_q;

@@ -64,8 +64,9 @@ module uetnic_table_commands (
   assign exists   = ((command_table == uetnic_pkg::TableEndpoint) && !(|command_index[15:4])) ||
       ((command_table == uetnic_pkg::TableRoute) && !(|command_index[15:10])) || ((command_table ==
       uetnic_pkg::TableDestination) && !(|command_index[15:10])) || ((command_table ==
-      uetnic_pkg::TableRegion) && !(|command_index[15:10])) || ((command_table == uetnic_pkg::TableDomain) &&
-      !(|command_index[15:4])) || ((command_table == uetnic_pkg::TableKey) && !(|command_index[15:11]));
+      uetnic_pkg::TableRegion) && !(|command_index[15:10])) || ((command_table == uetnic_pkg::TableRaw) &&
+      (command_index == 16'd0)) || ((command_table == uetnic_pkg::TableDomain) && !(|command_index[15:4])) ||
+      ((command_table == uetnic_pkg::TableKey) && !(|command_index[15:11]));
   assign accepted = issued && !loading && exists;
 
   always_ff @(posedge clk_i) begin

@@ -7,34 +7,34 @@ module uetnic_table_contexts (
   input  logic                            clk_i,
   input  logic                            rst_i,
   input  logic                            request_valid_i,
-  input  logic [9:0]                      request_i,
+  input  logic [10:0]                     request_i,
   input  logic                            write_valid_i,
-  input  logic [9:0]                      write_i,
+  input  logic [10:0]                     write_i,
   input  uetnic_pkg::congestion_context_t write_state_i,
   output logic                            index_valid_o,
-  output logic [9:0]                      index_o,
+  output logic [10:0]                     index_o,
   output uetnic_pkg::congestion_context_t state_o,
   output logic                            clearing_o,
   output logic                            busy_o
 );
 
-  logic [10:0]                     sweep_q;
-  logic [9:0]                      reading_q;
+  logic [11:0]                     sweep_q;
+  logic [10:0]                     reading_q;
   logic                            reading_valid_q;
   uetnic_pkg::congestion_context_t stored_q;
   // The entry was written as it was read.
   logic                            missed_q;
   uetnic_pkg::congestion_context_t written_q;
   uetnic_pkg::congestion_context_t state_q;
-  logic [9:0]                      entry_q;
+  logic [10:0]                     entry_q;
   logic                            entry_valid_q;
   logic                            clearing_tap_q;
 
-  (* ram_style = "block" *) logic [193:0] entries [1024];
+  (* ram_style = "block" *) logic [193:0] entries [2048];
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) sweep_q <= 11'd0;
-    else if (!sweep_q[10]) sweep_q <= sweep_q + 11'd1;
+    if (rst_i) sweep_q <= 12'd0;
+    else if (!sweep_q[11]) sweep_q <= sweep_q + 12'd1;
   end
 
   always_ff @(posedge clk_i) begin
@@ -78,15 +78,15 @@ module uetnic_table_contexts (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) clearing_tap_q <= 1'b0;
-    else clearing_tap_q <= !sweep_q[10];
+    else clearing_tap_q <= !sweep_q[11];
   end
 
   assign clearing_o = clearing_tap_q;
   assign busy_o     = entry_valid_q;
 
   always_ff @(posedge clk_i) begin
-    if (!sweep_q[10] || write_valid_i) entries[!sweep_q[10] ? sweep_q[9:0] : write_i] <= !sweep_q[10] ? 194'd0
-        : write_state_i;
+    if (!sweep_q[11] || write_valid_i) entries[!sweep_q[11] ? sweep_q[10:0] : write_i] <= !sweep_q[11] ?
+        194'd0 : write_state_i;
   end
 
 endmodule

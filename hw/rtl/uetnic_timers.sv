@@ -46,6 +46,8 @@ module uetnic_timers (
   logic                      restarts;
   logic                      expires;
   logic                      probing;
+  logic                      lasting;
+  logic                      doubles;
   uetnic_pkg::sleeper_uint_t sleeping_q;
   logic                      sleeping_valid_q;
   uetnic_pkg::sleeper_uint_t capped_q;
@@ -102,8 +104,14 @@ module uetnic_timers (
   assign timers_next.backoff   = expires ? (probing ? timers_state.backoff : (timers_state.retries < 8'd6) ?
       (timers_state.backoff << 1) : timers_state.backoff) : event_q.news.shortage ? {6'd0,
       settings_i.retry_time} : restarts ? {6'd0, settings_i.retry_time} : timers_state.backoff;
+  assign timers_next.stalls    = expires ? timers_state.stalls : event_q.news.shortage ? (lasting ?
+      (timers_state.stalls + {2'd0, doubles}) : 3'd0) : restarts ? 3'd0 : timers_state.stalls;
+  assign timers_next.pause     = expires ? timers_state.pause : event_q.news.shortage ? (!lasting ? {6'd0,
+      settings_i.shortage_time} : doubles ? (timers_state.pause << 1) : timers_state.pause) : restarts ?
+      {6'd0, settings_i.shortage_time} : timers_state.pause;
   assign timers_next.due       = expires ? (probing ? probe_at_q : (now_i + {26'd0, timers_state.backoff})) :
-      event_q.news.shortage ? shortage_at_q : restarts ? probe_at_q : timers_state.due;
+      event_q.news.shortage ? (lasting ? (now_i + {26'd0, timers_state.pause}) : shortage_at_q) : restarts ?
+      probe_at_q : timers_state.due;
 
   always_ff @(posedge clk_i) begin
     if (news_valid_i || (alarm_due_valid && room)) event_early_q <= request;
@@ -121,6 +129,8 @@ module uetnic_timers (
   assign restarts = !event_q.wake && (event_q.news.progress || !timers_state.active);
   assign expires  = event_q.wake && timers_state.active && (now_i >= timers_state.due);
   assign probing  = timers_state.probes != 2'd3;
+  assign lasting  = !(event_q.news.no_pdc || restarts);
+  assign doubles  = (|timers_state.retries) && !(timers_state.stalls == 3'd6);
 
   always_ff @(posedge clk_i) begin
     if (timers_index_valid && (event_q.wake ? timers_state.active : (event_q.news.active &&
@@ -153,6 +163,8 @@ module uetnic_timers (
       expired_q.pdc             <= timers_index;
       expired_q.probe           <= probing;
       expired_q.timeout         <= !probing;
+      expired_q.overdue         <= timers_state.retries >= 8'd5;
+      expired_q.cancel          <= 1'b0;
       expired_q.failure.outcome <= timers_state.refusals[13] ? 4'd3 : (!probing && (timers_state.retries >=
           settings_i.max_retries)) ? 4'd2 : 4'd0;
       expired_q.failure.code    <= timers_state.refusals[13] ? 8'd4 : 8'd0;

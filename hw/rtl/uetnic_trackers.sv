@@ -4,34 +4,37 @@
 // Keeps each packet in flight, and decides its resends. A hole in a SACK bitmap is a loss once a packet or
 // probe sent more than the reorder time after it is acknowledged.
 module uetnic_trackers (
-  input  logic                      clk_i,
-  input  logic                      rst_i,
-  input  logic [55:0]               now_i,
-  input  uetnic_pkg::settings_t     settings_i,
-  input  logic                      numbered_valid_i,
-  input  uetnic_pkg::numbered_t     numbered_i,
-  input  logic                      stamp_valid_i,
-  input  uetnic_pkg::stamp_t        stamp_i,
-  input  logic                      visit_valid_i,
-  input  uetnic_pkg::visit_w73_t    visit_i,
-  output logic                      visit_ready_o,
-  output logic                      fresh_valid_o,
-  output uetnic_pkg::fetch_packet_t fresh_o,
-  input  logic                      fresh_ready_i,
-  output logic                      resent_valid_o,
-  output uetnic_pkg::fetch_packet_t resent_o,
-  input  logic                      resent_ready_i,
-  output logic                      ended_valid_o,
-  output uetnic_pkg::ending_w52_t   ended_o,
-  input  logic                      ended_ready_i,
-  output logic                      room_o,
-  output logic                      busy_o,
-  output logic                      resends_o,
-  output logic                      resends_loss_o,
-  output logic                      resends_nack_o,
-  output logic                      resends_timeout_o,
-  output logic                      resends_restart_o,
-  output logic                      clearing_o
+  input  logic                       clk_i,
+  input  logic                       rst_i,
+  input  logic [55:0]                now_i,
+  input  uetnic_pkg::settings_t      settings_i,
+  input  logic                       numbered_valid_i,
+  input  uetnic_pkg::numbered_t      numbered_i,
+  input  logic                       stamp_valid_i,
+  input  uetnic_pkg::stamp_t         stamp_i,
+  input  logic                       visit_valid_i,
+  input  uetnic_pkg::visit_w153_t    visit_i,
+  output logic                       visit_ready_o,
+  output logic                       fresh_valid_o,
+  output uetnic_pkg::located_w183_t  fresh_o,
+  input  logic                       fresh_ready_i,
+  output logic                       resent_valid_o,
+  output uetnic_pkg::located_w183_t  resent_o,
+  input  logic                       resent_ready_i,
+  output logic                       ended_valid_o,
+  output uetnic_pkg::ending_w64_t    ended_o,
+  input  logic                       ended_ready_i,
+  output logic                       room_o,
+  output logic                       rewinding_o,
+  output logic                       value_valid_o,
+  output uetnic_pkg::tracked_value_t value_o,
+  output logic                       busy_o,
+  output logic                       resends_o,
+  output logic                       resends_loss_o,
+  output logic                       resends_nack_o,
+  output logic                       resends_timeout_o,
+  output logic                       resends_restart_o,
+  output logic                       clearing_o
 );
 
   logic                       visit_room;
@@ -59,25 +62,27 @@ module uetnic_trackers (
   // A hole sent by this time is lost.
   logic [31:0]                cutoff_q;
   logic                       in_run;
+  logic                       resendable;
   logic                       may_resend;
   logic                       lost;
   // A NACK of the first copy is stale once a second has left.
   logic                       nacked;
   logic                       resends;
-  uetnic_pkg::located_w171_t  again_q;
+  logic                       settles;
+  uetnic_pkg::located_w183_t  again_q;
   logic                       again_valid_q;
   logic                       fresh_out_valid;
-  uetnic_pkg::located_w171_t  fresh_out;
+  uetnic_pkg::located_w183_t  fresh_out;
   logic                       fresh_out_ready;
   logic                       fresh_room;
   logic                       resent_out_valid;
-  uetnic_pkg::located_w171_t  resent_out;
+  uetnic_pkg::located_w183_t  resent_out;
   logic                       resent_out_ready;
   logic                       resent_room;
-  uetnic_pkg::ending_w52_t    over_q;
+  uetnic_pkg::ending_w64_t    over_q;
   logic                       over_valid_q;
   logic                       ended_out_valid;
-  uetnic_pkg::ending_w52_t    ended_out;
+  uetnic_pkg::ending_w64_t    ended_out;
   logic                       ended_out_ready;
   logic                       ended_room;
   logic                       has_room_q;
@@ -91,9 +96,12 @@ module uetnic_trackers (
   logic [11:0]                resent_level;
   logic                       fence_passed_q;
   logic                       fenced_ready;
+  // ROD packets in the lane of resends.
+  logic [11:0]                ordered_inside_q;
   logic                       fresh_waited_q;
   logic                       resent_waited_q;
   logic                       ended_waited_q;
+  logic                       rewinding_q;
   logic                       entries_clearing;
   logic                       entries_busy;
   logic                       fresh_busy;
@@ -132,8 +140,9 @@ module uetnic_trackers (
   assign other_event.step.cause      = visit_i.cause;
   assign other_event.step.probe      = visit_i.probe;
   assign other_event.step.retx       = visit_i.retx;
-  assign other_event.step.failed     = visit_i.failed;
-  assign other_event.step.result     = visit_i.result;
+  assign other_event.step.doubts     = visit_i.doubts;
+  assign other_event.step.failure    = visit_i.failure;
+  assign other_event.step.note       = visit_i.note;
   assign other_event.step.pdc        = visit_i.pdc;
   assign other_event.step.tracker    = stamping_valid_q ? stamping_q.tracker : visit_i.tracker;
   assign other_event.step.probe_sent = visit_i.probe_sent;
@@ -147,8 +156,9 @@ module uetnic_trackers (
   assign request.step.cause          = numbered_valid_i ? visit_i.cause : other_event.step.cause;
   assign request.step.probe          = numbered_valid_i ? visit_i.probe : other_event.step.probe;
   assign request.step.retx           = numbered_valid_i ? visit_i.retx : other_event.step.retx;
-  assign request.step.failed         = numbered_valid_i ? visit_i.failed : other_event.step.failed;
-  assign request.step.result         = numbered_valid_i ? visit_i.result : other_event.step.result;
+  assign request.step.doubts         = numbered_valid_i ? visit_i.doubts : other_event.step.doubts;
+  assign request.step.failure        = numbered_valid_i ? visit_i.failure : other_event.step.failure;
+  assign request.step.note           = numbered_valid_i ? visit_i.note : other_event.step.note;
   assign request.step.pdc            = numbered_valid_i ? visit_i.pdc : other_event.step.pdc;
   assign request.step.tracker        = numbered_valid_i ? numbered_i.packet.tracker :
       other_event.step.tracker;
@@ -166,6 +176,11 @@ module uetnic_trackers (
       !entries_state.resends[1]) ? (entries_state.resends + 2'd1) : entries_state.resends;
   assign entries_next.unreadable = event_q.create ? 1'b0 : (entries_state.unreadable || (event_q.stamp &&
       event_q.stamped.unreadable));
+  assign entries_next.settled    = event_q.create ? 1'b0 : (entries_state.settled || settles);
+  assign entries_next.result     = event_q.create ? 12'd0 : settles ? ((((entries_state.piece.manner.read &&
+      !event_q.step.note.delivered) || (entries_state.piece.manner.fetch && !event_q.step.note.has_value)) &&
+      !(event_q.step.note.result.outcome == 4'd1)) ? 12'd263 : event_q.step.note.result) :
+      entries_state.result;
   assign entries_next.sent       = event_q.create ? now_i[31:0] : event_q.stamp ? now_i[31:0] :
       entries_state.sent;
   assign entries_next.offset     = event_q.create ? born_q.packet.offset : entries_state.offset;
@@ -196,13 +211,18 @@ module uetnic_trackers (
   end
 
   assign in_run     = entries_index_valid && event_q.visit && !(event_q.step.sample || event_q.step.hole);
-  assign may_resend = in_run && !entries_state.pending;
-  assign lost       = entries_index_valid && event_q.visit && event_q.step.hole && !entries_state.pending &&
-      evident_q && !(1'((cutoff_q - entries_state.sent) >> 31));
-  assign nacked     = may_resend && event_q.step.cause.nack && (event_q.step.retx || (entries_state.resends ==
-      2'd0));
+  assign resendable = !(entries_state.pending || entries_state.settled || (entries_state.piece.manner.mode ==
+      2'd3));
+  assign may_resend = in_run && resendable;
+  assign lost       = entries_index_valid && event_q.visit && event_q.step.hole && resendable &&
+      (!event_q.step.doubts || entries_state.piece.manner.fetch || (entries_state.piece.manner.mode == 2'd2))
+      && evident_q && !(1'((cutoff_q - entries_state.sent) >> 31));
+  assign nacked     = may_resend && (event_q.step.cause.rewind || (event_q.step.cause.nack &&
+      (event_q.step.retx || (entries_state.resends == 2'd0))));
   assign resends    = lost || nacked || (may_resend && event_q.step.cause.timeout) || (may_resend &&
       event_q.step.cause.restart);
+  assign settles    = entries_index_valid && event_q.visit && event_q.step.sample &&
+      event_q.step.note.settles;
 
   always_ff @(posedge clk_i) begin
     if (resends) begin
@@ -210,6 +230,7 @@ module uetnic_trackers (
       again_q.packet.tracker <= entries_index;
       again_q.packet.offset  <= entries_state.offset;
       again_q.packet.ack_now <= 1'b1;
+      again_q.packet.revoked <= 1'b0;
       again_q.packet.piece   <= entries_state.piece;
       again_q.address        <= entries_state.address;
     end
@@ -224,22 +245,25 @@ module uetnic_trackers (
   assign resent_out_ready = resent_ready_i;
 
   always_ff @(posedge clk_i) begin
-    if (in_run && !(event_q.step.cause.nack || event_q.step.cause.timeout || event_q.step.cause.restart))
-        begin
-      over_q.pdc     <= event_q.step.pdc;
-      over_q.tracker <= entries_index;
-      over_q.ticket  <= entries_state.piece.ticket;
-      over_q.last    <= entries_state.piece.last;
-      over_q.pending <= entries_state.pending;
-      over_q.failed  <= event_q.step.failed;
-      over_q.result  <= entries_state.unreadable ? 12'd1024 : event_q.step.result;
+    if (in_run && !(event_q.step.cause.nack || event_q.step.cause.rewind || event_q.step.cause.timeout ||
+        event_q.step.cause.restart)) begin
+      over_q.pdc      <= event_q.step.pdc;
+      over_q.tracker  <= entries_index;
+      over_q.ticket   <= entries_state.piece.ticket;
+      over_q.manner   <= entries_state.piece.manner;
+      over_q.last     <= entries_state.piece.last;
+      over_q.unwanted <= (|entries_state.result.outcome) && !entries_state.piece.last;
+      over_q.pending  <= entries_state.pending;
+      over_q.failed   <= |event_q.step.failure.outcome;
+      over_q.result   <= entries_state.unreadable ? 12'd1024 : entries_state.settled ? entries_state.result :
+          event_q.step.failure;
     end
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) over_valid_q <= 1'b0;
-    else over_valid_q <= in_run && !(event_q.step.cause.nack || event_q.step.cause.timeout ||
-        event_q.step.cause.restart);
+    else over_valid_q <= in_run && !(event_q.step.cause.nack || event_q.step.cause.rewind ||
+        event_q.step.cause.timeout || event_q.step.cause.restart);
   end
 
   assign ended_out_ready = fenced_ready && (!ended_out.pending || fence_passed_q);
@@ -295,21 +319,26 @@ module uetnic_trackers (
     else if (fencing_q && (!(|fresh_ahead_q) && !(|resent_ahead_q))) fence_passed_q <= 1'b1;
   end
 
-  assign fenced_ready    = ended_ready_i;
-  assign fresh_valid_o   = fresh_out_valid;
-  assign fresh_o.meta    = fresh_out.packet;
-  assign fresh_o.length  = fresh_out.packet.piece.length;
-  assign fresh_o.address = fresh_out.address;
+  assign fenced_ready = ended_ready_i;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) ordered_inside_q <= 12'd0;
+    else ordered_inside_q <= ((again_valid_q && (again_q.packet.piece.manner.mode == 2'd1)) ^
+        (entries_index_valid && event_q.stamp && event_q.stamped.resent && event_q.stamped.ordered)) ?
+        ((again_valid_q && (again_q.packet.piece.manner.mode == 2'd1)) ? (ordered_inside_q + 12'd1) :
+        (ordered_inside_q - 12'd1)) : ordered_inside_q;
+  end
+
+  assign fresh_valid_o = fresh_out_valid;
+  assign fresh_o       = fresh_out;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) fresh_waited_q <= 1'b0;
     else fresh_waited_q <= fresh_out_valid && !fresh_out_ready;
   end
 
-  assign resent_valid_o   = resent_out_valid;
-  assign resent_o.meta    = resent_out.packet;
-  assign resent_o.length  = resent_out.packet.piece.length;
-  assign resent_o.address = resent_out.address;
+  assign resent_valid_o = resent_out_valid;
+  assign resent_o       = resent_out;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) resent_waited_q <= 1'b0;
@@ -325,6 +354,16 @@ module uetnic_trackers (
   end
 
   assign room_o = fresh_room;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) rewinding_q <= 1'b0;
+    else rewinding_q <= |ordered_inside_q;
+  end
+
+  assign rewinding_o     = rewinding_q;
+  assign value_valid_o   = settles && event_q.step.note.has_value;
+  assign value_o.tracker = entries_index;
+  assign value_o.value   = event_q.step.note.value;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;

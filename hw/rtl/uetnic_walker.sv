@@ -3,54 +3,54 @@
 
 // Takes a job apart, a packet a cycle, and finds each packet's tracker by its PDC and offset.
 module uetnic_walker (
-  input  logic                   clk_i,
-  input  logic                   rst_i,
-  input  logic [55:0]            now_i,
-  input  logic                   numbered_valid_i,
-  input  uetnic_pkg::numbered_t  numbered_i,
-  input  logic                   job_valid_i,
-  input  uetnic_pkg::job_w141_t  job_i,
-  output logic                   visit_valid_o,
-  output uetnic_pkg::visit_w73_t visit_o,
-  input  logic                   visit_ready_i,
-  output logic                   room_o,
-  output logic                   busy_o
+  input  logic                    clk_i,
+  input  logic                    rst_i,
+  input  logic [55:0]             now_i,
+  input  logic                    numbered_valid_i,
+  input  uetnic_pkg::numbered_t   numbered_i,
+  input  logic                    job_valid_i,
+  input  uetnic_pkg::job_w221_t   job_i,
+  output logic                    visit_valid_o,
+  output uetnic_pkg::visit_w153_t visit_o,
+  input  logic                    visit_ready_i,
+  output logic                    room_o,
+  output logic                    busy_o
 );
 
-  logic                   jobs_out_valid;
-  uetnic_pkg::job_w141_t  jobs_out;
-  logic                   jobs_out_ready;
-  logic                   jobs_room;
-  uetnic_pkg::job_w141_t  current_q;
-  logic                   sampling_q;
-  logic                   running_q;
-  logic                   scanning_q;
-  logic                   active;
-  logic                   in_run;
-  logic                   in_holes;
-  logic                   step_ready;
-  logic [63:0]            later_holes;
-  logic                   finding_valid_q;
-  uetnic_pkg::visit_w54_t finding_q;
-  logic                   finding_ready;
-  logic [5:0]             hole_q;
-  logic [25:0]            then_q;
-  logic                   found_valid_q;
-  uetnic_pkg::visit_w70_t found_q;
-  logic                   found_ready;
-  logic                   reading_valid_q;
-  uetnic_pkg::visit_w70_t reading_q;
-  logic                   reading_ready;
-  logic [10:0]            tracker_q;
-  logic                   visit_spare_valid_q;
-  uetnic_pkg::visit_w73_t visit_spare_q;
-  logic                   visit_oldest_ready;
-  logic                   visit_valid_q;
-  uetnic_pkg::visit_w73_t visit_q;
-  logic                   visit_ready;
-  logic                   visit_waited_q;
-  logic                   jobs_busy;
-  logic                   busy_tap_q;
+  logic                    jobs_out_valid;
+  uetnic_pkg::job_w221_t   jobs_out;
+  logic                    jobs_out_ready;
+  logic                    jobs_room;
+  uetnic_pkg::job_w221_t   current_q;
+  logic                    sampling_q;
+  logic                    running_q;
+  logic                    scanning_q;
+  logic                    active;
+  logic                    in_run;
+  logic                    in_holes;
+  logic                    step_ready;
+  logic [63:0]             later_holes;
+  logic                    finding_valid_q;
+  uetnic_pkg::visit_w134_t finding_q;
+  logic                    finding_ready;
+  logic [5:0]              hole_q;
+  logic [25:0]             then_q;
+  logic                    found_valid_q;
+  uetnic_pkg::visit_w150_t found_q;
+  logic                    found_ready;
+  logic                    reading_valid_q;
+  uetnic_pkg::visit_w150_t reading_q;
+  logic                    reading_ready;
+  logic [10:0]             tracker_q;
+  logic                    visit_spare_valid_q;
+  uetnic_pkg::visit_w153_t visit_spare_q;
+  logic                    visit_oldest_ready;
+  logic                    visit_valid_q;
+  uetnic_pkg::visit_w153_t visit_q;
+  logic                    visit_ready;
+  logic                    visit_waited_q;
+  logic                    jobs_busy;
+  logic                    busy_tap_q;
 
   // The tracker of each packet in flight, by PDC and offset.
   (* ram_style = "block" *) logic [10:0] index [262144];
@@ -68,7 +68,7 @@ module uetnic_walker (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) sampling_q <= 1'b0;
-    else if (jobs_out_valid && jobs_out_ready) sampling_q <= |jobs_out.holes;
+    else if (jobs_out_valid && jobs_out_ready) sampling_q <= (|jobs_out.holes) || jobs_out.note.settles;
     else if (active && step_ready) sampling_q <= 1'b0;
   end
 
@@ -84,7 +84,7 @@ module uetnic_walker (
     else if (active && step_ready && in_holes) scanning_q <= |later_holes;
   end
 
-  assign active      = running_q || scanning_q;
+  assign active      = sampling_q || running_q || scanning_q;
   assign in_run      = !sampling_q && running_q;
   assign in_holes    = !(sampling_q || running_q);
   assign step_ready  = !finding_valid_q || finding_ready;
@@ -102,9 +102,9 @@ module uetnic_walker (
       finding_q.cause      <= current_q.cause;
       finding_q.probe      <= current_q.probe;
       finding_q.retx       <= current_q.retx;
-      finding_q.failed     <= current_q.failed;
-      finding_q.result     <= (current_q.failed || (current_q.from == current_q.named)) ? current_q.result :
-          12'd0;
+      finding_q.doubts     <= current_q.doubts;
+      finding_q.failure    <= current_q.failure;
+      finding_q.note       <= current_q.note;
       finding_q.pdc        <= current_q.pdc;
       finding_q.tracker    <= sampling_q ? current_q.named : running_q ? current_q.from : current_q.hole_base;
       finding_q.probe_sent <= now_i[21:6] - current_q.opaque;
@@ -162,8 +162,9 @@ module uetnic_walker (
       found_q.cause      <= finding_q.cause;
       found_q.probe      <= finding_q.probe;
       found_q.retx       <= finding_q.retx;
-      found_q.failed     <= finding_q.failed;
-      found_q.result     <= finding_q.result;
+      found_q.doubts     <= finding_q.doubts;
+      found_q.failure    <= finding_q.failure;
+      found_q.note       <= finding_q.note;
       found_q.pdc        <= finding_q.pdc;
       found_q.tracker    <= finding_q.tracker + {2'd0, hole_q};
       found_q.probe_sent <= {then_q - {10'd0, finding_q.probe_sent}, 6'd0};
@@ -199,8 +200,9 @@ module uetnic_walker (
       visit_spare_q.cause      <= reading_q.cause;
       visit_spare_q.probe      <= reading_q.probe;
       visit_spare_q.retx       <= reading_q.retx;
-      visit_spare_q.failed     <= reading_q.failed;
-      visit_spare_q.result     <= reading_q.result;
+      visit_spare_q.doubts     <= reading_q.doubts;
+      visit_spare_q.failure    <= reading_q.failure;
+      visit_spare_q.note       <= reading_q.note;
       visit_spare_q.pdc        <= reading_q.pdc;
       visit_spare_q.tracker    <= tracker_q;
       visit_spare_q.probe_sent <= reading_q.probe_sent;
@@ -221,8 +223,9 @@ module uetnic_walker (
       visit_q.cause      <= visit_spare_valid_q ? visit_spare_q.cause : reading_q.cause;
       visit_q.probe      <= visit_spare_valid_q ? visit_spare_q.probe : reading_q.probe;
       visit_q.retx       <= visit_spare_valid_q ? visit_spare_q.retx : reading_q.retx;
-      visit_q.failed     <= visit_spare_valid_q ? visit_spare_q.failed : reading_q.failed;
-      visit_q.result     <= visit_spare_valid_q ? visit_spare_q.result : reading_q.result;
+      visit_q.doubts     <= visit_spare_valid_q ? visit_spare_q.doubts : reading_q.doubts;
+      visit_q.failure    <= visit_spare_valid_q ? visit_spare_q.failure : reading_q.failure;
+      visit_q.note       <= visit_spare_valid_q ? visit_spare_q.note : reading_q.note;
       visit_q.pdc        <= visit_spare_valid_q ? visit_spare_q.pdc : reading_q.pdc;
       visit_q.tracker    <= visit_spare_valid_q ? visit_spare_q.tracker : tracker_q;
       visit_q.probe_sent <= visit_spare_valid_q ? visit_spare_q.probe_sent : reading_q.probe_sent;
@@ -253,7 +256,7 @@ module uetnic_walker (
         numbered_i.packet.tracker;
   end
 
-  uetnic_fifo_jobs u_jobs (
+  uetnic_fifo_jobs_2 u_jobs (
     .clk_i       (clk_i),
     .rst_i       (rst_i),
     .in_valid_i  (job_valid_i),

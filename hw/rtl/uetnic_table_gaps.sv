@@ -3,38 +3,38 @@
 
 // State in RAM, cleared after reset. A request brings up its entry two cycles later. The writes of those two
 // cycles are forwarded, so back-to-back requests for one entry see each other.
-module uetnic_table_counters (
-  input  logic                    clk_i,
-  input  logic                    rst_i,
-  input  logic                    request_valid_i,
-  input  logic [3:0]              request_i,
-  input  logic                    write_valid_i,
-  input  logic [3:0]              write_i,
-  input  uetnic_pkg::ring_state_t write_state_i,
-  output logic                    index_valid_o,
-  output logic [3:0]              index_o,
-  output uetnic_pkg::ring_state_t state_o,
-  output logic                    clearing_o,
-  output logic                    busy_o
+module uetnic_table_gaps (
+  input  logic             clk_i,
+  input  logic             rst_i,
+  input  logic             request_valid_i,
+  input  logic [9:0]       request_i,
+  input  logic             write_valid_i,
+  input  logic [9:0]       write_i,
+  input  uetnic_pkg::gap_t write_state_i,
+  output logic             index_valid_o,
+  output logic [9:0]       index_o,
+  output uetnic_pkg::gap_t state_o,
+  output logic             clearing_o,
+  output logic             busy_o
 );
 
-  logic [4:0]              sweep_q;
-  logic [3:0]              reading_q;
-  logic                    reading_valid_q;
-  uetnic_pkg::ring_state_t stored_q;
+  logic [10:0]      sweep_q;
+  logic [9:0]       reading_q;
+  logic             reading_valid_q;
+  uetnic_pkg::gap_t stored_q;
   // The entry was written as it was read.
-  logic                    missed_q;
-  uetnic_pkg::ring_state_t written_q;
-  uetnic_pkg::ring_state_t state_q;
-  logic [3:0]              entry_q;
-  logic                    entry_valid_q;
-  logic                    clearing_tap_q;
+  logic             missed_q;
+  uetnic_pkg::gap_t written_q;
+  uetnic_pkg::gap_t state_q;
+  logic [9:0]       entry_q;
+  logic             entry_valid_q;
+  logic             clearing_tap_q;
 
-  (* ram_style = "distributed" *) logic [32:0] entries [16];
+  (* ram_style = "block" *) logic [12:0] entries [1024];
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) sweep_q <= 5'd0;
-    else if (!sweep_q[4]) sweep_q <= sweep_q + 5'd1;
+    if (rst_i) sweep_q <= 11'd0;
+    else if (!sweep_q[10]) sweep_q <= sweep_q + 11'd1;
   end
 
   always_ff @(posedge clk_i) begin
@@ -78,15 +78,15 @@ module uetnic_table_counters (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) clearing_tap_q <= 1'b0;
-    else clearing_tap_q <= !sweep_q[4];
+    else clearing_tap_q <= !sweep_q[10];
   end
 
   assign clearing_o = clearing_tap_q;
   assign busy_o     = entry_valid_q;
 
   always_ff @(posedge clk_i) begin
-    if (!sweep_q[4] || write_valid_i) entries[!sweep_q[4] ? sweep_q[3:0] : write_i] <= !sweep_q[4] ? 33'd0 :
-        write_state_i;
+    if (!sweep_q[10] || write_valid_i) entries[!sweep_q[10] ? sweep_q[9:0] : write_i] <= !sweep_q[10] ? 13'd0
+        : write_state_i;
   end
 
 endmodule

@@ -2,7 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0
 
 // Hands out free numbers: each once, and then those returned, oldest first.
-module uetnic_pool_free_trackers (
+module uetnic_pool_response_slots (
   input  logic        clk_i,
   input  logic        rst_i,
   input  logic        returned_valid_i,
