@@ -9,7 +9,9 @@ import (
 	"github.com/uetnic/uetnic/internal/layout/gen"
 )
 
-func source() ([]byte, error) { return gen.Source("abi", abi.Work{}, abi.Completion{}, abi.Event{}, abi.RawPost{}, abi.RawCredit{}, abi.RawReport{}) }
+func source() ([]byte, error) {
+	return gen.Source("abi", abi.Work{}, abi.Completion{}, abi.Event{}, abi.RawPost{}, abi.RawCredit{}, abi.RawReport{})
+}
 
 func main() {
 	text, err := source()
