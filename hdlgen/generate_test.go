@@ -147,7 +147,7 @@ func TestRegisterReference(t *testing.T) {
 	}
 	page := contents(t, dir)["registers.md"]
 	for _, want := range []string{
-		"### Settings\n\n80 bytes at 0x0100.", "| +0x08 | 31:16 | UDPPort | 4793 |", "### Key\n\nTable 5, 56 bytes.",
+		"### Settings\n\n84 bytes at 0x0100.", "| +0x08 | 31:16 | UDPPort | 4793 |", "### Key\n\nTable 5, 56 bytes.",
 		"| +0x0c | 31 | Phase |", "| +0x10 | 63:0 | RemoteOffset |", "| 0x0408 | `tx_no_key` |",
 	} {
 		if !strings.Contains(page, want) {

@@ -117,7 +117,7 @@ func connect(members []Member, i int) (err error) {
 func (c *Cluster) Restart(i int) error { return c.rack.restart(i) }
 
 // Rejoin gives members[i] a new endpoint and peers, after a Restart or after its endpoint was
-// closed. The others' peers lead to it again. Rejoin a card's members in the order they were made.
+// closed. The others' peers lead to it again.
 func (c *Cluster) Rejoin(members []Member, i int) error {
 	if err := c.rack.checkNode(i); err != nil {
 		return err
@@ -126,15 +126,21 @@ func (c *Cluster) Rejoin(members []Member, i int) error {
 		return fmt.Errorf("got %d members of a cluster of %d", len(members), len(c.Nodes))
 	}
 	m := &members[i]
-	e, err := c.Nodes[i].OpenEndpoint(m.cfg)
-	if err != nil {
-		return err
+	// A card deals its PIDs in turn, so the old one comes round if it is free.
+	for range c.Nodes[i].Info().Endpoints {
+		e, err := c.Nodes[i].OpenEndpoint(m.cfg)
+		if err != nil {
+			return err
+		}
+		if e.Address() == m.Address() {
+			m.Endpoint = e
+			return connect(members, i)
+		}
+		if err := e.Close(); err != nil {
+			return err
+		}
 	}
-	if e.Address() != m.Address() {
-		return errors.Join(fmt.Errorf("the new endpoint is %v, but the others know %v", e.Address(), m.Address()), e.Close())
-	}
-	m.Endpoint = e
-	return connect(members, i)
+	return fmt.Errorf("the others know the member as %v, where an endpoint is open: close that first", m.Address())
 }
 
 // Close is as [Pair.Close].

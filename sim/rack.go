@@ -166,6 +166,7 @@ func (r *rack) restart(i int) error {
 	if err := r.open(i); err != nil || !secure {
 		return err
 	}
+	var failed error
 	for j, other := range r.nodes {
 		if j == i {
 			continue
@@ -174,11 +175,9 @@ func (r *rack) restart(i int) error {
 		if errors.Is(err, uet.ErrClosed) {
 			err = nil // it learns all epochs at its own restart
 		}
-		if err = errors.Join(err, n.SetPeerEpoch(other.IP, r.epochs[j])); err != nil {
-			return err
-		}
+		failed = errors.Join(failed, err, n.SetPeerEpoch(other.IP, r.epochs[j]))
 	}
-	return nil
+	return failed
 }
 
 func (r *rack) checkNode(i int) error {

@@ -42,7 +42,7 @@ const (
 func (c *Card) QueryAtomic(op AtomicOp, typ AtomicType, flags Flags) error {
 	var why string
 	switch code := (amo.Request{Op: op, Type: typ}).Check(); {
-	case !c.info.CanAtomics || flags&Tagged != 0 && !c.info.CanSend:
+	case flags&Tagged == 0 && !c.info.CanAtomics, flags&Tagged != 0 && !c.info.CanSend:
 		why = "this card has no such atomics"
 	case code == wire.RCAMOUnsupportedOp:
 		why = "the card has MIN, MAX, SUM, BOR, BAND, BXOR, READ, WRITE and CSWAP"

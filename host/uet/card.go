@@ -72,6 +72,7 @@ type Card struct {
 	epochs    map[netip.Addr]uint16 // of this card and others; 0 if absent
 	domain    *driver.Domain        // nil without TSS
 	remotes   map[netip.Addr]*remote
+	macs      map[netip.Addr][6]byte // of each card's latest peer, even if that is closed
 	endpoints []*Endpoint
 	orphans   bool // an internal peer may lead to a card to which the caller has none
 	lent      int  // regions that large sends hold
@@ -91,7 +92,7 @@ func Open(bus driver.Bus, cfg Config) (*Card, error) {
 	}
 	c := &Card{
 		ip: cfg.IP, mac: cfg.MAC, protection: cfg.Protection, rand: cfg.Rand,
-		domainKey: cfg.DomainKey, epochs: map[netip.Addr]uint16{cfg.IP: cfg.Epoch}, remotes: map[netip.Addr]*remote{},
+		domainKey: cfg.DomainKey, epochs: map[netip.Addr]uint16{cfg.IP: cfg.Epoch}, remotes: map[netip.Addr]*remote{}, macs: map[netip.Addr][6]byte{},
 	}
 	if c.rand == nil {
 		c.rand = rand.Reader

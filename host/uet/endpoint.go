@@ -158,6 +158,7 @@ func (e *Endpoint) Poll(done []Completion) (int, error) {
 	if e.err() == nil {
 		e.reap()
 		e.drain()
+		e.mourn()
 		e.sweep()
 		e.pump()
 		if e.card.orphans {
@@ -216,6 +217,14 @@ func (e *Endpoint) Close() error {
 	}
 	e.abandon(nil)
 	e.card.closeOrphans()
+	// Another endpoint's operation may keep a region registered, but no peer may reach it any more.
+	for _, r := range e.regions {
+		if r.exposed != nil {
+			if err := r.exposed.Close(); err != nil {
+				return err
+			}
+		}
+	}
 	for len(e.regions) > 0 {
 		if err := e.regions[len(e.regions)-1].Deregister(); err != nil {
 			return err

@@ -29,6 +29,9 @@ func (e *Endpoint) parked() []*operation {
 
 // inquire asks the peers whose last inquiries have arrived.
 func (e *Endpoint) inquire() {
+	if len(e.silences) > 0 {
+		return // the inbox has stalled, so no answer would be seen
+	}
 	quota := map[*Peer]int{}
 	for _, p := range e.peers {
 		if p.inquiries == 0 {
@@ -52,17 +55,34 @@ func (e *Endpoint) inquire() {
 	}
 }
 
-// inquired fails all that waited for a peer whose card is silent, or whose endpoint is gone.
+// A silence is an inquiry that found its peer's card dead, or the endpoint gone.
+type silence struct {
+	peer   *Peer
+	serial uint64
+	driver.Completion
+}
+
 func (e *Endpoint) inquired(inquiry *operation, c driver.Completion) {
 	if c.Outcome == driver.OutcomeTimeout || c.Outcome == driver.OutcomeRefused {
+		e.silences = append(e.silences, silence{inquiry.about, inquiry.serial, c})
+	}
+	e.end(inquiry)
+}
+
+// mourn fails all that waited for silent peers, once the inbox holds none of their last answers.
+func (e *Endpoint) mourn() {
+	if len(e.silences) == 0 || e.sorter.Next() != nil {
+		return
+	}
+	for _, s := range e.silences {
 		for _, op := range e.parked() {
-			if op.peer == inquiry.about && op.serial < inquiry.serial {
-				op.failed(c)
+			if op.peer == s.peer && op.serial < s.serial {
+				op.failed(s.Completion)
 				e.settle(op)
 			}
 		}
 	}
-	e.end(inquiry)
+	e.silences = nil
 }
 
 // answerInquiry turns a token down, unless its message waits here or its answer is on the way.

@@ -73,3 +73,24 @@ func TestLargeSendsFailWhenTheReceiverHasForgottenThem(t *testing.T) {
 	r.pollFor(2*r.A.Timing().StaleTime() + 5*time.Millisecond)
 	r.expectFailed(3, uet.ErrRefused)
 }
+
+func TestAnAnswerOutweighsALaterSilence(t *testing.T) {
+	r, data := parkSends(t)
+	r.pollFor(time.Millisecond, r.a)
+	for range 3 {
+		r.posted(r.b.Receive(uet.Receive{Data: make([]byte, len(data))}))
+	}
+	// The sender's inquiry is held up, and finds the endpoint closed after it has answered.
+	must(t, r.Sim.Sleep(r.A.Timing().StaleTime()))
+	must(t, r.Link.AtoB.SetFaults(fabric.Faults{Loss: 1}))
+	r.until(func() bool { return true }, r.a)
+	must(t, r.Sim.Sleep(100*time.Microsecond))
+	must(t, r.Link.AtoB.SetFaults(fabric.Faults{}))
+	r.until(func() bool { return len(r.b.done) == 3 }, r.b)
+	must(t, r.b.Close())
+	must(t, r.Sim.Sleep(2*time.Millisecond))
+	r.until(func() bool { return len(r.a.done) == 3 }, r.a)
+	for _, c := range r.a.done {
+		must(t, c.Err)
+	}
+}

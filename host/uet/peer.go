@@ -37,7 +37,6 @@ type remote struct {
 	destination *driver.Destination
 	limits      driver.Limits
 	key         *driver.PeerKey // nil without TSS
-	mac         [6]byte         // of the latest peer
 	peers       int
 	callers     int // those peers that are not internal
 }
@@ -67,9 +66,8 @@ func (e *Endpoint) connect(to Address, options []Option) (*Peer, error) {
 	if err := p.addRoute(options); err != nil {
 		return nil, errors.Join(err, e.card.dropIfUnused(to.IP))
 	}
-	r := e.card.remotes[to.IP]
-	r.peers++
-	r.mac = to.MAC
+	e.card.remotes[to.IP].peers++
+	e.card.macs[to.IP] = to.MAC
 	e.peers = append(e.peers, p)
 	return p, nil
 }

@@ -36,6 +36,7 @@ type talks struct {
 	restarts   map[uint32]*operation  // receives of deferred sends, by target token
 	needRegion fifo.Queue[*operation] // those that have none yet
 	replies    map[endpointName]*Peer // the internal peers
+	silences   []silence
 }
 
 type endpointName struct {
@@ -176,12 +177,12 @@ func (e *Endpoint) findSender(op *operation) bool {
 // replyPeer returns a peer by which to answer a process. It prefers an internal one, whose
 // PDC and slots are its own, so that answers never wait behind the caller's operations.
 func (e *Endpoint) replyPeer(ip netip.Addr, pid int) (*Peer, error) {
-	r := e.card.remotes[ip]
+	mac, known := e.card.macs[ip]
 	switch {
 	case e.closed:
 		return nil, errEndpointClosed
-	case r == nil:
-		return nil, fmt.Errorf("this card has no peer at %v, so it lacks its MAC address: connect to the sender first", ip)
+	case !known:
+		return nil, fmt.Errorf("this card has never had a peer at %v, so it lacks its MAC address: connect to the sender first", ip)
 	case pid < 0:
 		i := slices.IndexFunc(e.peers, func(p *Peer) bool { return p.address.IP == ip && !p.closed })
 		if i < 0 {
@@ -193,11 +194,11 @@ func (e *Endpoint) replyPeer(ip netip.Addr, pid int) (*Peer, error) {
 	if p := e.replies[name]; p != nil && !p.closed {
 		return p, nil
 	}
-	to := Address{IP: ip, MAC: r.mac, PID: name.pid}
+	to := Address{IP: ip, MAC: mac, PID: name.pid}
 	p, err := e.connect(to, nil)
 	if err == nil {
 		p.internal, e.replies[name] = true, p
-		e.card.orphans = e.card.orphans || r.callers == 0
+		e.card.orphans = e.card.orphans || e.card.remotes[ip].callers == 0
 		return p, nil
 	}
 	for _, p := range e.peers {

@@ -146,6 +146,7 @@ uetnic_table_contexts.sv
 uetnic_scheduler.sv
 uetnic_fifo_candidates.sv
 uetnic_table_queues.sv
+uetnic_cutter_offer.sv
 uetnic_cutter_choice.sv
 uetnic_cutter_asking.sv
 uetnic_cutter.sv

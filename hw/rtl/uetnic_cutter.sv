@@ -74,7 +74,7 @@ module uetnic_cutter (
   logic                       fits;
   logic                       last;
   logic                       only_message;
-  uetnic_pkg::offer_w4_t      offer;
+  uetnic_pkg::offer_w4_t      offering_offer;
   logic                       starts;
   logic                       lists;
   logic                       shortens;
@@ -242,27 +242,18 @@ module uetnic_cutter (
         14'd2048 : 14'd1024;
   end
 
-  assign fits          = settings_i.mtu[1] ? (settings_i.mtu[0] ? (!(|queues_state.head.length[31:14]) &&
+  assign fits         = settings_i.mtu[1] ? (settings_i.mtu[0] ? (!(|queues_state.head.length[31:14]) &&
       !(queues_state.head.length[13] && (|queues_state.head.length[12:0]))) :
       (!(|queues_state.head.length[31:13]) && !(queues_state.head.length[12] &&
       (|queues_state.head.length[11:0])))) : settings_i.mtu[0] ? (!(|queues_state.head.length[31:12]) &&
       !(queues_state.head.length[11] && (|queues_state.head.length[10:0]))) :
       (!(|queues_state.head.length[31:11]) && !(queues_state.head.length[10] &&
       (|queues_state.head.length[9:0])));
-  assign last          = queues_state.failed || fits;
-  assign only_message  = queues_state.head.ticket.slot == queues_state.tail;
-  assign offer.packet  = queues_state.queued && !queues_state.in_flight[8] && (queues_state.failed ||
-      (!queues_state.paused && ((!(queues_state.head.manner.read || queues_state.head.manner.fetch ||
-      ((queues_state.head.manner.mode == 2'd2) || (queues_state.head.manner.mode == 2'd3))) ||
-      !(|queues_state.in_flight[8:6])) && (!queues_state.head.manner.fetch || !(|queues_state.in_flight[8:4]))
-      && (!supply_i.low || !(|queues_state.in_flight[8:5])) && (!supply_i.scarce ||
-      !(|queues_state.in_flight[8:2])) && !(supply_i.meagre && (|queues_state.in_flight)))));
-  assign offer.more    = !(last && only_message);
-  assign offer.free    = queues_state.failed;
-  assign offer.blocked = supply_i.reserved && !(queues_state.head.manner.response || queues_state.failed);
-  assign starts        = (event_q.post && !queues_state.queued) || event_q.advance;
-  assign lists         = !queues_state.listed && (event_q.post || (event_q.retire && queues_state.queued));
-  assign shortens      = event_q.retire && event_q.unwanted && (queues_state.head.ticket.slot ==
+  assign last         = queues_state.failed || fits;
+  assign only_message = queues_state.head.ticket.slot == queues_state.tail;
+  assign starts       = (event_q.post && !queues_state.queued) || event_q.advance;
+  assign lists        = !queues_state.listed && (event_q.post || (event_q.retire && queues_state.queued));
+  assign shortens     = event_q.retire && event_q.unwanted && (queues_state.head.ticket.slot ==
       event_q.posting.message.ticket.slot);
 
   always_ff @(posedge clk_i) begin
@@ -311,7 +302,7 @@ module uetnic_cutter (
     else candidate_waited_q <= candidates_out_valid && !candidates_out_ready;
   end
 
-  assign offer_o = offer;
+  assign offer_o = offering_offer;
   assign cost_o  = cost;
 
   always_ff @(posedge clk_i) begin
@@ -381,22 +372,32 @@ module uetnic_cutter (
     .busy_o          (queues_busy)
   );
 
+  uetnic_cutter_offer u_offering (
+    .clk_i    (clk_i),
+    .rst_i    (rst_i),
+    .state_i  (queues_state),
+    .supply_i (supply_i),
+    .mtu_i    (settings_i.mtu),
+    .offer_o  (offering_offer)
+  );
+
   uetnic_cutter_choice u_choice (
     .clk_i     (clk_i),
     .rst_i     (rst_i),
     .turn_i    (event_q.turn),
     .granted_i (granted_i),
-    .cut_i     ({event_q.post ? event_q.posting.owner.destination : queues_state.destination, offer.more,
-        offer.more, (queues_state.failed && !(event_q.post && event_q.posting.opens)) || event_q.failed,
-        !event_q.retire && (queues_state.paused || (event_q.pause && (|queues_state.in_flight))),
-        queues_state.in_flight + 9'd1, event_q.post ? event_q.posting.message.ticket.slot : queues_state.tail,
-        queues_state.position + {18'd0, full_payload_q[13:10]}, event_q.advance ? {next_message_q.ticket,
-        next_message_q.manner} : starts ? {event_q.posting.message.ticket, event_q.posting.message.manner} :
-        {queues_state.head.ticket, queues_state.head.manner}, queues_state.head.length[31:10] - {18'd0,
-        full_payload_q[13:10]}, queues_state.head.length[9:0], event_q.advance ? next_message_q.address :
-        starts ? event_q.posting.message.address : queues_state.head.address}),
+    .cut_i     ({event_q.post ? event_q.posting.owner.destination : queues_state.destination,
+        offering_offer.more, offering_offer.more, (queues_state.failed && !(event_q.post &&
+        event_q.posting.opens)) || event_q.failed, !event_q.retire && (queues_state.paused || (event_q.pause
+        && (|queues_state.in_flight))), queues_state.in_flight + 9'd1, event_q.post ?
+        event_q.posting.message.ticket.slot : queues_state.tail, queues_state.position + {18'd0,
+        full_payload_q[13:10]}, event_q.advance ? {next_message_q.ticket, next_message_q.manner} : starts ?
+        {event_q.posting.message.ticket, event_q.posting.message.manner} : {queues_state.head.ticket,
+        queues_state.head.manner}, queues_state.head.length[31:10] - {18'd0, full_payload_q[13:10]},
+        queues_state.head.length[9:0], event_q.advance ? next_message_q.address : starts ?
+        event_q.posting.message.address : queues_state.head.address}),
     .uncut_i   ({event_q.post ? event_q.posting.owner.destination : queues_state.destination, event_q.post ||
-        queues_state.queued, lists || (queues_state.listed && !(event_q.turn && !offer.packet)),
+        queues_state.queued, lists || (queues_state.listed && !(event_q.turn && !offering_offer.packet)),
         (queues_state.failed && !(event_q.post && event_q.posting.opens)) || event_q.failed, !event_q.retire
         && (queues_state.paused || (event_q.pause && (|queues_state.in_flight))), event_q.retire ?
         (queues_state.in_flight - 9'd1) : queues_state.in_flight, event_q.post ?

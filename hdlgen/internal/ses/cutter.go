@@ -130,8 +130,7 @@ func Cutter(parent *hdl.Module, p arch.Params, in CutterInputs) CutterOutputs {
 	fits := hdl.Let(m, "fits", Fits(s.MTU, left))
 	last := hdl.Let(m, "last", q.Failed.Or(fits))
 	only := hdl.Let(m, "only_message", q.Head.Ticket.Slot.Eq(q.Tail))
-	offer := hdl.Let(m, "offer", cms.Offer{Packet: q.Queued.And(q.InFlight.Top().Not(), q.Failed.Or(q.Paused.Not().And(supply.allows(q.InFlight, q.Head.Manner)))),
-		More: last.And(only).Not(), Free: q.Failed, Blocked: supply.Reserved.And(q.Head.Manner.Response.Or(q.Failed).Not())})
+	offer := makeOffer(m, q, supply, s.MTU)
 	starts := hdl.Let(m, "starts", event.Post.And(q.Queued.Not()).Or(event.Advance))
 	lists := hdl.Let(m, "lists", q.Listed.Not().And(event.Post.Or(event.Retire.And(q.Queued))))
 
@@ -175,6 +174,16 @@ func Cutter(parent *hdl.Module, p arch.Params, in CutterInputs) CutterOutputs {
 		Cost:       hdl.Out(m, "cost", cost),
 		Cuts:       hdl.NewFlow(cut.Valid.And(c.Granted), made).Stage(m, "packet").OutOf(m, "cut"),
 	}
+}
+
+// makeOffer is a module of its own so that synthesis keeps it shallow, since the scheduler decides in the same cycle.
+func makeOffer(parent *hdl.Module, q sendQueue, supply Supply, mtu hdl.UInt) cms.Offer {
+	m := parent.Child("offering", "cutter_offer", "A PDC's answer to its turn. Purely combinational.")
+	q, supply = hdl.In(m, "state", q), hdl.In(m, "supply", supply)
+	packet := q.Queued.And(q.InFlight.Top().Not(), q.Failed.Or(q.Paused.Not().And(supply.allows(q.InFlight, q.Head.Manner))))
+	last := q.Failed.Or(Fits(hdl.In(m, "mtu", mtu), q.Head.Length))
+	return hdl.Out(m, "offer", cms.Offer{Packet: packet, More: last.And(q.Head.Ticket.Slot.Eq(q.Tail)).Not(), Free: q.Failed,
+		Blocked: supply.Reserved.And(q.Head.Manner.Response.Or(q.Failed).Not())})
 }
 
 // choose is a module of its own so that synthesis keeps it shallow, since the grant comes late in its cycle.

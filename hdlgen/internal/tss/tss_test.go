@@ -37,7 +37,7 @@ func TestOneLane(t *testing.T) { lengths(newCard(t, small(128)), 37) }
 func TestRateAndLatency(t *testing.T) {
 	c := newCard(t, arch.Default())
 	keys := c.fill()
-	for _, want := range []struct{ length, cycles int }{{0, 4}, {12, 4}, {64, 4}, {128, 4}, {129, 5}, {arch.MaxPacketBytes, 131}} {
+	for _, want := range []struct{ length, cycles int }{{0, 4}, {12, 4}, {64, 4}, {128, 4}, {129, 5}, {56 + 8192, 131}} {
 		for _, stride := range []int{0, 1} { // one key, and many
 			for n := range 40 {
 				c.both(keys, n*stride, want.length)
