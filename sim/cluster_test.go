@@ -75,6 +75,7 @@ func TestIdleCardsAreNotClocked(t *testing.T) {
 func TestARestartedCardHasANewKeyAndItsPeersStay(t *testing.T) {
 	var keys bytes.Buffer
 	c, members := newCluster(t, 3, sim.Config{KeyLog: &keys})
+	must(t, errors.Join(members[2].Close(), c.Rejoin(members, 2)))
 	for _, i := range []int{1, 2, 1} {
 		must(t, write(t, members, 0, i))
 		must(t, errors.Join(c.Restart(i), c.Rejoin(members, i)))

@@ -94,3 +94,13 @@ func TestAnAnswerOutweighsALaterSilence(t *testing.T) {
 		must(t, c.Err)
 	}
 }
+
+func TestASenderWithoutPeersStillTurnsARestartDown(t *testing.T) {
+	r := newRig(t, sim.Config{Seed: 1, Protection: uet.CRC}, uet.EndpointConfig{}, uet.Deferrable())
+	r.posted(r.a.Send(uet.Send{To: r.a.Peer, Data: pattern(20000)}))
+	r.until(func() bool { return r.b.Stats().Unexpected == 1 })
+	must(t, r.a.Peer.Close())
+	r.posted(r.b.Receive(uet.Receive{Data: make([]byte, 20000)}))
+	_, received := r.finish(1, 1)
+	expectIs(t, received[0].Err, uet.ErrIncomplete)
+}

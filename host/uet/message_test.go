@@ -148,7 +148,10 @@ func TestARendezvousPassesSendsThatAFullInboxHolds(t *testing.T) {
 
 func TestALargeSendNeedsAWayBack(t *testing.T) {
 	r := newRig(t, sim.Config{Seed: 1, Protection: uet.CRC}, uet.EndpointConfig{})
-	must(t, r.b.Peer.Close())
+	must(t, r.Restart(1)) // so that B has never had a peer
+	var err error
+	r.b.Endpoint, err = r.B.OpenEndpoint(uet.EndpointConfig{})
+	must(t, err)
 	r.posted(r.a.Send(uet.Send{To: r.a.Peer, Data: pattern(20000)}))
 	r.posted(r.b.Receive(uet.Receive{Data: make([]byte, 20000)}))
 	r.until(func() bool { return len(r.b.done) == 1 })

@@ -85,6 +85,8 @@ func TestAnUnsupportedAtomicFailsByNameAndIsNeverDowngraded(t *testing.T) {
 		}
 	}
 
+	must(t, unable.Card().QueryAtomic(uet.Sum, uet.Uint64, uet.Tagged)) // the host applies those
+
 	b.posted(able.Atomic(uet.Atomic{To: able.peer, Op: uet.Sum, Type: uet.Uint64, Operand: 1, Key: key, Flags: uet.Fetch}))
 	err := b.take(able, 1)[0].Err
 	expectNamed(err, "SUM on UINT64")
