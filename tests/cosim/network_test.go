@@ -71,8 +71,8 @@ func TestAnotherMTUIsRefusedByName(t *testing.T) {
 			if err := r.await(); !errors.As(err, &refusal) || refusal.ReturnCode != wire.RCUnsupportedSize || !strings.Contains(err.Error(), "same payload MTU") {
 				t.Errorf("the write ended with %v", err)
 			}
-			// Only a short last packet can have landed, and only in its own place.
-			if tail := c.size / c.sender * c.sender; c.size-tail <= c.target {
+			// Only a last packet that suits both MTUs can have landed, and only in its own place.
+			if tail := c.size / c.sender * c.sender; c.size-tail <= c.target && tail%c.target == 0 {
 				copy(r.want[guard+tail:], data[tail:])
 			}
 			r.checkMemory()
