@@ -215,3 +215,6 @@ func Pick[T any](index UInt, options []T) T {
 	top := IndexBits(len(options)) - 1
 	return Mux(index.Bit(top), Pick(index, options[1<<top:]), Pick(index, options[:1<<top]))
 }
+
+// Only is v if cond holds, and otherwise zero.
+func Only[T any](cond Bit, v T) T { return Mux(cond, v, ZeroOf(v)) }

@@ -72,13 +72,13 @@ func admit(parent *hdl.Module, p arch.Params, outer admitInputs) admitOutputs {
 	opens := hdl.Let(m, "opens", l.Fresh.And(pkt.Admitted, pkt.Kind.Trimmed.Not()))
 	tallied := hdl.Let(m, "tallied", f.Marks.Or(f.Urgent, opens))
 	told := coalesce(m, p, hdl.In(m, "ack_bytes", outer.ackBytes), hdl.NewFlow(after[4].And(tallied), receipt{Index: l.Index, Opens: opens,
-		Marks: f.Marks, Urgent: f.Urgent, Highest: f.Marks.And(f.Highest), AR: pkt.AR, Bytes: only(f.Marks, pkt.Nominal)}))
+		Marks: f.Marks, Urgent: f.Urgent, Highest: f.Marks.And(f.Highest), AR: pkt.AR, Bytes: hdl.Only(f.Marks, pkt.Nominal)}))
 
 	from := responder.Sender{Known: l.Known, Index: l.Index, Envelope: pkt.Envelope}
 	gapFree := w.coverage.GapFree
 	writes := hdl.Let(m, "writes", f.Carries.Or(f.Acts.And(v.Action.Writes)))
 	pending := responder.Pending{
-		Live: tallied.Or(f.Acts, f.Echoes), Opens: opens, Action: only(f.Acts, v.Action),
+		Live: tallied.Or(f.Acts, f.Echoes), Opens: opens, Action: hdl.Only(f.Acts, v.Action),
 		Code:  hdl.Mux(f.Refused.And(v.Refused.Not()), hdl.Named("RcBadMkey", 6, wire.RCBadMKey), v.Code),
 		Tells: f.Tells, Watcher: c.Watcher, Endpoint: v.Endpoint, Life: l.Life,
 		Start: l.Start, Length: v.Length, Address: v.Address, Permit: v.Permit, Atomic: v.Atomic, Summary: v.Summary, From: from,
@@ -90,9 +90,9 @@ func admit(parent *hdl.Module, p arch.Params, outer admitInputs) admitOutputs {
 	nack := hdl.Capture(m, "nack", after[6], f.Nack.Or(l.Nack.And(l.Unsure.Not().Or(f.InWindow))))
 	return admitOutputs{
 		rulings: hdl.NewFlow(after[7], ruling{Kept: pkt.Kept, Admitted: pkt.Admitted, Placement: placement{Meta: pending,
-			Skip: only(writes, pkt.Skip.Add(v.Skip)), Length: only(writes, v.Length), Address: hdl.Mux(f.Carries, inboxAddress, v.Address)}}).OutOf(m, "ruling"),
+			Skip: hdl.Only(writes, pkt.Skip.Add(v.Skip)), Length: hdl.Only(writes, v.Length), Address: hdl.Mux(f.Carries, inboxAddress, v.Address)}}).OutOf(m, "ruling"),
 		nacks: hdl.NewFlow(after[7].And(nack), responder.Nack{Code: hdl.Mux(f.Nack, f.Code, l.Code),
-			Payload: hdl.Mux(f.Early, gapFree, only(l.Restart, l.Start)), Probe: pkt.Kind.Probe, To: from}).OutOf(m, "nack"),
+			Payload: hdl.Mux(f.Early, gapFree, hdl.Only(l.Restart, l.Start)), Probe: pkt.Kind.Probe, To: from}).OutOf(m, "nack"),
 		closed: hdl.NewFlow(after[4].And(f.Closes), l.Index).Stage(m, "closed").OutOf(m, "closed"),
 	}
 }

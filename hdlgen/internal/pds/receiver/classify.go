@@ -88,7 +88,7 @@ func classify(parent *hdl.Module, p arch.Params, settings arch.Settings, now hdl
 	arch.Count(m, "rx_unsupported", in.Valid.And(whole, semantic.Or(k.control(), reply).Not()))
 
 	from := arrival.From
-	from.Domain = only(settings.Secure(), from.Domain)
+	from.Domain = hdl.Only(settings.Secure(), from.Domain)
 	from = hdl.Let(m, "peer", from)
 	hasPDC := hdl.Let(m, "has_pdc", rudi.Or(uud).Not())
 	returns := hdl.Let(m, "returns", isControl.Not().And(o.nextData().Or(o.nextSmallData())))
@@ -110,10 +110,10 @@ func classify(parent *hdl.Module, p arch.Params, settings arch.Settings, now hdl
 			Clear:   hdl.Mux(isControl, control.Get("Payload"), psn.Add(back.SignExtend(32))),
 			Skip:    byHeader(func(n int) hdl.UInt { return hdl.Const(arch.HeaderBits, n) }),
 			Nominal: settings.NominalBytes(arrival.Length),
-			Envelope: responder.Envelope{From: from, Mode: mode, Entropy: arrival.Entropy, PeerPDC: only(hasPDC, request.Get("SPDCID")),
+			Envelope: responder.Envelope{From: from, Mode: mode, Entropy: arrival.Entropy, PeerPDC: hdl.Only(hasPDC, request.Get("SPDCID")),
 				Marked: arrival.Marked, Retx: request.Flag("Retx").And(uud.Not()), Arrived: now,
 				PSN: hdl.If(k.Probe, control.Get("ProbeOpaque").Extend(32)).ElseIf(k.Clear, control.Get("Payload")).
-					ElseIf(rudi, id).Else(only(uud.Not(), psn))},
+					ElseIf(rudi, id).Else(hdl.Only(uud.Not(), psn))},
 		})).OutOf(m, "packet"),
 		semantic: hdl.NewFlow(in.Valid.And(semantic), target.Packet{Secure: settings.Secure(), Domain: from.Domain, MTU: settings.MTU,
 			Mode: mode, NextHdr: request.Get("NextHdr"), PDC: index, ID: id.Low(16),

@@ -43,14 +43,14 @@ func coalesce(parent *hdl.Module, p arch.Params, ackBytes hdl.UInt, in hdl.Flow[
 	ackBytes, in = hdl.In(m, "ack_bytes", ackBytes), in.Into(m, "receipt")
 	r, after := follow(m, "held", in, 2)
 	bits := ackBytes.Width()
-	credit := hdl.Capture(m, "credit", after[1], only(r.Marks, hdl.Max(r.Bytes, r.Bytes.Lit(leastAckCredit))))
+	credit := hdl.Capture(m, "credit", after[1], hdl.Only(r.Marks, hdl.Max(r.Bytes, r.Bytes.Lit(leastAckCredit))))
 	fresh := tally{Asked: hdl.False, Unacked: hdl.Zero(bits), Received: hdl.Const(32, rcvdUnit-1)}
 	table := cells.NewTable(m, "tallies", fresh, p.PDCs, hdl.NewFlow(in.Valid, in.Data.Index))
 	old := hdl.Let(m, "old", hdl.Mux(r.Opens, fresh, table.State))
 
 	unacked := hdl.Let(m, "unacked", old.Unacked.Extend(bits+1).Add(credit.Extend(bits+1)))
 	due := hdl.Let(m, "due", r.Urgent.Or(r.Marks.And(old.Asked.And(r.Highest.Not()).Or(unacked.Ge(ackBytes.Extend(bits+1))))))
-	next := tally{Asked: hdl.Mux(r.Highest, r.AR, old.Asked), Unacked: only(due.Not(), unacked.Low(bits)),
+	next := tally{Asked: hdl.Mux(r.Highest, r.AR, old.Asked), Unacked: hdl.Only(due.Not(), unacked.Low(bits)),
 		Received: old.Received.Add(r.Bytes.Extend(32))}
 	next = table.Update(next)
 	return hdl.Out(m, "notice", hdl.Capture(m, "notice", after[2], notice{Due: due, RcvdBytes: next.Received.From(hdl.IndexBits(rcvdUnit))}))

@@ -72,7 +72,7 @@ func directory(parent *hdl.Module, p arch.Params, in hdl.Flow[search], free hdl.
 
 	created := hdl.Let(m, "created", after[2].And(wanted.Create, hit.Any().Not(), vacancies.Any(), reserved.Q))
 	way := hdl.Let(m, "way", cells.FirstSet(vacancies))
-	hdl.Drive(fill, only(created, cells.OneHot(way, ways)).Or(only(removed.Valid, cells.OneHot(removed.Data.Seat.Way, ways))))
+	hdl.Drive(fill, hdl.Only(created, cells.OneHot(way, ways)).Or(hdl.Only(removed.Valid, cells.OneHot(removed.Data.Seat.Way, ways))))
 	reserved.When(free.Fire(), hdl.True).When(created, hdl.False)
 	return hdl.Out(m, "match", match{Listed: after[2].And(hit.Any()), Created: created,
 			Index: hdl.Mux(hit.Any(), hdl.Pick(cells.FirstSet(hit), indexes), spare), Seat: seat{searched, way}}),

@@ -61,13 +61,13 @@ func guarantees(parent *hdl.Module, p arch.Params, in hdl.Flow[visit], at fronti
 	fromClaimed := hdl.Capture(m, "from_claimed", after[2], distanceOf(v.PSN.Sub(base)))
 
 	heard := hdl.Let(m, "heard", c.Forward.And(c.Received))
-	left := hdl.Let(m, "left", only(c.Advance.Within, old.Mask.ShrBy(c.Advance.Low)))
-	freed := hdl.Let(m, "freed", old.Mask.And(only(c.Advance.Within, hdl.Ones(arch.StoredResponses).ShlBy(c.Advance.Low)).Not()))
+	left := hdl.Let(m, "left", hdl.Only(c.Advance.Within, old.Mask.ShrBy(c.Advance.Low)))
+	freed := hdl.Let(m, "freed", old.Mask.And(hdl.Only(c.Advance.Within, hdl.Ones(arch.StoredResponses).ShlBy(c.Advance.Low)).Not()))
 	own := hdl.Let(m, "own", hdl.Mux(heard, fromClaimed, fromOld))
 	g := guarantee{Fits: own.Within, Kept: fromOld.Within.And(old.Mask.At(fromOld.Low)), Uncovers: heard.And(freed.Any(), c.More, left.Bit(0).Not())}
 
 	next := hdl.Mux(heard, docket{Base: base, Mask: left}, old)
-	next.Mask = next.Mask.Or(only(stores, cells.OneHot(own.Low, arch.StoredResponses)))
+	next.Mask = next.Mask.Or(hdl.Only(stores, cells.OneHot(own.Low, arch.StoredResponses)))
 	next = hdl.Let(m, "next", next)
 	table.Write(after[4].And(v.Known), table.Index, next)
 	settled := hdl.Capture(m, "settled", after[4], next)

@@ -143,7 +143,7 @@ func inboxes(parent *hdl.Module, p arch.Params, in inboxInputs) (room vacancy, a
 	events.taken.Write(restarts.Or(posts, tells), hdl.If(posts, own.Endpoint).ElseIf(tells, watcher).Else(r.Endpoint),
 		hdl.If(posts, hdl.Capture(m, "own_events", after[2], ownEvents.Plus(1))).
 			ElseIf(tells, hdl.Capture(m, "watcher_events", after[2], watcherEvents.Plus(1))).Else(zero))
-	units.taken.Write(restarts.Or(posts.And(f.Carries)), hdl.Mux(posts, own.Endpoint, r.Endpoint), only(posts, b.Taken.Add(b.Wanted)))
+	units.taken.Write(restarts.Or(posts.And(f.Carries)), hdl.Mux(posts, own.Endpoint, r.Endpoint), hdl.Only(posts, b.Taken.Add(b.Wanted)))
 	credited := hdl.Let(m, "credited", hdl.Mux(offered.Valid, offered.Data, r.Endpoint))
 	events.allowed.Write(restarts.Or(honest), credited, hdl.Mux(offered.Valid, forEvents.Allowance, allow(zero, r.Inbox.EventsLog2)))
 	units.allowed.Write(restarts.Or(honest), credited, hdl.Mux(offered.Valid, forUnits.Allowance, allow(zero, r.Inbox.UnitsLog2)))

@@ -36,7 +36,7 @@ func pleaOf(l located, v target.Verdict) plea {
 		Follows: v.Summary.First.Not().And(v.Summary.Opcode.Ne(hdl.Named("SesOpRead", 6, wire.OpRead))),
 		Final:   v.Summary.Last,
 		Eager:   pkt.AR.Or(pkt.Syn, e.Retx, e.Marked), Retx: e.Retx,
-		Action: v.Action, Kind: only(l.Known.And(pkt.Admitted), k),
+		Action: v.Action, Kind: hdl.Only(l.Known.And(pkt.Admitted), k),
 	}
 }
 
@@ -88,7 +88,7 @@ func judge(parent *hdl.Module, in hdl.Flow[plea], found findings) fate {
 	// What it needs.
 	refused := hdl.Let(m, "refused", c.Refused.Or(found.Spent))
 	sound := hdl.Let(m, "sound", refused.Or(c.Stray).Not())
-	does := hdl.Let(m, "does", only(sound, c.Action))
+	does := hdl.Let(m, "does", hdl.Only(sound, c.Action))
 	stores := hdl.Let(m, "stores", c.Numbered.And(refused.Or(does.Fetches, does.Defers)))
 	owes := hdl.Let(m, "owes", c.Numbered.And(does.Reads))
 	tells := hdl.Let(m, "tells", seen.Watched.And(room.WatcherOpen, does.Posts.And(seen.Own).Not(), refused.Or(at.Next.And(at.Leaps.Or(seen.Ends, c.Final)))))

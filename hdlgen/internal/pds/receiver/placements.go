@@ -22,7 +22,7 @@ type run struct {
 
 // discardIf turns a placement into one that writes and answers nothing.
 func discardIf(cond hdl.Bit, p placement) placement {
-	p.Length, p.Meta.Live = only(cond.Not(), p.Length), p.Meta.Live.And(cond.Not())
+	p.Length, p.Meta.Live = hdl.Only(cond.Not(), p.Length), p.Meta.Live.And(cond.Not())
 	return p
 }
 

@@ -97,5 +97,5 @@ func heed(parent *hdl.Module, t tenancy, packet, quiet hdl.Bit, told sign) tenan
 	t, packet, quiet, told = hdl.In(m, "tenancy", t), hdl.In(m, "packet", packet), hdl.In(m, "quiet", quiet), hdl.In(m, "sign", told)
 	created, renewed := packet.And(told.Created), packet.And(told.Renews)
 	return hdl.Out(m, "next", tenancy{Alive: created.Or(t.Alive.And(packet.And(quiet, told.Rival).Not())),
-		Pending: hdl.Mux(renewed, told.Pending, t.Pending), Age: only(renewed.Not(), t.Age), Seat: hdl.Mux(created, told.Seat, t.Seat)})
+		Pending: hdl.Mux(renewed, told.Pending, t.Pending), Age: hdl.Only(renewed.Not(), t.Age), Seat: hdl.Mux(created, told.Seat, t.Seat)})
 }

@@ -96,6 +96,3 @@ func follow[T any](m *hdl.Module, name string, in hdl.Flow[T], n int) (item T, a
 	after = pace(m, name, in.Valid, n)
 	return hdl.Capture(m, name, in.Valid, in.Data), after
 }
-
-// only is v if cond holds, and otherwise zero.
-func only[T any](cond hdl.Bit, v T) T { return hdl.Mux(cond, v, hdl.ZeroOf(v)) }

@@ -44,7 +44,7 @@ func watch(parent *hdl.Module, p arch.Params, in hdl.Flow[visit], event post, at
 	event = hdl.Capture(m, "post", in.Valid, hdl.In(m, "post", event))
 	psn := v.PSN.Low(watchBits)
 	own := vigil{Active: hdl.True, Watcher: event.Endpoint, Poster: psn,
-		Last: hdl.Capture(m, "own_last", after[1], psn.Add(only(event.First, event.After).Extend(watchBits)))}
+		Last: hdl.Capture(m, "own_last", after[1], psn.Add(hdl.Only(event.First, event.After).Extend(watchBits)))}
 	table := cells.NewTable(m, "vigils", own, p.PDCs, hdl.NewFlow(in.Valid, in.Data.Index))
 	old := table.State
 

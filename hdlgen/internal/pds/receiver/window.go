@@ -128,15 +128,15 @@ func window(parent *hdl.Module, p arch.Params, in hdl.Flow[visit], marks hdl.Bit
 	inRing := hdl.Let(m, "in_ring", s.InRing.And(s.Slot.All().Not().Or(passed)))
 	stood := standing{InWindow: inRing.Or(s.InHead.And(passed.Not())), Received: s.Stale.Or(s.InHead.And(s.HeadBit), inRing.And(s.Used, s.RingBit)),
 		Next: s.InHead.And(s.Leads, s.HeadBit.Not()), Leaps: s.Leaps, Highest: s.Highest}
-	slot := hdl.Let(m, "slot", only(s.InRing, cells.OneHot(s.Slot, ringWords)))
+	slot := hdl.Let(m, "slot", hdl.Only(s.InRing, cells.OneHot(s.Slot, ringWords)))
 	moves := hdl.Let(m, "moves", s.InHead.And(s.FillsHead))
-	steps := hdl.Let(m, "steps", only(moves, s.Steps.Extend(ringBits+1).Plus(1)))
-	written := hdl.Capture(m, "written", after[3], only(s.Used, word).Or(own))
+	steps := hdl.Let(m, "steps", hdl.Only(moves, s.Steps.Extend(ringBits+1).Plus(1)))
+	written := hdl.Capture(m, "written", after[3], hdl.Only(s.Used, word).Or(own))
 	trial := hdl.Capture(m, "trial", after[3], marked{Moves: moves, HeadUsed: old.Used.At(s.Steps), Second: slot.Bit(0), State: windowState{
 		Top:   hdl.Mux(s.Highest, v.PSN.Low(nearBits).Plus(1), old.Top),
 		Used:  old.Used.ShrBy(steps).Or(slot),
-		Full:  old.Full.ShrBy(steps).Or(only(s.Used.And(s.FillsRing), slot)),
-		Front: frontier{Word: old.Front.Word.Add(steps.Extend(old.Front.Word.Width())), Head: head.Or(only(s.InHead, own))},
+		Full:  old.Full.ShrBy(steps).Or(hdl.Only(s.Used.And(s.FillsRing), slot)),
+		Front: frontier{Word: old.Front.Word.Add(steps.Extend(old.Front.Word.Width())), Head: head.Or(hdl.Only(s.InHead, own))},
 	}})
 
 	// Cycle 4: keep that or not.
@@ -148,9 +148,9 @@ func window(parent *hdl.Module, p arch.Params, in hdl.Flow[visit], marks hdl.Bit
 	// Cycle 5: write the state back.
 	d := loading.Data
 	next, isOdd := d.State, d.State.Front.Word.Bit(0)
-	next.Front.Head = hdl.Let(m, "head", hdl.Mux(d.Moves, only(d.HeadUsed, hdl.Mux(isOdd, odd, even)), next.Front.Head))
+	next.Front.Head = hdl.Let(m, "head", hdl.Mux(d.Moves, hdl.Only(d.HeadUsed, hdl.Mux(isOdd, odd, even)), next.Front.Head))
 	table.Write(hdl.Delay(m, "updates", after[4].And(v.Known)), table.Index, next)
-	second := hdl.Mux(d.Second, written, only(next.Used.Bit(0), hdl.Mux(isOdd, even, odd)))
+	second := hdl.Mux(d.Second, written, hdl.Only(next.Used.Bit(0), hdl.Mux(isOdd, even, odd)))
 	fronts := hdl.NewFlow(loading.Valid, front{Word: next.Front.Word, Bits: hdl.Cat(second, next.Front.Head)}).Stage(m, "front")
 
 	// Cycle 6: find the oldest hole.

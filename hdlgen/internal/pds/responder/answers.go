@@ -55,7 +55,7 @@ func answer(parent *hdl.Module, now hdl.UInt, t turn, r response, nacks hdl.Flow
 		Heading: hdl.Mux(nacks.Valid,
 			heading{Nack: hdl.True, Code: n.Code, Probe: n.Probe, Number: n.Payload, To: n.To},
 			heading{Nack: broken, Code: hdl.Named("NackUnexpEvent", 8, wire.NackUnexpEvent), Probe: ack.Probe,
-				Number: only(broken.Not(), seen.Covered.Plus(-1)), To: t.packet.From}),
+				Number: hdl.Only(broken.Not(), seen.Covered.Plus(-1)), To: t.packet.From}),
 		Bare: bare, Holding: seen.Holding,
 		MayAsk:   bare.Or(ack.Homeward, seen.Holding, t.packet.From.Envelope.is(abi.ModeRUDI)).Not(),
 		SackBase: seen.GapFree.Low(16).From(sackAlignBits), Sack: seen.Sack, RcvdBytes: seen.RcvdBytes,
@@ -77,14 +77,14 @@ func answer(parent *hdl.Module, now hdl.UInt, t turn, r response, nacks hdl.Flow
 func (d draft) format(m *hdl.Module, now hdl.UInt, asksClose hdl.Bit) arch.Short {
 	h, e, value := d.Heading, d.Heading.To.Envelope, d.Response.Fetched
 	rudi := hdl.Let(m, "rudi", e.is(abi.ModeRUDI))
-	number := hdl.Let(m, "number", only(h.To.Known.And(rudi.Not()), arch.PDCNumber(h.To.Index)))
+	number := hdl.Let(m, "number", hdl.Only(h.To.Known.And(rudi.Not()), arch.PDCNumber(h.To.Index)))
 	waited := hdl.Let(m, "waited", now.Sub(e.Arrived)).From(hdl.IndexBits(serviceCycles))
 	nextResponse := hdl.Named("PdsNextResponse", 4, wire.NextResponse)
 	ack := hdl.Compose[wire.AckCC](m, "ack_header", hdl.Fields{
 		"Type":    hdl.Named("PdsTypeAckCc", 5, wire.TypeAckCC),
 		"NextHdr": hdl.If(d.Bare, hdl.Named("PdsNextNone", 4, wire.NextNone)).ElseIf(value.Present, header.DataNextHdr(d.Small)).Else(nextResponse),
 		"M":       e.Marked, "Retx": e.Retx, "P": h.Probe,
-		"Req":          only(d.Holding, hdl.Named("AckReqClear", 2, wire.ReqClear)).Or(only(asksClose, hdl.Named("AckReqClose", 2, wire.ReqClose))),
+		"Req":          hdl.Only(d.Holding, hdl.Named("AckReqClear", 2, wire.ReqClear)).Or(hdl.Only(asksClose, hdl.Named("AckReqClose", 2, wire.ReqClose))),
 		"AckPSNOffset": hdl.Mux(h.Probe, e.PSN.Low(16), e.PSN.Low(16).Sub(h.Number.Low(16))),
 		"CackPSN":      h.Number,
 		"SPDCID":       number, "DPDCID": e.PeerPDC,
@@ -92,13 +92,13 @@ func (d draft) format(m *hdl.Module, now hdl.UInt, asksClose hdl.Bit) arch.Short
 		"MPR":           hdl.Const(8, arch.WindowPSNs/mprPSNs),
 		"SackPSNOffset": d.SackBase.AppendZeros(sackAlignBits).Sub(h.Number.Low(16)),
 		"SackBitmap":    d.Sack,
-		"ServiceTime":   only(arch.InRange(waited, 1<<16), waited.Low(16)),
+		"ServiceTime":   hdl.Only(arch.InRange(waited, 1<<16), waited.Low(16)),
 		"RcvdBytes":     d.RcvdBytes,
 		"OOOCount":      hdl.Ones(16),
 	})
 	nack := hdl.Compose[wire.Nack](m, "nack_header", hdl.Fields{
 		"Type": hdl.Named("PdsTypeNack", 5, wire.TypeNack), "M": e.Marked, "Retx": e.Retx, "NT": rudi, "NackCode": h.Code,
-		"NackPSN": only(h.Probe.Not(), e.PSN), "SPDCID": number, "DPDCID": only(rudi.Not(), e.PeerPDC), "Payload": h.Number,
+		"NackPSN": hdl.Only(h.Probe.Not(), e.PSN), "SPDCID": number, "DPDCID": hdl.Only(rudi.Not(), e.PeerPDC), "Payload": h.Number,
 	})
 	plain := d.plain(m)
 	connectionless := hdl.Cat(plain, rudiHeader(m, nextResponse, e.Marked, e.Retx, e.PSN))
@@ -121,7 +121,7 @@ func (d draft) plain(m *hdl.Module) hdl.UInt {
 	s := d.Response.Status
 	return hdl.Compose[wire.Response](m, "response_header", hdl.Fields{
 		"Opcode":     hdl.Mux(s.Declined, hdl.Named("SesResponse", 6, wire.OpResponse), hdl.Named("SesDefaultResponse", 6, wire.OpDefaultResponse)),
-		"ReturnCode": s.Code, "MessageID": d.MessageID, "JobID": d.JobID, "ModifiedLength": only(s.Declined.Not(), d.RequestLength),
+		"ReturnCode": s.Code, "MessageID": d.MessageID, "JobID": d.JobID, "ModifiedLength": hdl.Only(s.Declined.Not(), d.RequestLength),
 	})
 }
 

@@ -102,15 +102,15 @@ func raise(m *hdl.Module, t turn) hdl.Flow[posting] {
 		PSN: from.Envelope.PSN, Gap: gap, PDC: from.Index.Extend(16), Life: packet.Life}
 	tells := cells.Stage(m, "told", hdl.NewFlow(t.acts().And(packet.Tells), told))
 
-	own := only(datagram.Not(), told)
+	own := hdl.Only(datagram.Not(), told)
 	own.Endpoint = packet.Endpoint
 	own.Kind = hdl.If(lost, failed).ElseIf(action.Carries.Or(action.Defers), eventKind("Packet", abi.EventPacket)).Else(eventKind("Placed", abi.EventPlaced))
 	posts := hdl.Let(m, "posts", t.acts().And(action.Posts))
 	return hdl.NewFlow(posts.Or(tells.Valid), posting{
 		Notice:   hdl.Mux(tells.Valid, tells.Data, own),
 		Datagram: t.ends.And(datagram),
-		Payload:  only(t.ends.And(action.Carries), packet.Length),
-		Detail:   only(t.ends.And(lost.Not()), detail{Deferred: action.Defers, Source: from.Envelope.From.IP, Summary: packet.Summary}),
+		Payload:  hdl.Only(t.ends.And(action.Carries), packet.Length),
+		Detail:   hdl.Only(t.ends.And(lost.Not()), detail{Deferred: action.Defers, Source: from.Envelope.From.IP, Summary: packet.Summary}),
 	})
 }
 

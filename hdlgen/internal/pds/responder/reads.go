@@ -90,14 +90,14 @@ func wrap(parent *hdl.Module, loaded hdl.Stream[arch.Fetched[Parcel]], beats hdl
 	part := func(name string, v hdl.UInt) hdl.UInt {
 		span := min(width, v.Width())
 		pieces := v.Extend(headerBeats * span).Split(span)
-		sum := only(position.Q.Bit(0), pieces[0])
+		sum := hdl.Only(position.Q.Bit(0), pieces[0])
 		for i := 1; i < headerBeats; i++ {
-			sum = sum.Or(only(position.Q.Bit(i), pieces[i]))
+			sum = sum.Or(hdl.Only(position.Q.Bit(i), pieces[i]))
 		}
 		return hdl.Let(m, name, sum).Extend(width)
 	}
 	passing := beats.Gate(m, "passing", current.Valid)
-	data := only(w.Blank.Not(), passing.Data.Data).And(part("covered", covered).Not()).Or(part("headers", w.Bytes))
+	data := hdl.Only(w.Blank.Not(), passing.Data.Data).And(part("covered", covered).Not()).Or(part("headers", w.Bytes))
 	out := cells.Skid(m, "wrapped", hdl.Carry(passing, arch.Beat{Last: passing.Data.Last, Data: data}))
 	current.Accept(passing.Fire().And(passing.Data.Last))
 	position.When(passing.Fire(), hdl.Mux(passing.Data.Last, position.Q.Lit(1), position.Q.Shl(1)))

@@ -80,7 +80,4 @@ func New(parent *hdl.Module, p arch.Params, in Inputs) Outputs {
 	return out
 }
 
-// only is v if cond holds, and otherwise zero.
-func only[T any](cond hdl.Bit, v T) T { return hdl.Mux(cond, v, hdl.ZeroOf(v)) }
-
 func (e Envelope) is(mode abi.Mode) hdl.Bit { return e.Mode.Is(int(mode)) }

@@ -19,7 +19,7 @@ func checkAccess(parent *hdl.Module, p arch.Params, at steps, c claim, i intent,
 	e, r = hdl.In(m, "endpoint", e), hdl.In(m, "region", r)
 	key, does := c.Summary.MatchBits, i.Action
 
-	flag := func(set hdl.Bit, value uint64) hdl.UInt { return onlyIf(set, hdl.Const(64, value)) }
+	flag := func(set hdl.Bit, value uint64) hdl.UInt { return hdl.Only(set, hdl.Const(64, value)) }
 	whole := r.Key.Extend(64).Or(flag(r.Idempotent, abi.KeyIdempotent)).Or(flag(r.Optimized, abi.KeyOptimized))
 	indexBits := c.Index.Width()
 	named := hdl.Capture(m.Note("The request names the region that it found, in the way that the region allows."), "named", at.First,
@@ -59,7 +59,7 @@ func checkBounds(parent *hdl.Module, at steps, c claim, i intent, r regionEntry,
 
 	// A restarted send has its tokens in place of an offset, and goes to the start of its region.
 	bits := r.Length.Width()
-	buffer := onlyIf(i.Restart.Not(), c.Summary.BufferOffset)
+	buffer := hdl.Only(i.Restart.Not(), c.Summary.BufferOffset)
 	base := buffer.Low(bits).Extend(bits + 1)
 	length := hdl.Mux(i.Action.Atomic, elementBytes.Extend(32), c.Summary.RequestLength)
 	distant := hdl.Capture(m.Note("The buffer offset is past any region."), "distant", at.Second, buffer.From(bits).Any())

@@ -95,15 +95,15 @@ func (f findings) refusal(m *hdl.Module) (refused hdl.Bit, code hdl.UInt) {
 func (f findings) onRequest(m *hdl.Module, p arch.Params) Verdict {
 	c, v := f.claim, hdl.ZeroOf(VerdictShape(p))
 	v.Refused, v.Code = f.refusal(m)
-	does := hdl.Let(m, "granted", onlyIf(v.Refused.Not(), f.intent.Action))
+	does := hdl.Let(m, "granted", hdl.Only(v.Refused.Not(), f.intent.Action))
 	reaches := hdl.Let(m, "reaches_region", v.Refused.Not().And(f.intent.reaches()))
 
 	v.Action, v.Endpoint, v.Summary = does, c.PID.Resize(v.Endpoint.Width()), c.Summary
-	v.Length = hdl.If(does.Reads, f.extent.Bytes).ElseIf(does.Atomic, f.element.bytes()).Else(onlyIf(does.Writes.Or(does.Carries), c.Payload))
-	v.Address, v.UseOnce = onlyIf(reaches, f.spot.Address), reaches.And(f.region.UseOnce)
-	v.Permit = onlyIf(reaches, arch.Permit{Region: c.Region, Edition: f.region.Edition})
-	v.After = onlyIf(does.Posts.And(does.Defers.Not(), c.Summary.First, c.Summary.Last.Not()), f.extent.Others)
-	v.Atomic = onlyIf(does.Atomic, f.element.Kind)
+	v.Length = hdl.If(does.Reads, f.extent.Bytes).ElseIf(does.Atomic, f.element.bytes()).Else(hdl.Only(does.Writes.Or(does.Carries), c.Payload))
+	v.Address, v.UseOnce = hdl.Only(reaches, f.spot.Address), reaches.And(f.region.UseOnce)
+	v.Permit = hdl.Only(reaches, arch.Permit{Region: c.Region, Edition: f.region.Edition})
+	v.After = hdl.Only(does.Posts.And(does.Defers.Not(), c.Summary.First, c.Summary.Last.Not()), f.extent.Others)
+	v.Atomic = hdl.Only(does.Atomic, f.element.Kind)
 	v.Summary.MatchBits = hdl.Mux(does.Atomic, f.element.Compare, c.Summary.MatchBits)
 	v.Summary.HeaderData = hdl.Mux(does.Atomic, f.element.Operand, c.Summary.HeaderData)
 	return v
@@ -112,9 +112,9 @@ func (f findings) onRequest(m *hdl.Module, p arch.Params) Verdict {
 func (f findings) onReadData(m *hdl.Module, p arch.Params) Verdict {
 	a, v := f.answer, hdl.ZeroOf(VerdictShape(p))
 	writes := hdl.Let(m, "good_data", a.Expected.And(a.Code.Any().Not()))
-	v.Stray, v.Code = a.Expected.Not(), onlyIf(a.Expected, a.Code)
+	v.Stray, v.Code = a.Expected.Not(), hdl.Only(a.Expected, a.Code)
 	v.Action.Delivers, v.Action.Writes = a.Expected, writes
-	v.Length, v.Address = onlyIf(writes, f.extent.Bytes), onlyIf(writes, a.Address)
-	v.Summary.MessageID = onlyIf(a.Expected, a.Request)
+	v.Length, v.Address = hdl.Only(writes, f.extent.Bytes), hdl.Only(writes, a.Address)
+	v.Summary.MessageID = hdl.Only(a.Expected, a.Request)
 	return v
 }

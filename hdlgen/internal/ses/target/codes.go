@@ -33,6 +33,3 @@ func among[C wireCode](prefix string, field hdl.UInt, codes ...C) hdl.Bit {
 }
 
 func returnCode(code wire.ReturnCode) hdl.UInt { return namedCode("Rc", 6, code) }
-
-// onlyIf is v if cond holds, and otherwise zeros.
-func onlyIf[T any](cond hdl.Bit, v T) T { return hdl.Mux(cond, v, hdl.ZeroOf(v)) }

@@ -45,7 +45,7 @@ func interpret(parent *hdl.Module, p arch.Params, at steps, c claim) intent {
 	carries, defers := plain.Or(loose, offered.And(long.Not())), offered.And(long, s.First)
 
 	extension := hdl.If(c.rendezvous(), c.Payload.Lit(hdl.SizeOf[wire.RendezvousExtension]())).
-		Else(onlyIf(taggedAtomic, c.Payload.Lit(hdl.SizeOf[wire.AtomicExtension]())))
+		Else(hdl.Only(taggedAtomic, c.Payload.Lit(hdl.SizeOf[wire.AtomicExtension]())))
 	return hdl.Out(m, "intent", hdl.Capture(m, "intent", at.First, intent{
 		Action: Action{
 			Writes: write.Or(restart), Carries: carries, Defers: defers, Reads: read, Atomic: atomic, Fetches: fetches,

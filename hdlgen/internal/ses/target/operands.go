@@ -60,7 +60,7 @@ func readOperands(parent *hdl.Module, p arch.Params, at steps, c claim) element 
 		WrongType:   extended.And(wide.Or(of(wire.DatatypeInt32, wire.DatatypeUint32)).Not()),
 		WrongSize:   fits.And(c.whole()).Not(),
 		Kind:        AtomicKind{Opcode: opcode.Low(5), Wide: wide, Signed: of(wire.DatatypeInt32, wire.DatatypeInt64)},
-		Compare:     onlyIf(compares, padded(1)),
-		Operand:     hdl.Mux(compares, padded(2), onlyIf(reads.Not(), number(func(bytes int) int { return bytes }))),
+		Compare:     hdl.Only(compares, padded(1)),
+		Operand:     hdl.Mux(compares, padded(2), hdl.Only(reads.Not(), number(func(bytes int) int { return bytes }))),
 	}))
 }

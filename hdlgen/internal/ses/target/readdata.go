@@ -27,7 +27,7 @@ func checkReadData(parent *hdl.Module, p arch.Params, at steps, c claim, r readE
 	exact := c.Payload.Eq(e.Bytes).And(c.Announced.Eq(e.Bytes))
 	return hdl.Out(m, "answer", hdl.Capture(m, "answer", at.Third.And(c.Request.Not()), answer{
 		Expected: open.And(e.Inside, c.in(abi.ModeRUDI).Not().Or(nth.Eq(before))),
-		Code:     hdl.Mux(among("Rc", reply.Code, wire.RCOK, wire.RCNull), onlyIf(exact.Not(), returnCode(wire.RCUnsupportedSize)), reply.Code),
+		Code:     hdl.Mux(among("Rc", reply.Code, wire.RCOK, wire.RCNull), hdl.Only(exact.Not(), returnCode(wire.RCUnsupportedSize)), reply.Code),
 		Request:  r.First.Add(before),
 		Address:  r.Address.Add(c.Offset.Extend(64)),
 	}))

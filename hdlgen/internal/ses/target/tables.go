@@ -56,6 +56,6 @@ func findRead(m *hdl.Module, p arch.Params, expected hdl.Flow[arch.Expectation],
 func lookUp[E any](m *hdl.Module, name string, depth int, store, read hdl.Flow[hdl.UInt], entry E) E {
 	sweep := cells.Sweep(m, name+"_sweep", depth)
 	ram := hdl.NewRAM(m, name+"s", entry, depth, cells.StyleFor(depth))
-	ram.Write(sweep.Valid.Or(store.Valid), hdl.Mux(sweep.Valid, sweep.Data, store.Data), onlyIf(sweep.Valid.Not(), entry))
+	ram.Write(sweep.Valid.Or(store.Valid), hdl.Mux(sweep.Valid, sweep.Data, store.Data), hdl.Only(sweep.Valid.Not(), entry))
 	return ram.Read(name, read.Valid, read.Data.Resize(hdl.IndexBits(depth)))
 }
