@@ -13,6 +13,7 @@ type Config struct {
 	Width        int  `toml:"width" json:"width"`               // bits in the datapath: 128, 512 or 2048
 	TSS          bool `toml:"tss" json:"tss"`                   // include AES-256-GCM
 	Atomics      bool `toml:"atomics" json:"atomics"`           // include the atomic unit
+	RCCC         bool `toml:"rccc" json:"rccc"`                 // include receiver credit
 	PDCs         int  `toml:"pdcs" json:"pdcs"`                 // packet delivery contexts
 	Trackers     int  `toml:"trackers" json:"trackers"`         // packets in flight, over all PDCs
 	PDCWindow    int  `toml:"pdc_window" json:"pdc_window"`     // packets in flight on one PDC
@@ -62,7 +63,9 @@ type feature struct {
 	value *bool
 }
 
-func (c *Config) features() []feature { return []feature{{"tss", &c.TSS}, {"atomics", &c.Atomics}} }
+func (c *Config) features() []feature {
+	return []feature{{"tss", &c.TSS}, {"atomics", &c.Atomics}, {"rccc", &c.RCCC}}
+}
 
 // String lists the options as key=value.
 func (c Config) String() string {

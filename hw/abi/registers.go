@@ -52,6 +52,7 @@ type Info struct {
 	CanRaw       bool     `bits:"74,1" doc:"It passes other traffic through a raw queue."`
 	CanLoopback  bool     `bits:"75,1" doc:"It can reach itself."`
 	CanNSCC      bool     `bits:"76,1" doc:"It has network signal congestion control."`
+	CanRCCC      bool     `bits:"77,1" doc:"It asks for receiver credit, and grants it."`
 	Width        uint16   `bits:"96,16" doc:"Bits in the datapath."`
 	ClockMHz     uint16   `bits:"112,16" doc:"The core's clock, in which all times are counted."`
 	PDCs         uint32   `bits:"128,32" doc:"Packet delivery contexts, opened by this card or its peers."`
@@ -111,9 +112,19 @@ const (
 	ProtectNone Protection = 2
 )
 
+// A Spraying is how a card chooses each packet's entropy value. ROD keeps to one in any case.
+type Spraying uint8
+
+// The ways to choose.
+const (
+	SprayRecycle   Spraying = 0 // keep the paths that come back unmarked
+	SprayOblivious Spraying = 1
+	SprayNone      Spraying = 2 // one path for each PDC
+)
+
 // Settings are the card-wide registers. Times are in cycles of the core's clock.
 type Settings struct {
-	_               struct{}   `bytes:"84" order:"little" doc:"Card-wide settings. Read and write. Times are in cycles. Set Enable last."`
+	_               struct{}   `bytes:"124" order:"little" doc:"Card-wide settings. Read and write. Times are in cycles. Set Enable last."`
 	Enable          bool       `bits:"0,1" doc:"Take frames from the port and work from the rings."`
 	Protection      Protection `bits:"8,2" doc:"0 CRC-32C, 1 TSS, 2 none. A card without TSS sends and accepts nothing under 1."`
 	MTU             uint8      `bits:"16,2" doc:"A full packet has 1,024 << n bytes of payload. Change it only while no work is in flight, and then store the destinations again."`
@@ -140,6 +151,20 @@ type Settings struct {
 	StalePatrols    uint32     `bits:"480,24" doc:"Patrols after which a silent peer's PDC is freed, and work that waits for a PDC fails. They must outlast every peer's retries."`
 	IP              [16]byte   `bits:"512,128" doc:"The card's address. An IPv4 address is followed by zeros."`
 	ResponseWindow  uint32     `bits:"640,24" doc:"Nominal bytes of read data in flight on each PDC that a peer opened. One packet may always fly."`
+	NSCC            bool       `bits:"672,1" doc:"Windows follow delay, marks and trims, up to their configured size. Otherwise they are fixed."`
+	RCCC            bool       `bits:"673,1" doc:"RUD and ROD packets need their receiver's credit. Change it only while no PDC is open. A card without RCCC ignores it."`
+	Spraying        Spraying   `bits:"680,2" doc:"0 recycle the paths that come back unmarked, 1 oblivious, 2 one path for each PDC."`
+	CardTime        uint16     `bits:"688,16" doc:"What the two cards add to the round trip that they measure. A window covers both."`
+	BaseTime        uint32     `bits:"704,24" doc:"The unloaded round trip on the longest path, as the card measures it: the first base, and the period of adjustment."`
+	TargetTime      uint32     `bits:"736,24" doc:"The queueing delay that NSCC aims for."`
+	QuickTime       uint32     `bits:"768,24" doc:"The queueing delay above which quick adapt fires without a trim."`
+	CalmTime        uint16     `bits:"800,16" doc:"Queueing delay below this counts as none, and allows fast increase."`
+	WindowGain      uint16     `bits:"816,16" doc:"The greatest window, in sixteenths of a byte for each cycle of base and CardTime."`
+	Alpha           uint32     `bits:"832,24" doc:"Proportional increase: bytes a round trip for each cycle below the target, with 12 bits of fraction."`
+	FairGain        uint32     `bits:"864,24" doc:"Fair increase: bytes a round trip."`
+	Eta             uint32     `bits:"896,24" doc:"Bytes added in each period, whatever the signals."`
+	FastGain        uint32     `bits:"928,24" doc:"Fast increase: bytes for each byte acknowledged, with 12 bits of fraction."`
+	CreditRate      uint32     `bits:"960,20" doc:"Nominal bytes of credit that the card grants in 256 cycles, over all its peers; 0 grants none."`
 }
 
 // DefaultSettings are the settings after reset. They suit two cards joined by a short 100 Gb/s link.
@@ -149,5 +174,7 @@ func DefaultSettings() Settings {
 		AckBytes: 16 << 10, Seed: 0x9e3779b97f4a7c15, LinkRate: 50 * 256,
 		ReorderTime: 500, ProbeTime: 1800, RetryTime: 6000, ShortageTime: 1000, MaxRetries: 12,
 		PatrolTime: 28800, IdlePatrols: 16, StalePatrols: 192, ResponseWindow: 67500,
+		NSCC: true, CardTime: 400, BaseTime: 500, TargetTime: 675, QuickTime: 2700, CalmTime: 250, WindowGain: 75 * 16,
+		Alpha: 6711, FairGain: 6144, Eta: 184, FastGain: 307, CreditRate: 12620,
 	}
 }

@@ -19,6 +19,15 @@ type Settings struct {
 	PatrolTime                        hdl.UInt
 	IdlePatrols, StalePatrols         hdl.UInt
 	IP, ResponseWindow                hdl.UInt
+	NSCC, RCCC                        hdl.Bit
+	Spraying, CreditRate              hdl.UInt
+	Tuning                            Tuning
+}
+
+// Tuning is the settings that only NSCC reads.
+type Tuning struct {
+	CardTime, BaseTime, TargetTime, QuickTime, CalmTime hdl.UInt
+	WindowGain, Alpha, FairGain, Eta, FastGain          hdl.UInt
 }
 
 // ParseSettings reads the settings from the bytes of their registers.
@@ -33,7 +42,9 @@ func ParseSettings(m *hdl.Module, name string, bytes hdl.UInt) Settings {
 		ReorderTime: r.Get("ReorderTime"), ProbeTime: r.Get("ProbeTime"), RetryTime: r.Get("RetryTime"),
 		ShortageTime: r.Get("ShortageTime"), MaxRetries: r.Get("MaxRetries"),
 		PatrolTime: r.Get("PatrolTime"), IdlePatrols: r.Get("IdlePatrols"), StalePatrols: r.Get("StalePatrols"),
-		ResponseWindow: r.Get("ResponseWindow"),
+		ResponseWindow: r.Get("ResponseWindow"), NSCC: r.Flag("NSCC"), RCCC: r.Flag("RCCC"), Spraying: r.Get("Spraying"), CreditRate: r.Get("CreditRate"),
+		Tuning: Tuning{r.Get("CardTime"), r.Get("BaseTime"), r.Get("TargetTime"), r.Get("QuickTime"), r.Get("CalmTime"),
+			r.Get("WindowGain"), r.Get("Alpha"), r.Get("FairGain"), r.Get("Eta"), r.Get("FastGain")},
 	}
 }
 

@@ -83,14 +83,15 @@ func (p Params) ShortShape() Short {
 	return Short{Departure: p.DepartureShape(), Bytes: hdl.Bits(8 * ShortBytes)}
 }
 
-// A Reply is a good, untrimmed ACK, ACK_CC or NACK, or a RUDI response without data. It is long enough for the headers
+// A Reply is a good, untrimmed ACK, ACK_CC, NACK or Credit, or a RUDI response without data. It is long enough for the headers
 // that it announces, and an ACK for the 4 or 8 bytes of data that its response announces.
 type Reply struct {
-	From  Peer
-	Bytes hdl.UInt
+	From    Peer
+	Entropy hdl.UInt `doc:"Its UDP source port. An ACK or NACK has that of the packet which it answers."`
+	Bytes   hdl.UInt
 }
 
 // ReplyShape is the shape of a Reply.
 func (p Params) ReplyShape() Reply {
-	return Reply{From: p.PeerShape(), Bytes: hdl.Bits(8 * ShortBytes)}
+	return Reply{From: p.PeerShape(), Entropy: hdl.Bits(16), Bytes: hdl.Bits(8 * ShortBytes)}
 }

@@ -19,7 +19,7 @@ const (
 	// IPBits holds an IPv6 address, or an IPv4 address followed by zeros.
 	IPBits = 128
 	// RequestBytes is the longest PDS and SES headers that the card puts before a payload.
-	RequestBytes = 12 + 44
+	RequestBytes = 16 + 44
 	// MaxPacketBytes is the longest packet, from its PDS header to the end of its payload: one of a rendezvous.
 	MaxPacketBytes = RequestBytes + 24 + abi.MaxMTU
 	// ShortBytes is the longest packet that needs no DMA: an ACK_CC with a response and an atomic's old value.
@@ -39,6 +39,7 @@ type Params struct {
 	Width        int // bits in a beat
 	TSS          bool
 	Atomics      bool
+	RCCC         bool
 	PDCs         int
 	Trackers     int
 	PDCWindow    int
@@ -53,7 +54,7 @@ type Params struct {
 
 // Default is the 100 Gb/s core.
 func Default() Params {
-	return Params{Width: 512, TSS: true, Atomics: true, PDCs: 1024, Trackers: 2048, PDCWindow: 256, Keys: 2048, Regions: 1024,
+	return Params{Width: 512, TSS: true, Atomics: true, RCCC: true, PDCs: 1024, Trackers: 2048, PDCWindow: 256, Keys: 2048, Regions: 1024,
 		Endpoints: 16, WorkSlots: 4096, Routes: 1024, Destinations: 1024, Domains: 16}
 }
 

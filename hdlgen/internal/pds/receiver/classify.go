@@ -120,7 +120,7 @@ func classify(parent *hdl.Module, p arch.Params, settings arch.Settings, now hdl
 			Length: byHeader(func(n int) hdl.UInt { return arrival.Length.Plus(-n) }),
 			Header: byHeader(func(n int) hdl.UInt { return bytes.Field(8*n, 8*target.HeaderBytes) }),
 		}).Stage(m, "semantic").OutOf(m, "semantic"),
-		replies: hdl.NewFlow(in.Valid.And(reply), arch.Reply{From: from, Bytes: bytes.Low(8 * arch.ShortBytes)}).
+		replies: hdl.NewFlow(in.Valid.And(reply), arch.Reply{From: from, Entropy: arrival.Entropy, Bytes: bytes.Low(8 * arch.ShortBytes)}).
 			Stage(m, "reply").OutOf(m, "reply"),
 	}
 }
