@@ -30,15 +30,16 @@ type Info = abi.Info
 
 // A Card is an open card.
 type Card struct {
-	bus     Bus
-	info    Info
-	ip      netip.Addr
-	timing  Timing  // with its defaults filled in
-	network Network // likewise
-	timeout time.Duration
-	secure  bool
-	paused  bool  // since the last Wait
-	err     error // why the card can no longer be used
+	bus        Bus
+	info       Info
+	ip         netip.Addr
+	timing     Timing  // with its defaults filled in
+	network    Network // likewise
+	congestion Congestion
+	timeout    time.Duration
+	secure     bool
+	paused     bool  // since the last Wait
+	err        error // why the card can no longer be used
 
 	endpoints, slots, routes, destinations, regions, domains indexes
 
@@ -52,7 +53,7 @@ type Card struct {
 // Open resets the card on bus and enables it. The caller must Close it.
 func Open(bus Bus, cfg Config) (*Card, error) {
 	c := &Card{bus: bus, ip: cfg.IP, network: cfg.Network.withDefaults(), timing: cfg.Timing.withDefaults(), timeout: cmp.Or(cfg.Timeout, defaultTimeout)}
-	c.secure = cfg.Protection == ProtectTSS
+	c.secure, c.congestion = cfg.Protection == ProtectTSS, cfg.Congestion
 	if err := c.identify(); err != nil {
 		return nil, err
 	}
@@ -103,6 +104,9 @@ func (c *Card) Timing() Timing { return c.timing }
 
 // Network returns the network's settings in force, defaults included.
 func (c *Card) Network() Network { return c.network }
+
+// Congestion returns the congestion control in force.
+func (c *Card) Congestion() Congestion { return c.congestion }
 
 // Now returns the time by the card's Bus.
 func (c *Card) Now() time.Duration { return c.bus.Now() }
@@ -155,7 +159,7 @@ func (c *Card) Close() error {
 
 // reset leaves the card ready and blank. One that is not ready is in reset already.
 func (c *Card) reset() error {
-	status, err := c.status()
+	status, err := readWord[abi.Status](c, abi.StatusOffset)
 	if err != nil {
 		return err
 	}
@@ -202,22 +206,28 @@ func (c *Card) store(table abi.Table, index int, entry any) error {
 	return c.await(what, func(s abi.Status) bool { return s.Ready && !s.Loading })
 }
 
-// await polls Status until done. The last look comes after the deadline, so a
-// process that was descheduled does not blame the card.
+// await polls Status until done.
 func (c *Card) await(what string, done func(abi.Status) bool) error {
+	_, err := poll(c, abi.StatusOffset, what, done)
+	return err
+}
+
+// poll reads a register until done. The last look comes after the deadline, so a
+// process that was descheduled does not blame the card.
+func poll[T any](c *Card, offset uint32, what string, done func(T) bool) (T, error) {
 	const longestPause = 4 * time.Microsecond
 	deadline := c.Now() + c.timeout
 	for pause := 100 * time.Nanosecond; ; pause = min(2*pause, longestPause) {
 		late := c.Now() >= deadline
-		status, err := c.status()
-		if err != nil || done(status) {
-			return err
+		register, err := readWord[T](c, offset)
+		if err != nil || done(register) {
+			return register, err
 		}
 		if late {
-			return c.lose(fmt.Errorf("it did not %s within %v", what, c.timeout))
+			return register, c.lose(fmt.Errorf("it did not %s within %v", what, c.timeout))
 		}
 		if err := c.pause(c.Now() + pause); err != nil {
-			return err
+			return register, err
 		}
 	}
 }

@@ -29,16 +29,17 @@ type Config struct {
 	Seed       uint64 // of the start PSNs: fresh random bits for every Open
 	Network    Network
 	Timing     Timing
+	Congestion Congestion
 	Timeout    time.Duration // for a reset or a table store; 0 means 100 ms
 }
 
-// Timing describes the path between cards. The window and the timers follow
-// from it. A field left at zero takes its default.
+// Timing describes the path between cards. The window, the timers and the
+// parameters of congestion control follow from it. A field left at zero takes its default.
 type Timing struct {
 	LinkGbps         float64       // 100
 	NetworkRoundTrip time.Duration // from port to port, unloaded; DefaultNetworkRoundTrip
 	CardDelay        time.Duration // what the two cards and their PCIe links add to that; 2.4 us, or more below 100 Gb/s
-	ReorderTime      time.Duration // a packet is lost once one sent this much later is acknowledged; 2 us
+	ReorderTime      time.Duration // a packet is lost once one sent this much later is acknowledged; 2 us, or about two network round trips
 	MaxRetries       int           // timeouts in a row after which a PDC fails; 12
 	IdleTime         time.Duration // without work, after which a PDC is closed; 512 base round trips
 }
@@ -66,11 +67,12 @@ const (
 
 func (t Timing) withDefaults() Timing {
 	gbps := cmp.Or(t.LinkGbps, defaultLinkGbps)
+	network := cmp.Or(t.NetworkRoundTrip, DefaultNetworkRoundTrip)
 	t = Timing{
 		LinkGbps:         gbps,
-		NetworkRoundTrip: cmp.Or(t.NetworkRoundTrip, DefaultNetworkRoundTrip),
+		NetworkRoundTrip: network,
 		CardDelay:        cmp.Or(t.CardDelay, cardDelayAt(gbps)),
-		ReorderTime:      cmp.Or(t.ReorderTime, defaultReorderTime),
+		ReorderTime:      cmp.Or(t.ReorderTime, reorderTimeAt(network)),
 		MaxRetries:       cmp.Or(t.MaxRetries, int(abi.DefaultSettings().MaxRetries)),
 		IdleTime:         t.IdleTime,
 	}
@@ -83,6 +85,12 @@ func (t Timing) withDefaults() Timing {
 func cardDelayAt(gbps float64) time.Duration {
 	const heldBits = 5 * 8 * DefaultMTU
 	return defaultCardDelay + time.Duration(max(0, heldBits/gbps-float64(heldBits)/defaultLinkGbps))
+}
+
+// reorderTimeAt is the default ReorderTime. The queues of a fabric grow with its
+// round trip, and a sprayed packet may meet two full ones that the next is spared.
+func reorderTimeAt(network time.Duration) time.Duration {
+	return defaultReorderTime + 2*max(0, network-DefaultNetworkRoundTrip)
 }
 
 // BaseRoundTrip is the time from sending a packet to hearing its ACK, without load.
@@ -120,7 +128,8 @@ func (cfg Config) settings(info Info) (abi.Settings, error) {
 	if err := cmp.Or(CheckAddress(cfg.IP, cfg.MAC), cfg.Network.Validate()); err != nil {
 		return s, err
 	}
-	cfg.Network.withDefaults().apply(&s)
+	network, timing := cfg.Network.withDefaults(), cfg.Timing.withDefaults()
+	network.apply(&s)
 	s.IPv6, s.IP, s.MAC, s.Seed = cfg.IP.Is6(), ipField(cfg.IP), cfg.MAC, cfg.Seed
 	switch cfg.Protection {
 	case ProtectTSS:
@@ -138,8 +147,11 @@ func (cfg Config) settings(info Info) (abi.Settings, error) {
 	if cfg.Timeout < 0 {
 		return s, fmt.Errorf("a Timeout of %v is negative", cfg.Timeout)
 	}
-	err := cfg.Timing.withDefaults().apply(&s, info)
-	return s, err
+	if err := cmp.Or(timing.apply(&s, info), cfg.Congestion.apply(&s, info)); err != nil {
+		return s, err
+	}
+	tune(&s, timing, network, !cfg.Congestion.NoTrim, info.ClockMHz)
+	return s, nil
 }
 
 func (t Timing) apply(s *abi.Settings, info Info) error {
@@ -152,12 +164,12 @@ func (t Timing) apply(s *abi.Settings, info Info) error {
 		return fmt.Errorf("MaxRetries is %d; it must be from 1 to %d", t.MaxRetries, most)
 	}
 	longest := time.Duration(float64(fieldMax[abi.Settings]("RetryTime")) / ghz)
-	if t.ReorderTime < 0 || t.ReorderTime > longest {
-		return fmt.Errorf("ReorderTime is %v; it must be positive and at most %v", t.ReorderTime, longest)
-	}
 	if most := longest / retryTrips; t.NetworkRoundTrip < 0 || t.CardDelay < 0 || t.NetworkRoundTrip > most-t.CardDelay {
 		return fmt.Errorf("NetworkRoundTrip is %v and CardDelay %v; they must be positive and add up to at most %v",
 			t.NetworkRoundTrip, t.CardDelay, most)
+	}
+	if t.ReorderTime < 0 || t.ReorderTime > longest {
+		return fmt.Errorf("ReorderTime is %v; it must be positive and at most %v", t.ReorderTime, longest)
 	}
 	pause := t.PacketLifetime()
 	if most := time.Duration(fieldMax[abi.Settings]("IdlePatrols")) * pause; t.IdleTime < 0 || t.IdleTime > most {

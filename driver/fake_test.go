@@ -55,6 +55,7 @@ func newFake(t testing.TB) *fake {
 		mappings: map[uint64]mapping{}, fetched: map[int]int{}, completed: map[int]int{},
 		info: abi.Info{
 			Magic: abi.Magic, Version: abi.Version, CanWrite: true, CanTSS: true, CanRead: true, CanSend: true, CanAtomics: true,
+			CanNSCC: true, CanRCCC: true,
 			Width: 512, ClockMHz: 250, PDCs: 16, Trackers: 64,
 			PDCWindow: 32, Keys: 8, Regions: 4, Endpoints: 4, WorkSlots: 64, Routes: 8, Destinations: 4, Domains: 4,
 		},

@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"math"
 
-	"github.com/uetnic/uetnic/hw/abi"
 	"github.com/uetnic/uetnic/internal/layout"
 )
 
@@ -40,11 +39,12 @@ func (c *Card) read(offset uint32, ptr any) error {
 	return layout.Decode(b, ptr)
 }
 
-func (c *Card) status() (s abi.Status, err error) {
-	word := c.bus.Read32(abi.StatusOffset)
+// readWord reads a register of one word, which has reserved bits and so is never all ones.
+func readWord[T any](c *Card, offset uint32) (register T, err error) {
+	word := c.bus.Read32(offset)
 	if word == math.MaxUint32 {
-		return s, c.silent()
+		return register, c.silent()
 	}
-	err = layout.Decode(binary.LittleEndian.AppendUint32(nil, word), &s)
-	return s, err
+	err = layout.Decode(binary.LittleEndian.AppendUint32(nil, word), &register)
+	return register, err
 }

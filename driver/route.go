@@ -13,7 +13,7 @@ import (
 
 // Limits govern what a card sends to one other card.
 type Limits struct {
-	Window   int     // bytes in flight, headers included; see [Timing.Window]
+	Window   int     // the most bytes in flight, headers included; see [Timing.Window]
 	RateGbps float64 // of payload; 0 for no limit
 }
 
@@ -54,7 +54,10 @@ func (d *Destination) SetLimits(l Limits) error {
 	if d.closed {
 		return fmt.Errorf("the destination is %w", ErrClosed)
 	}
-	if most := int(fieldMax[abi.Destination]("Window")); l.Window < 1 || l.Window > most {
+	switch most := int(fieldMax[abi.Destination]("Window")); {
+	case l.Window < 1:
+		return fmt.Errorf("the window is %d bytes, which could never send; it must be from 1 to %d", l.Window, most)
+	case l.Window > most:
 		return fmt.Errorf("the window is %d bytes; it must be from 1 to %d", l.Window, most)
 	}
 	c, entry := d.card, abi.Destination{Window: uint32(l.Window)}
@@ -67,6 +70,23 @@ func (d *Destination) SetLimits(l Limits) error {
 		entry.Burst = uint32(math.Ceil(float64(entry.ByteTime) * float64(c.network.MTU) / byteTimeUnit))
 	}
 	return c.store(abi.TableDestination, d.index, entry)
+}
+
+// Window reads the context's present window, in bytes with headers.
+func (d *Destination) Window() (int, error) {
+	c := d.card
+	switch {
+	case c.err != nil:
+		return 0, c.err
+	case d.closed:
+		return 0, fmt.Errorf("the destination is %w", ErrClosed)
+	}
+	c.write(abi.WatchOffset, abi.Watch{Destination: uint16(d.index)})
+	watched, err := poll(c, abi.WatchedOffset, "show a window", func(w abi.Watched) bool { return !w.Stale })
+	if err != nil {
+		return 0, err
+	}
+	return int(watched.Window), nil
 }
 
 // Close frees the context, which must have no routes left.

@@ -81,6 +81,7 @@ const (
 	OutcomeNoPDC     = abi.OutcomeNoPDC
 	OutcomeCancelled = abi.OutcomeCancelled
 	OutcomeDeferred  = abi.OutcomeDeferred
+	OutcomeNoCredit  = abi.OutcomeNoCredit
 )
 
 // A Completion ends one Work.

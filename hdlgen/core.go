@@ -24,7 +24,7 @@ func buildCore(top *hdl.Module, p arch.Params) {
 	stopped := macOut(top, eth.Share(m, p, port.Transmit(out), rawFrames).OutOf(m, "tx"), card.Halt)
 
 	dma.CountErrors(ctrl, data)
-	card.Close(ctrl.Close().And(data.Close(), stopped), received.Misses, alarm)
+	card.Close(ctrl.Close().And(data.Close(), stopped), received.Misses, alarm, hdl.Zero(24))
 }
 
 func macIn(top *hdl.Module, p arch.Params) hdl.Flow[eth.Frame] {

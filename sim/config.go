@@ -24,7 +24,8 @@ type Config struct {
 	Core       hdlgen.Config
 	Seed       uint64 // of faults, the hostile shell, start PSNs and all keys
 	Protection uet.Protection
-	Network    uet.Network // of all cards; the links follow its classes
+	Network    uet.Network    // of all cards; the links follow its classes
+	Congestion uet.Congestion // of all cards
 	IPv6       bool
 
 	// Timing is given to all cards, and its rate to the links. By default a link runs at
@@ -63,7 +64,7 @@ func (c Config) withDefaults() Config {
 // Validate refuses what it can without building the core.
 func (c Config) Validate() error {
 	c = c.withDefaults()
-	if err := cmp.Or(c.Core.Validate(), c.Faults.Validate(), c.Switch.Validate(), c.Network.Validate(), c.link().Classes.Validate()); err != nil {
+	if err := cmp.Or(c.Core.Validate(), c.Faults.Validate(), c.Switch.Validate(), c.Network.Validate(), c.Congestion.Validate(), c.link().Classes.Validate()); err != nil {
 		return err
 	}
 	switch {
@@ -71,6 +72,8 @@ func (c Config) Validate() error {
 		return fmt.Errorf("delay is %v; it must be at most %v", c.Faults.Delay, MaxDelay)
 	case c.Protection == uet.TSS && !c.Core.TSS:
 		return errors.New("TSS is on, but the core is configured without it: turn TSS off to send in clear")
+	case c.Congestion.Algorithm.UsesCredit() && !c.Core.RCCC:
+		return fmt.Errorf("the congestion control algorithm %q needs RCCC, but the core is configured without it: choose nscc or fixed", c.Congestion.Algorithm)
 	case c.Protection != uet.TSS && c.KeyLog != nil:
 		return errors.New("a key log needs TSS")
 	}

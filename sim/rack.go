@@ -140,7 +140,7 @@ func (r *rack) open(i int) error {
 	n := r.nodes[i]
 	card, err := uet.Open(n.Bus, uet.Config{
 		IP: n.IP, MAC: n.MAC, Protection: r.cfg.Protection, DomainKey: r.key, Epoch: r.epochs[i],
-		KeyLog: r.cfg.KeyLog, Rand: r.random, Network: r.cfg.Network, Timing: r.cfg.Timing, Timeout: timeout,
+		KeyLog: r.cfg.KeyLog, Rand: r.random, Network: r.cfg.Network, Timing: r.cfg.Timing, Congestion: r.cfg.Congestion, Timeout: timeout,
 	})
 	if err != nil {
 		return fmt.Errorf("open the card at %v: %w", n.IP, err)

@@ -55,8 +55,9 @@ type Config struct {
 	// Rand is the source of start PSNs and memory keys; nil means crypto/rand.
 	Rand io.Reader
 
-	Timing  driver.Timing
-	Timeout time.Duration // for the card to reset or to store a table entry; 0 means 100 ms
+	Timing     driver.Timing
+	Congestion Congestion
+	Timeout    time.Duration // for the card to reset or to store a table entry; 0 means 100 ms
 }
 
 // A Card is an open card.
@@ -103,7 +104,7 @@ func Open(bus driver.Bus, cfg Config) (*Card, error) {
 	}
 	c.dev, err = driver.Open(bus, driver.Config{
 		IP: cfg.IP, MAC: cfg.MAC, Protection: cfg.Protection, Seed: seed,
-		Network: cfg.Network, Timing: cfg.Timing, Timeout: cfg.Timeout,
+		Network: cfg.Network, Timing: cfg.Timing, Congestion: cfg.Congestion, Timeout: cfg.Timeout,
 	})
 	if err != nil {
 		return nil, err

@@ -28,6 +28,7 @@ var (
 var (
 	ErrRefused     = errors.New("the target refused it")
 	ErrUnreachable = errors.New("the target did not answer and the retries ran out")
+	ErrNoCredit    = errors.New("the target granted no credit in time")
 	ErrRejected    = errors.New("the target rejected the connection")
 	ErrDMA         = errors.New("the card could not reach the data or its descriptor")
 	ErrNoPDC       = errors.New("none of this card's packet delivery contexts came free in time")
@@ -106,6 +107,8 @@ func (op *operation) failed(c driver.Completion) {
 		op.failWith(&OpError{Cause: ErrRefused, ReturnCode: code, advice: fmt.Sprintf("%v; %s", code, refusalAdvice(code))})
 	case driver.OutcomeTimeout:
 		op.fail(ErrUnreachable, "check that the link is up and carries frames of this MTU, that both cards use the same network settings, protection and domain key, and that the target has connected to this card; then "+retry)
+	case driver.OutcomeNoCredit:
+		op.fail(ErrNoCredit, "check that the target is up and that its card has RCCC, or open this card with NSCC; then "+retry)
 	case driver.OutcomeRejected:
 		code := wire.NackCode(c.Code)
 		op.failWith(&OpError{Cause: ErrRejected, NackCode: code, advice: fmt.Sprintf("%v; it may have been reset or have no PDC left; %s", code, retry)})

@@ -63,7 +63,7 @@ type silence struct {
 }
 
 func (e *Endpoint) inquired(inquiry *operation, c driver.Completion) {
-	if c.Outcome == driver.OutcomeTimeout || c.Outcome == driver.OutcomeRefused {
+	if c.Outcome == driver.OutcomeTimeout || c.Outcome == driver.OutcomeNoCredit || c.Outcome == driver.OutcomeRefused {
 		e.silences = append(e.silences, silence{inquiry.about, inquiry.serial, c})
 	}
 	e.end(inquiry)

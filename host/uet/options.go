@@ -61,7 +61,7 @@ func RateLimit(gbps float64) Option {
 }
 
 // Window limits the bytes in flight to the peer's card, from any endpoint, headers
-// included. By default it is what the link carries in 1.5 base round trips.
+// included. By default it is what the link carries in 1.5 base round trips. NSCC works below it.
 func Window(bytes int) Option {
 	return func(o *peerOptions) error { o.limits.Window = bytes; return nil }
 }

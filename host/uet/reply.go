@@ -139,7 +139,7 @@ func (e *Endpoint) handOver(op *operation) {
 
 // noticed ends a notice, or sends it again if its PDC failed. A second copy does no harm.
 func (e *Endpoint) noticed(op *operation, outcome driver.Outcome) {
-	lost := outcome == driver.OutcomeTimeout || outcome == driver.OutcomeRejected || outcome == driver.OutcomeNoPDC
+	lost := outcome == driver.OutcomeTimeout || outcome == driver.OutcomeNoCredit || outcome == driver.OutcomeRejected || outcome == driver.OutcomeNoPDC
 	if op.tries++; lost && op.tries < noticeTries {
 		e.step(op)
 		return

@@ -16,6 +16,8 @@ const (
 	ControlOffset  = 0x0084
 	CommandOffset  = 0x0088
 	KeyMissOffset  = 0x00c0
+	WatchOffset    = 0x00d0
+	WatchedOffset  = 0x00d4
 	SettingsOffset = 0x0100
 	// EntryOffset holds the entry that the next Command stores. It reads as zero, and the card clears it after use.
 	EntryOffset = 0x0200
@@ -96,6 +98,19 @@ type KeyMiss struct {
 	Epoch  uint16   `bits:"64,16" doc:"Its epoch."`
 }
 
+// Watch names the destination that Watched shows.
+type Watch struct {
+	_           struct{} `bytes:"4" order:"little" doc:"Names the destination that Watched shows. Write only."`
+	Destination uint16   `bits:"0,16" doc:"Its index in the table of congestion contexts."`
+}
+
+// Watched shows one destination's congestion context.
+type Watched struct {
+	_      struct{} `bytes:"4" order:"little" doc:"The congestion context that Watch names. Read only."`
+	Window uint32   `bits:"0,24" doc:"Its present window, in nominal bytes."`
+	Stale  bool     `bits:"24,1" doc:"Watch has just been written, and Window may still be another's. Read again."`
+}
+
 // Doorbell tells the card of new work.
 type Doorbell struct {
 	_      struct{} `bytes:"4" order:"little" doc:"The first word of an endpoint's page. Write only."`
@@ -167,14 +182,15 @@ type Settings struct {
 	CreditRate      uint32     `bits:"960,20" doc:"Nominal bytes of credit that the card grants in 256 cycles, over all its peers; 0 grants none."`
 }
 
-// DefaultSettings are the settings after reset. They suit two cards joined by a short 100 Gb/s link.
+// DefaultSettings are the settings after reset. They are what the driver
+// derives by default, and suit two cards joined by a short 100 Gb/s link.
 func DefaultSettings() Settings {
 	return Settings{
 		MTU: 2, UDPPort: 4793, DSCPData: 8, DSCPResend: 8, DSCPControl: 46, DSCPTrimmed: 16, DSCPTrimmedLast: 32,
 		AckBytes: 16 << 10, Seed: 0x9e3779b97f4a7c15, LinkRate: 50 * 256,
-		ReorderTime: 500, ProbeTime: 1800, RetryTime: 6000, ShortageTime: 1000, MaxRetries: 12,
-		PatrolTime: 28800, IdlePatrols: 16, StalePatrols: 192, ResponseWindow: 67500,
-		NSCC: true, CardTime: 400, BaseTime: 500, TargetTime: 675, QuickTime: 2700, CalmTime: 250, WindowGain: 75 * 16,
-		Alpha: 6711, FairGain: 6144, Eta: 184, FastGain: 307, CreditRate: 12620,
+		ReorderTime: 500, ProbeTime: 1800, RetryTime: 6300, ShortageTime: 900, MaxRetries: 12,
+		PatrolTime: 28800, IdlePatrols: 16, StalePatrols: 164, ResponseWindow: 67500,
+		NSCC: true, CardTime: 400, BaseTime: 500, TargetTime: 500, QuickTime: 2000, CalmTime: 250, WindowGain: 75 * 16,
+		Alpha: 6711, FairGain: 6144, Eta: 184, FastGain: 307, CreditRate: 12682,
 	}
 }

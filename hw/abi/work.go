@@ -64,7 +64,7 @@ type Work struct {
 // An Outcome is how an operation ended.
 type Outcome uint8
 
-// The outcomes. After Timeout, Rejected and Cancelled the route's PDC has failed, and it is unknown how much arrived.
+// The outcomes. After Timeout, Rejected, Cancelled and NoCredit the route's PDC has failed, and it is unknown how much arrived.
 const (
 	OutcomeOK        Outcome = iota
 	OutcomeRefused           // the target refused it; Code is the SES return code
@@ -76,13 +76,14 @@ const (
 	OutcomeNoPDC             // none of this card's PDCs came free in time
 	OutcomeCancelled         // its route was stored again
 	OutcomeDeferred          // the target took none of it; of a deferrable send, it will ask for what it wants
+	OutcomeNoCredit          // the receiver granted no credit within the time of the retries
 )
 
 // Completion ends one operation.
 type Completion struct {
 	_       struct{} `bytes:"16" order:"little" doc:"Ends one operation and frees its slot. The card writes it with one DMA."`
 	Slot    uint16   `bits:"0,16" doc:"The endpoint's slot."`
-	Outcome Outcome  `bits:"16,4" doc:"0 done, 1 refused by the target, 2 timed out, 3 PDC rejected, 4 DMA failed, 5 bad operation, 6 bad route, 7 no PDC left, 8 cancelled, 9 deferred."`
+	Outcome Outcome  `bits:"16,4" doc:"0 done, 1 refused by the target, 2 timed out, 3 PDC rejected, 4 DMA failed, 5 bad operation, 6 bad route, 7 no PDC left, 8 cancelled, 9 deferred, 10 no credit granted."`
 	Code    uint8    `bits:"24,8" doc:"With 1, the SES return code; with 3, the NACK code."`
 	Value   uint64   `bits:"32,64" doc:"What a fetching atomic found, extended with zeros; otherwise 0."`
 	Phase   bool     `bits:"127,1" doc:"1 on the first lap of the queue, 0 on the second, and so on."`

@@ -16,6 +16,9 @@ import (
 // settleCycles is longer than a flag takes to come up from the deepest block.
 const settleCycles = 16
 
+// windowBits is the width of a window.
+const windowBits = 24
+
 // Card is the frame of the core.
 type Card struct {
 	// Core is the child of top that a soft reset resets.
@@ -31,6 +34,8 @@ type Card struct {
 	Stores    hdl.Flow[arch.Store]
 	Doorbells hdl.Flow[dma.Doorbell]
 	Credits   hdl.Flow[arch.Credit]
+	// Watched is the index of the destination whose window the host wants: 16 bits, straight from their register.
+	Watched hdl.UInt
 
 	top   *hdl.Module
 	p     arch.Params
@@ -38,12 +43,12 @@ type Card struct {
 	life  lifeCycle
 	reset hdl.Bit // hard or soft
 
-	storing      hdl.Bit
-	settingsWord hdl.UInt
+	storing                   hdl.Bit
+	settingsWord, watchedWord hdl.UInt
 
 	// Wires that Close drives.
 	quiet, clearing, loading hdl.Bit
-	answer                   hdl.UInt
+	answer, window           hdl.UInt
 }
 
 // Open declares time_i and the AXI-Lite ports on top, and opens Core. [Card.Close] must follow.
@@ -53,6 +58,7 @@ func Open(top *hdl.Module, p arch.Params) *Card {
 		clearing: hdl.Wire(top, "tables_clearing", hdl.Bit{}),
 		loading:  hdl.Wire(top, "tables_loading", hdl.Bit{}),
 		answer:   hdl.Wire(top, "register_value", hdl.Bits(wordBits)),
+		window:   hdl.Wire(top, "watched_window", hdl.Bits(windowBits)),
 	}
 	time := hdl.Input(top.Note("The time in cycles. A simulator makes it jump while the core is idle."), "time", hdl.Bits(arch.TimeBits))
 	ready := hdl.Wire(top, "card_ready", hdl.Bit{})
@@ -65,6 +71,8 @@ func Open(top *hdl.Module, p arch.Params) *Card {
 	var stores hdl.Flow[arch.Store]
 	settings, c.settingsWord = c.settings()
 	stores, c.storing = c.commands()
+	var watched hdl.UInt
+	watched, c.watchedWord = c.watch()
 
 	c.Core = c.child("core", "transport", "All of the card that a soft reset resets, apart from its registers.")
 	now := hdl.DataReg(c.Core, "now", time)
@@ -74,6 +82,7 @@ func Open(top *hdl.Module, p arch.Params) *Card {
 	c.Stores = stores.Into(c.Core, "store")
 	c.Doorbells = c.host.doorbells.Into(c.Core, "doorbell")
 	c.Credits = c.host.credits.Into(c.Core, "credit")
+	c.Watched = hdl.In(c.Core, "watched", watched)
 	return c
 }
 
@@ -86,9 +95,11 @@ func (c *Card) child(instance, kind, doc string) *hdl.Module {
 
 // Close gathers the flags and events of all blocks, so it comes last, and declares idle_o and deadline_o.
 //
-// Quiet, a signal of top, says that the soft reset may strike. Misses and alarm are signals of Core:
-// the bytes of an abi.KeyMiss, and the earliest value of Now at which something wakes by itself.
-func (c *Card) Close(quiet hdl.Bit, misses hdl.Flow[hdl.UInt], alarm hdl.Flow[hdl.UInt]) {
+// Quiet, a signal of top, says that the soft reset may strike. The rest are signals of Core:
+// the bytes of an abi.KeyMiss, the earliest value of Now at which something wakes by itself,
+// and the window of the destination that was Watched at most 4 cycles ago.
+func (c *Card) Close(quiet hdl.Bit, misses hdl.Flow[hdl.UInt], alarm hdl.Flow[hdl.UInt], window hdl.UInt) {
+	hdl.Drive(c.window, hdl.Out(c.Core, "watched_window", window))
 	wake := newWake(c.Core, c.Now, alarm)
 	statusWord := c.status(misses.OutOf(c.Core, "key_miss"))
 
@@ -117,6 +128,6 @@ func (c *Card) Close(quiet hdl.Bit, misses hdl.Flow[hdl.UInt], alarm hdl.Flow[hd
 	hdl.Require(undriven == nil, "nothing drives the counters %v", undriven)
 	counterWord, counting := c.counters(events)
 
-	hdl.Drive(c.answer, statusWord.Or(c.settingsWord).Or(counterWord))
+	hdl.Drive(c.answer, statusWord.Or(c.settingsWord).Or(c.watchedWord).Or(counterWord))
 	reportIdle(c.top, busy.Or(c.clearing, c.loading, counting, wake.near), wake.deadline)
 }

@@ -55,7 +55,12 @@ func standIn(top *hdl.Module, p arch.Params) {
 	armed.When(set.Valid, hdl.True).When(rang, hdl.False)
 	hdl.OutputFlow(top, "rang", hdl.NewFlow(rang, c.Now).OutOf(m, "rang"))
 
-	c.Close(hdl.Input(top, "quiet", hdl.Bit{}), hdl.InputFlow(top, "miss", hdl.Bits(96)).Into(m, "miss"), hdl.NewFlow(armed.Q, alarm))
+	// Destination n has a window of 0xab0000 + n, which comes as late as it may.
+	window := hdl.Cat(hdl.Const(8, 0xab), c.Watched)
+	for i := range 4 {
+		window = hdl.Capture(m, fmt.Sprint("window_", i), hdl.True, window)
+	}
+	c.Close(hdl.Input(top, "quiet", hdl.Bit{}), hdl.InputFlow(top, "miss", hdl.Bits(96)).Into(m, "miss"), hdl.NewFlow(armed.Q, alarm), window)
 }
 
 // A host is an AXI-Lite master and a clock.
