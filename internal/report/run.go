@@ -1,0 +1,61 @@
+// Package report draws a simulated run of many cards as one self-contained HTML page.
+package report
+
+import "time"
+
+// A Run is what a page shows. All times count from its start, and none of
+// its numbers is negative. A chart for which it has no data is left out.
+type Run struct {
+	Title    string // such as the scenario's name
+	Settings []Fact // how it was run, in the order to show them
+	Counts   []Fact // what the cards counted; the page adds up the ports' counts itself
+	Failure  string // why it ended early or did not verify; empty if all went well
+
+	Ideal     time.Duration // the earliest that the last flow could finish; 0 if unknown
+	Flows     []Flow
+	Delivered []Point  // payload bytes that have arrived so far, over all flows
+	Changes   []Change // of links
+
+	Ports  []Port
+	Sample time.Duration // the period of Port.Queue and Port.Sent
+}
+
+// A Fact is a line of the summary.
+type Fact struct{ Name, Value string }
+
+// A Point is a number of bytes at a time. Points come in the order of their times.
+type Point struct {
+	At    time.Duration
+	Bytes int64
+}
+
+// A Flow is one transfer between two hosts.
+type Flow struct {
+	Name     string // may be empty; the page adds the hosts
+	From, To int
+	Bytes    int64 // of payload
+
+	Start, Finish time.Duration // Finish is 0 if it never finished
+	Ideal         time.Duration // the least time from Start to Finish; 0 if unknown
+	Window        []Point       // its sender's
+}
+
+// A Change is a link that slows down, fails or returns.
+type Change struct {
+	At   time.Duration
+	What string // such as "leaf0-spine1 down"
+}
+
+// A Port is one output of a switch.
+type Port struct {
+	Name string  // the switch and where the port leads, as "leaf0>spine1"
+	Up   bool    // it leads away from the hosts, so it is one of several paths
+	Gbps float64 // nominal
+
+	Bytes               int64 // sent
+	Trims, Drops, Marks int64
+	MaxQueue            int64 // in bytes
+
+	Queue []int64 // the most bytes queued in each Sample; it may stop early
+	Sent  []int64 // the bytes sent in each, likewise
+}
