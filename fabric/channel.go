@@ -23,13 +23,23 @@ type Channel struct {
 	classes Classes
 	random  *rand.Rand
 	counts  Counts
-	relays  bool // its sender is a switch
+	relays  bool   // its sender is a switch
+	cable   *cable // set if it leads from a host into a Clos, whose schedule may slow it
 
 	senderFree, receiverFree Time // when the wire is next free, at each end
 }
 
-// Gbps returns the channel's rate.
+// Gbps returns the channel's nominal rate.
 func (c *Channel) Gbps() float64 { return c.gbps }
+
+// GbpsAt returns the rate of a frame that starts to leave at time t, which may be ahead of the network's clock.
+// It changes nothing, so stations may call it concurrently while the network stands still.
+func (c *Channel) GbpsAt(t Time) float64 {
+	if c.cable == nil {
+		return c.gbps
+	}
+	return c.gbps * c.cable.paceAt(t)
+}
 
 // Counts returns the counts so far.
 func (c *Channel) Counts() Counts { return c.counts }
@@ -49,7 +59,7 @@ func (c *Channel) Send(at Time, frame []byte) { c.send(Frame{Bytes: frame, At: a
 
 func (c *Channel) send(f Frame) {
 	at := max(f.At, c.senderFree, c.net.Now())
-	c.senderFree = at + c.wireTime(f.Bytes)
+	c.senderFree = at + c.wireTime(f.Bytes, at)
 	c.net.At(at, c.newFlight(f, false))
 }
 
@@ -57,8 +67,8 @@ func (c *Channel) send(f Frame) {
 // that has passed. The tap, the filter, the faults and the counts miss it.
 func (c *Channel) Inject(f Frame) { c.net.At(f.At, c.newFlight(f, true)) }
 
-func (c *Channel) wireTime(frame []byte) Time {
-	return Serialize(len(frame)+FrameOverhead, c.gbps)
+func (c *Channel) wireTime(frame []byte, at Time) Time {
+	return Serialize(len(frame)+FrameOverhead, c.GbpsAt(at))
 }
 
 // A flight is a frame on its way. Flights are reused, with their buffers.
@@ -71,15 +81,21 @@ type flight struct {
 }
 
 func (c *Channel) newFlight(frame Frame, judged bool) *flight {
-	var f *flight
-	if last := len(c.net.spare) - 1; last >= 0 {
-		f, c.net.spare = c.net.spare[last], c.net.spare[:last]
-	} else {
-		f = new(flight)
-	}
+	f := reuse(&c.net.spare)
 	frame.Bytes = append(f.Bytes[:0], frame.Bytes...)
 	*f = flight{Frame: frame, channel: c, judged: judged}
 	return f
+}
+
+// reuse takes a spare value, or makes one.
+func reuse[T any](spare *[]*T) *T {
+	last := len(*spare) - 1
+	if last < 0 {
+		return new(T)
+	}
+	v := (*spare)[last]
+	*spare = (*spare)[:last]
+	return v
 }
 
 // Fire implements Event.
@@ -136,7 +152,7 @@ func (c *Channel) judge(f *flight) (delay Time, survives bool) {
 
 func (c *Channel) deliver(f *flight) {
 	c.arrive(f)
-	if f.duplicate && c.receiverFree-c.net.Now() <= maxBacklog+c.wireTime(f.Bytes) {
+	if f.duplicate && c.receiverFree-c.net.Now() <= maxBacklog+c.wireTime(f.Bytes, c.net.Now()) {
 		c.counts.Duplicated++
 		c.arrive(f)
 	}
@@ -147,7 +163,7 @@ func (c *Channel) arrive(f *flight) {
 		return
 	}
 	start := max(c.net.Now(), c.receiverFree)
-	c.receiverFree = start + c.wireTime(f.Bytes)
+	c.receiverFree = start + c.wireTime(f.Bytes, start)
 	f.At = start + c.latency
 	c.to.Receive(&f.Frame)
 }

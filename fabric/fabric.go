@@ -47,7 +47,7 @@ type Network struct {
 	Tap func(at time.Duration, frame []byte)
 
 	seed      uint64
-	channels  uint64
+	streams   uint64 // of random numbers
 	lookAhead Time
 	spare     []*flight
 }
@@ -55,7 +55,13 @@ type Network struct {
 // New returns an empty network whose faults follow seed.
 func New(seed uint64) *Network { return &Network{seed: seed, lookAhead: Never} }
 
-// LookAhead returns the least latency of any link, or Never without links.
+// newRandom returns a stream of its own that follows the seed.
+func (n *Network) newRandom() *rand.Rand {
+	n.streams++
+	return rand.New(rand.NewPCG(n.seed, n.streams*0x9e3779b97f4a7c15))
+}
+
+// LookAhead returns the least latency of any station's link, or Never without one.
 // Nothing that is sent at time t can reach a receiver before t plus this.
 func (n *Network) LookAhead() Time { return n.lookAhead }
 
@@ -73,8 +79,8 @@ type Link struct{ AtoB, BtoA *Channel }
 // Connect joins two ports.
 func (n *Network) Connect(a, b Receiver, cfg LinkConfig) (*Link, error) {
 	gbps, latency := cmp.Or(cfg.Gbps, DefaultGbps), cmp.Or(cfg.Latency, DefaultLatency)
-	if !(gbps >= 0.001 && gbps <= 8000) {
-		return nil, fmt.Errorf("link rate is %v Gb/s; it must be from 0.001 to 8000", gbps)
+	if !(gbps >= 0.001 && gbps <= maxGbps) {
+		return nil, fmt.Errorf("link rate is %v Gb/s; it must be from 0.001 to %d", gbps, maxGbps)
 	}
 	if latency < 0 || latency > maxDelay {
 		return nil, fmt.Errorf("link latency is %v; it must be positive and at most %v", latency, maxDelay)
@@ -84,10 +90,9 @@ func (n *Network) Connect(a, b Receiver, cfg LinkConfig) (*Link, error) {
 	}
 	n.lookAhead = min(n.lookAhead, TimeOf(latency))
 	channel := func(to Receiver) *Channel {
-		n.channels++
 		return &Channel{
 			net: n, to: to, gbps: gbps, latency: TimeOf(latency), faults: cfg.Faults, classes: cfg.Classes.orDefault(),
-			random: rand.New(rand.NewPCG(n.seed, n.channels*0x9e3779b97f4a7c15)),
+			random: n.newRandom(),
 		}
 	}
 	return &Link{AtoB: channel(b), BtoA: channel(a)}, nil

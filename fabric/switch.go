@@ -3,7 +3,6 @@ package fabric
 import (
 	"cmp"
 	"fmt"
-	"net"
 	"slices"
 )
 
@@ -46,12 +45,6 @@ type SwitchCounts struct {
 	Unroutable uint64 // dropped because no other port has their address
 }
 
-// A Port is the cable between a station and a switch.
-type Port struct {
-	Up   *Channel // from the station
-	Down *Channel // to the station; [Network.Tap] does not see these frames again
-}
-
 // NewSwitch returns a switch without ports.
 func (n *Network) NewSwitch(cfg SwitchConfig) (*Switch, error) {
 	if err := cfg.Validate(); err != nil {
@@ -62,16 +55,15 @@ func (n *Network) NewSwitch(cfg SwitchConfig) (*Switch, error) {
 
 // Attach gives the station with this address a port of its own.
 func (s *Switch) Attach(station Receiver, mac [6]byte, cfg LinkConfig) (*Port, error) {
-	if isGroup(mac) || s.byMAC[mac] != nil {
-		return nil, fmt.Errorf("a port needs a unicast address that no other has, not %v", net.HardwareAddr(mac[:]))
+	if err := checkAddress(mac, s.byMAC[mac] != nil); err != nil {
+		return nil, err
 	}
-	p := new(Port)
-	link, err := s.net.Connect(station, &ingress{s, p}, cfg)
+	in := &ingress{Switch: s}
+	p, err := s.net.newPort(station, in, cfg)
 	if err != nil {
 		return nil, err
 	}
-	p.Up, p.Down = link.AtoB, link.BtoA
-	p.Down.relays = true
+	in.port = p
 	s.ports, s.byMAC[mac] = append(s.ports, p), p
 	return p, nil
 }
@@ -81,8 +73,6 @@ func (s *Switch) Ports() []*Port { return slices.Clone(s.ports) }
 
 // Counts returns the counts so far.
 func (s *Switch) Counts() SwitchCounts { return s.counts }
-
-func isGroup(mac [6]byte) bool { return mac[0]&1 != 0 }
 
 // An ingress is the receiving half of a port.
 type ingress struct {
@@ -98,8 +88,7 @@ func (in *ingress) Receive(f *Frame) {
 }
 
 func (in *ingress) forward(f *Frame) {
-	var to [6]byte
-	whole := copy(to[:], f.Bytes) == len(to)
+	to, whole := f.destination()
 	switch out := in.byMAC[to]; {
 	case whole && isGroup(to):
 		for _, out := range in.ports {
@@ -116,8 +105,9 @@ func (in *ingress) forward(f *Frame) {
 
 func (in *ingress) enqueue(f *Frame, out *Channel) {
 	// A faster port must not run out of bytes in the middle of the frame.
-	start := f.At + max(0, in.port.Up.wireTime(f.Bytes)-out.wireTime(f.Bytes))
-	if max(0, out.senderFree-start)+out.wireTime(f.Bytes) > Serialize(in.buffer, out.gbps) {
+	sending := out.wireTime(f.Bytes, f.At)
+	start := f.At + max(0, in.port.Up.wireTime(f.Bytes, f.At)-sending)
+	if max(0, out.senderFree-start)+sending > Serialize(in.buffer, out.gbps) {
 		in.counts.Overflowed++
 		return
 	}

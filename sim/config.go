@@ -97,7 +97,8 @@ func (c Config) waveFile(card string) string {
 func (c Config) link() fabric.LinkConfig {
 	d := c.Network.Classes
 	return fabric.LinkConfig{Gbps: c.Timing.LinkGbps, Faults: c.Faults,
-		Classes: fabric.Classes{Data: uint8(d.Data), Resend: uint8(d.Resend), Trimmed: uint8(d.Trimmed), Control: uint8(d.Control)}}
+		Classes: fabric.Classes{Data: uint8(d.Data), Resend: uint8(d.Resend), Control: uint8(d.Control),
+			Trimmed: uint8(d.Trimmed), TrimmedLastHop: uint8(d.TrimmedLastHop)}}
 }
 
 func (c Config) shell() cosim.Config {

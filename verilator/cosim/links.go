@@ -45,11 +45,18 @@ func (s *Sim) AddSwitch(cfg fabric.SwitchConfig) (*Switch, error) {
 
 // Attach gives a card a port, which gets the frames for mac. The rate is as for [Sim.Connect].
 func (s *Switch) Attach(c *Card, mac [6]byte, cfg fabric.LinkConfig) (*fabric.Port, error) {
-	cfg, err := s.sim.linkFor(cfg, c)
+	return s.sim.attach(c, cfg, func(cfg fabric.LinkConfig) (*fabric.Port, error) {
+		return s.Switch.Attach(&c.rx, mac, cfg)
+	})
+}
+
+// attach plugs a card into the port that newPort makes, if the card can use such a link.
+func (s *Sim) attach(c *Card, cfg fabric.LinkConfig, newPort func(fabric.LinkConfig) (*fabric.Port, error)) (*fabric.Port, error) {
+	cfg, err := s.linkFor(cfg, c)
 	if err != nil {
 		return nil, err
 	}
-	port, err := s.Switch.Attach(&c.rx, mac, cfg)
+	port, err := newPort(cfg)
 	if err != nil {
 		return nil, err
 	}

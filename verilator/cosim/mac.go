@@ -68,6 +68,9 @@ func (t *transmitter) takeBeat() {
 	if t.open == nil {
 		t.open = t.frames.push()
 		*t.open = txFrame{bytes: t.open.bytes[:0], start: max(c.now+cycleTime, t.wireFree)}
+		if t.channel != nil {
+			t.gbps = t.channel.GbpsAt(t.open.start)
+		}
 	}
 	f := t.open
 	*t.fifo.push() = f.start + fabric.Serialize(len(f.bytes), t.gbps)

@@ -1,0 +1,36 @@
+package fabric
+
+import (
+	"fmt"
+	"net"
+)
+
+// A Port is the cable between a station and a switch.
+type Port struct {
+	Up   *Channel // from the station
+	Down *Channel // to the station; [Network.Tap] does not see these frames again
+}
+
+func (n *Network) newPort(station, ingress Receiver, cfg LinkConfig) (*Port, error) {
+	link, err := n.Connect(station, ingress, cfg)
+	if err != nil {
+		return nil, err
+	}
+	link.BtoA.relays = true
+	return &Port{Up: link.AtoB, Down: link.BtoA}, nil
+}
+
+func checkAddress(mac [6]byte, taken bool) error {
+	if isGroup(mac) || taken {
+		return fmt.Errorf("a port needs a unicast address that no other has, not %v", net.HardwareAddr(mac[:]))
+	}
+	return nil
+}
+
+func isGroup(mac [6]byte) bool { return mac[0]&1 != 0 }
+
+// destination returns the address that the frame is for, if it is long enough to have one.
+func (f *Frame) destination() (mac [6]byte, whole bool) {
+	whole = copy(mac[:], f.Bytes) == len(mac)
+	return mac, whole
+}
