@@ -2,7 +2,7 @@
 
 export CGO_ENABLED := 0
 
-.PHONY: help build run test test-long torture fuzz bench lint rtl synth clean need-simulator need-yosys need-tshark
+.PHONY: help build run test test-long torture fuzz bench lint rtl synth clean need-simulator need-yosys need-tshark need-chromium
 .NOTPARALLEL: # two installers must not work on one folder
 
 help: ## List the targets
@@ -18,10 +18,10 @@ run: need-simulator build ## Move a file between two simulated cards over a loss
 	cmp build/sent.bin build/received.bin
 	@echo "build/received.bin is identical to build/sent.bin."
 
-test: need-simulator need-yosys need-tshark ## Run the tests
+test: need-simulator need-yosys need-tshark need-chromium ## Run the tests
 	go test -timeout 25m ./...
 
-test-long: need-simulator need-yosys need-tshark ## Run the tests, the slow ones too
+test-long: need-simulator need-yosys need-tshark need-chromium ## Run the tests, the slow ones too
 	go test -timeout 2h -tags long ./...
 
 torture: need-simulator ## Run OPS random operations, and MALFORMED frames and descriptors; SEED repeats a run
@@ -61,3 +61,6 @@ need-yosys:
 
 need-tshark:
 	@scripts/tool tshark > /dev/null
+
+need-chromium:
+	@scripts/tool chromium > /dev/null

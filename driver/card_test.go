@@ -22,6 +22,10 @@ func TestOpenRefusesByName(t *testing.T) {
 		"come out of reset":     func(f *fake, _ *driver.Config) { f.stuck = true },
 		"without TSS":           func(f *fake, c *driver.Config) { f.info.CanTSS, c.Protection = false, driver.ProtectTSS },
 		"Protection 9":          func(_ *fake, c *driver.Config) { c.Protection = 9 },
+		`algorithm "4"`:         func(_ *fake, c *driver.Config) { c.Congestion.Algorithm = 4 },
+		`spraying "3"`:          func(_ *fake, c *driver.Config) { c.Congestion.Spraying = 3 },
+		"needs NSCC":            func(f *fake, _ *driver.Config) { f.info.CanNSCC = false },
+		"RoundTrip is 1s":       func(_ *fake, c *driver.Config) { c.Timing.NetworkRoundTrip = time.Second },
 		"MTU is 1500":           func(_ *fake, c *driver.Config) { c.Network.MTU = 1500 },
 		"IP is ff02::1":         func(_ *fake, c *driver.Config) { c.IP = netip.IPv6LinkLocalAllNodes() },
 		"IP is ::ffff:10.0.0.1": func(_ *fake, c *driver.Config) { c.IP = netip.AddrFrom16(c.IP.As16()) },
@@ -55,7 +59,7 @@ func TestSettingsFollowFromTheTiming(t *testing.T) {
 	for offset, want := range map[uint32]uint32{
 		0x100: 2<<16 | 1, 0x104: 2, 0x108: 4793<<16 | 0x0100, 0x140: 0x0100000a, 0x118: 0x55667788, 0x11c: 0x11223344,
 		0x120: 3200, // 12.5 bytes a cycle
-		0x124: 500, 0x128: 2000, 0x12c: 7000, 0x134: 16<<16 | 12, 0x138: 32000, 0x13c: 164, 0x150: 18750,
+		0x124: 1400, 0x128: 2000, 0x12c: 7000, 0x134: 16<<16 | 12, 0x138: 32000, 0x13c: 164, 0x150: 18750,
 	} {
 		expect(t, fmt.Sprintf("register %#x", offset), f.regs[offset], want)
 	}
@@ -69,7 +73,7 @@ func TestLimits(t *testing.T) {
 	must(t, err)
 	want := abi.Destination{Window: 9000, ByteTime: 16384, Burst: 1024}
 	for text, l := range map[string]driver.Limits{
-		"window is 0": {}, "window is 16777216": {Window: 1 << 24}, "limit is -1": {Window: 1, RateGbps: -1},
+		"window is 0 bytes, which could never send": {}, "window is 16777216": {Window: 1 << 24}, "limit is -1": {Window: 1, RateGbps: -1},
 		"limit is 101": {Window: 1, RateGbps: 101}, "limit is 0.007": {Window: 1, RateGbps: 0.007}, "NaN": {Window: 1, RateGbps: math.NaN()},
 	} {
 		expectText(t, d.SetLimits(l), text)

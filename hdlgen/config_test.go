@@ -24,12 +24,20 @@ func writeFile(t *testing.T, path, text string) {
 }
 
 func TestEveryKeySetsItsOwnField(t *testing.T) {
-	got, err := readText(t, "width=2048\ntss=true\natomics=false\npdcs=4\ntrackers=64\npdc_window=32\nkeys=8\nregions=16\n"+
+	got, err := readText(t, "width=2048\ntss=true\natomics=false\nrccc=false\npdcs=4\ntrackers=64\npdc_window=32\nkeys=8\nregions=16\n"+
 		"endpoints=128\nwork_slots=512\nroutes=65536\ndestinations=8192\ndomains=256")
 	want := hdlgen.Config{Width: 2048, TSS: true, PDCs: 4, Trackers: 64, PDCWindow: 32, Keys: 8, Regions: 16,
 		Endpoints: 128, WorkSlots: 512, Routes: 65536, Destinations: 8192, Domains: 256}
 	if err != nil || got != want {
 		t.Errorf("got %v, %v; want %v", got, err, want)
+	}
+}
+
+func TestEachFeatureIsLeftOutAlone(t *testing.T) {
+	for key, want := range map[string][3]bool{"tss": {false, true, true}, "atomics": {true, false, true}, "rccc": {true, true, false}} {
+		if got, err := readText(t, key+"=false"); err != nil || [3]bool{got.TSS, got.Atomics, got.RCCC} != want {
+			t.Errorf("without %s: got %v, %v", key, got, err)
+		}
 	}
 }
 
@@ -58,7 +66,7 @@ func TestDefaultWindowShrinksToFit(t *testing.T) {
 
 func TestMistakesNameTheirLineAndCause(t *testing.T) {
 	for text, want := range map[string]string{
-		"\nwidht = 512":                    `c.toml:2: unknown key "widht"; the keys are tss, atomics, width, pdcs,`,
+		"\nwidht = 512":                    `c.toml:2: unknown key "widht"; the keys are tss, atomics, rccc, width, pdcs,`,
 		"core.width = 512":                 `c.toml:1: unknown key "core.width"`,
 		"tss = true\r\n[core]":             `c.toml:2: unknown section "core"`,
 		"pdcs = 4\n\nPDCS = 4":             "c.toml:3: pdcs is already set on line 1",
@@ -97,7 +105,7 @@ func TestMistakesNameTheirLineAndCause(t *testing.T) {
 var (
 	smallest = hdlgen.Config{Width: 128, PDCs: 4, Trackers: 32, PDCWindow: 16, Keys: 8, Regions: 4,
 		Endpoints: 4, WorkSlots: 32, Routes: 4, Destinations: 4, Domains: 4}
-	largest = hdlgen.Config{Width: 2048, TSS: true, Atomics: true, PDCs: 32768, Trackers: 65536, PDCWindow: 128, Keys: 65536, Regions: 65536,
+	largest = hdlgen.Config{Width: 2048, TSS: true, Atomics: true, RCCC: true, PDCs: 32768, Trackers: 65536, PDCWindow: 128, Keys: 65536, Regions: 65536,
 		Endpoints: 256, WorkSlots: 32768, Routes: 65536, Destinations: 65536, Domains: 256}
 )
 

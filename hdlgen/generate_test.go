@@ -55,7 +55,7 @@ func TestAnyValidConfigGenerates(t *testing.T) {
 	r := rand.New(rand.NewPCG(seed, 0))
 	for tried := 0; tried < 8; {
 		c := smallest
-		c.Width, c.TSS = 128<<(2*r.IntN(3)), r.IntN(2) == 0
+		c.Width, c.TSS, c.RCCC = 128<<(2*r.IntN(3)), r.IntN(2) == 0, tried%2 == 0
 		for i, n := range counts(&c) {
 			*n = []int{*n, *n << r.IntN(8), *counts(&largest)[i]}[r.IntN(3)]
 		}
@@ -147,7 +147,7 @@ func TestRegisterReference(t *testing.T) {
 	}
 	page := contents(t, dir)["registers.md"]
 	for _, want := range []string{
-		"### Settings\n\n84 bytes at 0x0100.", "| +0x08 | 31:16 | UDPPort | 4793 |", "### Key\n\nTable 5, 56 bytes.",
+		"### Settings\n\n124 bytes at 0x0100.", "### Watched\n\n4 bytes at 0x00d4.", "| +0x08 | 31:16 | UDPPort | 4793 |", "### Key\n\nTable 5, 56 bytes.",
 		"| +0x0c | 31 | Phase |", "| +0x10 | 63:0 | RemoteOffset |", "| 0x0408 | `tx_no_key` |",
 	} {
 		if !strings.Contains(page, want) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/uetnic/uetnic/driver"
 	"github.com/uetnic/uetnic/host/uet"
 	"github.com/uetnic/uetnic/sim"
 )
@@ -56,6 +57,7 @@ type cardInfo struct {
 	LinkGbps   float64  `json:"link_gbps"`
 	TSS        bool     `json:"tss"`
 	Atomics    bool     `json:"atomics"`
+	RCCC       bool     `json:"rccc"`
 	Operations []string `json:"operations"`
 	Modes      []string `json:"modes"`
 	Features   []string `json:"features"`
@@ -63,9 +65,11 @@ type cardInfo struct {
 	Profiles []string            `json:"profiles"`      // those that are whole
 	Lacks    map[string][]string `json:"profiles_lack"` // by the name of each other
 
-	CC              string `json:"cc"`
-	WindowBytes     int    `json:"window_bytes"`
-	BaseRoundTripNS int64  `json:"base_round_trip_ns"`
+	Algorithms      []string `json:"algorithms"`
+	CC              string   `json:"cc"` // the one in force
+	Spray           string   `json:"spray"`
+	WindowBytes     int      `json:"window_bytes"`
+	BaseRoundTripNS int64    `json:"base_round_trip_ns"`
 
 	PDCs         uint32 `json:"pdcs"`
 	Trackers     uint32 `json:"trackers"`
@@ -80,19 +84,23 @@ type cardInfo struct {
 }
 
 func newCardInfo(card *uet.Card) cardInfo {
-	i, timing := card.Info(), card.Timing()
+	i, timing, congestion := card.Info(), card.Timing(), card.Congestion()
 	info := cardInfo{
 		Device: "sim", ABIVersion: i.Version, Width: i.Width, ClockMHz: i.ClockMHz, LinkGbps: timing.LinkGbps,
-		TSS: i.CanTSS, Atomics: i.CanAtomics,
+		TSS: i.CanTSS, Atomics: i.CanAtomics, RCCC: i.CanRCCC,
 		Operations: present([]capability{{"write", i.CanWrite}, {"read", i.CanRead}, {"send", i.CanSend}, {"atomic", i.CanAtomics}}),
 		Modes:      present([]capability{{"rud", i.CanWrite}, {"rod", i.CanROD}, {"rudi", i.CanRUDI}, {"uud", i.CanUUD}}),
 		Features: present([]capability{
 			{"compact-headers", i.CanCompact}, {"use-once", i.CanUseOnce}, {"raw-queue", i.CanRaw}, {"loopback", i.CanLoopback},
 		}),
 		Profiles: []string{}, Lacks: map[string][]string{},
-		CC: "fixed", WindowBytes: timing.Window(), BaseRoundTripNS: timing.BaseRoundTrip().Nanoseconds(),
+		CC: congestion.Algorithm.String(), Spray: congestion.Spraying.String(),
+		WindowBytes: timing.Window(), BaseRoundTripNS: timing.BaseRoundTrip().Nanoseconds(),
 		PDCs: i.PDCs, Trackers: i.Trackers, PDCWindow: i.PDCWindow, Keys: i.Keys, Regions: i.Regions, Endpoints: i.Endpoints,
 		WorkSlots: i.WorkSlots, Routes: i.Routes, Destinations: i.Destinations, Domains: i.Domains,
+	}
+	for _, a := range driver.Algorithms(i) {
+		info.Algorithms = append(info.Algorithms, a.String())
 	}
 	for _, p := range uet.Profiles(i) {
 		if p.Whole() {
@@ -133,8 +141,9 @@ func (i cardInfo) print(w io.Writer) error {
 	fmt.Fprintf(t, "delivery modes\t%s\n", listed(i.Modes))
 	fmt.Fprintf(t, "features\t%s\n", listed(i.Features))
 	fmt.Fprintf(t, "security\t%s\n", security)
-	fmt.Fprintf(t, "congestion control\tfixed window and rate; by default %d bytes for a base round trip of %d ns, and no rate limit\n",
-		i.WindowBytes, i.BaseRoundTripNS)
+	fmt.Fprintf(t, "congestion control\t%s in force, of %s\n", i.CC, listed(i.Algorithms))
+	fmt.Fprintf(t, "window\tup to %d bytes, for a base round trip of %d ns\n", i.WindowBytes, i.BaseRoundTripNS)
+	fmt.Fprintf(t, "spraying\t%s\n", i.Spray)
 	fmt.Fprintf(t, "UET profiles claimed\t%s\n", listed(i.Profiles))
 	for _, name := range slices.Sorted(maps.Keys(i.Lacks)) {
 		fmt.Fprintf(t, "  %s lacks\t%s\n", name, listed(i.Lacks[name]))

@@ -41,6 +41,7 @@ type perfFlags struct {
 	ipv6                bool
 	rate                float64
 	mode, tss, idleSkip choice
+	congestion          congestionFlags
 	faults              fabric.Faults
 	seed                uint64
 
@@ -49,33 +50,23 @@ type perfFlags struct {
 
 // A choice is a flag that takes one of a few words, in any case.
 type choice struct {
-	value  string
-	words  []string
-	absent []string // words that UET has and this card lacks
+	value string
+	words []string
 }
 
 // oneOf returns a choice whose default is the first word.
 func oneOf(words ...string) choice { return choice{value: words[0], words: words} }
 
-func (c choice) lacking(absent ...string) *choice {
-	c.absent = absent
-	return &c
-}
-
 func (c *choice) String() string { return c.value }
 func (c *choice) Type() string   { return strings.Join(c.words, "|") }
 
 func (c *choice) Set(text string) error {
-	word, allowed := strings.ToLower(strings.TrimSpace(text)), strings.Join(c.words, " or ")
-	switch {
-	case slices.Contains(c.words, word):
-		c.value = word
-		return nil
-	case slices.Contains(c.absent, word):
-		return fmt.Errorf("%s is not in this card, which has only %s", word, allowed)
-	default:
-		return fmt.Errorf("it must be %s", allowed)
+	word := strings.ToLower(strings.TrimSpace(text))
+	if !slices.Contains(c.words, word) {
+		return fmt.Errorf("it must be %s", strings.Join(c.words, " or "))
 	}
+	c.value = word
+	return nil
 }
 
 // addDeviceFlag gives a command the --device flag, which checkDevice checks.
@@ -106,7 +97,7 @@ func (f *perfFlags) register(cmd *cobra.Command) {
 	set.BoolVar(&f.lat, "lat", false, "measure latency, with one message in flight")
 	set.BoolVar(&f.bidir, "bidir", false, "start messages from both cards at once")
 	set.Var(&f.mode, "mode", "delivery mode; rudi is only for write and read")
-	set.Var(oneOf("fixed").lacking("nscc", "rccc", "both"), "cc", "congestion control: a fixed window and rate")
+	f.congestion.register(cmd)
 	set.Float64Var(&f.rate, "rate", 0, "limit the payload to `GBPS` each way")
 	set.Var(&f.tss, "tss", "encrypt with AES-256-GCM; when off, packets carry a CRC")
 	f.mtu = driver.DefaultMTU
@@ -181,6 +172,9 @@ func (f *perfFlags) configs(cmd *cobra.Command) (pair sim.Config, run perf.Confi
 	}
 	pair = sim.Config{Seed: f.seed, Faults: f.faults, Hostile: f.hostile, NoSkip: f.idleSkip.value == "off", Wave: f.wave}
 	pair.Network, pair.IPv6 = uet.Network{MTU: int(min(f.mtu, math.MaxInt)), VLAN: f.vlan, Priority: f.priority}, f.ipv6
+	if pair.Congestion, err = f.congestion.read(); err != nil {
+		return pair, run, err
+	}
 	if pair.Core, err = readConfig(cmd); err != nil {
 		return pair, run, err
 	}

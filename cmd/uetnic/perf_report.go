@@ -22,6 +22,8 @@ type perfReport struct {
 	Simulated bool   `json:"simulated"`
 	Operation string `json:"operation"`
 	Mode      string `json:"mode"`
+	CC        string `json:"cc"`
+	Spray     string `json:"spray"`
 	Seed      uint64 `json:"seed"`
 	TSS       bool   `json:"tss"`
 	Bidir     bool   `json:"bidir"`
@@ -64,7 +66,7 @@ func newPerfReport(pair sim.Config, run perf.Config, r sim.Report, err error) pe
 		Counters: driver.Counters{}, CountersA: r.Counters[0], CountersB: r.Counters[1],
 	}
 	out.Latency.P50, out.Latency.P99, out.Latency.Max = r.Latency.P50, r.Latency.P99, r.Latency.Max
-	out.Operation = run.Op.String()
+	out.Operation, out.CC, out.Spray = run.Op.String(), pair.Congestion.Algorithm.String(), pair.Congestion.Spraying.String()
 	for name, mode := range perfModes {
 		if mode == run.Mode {
 			out.Mode = name
@@ -102,8 +104,8 @@ func (r perfReport) printTable(w io.Writer) error {
 		span, verified = "there and back", "each value fetched once, the sum"
 	}
 	t := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(t, "%s%s over %s between two simulated cards, %s, seed %d\n",
-		strings.ToUpper(r.Operation[:1]), r.Operation[1:], strings.ToUpper(r.Mode), protection, r.Seed)
+	fmt.Fprintf(t, "%s%s over %s between two simulated cards, %s, cc %s, seed %d\n",
+		strings.ToUpper(r.Operation[:1]), r.Operation[1:], strings.ToUpper(r.Mode), protection, r.CC, r.Seed)
 	fmt.Fprintf(t, "messages\t%d of %s%s, up to %d in flight\n", r.Messages, units.FormatSize(int64(r.Size)), ways, r.Depth)
 	fmt.Fprintf(t, "goodput\t%.2f Gb/s%s%s\n", r.GoodputGbps, ways, share)
 	fmt.Fprintf(t, "message rate\t%.4g M/s%s\n", r.MmsgPerSec, ways)

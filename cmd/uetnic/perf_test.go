@@ -44,31 +44,32 @@ func inFolderOf(t *testing.T, files map[string]string) (list func() []string) {
 }
 
 func TestPerfAndInfoRefuseMisuseBeforeAnyBuild(t *testing.T) {
-	list := inFolderOf(t, map[string]string{"in": "data", "clear.toml": "tss = false\natomics = false", "narrow.toml": "width = 128", "huge": ""})
+	list := inFolderOf(t, map[string]string{"in": "data", "clear.toml": "tss = false\natomics = false\nrccc = false", "narrow.toml": "width = 128", "huge": ""})
 	if err := os.Truncate("huge", 1<<30+1); err != nil {
 		t.Fatal(err)
 	}
 	before := list()
 	t.Setenv("PATH", "") // a build would fail, with another code
 	for flags, want := range map[string]string{
-		"extra":                              `unknown command "extra"`,
-		"--roce":                             "unknown flag",
-		"--size 4X":                          "4X",
-		"--size 2G":                          "from 0 to 1 GiB",
-		"--iters 0":                          "--iters is 0",
-		"--depth -1":                         "--depth is -1",
-		"--mtu 1500":                         "1024 suits",
-		"--vlan 0":                           "--vlan is 0",
-		"--vlan 4095":                        "from 1 to 4094",
-		"--priority 3":                       "without a VLAN",
-		"--mtu 0":                            "--mtu is 0",
-		"--depth 5000":                       "4096 work slots",
-		"--pdcs 70000":                       "has routes for",
-		"--offset 4K":                        "from 0 to 4095",
-		"--mode UUD":                         "must be rud or rod or rudi",
-		"--mode rudi --pdcs 2":               "RUDI has no PDCs",
-		"--cc nscc":                          "nscc is not in this card",
-		"--cc cubic":                         "must be fixed",
+		"extra":                `unknown command "extra"`,
+		"--roce":               "unknown flag",
+		"--size 4X":            "4X",
+		"--size 2G":            "from 0 to 1 GiB",
+		"--iters 0":            "--iters is 0",
+		"--depth -1":           "--depth is -1",
+		"--mtu 1500":           "1024 suits",
+		"--vlan 0":             "--vlan is 0",
+		"--vlan 4095":          "from 1 to 4094",
+		"--priority 3":         "without a VLAN",
+		"--mtu 0":              "--mtu is 0",
+		"--depth 5000":         "4096 work slots",
+		"--pdcs 70000":         "has routes for",
+		"--offset 4K":          "from 0 to 4095",
+		"--mode UUD":           "must be rud or rod or rudi",
+		"--mode rudi --pdcs 2": "RUDI has no PDCs",
+		"--cc rccc --tss off --config clear.toml": `"rccc" needs RCCC`,
+		"--spray random":                     "must be recycle or oblivious or single",
+		"--cc cubic":                         "must be nscc or rccc or both or fixed",
 		"--tss maybe":                        "on or off",
 		"--rate 0":                           "could never send",
 		"--rate NaN":                         "could never send",
@@ -142,7 +143,8 @@ func TestPerfMovesAFileAndReportsInJSON(t *testing.T) {
 				t.Errorf("the JSON lacks %s", name)
 			}
 		}
-		if got["verified"] != true || got["operation"] != op || got["bytes"] != float64(len(text)) || got["messages"] != 1.0 || got["seed"] != 5.0 {
+		if got["verified"] != true || got["operation"] != op || got["bytes"] != float64(len(text)) || got["messages"] != 1.0 || got["seed"] != 5.0 ||
+			got["cc"] != "nscc" || got["spray"] != "recycle" {
 			t.Errorf("got %s", stdout)
 		}
 		if saved, err := os.ReadFile("out"); err != nil || string(saved) != text {

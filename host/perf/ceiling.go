@@ -18,10 +18,12 @@ func encapsulation(card *uet.Card) wire.Encapsulation {
 
 // ceiling is the share of a link's rate that is payload, when the link is full of the run's
 // messages. It counts no ACK, since one may cover any number of packets.
-func (c Config) ceiling(e wire.Encapsulation, mtu int) float64 {
+func (c Config) ceiling(e wire.Encapsulation, mtu int, algorithm uet.Algorithm) float64 {
 	var pds any = wire.Request{}
 	if c.Mode == uet.RUDI {
 		pds = wire.RUDI{}
+	} else if algorithm.UsesCredit() {
+		pds = wire.RequestCC{}
 	}
 	switch {
 	case c.Size == 0:

@@ -95,8 +95,24 @@ func TestCeiling(t *testing.T) {
 		{Config{Op: Send, Size: 20 << 10}, 4096.0 / (4096 + response)},
 		{Config{Op: Atomic, Size: 4}, 4.0 / (4 + 4 + request)},
 	} {
-		if got := c.run.ceiling(wire.Encapsulation{Protection: wire.ProtectTSS}, 4096); !(math.Abs(got-c.want) < 1e-9) {
+		if got := c.run.ceiling(wire.Encapsulation{Protection: wire.ProtectTSS}, 4096, uet.NSCC); !(math.Abs(got-c.want) < 1e-9) {
 			t.Errorf("%+v: got %v, want %v", c.run, got, c.want)
+		}
+	}
+}
+
+func TestCreditTakesFourMoreBytesOfReliablePackets(t *testing.T) {
+	for _, c := range []struct {
+		run       Config
+		algorithm uet.Algorithm
+		overhead  float64
+	}{
+		{Config{}, uet.RCCC, 154}, {Config{Mode: uet.ROD}, uet.Both, 154}, {Config{Op: Read}, uet.RCCC, 130},
+		{Config{Mode: uet.RUDI}, uet.RCCC, 146}, {Config{}, uet.Fixed, 150},
+	} {
+		c.run.Size = 1 << 20
+		if got := c.run.ceiling(wire.Encapsulation{Protection: wire.ProtectTSS}, 4096, c.algorithm); !(math.Abs(4096/got-4096-c.overhead) < 1e-6) {
+			t.Errorf("%+v under %v: got %v, want that of %v bytes a packet", c.run, c.algorithm, got, c.overhead)
 		}
 	}
 }

@@ -24,14 +24,17 @@ func TestRecordsHaveTheirBytes(t *testing.T) {
 		record any
 		bytes  string
 	}{
-		{&abi.Info{Magic: abi.Magic, Version: 1, CanTSS: true, CanAtomics: true, CanUUD: true, CanLoopback: true,
+		{&abi.Info{Magic: abi.Magic, Version: 1, CanTSS: true, CanAtomics: true, CanUUD: true, CanLoopback: true, CanRCCC: true,
 			Width: 512, ClockMHz: 250, PDCs: 1, Trackers: 2, PDCWindow: 3,
 			Keys: 4, Regions: 5, Endpoints: 6, WorkSlots: 7, Routes: 8, Destinations: 9, Domains: 10},
-			"5545544e 01000000 92080000 0002 fa00 01000000 02000000 03000000 04000000 05000000 06000000 07000000 08000000 09000000 0a000000 0000000000000000"},
+			"5545544e 01000000 92280000 0002 fa00 01000000 02000000 03000000 04000000 05000000 06000000 07000000 08000000 09000000 0a000000 0000000000000000"},
 		{&abi.Status{Loading: true}, "02000000"},
 		{&abi.Control{Reset: true}, "01000000"},
 		{&abi.Command{Index: 0x1234, Table: abi.TableKey}, "3412 05 00"},
 		{&abi.KeyMiss{Source: [4]byte{10, 0, 0, 2}, SDI: 0x123456, AN: 1, Epoch: 0x789a}, "0a000002 563412 01 9a78 0000"},
+		{&abi.Watch{Destination: 0x8102}, "0281 0000"},
+		{&abi.Watched{Window: 0x810203, Stale: true}, "030281 01"},
+		{&abi.Completion{Outcome: abi.OutcomeNoCredit}, "0000 0a" + strings.Repeat("00", 13)},
 		{&abi.Doorbell{Posted: 0xbeef}, "efbe0000"},
 		{&abi.RawPost{Unit: 0x8102, Length: 0x8304}, "0281 0483"},
 		{&abi.RawCredit{Units: 0x8102}, "0281 0000"},
@@ -40,10 +43,12 @@ func TestRecordsHaveTheirBytes(t *testing.T) {
 			"4010000000000000 8020000000000000 c030000000000000 0000000000000080 0c 01 0000"},
 		{&abi.Credit{Events: 0x8102, Units: 0x8304}, "0281 0483"},
 		{new(abi.DefaultSettings()), "00000200 000000000000 b912 00000000 08 08 2e 00 10 20 0040 157c4a7fb979379e " +
-			"00320000 f4010000 08070000 70170000 e8030000 0c00 1000 80700000 c0000000" + strings.Repeat("00", 16) + "ac070100"},
+			"00320000 f4010000 08070000 9c180000 84030000 0c00 1000 80700000 a4000000" + strings.Repeat("00", 16) + "ac070100" +
+			"01 00 9001 f4010000 f4010000 d0070000 fa00 b004 371a0000 00180000 b8000000 33010000 8a310000"},
 		{&abi.Settings{Enable: true, Protection: abi.ProtectNone, MAC: [6]byte{2, 3, 4, 5, 6, 7}, IPv6: true,
-			VLAN: 0xabc, Priority: 5, IP: [16]byte{0xfd, 15: 1}, ResponseWindow: 0x818283},
-			"01 02 00 01 020304050607 0000 bc0a 0500" + strings.Repeat("00", 48) + "fd000000 00000000 00000000 00000001 83828100"},
+			VLAN: 0xabc, Priority: 5, IP: [16]byte{0xfd, 15: 1}, ResponseWindow: 0x818283, RCCC: true, Spraying: abi.SprayNone, CreditRate: 0x89abc},
+			"01 02 00 01 020304050607 0000 bc0a 0500" + strings.Repeat("00", 48) + "fd000000 00000000 00000000 00000001 83828100" +
+				"02 02 0000" + strings.Repeat("00", 32) + "bc9a0800"},
 		{&abi.Endpoint{Ring: 0x1040, Slots: 0x2080, Completions: 1<<63 | 0x30c0, JobID: 0x123456, Domain: 7, Initiator: 0x89abcdef,
 			FirstSlot: 0x0102, DepthLog2: 9, Valid: true, Service: true, EventsLog2: 10, UnitsLog2: 12, Events: 1<<63 | 0x4040, Payloads: 1<<62 | 0x5080},
 			"4010000000000000 8020000000000000 c030000000000080 563412 07 efcdab89 0201 09 05 0a 0c 0000 4040000000000080 8050000000000040"},
@@ -128,7 +133,8 @@ func TestBlocksOfRegistersDoNotOverlap(t *testing.T) {
 		{abi.InfoOffset, layout.Of[abi.Info]().Bytes}, {abi.StatusOffset, layout.Of[abi.Status]().Bytes},
 		{abi.ControlOffset, layout.Of[abi.Control]().Bytes}, {abi.CommandOffset, layout.Of[abi.Command]().Bytes},
 		{abi.RawPostOffset, layout.Of[abi.RawPost]().Bytes}, {abi.RawCreditOffset, layout.Of[abi.RawCredit]().Bytes},
-		{abi.KeyMissOffset, layout.Of[abi.KeyMiss]().Bytes}, {abi.SettingsOffset, layout.Of[abi.Settings]().Bytes},
+		{abi.KeyMissOffset, layout.Of[abi.KeyMiss]().Bytes}, {abi.WatchOffset, layout.Of[abi.Watch]().Bytes},
+		{abi.WatchedOffset, layout.Of[abi.Watched]().Bytes}, {abi.SettingsOffset, layout.Of[abi.Settings]().Bytes},
 		{abi.EntryOffset, abi.EntryBytes}, {abi.CountersOffset, 8 * len(abi.Counters())}, {abi.DoorbellsOffset, abi.DoorbellPageBytes},
 	} {
 		if block[0] < end {

@@ -70,8 +70,8 @@ func advice(name string, prefixes []string) string {
 			verb = "install"
 		}
 		return fmt.Sprintf("%s or `micromamba %s -p %q -c conda-forge %s`", apt, verb, prefixes[0], name)
-	case "tshark":
-		return "run `sudo apt-get install tshark`"
+	case "tshark", "chromium":
+		return fmt.Sprintf("run `sudo apt-get install %s`", name)
 	default:
 		return "put it on the PATH"
 	}

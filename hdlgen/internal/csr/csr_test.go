@@ -364,7 +364,7 @@ func TestTapsMustMatchTheCounters(t *testing.T) {
 		_, err := hdl.Elaborate("x", "top", "", func(top *hdl.Module) {
 			c := csr.Open(top, arch.Default())
 			arch.Count(c.Core, extra, hdl.False)
-			c.Close(hdl.True, hdl.NewFlow(hdl.False, hdl.Zero(96)), hdl.NewFlow(hdl.False, hdl.Zero(arch.TimeBits)))
+			c.Close(hdl.True, hdl.NewFlow(hdl.False, hdl.Zero(96)), hdl.NewFlow(hdl.False, hdl.Zero(arch.TimeBits)), hdl.Zero(24))
 		})
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
