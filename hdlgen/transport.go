@@ -3,6 +3,7 @@ package hdlgen
 import (
 	"github.com/uetnic/uetnic/hdlgen/internal/arch"
 	"github.com/uetnic/uetnic/hdlgen/internal/cells"
+	"github.com/uetnic/uetnic/hdlgen/internal/cms/rccc"
 	"github.com/uetnic/uetnic/hdlgen/internal/csr"
 	"github.com/uetnic/uetnic/hdlgen/internal/dma"
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
@@ -37,6 +38,11 @@ func transport(card *csr.Card, p arch.Params, ctrl, data *dma.Channel, packets a
 	if p.Atomics {
 		answering.Outcomes = hdl.StreamWire(m, "outcome", target.OutcomeShape())
 	}
+	rxAlarm := rx.Alarm
+	if p.RCCC {
+		grants, alarm := rccc.New(m, p, rccc.Inputs{Now: card.Now, Settings: s, Demands: rx.Demands, Lapses: rx.Lapses})
+		answering.Grants, rxAlarm = grants, cells.Earlier(m, "receive_alarm", alarm, rx.Alarm)
+	}
 	answered := responder.New(m, p, answering)
 	answering.Noted.Drive(dma.Scribe(ctrl, "event_writer", eventWrites, answered.Events))
 	if p.Atomics {
@@ -64,7 +70,7 @@ func transport(card *csr.Card, p arch.Params, ctrl, data *dma.Channel, packets a
 	parcels, beats, _ := dma.Reader(data, "rudi_payload", dma.ReaderSize{Bytes: laneBytes, Fetches: 32}, answered.Loads)
 	answering.Loaded.Drive(parcels)
 	answering.Beats.Drive(beats)
-	return arch.Merge(m, tx.Packets, answered.Packets), cells.Earlier(m, "alarm", tx.Alarm, rx.Alarm)
+	return arch.Merge(m, tx.Packets, answered.Packets), cells.Earlier(m, "alarm", tx.Alarm, rxAlarm)
 }
 
 // atomics joins the atomic unit to host memory.

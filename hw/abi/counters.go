@@ -78,6 +78,8 @@ func Counters() []Counter {
 		{"events", "Events written to inboxes."},
 		{"acks_sent", "ACKs sent."},
 		{"nacks_sent", "NACKs sent."},
+		{"credits_sent", "Credit packets sent."},
+		{"credit_requests_received", "Credit requests received."},
 		{"answers_dropped", "ACKs and NACKs not sent for lack of room."},
 	}
 }

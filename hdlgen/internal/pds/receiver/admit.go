@@ -3,6 +3,7 @@ package receiver
 import (
 	"github.com/uetnic/uetnic/hdlgen/internal/arch"
 	"github.com/uetnic/uetnic/hdlgen/internal/cells"
+	"github.com/uetnic/uetnic/hdlgen/internal/cms/rccc"
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
 	"github.com/uetnic/uetnic/hdlgen/internal/pds/responder"
 	"github.com/uetnic/uetnic/hdlgen/internal/ses/target"
@@ -45,6 +46,7 @@ type admitOutputs struct {
 	rulings hdl.Flow[ruling]
 	nacks   hdl.Flow[responder.Nack]
 	closed  hdl.Flow[hdl.UInt]
+	demands hdl.Flow[rccc.Demand] // with RCCC
 }
 
 func admit(parent *hdl.Module, p arch.Params, outer admitInputs) admitOutputs {
@@ -88,11 +90,16 @@ func admit(parent *hdl.Module, p arch.Params, outer admitInputs) admitOutputs {
 				GapFree: gapFree, RcvdBytes: told.RcvdBytes, Sack: w.coverage.Sack}},
 	}
 	nack := hdl.Capture(m, "nack", after[6], f.Nack.Or(l.Nack.And(l.Unsure.Not().Or(f.InWindow))))
+	var demands hdl.Flow[rccc.Demand]
+	if p.RCCC {
+		demands = demandOf(after[4], l, hdl.Capture(m, "near", after[3], w.standing.InWindow.Or(w.standing.Received))).OutOf(m, "demand")
+	}
 	return admitOutputs{
+		demands: demands,
 		rulings: hdl.NewFlow(after[7], ruling{Kept: pkt.Kept, Admitted: pkt.Admitted, Placement: placement{Meta: pending,
 			Skip: hdl.Only(writes, pkt.Skip.Add(v.Skip)), Length: hdl.Only(writes, v.Length), Address: hdl.Mux(f.Carries, inboxAddress, v.Address)}}).OutOf(m, "ruling"),
 		nacks: hdl.NewFlow(after[7].And(nack), responder.Nack{Code: hdl.Mux(f.Nack, f.Code, l.Code),
-			Payload: hdl.Mux(f.Early, gapFree, hdl.Only(l.Restart, l.Start)), Probe: pkt.Kind.Probe, To: from}).OutOf(m, "nack"),
+			Payload: hdl.Mux(f.Early, gapFree, hdl.Only(l.Restart, l.Start)), Probe: pkt.Kind.Probe.Or(pkt.Kind.Credit), To: from}).OutOf(m, "nack"),
 		closed: hdl.NewFlow(after[4].And(f.Closes), l.Index).Stage(m, "closed").OutOf(m, "closed"),
 	}
 }

@@ -69,6 +69,10 @@ func generate(p arch.Params) func(*hdl.Module) {
 		hdl.OutputFlow(m, "ended", out.Ended)
 		hdl.OutputFlow(m, "reply", out.Replies)
 		hdl.Output(m, "peer_waits", out.PeerWaits)
+		if p.RCCC {
+			hdl.OutputFlow(m, "demand", out.Demands)
+			hdl.OutputFlow(m, "lapse", out.Lapses)
+		}
 	}
 }
 
@@ -80,7 +84,7 @@ func newRig(t *testing.T, p arch.Params, protection abi.Protection) *rig {
 		credits: b.Source("credit"), homings: b.Source("homing"), expectations: b.Source("expectation"), served: b.Source("served"),
 		placements: b.Sink("placement"), replies: b.Sink("reply")}
 	for _, name := range strings.Fields(`pdcs_accepted pdcs_released pdcs_expired requests_received requests_refused rx_duplicates rx_out_of_window
-		rx_trimmed rx_no_buffer rx_bad_pdc rx_unsupported rx_out_of_order rx_inbox_full rx_no_response_room rx_stray_responses`) {
+		rx_trimmed rx_no_buffer rx_bad_pdc rx_unsupported rx_out_of_order rx_inbox_full rx_no_response_room rx_stray_responses credit_requests_received`) {
 		r.counts[name] = b.Count(name)
 	}
 	r.placements.OnItem = func(v hdltest.Values) { r.rulings = append(r.rulings, r.rulingOf(v)) }

@@ -19,9 +19,10 @@ type kind struct {
 	Probe   hdl.Bit
 	Clear   hdl.Bit `doc:"A Clear command."`
 	Close   hdl.Bit `doc:"A Close command."`
+	Credit  hdl.Bit `doc:"A Credit request."`
 }
 
-func (k kind) control() hdl.Bit { return k.Probe.Or(k.Clear, k.Close) }
+func (k kind) control() hdl.Bit { return k.Probe.Or(k.Clear, k.Close, k.Credit) }
 
 // A packet is what PDS needs of any arrival.
 type packet struct {
@@ -37,6 +38,8 @@ type packet struct {
 	Offset   hdl.UInt `doc:"From the start PSN, with SYN."`
 	Clears   hdl.Bit  `doc:"It carries this CLEAR_PSN."`
 	Clear    hdl.UInt
+	Demands  hdl.Bit  `doc:"It is a whole request or read data that asks for credit."`
+	Target   hdl.UInt `doc:"The credit_target of that, or of a Credit request."`
 	Skip     hdl.UInt `doc:"The bytes of its PDS header."`
 	Nominal  hdl.UInt `doc:"The bytes that it counts for."`
 	Envelope responder.Envelope
@@ -59,32 +62,42 @@ func classify(parent *hdl.Module, p arch.Params, settings arch.Settings, now hdl
 	request, control := hdl.Parse[wire.Request](m, "req", bytes), hdl.Parse[wire.Control](m, "ctl", bytes)
 	id := hdl.Parse[wire.RUDI](m, "rudi", bytes).Get("PktID")
 	o := outlineOf(m, request, arrival.Length)
-	requestBytes, rudiBytes, uudBytes := hdl.SizeOf[wire.Request](), hdl.SizeOf[wire.RUDI](), hdl.SizeOf[wire.UUD]()
+	requestBytes, ccBytes, rudiBytes, uudBytes := hdl.SizeOf[wire.Request](), hdl.SizeOf[wire.RequestCC](), hdl.SizeOf[wire.RUDI](), hdl.SizeOf[wire.UUD]()
 
 	whole := hdl.Let(m, "whole", arrival.Good.And(arrival.Trimmed.Not()))
 	trimmed := hdl.Let(m, "trimmed", arrival.Good.And(arrival.Trimmed))
 	named := hdl.Let(m.Note("PDC number 0 is reserved."), "named", request.Get("SPDCID").Any())
-	rod, uud := hdl.Let(m, "is_rod", o.is("RodReq", wire.TypeRODReq)), hdl.Let(m, "is_uud", o.is("UudReq", wire.TypeUUDReq))
+	withRCCC := func(b hdl.Bit) hdl.Bit {
+		if p.RCCC {
+			return b
+		}
+		return hdl.False
+	}
+	rodCC := withRCCC(o.is("RodCcReq", wire.TypeRODCCReq))
+	cc := hdl.Let(m, "is_cc", withRCCC(rodCC.Or(o.is("RudCcReq", wire.TypeRUDCCReq))))
+	rod, uud := hdl.Let(m, "is_rod", rodCC.Or(o.is("RodReq", wire.TypeRODReq))), hdl.Let(m, "is_uud", o.is("UudReq", wire.TypeUUDReq))
 	rudiRequest, rudiResponse := o.is("RudiReq", wire.TypeRUDIReq), o.is("RudiResp", wire.TypeRUDIResp)
 	rudi := hdl.Let(m, "is_rudi", rudiRequest.Or(rudiResponse))
-	reliable := hdl.Let(m, "reliable", named.And(rod.Or(o.is("RudReq", wire.TypeRUDReq))))
+	reliable := hdl.Let(m, "reliable", named.And(rod.Or(cc, o.is("RudReq", wire.TypeRUDReq))))
 	isControl := hdl.Let(m, "is_control", o.is("Control", wire.TypeControl))
 	command := func(name string, c wire.CtlType) hdl.Bit {
 		return whole.And(named, isControl, o.holds(hdl.SizeOf[wire.Control]()), control.Get("CtlType").Eq(hdl.Named("PdsCtl"+name, 4, c)))
 	}
 	syn := request.Flag("Syn")
 	k := hdl.Let(m, "kind", kind{
-		Request: whole.And(reliable, o.hasRequest(requestBytes)),
-		Data:    whole.And(reliable.And(o.hasData(requestBytes)).Or(rudiResponse.And(o.nextData(), o.hasData(rudiBytes)))),
+		Request: whole.And(reliable, hdl.Mux(cc, o.hasRequest(ccBytes), o.hasRequest(requestBytes))),
+		Data:    whole.And(reliable.And(hdl.Mux(cc, o.hasData(ccBytes), o.hasData(requestBytes))).Or(rudiResponse.And(o.nextData(), o.hasData(rudiBytes)))),
 		Loose:   whole.And(rudiRequest.And(o.hasRequest(rudiBytes)).Or(uud.And(o.hasRequest(uudBytes)))),
 		Trimmed: trimmed.And(reliable.Or(rudiRequest)),
 		Probe:   command("Probe", wire.CtlProbe),
 		Clear:   command("ClearCommand", wire.CtlClearCommand),
 		Close:   command("CloseCommand", wire.CtlCloseCommand).And(syn.Not()),
+		Credit:  withRCCC(command("CreditRequest", wire.CtlCreditRequest).And(syn.Not())),
 	})
 	semantic := hdl.Let(m, "is_semantic", k.Request.Or(k.Data, k.Loose))
-	reply := hdl.Let(m, "is_reply", whole.And(isReply(m, o, bytes)))
+	reply := hdl.Let(m, "is_reply", whole.And(isReply(m, o, bytes)).Or(withRCCC(command("Credit", wire.CtlCredit).And(syn.Not()))))
 	arch.Count(m, "rx_trimmed", in.Valid.And(trimmed))
+	arch.Count(m, "credit_requests_received", in.Valid.And(k.Credit))
 	arch.Count(m, "rx_unsupported", in.Valid.And(whole, semantic.Or(k.control(), reply).Not()))
 
 	from := arrival.From
@@ -97,8 +110,13 @@ func classify(parent *hdl.Module, p arch.Params, settings arch.Settings, now hdl
 	index := hdl.Let(m, "index", hdl.Mux(rudi, byID, byNumber))
 	modeOf := func(mode abi.Mode) hdl.UInt { return hdl.Const(2, mode) }
 	mode := hdl.Let(m, "mode", hdl.If(rudi, modeOf(abi.ModeRUDI)).ElseIf(uud, modeOf(abi.ModeUUD)).ElseIf(rod, modeOf(abi.ModeROD)).Else(modeOf(abi.ModeRUD)))
+	form := hdl.Let(m.Note("The words of its PDS header, less one."), "form", hdl.Cat(hasPDC, rudi.Or(cc)))
 	byHeader := func(of func(bytes int) hdl.UInt) hdl.UInt {
-		return hdl.If(rudi, of(rudiBytes)).ElseIf(uud, of(uudBytes)).Else(of(requestBytes))
+		longest := requestBytes
+		if p.RCCC {
+			longest = ccBytes
+		}
+		return hdl.Pick(form, []hdl.UInt{of(uudBytes), of(rudiBytes), of(requestBytes), of(longest)})
 	}
 	psn, back := request.Get("PSN"), request.Get("ClearPSNOffset")
 	return classified{
@@ -108,6 +126,7 @@ func classify(parent *hdl.Module, p arch.Params, settings arch.Settings, now hdl
 			Names: hdl.Mux(hasPDC, syn.Not().And(numbered), rudiResponse.And(identified)), Index: index, Offset: request.Get("PSNOffset"),
 			Clears:  k.Clear.Or(k.Request.And(back.Top())),
 			Clear:   hdl.Mux(isControl, control.Get("Payload"), psn.Add(back.SignExtend(32))),
+			Demands: cc.And(semantic), Target: hdl.Parse[wire.RequestCC](m, "cc", bytes).Get("CreditTarget"),
 			Skip:    byHeader(func(n int) hdl.UInt { return hdl.Const(arch.HeaderBits, n) }),
 			Nominal: settings.NominalBytes(arrival.Length),
 			Envelope: responder.Envelope{From: from, Mode: mode, Entropy: arrival.Entropy, PeerPDC: hdl.Only(hasPDC, request.Get("SPDCID")),

@@ -71,7 +71,7 @@ func TestUnsupportedPacketsAreCounted(t *testing.T) {
 		r.ignore(p.with(func(p *packet) { p.bad = true }))
 		r.ignore(p.with(empty, func(p *packet) { p.cut = 1 }))
 	}
-	r.ignore(peer.write(0, func(p *packet) { p.request().Type = wire.TypeRUDCCReq }))
+	r.ignore(peer.control(wire.CtlCreditRequest, 0, 0, 0)) // with SYN
 	r.ignore(peer.write(0, func(p *packet) { p.request().NextHdr = wire.NextResponse }))
 	r.ignore(peer.write(0, func(p *packet) { p.request().NextHdr = wire.NextResponseWithData }, rudi))
 	r.ignore(peer.write(0, func(p *packet) { p.request().SPDCID = 0 }))
@@ -81,7 +81,7 @@ func TestUnsupportedPacketsAreCounted(t *testing.T) {
 
 func TestEveryConfigurationElaborates(t *testing.T) {
 	p := small(2048)
-	p.PDCs, p.WorkSlots, p.TSS, p.Atomics = 4, 4, false, false
+	p.PDCs, p.WorkSlots, p.TSS, p.Atomics, p.RCCC = 4, 4, false, false, false
 	if _, err := hdl.Elaborate("bench", "top", "", generate(p)); err != nil {
 		t.Error(err)
 	}

@@ -29,7 +29,7 @@ func headers(parent *hdl.Module, p arch.Params, in arch.Inbound, kept hdl.Flow[h
 	}
 	write, read := pointer("write", beats.Valid.And(beats.Data.Last)), pointer("read", arrivals.Valid)
 
-	bits := 8 * max(arch.ShortBytes, hdl.SizeOf[wire.Request]()+target.HeaderBytes)
+	bits := 8 * max(arch.ShortBytes, hdl.SizeOf[wire.RequestCC]()+target.HeaderBytes)
 	parts := make([]hdl.UInt, (bits+p.Width-1)/p.Width)
 	position := hdl.Reg(m.Note("Bit i is set while beat i of a packet is next."), "position", hdl.Const(len(parts), 1))
 	position.When(beats.Valid, hdl.Mux(beats.Data.Last, position.Q.Lit(1), position.Q.Shl(1)))

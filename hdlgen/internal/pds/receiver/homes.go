@@ -36,7 +36,7 @@ func homes(parent *hdl.Module, p arch.Params, homings hdl.Flow[arch.Homing], in 
 
 	stored, k, from := entries.Read("stored", in.Valid, pkt.Index), pkt.Kind, pkt.Envelope.From
 	windowed := stored.Mode.Is(int(abi.ModeRUD)).Or(stored.Mode.Is(int(abi.ModeROD)))
-	suits := hdl.Let(m, "suits", k.Data.Or(k.Trimmed.And(pkt.Returns)).And(stored.Mode.Eq(pkt.Envelope.Mode)).Or(k.Probe.Or(k.Clear).And(windowed)))
+	suits := hdl.Let(m, "suits", k.Data.Or(k.Trimmed.And(pkt.Returns)).And(stored.Mode.Eq(pkt.Envelope.Mode)).Or(k.Probe.Or(k.Clear, k.Credit).And(windowed)))
 	// Without TSS a packet's domain is 0, and the Homing's has no meaning.
 	known := hdl.Capture(m, "known", after[1], pkt.Names.And(stored.Open, suits, stored.IP.Eq(from.IP), stored.Domain.Eq(from.Domain).Or(pkt.Sealed.Not())))
 	fresh := hdl.Capture(m, "fresh", after[1], stored.Turn.Xor(marks.Peek("mark", pkt.Index)))

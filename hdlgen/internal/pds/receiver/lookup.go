@@ -60,6 +60,7 @@ type lookupOutputs struct {
 	freed   hdl.Flow[hdl.UInt]
 	refused hdl.Bit // a SYN found no PDC free
 	alarm   hdl.Flow[hdl.UInt]
+	lapses  hdl.Flow[hdl.UInt] // with RCCC: PDCs that are freed or rehomed for all packets that come in later cycles
 }
 
 // lookup gives each packet again after lookupCycles. A packet must hold until the next, as the result does.
@@ -71,7 +72,8 @@ func lookup(parent *hdl.Module, p arch.Params, outer lookupInputs) lookupOutputs
 	pkt, after := follow(m, "held", in, lookupCycles-1)
 	secure, k := pkt.Sealed, pkt.Kind
 	near := func(pkt packet) hdl.Bit { return arch.InRange(pkt.Offset, arch.WindowPSNs) }
-	ours := homes(m, p, outer.homings.Into(m, "homing"), in)
+	homings := outer.homings.Into(m, "homing")
+	ours := homes(m, p, homings, in)
 
 	// Cycles 0 to 2: the PDC's index.
 	removals := hdl.StreamWire(m, "removal", removalShape(p))
@@ -93,6 +95,13 @@ func lookup(parent *hdl.Module, p arch.Params, outer lookupInputs) lookupOutputs
 	told := hdl.Wire(m, "sign", sign{Seat: named.Seat})
 	reaper := reap(m, p, reaperInputs{now: hdl.In(m, "now", outer.now), settings: settings, named: hdl.NewFlow(after[2], index),
 		sign: told, closed: outer.closed.Into(m, "closed")})
+	var lapses hdl.Flow[hdl.UInt]
+	if p.RCCC {
+		// A removal gives way to a Homing, so that one flow can carry both.
+		reaper.removals = reaper.removals.Gate(m, "unopposed", homings.Valid.Not())
+		rehomed := hdl.NewFlow(homings.Valid, homings.Data.PDC).Stage(m, "rehomed")
+		lapses = hdl.NewFlow(rehomed.Valid.Or(freed.Valid), hdl.Mux(rehomed.Valid, rehomed.Data, freed.Data)).OutOf(m, "lapse")
+	}
 	removals.Drive(reaper.removals)
 
 	// Cycle 4: the decision.
@@ -128,7 +137,7 @@ func lookup(parent *hdl.Module, p arch.Params, outer lookupInputs) lookupOutputs
 
 	// A probe with SYN may have overtaken the requests that open its PDC, so it earns no NACK.
 	nack := numbered.And(pkt.Admitted.Not().Or(known.Not())).Or(k.Loose.And(pkt.in(abi.ModeRUDI), pkt.Admitted.Not()),
-		k.Probe.Or(k.Close).And(stray, pkt.Syn.Not()), k.Trimmed.And(known.Or(secure.Not())))
+		k.Probe.Or(k.Close, k.Credit).And(stray, pkt.Syn.Not()), k.Trimmed.And(known.Or(secure.Not())))
 	code := hdl.If(k.Trimmed, hdl.Mux(pkt.LastHop, nackCode("TrimmedLastHop", wire.NackTrimmedLastHop), nackCode("Trimmed", wire.NackTrimmed))).
 		ElseIf(pkt.Admitted.Not(), nackCode("NoPktBuffer", wire.NackNoPktBuffer)).
 		ElseIf(restart, nackCode("NewStartPsn", wire.NackNewStartPSN)).
@@ -140,5 +149,5 @@ func lookup(parent *hdl.Module, p arch.Params, outer lookupInputs) lookupOutputs
 	found := hdl.NewFlow(after[4], located{Known: known, Fresh: opens.Or(ours.Known.And(ours.Fresh)), Homeward: ours.Known, Index: named.Index,
 		Start: hdl.Mux(ours.Known, ours.Start, start), Life: hdl.Mux(opens, opened.Q, stored.Life), Restart: restart,
 		Nack: nack, Unsure: k.Trimmed.And(secure), Code: code, Packet: pkt}).Stage(m, "located")
-	return lookupOutputs{found.OutOf(m, "located"), freed.OutOf(m, "freed"), hdl.Out(m, "refused", refused), reaper.alarm.OutOf(m, "alarm")}
+	return lookupOutputs{found.OutOf(m, "located"), freed.OutOf(m, "freed"), hdl.Out(m, "refused", refused), reaper.alarm.OutOf(m, "alarm"), lapses}
 }

@@ -57,7 +57,7 @@ func (o outline) nextSmallData() hdl.Bit {
 	return o.next("SmallResponseWithData", wire.NextSmallResponseWithData)
 }
 
-// isReply reports whether a packet is an [arch.Reply].
+// isReply reports whether a packet is an [arch.Reply] other than a Credit.
 func isReply(m *hdl.Module, o outline, bytes hdl.UInt) hdl.Bit {
 	plain := func(pds int) hdl.Bit { return o.next("None", wire.NextNone).And(o.holds(pds)).Or(o.hasResponse(pds)) }
 	// The sender reads no more than 8 bytes of data.

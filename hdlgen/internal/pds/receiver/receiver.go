@@ -12,6 +12,7 @@ package receiver
 import (
 	"github.com/uetnic/uetnic/hdlgen/internal/arch"
 	"github.com/uetnic/uetnic/hdlgen/internal/cells"
+	"github.com/uetnic/uetnic/hdlgen/internal/cms/rccc"
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
 	"github.com/uetnic/uetnic/hdlgen/internal/pds/responder"
 	"github.com/uetnic/uetnic/hdlgen/internal/ses/target"
@@ -39,6 +40,10 @@ type Outputs struct {
 	Ended      hdl.Flow[hdl.UInt]                            // PDCs of peers, which no later packet finds
 	PeerWaits  hdl.Bit                                       // a peer has just been refused a PDC
 	Alarm      hdl.Flow[hdl.UInt]
+
+	// Only with RCCC, and as [rccc.Inputs] describes them.
+	Demands hdl.Flow[rccc.Demand]
+	Lapses  hdl.Flow[hdl.UInt]
 }
 
 type placement = arch.Placement[responder.Pending]
@@ -66,7 +71,7 @@ func New(parent *hdl.Module, p arch.Params, in Inputs) Outputs {
 	placements, roomy := queuePlacements(m, admitted.rulings)
 	hdl.Drive(room, roomy)
 
-	return Outputs{
+	out := Outputs{
 		Placements: placements.OutOf(m, "placement"),
 		Nacks:      admitted.nacks.OutOf(m, "nack"),
 		Replies:    sorted.replies.OutOf(m, "reply"),
@@ -74,6 +79,10 @@ func New(parent *hdl.Module, p arch.Params, in Inputs) Outputs {
 		PeerWaits:  hdl.Out(m, "peer_waits", found.refused),
 		Alarm:      found.alarm.OutOf(m, "alarm"),
 	}
+	if p.RCCC {
+		out.Demands, out.Lapses = admitted.demands.OutOf(m, "demand"), trail(m, found.lapses).OutOf(m, "lapse")
+	}
+	return out
 }
 
 // pace counts the n cycles after each packet: after[i] is set in the i-th of them, and after[0] as it comes.

@@ -3,6 +3,7 @@ package responder
 import (
 	"github.com/uetnic/uetnic/hdlgen/internal/arch"
 	"github.com/uetnic/uetnic/hdlgen/internal/cells"
+	"github.com/uetnic/uetnic/hdlgen/internal/cms/rccc"
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
 	"github.com/uetnic/uetnic/hdlgen/internal/ses/header"
 	"github.com/uetnic/uetnic/hw/abi"
@@ -11,6 +12,8 @@ import (
 
 const (
 	answerDepth = 64
+	// queuedCredits is the most Credits among the answers, so that a stalled link makes the granter wait.
+	queuedCredits = 4
 	// serviceCycles is the unit of a service time: 128 ns.
 	serviceCycles = 128 * arch.ClockMHz / 1000
 	// mprPSNs is the unit in which an ACK gives the window.
@@ -19,13 +22,25 @@ const (
 	sackAlignBits = 3
 )
 
-// A heading is what ACKs and NACKs both have.
+// A heading is what ACKs, NACKs and Credits all have.
 type heading struct {
 	Nack   hdl.Bit
+	Credit hdl.Bit
 	Code   hdl.UInt `doc:"Of a NACK."`
 	Probe  hdl.Bit
-	Number hdl.UInt `doc:"An ACK's CACK_PSN, or a NACK's payload."`
+	Number hdl.UInt `doc:"An ACK's CACK_PSN, or the payload of the others."`
 	To     Sender
+}
+
+func (h heading) isAck() hdl.Bit { return h.Nack.Or(h.Credit).Not() }
+
+// credit is h as a grant, with the fields that a Credit lacks left as they are.
+func (h heading) credit(g rccc.Grant) heading {
+	h.Nack, h.Credit, h.Number = hdl.False, hdl.True, g.Credit.AppendZeros(h.Number.Width()-rccc.CountBits)
+	h.To.Known, h.To.Index = hdl.True, g.PDC
+	e := &h.To.Envelope
+	e.From, e.PeerPDC, e.Entropy, e.Mode = g.To.Peer, g.To.Remote, g.Entropy, hdl.Const(2, abi.ModeRUD)
+	return h
 }
 
 // A draft is an answer before it takes its form on the wire.
@@ -42,35 +57,48 @@ type draft struct {
 }
 
 // answer takes NACKs only in cycles in which no turn starts.
-func answer(parent *hdl.Module, now hdl.UInt, t turn, r response, nacks hdl.Flow[Nack], scarce hdl.Bit) (answers hdl.Stream[arch.Short], dropped hdl.Bit) {
+func answer(parent *hdl.Module, p arch.Params, now hdl.UInt, t turn, r response, nacks hdl.Flow[Nack], grants hdl.Stream[rccc.Grant], scarce hdl.Bit) (
+	answers hdl.Stream[arch.Short], dropped hdl.Bit) {
 	m := parent.Child("answers", "pds_answers", "Queues ACKs as their packets' turns end, and NACKs at once. When the queue "+
-		"is full, they are dropped. The packet that breaks a PDC gets a fatal NACK, and so does each later one in place of its ACK.")
+		"is full, they are dropped. Credits take the cycles that those leave, and wait for room.\n\n"+
+		"The packet that breaks a PDC gets a fatal NACK, and so does each later one in place of its ACK.")
 	now, t, r = hdl.In(m, "now", now), t.into(m), hdl.In(m, "response", r)
 	nacks = cells.Stage(m, "refusal", nacks.Into(m, "nack"))
 	ack, seen, request, broken := t.packet.Ack, t.packet.Ack.Snapshot, t.packet.Summary, t.fate.broken()
 	n, bare := nacks.Data, ack.Bare.Or(ack.Probe)
 
 	due := hdl.Let(m, "due", t.acts().And(ack.Due.Or(t.fate.Breaks)))
-	queued, dropped := cells.Lossy(m, "drafts", hdl.NewFlow(nacks.Valid.Or(due), draft{
-		Heading: hdl.Mux(nacks.Valid,
-			heading{Nack: hdl.True, Code: n.Code, Probe: n.Probe, Number: n.Payload, To: n.To},
-			heading{Nack: broken, Code: hdl.Named("NackUnexpEvent", 8, wire.NackUnexpEvent), Probe: ack.Probe,
-				Number: hdl.Only(broken.Not(), seen.Covered.Plus(-1)), To: t.packet.From}),
-		Bare: bare, Holding: seen.Holding,
+	ofTurn := heading{Nack: broken, Credit: hdl.False, Code: hdl.Named("NackUnexpEvent", 8, wire.NackUnexpEvent), Probe: ack.Probe,
+		Number: hdl.Only(broken.Not(), seen.Covered.Plus(-1)), To: t.packet.From}
+	credits, leaves, full := hdl.False, hdl.Wire(m, "credit_leaves", hdl.Bit{}), hdl.Wire(m, "overflows", hdl.Bit{})
+	if p.RCCC {
+		grants = grants.Into(m, "grant")
+		held := hdl.Reg(m.Note("The Credits in the queue."), "held_credits", hdl.Zero(hdl.CountBits(queuedCredits)))
+		vacant := hdl.Let(m, "vacant", nacks.Valid.Or(t.ends, held.Q.Top()).Not())
+		taken := grants.Accept(vacant.And(full.Not())).Valid
+		held.When(taken.Or(leaves), cells.Step(held.Q, taken, leaves))
+		credits, ofTurn = grants.Valid.And(vacant), hdl.Mux(t.ends, ofTurn, ofTurn.credit(grants.Data))
+	}
+	queued, dropped := cells.Lossy(m, "drafts", hdl.NewFlow(nacks.Valid.Or(due, credits), draft{
+		Heading: hdl.Mux(nacks.Valid, heading{Nack: hdl.True, Credit: hdl.False, Code: n.Code, Probe: n.Probe, Number: n.Payload, To: n.To}, ofTurn),
+		Bare:    bare, Holding: seen.Holding,
 		MayAsk:   bare.Or(ack.Homeward, seen.Holding, t.packet.From.Envelope.is(abi.ModeRUDI)).Not(),
 		SackBase: seen.GapFree.Low(16).From(sackAlignBits), Sack: seen.Sack, RcvdBytes: seen.RcvdBytes,
 		Small: request.Small, MessageID: request.MessageID, JobID: request.JobID, RequestLength: request.RequestLength, Response: r,
 	}), answerDepth)
 	d := queued.Data
-	arch.Count(m, "acks_sent", queued.Fire().And(d.Heading.Nack.Not()))
+	hdl.Drive(full, dropped)
+	hdl.Drive(leaves, queued.Fire().And(d.Heading.Credit))
+	arch.Count(m, "credits_sent", leaves)
+	arch.Count(m, "acks_sent", queued.Fire().And(d.Heading.isAck()))
 	arch.Count(m, "nacks_sent", queued.Fire().And(d.Heading.Nack))
 
 	wanted := hdl.Reg(m.Note("Someone lacked a PDC, and no initiator has been asked to close one since."), "wanted", hdl.False)
-	asks := hdl.Let(m, "asks", wanted.Q.And(d.MayAsk, d.Heading.Nack.Not()))
+	asks := hdl.Let(m, "asks", wanted.Q.And(d.MayAsk, d.Heading.isAck()))
 	wanted.When(hdl.In(m, "scarce", scarce), hdl.True).When(queued.Fire().And(asks), hdl.False)
 	arch.Count(m, "closes_asked", queued.Fire().And(asks))
 
-	return cells.Hold(m, "leaving", hdl.Carry(queued, d.format(m, now, asks))).OutOf(m, "answer"), hdl.Out(m, "dropped", dropped)
+	return cells.Hold(m, "leaving", hdl.Carry(queued, d.format(m, now, asks))).OutOf(m, "answer"), hdl.Out(m, "dropped", dropped.And(credits.Not()))
 }
 
 // format is the draft as a packet that leaves now.
@@ -96,9 +124,14 @@ func (d draft) format(m *hdl.Module, now hdl.UInt, asksClose hdl.Bit) arch.Short
 		"RcvdBytes":     d.RcvdBytes,
 		"OOOCount":      hdl.Ones(16),
 	})
+	remote := hdl.Let(m, "remote", hdl.Only(rudi.Not(), e.PeerPDC))
 	nack := hdl.Compose[wire.Nack](m, "nack_header", hdl.Fields{
 		"Type": hdl.Named("PdsTypeNack", 5, wire.TypeNack), "M": e.Marked, "Retx": e.Retx, "NT": rudi, "NackCode": h.Code,
-		"NackPSN": hdl.Only(h.Probe.Not(), e.PSN), "SPDCID": number, "DPDCID": hdl.Only(rudi.Not(), e.PeerPDC), "Payload": h.Number,
+		"NackPSN": hdl.Only(h.Probe.Not(), e.PSN), "SPDCID": number, "DPDCID": remote, "Payload": h.Number,
+	})
+	credit := hdl.Compose[wire.Control](m, "credit_header", hdl.Fields{
+		"Type": hdl.Named("PdsTypeControl", 5, wire.TypeControl), "CtlType": hdl.Named("PdsCtlCredit", 4, wire.CtlCredit),
+		"SPDCID": number, "DPDCID": remote, "Payload": h.Number,
 	})
 	plain := d.plain(m)
 	connectionless := hdl.Cat(plain, rudiHeader(m, nextResponse, e.Marked, e.Retx, e.PSN))
@@ -110,9 +143,9 @@ func (d draft) format(m *hdl.Module, now hdl.UInt, asksClose hdl.Bit) arch.Short
 	}
 	return arch.Short{
 		Departure: arch.Departure{To: e.From, Entropy: e.Entropy, Control: hdl.True, Resend: hdl.False,
-			Length: hdl.If(h.Nack, length(nack, 0)).ElseIf(rudi, length(connectionless, 0)).ElseIf(d.Bare, length(ack, 0)).
+			Length: hdl.If(h.isAck().Not(), length(nack, 0)).ElseIf(rudi, length(connectionless, 0)).ElseIf(d.Bare, length(ack, 0)).
 				ElseIf(value.Present, hdl.Mux(value.Wide, dataLength(8), dataLength(4))).Else(length(ack, plain.Width()/8))},
-		Bytes: overlay(h.Nack, nack, overlay(rudi, connectionless, bytes)),
+		Bytes: overlay(h.isAck().Not(), hdl.Mux(h.Credit, credit, nack), overlay(rudi, connectionless, bytes)),
 	}
 }
 

@@ -30,7 +30,7 @@ type Sender struct {
 // A Nack refuses a packet. It acknowledges nothing, so it need not wait.
 type Nack struct {
 	Code, Payload hdl.UInt
-	Probe         hdl.Bit `doc:"It answers a probe, and so names no PSN."`
+	Probe         hdl.Bit `doc:"It answers a probe or a Credit request, and so names no PSN."`
 	To            Sender
 }
 

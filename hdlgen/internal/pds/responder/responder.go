@@ -11,6 +11,7 @@ package responder
 
 import (
 	"github.com/uetnic/uetnic/hdlgen/internal/arch"
+	"github.com/uetnic/uetnic/hdlgen/internal/cms/rccc"
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
 	"github.com/uetnic/uetnic/hdlgen/internal/ses/target"
 	"github.com/uetnic/uetnic/hw/abi"
@@ -29,11 +30,12 @@ type Inputs struct {
 	Noted    hdl.Stream[arch.Placed[hdl.Bit]] // one for each event
 	Loaded   hdl.Stream[arch.Fetched[Parcel]] // one for each load
 	Beats    hdl.Stream[arch.Beat]            // the beats of each load
+	Grants   hdl.Stream[rccc.Grant]           // unused without RCCC
 }
 
 // Outputs are what the responder gives to the rest of the core.
 type Outputs struct {
-	Answers    hdl.Stream[arch.Short]    // ACKs, NACKs, and RUDI responses without data
+	Answers    hdl.Stream[arch.Short]    // ACKs, NACKs, Credits, and RUDI responses without data
 	Atomics    hdl.Stream[target.Atomic] // the zero value without atomics
 	Events     hdl.Stream[arch.Note[hdl.Bit]]
 	Duties     hdl.Stream[arch.Duty]
@@ -63,7 +65,10 @@ func New(parent *hdl.Module, p arch.Params, in Inputs) Outputs {
 	over := hdl.FlowWire(m, "over", arch.Index(p.PDCs))
 	t := takeTurns(m, p, next, free, over)
 
-	answers, unanswered := answer(m, now, t, respond(m, p, t), nacks, hdl.In(m, "scarce", in.Scarce))
+	if p.RCCC {
+		in.Grants = in.Grants.Into(m, "grant")
+	}
+	answers, unanswered := answer(m, p, now, t, respond(m, p, t), nacks, in.Grants, hdl.In(m, "scarce", in.Scarce))
 	events, eventsFit, writes := post(m, p, t, stores, in.Noted.Into(m, "noted"))
 	duties, dutiesFit, ends := assign(m, p, t, kept, in.Ended.Into(m, "ended"))
 	deliveries, settled := deliver(m, t)

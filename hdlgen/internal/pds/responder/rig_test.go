@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/uetnic/uetnic/hdlgen/internal/arch"
+	"github.com/uetnic/uetnic/hdlgen/internal/cms/rccc"
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
 	"github.com/uetnic/uetnic/hdlgen/internal/hdltest"
 	"github.com/uetnic/uetnic/hdlgen/internal/ses/target"
@@ -18,7 +19,7 @@ const now = 0x5_0000
 
 func params(width int, full bool) arch.Params {
 	p := arch.Default()
-	p.Width, p.Atomics, p.TSS, p.PDCs, p.Endpoints, p.Regions, p.Domains = width, full, full, 8, 4, 4, 4
+	p.Width, p.Atomics, p.TSS, p.RCCC, p.PDCs, p.Endpoints, p.Regions, p.Domains = width, full, full, full, 8, 4, 4, 4
 	return p
 }
 
@@ -37,6 +38,9 @@ func generate(top *hdl.Module, p arch.Params) {
 	}
 	if p.Atomics {
 		in.Outcomes = hdl.InputStream(top, "outcome", target.OutcomeShape())
+	}
+	if p.RCCC {
+		in.Grants = hdl.InputStream(top, "grant", rccc.GrantShape(p))
 	}
 	out := New(top, p, in)
 	if p.Atomics {
@@ -61,6 +65,7 @@ type rig struct {
 	stores, placed, nacks, ended, outcomes, noted, loaded, data        *hdltest.Source
 	answers, atomics, notes, duties, deliveries, loads, leaving, beats *hdltest.Sink
 
+	grants  *hdltest.Source
 	unkept  int // packets whose Kept is still to come
 	keptAll int
 	settled *int
@@ -74,13 +79,16 @@ func newRig(t *testing.T, p arch.Params) *rig {
 		noted: b.Source("noted"), loaded: b.Source("loaded"), data: b.Source("data"),
 		answers: b.Sink("answer"), notes: b.Sink("note"), duties: b.Sink("duty"), deliveries: b.Sink("delivery"),
 		loads: b.Sink("load"), leaving: b.Sink("departure"), beats: b.Sink("beat"),
-		outcomes: &hdltest.Source{}, atomics: &hdltest.Sink{}}
+		outcomes: &hdltest.Source{}, atomics: &hdltest.Sink{}, grants: &hdltest.Source{}}
 	for _, name := range []string{"acks_sent", "nacks_sent", "answers_dropped", "closes_asked", "events"} {
 		r.counts[name] = b.Count(name)
 	}
 	if p.Atomics {
 		r.outcomes, r.atomics = b.Source("outcome"), b.Sink("atomic")
 		r.atomics.OnItem = func(values) { r.outcomes.Send(r.results[len(r.atomics.Items)-1]) }
+	}
+	if p.RCCC {
+		r.grants = b.Source("grant")
 	}
 	r.notes.OnItem = func(values) { r.noted.Send(values{}) }
 	r.loads.OnItem = r.load
