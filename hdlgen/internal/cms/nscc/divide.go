@@ -1,53 +1,52 @@
 package nscc
 
 import (
+	"math"
 	"slices"
 
 	"github.com/uetnic/uetnic/hdlgen/internal/cells"
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
 )
 
-// The multiplier is two DSP slices side by side.
 const (
-	factorBits = 26
-	amountBits = 34
-)
-
-// factors are what the multiplier multiplies.
-type factors struct{ Factor, Amount hdl.UInt }
-
-func times(factor, amount hdl.UInt) factors {
-	return factors{factor.Extend(factorBits), amount.Extend(amountBits)}
-}
-
-const (
-	// mantissaBits of the divisor choose its reciprocal, which is within 0.13%.
-	mantissaBits = 9
 	// A divisor has a bit more than a window, and some of its fraction.
 	divisorFraction = 4
 	divisorBits     = wholeBits + 1 + divisorFraction
+
+	// Below its highest bit, segmentBits choose a straight line and offsetBits a point on it: its reciprocal, within
+	// 30 parts in a million. Trims can take a window down a thousandfold, and leave an earlier error as great as it was.
+	segmentBits        = 7
+	offsetBits         = 10
+	reciprocalFraction = 17
+	slopeBits          = reciprocalFraction - segmentBits
 )
 
 type division struct{ Dividend, Divisor hdl.UInt }
 
-// divide turns a division into factors, which are there two cycles later. Their product is 64 times the
-// quotient, with changeFraction bits of fraction; past any window, it is only known to be so.
+// divide turns a division into factors, which are there three cycles later. The division must stay for one more
+// cycle. The product is 64 times the quotient, with changeFraction bits of fraction; past any window, it is only known to be so.
 func divide(parent *hdl.Module, in hdl.Flow[division]) factors {
 	m := parent.Child("divide", "nscc_divide", "Turns a division into a multiplication: shifts both numbers until the divisor "+
-		"lies between 1 and 2, and looks up its reciprocal.")
+		"lies between 1 and 2, and interpolates its reciprocal.")
 	in = in.Into(m, "in")
 	d := in.Data
 	bits := d.Divisor.From(divisorFraction).Extend(32).Split(1)
 	slices.Reverse(bits)
 	top := hdl.NewFlow(in.Valid, cells.FirstSet(hdl.Join(bits)).Not()).Stage(m.Note("The divisor's highest bit."), "top")
-	mantissa := hdl.Capture(m, "mantissa", top.Valid, d.Divisor.AppendZeros(mantissaBits-divisorFraction).ShrBy(top.Data).Low(mantissaBits))
-	shifted := hdl.Capture(m, "shifted", top.Valid, squeeze(d.Dividend.AppendZeros(gatheredShift+fractionBits).ShrBy(top.Data), amountBits))
+	const mantissaBits = segmentBits + offsetBits
+	mantissa := hdl.NewFlow(top.Valid, d.Divisor.AppendZeros(mantissaBits-divisorFraction).ShrBy(top.Data).Low(mantissaBits)).Stage(m, "mantissa")
+	shifted := hdl.Capture(m, "shifted", top.Valid,
+		squeeze(d.Dividend.AppendZeros(gatheredShift+changeFraction-reciprocalFraction).ShrBy(top.Data), amountBits))
 
-	table := make([]uint64, 1<<mantissaBits)
-	for i := range table {
-		middle := uint64(2*(len(table)+i) + 1) // of the divisors that share the entry
-		table[i] = (1<<(gainFraction+mantissaBits+1) + middle/2) / middle
+	starts, slopes := make([]uint64, 1<<segmentBits), make([]uint64, 1<<segmentBits)
+	at := func(segment float64) float64 { return (1 << reciprocalFraction) / (1 + segment/(1<<segmentBits)) }
+	for i := range starts {
+		left, middle, right := at(float64(i)), at(float64(i)+0.5), at(float64(i)+1)
+		sag := (left+right)/2 - middle
+		starts[i], slopes[i] = uint64(left-sag/2), uint64(math.Round(left-right))
 	}
-	reciprocal := hdl.NewROM(m.Note("With 12 bits of fraction."), "reciprocals", gainFraction, table).At(mantissa)
-	return times(hdl.Out(m, "reciprocal", reciprocal), hdl.Out(m, "shifted", shifted))
+	segment, offset := mantissa.Data.From(offsetBits), mantissa.Data.Low(offsetBits)
+	start := hdl.Capture(m, "line_start", mantissa.Valid, hdl.NewROM(m, "starts", reciprocalFraction, starts).At(segment))
+	fall := hdl.Capture(m, "fall", mantissa.Valid, hdl.NewROM(m, "slopes", slopeBits, slopes).At(segment).Mul(offset).From(offsetBits))
+	return times(hdl.Out(m, "reciprocal", start.Sub(fall.Extend(reciprocalFraction))), hdl.Out(m, "shifted", shifted))
 }

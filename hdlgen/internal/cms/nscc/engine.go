@@ -5,9 +5,6 @@ import (
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
 )
 
-// shareBits is the bits of the fraction of its window that a decrease takes.
-const shareBits = 16
-
 // engine takes signals through their turns. t comes with the settings filled in.
 func engine(m *hdl.Module, t turn, now hdl.UInt, starts, flights hdl.Flow[Window], signals hdl.Stream[Signal]) Outputs {
 	starts = cells.Stage(m, "starting", starts)
@@ -15,16 +12,18 @@ func engine(m *hdl.Module, t turn, now hdl.UInt, starts, flights hdl.Flow[Window
 	operands := hdl.DataReg(m, "factors", factors{hdl.Bits(factorBits), hdl.Bits(amountBits)})
 	t.step, t.signal = step.Q, hdl.Capture(m, "signal", signals.Fire(), signals.Data)
 	working := hdl.Let(m, "working", t.at(stepIdle).Not())
-	t.product = hdl.Capture(m, "product", working, operands.Q.Factor.Mul(operands.Q.Amount))
+	t.product = hdl.Capture(m, "product", working, operands.Q.product())
 	cells.Busy(m, working)
 
 	var blocked hdl.Bit
 	t.history, blocked = newHistory(m, t, now, starts, flights)
-	window, greatest := hdl.Wire(m, "whole_window", hdl.Bits(wholeBits)), hdl.Wire(m, "greatest", hdl.Bits(wholeBits))
+	whole := hdl.Bits(wholeBits)
+	before, window, greatest := hdl.Wire(m, "whole_before", whole), hdl.Wire(m, "whole_window", whole), hdl.Wire(m, "greatest", whole)
 	d := newDelays(m, t)
-	v, achieved := quickAdapt(m, t, d, window, greatest)
+	v, achieved := quickAdapt(m, t, d, before, greatest)
 	r := newRules(m, t, d, window, v.Stops)
 	w := newWindows(m, t, v, achieved, r.plan)
+	hdl.Drive(before, w.before)
 	hdl.Drive(window, w.now.From(fractionBits))
 	hdl.Drive(greatest, w.greatest)
 	multiply(m, t, operands, d, r, w)
@@ -36,28 +35,6 @@ func engine(m *hdl.Module, t turn, now hdl.UInt, starts, flights hdl.Flow[Window
 		When(t.at(stepApplied).And(r.plan.Decreases.Not()).Or(t.at(stepDecreased)), hdl.Mux(r.plan.Fulfils, stepFulfil.code(), stepCommit.code())).
 		When(t.at(stepCommit).Or(t.at(stepRead).And(blocked)).Not(), step.Q.Plus(1))
 	return Outputs{Windows: out, Decreased: hdl.Delay(m, "decreased", t.at(stepDecrease)), Adapted: hdl.Delay(m, "adapted", t.at(stepReact).And(v.Fires))}
-}
-
-// multiply gives the multiplier and the divider their work in each step.
-func multiply(m *hdl.Module, t turn, operands *hdl.Register[factors], d delays, r rules, w windows) {
-	// A decrease takes 0.8 x (average - target) / average of the window, and at most half.
-	const dropped = fractionBits - divisorFraction
-	average := d.average.From(dropped).Extend(divisorBits)
-	excess := d.average.Sub(t.tuning.TargetTime.AppendZeros(fractionBits))
-	divides := t.at(stepReact).Or(t.at(stepFulfil))
-	quotient := divide(m, hdl.NewFlow(divides, hdl.Mux(t.at(stepReact),
-		division{excess.Extend(gatheredBits), average.Add(average.Shr(2))},
-		division{r.gathered, w.now.From(dropped).Extend(divisorBits)})).Stage(m, "division"))
-	share := t.product.Field(changeFraction+gatheredShift+fractionBits-shareBits, shareBits)
-	share = hdl.Mux(share.Top(), share.Lit(1<<(shareBits-1)), share)
-
-	operands.When(t.at(stepCompare), times(t.tuning.WindowGain, d.base.Extend(wholeBits+1).Add(t.tuning.CardTime.Extend(wholeBits+1)))).
-		When(t.at(stepChoose), times(t.tuning.Alpha, d.headroom)).
-		When(t.at(stepBound), times(hdl.Const(factorBits, averageGain), d.distance)).
-		When(t.at(stepWeigh), times(r.gain, t.signal.Bytes.AppendZeros(fractionBits))).
-		When(t.at(stepRatio).Or(t.at(stepQuotient)), quotient).
-		When(t.at(stepShare), times(share, w.now.From(shareBits+fractionBits-changeFraction))).
-		When(t.at(stepFulfil), times(t.tuning.Eta, hdl.Const(amountBits, 1<<changeFraction)))
 }
 
 // announce offers the window at the end of a turn, unless its context has started afresh meanwhile.

@@ -58,7 +58,7 @@ const (
 	gainFraction = 12 // bits of fraction in Alpha and FastGain
 )
 
-// New generates the block. A signal takes 12 cycles, 7 more if it fulfils increases, and 6 more if it decreases.
+// New generates the block. A signal takes 12 cycles, 8 more if it fulfils increases, and 7 more if it decreases.
 func New(parent *hdl.Module, p arch.Params, in Inputs) Outputs {
 	m := parent.Child("nscc", "nscc", "Network signal congestion control: sets each context's window from delay, marks, trims and losses. "+
 		"Its parts work on one signal at a time, step by step, and each keeps its own share of the contexts' state.")

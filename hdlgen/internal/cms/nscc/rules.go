@@ -85,7 +85,7 @@ func newRules(parent *hdl.Module, t turn, d delays, window hdl.UInt, stops hdl.B
 
 	clears := t.at(stepFulfil).Or(t.at(stepReact).And(stops))
 	gathered := hdl.DataReg(m, "gathered", hdl.Bits(gatheredBits))
-	weighed := t.product.Field(roundFraction+fractionBits+gatheredShift, gatheredBits-1)
+	weighed := t.product.Field(roundFraction+bytesFraction+gatheredShift, gatheredBits-1)
 	gathered.When(clears, hdl.Zero(gatheredBits)).
 		When(t.at(stepReact), old.Gathered.Extend(gatheredBits).Add(hdl.Only(c.Gathers, weighed).Extend(gatheredBits)))
 	received.When(clears, hdl.ZeroOf(received.Q)).When(t.at(stepMeasure), tally(old.Received.Extend(batchBits+1), t.acknowledged()))

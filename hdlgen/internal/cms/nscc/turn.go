@@ -29,18 +29,18 @@ var (
 	stepApplied = step{"Applied", 11}
 
 	// Only for a multiplicative decrease.
-	stepRatio     = step{"Ratio", 12}
-	stepShare     = step{"Share", 14}
-	stepDecrease  = step{"Decrease", 16}
-	stepDecreased = step{"Decreased", 17}
+	stepRatio     = step{"Ratio", 13}
+	stepShare     = step{"Share", 15}
+	stepDecrease  = step{"Decrease", 17}
+	stepDecreased = step{"Decreased", 18}
 
 	// Only when the increases gathered are fulfilled.
-	stepFulfil   = step{"Fulfil", 18}
-	stepEta      = step{"Eta", 20}
-	stepQuotient = step{"Quotient", 21}
-	stepIncrease = step{"Increase", 23}
+	stepFulfil   = step{"Fulfil", 19}
+	stepEta      = step{"Eta", 21}
+	stepQuotient = step{"Quotient", 23}
+	stepIncrease = step{"Increase", 25}
 
-	stepCommit = step{"Commit", 25}
+	stepCommit = step{"Commit", 27}
 )
 
 func (s step) code() hdl.UInt { return hdl.Named("NsccStep"+s.name, 5, s.number) }

@@ -2,9 +2,6 @@ package nscc
 
 import "github.com/uetnic/uetnic/hdlgen/internal/hdl"
 
-// changeFraction is the bits of fraction in a product that is a change of the window.
-const changeFraction = gainFraction + fractionBits
-
 type windowState struct {
 	Window hdl.UInt `doc:"In bytes, with 8 bits of fraction."`
 	Saving hdl.Bit  `doc:"The receiver has given a penalty, and not yet restored the window."`
@@ -13,6 +10,7 @@ type windowState struct {
 
 // windows are known after the steps named.
 type windows struct {
+	before   hdl.UInt // stepLoad: whole bytes
 	now      hdl.UInt // stepMeasure, and with each change
 	greatest hdl.UInt // stepWeigh
 	changed  hdl.Bit  // in stepCommit: the whole bytes are not what they were
@@ -51,5 +49,5 @@ func newWindows(parent *hdl.Module, t turn, v verdict, achieved hdl.UInt, p plan
 		When(t.at(stepReact).And(v.Fires), achieved.Extend(wholeBits).AppendZeros(fractionBits))
 
 	keep(windowState{window.Q, penalised.Or(old.Saving.And(s.Restore.Not())), hdl.Mux(old.Saving, old.Saved, before)})
-	return windows{hdl.Out(m, "window", window.Q), hdl.Out(m, "greatest", greatest), hdl.Out(m, "changed", window.Q.From(fractionBits).Ne(before))}
+	return windows{hdl.Out(m, "before", before), hdl.Out(m, "window", window.Q), hdl.Out(m, "greatest", greatest), hdl.Out(m, "changed", window.Q.From(fractionBits).Ne(before))}
 }
