@@ -105,7 +105,9 @@ func (f *flight) Fire() {
 		f.into.forward(&f.Frame)
 	} else if f.judged {
 		c.deliver(f)
-	} else if delay, survives := c.judge(f); survives {
+	} else if delay, survives := c.judge(f); survives && delay == 0 && c.net.Next() > c.net.Now() {
+		c.deliver(f) // its event would be the next
+	} else if survives {
 		f.judged = true
 		c.net.At(c.net.Now()+delay, f)
 		return

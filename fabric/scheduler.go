@@ -1,7 +1,6 @@
 package fabric
 
 import (
-	"container/heap"
 	"math"
 	"time"
 )
@@ -58,16 +57,14 @@ func (s *Scheduler) Next() Time {
 // At schedules e for time t, or for now if t has passed.
 func (s *Scheduler) At(t Time, e Event) {
 	s.serial++
-	s.pending = append(s.pending, entry{max(t, s.now), s.serial, e})
-	heap.Fix(&s.pending, len(s.pending)-1)
+	s.pending.push(entry{max(t, s.now), s.serial, e})
 }
 
 // RunUntil fires all events up to and including time t, and moves the clock
 // there. Given Never, it runs until no event is left, and stops at the last.
 func (s *Scheduler) RunUntil(t Time) {
 	for len(s.pending) > 0 && s.pending[0].at <= t {
-		first := s.pending[0]
-		heap.Pop(&s.pending)
+		first := s.pending.pop()
 		s.now = first.at
 		first.event.Fire()
 	}
@@ -82,22 +79,41 @@ type entry struct {
 	event  Event
 }
 
-// agenda is a heap whose entries never pass through an interface, which would
-// cost an allocation for each.
-type agenda []entry
-
-func (a *agenda) Len() int      { return len(*a) }
-func (a *agenda) Swap(i, j int) { (*a)[i], (*a)[j] = (*a)[j], (*a)[i] }
-func (a *agenda) Push(e any)    { *a = append(*a, e.(entry)) }
-
-func (a *agenda) Less(i, j int) bool {
-	x, y := &(*a)[i], &(*a)[j]
-	return x.at < y.at || x.at == y.at && x.serial < y.serial
+func (e *entry) before(other *entry) bool {
+	return e.at < other.at || e.at == other.at && e.serial < other.serial
 }
 
-func (a *agenda) Pop() any {
-	last := len(*a) - 1
-	(*a)[last] = entry{}
-	*a = (*a)[:last]
-	return nil
+// agenda is a heap with four children to a parent. A large fabric spends much of its time here,
+// and container/heap would call through an interface for each comparison and swap.
+type agenda []entry
+
+const fanOut = 4
+
+func (a *agenda) push(e entry) {
+	*a = append(*a, e)
+	h, hole := *a, len(*a)-1
+	for hole > 0 && e.before(&h[(hole-1)/fanOut]) {
+		h[hole], hole = h[(hole-1)/fanOut], (hole-1)/fanOut
+	}
+	h[hole] = e
+}
+
+func (a *agenda) pop() entry {
+	h, size := *a, len(*a)-1
+	first, last, hole := h[0], h[size], 0
+	for child := 1; child < size; child = hole*fanOut + 1 {
+		least := child
+		for other := child + 1; other < min(child+fanOut, size); other++ {
+			if h[other].before(&h[least]) {
+				least = other
+			}
+		}
+		if last.before(&h[least]) {
+			break
+		}
+		h[hole], hole = h[least], least
+	}
+	h[hole] = last
+	h[size], *a = entry{}, h[:size]
+	return first
 }
