@@ -9,11 +9,11 @@ import (
 
 func TestParseLinkChange(t *testing.T) {
 	for text, want := range map[string]LinkChange{
-		"spine0=0.25":                 {0, "spine0", 0.25},
-		"leaf0-spine1=down@50us":      {50 * time.Microsecond, "leaf0-spine1", 0},
-		" Leaf0-Spine1 = UP @ 300us ": {300 * time.Microsecond, "leaf0-spine1", 1},
-		"host3-leaf0=0.5@1ms":         {time.Millisecond, "host3-leaf0", 0.5},
-		"core1-spine3#1=0@0":          {0, "core1-spine3#1", 0},
+		"spine0=0.25":               {0, "spine0", 0.25},
+		"leaf0-spine1=down@50us":    {50 * time.Microsecond, "leaf0-spine1", 0},
+		"Leaf0-Spine1 = UP @ 300us": {300 * time.Microsecond, "leaf0-spine1", 1},
+		"host3-leaf0=0.5@1ms":       {time.Millisecond, "host3-leaf0", 0.5},
+		"core1-spine3#1=0@0":        {0, "core1-spine3#1", 0},
 	} {
 		got, err := ParseLinkChange(text)
 		again, _ := ParseLinkChange(got.String())

@@ -33,6 +33,11 @@ Bundle 2
 
 func edited(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(bundledFile) }
 
+func withoutCores(file string) string {
+	file, _, _ = strings.Cut(file, "Tier 2")
+	return file
+}
+
 func TestParseTopology(t *testing.T) {
 	for name, text := range map[string]string{
 		"clean":            bundledFile,
@@ -73,9 +78,9 @@ func TestTopologyErrors(t *testing.T) {
 		"line 3: Nodes repeats line 2":              edited("Nodes 8", "Nodes 8\nnodes 4"),
 		"line 3: Tiers is 4":                        edited("Tiers 3", "Tiers 4"),
 		"line 3: Tiers is 2, but a block":           edited("Tiers 3", "Tiers 2"),
-		`line 3: Tiers is 3, but no block starts`:   bundledFile[:strings.Index(bundledFile, "Tier 2")],
+		`line 3: Tiers is 3, but no block starts`:   withoutCores(bundledFile),
 		"line 4: Podsize is 3, which does not":      edited("Podsize 4", "Podsize 3"),
-		"line 4: Podsize is 4; with 2 tiers":        edited("Tiers 3", "Tiers 2")[:strings.Index(bundledFile, "Tier 2")],
+		"line 4: Podsize is 4; with 2 tiers":        withoutCores(edited("Tiers 3", "Tiers 2")),
 		"line 8: Radix_Down of tier 0 is 2, which":  edited("Podsize 4", "Podsize 1"),
 		"line 6: Oversubscribed of tier 0 is 1":     edited("Radix_Up 2", "Radix_Up 1"),
 		"line 7: Bundle of tier 0 is 2":             edited("Tier 0", "Tier 0\nBundle 2"),
@@ -103,7 +108,7 @@ func TestTopologyErrors(t *testing.T) {
 // Whatever parses must make a fabric that carries a frame along its longest path in the time that RoundTrip says.
 func FuzzTopology(f *testing.F) {
 	f.Add(bundledFile)
-	f.Add(edited("Tiers 3", "Tiers 2", "Nodes 8", "Nodes 4")[:strings.Index(bundledFile, "Tier 2")])
+	f.Add(withoutCores(edited("Tiers 3", "Tiers 2", "Nodes 8", "Nodes 4")))
 	f.Fuzz(func(t *testing.T, text string) {
 		topology, err := ParseTopology(strings.NewReader(text))
 		if err != nil || topology.Nodes < 2 || topology.Nodes > 256 {

@@ -34,7 +34,7 @@ func TestFramesCrossAClosOnTime(t *testing.T) {
 	const length, wireTime = 4976, 400 * time.Nanosecond
 	for _, c := range []struct {
 		slow  fabric.LinkSelector
-		times time.Duration // how many wire times after the first frame began the second ends, beyond the latency
+		times int // how many wire times after the first frame began the second ends, beyond the latency
 	}{{"", 5}, {"host0", 7}, {"spine0", 8}, {"host1", 7}} {
 		for _, cfg := range []Config{{}, {NoSkip: true}} {
 			var changes []fabric.LinkChange
@@ -59,7 +59,7 @@ func TestFramesCrossAClosOnTime(t *testing.T) {
 			expect(t, "what arrived", b.Read32(regRxHash), hashOfFrames(length, 2))
 			took := time.Duration(b.Read32(regRxLast))*CycleTime - left
 			// The last beat does not wait for the preamble and the gap.
-			if want := 4*us + c.times*wireTime; (took - want).Abs() > 2*CycleTime {
+			if want := 4*us + time.Duration(c.times)*wireTime; (took - want).Abs() > 2*CycleTime {
 				t.Errorf("slow %q, %+v: two frames took %v, want %v", c.slow, cfg, took, want)
 			}
 		}
