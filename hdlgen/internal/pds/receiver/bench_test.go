@@ -41,11 +41,12 @@ type rig struct {
 
 	rulings []ruling
 	nacks   []nack
+	demands []demand
 	counts  map[string]*int
 
 	stores, beats, kept, arrivals, free    *hdltest.Source
 	credits, homings, expectations, served *hdltest.Source
-	placements, replies                    *hdltest.Sink
+	placements, replies, wants, lapses     *hdltest.Sink
 	beatsDue, keptDue, arrivalsDue         []timed
 	lastBeat, lastArrival                  int
 }
@@ -89,6 +90,10 @@ func newRig(t *testing.T, p arch.Params, protection abi.Protection) *rig {
 	}
 	r.placements.OnItem = func(v hdltest.Values) { r.rulings = append(r.rulings, r.rulingOf(v)) }
 	b.Sink("nack").OnItem = func(v hdltest.Values) { r.nacks = append(r.nacks, r.nackOf(v)) }
+	if p.RCCC {
+		r.wants, r.lapses = b.Sink("demand"), b.Sink("lapse")
+		r.wants.OnItem = r.hear
+	}
 	b.Each(r.cycle)
 	r.free.Gap, r.credits.Gap = 2, 2
 	for i := range p.PDCs - ownPDCs {
@@ -175,7 +180,7 @@ func (r *rig) cycle() {
 // atomic's, so the beats of others are left out, and large packets too come back to back.
 func (r *rig) send(packets ...packet) {
 	for _, p := range packets {
-		bytes := r.encode(p.pds, p.ses, p.extension)
+		bytes := r.encode(p.onWire(), p.ses, p.extension)
 		length := len(bytes) + p.payload - p.cut
 		if p.extension != nil {
 			bytes = append(bytes, make([]byte, p.payload)...)
@@ -249,7 +254,7 @@ func (r *rig) nack(p packet, code wire.NackCode, pdc uint16) uint32 {
 	}
 	want := nack{code: code, to: r.envelopeOf(p, pdc)}
 	if control, ok := p.pds.(*wire.Control); ok {
-		want.probe = control.CtlType == wire.CtlProbe
+		want.probe = control.CtlType == wire.CtlProbe || control.CtlType == wire.CtlCreditRequest
 	}
 	if code == wire.NackNewStartPSN || code == wire.NackRODOOO {
 		want.payload = nacks[0].payload

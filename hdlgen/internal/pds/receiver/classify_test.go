@@ -22,6 +22,7 @@ func TestRepliesGoToTheSender(t *testing.T) {
 		{pds: &wire.AckCC{Type: wire.TypeAckCC, NextHdr: wire.NextSmallResponseWithData}, ses: &wire.SmallResponseWithData{PayloadLength: 4}, extension: value},
 		{pds: &wire.Ack{Type: wire.TypeAck, NextHdr: wire.NextResponseWithData}, ses: &wire.ResponseWithData{ReturnCode: wire.RCBadMKey}},
 		{pds: &wire.Nack{Type: wire.TypeNack, Payload: 77}},
+		{pds: &wire.Control{Type: wire.TypeControl, CtlType: wire.CtlCredit, SPDCID: 3, DPDCID: 5, Payload: 0xabcdef00}},
 		{pds: &wire.RUDI{Type: wire.TypeRUDIResp, NextHdr: wire.NextResponse, PktID: 5}, ses: response},
 	}
 	rulings, nacks := r.run(replies...)

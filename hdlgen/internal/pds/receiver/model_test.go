@@ -62,6 +62,7 @@ type model struct {
 
 	rulings []ruling
 	nacks   []nack
+	demands []demand
 	counts  map[string]int
 }
 
@@ -109,6 +110,14 @@ func (m *model) probe(c *pdc) {
 	m.finish(c, c.probe(), ruling{ack: ack{due: true, probe: true, bare: true}}, false)
 }
 
+func (m *model) creditRequest(c *pdc, target uint32) packet {
+	p := c.creditRequest(target)
+	m.demands = append(m.demands, c.demand(target, true, false))
+	m.counts["credit_requests_received"]++
+	m.finish(c, p, ruling{}, false)
+	return p
+}
+
 func (m *model) clear(c *pdc, n int) {
 	before := c.covered()
 	c.hear(n)
@@ -124,6 +133,12 @@ func (m *model) nack(p packet, pdc uint16, code wire.NackCode, payload uint32) {
 func (m *model) request(c *pdc, p packet, v verdict) {
 	h := p.request()
 	n := int(int32(h.PSN - c.start))
+	if p.cc {
+		v.write.skip += 4
+	}
+	if p.cc && n < c.next+1024 {
+		m.demands = append(m.demands, c.demand(p.target, false, h.AR || h.Retx))
+	}
 	if p.spilt {
 		m.counts["rx_no_buffer"]++
 		m.nack(p, c.remote, wire.NackNoPktBuffer, 0)
@@ -201,7 +216,7 @@ func (m *model) admit(c *pdc, n int, p packet, v verdict) (g ruling, marked bool
 		c.kept[n] = true
 	}
 	c.watch(n, v)
-	g.ack.due = c.count(n, p, len(m.r.encode(p.pds, p.ses, p.extension))) || stores
+	g.ack.due = c.count(n, p, len(m.r.encode(p.onWire(), p.ses, p.extension))) || stores
 	c.received[n], c.next, c.nacked = true, next, false
 	return g, true
 }
@@ -257,7 +272,7 @@ func (m *model) act(v verdict) ruling {
 	switch {
 	case v.code != 0:
 		m.counts["requests_refused"]++
-	case v == verdict{}:
+	case v.action == "" && v.endpoint == 0:
 		m.counts["rx_stray_responses"]++
 	default:
 		m.counts["requests_received"]++

@@ -25,7 +25,9 @@ func payloadsOf(endpoint int) uint64 { return uint64(endpoint)<<32 - 128 }
 type packet struct {
 	pds, ses, extension any // nil for none
 	payload             int
-	cut                 int // bytes missing at the end
+	cut                 int  // bytes missing at the end
+	cc                  bool // the request goes in its CC form, with this target
+	target              uint32
 
 	host, domain                         int
 	entropy                              int
@@ -34,6 +36,17 @@ type packet struct {
 
 func (p packet) request() *wire.Request        { return p.pds.(*wire.Request) }
 func (p packet) header() *wire.StandardRequest { return p.ses.(*wire.StandardRequest) }
+
+// onWire is the PDS header that is sent.
+func (p packet) onWire() any {
+	if !p.cc {
+		return p.pds
+	}
+	h := p.request()
+	kind := map[wire.PDSType]wire.PDSType{wire.TypeRUDReq: wire.TypeRUDCCReq, wire.TypeRODReq: wire.TypeRODCCReq}[h.Type]
+	return &wire.RequestCC{Type: kind, NextHdr: h.NextHdr, Retx: h.Retx, AR: h.AR, Syn: h.Syn, ClearPSNOffset: h.ClearPSNOffset, PSN: h.PSN,
+		SPDCID: h.SPDCID, DPDCID: h.DPDCID, PSNOffset: h.PSNOffset, CCCID: 0xa5, CreditTarget: p.target}
+}
 
 type change = func(*packet)
 
@@ -65,6 +78,8 @@ func fetchAdd(p *packet) {
 	p.header().Opcode = wire.OpFetchingAtomic
 	p.extension = &wire.AtomicExtension{AtomicOpcode: wire.AtomicSum, AtomicDatatype: wire.DatatypeUint64}
 }
+
+func wanting(target uint32) change { return func(p *packet) { p.cc, p.target = true, target } }
 
 func sized(bytes int) change {
 	return func(p *packet) { p.payload, p.header().RequestLength = bytes, uint32(bytes) }
@@ -154,6 +169,10 @@ func (f flow) control(kind wire.CtlType, opaque uint16, psn, payload uint32) pac
 }
 
 func (f flow) probe() packet { return f.control(wire.CtlProbe, probeTag, 0, 0) }
+
+func (f flow) creditRequest(target uint32) packet {
+	return f.control(wire.CtlCreditRequest, 0, 0, 0xa5<<24|target)
+}
 
 // clear clears the flow's first n packets, and close follows them.
 func (f flow) clear(n int) packet { return f.control(wire.CtlClearCommand, 0, 0, f.psn(n-1)) }

@@ -121,6 +121,7 @@ func (t *talker) packet(n int) (p packet, v verdict) {
 			change(&p)
 		}
 	}
+	p.cc, p.target = t.random.IntN(2) == 0, t.random.Uint32()>>8
 	p.spilt = t.random.IntN(60) == 0
 	return p.with(t.clearing(min(n, t.next+2-t.random.IntN(32)))), v
 }
@@ -146,7 +147,9 @@ func (m *model) strike(t *talker) {
 		m.nack(p, t.remote, wire.NackTrimmed, 0)
 		m.rulings = append(m.rulings, ruling{})
 		m.counts["rx_trimmed"]++
-	case chance < 11:
+	case chance < 8:
+		p = m.creditRequest(t.pdc, r.Rand.Uint32()>>8)
+	case chance < 12:
 		l := []line{
 			{[]change{rudi}, verdict{action: "writes", write: placement{regionAddress + 8, 52, 8}}},
 			{[]change{read, rudi}, verdict{action: "reads"}},
@@ -241,13 +244,14 @@ func randomRun(t *testing.T, p arch.Params, rounds int) {
 		rulings, nacks := r.run()
 		compare(t, round, "ruling", rulings, m.rulings)
 		compare(t, round, "NACK", nacks, m.nacks)
+		compare(t, round, "demand", r.demands, m.demands)
 		for _, g := range rulings {
 			told += min(g.told, 1)
 			if g.ack.replays {
 				replays++
 			}
 		}
-		m.rulings, m.nacks = nil, nil
+		m.rulings, m.nacks, m.demands, r.demands = nil, nil, nil, nil
 		m.tend(talkers)
 	}
 	r.counted(m.counts)

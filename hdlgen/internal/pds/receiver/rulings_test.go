@@ -85,6 +85,9 @@ func (r *rig) envelopeOf(p packet, pdc uint16) envelope {
 		}
 	case *wire.Control:
 		e.peerPDC, e.psn = h.SPDCID, h.PSN+h.Payload+uint32(h.ProbeOpaque) // each kind sets one of them
+		if h.CtlType == wire.CtlCreditRequest {
+			e.psn = 0
+		}
 	case *wire.RUDI:
 		e.mode, e.psn, e.retx = abi.ModeRUDI, h.PktID, h.Retx
 	default:

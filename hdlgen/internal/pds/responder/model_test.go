@@ -114,7 +114,7 @@ func sizes(record any) int {
 		return 8
 	case wire.Response, wire.SmallResponseWithData:
 		return 12
-	case wire.Nack:
+	case wire.Nack, wire.Control:
 		return 16
 	case wire.ResponseWithData:
 		return 20
@@ -138,7 +138,7 @@ type model struct {
 	results     []values // of the atomics
 	wantsClose  bool
 	failedNotes int
-	want        struct{ answers, nacks, atomics, notes, duties, deliveries, packets []values }
+	want        struct{ answers, nacks, credits, atomics, notes, duties, deliveries, packets []values }
 }
 
 func newModel(p arch.Params) *model {
@@ -311,7 +311,7 @@ func compare(t *testing.T, what string, got, want []values) {
 // checkAnswers takes NACKs from admission apart from the rest, since they may overtake.
 func (r *rig) checkAnswers() {
 	r.t.Helper()
-	var answers, refusals []values
+	var answers, refusals, credits []values
 	nacks := 0
 	for _, a := range r.answers.Items {
 		v := values{"bytes": a.Bytes("bytes")[:a.Int("departure.length")]}
@@ -325,16 +325,21 @@ func (r *rig) checkAnswers() {
 		if n.Type == wire.TypeNack {
 			nacks++
 		}
-		if n.Type == wire.TypeNack && n.NackCode != wire.NackUnexpEvent {
+		switch {
+		case n.Type == wire.TypeControl:
+			credits = append(credits, v)
+		case n.Type == wire.TypeNack && n.NackCode != wire.NackUnexpEvent:
 			refusals = append(refusals, v)
-		} else {
+		default:
 			answers = append(answers, v)
 		}
 	}
 	compare(r.t, "answer", answers, r.want.answers)
 	compare(r.t, "NACK", refusals, r.want.nacks)
 	r.count("nacks_sent", nacks)
-	r.count("acks_sent", len(r.answers.Items)-nacks)
+	compare(r.t, "Credit", credits, r.want.credits)
+	r.count("credits_sent", len(credits))
+	r.count("acks_sent", len(r.answers.Items)-nacks-len(credits))
 }
 
 func (r *rig) checkPackets() {

@@ -118,6 +118,8 @@ func (r *rig) randomRound(n int) {
 			o.mode, o.known = abi.Mode(r.Rand.IntN(3)), r.oneIn(2)
 			r.nacks.Send(o.into(values{"code": code, "probe": probe, "payload": payload}, "to."))
 			r.want.nacks = append(r.want.nacks, o.nack(code, probe, payload))
+		case r.p.RCCC && r.oneIn(30) && r.grants.Waiting() == 0:
+			r.grant()
 		case over[pdc] || r.placed.Waiting() > 20:
 		case r.oneIn(40):
 			over[pdc], ends = true, append(ends, end{pdc, r.keptAll, len(r.want.duties)})

@@ -80,7 +80,7 @@ func newRig(t *testing.T, p arch.Params) *rig {
 		answers: b.Sink("answer"), notes: b.Sink("note"), duties: b.Sink("duty"), deliveries: b.Sink("delivery"),
 		loads: b.Sink("load"), leaving: b.Sink("departure"), beats: b.Sink("beat"),
 		outcomes: &hdltest.Source{}, atomics: &hdltest.Sink{}, grants: &hdltest.Source{}}
-	for _, name := range []string{"acks_sent", "nacks_sent", "answers_dropped", "closes_asked", "events"} {
+	for _, name := range []string{"acks_sent", "nacks_sent", "credits_sent", "answers_dropped", "closes_asked", "events"} {
 		r.counts[name] = b.Count(name)
 	}
 	if p.Atomics {
@@ -159,7 +159,7 @@ func (r *rig) finish() {
 	r.t.Helper()
 	quiet := 0
 	r.Until(100_000, "the responder to be idle", func() bool {
-		if quiet++; r.Get("busy").Bool("") || r.placed.Waiting()+r.nacks.Waiting()+r.noted.Waiting()+r.loaded.Waiting()+r.data.Waiting() > 0 {
+		if quiet++; r.Get("busy").Bool("") || r.placed.Waiting()+r.nacks.Waiting()+r.grants.Waiting()+r.noted.Waiting()+r.loaded.Waiting()+r.data.Waiting() > 0 {
 			quiet = 0
 		}
 		return quiet > 8
