@@ -105,7 +105,7 @@ func TestEveryLinkAndRoundTripHasWorkingParameters(t *testing.T) {
 }
 
 func TestNamesReachTheRegisters(t *testing.T) {
-	for name, want := range map[string][2]bool{"nscc": {true, false}, "RCCC": {false, true}, " both": {true, true}, "fixed": {}} {
+	for name, want := range map[string][2]bool{"nscc": {true, false}, "RCCC": {false, true}, "Both": {true, true}, "fixed": {}} {
 		a, err := driver.ParseAlgorithm(name)
 		must(t, err)
 		s := settingsOf(t, func(c *driver.Config) { c.Congestion.Algorithm = a })
