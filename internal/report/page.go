@@ -41,7 +41,7 @@ type page struct {
 // A tile is a headline figure.
 type tile struct{ Name, Value, Note string }
 
-type change struct{ Mark, At, What string }
+type change struct{ Mark, When, What string }
 
 // Write writes the page, which has no script and loads nothing. However large the run, it stays under 1 MiB.
 func Write(w io.Writer, r Run) error {
@@ -108,13 +108,17 @@ func (t *timeline) mark(all []Change) (listed []change, more int) {
 	slices.SortStableFunc(all, func(a, b Change) int { return cmp.Compare(a.At, b.At) })
 	letter, lettered := 'A'-1, float64(-leastGap)
 	for _, c := range first(all, maxChanges) {
+		if c.At == 0 {
+			listed = append(listed, change{When: "from the start", What: clip(c.What, maxName)})
+			continue
+		}
 		x := scale{top: float64(t.end)}.percent(float64(c.At))
 		mark := tick{At: coordinate(x)}
 		if x >= lettered+leastGap {
 			letter, lettered = letter+1, x
 			mark.Label = string(letter)
 		}
-		t.marks, listed = append(t.marks, mark), append(listed, change{string(letter), timeText(c.At), clip(c.What, maxName)})
+		t.marks, listed = append(t.marks, mark), append(listed, change{string(letter), "at " + timeText(c.At), clip(c.What, maxName)})
 	}
 	return listed, len(all) - len(listed)
 }

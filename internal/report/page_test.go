@@ -21,7 +21,7 @@ func tiny() report.Run {
 			{Name: "short", From: 2, To: 0, Bytes: 250_000, Start: 25 * us, Finish: 75 * us, Ideal: 60 * us, Window: []report.Point{{0, 20 * kib}}},
 		},
 		Delivered: []report.Point{{50 * us, 625_000}, {100 * us, 1_000_000}},
-		Changes:   []report.Change{{200 * us, "too late"}, {50 * us, "spine1 down"}, {51 * us, "spine2 down"}},
+		Changes:   []report.Change{{200 * us, "too late"}, {50 * us, "spine1 down"}, {51 * us, "spine2 down"}, {0, "spine3 slow"}},
 		Ports: []report.Port{
 			{Name: "leaf0>spine0", Up: true, Gbps: 100, Bytes: mib, Marks: 1200, MaxQueue: 8 * kib, Queue: []int64{8 * kib, 2 * kib}, Sent: []int64{312_500, 78_125}},
 			{Name: "leaf0>spine1", Up: true, Gbps: 100, Bytes: mib / 4, Drops: 3},
@@ -50,7 +50,7 @@ func TestFigures(t *testing.T) {
 	expectAll(t, text, "Last finish 100 µs 1.25× the ideal of 80 µs", "from 50 µs to 100 µs", "Mean goodput 80 Gb/s 976.6 KiB in 2 flows",
 		"Deepest queue 8 KiB leaf0 → spine0", "Trims and drops 7 4 trimmed, 3 dropped", "ECN marks 1,234",
 		"1 → 0 732.4 KiB 0 ns 100 µs 80 µs 1.25× short: 2 → 0 244.1 KiB 25 µs 50 µs 60 µs 0.83×",
-		"A spine1 down at 50 µs A spine2 down at 51 µs Goodput", "Gb/s 0 20 40 60 80 100 0 20 µs 40 µs",
+		"Link changes spine3 slow from the start A spine1 down at 50 µs A spine2 down at 51 µs Goodput", "Gb/s 0 20 40 60 80 100 0 20 µs 40 µs",
 		"leaf0 least used has 25% of the most", "spine0 1 MiB 1,200 0 0 spine1 256 KiB 0 0 3", "leaf1 → host0 5 B 34 4 0")
 }
 
