@@ -5,10 +5,14 @@ import (
 	"context"
 	_ "embed"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/uetnic/uetnic/internal/vmodel/activity"
 )
 
 var (
@@ -21,7 +25,7 @@ var (
 var (
 	verilatorFlags = []string{
 		"--cc", "--assert", "-O3", "--x-assign", "fast", "--x-initial", "unique",
-		"-Wno-fatal", "-Wno-lint", "-Wno-style", "--prefix", "Vmodel",
+		"-Wno-fatal", "-Wno-lint", "-Wno-style",
 		"--output-split", "20000", "--output-split-cfuncs", "2000",
 	}
 	compilerFlags = []string{"-std=gnu++17", "-fPIC", "-fvisibility=hidden", "-pthread", "-w"}
@@ -33,7 +37,7 @@ const (
 	hot, cold = "-O1", "-O0"
 	// unitBytes is how much C++ one run of the compiler takes: enough to repay
 	// its start, and little enough to keep all cores busy.
-	unitBytes = 400 << 10
+	unitBytes = 2 << 20
 
 	libraryFile = "model.so"
 )
@@ -44,20 +48,23 @@ func Build(ctx context.Context, d Design, opt Options) (*Library, error) {
 	if err := d.validate(); err != nil {
 		return nil, err
 	}
-	b := builder{design: d, trace: opt.Trace, flags: verilatorFlags}
+	b := builder{design: d, trace: opt.Trace, flags: slices.Concat(verilatorFlags, activity.Flags), notes: opt.Progress}
 	if opt.Zeroed {
-		b.flags = slices.Concat(verilatorFlags, []string{"--x-initial", "0"})
+		b.flags = append(b.flags, "--x-initial", "0")
 	}
 	var err error
 	if b.verilator, err = findVerilator(ctx); err != nil {
 		return nil, err
+	}
+	if b.verilator.version >= "Verilator 5.052" { // looking for changed inputs costs more than the logic that they feed
+		b.flags = append(b.flags, "-fno-ico-change-detect")
 	}
 	if b.cxx, err = findCompiler(ctx); err != nil {
 		return nil, err
 	}
 	defer b.progress.report(opt.Progress, d.Top)()
 
-	key := cacheKey(b.toolKey(), b.flags, shimSource, d, opt.Trace)
+	key := cacheKey(b.toolKey(), b.flags, shimSource, activity.Source(), d, opt.Trace)
 	dir, err := cached(ctx, d.Top+"-"+key, &b.progress, func(dir string) error { return b.model(ctx, dir) })
 	if err != nil {
 		return nil, fmt.Errorf("build %s: %w", d.Top, err)
@@ -72,6 +79,7 @@ type builder struct {
 	verilator, cxx tool
 	include        string // Verilator's C++ runtime
 	progress       progress
+	notes          io.Writer // may be nil
 }
 
 func (b *builder) toolKey() string {
@@ -138,12 +146,23 @@ func (b *builder) verilate(ctx context.Context, src, obj string) error {
 	if err != nil {
 		return err
 	}
+	root, err := os.ReadFile(filepath.Join(obj, activity.RootHeader))
+	if err != nil {
+		return err
+	}
 	var shim strings.Builder
 	if hasClock {
 		shim.WriteString("#define VMODEL_CLOCK " + clockPort + "\n")
 	}
 	if b.trace {
 		shim.WriteString("#define VMODEL_TRACE\n")
+	} else {
+		if names := lastClock.FindAllString(string(root), -1); names != nil {
+			shim.WriteString("#define VMODEL_LAST_CLOCK(X) X(" + strings.Join(names, ") X(") + ")\n")
+		}
+		if err := b.skipStillLogic(obj, string(root)); err != nil {
+			return err
+		}
 	}
 	shim.WriteString("#define VMODEL_PORTS(X)")
 	for _, p := range b.design.Ports {
@@ -151,6 +170,19 @@ func (b *builder) verilate(ctx context.Context, src, obj string) error {
 	}
 	shim.WriteString("\n" + shimSource)
 	return os.WriteFile(filepath.Join(obj, "shim.cpp"), []byte(shim.String()), 0o644)
+}
+
+// lastClock matches the names under which Verilator remembers the clock, to find its edges.
+var lastClock = regexp.MustCompile(`__Vtrig\w*prev\w*__` + clockPort + `(__\d+)?\b`)
+
+// runsOnce reports whether one of Verilator's files has only code for start-up.
+func runsOnce(name string) bool {
+	return strings.Contains(name, "__Slow") || strings.Contains(name, "__Syms")
+}
+
+// isSource reports whether a file is to be compiled. Newer Verilators may write groups of their own, which repeat the rest.
+func isSource(name string) bool {
+	return filepath.Ext(name) == ".cpp" && !strings.Contains(name, "_vm_classes_")
 }
 
 // runtime returns the folder with the precompiled prelude, and the objects of
@@ -201,8 +233,7 @@ func planUnits(dir string) ([]unit, error) {
 	}
 	var units []unit
 	for _, e := range entries {
-		// Newer Verilators may write groups of their own, which repeat the rest.
-		if filepath.Ext(e.Name()) != ".cpp" || strings.Contains(e.Name(), "_vm_classes_") {
+		if !isSource(e.Name()) {
 			continue
 		}
 		info, err := e.Info()
@@ -210,7 +241,7 @@ func planUnits(dir string) ([]unit, error) {
 			return nil, err
 		}
 		level := hot
-		if strings.Contains(e.Name(), "__Slow") || strings.Contains(e.Name(), "__Syms") {
+		if runsOnce(e.Name()) {
 			level = cold
 		}
 		i := slices.IndexFunc(units, func(u unit) bool { return u.level == level && u.size+info.Size() <= unitBytes })

@@ -1,8 +1,8 @@
 // Package vmodel compiles a SystemVerilog design with Verilator into a shared
 // library, keeps that in the user's cache, and steps it from Go without cgo.
 //
-// A design has one clock, clk_i, which [Model.Tick] drives. Every other port,
-// reset included, is a [Pin].
+// A design has one clock, clk_i, which [Model.Tick] drives, and uses only its
+// rising edge. Every other port, reset included, is a [Pin].
 package vmodel
 
 import (

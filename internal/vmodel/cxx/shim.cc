@@ -1,11 +1,12 @@
-// The C interface of a model. The build defines VMODEL_PORTS, and VMODEL_CLOCK
-// and VMODEL_TRACE where they apply.
+// The C interface of a model. The build defines VMODEL_PORTS, and VMODEL_CLOCK,
+// VMODEL_LAST_CLOCK and VMODEL_TRACE where they apply.
 #include <cstdio>
 #include <cstring>
 #include <memory>
 #include <string>
 
 #include "Vmodel.h"
+#include "Vmodel___024root.h"
 #ifdef VMODEL_TRACE
 #include "verilated_vcd_c.h"
 #endif
@@ -59,6 +60,17 @@ void settle(Instance* m, int level) {
     m->top->VMODEL_CLOCK = level;
 #endif
     m->top->eval();
+}
+
+// Nothing happens on the falling edge, so once the model has started it need only be told that there was one.
+bool assumeLow(Instance* m) {
+#ifdef VMODEL_LAST_CLOCK
+#define LOWER(name) m->top->rootp->name = 0;
+    VMODEL_LAST_CLOCK(LOWER)
+    return m->cycle > 0;
+#else
+    return false;
+#endif
 }
 
 // Waves show the 250 MHz clock in picoseconds: cycle n ends at (n + 1) x 4 ns.
@@ -127,7 +139,7 @@ EXPORT int vmodel_eval(Instance* m) {
 
 EXPORT int vmodel_tick(Instance* m) {
     return guarded(m, [m] {
-        for (int level = 0; level < 2; level++) {
+        for (int level = assumeLow(m); level < 2; level++) {
             settle(m, level);
             dump(m, level);
         }
