@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strconv"
 
 	"github.com/uetnic/uetnic/driver"
 	"github.com/uetnic/uetnic/fabric"
@@ -16,10 +15,11 @@ import (
 // MaxNodes is the most cards in a cluster.
 const MaxNodes = 254
 
-// A Cluster is open cards on one switch. A card that is idle is not clocked.
+// A Cluster is open cards on one switch, or in a Clos. A card that is idle is not clocked.
 type Cluster struct {
 	Nodes  []*Node
 	Switch *fabric.Switch // its counts; each [Node] has the channels of its port
+	Clos   *cosim.Clos    // in place of Switch, after [NewClosCluster]
 	Sim    *cosim.Sim     // time, cycles and host tasks; leave its tap to [Config.Tap]
 
 	rack *rack
@@ -33,13 +33,13 @@ func NewCluster(ctx context.Context, n int, cfg Config) (*Cluster, error) {
 	}
 	secondLink := fabric.DefaultLatency
 	cfg.Timing.NetworkRoundTrip = cmp.Or(cfg.Timing.NetworkRoundTrip, driver.DefaultNetworkRoundTrip+2*(secondLink+cfg.Faults.Delay))
-	var waves []string
-	for i := 0; cfg.Wave != "" && i < n; i++ {
-		waves = append(waves, cfg.waveFile(strconv.Itoa(i)))
+	hosts := make([]int, n)
+	for i := range hosts {
+		hosts[i] = i
 	}
 	c := new(Cluster)
 	var err error
-	if c.rack, err = newRack(ctx, n, cfg.withDefaults(), waves, c.cable); err != nil {
+	if c.rack, err = newRack(ctx, hosts, cfg.withDefaults(), cfg.hostWaves(hosts), c.cable); err != nil {
 		return nil, err
 	}
 	return c, nil

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/uetnic/uetnic/hdlgen"
 	"github.com/uetnic/uetnic/host/uet"
 	"github.com/uetnic/uetnic/verilator/cosim"
+	"github.com/uetnic/uetnic/wire"
 )
 
 // MaxDelay is the most that a link may add each way. The cards' timers count no further.
@@ -89,6 +91,14 @@ func (c Config) WaveFiles() []string {
 	return []string{c.Wave, c.waveFile("b")}
 }
 
+// hostWaves returns the file of each host of a cluster, or nil without a Wave.
+func (c Config) hostWaves(hosts []int) (files []string) {
+	for i := 0; c.Wave != "" && i < len(hosts); i++ {
+		files = append(files, c.waveFile(strconv.Itoa(hosts[i])))
+	}
+	return files
+}
+
 func (c Config) waveFile(card string) string {
 	ext := filepath.Ext(c.Wave)
 	return strings.TrimSuffix(c.Wave, ext) + "." + card + ext
@@ -103,4 +113,29 @@ func (c Config) link() fabric.LinkConfig {
 
 func (c Config) shell() cosim.Config {
 	return cosim.Config{Seed: c.Seed, Hostile: c.Hostile, ReadErrors: c.ReadErrors, NoSkip: c.NoSkip, Serial: c.Serial}
+}
+
+func (c Config) mtu() int64 { return int64(cmp.Or(c.Network.MTU, driver.DefaultMTU)) }
+
+func (c Config) encapsulation() wire.Encapsulation {
+	protections := map[uet.Protection]wire.Protection{uet.TSS: wire.ProtectTSS, uet.CRC: wire.ProtectCRC, uet.Unprotected: wire.ProtectNone}
+	return wire.Encapsulation{VLAN: c.Network.VLAN != 0, IPv6: c.IPv6, Protection: protections[c.Protection]}
+}
+
+// wireBytes is what a write of so many bytes takes on a link, with the headers and gaps of all its packets.
+func (c Config) wireBytes(payload int64) int64 {
+	var pds any = wire.Request{}
+	if c.Congestion.Algorithm.UsesCredit() {
+		pds = wire.RequestCC{}
+	}
+	packets := (payload + c.mtu() - 1) / c.mtu()
+	return payload + packets*int64(c.encapsulation().LinkBytes(0, pds, wire.StandardRequest{}))
+}
+
+// checkRate refuses a limit on the payload that the cards could not keep. 0 is no limit.
+func (c Config) checkRate(gbps float64) error {
+	if least := driver.MinRateGbps(int(time.Microsecond / cosim.CycleTime)); gbps != 0 && !(gbps >= least && gbps <= c.Timing.LinkGbps) {
+		return fmt.Errorf("rate is %v Gb/s; it must be from %v to the link's %v", gbps, least, c.Timing.LinkGbps)
+	}
+	return nil
 }

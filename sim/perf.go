@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/uetnic/uetnic/driver"
 	"github.com/uetnic/uetnic/host/perf"
 	"github.com/uetnic/uetnic/host/uet"
 	"github.com/uetnic/uetnic/verilator/cosim"
@@ -32,7 +31,6 @@ func (c Config) ValidatePerf(run perf.Config) error {
 	if run.Op == perf.Send && run.Bidir {
 		pdcs-- // a target reads large sends by a route of its own
 	}
-	least := driver.MinRateGbps(int(time.Microsecond / cosim.CycleTime))
 	switch {
 	case run.Op == perf.Atomic && !c.Core.Atomics:
 		return errors.New("this core is configured without atomics")
@@ -40,10 +38,8 @@ func (c Config) ValidatePerf(run perf.Config) error {
 		return fmt.Errorf("depth is %d, but this core has %d work slots", run.Depth, c.Core.WorkSlots)
 	case run.PDCs > pdcs:
 		return fmt.Errorf("pdcs is %d, but this core has routes for %d in such a run", run.PDCs, pdcs)
-	case run.RateGbps != 0 && (run.RateGbps < least || run.RateGbps > c.Timing.LinkGbps):
-		return fmt.Errorf("rate is %v Gb/s; it must be from %v to the link's %v", run.RateGbps, least, c.Timing.LinkGbps)
 	}
-	return nil
+	return c.checkRate(run.RateGbps)
 }
 
 // Perf calls [perf.Run] from A to B, on endpoints of its own. After an
@@ -67,7 +63,7 @@ func (p *Pair) Perf(ctx context.Context, run perf.Config) (Report, error) {
 	r.FramesLost = p.Link.Counts().DataLost - lost
 	r.Cycles = uint64(r.Elapsed / cosim.CycleTime)
 	if err == nil {
-		err = errors.Join(p.checkStrayWrites(), a.Close(), b.Close())
+		err = errors.Join(p.rack.checkStrayWrites(), a.Close(), b.Close())
 	}
 	if err != nil {
 		r.Verified, r.Received = false, nil
@@ -76,8 +72,8 @@ func (p *Pair) Perf(ctx context.Context, run perf.Config) (Report, error) {
 }
 
 // checkStrayWrites finds writes that fell beyond the guard bytes, where only the IOMMU saw them.
-func (p *Pair) checkStrayWrites() error {
-	for _, n := range p.rack.nodes {
+func (r *rack) checkStrayWrites() error {
+	for _, n := range r.nodes {
 		if stray := n.Bus.Stats().DroppedWrites; stray > 0 {
 			return fmt.Errorf("%w: the card at %v made %d writes outside its mappings", perf.ErrCorrupt, n.IP, stray)
 		}

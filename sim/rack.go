@@ -21,9 +21,10 @@ import (
 // A Node is an open card and the shell around it.
 type Node struct {
 	*uet.Card
-	Bus *cosim.Card // its registers, DMA counts, and hooks on host memory
-	IP  netip.Addr  // 10.0.0.1 for the first card, and so on; over IPv6, fd00::1
-	MAC [6]byte     // 02:00:00:00:00:01 for the first card
+	Bus  *cosim.Card // its registers, DMA counts, and hooks on host memory
+	Host int         // its place, from 0; in a Clos, by the topology's numbers
+	IP   netip.Addr  // 10.0.0.1 for host 0, and so on; over IPv6, fd00::1
+	MAC  [6]byte     // 02:00:00:00:00:01 for host 0
 
 	// Out carries what the card sends, and In what it receives. Each has counts, a
 	// filter and faults, and takes injected frames. In has those of the [Config].
@@ -39,10 +40,11 @@ type rack struct {
 	key     uet.DomainKey
 	epochs  []uint16 // of each node, under key
 	capture *pcap.Writer
+	built   time.Time // when the core was ready
 }
 
-// newRack builds the core and opens n cards of it, once cable has given each node its channels.
-func newRack(ctx context.Context, n int, cfg Config, waves []string, cable func(*rack) error) (*rack, error) {
+// newRack builds the core and opens a card of it for each host, once cable has given each node its channels.
+func newRack(ctx context.Context, hosts []int, cfg Config, waves []string, cable func(*rack) error) (*rack, error) {
 	if err := cfg.Validate(); err != nil {
 		return nil, err
 	}
@@ -53,12 +55,12 @@ func newRack(ctx context.Context, n int, cfg Config, waves []string, cable func(
 	var seed [32]byte
 	copy(seed[8:], "keys")
 	binary.LittleEndian.PutUint64(seed[:], cfg.Seed)
-	r := &rack{cfg: cfg, random: rand.NewChaCha8(seed)}
+	r := &rack{cfg: cfg, random: rand.NewChaCha8(seed), built: time.Now()}
 	if r.sim, err = cosim.New(cfg.shell()); err != nil {
 		return nil, err
 	}
-	for err == nil && len(r.nodes) < n {
-		err = r.addNode(core)
+	for err == nil && len(r.nodes) < len(hosts) {
+		err = r.addNode(core, hosts[len(r.nodes)])
 	}
 	if err == nil {
 		err = cable(r)
@@ -76,17 +78,18 @@ func newRack(ctx context.Context, n int, cfg Config, waves []string, cable func(
 	return r, nil
 }
 
-func (r *rack) addNode(core *cosim.Core) error {
+func (r *rack) addNode(core *cosim.Core, host int) error {
 	bus, err := r.sim.AddCard(core)
 	if err != nil {
 		return err
 	}
-	number := byte(len(r.nodes) + 1)
-	ip := netip.AddrFrom4([4]byte{10, 0, 0, number})
+	number := host + 1
+	high, middle, low := byte(number>>16), byte(number>>8), byte(number)
+	ip := netip.AddrFrom4([4]byte{10, high, middle, low})
 	if r.cfg.IPv6 {
-		ip = netip.AddrFrom16([16]byte{0xfd, 15: number})
+		ip = netip.AddrFrom16([16]byte{0xfd, 13: high, middle, low})
 	}
-	r.nodes = append(r.nodes, &Node{Bus: bus, IP: ip, MAC: [6]byte{2, 0, 0, 0, 0, number}})
+	r.nodes = append(r.nodes, &Node{Bus: bus, Host: host, IP: ip, MAC: [6]byte{2, 0, 0, high, middle, low}})
 	return nil
 }
 
@@ -201,6 +204,16 @@ func (r *rack) close() error {
 	if fault := r.sim.Close(); fault != nil {
 		err = fault // the cause of whatever the cards reported
 	}
+	if r.capture != nil {
+		err = errors.Join(err, r.capture.Flush())
+	}
+	return err
+}
+
+// abandon is close without the cost of resetting each card: the simulation ends first.
+func (r *rack) abandon() error {
+	err := r.sim.Close()
+	_ = r.closeCards() // they are gone, and this only frees their host memory
 	if r.capture != nil {
 		err = errors.Join(err, r.capture.Flush())
 	}

@@ -31,7 +31,7 @@ type Pair struct {
 func NewPair(ctx context.Context, cfg Config) (*Pair, error) {
 	p := new(Pair)
 	var err error
-	if p.rack, err = newRack(ctx, 2, cfg.withDefaults(), cfg.WaveFiles(), p.cable); err != nil {
+	if p.rack, err = newRack(ctx, []int{0, 1}, cfg.withDefaults(), cfg.WaveFiles(), p.cable); err != nil {
 		return nil, err
 	}
 	return p, nil

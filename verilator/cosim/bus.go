@@ -17,7 +17,7 @@ func (c *Card) Read32(offset uint32) uint32 {
 		return math.MaxUint32
 	}
 	answer := new(registerAnswer)
-	*c.regs.queue.push() = access{at: c.pcie.down.send(c.sim.host.Now(), 0), offset: offset, answer: answer}
+	c.send(access{offset: offset, answer: answer}, 0)
 	if c.sim.await(condition{deadline: fabric.Never, counter: &answer.arrived, stubborn: true}) != nil {
 		return math.MaxUint32
 	}
@@ -27,8 +27,20 @@ func (c *Card) Read32(offset uint32) uint32 {
 // Write32 implements [driver.Bus].
 func (c *Card) Write32(offset, value uint32) {
 	if c.checkOffset(offset) {
-		*c.regs.queue.push() = access{at: c.pcie.down.send(c.sim.host.Now(), 4), offset: offset, value: value}
+		c.send(access{offset: offset, value: value}, 4)
 	}
+}
+
+// send starts an access with so many bytes of data on its way to the core.
+func (c *Card) send(a access, payload int) {
+	now := c.sim.host.Now()
+	if t := c.sim.current; t != nil && t.probing {
+		a.at, a.probe = now+c.pcie.down.latency, true
+		*c.regs.probes.push() = a
+		return
+	}
+	a.at = c.pcie.down.send(now, payload)
+	*c.regs.queue.push() = a
 }
 
 // checkOffset reports whether an access may go ahead.

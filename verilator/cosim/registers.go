@@ -20,6 +20,7 @@ type access struct {
 	at            fabric.Time // when it reaches the card; later, when the core was offered it
 	offset, value uint32
 	answer        *registerAnswer // nil for a write
+	probe         bool            // see [Sim.Probe]
 }
 
 // A registerAnswer is the event of a read's value reaching the host.
@@ -43,6 +44,7 @@ type registerPort struct {
 	awStall, wStall, bStall, readSlow stallPoint
 
 	queue                 queue[access] // not yet offered to the core
+	probes                queue[access] // likewise
 	open                  queue[access] // offered and not yet answered
 	needAW, needW, needAR bool          // what the core has yet to take of the newest
 	free                  fabric.Time
@@ -60,18 +62,24 @@ func (p *registerPort) init(c *Card) {
 	p.awStall, p.wStall, p.bStall, p.readSlow = c.hostile.newPoint(), c.hostile.newPoint(), c.hostile.newPoint(), c.hostile.newPoint()
 }
 
-func (p *registerPort) nextWork() fabric.Time {
-	if p.queue.len() == 0 {
+func (p *registerPort) nextWork() fabric.Time { return min(arrival(&p.queue), arrival(&p.probes)) }
+
+func arrival(q *queue[access]) fabric.Time {
+	if q.len() == 0 {
 		return fabric.Never
 	}
-	return p.queue.front().at
+	return q.front().at
 }
 
 func (p *registerPort) step() {
 	c := p.card
 	p.takeAnswers()
 	if p.nextWork() <= c.now && p.free <= c.now && !p.offering() {
-		p.start()
+		if arrival(&p.queue) <= c.now {
+			p.start(&p.queue)
+		} else if p.probeFits() {
+			p.start(&p.probes)
+		}
 	}
 	p.needAW = !p.aw.give(p.needAW && !c.hostile.stalled(p.awStall)) && p.needAW
 	p.needW = !p.w.give(p.needW && !c.hostile.stalled(p.wStall)) && p.needW
@@ -86,11 +94,11 @@ func (p *registerPort) step() {
 
 func (p *registerPort) offering() bool { return p.needAW || p.needW || p.needAR }
 
-func (p *registerPort) start() {
-	if p.open.len() > 0 && (p.queue.front().answer != nil || p.open.front().answer != nil) {
+func (p *registerPort) start(from *queue[access]) {
+	if p.open.len() > 0 && (from.front().answer != nil || p.open.front().answer != nil) {
 		return
 	}
-	a := p.queue.pop()
+	a := from.pop()
 	a.at, p.free = p.card.now, p.card.now+accessInterval
 	*p.open.push() = a
 	if a.answer != nil {
@@ -110,11 +118,16 @@ func (p *registerPort) takeAnswers() {
 		p.open.pop()
 	}
 	if p.r.take(!c.hostile.stalled(p.readSlow)) && p.expects(true) {
-		answer := p.open.pop().answer
+		read := p.open.pop()
+		answer := read.answer
 		if answer.value = uint32(p.readData.Uint()); p.readResp.Uint() != 0 {
 			answer.value = math.MaxUint32
 		}
-		c.pcie.toHost(c.now+cycleTime, 4, answer)
+		if read.probe {
+			c.pcie.outbox = append(c.pcie.outbox, hostEvent{ceilTo(c.now+c.pcie.up.latency, fabric.Nanosecond), answer})
+		} else {
+			c.pcie.toHost(c.now+cycleTime, 4, answer)
+		}
 	}
 }
 

@@ -25,6 +25,7 @@ type task struct {
 	resume  func() (struct{}, bool)
 	yield   func(struct{}) bool
 	waiting condition
+	probing bool     // see [Sim.Probe]
 	seen    []uint64 // each card's count of writes when Wait last returned
 }
 
@@ -113,4 +114,9 @@ func (s *Sim) await(c condition) error {
 // Sleep lets d of simulated time pass, whatever the cards do meanwhile.
 func (s *Sim) Sleep(d time.Duration) error {
 	return s.await(condition{deadline: s.host.Now() + min(fabric.TimeOf(d), endOfTime)})
+}
+
+// WaitAny returns when any card next writes host memory, or at the deadline.
+func (s *Sim) WaitAny(deadline time.Duration) error {
+	return s.await(condition{deadline: fabric.TimeOf(deadline), counter: &s.writes, seen: s.writes})
 }
