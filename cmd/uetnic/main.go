@@ -35,6 +35,7 @@ func newRootCommand() *cobra.Command {
 		newGenCommand(),
 		newSynthCommand(),
 		newPerfCommand(),
+		newSimCommand(),
 		newInfoCommand(),
 		newDecodeCommand(),
 	)

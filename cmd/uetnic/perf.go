@@ -52,12 +52,12 @@ func runPerf(cmd *cobra.Command, flags *perfFlags) error {
 	if err != nil {
 		return misuse(err)
 	}
-	files, err := createPerfFiles(flags, &pair)
+	files, err := createFiles(flags.save, &flags.cardFlags, &pair, pair.WaveFiles())
 	defer files.abort()
 	if err != nil {
 		return misuse(err)
 	}
-	progress := newPerfProgress(cmd.ErrOrStderr())
+	progress := newProgress(cmd.ErrOrStderr())
 	pair.Progress, run.Progress = cmd.ErrOrStderr(), progress.update
 
 	result, ran, err := simulatePerf(cmd.Context(), pair, run)
@@ -65,7 +65,14 @@ func runPerf(cmd *cobra.Command, flags *perfFlags) error {
 	if !ran {
 		return err
 	}
-	err = errors.Join(err, files.commit(result, err == nil))
+	var save func(io.Writer) error
+	if err == nil {
+		save = func(w io.Writer) error {
+			_, err := w.Write(result.Received)
+			return err
+		}
+	}
+	err = errors.Join(err, files.commit(save))
 	if cmd.Context().Err() != nil && err != nil {
 		return err
 	}

@@ -10,20 +10,20 @@ import (
 	"golang.org/x/term"
 )
 
-// perfProgress draws a bar on a terminal. Elsewhere it prints a line now and then, so a short run prints nothing.
-type perfProgress struct {
+// progress draws a bar on a terminal. Elsewhere it prints a line now and then, so a short run prints nothing.
+type progress struct {
 	w        io.Writer
 	terminal bool
 	bar      *progressbar.ProgressBar
 	next     time.Time
 }
 
-func newPerfProgress(w io.Writer) *perfProgress {
+func newProgress(w io.Writer) *progress {
 	f, isFile := w.(*os.File)
-	return &perfProgress{w: w, terminal: isFile && term.IsTerminal(int(f.Fd()))}
+	return &progress{w: w, terminal: isFile && term.IsTerminal(int(f.Fd()))}
 }
 
-func (p *perfProgress) update(done, total int64) {
+func (p *progress) update(done, total int64) {
 	now := time.Now()
 	if now.Before(p.next) {
 		return
@@ -43,7 +43,7 @@ func (p *perfProgress) update(done, total int64) {
 	p.next = now.Add(100 * time.Millisecond)
 }
 
-func (p *perfProgress) clear() {
+func (p *progress) clear() {
 	if p.bar != nil {
 		_ = p.bar.Clear()
 	}

@@ -8,22 +8,22 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/uetnic/uetnic/host/perf"
 	"github.com/uetnic/uetnic/internal/atomicfile"
 	"github.com/uetnic/uetnic/internal/units"
 	"github.com/uetnic/uetnic/sim"
 )
 
-// readPayload reads a file or a pipe, which may block until ctx ends.
-func readPayload(ctx context.Context, path string) ([]byte, error) {
+// readInput reads the file or pipe that a flag names, which may block until ctx ends.
+func readInput(ctx context.Context, flag, path string, limit int64) ([]byte, error) {
 	var data []byte
 	done := make(chan error, 1)
 	go func() {
 		var err error
-		data, err = readAtMost(path, perf.MaxSize)
+		data, err = readAtMost(path, limit)
 		done <- err
 	}()
 	select {
@@ -31,7 +31,7 @@ func readPayload(ctx context.Context, path string) ([]byte, error) {
 		return nil, ctx.Err()
 	case err := <-done:
 		if err != nil {
-			return nil, fmt.Errorf("--payload: %w", err)
+			return nil, fmt.Errorf("--%s: %w", flag, err)
 		}
 		return data, nil
 	}
@@ -57,17 +57,18 @@ func readAtMost(path string, limit int64) ([]byte, error) {
 	return nil, fmt.Errorf("%s is longer than the limit of %s", path, units.FormatSize(limit))
 }
 
-// checkPerfPaths refuses an empty name, and an output that would overwrite another file of the run.
-func checkPerfPaths(cmd *cobra.Command, pair sim.Config) error {
+// checkPaths refuses an empty name, and an output that would overwrite another file of the run.
+// It takes the flags that name inputs, the one that names the command's own output, and the files of --wave.
+func checkPaths(cmd *cobra.Command, inputs []string, own string, waves []string) error {
 	type named struct{ flag, path string }
 	var files []named
-	for _, name := range []string{"config", "payload", "save", "pcap", "keylog", "wave"} {
-		if flag := cmd.Flags().Lookup(name); flag.Changed {
+	for _, name := range slices.Concat(inputs, []string{own, "pcap", "keylog", "wave"}) {
+		if flag := cmd.Flags().Lookup(name); flag.Changed && (name != "wave" || waves == nil) {
 			files = append(files, named{name, flag.Value.String()})
 		}
 	}
-	if waves := pair.WaveFiles(); waves != nil {
-		files = append(files, named{"wave", waves[1]})
+	for _, path := range waves {
+		files = append(files, named{"wave", path})
 	}
 	for i, f := range files {
 		if f.path == "" {
@@ -77,7 +78,7 @@ func checkPerfPaths(cmd *cobra.Command, pair sim.Config) error {
 			return fmt.Errorf("--%s names standard output, which carries the report", f.flag)
 		}
 		for _, earlier := range files[:i] {
-			if f.flag != "payload" && sameFile(earlier.path, f.path) {
+			if !slices.Contains(inputs, f.flag) && sameFile(earlier.path, f.path) {
 				return fmt.Errorf("--%s and --%s both name %s", earlier.flag, f.flag, f.path)
 			}
 		}
@@ -108,8 +109,8 @@ func sameFile(a, b string) bool {
 	return errA == nil && errB == nil && os.SameFile(dirA, dirB) && filepath.Base(a) == filepath.Base(b)
 }
 
-// perfFiles are a run's outputs. Those not asked for are nil.
-type perfFiles struct{ save, pcap, keylog *output }
+// runFiles are a run's outputs: the command's own, and the captures. Those not asked for are nil.
+type runFiles struct{ own, pcap, keylog *output }
 
 // An output is a file that is not kept once a write to it has failed.
 type output struct {
@@ -123,8 +124,8 @@ func (o *output) Write(p []byte) (int, error) {
 	return n, err
 }
 
-// createPerfFiles starts every output, so that one which cannot be written stops the run before it begins.
-func createPerfFiles(flags *perfFlags, pair *sim.Config) (files perfFiles, err error) {
+// createFiles starts every output, so that one which cannot be written stops the run before it begins.
+func createFiles(own string, flags *cardFlags, cfg *sim.Config, waves []string) (files runFiles, err error) {
 	create := func(path string) *output {
 		if path == "" || err != nil {
 			return nil
@@ -135,14 +136,14 @@ func createPerfFiles(flags *perfFlags, pair *sim.Config) (files perfFiles, err e
 		}
 		return o
 	}
-	files = perfFiles{create(flags.save), create(flags.pcap), create(flags.keylog)}
+	files = runFiles{create(own), create(flags.pcap), create(flags.keylog)}
 	if files.pcap != nil {
-		pair.Pcap = files.pcap
+		cfg.Pcap = files.pcap
 	}
 	if files.keylog != nil {
-		pair.KeyLog = files.keylog
+		cfg.KeyLog = files.keylog
 	}
-	for _, path := range pair.WaveFiles() {
+	for _, path := range waves {
 		if trial := create(path); trial != nil {
 			trial.Abort()
 		}
@@ -150,25 +151,25 @@ func createPerfFiles(flags *perfFlags, pair *sim.Config) (files perfFiles, err e
 	return files, err
 }
 
-// commit keeps the capture and the key log of any run, and the payload of a good one.
-func (f perfFiles) commit(r sim.Report, good bool) (err error) {
+// commit keeps the capture and the key log of any run, and the own file if there is something to write it.
+func (f runFiles) commit(write func(io.Writer) error) (err error) {
 	for _, file := range []*output{f.pcap, f.keylog} {
 		if file != nil && !file.broken {
 			err = errors.Join(err, file.Commit())
 		}
 	}
-	if f.save != nil && good {
-		_, saveErr := f.save.Write(r.Received)
+	if f.own != nil && write != nil {
+		saveErr := write(f.own)
 		if saveErr == nil {
-			saveErr = f.save.Commit()
+			saveErr = f.own.Commit()
 		}
 		err = errors.Join(err, saveErr)
 	}
 	return err
 }
 
-func (f perfFiles) abort() {
-	for _, file := range []*output{f.save, f.pcap, f.keylog} {
+func (f runFiles) abort() {
+	for _, file := range []*output{f.own, f.pcap, f.keylog} {
 		if file != nil {
 			file.Abort()
 		}
