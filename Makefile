@@ -2,7 +2,7 @@
 
 export CGO_ENABLED := 0
 
-.PHONY: help build run test test-long torture fuzz bench lint rtl synth clean need-simulator need-yosys need-tshark need-chromium
+.PHONY: help build run test test-long torture scenarios fuzz bench lint rtl synth clean need-simulator need-yosys need-tshark need-chromium
 .NOTPARALLEL: # two installers must not work on one folder
 
 help: ## List the targets
@@ -26,6 +26,9 @@ test-long: need-simulator need-yosys need-tshark need-chromium ## Run the tests,
 
 torture: need-simulator ## Run OPS random operations, and MALFORMED frames and descriptors; SEED repeats a run
 	go test -timeout 0 -count 1 -v ./tests/torture -ops $(or $(OPS),1000000) -malformed $(or $(MALFORMED),100000) -seed $(or $(SEED),0)
+
+scenarios: need-simulator ## Run the scenarios, for CPU hours; SCENARIOS, VARIANTS and SEEDS filter, and the folder KEEP keeps results
+	@go run ./tests/scenarios -scenarios '$(SCENARIOS)' -variants '$(VARIANTS)' -seeds '$(SEEDS)' -keep '$(KEEP)'
 
 fuzz: ## Fuzz each parser for TIME (30s)
 	@grep -rHo --include '*_test.go' '^func Fuzz[A-Za-z0-9_]*' . | sort | while IFS=': ' read -r file _ target; do \
