@@ -51,6 +51,14 @@ func ParseSettings(m *hdl.Module, name string, bytes hdl.UInt) Settings {
 // Secure reports whether packets are sealed.
 func (s Settings) Secure() hdl.Bit { return s.Protection.Is(int(abi.ProtectTSS)) }
 
+// Credited reports whether this card's RUD and ROD packets need receiver credit.
+func (s Settings) Credited(p Params) hdl.Bit {
+	if !p.RCCC {
+		return hdl.False
+	}
+	return s.RCCC
+}
+
 // ByMTU builds a value for each payload MTU, and picks the one that the setting mtu names.
 func ByMTU[T any](mtu hdl.UInt, build func(bytes int) T) T {
 	var options []T

@@ -4,6 +4,7 @@ package cms
 import (
 	"github.com/uetnic/uetnic/hdlgen/internal/arch"
 	"github.com/uetnic/uetnic/hdlgen/internal/cells"
+	"github.com/uetnic/uetnic/hdlgen/internal/cms/nscc"
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
 	"github.com/uetnic/uetnic/hw/abi"
 )
@@ -27,6 +28,17 @@ type Candidate struct {
 // CandidateShape is the shape of a Candidate.
 func CandidateShape(p arch.Params) Candidate {
 	return Candidate{Destination: arch.Index(p.Contexts()), PDC: arch.Index(p.PDCs)}
+}
+
+// A Joining makes a PDC a candidate.
+type Joining struct {
+	Opens     hdl.Bit `doc:"The PDC is new."`
+	Candidate Candidate
+}
+
+// FullPacket is the most that a packet counts for in a window, from a register.
+func FullPacket(m *hdl.Module, mtu hdl.UInt) hdl.UInt {
+	return hdl.Delay(m.Note("The most that a packet counts for in a window."), "full_packet", arch.FullPayload(mtu).Plus(mostOverhead))
 }
 
 // ResponseContext is the congestion context of a PDC's read data.
@@ -55,11 +67,12 @@ func CostShape() Cost {
 
 // Advice helps a PDC decide whether a granted packet should ask for an ACK.
 type Advice struct {
-	Stalls  hdl.Bit `doc:"More packets, which would draw an ACK unasked, may not follow for long."`
-	Waiting hdl.Bit `doc:"The next packet must wait for the window, or for other PDCs."`
+	Stalls  hdl.Bit  `doc:"More packets, which would draw an ACK unasked, may not follow for long."`
+	Waiting hdl.Bit  `doc:"The next packet must wait for the window, or for other PDCs."`
+	Window  hdl.UInt `doc:"Less a full packet."`
 }
 
-// A Release returns bytes to a window.
+// A Release returns bytes to a window. They wrap, so it can take some too.
 type Release struct {
 	Destination, Bytes hdl.UInt
 }
@@ -74,8 +87,9 @@ type Inputs struct {
 	Now                 hdl.UInt
 	MTU, ResponseWindow hdl.UInt // the settings
 	Stores              hdl.Flow[arch.Store]
-	Candidates          hdl.Stream[Candidate] // a PDC comes again only after it has made an offer without a packet, or sent its last
+	Candidates          hdl.Stream[Joining] // a PDC comes again only after it has made an offer without a packet, or sent its last
 	Releases            hdl.Stream[Release]
+	Windows             hdl.Stream[nscc.Window]
 	Room                hdl.Bit // a turn may start
 	Offer               Offer
 	Cost                Cost
@@ -86,6 +100,7 @@ type Outputs struct {
 	Turns   hdl.Flow[hdl.UInt] // PDCs, at least arch.PacketCycles apart
 	Granted hdl.Bit
 	Advice  Advice
+	Gauges  hdl.Flow[Gauge]
 	Alarm   hdl.Flow[hdl.UInt]
 }
 
@@ -108,10 +123,12 @@ type congestionContext struct {
 }
 
 type contextEvent struct {
-	Turn, Settle, Join, Release, Configure hdl.Bit
-	Token                                  Candidate
-	Bytes                                  hdl.UInt
-	Limits                                 limits
+	Turn, Settle, Join, Release hdl.Bit
+	Resize                      hdl.Bit `doc:"It sets the window."`
+	Configure                   hdl.Bit `doc:"It sets the rate."`
+	Token                       Candidate
+	Bytes                       hdl.UInt
+	Limits                      limits
 }
 
 // A turnResult is what the cycles after a turn need from it.
@@ -141,8 +158,7 @@ func Schedule(parent *hdl.Module, p arch.Params, in Inputs) Outputs {
 		"A turn brings up the context and the PDC's queue in the same cycle, so both agree on the grant. "+
 		"Three cycles later a second event settles its cost, just in time for the next turn.")
 	now := hdl.In(m, "now", in.Now)
-	fullPacket := hdl.Delay(m.Note("The most that a packet counts for in a window."), "full_packet",
-		arch.FullPayload(hdl.In(m, "mtu", in.MTU)).Plus(mostOverhead))
+	fullPacket := FullPacket(m, hdl.In(m, "mtu", in.MTU))
 	offer, cost := hdl.In(m, "offer", in.Offer), hdl.In(m, "cost", in.Cost)
 
 	issued := hdl.FlowWire(m, "issued", CandidateShape(p))
@@ -170,10 +186,11 @@ func Schedule(parent *hdl.Module, p arch.Params, in Inputs) Outputs {
 	pops := hdl.Let(m, "pops", passes.And(yields))
 	pushes := hdl.Let(m, "pushes", pops.And(stays).Or(event.Join.And(c.Running)))
 	alone := hdl.Let(m, "one_waits", c.Head.Eq(c.Tail))
-	unparks := hdl.Let(m, "unparks", c.Parked.And(event.Release.Or(event.Configure)))
+	unparks := hdl.Let(m, "unparks", c.Parked.And(event.Release.Or(event.Resize)))
 
 	next := c
-	next.Limits = hdl.Mux(event.Configure.Or(event.Join.And(table.Index.Top())), event.Limits, c.Limits)
+	next.Limits = hdl.Mux(event.Configure, event.Limits, c.Limits)
+	next.Limits.Threshold = hdl.Mux(event.Resize, event.Limits.Threshold, c.Limits.Threshold)
 	next.InFlight = hdl.If(event.Release, c.InFlight.Sub(event.Bytes)).
 		ElseIf(event.Settle.And(settled.Granted), c.InFlight.Add(settled.Nominal.Extend(FlightBits))).Else(c.InFlight)
 	next.Running = event.Join.Or(c.Running.And(passes.And(c.Others.Or(stays).Not()).Not()))
@@ -184,7 +201,7 @@ func Schedule(parent *hdl.Module, p arch.Params, in Inputs) Outputs {
 		ElseIf(pops.And(alone).Or(c.Others.Not()), event.Token.PDC).Else(c.Head)
 	next.Tail = hdl.Mux(pushes, event.Token.PDC, c.Tail)
 	next.Due = hdl.Mux(event.Settle.And(settled.Granted), settled.Start.Add(settled.Duration.Extend(c.Due.Width())), c.Due)
-	table.Update(next)
+	next = table.Update(next)
 
 	linked := hdl.NewFlow(table.Valid.And(pushes, c.Others), link{c.Tail, event.Token.PDC}).Stage(m, "linked")
 	links.Write(linked.Valid, linked.Data.From, linked.Data.To)
@@ -203,9 +220,19 @@ func Schedule(parent *hdl.Module, p arch.Params, in Inputs) Outputs {
 	return Outputs{
 		Turns:   hdl.NewFlow(turns.Valid, turns.Data.PDC).OutOf(m, "turn"),
 		Granted: hdl.Out(m, "granted", granted),
-		Advice:  hdl.Out(m, "advice", Advice{Stalls: stalls, Waiting: before.Others.Or(closing)}),
+		Advice:  hdl.Out(m, "advice", Advice{Stalls: stalls, Waiting: before.Others.Or(closing), Window: before.Limits.Threshold}),
+		Gauges:  gauge(m, hdl.NewFlow(table.Valid.And(event.Turn.Not()), next), table.Index, fullPacket).OutOf(m, "gauge"),
 		Alarm:   alarm.OutOf(m, "alarm"),
 	}
+}
+
+func gauge(m *hdl.Module, changed hdl.Flow[congestionContext], index, fullPacket hdl.UInt) hdl.Flow[Gauge] {
+	c := changed.Data
+	seen := hdl.NewFlow(changed.Valid, Gauge{index, c.Limits.Threshold, c.InFlight, c.Limits.ByteTime.Any().Not()}).Stage(m, "seen")
+	g := seen.Data
+	g.Window = g.Window.Add(fullPacket.Extend(g.Window.Width()))
+	g.Roomy = g.Roomy.And(g.InFlight.Le(g.Window.Extend(FlightBits)))
+	return hdl.NewFlow(seen.Valid, g).Stage(m, "gauged")
 }
 
 // takeTurns queues tokens and starts their turns. A token that has the scheduler to itself skips the
@@ -223,22 +250,27 @@ func contextEvents(m *hdl.Module, p arch.Params, in Inputs, turns hdl.Flow[Candi
 	candidates, releases := in.Candidates.Into(m, "candidate"), in.Releases.Into(m, "release")
 	index, entry := arch.StoresTo[abi.Destination](m, "destination", in.Stores.Into(m, "store"), abi.TableDestination, p.Destinations)
 
-	configure, join, release := blank, blank, blank
+	windows := in.Windows.Into(m, "window")
+	configure, resize, join, release := blank, blank, blank, blank
 	threshold := func(window hdl.UInt) hdl.UInt {
 		full := fullPacket.Extend(window.Width())
 		return hdl.Mux(window.Lt(full), window.Lit(0), window.Sub(full))
 	}
-	configure.Configure, configure.Token.Destination = hdl.True, index.Data.Extend(blank.Token.Destination.Width())
+	configure.Configure, configure.Resize, configure.Token.Destination = hdl.True, hdl.True, index.Data.Extend(blank.Token.Destination.Width())
 	configure.Limits = limits{threshold(entry.Get("Window")), entry.Get("ByteTime"), entry.Get("Burst")}
-	// No host configures the contexts of read data, so they take their limits as their PDC joins.
+	resize.Resize, resize.Token.Destination, resize.Limits.Threshold = hdl.True, windows.Data.Context, threshold(windows.Data.Bytes)
+	// No host configures the contexts of read data, so they take their window as their PDC first joins.
 	join.Limits.Threshold = hdl.Delay(m, "response_threshold", threshold(hdl.In(m, "response_window", in.ResponseWindow)))
-	join.Join, join.Token = hdl.True, candidates.Data
+	join.Join, join.Token = hdl.True, candidates.Data.Candidate
+	join.Resize = candidates.Data.Opens.And(join.Token.Destination.Top())
 	release.Release, release.Token.Destination, release.Bytes = hdl.True, releases.Data.Destination, releases.Data.Bytes
-	others := cells.Priority(m, "other_event", cells.Latch(m, "configure", hdl.NewFlow(index.Valid, configure)),
+	// New windows come many cycles apart, and one that NSCC had worked out before a store must not follow that.
+	others := cells.Priority(m, "other_event", cells.Hold(m, "resize", hdl.Carry(windows, resize)), cells.Latch(m, "configure", hdl.NewFlow(index.Valid, configure)),
 		cells.Alternate(m, "traffic_event", hdl.Carry(candidates, join), hdl.Carry(releases, release)))
 
 	timed := others.Data
-	timed.Turn, timed.Settle, timed.Join, timed.Release, timed.Configure = turns.Valid, settles.Valid, hdl.False, hdl.False, hdl.False
+	timed.Turn, timed.Settle, timed.Join, timed.Release = turns.Valid, settles.Valid, hdl.False, hdl.False
+	timed.Resize, timed.Configure = hdl.False, hdl.False
 	timed.Token = Candidate{hdl.Mux(turns.Valid, turns.Data.Destination, settles.Data), turns.Data.PDC}
 	return cells.Fill(m, "request", hdl.NewFlow(turns.Valid.Or(settles.Valid), timed), others)
 }

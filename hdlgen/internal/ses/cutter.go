@@ -24,6 +24,27 @@ type Cut struct {
 	Address hdl.UInt
 }
 
+// A Pass is a turn that cut no new packet, but concerns the ledger. It comes when a cut would.
+type Pass struct {
+	PDC     hdl.UInt
+	Resends hdl.Bit `doc:"It was granted to a resend, and cost a full packet."`
+	Starved hdl.Bit `doc:"The PDC has a packet but no credit."`
+	Asks    hdl.Bit `doc:"And is to send a Credit request."`
+}
+
+// An Arrear is a lost packet that must wait for a turn of its PDC.
+type Arrear struct {
+	Takes  hdl.Bit `doc:"Instead, the PDC has a turn for its oldest."`
+	First  hdl.Bit `doc:"No other of the PDC's waits."`
+	Owner  cms.Candidate
+	Offset hdl.UInt `doc:"Modulo the window."`
+}
+
+// ArrearShape is the shape of an Arrear.
+func ArrearShape(p arch.Params) Arrear {
+	return Arrear{Owner: cms.CandidateShape(p), Offset: arch.Index(p.PDCWindow)}
+}
+
 // A Retirement says that a PDC's oldest packet has ended.
 type Retirement struct {
 	PDC      hdl.UInt
@@ -45,6 +66,8 @@ type CutterInputs struct {
 	Postings    hdl.Stream[Posting]
 	Retirements hdl.Stream[Retirement]
 	Halts       hdl.Stream[Halt]
+	Arrears     hdl.Stream[Arrear]
+	Grants      hdl.Stream[cms.Grant]
 	Supply      Supply
 	Turns       hdl.Flow[hdl.UInt]
 	Granted     hdl.Bit
@@ -53,16 +76,23 @@ type CutterInputs struct {
 
 // CutterOutputs are the cutter's. A cut follows its turn by four cycles.
 type CutterOutputs struct {
-	Candidates hdl.Stream[cms.Candidate]
+	Candidates hdl.Stream[cms.Joining]
 	Offer      cms.Offer
 	Cost       cms.Cost
 	Cuts       hdl.Flow[Cut]
+	Passes     hdl.Flow[Pass]
+	Arrears    hdl.Flow[Arrear]    // those that came in and still matter, and their turns, in order
+	Targets    hdl.Flow[cms.Grant] // the credit that each PDC asks for
 }
 
 type sendQueue struct {
 	Destination hdl.UInt
 	Queued      hdl.Bit  `doc:"A message waits."`
 	Listed      hdl.Bit  `doc:"The scheduler knows of the PDC."`
+	Astray      hdl.Bit  `doc:"But from its last life, and perhaps in another context."`
+	Credited    hdl.Bit  `doc:"Its packets need receiver credit."`
+	Owes        hdl.Bit  `doc:"Resends wait, and go before new packets."`
+	Owed        hdl.UInt `doc:"How many."`
 	Failed      hdl.Bit  `doc:"The PDC has failed, so messages end unsent."`
 	Paused      hdl.Bit  `doc:"The target lacks room or is silent, so nothing is cut until a packet ends."`
 	InFlight    hdl.UInt `doc:"Packets cut and not retired."`
@@ -72,15 +102,17 @@ type sendQueue struct {
 }
 
 type queueEvent struct {
-	Turn, Advance, Post, Retire, Pause hdl.Bit
-	Failed, Unwanted                   hdl.Bit
-	Posting                            Posting `doc:"Every event has its PDC here, and a retirement its slot."`
+	Turn, Advance, Pay, Post, Retire, Pause, Owe, Grant hdl.Bit
+	Failed, Unwanted                                    hdl.Bit
+	Number                                              hdl.UInt `doc:"An arrear's offset, or a grant's credit."`
+	Posting                                             Posting  `doc:"Every event has its PDC here, and a retirement its slot."`
 }
 
 type cutting struct {
 	PDC           hdl.UInt
 	Granted, Last hdl.Bit
 	Advance       hdl.Bit `doc:"Another message moves up to the head."`
+	Starved, Asks hdl.Bit
 	Length        hdl.UInt
 	Before        sendQueue
 }
@@ -107,18 +139,21 @@ func chain(m *hdl.Module, p arch.Params, linked hdl.Flow[messageLink], head hdl.
 // Cutter keeps a queue of messages for each PDC, and cuts one packet for each turn that is granted.
 func Cutter(parent *hdl.Module, p arch.Params, in CutterInputs) CutterOutputs {
 	m := parent.Child("cutter", "cutter", "Keeps each PDC's messages in a linked list, and cuts a packet from the oldest on each granted turn. "+
-		"When that ends the message, a second event three cycles later moves the next one up, just in time for the next turn.")
+		"When that ends the message, a second event three cycles later moves the next one up, just in time for the next turn; "+
+		"the same event pays for the packet under receiver credit. A turn goes to a resend first, if any waits.")
 	s, granted := hdl.In(m, "settings", in.Settings), hdl.In(m, "granted", in.Granted)
 	supply := hdl.In(m, "supply", in.Supply)
 	message := in.Postings.Data.Message
 	shape := sendQueue{Destination: arch.Index(p.Contexts()), InFlight: hdl.Bits(hdl.CountBits(p.PDCWindow)),
+		Owed: hdl.Bits(hdl.CountBits(2 * p.PDCWindow)),
 		Tail: message.Ticket.Slot, Position: PieceShape(p).Position, Head: message}
 	cut := hdl.FlowWire(m, "cut", cutting{PDC: arch.Index(p.PDCs), Length: hdl.Bits(arch.LengthBits), Before: shape})
-	listing := hdl.FlowWire(m, "listing", cms.CandidateShape(p))
-	candidates, room := cells.Queue(m, "candidates", listing, 16, 5)
+	listing := hdl.FlowWire(m, "listing", cms.Joining{Candidate: cms.CandidateShape(p)})
+	candidates, room := cells.Queue(m, "candidates", listing, 16, 8)
 
-	requests := queueEvents(m, in, hdl.NewFlow(cut.Valid.And(cut.Data.Advance), cut.Data.PDC), room)
-	table := cells.NewTable(m, "queues", shape, p.PDCs, hdl.NewFlow(requests.Valid, requests.Data.Posting.Owner.PDC))
+	requests := queueEvents(m, in, cut, room)
+	pdcs := hdl.NewFlow(requests.Valid, requests.Data.Posting.Owner.PDC)
+	table := cells.NewTable(m, "queues", shape, p.PDCs, pdcs)
 	event, q := cells.Beside(m, "event", requests).Data, table.State
 	posted := event.Posting.Message
 	linked := hdl.NewFlow(table.Valid.And(event.Post, q.Queued), messageLink{q.Tail, posted}).Stage(m, "linked")
@@ -130,15 +165,24 @@ func Cutter(parent *hdl.Module, p arch.Params, in CutterInputs) CutterOutputs {
 	fits := hdl.Let(m, "fits", Fits(s.MTU, left))
 	last := hdl.Let(m, "last", q.Failed.Or(fits))
 	only := hdl.Let(m, "only_message", q.Head.Ticket.Slot.Eq(q.Tail))
-	offer := makeOffer(m, q, supply, s.MTU)
+	means := hdl.Wire(m, "means", cms.Means{})
+	offer, starved := makeOffer(m, q, supply, s.MTU, means.Solvent)
 	starts := hdl.Let(m, "starts", event.Post.And(q.Queued.Not()).Or(event.Advance))
-	lists := hdl.Let(m, "lists", q.Listed.Not().And(event.Post.Or(event.Retire.And(q.Queued))))
+	opens, returns := event.Post.And(event.Posting.Opens), event.Turn.And(q.Astray)
+	// An arrear may come after its packet has ended. And only those that have, unseen, could fill the count.
+	owes := hdl.Let(m, "owes", event.Owe.And(q.InFlight.Any(), q.Failed.Not(), q.Owed.Top().Not()))
+	forgives := hdl.Let(m, "forgives", event.Failed.Or(event.Retire.And(q.InFlight.Is(1))))
+	stirs := event.Post.Or(event.Retire.And(q.Queued), owes, q.Credited.And(event.Grant.Or(event.Failed)))
+	lists := hdl.Let(m, "lists", q.Listed.Not().And(stirs).Or(returns))
 
 	next := q
 	next.Destination = hdl.Mux(event.Post, event.Posting.Owner.Destination, q.Destination)
 	next.Queued = event.Post.Or(q.Queued)
 	next.Listed = lists.Or(q.Listed.And(event.Turn.And(offer.Packet.Not()).Not()))
-	next.Failed = q.Failed.And(event.Post.And(event.Posting.Opens).Not()).Or(event.Failed)
+	next.Astray = hdl.Mux(opens, q.Listed, q.Astray.And(event.Turn.Not()))
+	next.Credited = hdl.Mux(event.Post, s.Credited(p).And(posted.Manner.Unconnected().Not()), q.Credited)
+	next.Owes, next.Owed = owes.Or(q.Owes.And(forgives.Not())), hdl.Only(forgives.Not(), hdl.Mux(owes, q.Owed.Plus(1), q.Owed))
+	next.Failed = q.Failed.And(opens.Not()).Or(event.Failed)
 	next.Paused = event.Retire.Not().And(q.Paused.Or(event.Pause.And(q.InFlight.Any())))
 	next.Tail = hdl.Mux(event.Post, posted.Ticket.Slot, q.Tail)
 	shortens := hdl.Let(m, "shortens", event.Retire.And(event.Unwanted, q.Head.Ticket.Slot.Eq(posted.Ticket.Slot)))
@@ -147,17 +191,18 @@ func Cutter(parent *hdl.Module, p arch.Params, in CutterInputs) CutterOutputs {
 	next.InFlight = hdl.Mux(event.Retire, q.InFlight.Plus(-1), q.InFlight)
 	next.Position = hdl.Mux(starts, q.Position.Lit(0), q.Position)
 
-	after := next
+	after, resent := next, next
 	after.Queued, after.Listed = offer.More, offer.More
+	resent.Listed, resent.Owes, resent.Owed = offer.More, q.Owed.From(1).Any(), q.Owed.Plus(-1)
 	after.InFlight, after.Position = q.InFlight.Plus(1), q.Position.Add(stride)
 	after.Head.Length = hdl.Cat(left.From(positionShift).Sub(stride), left.Low(positionShift))
-	next = choose(m, event.Turn, granted, after, next)
+	next = choose(m, event.Turn, granted, hdl.Mux(q.Owes, resent, after), next)
 	next = table.Update(next)
 
-	listing.Drive(hdl.NewFlow(table.Valid.And(lists), cms.Candidate{Destination: next.Destination, PDC: table.Index}).Stage(m, "listed"))
-	payload := hdl.Mux(fits, left.Low(arch.LengthBits), full)
+	listing.Drive(hdl.NewFlow(table.Valid.And(lists), cms.Joining{Opens: opens.Or(returns), Candidate: cms.Candidate{Destination: next.Destination, PDC: table.Index}}).Stage(m, "listed"))
+	payload := hdl.Mux(fits.And(q.Owes.Not()), left.Low(arch.LengthBits), full)
 	cut.Drive(cells.Stage(m, "turned", hdl.NewFlow(table.Valid.And(event.Turn),
-		cutting{table.Index, granted, last, granted.And(last, only.Not()), payload, q})))
+		cutting{table.Index, granted, last, granted.And(last, only.Not(), q.Owes.Not()), starved, starved.And(means.Asks), payload, q})))
 
 	// No rcvd_bytes would return what a packet without a PDC took from the window.
 	c, zero := cut.Data, hdl.Zero(arch.LengthBits)
@@ -165,25 +210,52 @@ func Cutter(parent *hdl.Module, p arch.Params, in CutterInputs) CutterOutputs {
 	piece := Piece{head.Ticket, head.Manner, c.Before.Position, c.Last, c.Length}
 	overhead := hdl.Capture(m, "overhead", table.Valid.And(event.Turn), s.NominalBytes(q.Head.Manner.Headroom.Extend(arch.LengthBits)))
 	cost := hdl.Let(m, "cost", cms.Cost{Payload: hdl.Mux(c.Before.Failed, zero, c.Length),
-		Nominal: hdl.Mux(c.Before.Failed.Or(head.Manner.Unconnected()), zero, piece.Payload().Add(overhead))})
+		Nominal: hdl.If(c.Before.Owes, cms.FullPacket(m, s.MTU)).ElseIf(c.Before.Failed.Or(head.Manner.Unconnected()), zero).Else(piece.Payload().Add(overhead))})
+	advice := hdl.In(m, "advice", in.Advice)
+	funds, targets := credit(m, p, s, pdcs, cms.Dealing{Opens: opens, Wakes: event.Post.And(q.Queued.Not(), q.InFlight.Any().Not()), Needs: event.Post.Or(owes),
+		Hears: event.Retire.Or(owes), Starves: event.Turn.And(starved), Pays: event.Pay, Granted: event.Grant,
+		Cost: hdl.Capture(m, "price", cut.Valid, cost.Nominal), Credit: event.Number}, cut, advice.Window)
+	hdl.Drive(means, funds)
+
+	// An arrear keeps its place among the turns.
+	owing := hdl.NewFlow(table.Valid.And(owes.Or(event.Turn.And(q.Owes))), Arrear{Takes: event.Turn, First: q.Owes.Not(),
+		Owner: cms.Candidate{Destination: q.Destination, PDC: table.Index}, Offset: event.Number.Low(hdl.IndexBits(p.PDCWindow))}).Stage(m, "owing")
+	resends := hdl.Let(m, "resends", c.Granted.And(c.Before.Owes))
 	made := Cut{Owner: cms.Candidate{Destination: c.Before.Destination, PDC: c.PDC}, Void: c.Before.Failed, Nominal: cost.Nominal,
-		AckNow: asksForAck(m, p, c, supply, hdl.In(m, "advice", in.Advice)), Piece: piece, Address: head.Address.Add(piece.Offset().Extend(64))}
+		AckNow: asksForAck(m, p, c, supply, advice, c.Before.Credited.And(means.Scant)), Piece: piece, Address: head.Address.Add(piece.Offset().Extend(64))}
 	return CutterOutputs{
 		Candidates: candidates.OutOf(m, "candidate"),
 		Offer:      hdl.Out(m, "offer", offer),
 		Cost:       hdl.Out(m, "cost", cost),
-		Cuts:       hdl.NewFlow(cut.Valid.And(c.Granted), made).Stage(m, "packet").OutOf(m, "cut"),
+		Cuts:       hdl.NewFlow(cut.Valid.And(c.Granted, c.Before.Owes.Not()), made).Stage(m, "packet").OutOf(m, "cut"),
+		Passes: hdl.NewFlow(cut.Valid.And(resends.Or(c.Before.Credited.And(c.Granted.Not()))), Pass{c.PDC, resends, c.Starved, c.Asks}).
+			Stage(m, "pass").OutOf(m, "pass"),
+		Arrears: owing.If(owing.Data.Takes.Not().Or(c.Granted)).OutOf(m, "owing"),
+		Targets: targets.OutOf(m, "target"),
 	}
 }
 
+// credit keeps the PDCs' wallets in step with their queues, if the core has receiver credit.
+func credit(m *hdl.Module, p arch.Params, s arch.Settings, pdcs hdl.Flow[hdl.UInt], dealing cms.Dealing, cut hdl.Flow[cutting], window hdl.UInt) (cms.Means, hdl.Flow[cms.Grant]) {
+	if !p.RCCC {
+		return hdl.ZeroOf(cms.Means{}), hdl.NewFlow(hdl.False, hdl.ZeroOf(cms.GrantShape(p)))
+	}
+	q := cut.Data.Before
+	need := cms.Need{Plenty: q.Queued.And(q.Head.Ticket.Slot.Ne(q.Tail)), Bytes: hdl.Only(q.Queued.And(q.Head.Manner.Read.Not()), q.Head.Length), Resends: q.Owed, Window: window}
+	return cms.Wallet(m, p, cms.WalletInputs{MTU: s.MTU, Requests: pdcs.If(s.RCCC), Dealing: dealing, Needs: hdl.NewFlow(cut.Valid.And(q.Credited), need)})
+}
+
 // makeOffer is a module of its own so that synthesis keeps it shallow, since the scheduler decides in the same cycle.
-func makeOffer(parent *hdl.Module, q sendQueue, supply Supply, mtu hdl.UInt) cms.Offer {
+func makeOffer(parent *hdl.Module, q sendQueue, supply Supply, mtu hdl.UInt, solvent hdl.Bit) (offer cms.Offer, starved hdl.Bit) {
 	m := parent.Child("offering", "cutter_offer", "A PDC's answer to its turn. Purely combinational.")
 	q, supply = hdl.In(m, "state", q), hdl.In(m, "supply", supply)
-	packet := q.Queued.And(q.InFlight.Top().Not(), q.Failed.Or(q.Paused.Not().And(supply.allows(q.InFlight, q.Head.Manner))))
+	broke := hdl.Let(m, "broke", q.Credited.And(hdl.In(m, "solvent", solvent).Not(), q.Failed.Not()))
+	fresh := q.Queued.And(q.InFlight.Top().Not(), q.Failed.Or(q.Paused.Not().And(supply.allows(q.InFlight, q.Head.Manner))))
 	last := q.Failed.Or(Fits(hdl.In(m, "mtu", mtu), q.Head.Length))
-	return hdl.Out(m, "offer", cms.Offer{Packet: packet, More: last.And(q.Head.Ticket.Slot.Eq(q.Tail)).Not(), Free: q.Failed,
-		Blocked: supply.Reserved.And(q.Head.Manner.Response.Or(q.Failed).Not())})
+	return hdl.Out(m, "offer", cms.Offer{Packet: fresh.Or(q.Owes).And(broke.Or(q.Astray).Not()), Free: q.Failed,
+			More:    hdl.Mux(q.Owes, q.Queued.Or(q.Owed.From(1).Any()), last.And(q.Head.Ticket.Slot.Eq(q.Tail)).Not()),
+			Blocked: supply.Reserved.And(q.Head.Manner.Response.Or(q.Failed, q.Owes).Not())}),
+		hdl.Out(m, "starved", broke.And(q.Queued.Or(q.Owes), q.Astray.Not()))
 }
 
 // choose is a module of its own so that synthesis keeps it shallow, since the grant comes late in its cycle.
@@ -193,6 +265,7 @@ func choose(parent *hdl.Module, turn, granted hdl.Bit, cut, uncut sendQueue) sen
 	cut, next := hdl.In(m, "cut", cut), hdl.In(m, "uncut", uncut)
 	next.Queued, next.Listed = hdl.Mux(cuts, cut.Queued, next.Queued), hdl.Mux(cuts, cut.Listed, next.Listed)
 	next.InFlight, next.Position = hdl.Mux(cuts, cut.InFlight, next.InFlight), hdl.Mux(cuts, cut.Position, next.Position)
+	next.Owes, next.Owed = hdl.Mux(cuts, cut.Owes, next.Owes), hdl.Mux(cuts, cut.Owed, next.Owed)
 	next.Head.Length = hdl.Mux(cuts, cut.Head.Length, next.Head.Length)
 	return hdl.Out(m, "next", next)
 }
@@ -200,29 +273,33 @@ func choose(parent *hdl.Module, turn, granted hdl.Bit, cut, uncut sendQueue) sen
 // asksForAck sets ar where the receiver might otherwise sit on it. Asking whenever the window fills
 // would, over time, split the window into ever smaller groups, each with an ACK of its own. A read is answered by
 // its data, beside which an ACK for each request would cost 3% of the link; and read data has no messages to end.
-func asksForAck(parent *hdl.Module, p arch.Params, c cutting, supply Supply, advice cms.Advice) hdl.Bit {
+func asksForAck(parent *hdl.Module, p arch.Params, c cutting, supply Supply, advice cms.Advice, scant hdl.Bit) hdl.Bit {
 	inFlight, manner := c.Before.InFlight, c.Before.Head.Manner
 	carries := manner.Read.Not()
-	asks := c.Last.And(manner.Response.And(c.Advance).Not()).Or(carries.And(supply.Scarce.Or(inFlight.Is(p.PDCWindow - 1))))
+	asks := c.Last.And(manner.Response.And(c.Advance).Not()).Or(carries.And(supply.Scarce.Or(scant, inFlight.Is(p.PDCWindow-1))))
 	m := parent.Child("asking", "cutter_asking", "Whether a packet asks for an ACK. Purely combinational, and a module of its own since the advice comes late.")
 	advice = hdl.In(m, "advice", advice)
 	stalls := advice.Stalls.Or(advice.Waiting.And(hdl.In(m, "few", arch.InRange(inFlight, cms.AckedAnyway))))
 	return hdl.Out(m, "ack_now", hdl.In(m, "asks", asks).Or(hdl.In(m, "carries", carries).And(stalls)))
 }
 
-// queueEvents merges all that touches a queue. Turns and advances keep fixed times; the rest fills in.
-func queueEvents(m *hdl.Module, in CutterInputs, advances hdl.Flow[hdl.UInt], room hdl.Bit) hdl.Flow[queueEvent] {
+// queueEvents merges all that touches a queue. Turns and their sequels keep fixed times; the rest fills in.
+func queueEvents(m *hdl.Module, in CutterInputs, cut hdl.Flow[cutting], room hdl.Bit) hdl.Flow[queueEvent] {
 	postings, retirements, turns := in.Postings.Into(m, "posting"), in.Retirements.Into(m, "retirement"), in.Turns.Into(m, "turn")
-	halts := in.Halts.Into(m, "halt")
-	blank := hdl.ZeroOf(queueEvent{Posting: postings.Data})
+	halts, arrears, grants := in.Halts.Into(m, "halt"), in.Arrears.Into(m, "arrear"), in.Grants.Into(m, "grant")
+	blank := hdl.ZeroOf(queueEvent{Posting: postings.Data, Number: grants.Data.Credit})
 	blank.Posting = postings.Data
-	post, retire, pause, timed := blank, blank, blank, blank
+	post, retire, pause, owe, grant, timed := blank, blank, blank, blank, blank, blank
+	owe.Owe, owe.Posting.Owner.PDC, owe.Number = hdl.True, arrears.Data.Owner.PDC, arrears.Data.Offset.Extend(cms.CreditBits)
+	grant.Grant, grant.Posting.Owner.PDC, grant.Number = hdl.True, grants.Data.PDC, grants.Data.Credit
 	post.Post = hdl.True
 	r := retirements.Data
 	retire.Retire, retire.Failed, retire.Unwanted = hdl.True, r.Failed, r.Unwanted
 	retire.Posting.Owner.PDC, retire.Posting.Message.Ticket.Slot = r.PDC, r.Slot
 	pause.Pause, pause.Failed, pause.Posting.Owner.PDC = hdl.True, halts.Data.Failed, halts.Data.PDC
-	timed.Turn, timed.Advance, timed.Posting.Owner.PDC = turns.Valid, advances.Valid, hdl.Mux(turns.Valid, turns.Data, advances.Data)
-	others := cells.Priority(m, "other_event", hdl.Carry(halts, pause), cells.Alternate(m, "traffic_event", hdl.Carry(postings, post), hdl.Carry(retirements, retire)))
-	return cells.Fill(m, "request", hdl.NewFlow(turns.Valid.Or(advances.Valid), timed), others.Gate(m, "admitted", room))
+	timed.Turn, timed.Posting.Owner.PDC = turns.Valid, hdl.Mux(turns.Valid, turns.Data, cut.Data.PDC)
+	timed.Advance, timed.Pay = cut.Valid.And(cut.Data.Advance), cut.Valid.And(cut.Data.Granted, cut.Data.Before.Credited)
+	rare := cells.Priority(m, "rare_event", hdl.Carry(halts, pause), hdl.Carry(arrears, owe), hdl.Carry(grants, grant))
+	others := cells.Priority(m, "other_event", rare, cells.Alternate(m, "traffic_event", hdl.Carry(postings, post), hdl.Carry(retirements, retire)))
+	return cells.Fill(m, "request", hdl.NewFlow(turns.Valid.Or(timed.Advance, timed.Pay), timed), others.Gate(m, "admitted", room))
 }

@@ -5,6 +5,7 @@ import (
 	"github.com/uetnic/uetnic/hdlgen/internal/cells"
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
 	"github.com/uetnic/uetnic/hdlgen/internal/ses"
+	"github.com/uetnic/uetnic/hw/abi"
 )
 
 // nearBits counts to more than twice the widest window.
@@ -14,6 +15,7 @@ type account struct {
 	Destination hdl.UInt
 	Heard       hdl.Bit     `doc:"The peer knows the PDC, so it can be probed."`
 	Holding     hdl.Bit     `doc:"Its last ACK asked for a clear."`
+	Starved     hdl.Bit     `doc:"At its last turn it had a packet but no credit."`
 	Failure     arch.Result `doc:"Why the PDC failed, if it has."`
 	Received    hdl.UInt    `doc:"The highest rcvd_bytes reported."`
 	Head        hdl.UInt    `doc:"The oldest packet without a response: CLEAR_PSN + 1."`
@@ -31,6 +33,11 @@ type entry struct {
 	Settles       hdl.Bit `doc:"It has its answer now, and had none before."`
 	Event         ledgerEvent
 	Before, After account
+}
+
+// echoes reports whether the event is news for congestion control.
+func (e entry) echoes() hdl.Bit {
+	return e.Valid.And(e.InFlight.Or(e.After.Received.Ne(e.Before.Received))).Or(e.Event.Report.Verdict.Trimmed.And(e.InFlight))
 }
 
 // near reports whether two offsets that lie within a window of each other are equal.
@@ -73,7 +80,7 @@ type moves struct {
 // decide is the one cycle of logic between an account and its next value. The cut counts only if the event is one.
 // Its three steps are modules, so that synthesis keeps each shallow.
 func decide(m *hdl.Module, event ledgerEvent, cut ses.Cut, a account) entry {
-	d := judge(m, event, a.Failure.Failed(), survey(m, event.Report, a))
+	d := judge(m, event, a.Failure.Failed(), a.Starved, survey(m, event.Report, a))
 	return entry{d.Valid, d.InFlight, d.Settles, event, a, apply(m, event, cut, a, d)}
 }
 
@@ -89,7 +96,7 @@ func survey(parent *hdl.Module, r report, a account) bearings {
 		HeadCovered:  a.headCovered(), HeadWants: a.Wants.At(place(a.Head)), HeadSettled: a.Settled.At(place(a.Head)), Stepping: a.Wants.Or(a.Settled).Any()})
 }
 
-func judge(parent *hdl.Module, event ledgerEvent, dead hdl.Bit, b bearings) moves {
+func judge(parent *hdl.Module, event ledgerEvent, dead, starved hdl.Bit, b bearings) moves {
 	// Events that resend or settle leave the head alone, so that each has one job.
 	outer, x := event.Report.Verdict, event.Expiry
 	free, expires := outer.Settles.Or(outer.Resend, outer.Rewind, outer.Restart, x.Timeout).Not(), x.Failure.Failed()
@@ -104,7 +111,7 @@ func judge(parent *hdl.Module, event ledgerEvent, dead hdl.Bit, b bearings) move
 	steps := passes.Or(free.And(b.HeadWants.Not(), b.HeadCovered.Or(answersHead)))
 	return hdl.Out(m, "moves", moves{Valid: valid, InFlight: hdl.Mux(v.Direct, b.NamedInSpan.And(b.NamedWants), sent),
 		Settles: v.Settles.And(b.NamedInSpan, b.NamedSettled.Not(), hdl.Mux(v.Direct, b.NamedWants, valid.And(sent))),
-		Fails:   v.Fatal.And(sent, v.Direct.Not()).Or(expires.And(b.Empty.Not()), hdl.In(m, "cancel", x.Cancel)),
+		Fails:   v.Fatal.And(sent, v.Direct.Not()).Or(expires.And(b.Empty.Not().Or(hdl.In(m, "starved", starved))), hdl.In(m, "cancel", x.Cancel)),
 		Over:    over, Passes: passes, Head: hdl.Cat(over.Or(jumps), over.Or(steps.And(jumps.Not()))),
 		Covers: valid.And(b.CoversMore), Receives: valid.And(v.HasBytes, b.CoversMore.Or(sent), b.ReceivedMore)})
 }
@@ -124,10 +131,12 @@ func apply(m *hdl.Module, event ledgerEvent, cut ses.Cut, a account, d moves) ac
 	next.Next = hdl.Let(m, "next_offset", hdl.If(v.Frees, a.Next.Lit(0)).ElseIf(event.Cut, a.Next.Plus(1)).Else(a.Next))
 	next.Heard, next.Holding = a.Heard.And(afresh.Not()).Or(event.Cut.And(manner.Response)), a.Holding.And(v.Frees.Not())
 	next.Failure, next.Covered = hdl.Mux(v.Frees, hdl.ZeroOf(a.Failure), a.Failure), hdl.Mux(v.Frees, a.Covered.Lit(0), a.Covered)
+	next.Starved = hdl.Mux(event.Passes, event.Pass.Starved, a.Starved.And(event.Cut.Or(v.Frees).Not()))
 	next.Received = hdl.Mux(afresh, a.Received.Lit(0), a.Received)
 	next.Wants = a.Wants.Or(bit(a.Next, event.Cut.And(manner.Awaits())))
 	headBit, namedBit := bit(a.Head, hdl.True), bit(r.Named, hdl.True)
-	failure, stepped := hdl.Mux(v.Fatal, v.Result, event.Expiry.Failure), a.Head.Plus(1)
+	famished := event.Expiry.Cancel.Not().And(near(a.Head, a.Next))
+	failure, stepped := hdl.If(v.Fatal, v.Result).ElseIf(famished, arch.ResultOf(abi.OutcomeNoCredit)).Else(event.Expiry.Failure), a.Head.Plus(1)
 
 	m = m.Child("apply", "ledger_apply", "Makes the moves. Purely combinational.")
 	next, r, d = hdl.In(m, "account", next), hdl.In(m, "report", r), hdl.In(m, "moves", d)

@@ -2,27 +2,30 @@ package sender
 
 import (
 	"github.com/uetnic/uetnic/hdlgen/internal/arch"
+	"github.com/uetnic/uetnic/hdlgen/internal/cms/spray"
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
 	"github.com/uetnic/uetnic/hdlgen/internal/ses/header"
 	"github.com/uetnic/uetnic/hw/abi"
 	"github.com/uetnic/uetnic/wire"
 )
 
-// pathBits is the bits of the entropy value that change from one packet to the next.
-const pathBits = 6
+// entropy is a packet's UDP source port, from the dynamic range. ROD keeps to one path. Control packets
+// take a new one each time, so that a dead path cannot hold them all.
+func entropy(m *hdl.Module, s arch.Settings, briefed hdl.Flow[brief], sprayed hdl.UInt) hdl.UInt {
+	b := briefed.Data
+	wander := hdl.Reg(m, "wander", hdl.Zero(spray.ValueBits))
+	wander.When(briefed.Valid.And(b.Order.Control), wander.Q.Plus(1))
+	single := b.Parties.Mode.Is(int(abi.ModeROD)).Or(s.Spraying.Is(int(abi.SprayNone)))
+	own := b.Order.Packet.PDC.Resize(spray.ValueBits).Xor(s.Seed.Low(spray.ValueBits))
+	return hdl.Cat(hdl.Ones(16-spray.ValueBits), hdl.If(single, own).ElseIf(b.Order.Control, wander.Q).Else(sprayed))
+}
 
 // compose makes a packet's headers.
-func compose(m *hdl.Module, now hdl.UInt, briefed hdl.Flow[brief], length hdl.UInt) headed {
-	b := briefed.Data
+func compose(m *hdl.Module, now hdl.UInt, credited hdl.Bit, b brief, entropy, length hdl.UInt) headed {
 	o := b.Order
 	local := hdl.Let(m, "spdcid", arch.PDCNumber(o.Packet.PDC))
-	bytes, signal := dataHeaders(m, b, local), controlHeader(m, now, b, local)
+	bytes, signal := dataHeaders(m, credited, b, local), controlHeader(m, now, b, local)
 	bytes = hdl.Cat(bytes.From(signal.Width()), hdl.Mux(o.Control, signal, bytes.Low(signal.Width())))
-
-	// Packets are sprayed over paths without regard to feedback, from the dynamic range of UDP ports. ROD keeps to one.
-	path := hdl.Reg(m, "path", hdl.Zero(pathBits))
-	path.When(briefed.Valid, path.Q.Plus(1))
-	entropy := hdl.Cat(hdl.Ones(2), o.Packet.PDC.Resize(14-pathBits), hdl.Mux(b.Parties.Mode.Is(int(abi.ModeROD)), path.Q.Lit(0), path.Q))
 	return headed{Payload: o.Control.Not(), Resent: o.Resent, Blank: o.Unreadable, Headroom: o.Packet.Piece.Manner.Headroom,
 		Bytes: bytes.Extend(8 * arch.ShortBytes), Departure: arch.Departure{
 			To:      arch.Peer{MAC: b.Parties.MAC, IP: b.Parties.IP, Domain: b.Parties.To.Origin.Domain},
@@ -31,7 +34,7 @@ func compose(m *hdl.Module, now hdl.UInt, briefed hdl.Flow[brief], length hdl.UI
 
 // dataHeaders are the PDS and SES headers of a request or of read data. A message's ID is its work slot, which is
 // unique while it lasts, plus one, since 0 is for datagrams.
-func dataHeaders(m *hdl.Module, b brief, local hdl.UInt) hdl.UInt {
+func dataHeaders(m *hdl.Module, credited hdl.Bit, b brief, local hdl.UInt) hdl.UInt {
 	o, packet, n := b.Order, b.Order.Packet, b.Naming
 	piece, manner := packet.Piece, packet.Piece.Manner
 	id := hdl.Mux(manner.Is(abi.ModeUUD), hdl.Zero(16), piece.Ticket.Slot.Extend(16).Plus(1))
@@ -44,8 +47,11 @@ func dataHeaders(m *hdl.Module, b brief, local hdl.UInt) hdl.UInt {
 	// A resend may have been acknowledged while its payload was read; CLEAR_PSN must still lie below it.
 	behind := hdl.Let(m, "clear_offset", b.Head.Low(16).Add(packet.Offset.Low(16).Not()))
 	psn := hdl.Let(m, "psn", n.Start.Add(packet.Offset))
-	connected := hdl.Compose[wire.Request](m, "pds_header", hdl.Fields{
-		"Type":    hdl.Mux(manner.Is(abi.ModeROD), hdl.Named("PdsTypeRodReq", 5, wire.TypeRODReq), hdl.Named("PdsTypeRudReq", 5, wire.TypeRUDReq)),
+	ordered := manner.Is(abi.ModeROD)
+	long := hdl.Compose[wire.RequestCC](m, "pds_header", hdl.Fields{
+		"Type": hdl.Mux(credited, hdl.Mux(ordered, hdl.Named("PdsTypeRodCcReq", 5, wire.TypeRODCCReq), hdl.Named("PdsTypeRudCcReq", 5, wire.TypeRUDCCReq)),
+			hdl.Mux(ordered, hdl.Named("PdsTypeRodReq", 5, wire.TypeRODReq), hdl.Named("PdsTypeRudReq", 5, wire.TypeRUDReq))),
+		"CCCID": local.Low(8), "CreditTarget": b.Target,
 		"NextHdr": next, "Retx": o.Resent, "AR": packet.AckNow, "Syn": n.Established.Not(),
 		"ClearPSNOffset": hdl.Mux(behind.Top(), behind, hdl.Ones(16)), "PSN": psn, "SPDCID": local,
 		"DPDCID": hdl.Mux(n.Established, n.Remote, packet.Offset.Low(12).Sub(n.Base.Low(12)).Extend(16)), // under SYN these bits are psn_offset
@@ -54,7 +60,7 @@ func dataHeaders(m *hdl.Module, b brief, local hdl.UInt) hdl.UInt {
 		"Type": hdl.Named("PdsTypeRudiReq", 5, wire.TypeRUDIReq), "NextHdr": next, "Retx": o.Resent, "PktID": arch.PacketID(packet.PDC, psn)})
 	datagram := hdl.Compose[wire.UUD](m, "uud_header", hdl.Fields{"Type": hdl.Named("PdsTypeUudReq", 5, wire.TypeUUDReq), "NextHdr": next})
 	before := func(pds hdl.UInt) hdl.UInt { return hdl.Cat(semantic, pds).Extend(8 * arch.RequestBytes) }
-	return byMode(manner.Mode, before(connected), before(idempotent), before(datagram))
+	return byMode(manner.Mode, hdl.Mux(credited, before(long), before(long.Low(8*hdl.SizeOf[wire.Request]()))), before(idempotent), before(datagram))
 }
 
 func controlHeader(m *hdl.Module, now hdl.UInt, b brief, local hdl.UInt) hdl.UInt {
@@ -63,10 +69,10 @@ func controlHeader(m *hdl.Module, now hdl.UInt, b brief, local hdl.UInt) hdl.UIn
 	return hdl.Compose[wire.Control](m, "control_header", hdl.Fields{
 		"Type": hdl.Named("PdsTypeControl", 5, wire.TypeControl),
 		"CtlType": hdl.If(o.Probe, hdl.Named("PdsCtlProbe", 4, wire.CtlProbe)).ElseIf(o.Close, hdl.Named("PdsCtlCloseCommand", 4, wire.CtlCloseCommand)).
-			Else(hdl.Named("PdsCtlClearCommand", 4, wire.CtlClearCommand)),
+			ElseIf(o.Begs, hdl.Named("PdsCtlCreditRequest", 4, wire.CtlCreditRequest)).Else(hdl.Named("PdsCtlClearCommand", 4, wire.CtlClearCommand)),
 		"Retx": o.Resent, "AR": o.Probe.Or(o.Close), "ProbeOpaque": hdl.Mux(o.Probe, now.Field(probeTick, 16), hdl.Zero(16)),
 		"PSN": hdl.Mux(o.Close, head, hdl.Zero(32)), "SPDCID": local, "DPDCID": n.Remote,
-		"Payload": hdl.Mux(o.Close, hdl.Zero(32), head.Sub(o.Probe.Not().UInt(32))),
+		"Payload": hdl.If(o.Close, hdl.Zero(32)).ElseIf(o.Begs, hdl.Cat(local.Low(8), b.Target)).Else(head.Sub(o.Probe.Not().UInt(32))),
 	})
 }
 

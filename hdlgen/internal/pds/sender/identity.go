@@ -67,7 +67,8 @@ func identify(parent *hdl.Module, p arch.Params, in identityInputs) (hdl.Stream[
 	decoded, known := readReply(m, p, replies.Data)
 	positive := decoded.Report.Verdict.Ack.Or(decoded.Report.Verdict.Settles)
 	arch.Count(m, "acks_received", replies.Valid.And(positive))
-	arch.Count(m, "nacks_received", replies.Valid.And(positive.Not()))
+	arch.Count(m, "nacks_received", replies.Valid.And(positive.Or(decoded.Report.Verdict.Grant).Not()))
+	arch.Count(m, "credits_received", replies.Valid.And(decoded.Report.Verdict.Grant))
 	arrived := hdl.NewFlow(replies.Valid, decoded).Stage(m, "arrived")
 	possible := hdl.Capture(m, "possible", replies.Valid, known)
 
@@ -98,7 +99,7 @@ func identify(parent *hdl.Module, p arch.Params, in identityInputs) (hdl.Stream[
 	// A target takes a SYN only within its first window.
 	c, id, why = compared.Data.Claim, compared.Data.Identity, compared.Data.Purpose
 	r, v, n := c.Report, c.Report.Verdict, id.Naming
-	first := hdl.Let(m, "first_reply", compared.Data.Genuine.And(n.Established.Not(), compared.Data.Early))
+	first := hdl.Let(m, "first_reply", compared.Data.Genuine.And(n.Established.Not(), compared.Data.Early, v.Grant.Not()))
 	restarts := hdl.Let(m, "restarts", first.And(v.Restart))
 	establishes := hdl.Let(m, "establishes", first.And(c.Remote.Any(), v.Restart.Or(v.Fatal, v.Gone).Not()))
 	releases := hdl.Let(m, "releases", why.Errand.And(chore.Frees))

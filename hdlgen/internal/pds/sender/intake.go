@@ -163,9 +163,9 @@ func intake(parent *hdl.Module, p arch.Params, in intakeInputs) intakeOutputs {
 	opened := hdl.NewFlow(opens, first).Stage(m, "first_lease")
 
 	posting := ses.Posting{Opens: leased.Not(), Owner: cms.Candidate{Destination: r.Destination.Extend(hdl.IndexBits(p.Contexts())), PDC: first.PDC}, Message: t.Message}
-	posting.Message.Manner.Mode, posting.Message.Manner.Headroom = r.Mode, t.Message.Manner.Headroom.Add(pdsBytes(r.Mode))
+	posting.Message.Manner.Mode, posting.Message.Manner.Headroom = r.Mode, t.Message.Manner.Headroom.Add(pdsBytes(r.Mode, s.Credited(p)))
 	ends := parties{event.Duty, r.Mode, header.Addressee{Origin: t.Origin, Absolute: r.Absolute, PID: r.PID}, r.MAC, r.IP}
-	owing, peer := dutyMessage(p, duty, slot), ends
+	owing, peer := dutyMessage(p, duty, slot, s.Credited(p)), ends
 	peer.Mode, peer.To.Origin.Domain, peer.MAC, peer.IP = owing.Manner.Mode, duty.Peer.Domain, duty.Peer.MAC, duty.Peer.IP
 	posting.Owner.Destination = hdl.Mux(event.Duty, cms.ResponseContext(p, duty.PDC), posting.Owner.Destination)
 	posting.Message = hdl.Mux(event.Duty, owing, posting.Message)

@@ -14,9 +14,10 @@ const ledgerDepth = 12
 
 // A ledgerEvent with no bit set, in it or in its parts, is a nudge: it only lets the head take a step.
 type ledgerEvent struct {
-	Cut    hdl.Bit
-	Expiry expiry
-	Report report
+	Cut, Passes hdl.Bit
+	Pass        ses.Pass
+	Expiry      expiry
+	Report      report
 }
 
 type numbered struct {
@@ -42,6 +43,9 @@ type freedPDC struct {
 type ledgerInputs struct {
 	cuts       hdl.Flow[ses.Cut]
 	tracker    hdl.UInt // for the cut
+	passes     hdl.Flow[ses.Pass]
+	settings   arch.Settings
+	gauges     hdl.Flow[cms.Gauge]
 	reports    hdl.Stream[report]
 	deliveries hdl.Stream[arch.Delivery]
 	expiries   hdl.Stream[expiry]
@@ -51,7 +55,9 @@ type ledgerInputs struct {
 
 type ledgerOutputs struct {
 	numbered hdl.Flow[numbered]
-	jobs     hdl.Flow[job] // later than the packets that they name
+	jobs     hdl.Flow[job]      // later than the packets that they name
+	echoes   hdl.Flow[echo]     // one for each job that says so, and before it
+	begs     hdl.Flow[hdl.UInt] // PDCs that are to send a Credit request
 	heads    hdl.Flow[pdcHead]
 	news     hdl.Flow[news]
 	traffic  hdl.Flow[cms.Traffic]
@@ -67,6 +73,7 @@ func ledger(parent *hdl.Module, p arch.Params, in ledgerInputs) ledgerOutputs {
 		"CACK_PSN moves it in one jump. But while packets need answers of their own it takes a step with each event, and a nudge follows "+
 		"for as long as it can take another. All else that an event calls for follows from the account before and after it.")
 	cuts, tracker := in.cuts.Into(m, "cut"), hdl.In(m, "tracker", in.tracker)
+	s := hdl.In(m, "settings", in.settings)
 	nudged := hdl.FlowWire(m, "nudged", arch.Index(p.PDCs))
 	// Nudges go before all events that can cause one, so no more wait than there are events under way.
 	nudges, _ := cells.Queue(m, "nudges", nudged, 16, 1)
@@ -83,17 +90,21 @@ func ledger(parent *hdl.Module, p arch.Params, in ledgerInputs) ledgerOutputs {
 	table.Update(decided.After)
 	e := cells.Stage(m, "entry", hdl.NewFlow(table.Valid, decided))
 	goesOn := hdl.Let(m, "goes_on", e.Data.After.canStep())
-	nudged.Drive(hdl.NewFlow(e.Valid.And(goesOn, e.Data.Event.Cut.Not()), e.Data.Event.Report.PDC).Stage(m, "nudging"))
+	nudged.Drive(hdl.NewFlow(e.Valid.And(goesOn, e.Data.Event.Cut.Or(e.Data.Event.Passes).Not()), e.Data.Event.Report.PDC).Stage(m, "nudging"))
 
-	packet := Packet{PDC: table.Index, Tracker: tracker, Offset: a.Next, AckNow: cut.AckNow, Revoked: hdl.False, Piece: cut.Piece}
-	out := consequences(m, e, cut.Nominal, goesOn)
+	packet := Packet{PDC: table.Index, Context: cut.Owner.Destination, Tracker: tracker, Offset: a.Next, AckNow: cut.AckNow, Revoked: hdl.False, Piece: cut.Piece}
+	out := consequences(m, e, hdl.Mux(e.Data.Event.Cut, cut.Nominal, cms.FullPacket(m, s.MTU)), goesOn)
 	out.numbered = hdl.NewFlow(table.Valid.And(event.Cut), numbered{cut.Void.Or(a.Failure.Failed()), packet, cut.Address}).
 		Stage(m, "numbered").OutOf(m, "numbered")
-	out.jobs = planJob(m, p, e.If(e.Data.Event.Report.Verdict.Frees.Not())).OutOf(m, "job")
+	// A resend needs no turn if it only takes its own place in the window again. Before the peer knows the PDC, there is no credit to be had.
+	gauges := in.gauges.Into(m, "gauge")
+	roomy := copyOf(m, "roomy", p.Contexts(), hdl.NewFlow(gauges.Valid, gauges.Data.Destination), gauges.Data.Roomy, hdl.NewFlow(e.Valid, e.Data.After.Destination))
+	prompt := roomy.And(hdl.Capture(m, "needs_credit", e.Valid, s.Credited(p).And(e.Data.After.Heard)).Not())
+	out.jobs = planJob(m, p, e.If(e.Data.Event.Report.Verdict.Frees.Not()), prompt).OutOf(m, "job")
 	return out
 }
 
-// ledgerEvents merges cuts, which cannot wait, with all else.
+// ledgerEvents merges cuts and passes, which cannot wait, with all else.
 func ledgerEvents(m *hdl.Module, cuts hdl.Flow[ses.Cut], nudges hdl.Stream[hdl.UInt], in ledgerInputs) hdl.Flow[ledgerEvent] {
 	reports, deliveries := in.reports.Into(m, "report"), in.deliveries.Into(m, "delivery")
 	expiries, cancels := in.expiries.Into(m, "expiry"), in.cancels.Into(m, "cancel")
@@ -103,11 +114,13 @@ func ledgerEvents(m *hdl.Module, cuts hdl.Flow[ses.Cut], nudges hdl.Stream[hdl.U
 	expiries = cells.Priority(m, "mishap", hdl.Carry(cancels, cancel), expiries)
 
 	// The other events borrow a report's numbers, to save a choice. Until the first report, those hold anything.
-	blank := ledgerEvent{hdl.False, quiet, reports.Data}
+	passes := in.passes.Into(m, "pass")
+	blank := ledgerEvent{hdl.False, hdl.False, hdl.ZeroOf(passes.Data), quiet, reports.Data}
 	reported := blank
 	blank.Report.Verdict = hdl.ZeroOf(blank.Report.Verdict)
 	cut, expired, delivered, nudge := blank, blank, blank, blank
-	cut.Cut, cut.Report.PDC = hdl.True, cuts.Data.Owner.PDC
+	cut.Cut, cut.Passes, cut.Pass = cuts.Valid, passes.Valid, hdl.Only(passes.Valid, passes.Data)
+	cut.Report.PDC = hdl.Mux(cuts.Valid, cuts.Data.Owner.PDC, passes.Data.PDC)
 	expired.Expiry, expired.Report.PDC = expiries.Data, expiries.Data.PDC
 	nudge.Report.PDC = nudges.Data
 	d, r := deliveries.Data, &delivered.Report
@@ -120,7 +133,7 @@ func ledgerEvents(m *hdl.Module, cuts hdl.Flow[ses.Cut], nudges hdl.Stream[hdl.U
 	room := hdl.In(m, "room", in.room)
 	waiting := cells.Hold(m, "waiting", others)
 	cut.Report, nudge.Report = borrow(waiting.Data.Report, cut.Report), borrow(waiting.Data.Report, nudge.Report)
-	return cells.Fill(m, "request", hdl.NewFlow(cuts.Valid, cut), cells.Priority(m, "next_event", hdl.Carry(nudges, nudge), waiting).Gate(m, "admitted", room))
+	return cells.Fill(m, "request", hdl.NewFlow(cuts.Valid.Or(passes.Valid), cut), cells.Priority(m, "next_event", hdl.Carry(nudges, nudge), waiting).Gate(m, "admitted", room))
 }
 
 // borrow is a report's PDC and verdict, with the numbers of another.
@@ -140,11 +153,13 @@ func consequences(m *hdl.Module, e hdl.Flow[entry], nominal hdl.UInt, goesOn hdl
 	// A PDC whose target lacks room, or may be dead, must not fill the window of the others.
 	shortage := hdl.Let(m, "shortage", v.Shortage.And(e.Data.InFlight))
 	stalls := hdl.Let(m, "stalls", shortage.Or(event.Expiry.Timeout))
-	traffic := cms.Traffic{Owner: cms.Candidate{Destination: after.Destination, PDC: pdc}, Sent: event.Cut, Drained: drained.Or(stalls),
-		Bytes: hdl.Mux(event.Cut, nominal.Extend(cms.FlightBits), hdl.Mux(v.Ack, received, received.Lit(0)).AppendZeros(8))}
+	sends := hdl.Let(m, "sends", event.Cut.Or(event.Pass.Resends))
+	traffic := cms.Traffic{Owner: cms.Candidate{Destination: after.Destination, PDC: pdc}, Sent: sends, Restored: hdl.False, Drained: drained.Or(stalls),
+		Bytes: hdl.Mux(sends, nominal.Extend(cms.FlightBits), hdl.Mux(v.Ack, received, received.Lit(0)).AppendZeros(8))}
 	moved := hdl.Let(m, "moved", near(after.Head, before.Head).Not())
 	// If the oldest packet waits for read data, a later one's lack of room must not stop the count of its retries.
-	told := news{PDC: pdc, Active: drained.Not(), Progress: moved.Or(after.Received.Ne(before.Received), v.Restart, e.Data.Settles),
+	told := news{PDC: pdc, Active: drained.Not().Or(after.Starved),
+		Progress: moved.Or(after.Received.Ne(before.Received), v.Restart, e.Data.Settles, before.Starved.And(sends)),
 		Shortage: shortage.And(after.headCovered().Not()), NoPDC: v.NoPDC}
 
 	// The target holds CACK_PSN below a stored response until it hears that the response was seen.
@@ -161,8 +176,14 @@ func consequences(m *hdl.Module, e hdl.Flow[entry], nominal hdl.UInt, goesOn hdl
 	arch.Count(m, "pdcs_closed", e.Valid.And(v.Frees, v.Lent.Not()))
 	fails := hdl.Let(m, "fails", after.Failure.Failed().And(before.Failure.Failed().Not()))
 	arch.Count(m, "pdcs_failed", e.Valid.And(fails))
+	// No packet's end would tell a starved PDC that it has failed, so its timer goes on saying so.
+	pines, dead := after.Starved.And(event.Expiry.Probe.Or(event.Expiry.Timeout)), after.Failure.Failed()
+	begs := event.Pass.Asks.Or(pines).And(after.Heard, dead.Not())
+	heard := echo{Named: e.Data.InFlight, Bytes: hdl.Mux(received.Top(), hdl.Ones(16), received.Low(16)), Signs: event.Report.Signs}
 	return ledgerOutputs{
-		halts:    hdl.NewFlow(e.Valid.And(stalls.Or(fails)), ses.Halt{PDC: pdc, Failed: fails}).Stage(m, "halt").OutOf(m, "halt"),
+		echoes:   hdl.NewFlow(e.Valid.And(e.Data.echoes()), heard).Stage(m, "echo").OutOf(m, "echo"),
+		begs:     hdl.NewFlow(e.Valid.And(begs), pdc).Stage(m, "beg").OutOf(m, "beg"),
+		halts:    hdl.NewFlow(e.Valid.And(stalls.Or(fails)), ses.Halt{PDC: pdc, Failed: fails.Or(pines.And(dead))}).Stage(m, "halt").OutOf(m, "halt"),
 		notices:  hdl.NewFlow(e.Valid.And(life.Asked.Or(life.Closed)), life).Stage(m, "notice").OutOf(m, "notice"),
 		reopens:  hdl.NewFlow(e.Valid.And(reopens), pdcHead{pdc, after.Head}).Stage(m, "reopen").OutOf(m, "reopen"),
 		freed:    hdl.NewFlow(e.Valid.And(v.Frees), freedPDC{v.Lent, pdc}).Stage(m, "freed").OutOf(m, "freed"),

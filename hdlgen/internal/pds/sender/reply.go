@@ -2,6 +2,7 @@ package sender
 
 import (
 	"github.com/uetnic/uetnic/hdlgen/internal/arch"
+	"github.com/uetnic/uetnic/hdlgen/internal/cms/spray"
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
 	"github.com/uetnic/uetnic/hw/abi"
 	"github.com/uetnic/uetnic/wire"
@@ -31,9 +32,17 @@ type verdict struct {
 	Fatal      hdl.Bit `doc:"A NACK: the PDC is dead."`
 	Gone       hdl.Bit `doc:"A NACK: the target does not know the PDC."`
 	WantsClose hdl.Bit
+	Grant      hdl.Bit     `doc:"A Credit packet, with its count in place of rcvd_bytes."`
+	Trimmed    hdl.Bit     `doc:"That resend is for a packet that a switch trimmed."`
 	Frees      hdl.Bit     `doc:"No reply, but the mark behind a PDC's last: clear its account."`
 	Lent       hdl.Bit     `doc:"That PDC was a peer's."`
 	Result     arch.Result `doc:"Of a packet that it settles, or of a PDC that it fails."`
+}
+
+// signs are what a reply says of congestion.
+type signs struct {
+	Marked, Trimmed, LastHop, Restore hdl.Bit
+	Penalty, Service, Entropy         hdl.UInt
 }
 
 // A report is an ACK or NACK. Its numbers are PSNs until the PDC is identified, and offsets from its start after.
@@ -46,6 +55,7 @@ type report struct {
 	Opaque   hdl.UInt `doc:"A probe's tag."`
 	Received hdl.UInt `doc:"rcvd_bytes."`
 	Sack     hdl.UInt
+	Signs    signs
 }
 
 // A claim is a report with who says so.
@@ -76,8 +86,10 @@ func readReply(m *hdl.Module, p arch.Params, reply arch.Reply) (c claim, known h
 		return isNack.And(found)
 	}
 
-	isAck := isNack.Or(isRUDI).Not()
-	v := verdict{Ack: isAck, Probe: isAck.And(ack.Flag("P")), Retx: ack.Flag("Retx"), HasSack: isCC,
+	isGrant := hdl.Let(m, "is_credit", ack.Get("Type").Eq(hdl.Named("PdsTypeControl", 5, wire.TypeControl)))
+	isAck := isNack.Or(isRUDI, isGrant).Not()
+	v := verdict{Ack: isAck, Grant: isGrant, Trimmed: among(wire.NackTrimmed, wire.NackTrimmedLastHop),
+		Probe: isAck.And(ack.Flag("P")), Retx: ack.Flag("Retx"), HasSack: isCC,
 		WantsClear: isAck.And(ack.Get("Req").Is(int(wire.ReqClear))),
 		HasBytes:   isCC.And(ack.Get("CCType").Is(int(wire.CCNSCC))),
 		Resend: among(wire.NackTrimmed, wire.NackTrimmedLastHop, wire.NackTrimmedAck, wire.NackPSNOORWindow,
@@ -99,14 +111,16 @@ func readReply(m *hdl.Module, p arch.Params, reply arch.Reply) (c claim, known h
 	v.HasValue = v.Answered.And(response.HasValue)
 	v.Settles = hdl.Mux(isRUDI, response.Present, v.Answered.And(response.HasValue.Or(response.Result.Failed())))
 
-	// A NACK has its PSN, and a RUDI response its pkt_id, where an ACK has CACK_PSN.
+	// A NACK has its PSN, and a RUDI response its pkt_id, where an ACK has CACK_PSN. A Credit has its payload where a NACK has.
 	index, exists := p.PDCIndex(ack.Get("DPDCID"))
 	cack := ack.Get("CackPSN")
 	rudiIndex, rudiExists := p.PacketPDC(cack)
 	r := report{PDC: hdl.Mux(v.Direct, rudiIndex, index), Verdict: v, Opaque: ack.Get("AckPSNOffset"),
 		Covered:  hdl.Mux(isNack, nack.Get("Payload"), cack.Plus(1)),
 		Named:    hdl.Mux(isAck, cack.Add(ack.Get("AckPSNOffset").SignExtend(32)), cack),
-		SackBase: cack.Low(16).Add(ack.Get("SackPSNOffset")), Received: ack.Get("RcvdBytes"),
+		SackBase: cack.Low(16).Add(ack.Get("SackPSNOffset")), Received: hdl.Mux(isGrant, nack.Get("Payload").From(8), ack.Get("RcvdBytes")),
+		Signs: signs{Marked: ack.Flag("M"), Trimmed: v.Trimmed, LastHop: code.Is(int(wire.NackTrimmedLastHop)), Restore: v.HasBytes.And(ack.Flag("RestoreCwnd")),
+			Penalty: hdl.Only(v.HasBytes, ack.Get("RcvCwndPend")), Service: hdl.Only(v.HasBytes, ack.Get("ServiceTime")), Entropy: reply.Entropy.Low(spray.ValueBits)},
 		Sack: hdl.Mux(response.HasValue, response.Value, ack.Get("SackBitmap"))}
 	remote := hdl.Mux(v.Direct, hdl.Zero(16), ack.Get("SPDCID"))
 	return claim{reply.From.IP, reply.From.Domain, remote, nack.Get("Payload"), r}, hdl.Mux(v.Direct, rudiExists, exists)

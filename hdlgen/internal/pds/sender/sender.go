@@ -2,8 +2,11 @@
 //
 //	           keeper, lobby
 //	                 |
-//	work, duties > intake > cutter <> scheduler
-//	                          v
+//	work, duties > intake > cutter <> scheduler < NSCC
+//	                        v  v  ^                ^
+//	                        |  |  +------------ signals > path selection
+//	                        |  arrears            ^            v
+//	                        v     v               |            v
 //	replies > identity > ledger > walker > trackers > warden > fetch payload > transmitter > port
 //	                      v  ^                v
 //	                      timers            retirer > completions
@@ -17,17 +20,19 @@ import (
 	"github.com/uetnic/uetnic/hdlgen/internal/arch"
 	"github.com/uetnic/uetnic/hdlgen/internal/cells"
 	"github.com/uetnic/uetnic/hdlgen/internal/cms"
+	"github.com/uetnic/uetnic/hdlgen/internal/cms/nscc"
+	"github.com/uetnic/uetnic/hdlgen/internal/cms/spray"
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
 	"github.com/uetnic/uetnic/hdlgen/internal/ses"
 )
 
 // A Packet is a data packet on its way from host memory to the port.
 type Packet struct {
-	PDC, Tracker hdl.UInt
-	Offset       hdl.UInt `doc:"From the start PSN."`
-	AckNow       hdl.Bit
-	Revoked      hdl.Bit `doc:"It is read data whose region is gone, so it reports that instead."`
-	Piece        ses.Piece
+	PDC, Context, Tracker hdl.UInt
+	Offset                hdl.UInt `doc:"From the start PSN."`
+	AckNow                hdl.Bit
+	Revoked               hdl.Bit `doc:"It is read data whose region is gone, so it reports that instead."`
+	Piece                 ses.Piece
 }
 
 // A Lane is packets whose payload has been read, with room for their headers left free before it.
@@ -39,7 +44,7 @@ type Lane struct {
 
 // LaneWire declares a Lane that [Lane.Drive] gives later.
 func LaneWire(m *hdl.Module, name string, p arch.Params) Lane {
-	shape := Packet{PDC: arch.Index(p.PDCs), Tracker: arch.Index(p.Trackers), Offset: hdl.Bits(32), Piece: ses.PieceShape(p)}
+	shape := Packet{PDC: arch.Index(p.PDCs), Context: arch.Index(p.Contexts()), Tracker: arch.Index(p.Trackers), Offset: hdl.Bits(32), Piece: ses.PieceShape(p)}
 	return Lane{hdl.StreamWire(m, name, arch.Fetched[Packet]{Meta: shape}), hdl.StreamWire(m, name+"_beat", p.BeatShape()), hdl.Wire(m, name+"_arriving", hdl.Bit{})}
 }
 
@@ -55,6 +60,7 @@ type Inputs struct {
 	Now           hdl.UInt
 	Settings      arch.Settings
 	Stores        hdl.Flow[arch.Store]
+	Watched       hdl.UInt // the destination whose window the host reads
 	Work          hdl.Stream[arch.Work]
 	Duties        hdl.Stream[arch.Duty]
 	Deliveries    hdl.Flow[arch.Delivery]
@@ -73,7 +79,8 @@ type Outputs struct {
 	Completions   hdl.Stream[arch.Completion]
 	Homings       hdl.Flow[arch.Homing]
 	Expectations  hdl.Flow[arch.Expectation]
-	Served        hdl.Bit // a response slot is free again
+	Window        hdl.UInt // of the watched destination
+	Served        hdl.Bit  // a response slot is free again
 	FreedPDCs     hdl.Flow[hdl.UInt]
 	FreedLent     hdl.Bit // that PDC was a peer's
 	WorkWaits     hdl.Bit // work has just been found to wait long for a PDC
@@ -103,8 +110,11 @@ func New(parent *hdl.Module, p arch.Params, outer Inputs) Outputs {
 	halted := hdl.FlowWire(m, "halted", ses.Halt{PDC: arch.Index(p.PDCs)})
 	halts, _ := cells.Lossy(m, "halts", halted, 8)
 	mayCut, supply := hdl.Wire(m, "may_cut", hdl.Bit{}), hdl.Wire(m, "supply", ses.Supply{})
-	cuts, paceAlarm := schedule(m, p, ses.CutterInputs{Settings: s, Postings: taken.postings, Retirements: retirements, Halts: halts, Supply: supply},
-		cms.Inputs{Now: now, MTU: s.MTU, ResponseWindow: s.ResponseWindow, Stores: stores, Releases: releases, Room: mayCut})
+	grants, owed := hdl.StreamWire(m, "grant", cms.GrantShape(p)), hdl.StreamWire(m, "arrear", ses.ArrearShape(p))
+	windows := hdl.StreamWire(m, "new_window", nscc.WindowShape(p))
+	cutter, scheduler := schedule(m, p, ses.CutterInputs{Settings: s, Postings: taken.postings, Retirements: retirements, Halts: halts, Arrears: owed, Grants: grants, Supply: supply},
+		cms.Inputs{Now: now, MTU: s.MTU, ResponseWindow: s.ResponseWindow, Stores: stores, Releases: releases, Windows: windows, Room: mayCut})
+	cuts := cutter.Cuts
 
 	freed := hdl.FlowWire(m, "freed", arch.Index(p.Trackers))
 	free := cells.Pool(m, "free_trackers", p.Trackers, freed)
@@ -118,24 +128,39 @@ func New(parent *hdl.Module, p arch.Params, outer Inputs) Outputs {
 	datagrams := hdl.FlowWire(m, "datagram", p.DeliveryShape())
 	reports, naming, homings := identify(m, p, identityInputs{settings: s, openings: taken.openings, replies: outer.Replies.Into(m, "reply"),
 		reopens: reopens, releases: kept.releases})
-	book := ledger(m, p, ledgerInputs{cuts: cuts, tracker: spare.Data, reports: reports, expiries: expiries, cancels: kept.cancels, room: mayReport,
+	credits, reports := cells.Route(m, "reported", reports, reports.Data.Verdict.Grant)
+	grants.Drive(cells.Hold(m, "credit", hdl.Carry(credits, cms.Grant{PDC: credits.Data.PDC, Credit: credits.Data.Received})))
+	book := ledger(m, p, ledgerInputs{settings: s, cuts: cuts, tracker: spare.Data, passes: cutter.Passes, gauges: scheduler.Gauges, reports: reports, expiries: expiries, cancels: kept.cancels, room: mayReport,
 		deliveries: gather(m, p, outer.Deliveries.Into(m, "delivery"), datagrams)})
 	reopens.Drive(book.reopens)
 	notices.Drive(book.notices)
 	halted.Drive(book.halts)
 	expired, timerAlarm := timers(m, p, now, s, book.news)
 	expiries.Drive(expired)
-	released, flightRoom := cms.Account(m, p, book.traffic, ledgerDepth)
-	releases.Drive(released)
-	visits, jobRoom := walk(m, p, now, book.numbered, book.jobs)
-	hdl.Drive(mayReport, hdl.Delay(m, "ledger_room", jobRoom.And(flightRoom)))
+	takes, markRoom, takeRoom := arrears(m, p, cutter.Arrears, book.heads)
+	visits, jobRoom := walk(m, p, now, book.numbered, book.jobs, takes)
 
 	fresh, resent, rewinding := outer.Fresh.into(m, "fresh"), outer.Resent.into(m, "resent"), hdl.Wire(m, "rewinding", hdl.Bit{})
+	feedback, mayFind := hdl.FlowWire(m, "feedback", spray.FeedbackShape(p)), hdl.Wire(m, "may_find", hdl.Bit{})
 	sent := transmit(m, p, transmitInputs{now: now, settings: s, openings: taken.openings, goals: taken.goals, owed: taken.owed, naming: naming, rewinding: rewinding,
+		feedback: feedback, targets: cutter.Targets, begs: book.begs,
 		heads: book.heads, controls: book.controls, closes: kept.closes, answers: outer.Answers.Into(m, "answer"), fresh: fresh, resent: resent})
 	datagrams.Drive(sent.datagrams)
-	tracked := track(m, p, now, s, book.numbered, sent.stamps, visits)
+	tracked := track(m, p, now, s, book.numbered, sent.stamps, visits, mayFind)
 	hdl.Drive(rewinding, tracked.rewinding)
+
+	told := signal(m, p, s, book.echoes, tracked.findings)
+	feedback.Drive(told.feedback)
+	hdl.Drive(mayFind, told.room)
+	owed.Drive(cells.Hold(m, "next_arrear", told.arrears.Gate(m, "markable", markRoom)))
+	released, flightRoom := cms.Account(m, p, book.traffic, told.corrections, ledgerDepth)
+	releases.Drive(released)
+	hdl.Drive(mayReport, hdl.Delay(m, "ledger_room", jobRoom.And(flightRoom)))
+	lent := hdl.NewFlow(taken.openings.Valid.And(taken.openings.Data.Parties.Lent), taken.openings.Data.PDC)
+	resized, window := cms.Control(m, p, cms.ControlInputs{Now: now, Settings: s, Stores: stores, Lent: lent, Gauges: scheduler.Gauges,
+		Signals: told.signals, Watched: hdl.In(m, "watched", outer.Watched)})
+	windows.Drive(resized)
+
 	retired := retire(m, p, tracked.ended, tracked.values)
 	freed.Drive(retired.freed)
 	served.Drive(retired.served)
@@ -147,7 +172,7 @@ func New(parent *hdl.Module, p arch.Params, outer Inputs) Outputs {
 	completions := cells.Alternate(m, "ending", retired.completions, cells.Alternate(m, "rare_ending", reads, taken.refusals))
 
 	// A turn may start in the very cycle in which the one before it takes the spare tracker.
-	hdl.Drive(mayCut, hdl.Delay(m, "cut_room", tracked.room.And(mayReport)).And(hdl.Mux(cuts.Valid, free.Valid, spare.Valid)))
+	hdl.Drive(mayCut, hdl.Delay(m, "cut_room", tracked.room.And(mayReport, takeRoom)).And(hdl.Mux(cuts.Valid, free.Valid, spare.Valid)))
 	return Outputs{
 		Fresh:  guard(m, p, "fresh", stores, taken.owed, tracked.fresh, fresh.taken()).OutOf(m, "fresh_fetch"),
 		Resent: guard(m, p, "resent", stores, taken.owed, tracked.resent, resent.taken()).OutOf(m, "resent_fetch"),
@@ -156,11 +181,12 @@ func New(parent *hdl.Module, p arch.Params, outer Inputs) Outputs {
 		Completions:  cells.Hold(m, "completion", completions).OutOf(m, "completion"),
 		Homings:      homings.OutOf(m, "homing"),
 		Expectations: expectations.OutOf(m, "expectation"),
+		Window:       hdl.Out(m, "window", window),
 		Served:       hdl.Out(m, "served", served.Valid),
 		FreedPDCs:    hdl.NewFlow(book.freed.Valid, book.freed.Data.PDC).OutOf(m, "freed_pdc"),
 		FreedLent:    hdl.Out(m, "freed_lent", book.freed.Data.Lent),
 		WorkWaits:    hdl.Out(m, "work_waits", taken.overdue),
-		Alarm:        cells.Earlier(m, "alarm", cells.Earlier(m, "work_alarm", paceAlarm, timerAlarm), kept.alarm).OutOf(m, "alarm"),
+		Alarm:        cells.Earlier(m, "alarm", cells.Earlier(m, "work_alarm", scheduler.Alarm, timerAlarm), kept.alarm).OutOf(m, "alarm"),
 	}
 }
 
@@ -180,8 +206,8 @@ func (l Lane) into(m *hdl.Module, name string) Lane {
 }
 
 // schedule joins the cutter and the scheduler, which decide each packet together.
-func schedule(m *hdl.Module, p arch.Params, queues ses.CutterInputs, limits cms.Inputs) (cuts hdl.Flow[ses.Cut], alarm hdl.Flow[hdl.UInt]) {
-	limits.Candidates = hdl.StreamWire(m, "candidate", cms.CandidateShape(p))
+func schedule(m *hdl.Module, p arch.Params, queues ses.CutterInputs, limits cms.Inputs) (ses.CutterOutputs, cms.Outputs) {
+	limits.Candidates = hdl.StreamWire(m, "candidate", cms.Joining{Candidate: cms.CandidateShape(p)})
 	limits.Offer, limits.Cost = hdl.Wire(m, "offer", cms.Offer{}), hdl.Wire(m, "cost", cms.CostShape())
 	scheduler := cms.Schedule(m, p, limits)
 	queues.Turns, queues.Granted, queues.Advice = scheduler.Turns, scheduler.Granted, scheduler.Advice
@@ -189,5 +215,5 @@ func schedule(m *hdl.Module, p arch.Params, queues ses.CutterInputs, limits cms.
 	limits.Candidates.Drive(cutter.Candidates)
 	hdl.Drive(limits.Offer, cutter.Offer)
 	hdl.Drive(limits.Cost, cutter.Cost)
-	return cutter.Cuts, scheduler.Alarm
+	return cutter, scheduler
 }

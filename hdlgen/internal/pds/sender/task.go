@@ -24,9 +24,9 @@ func byMode[T any](mode hdl.UInt, connected, idempotent, datagram T) T {
 }
 
 // pdsBytes is the length of the PDS header of a mode's requests.
-func pdsBytes(mode hdl.UInt) hdl.UInt {
+func pdsBytes(mode hdl.UInt, credited hdl.Bit) hdl.UInt {
 	bytes := func(n int) hdl.UInt { return hdl.Const(arch.HeaderBits, n) }
-	return byMode(mode, bytes(hdl.SizeOf[wire.Request]()), bytes(hdl.SizeOf[wire.RUDI]()), bytes(hdl.SizeOf[wire.UUD]()))
+	return byMode(mode, hdl.Mux(credited, bytes(hdl.SizeOf[wire.RequestCC]()), bytes(hdl.SizeOf[wire.Request]())), bytes(hdl.SizeOf[wire.RUDI]()), bytes(hdl.SizeOf[wire.UUD]()))
 }
 
 // readWork is what work asks for. The message lacks its route's mode, and its headroom the PDS header.
@@ -53,10 +53,11 @@ func readWork(m *hdl.Module, mtu hdl.UInt, w arch.Work) (ses.Message, suitabilit
 }
 
 // dutyMessage is the read data that a duty owes, in a response slot.
-func dutyMessage(p arch.Params, d arch.Duty, slot hdl.UInt) ses.Message {
+func dutyMessage(p arch.Params, d arch.Duty, slot hdl.UInt, credited hdl.Bit) ses.Message {
 	ticket := hdl.ZeroOf(p.TicketShape())
 	ticket.Slot = slot.Extend(ticket.Slot.Width())
 	return ses.Message{Ticket: ticket, Length: d.Length.Extend(32), Address: d.Address, Manner: ses.Manner{
 		Mode:     hdl.Mux(d.Ordered, hdl.Const(2, abi.ModeROD), hdl.Const(2, abi.ModeRUD)),
-		Response: hdl.True, Read: hdl.False, Fetch: hdl.False, Headroom: header.DataHeaderBytes(d.Response.Small, hdl.SizeOf[wire.Request]())}}
+		Response: hdl.True, Read: hdl.False, Fetch: hdl.False, Headroom: hdl.Mux(credited,
+			header.DataHeaderBytes(d.Response.Small, hdl.SizeOf[wire.RequestCC]()), header.DataHeaderBytes(d.Response.Small, hdl.SizeOf[wire.Request]()))}}
 }

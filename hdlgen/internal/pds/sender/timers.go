@@ -22,7 +22,7 @@ const (
 // news is what an event means for its PDC's timer.
 type news struct {
 	PDC             hdl.UInt
-	Active          hdl.Bit `doc:"Packets are in flight."`
+	Active          hdl.Bit `doc:"Packets are in flight, or wait for credit."`
 	Progress        hdl.Bit
 	Shortage, NoPDC hdl.Bit
 }
@@ -32,6 +32,7 @@ type expiry struct {
 	PDC            hdl.UInt
 	Probe, Timeout hdl.Bit
 	Overdue        hdl.Bit `doc:"The wait is longer than queued read data could explain."`
+	Silence        hdl.Bit `doc:"The wait was not for room at the target."`
 	Cancel         hdl.Bit `doc:"It fails even with nothing in flight."`
 	Failure        arch.Result
 }
@@ -43,6 +44,7 @@ func expiryShape(p arch.Params) expiry {
 type timer struct {
 	Armed    hdl.Bit `doc:"The PDC has an item in the alarm."`
 	Active   hdl.Bit
+	Refused  hdl.Bit `doc:"It waits after a NACK for lack of room."`
 	Probes   hdl.UInt
 	Retries  hdl.UInt
 	Refusals hdl.UInt `doc:"NACKs for lack of a PDC."`
@@ -58,7 +60,7 @@ type timerEvent struct {
 }
 
 func timers(parent *hdl.Module, p arch.Params, now hdl.UInt, s arch.Settings, told hdl.Flow[news]) (hdl.Stream[expiry], hdl.Flow[hdl.UInt]) {
-	m := parent.Child("timers", "timers", "Watches each PDC that has packets in flight. Without progress it probes three times, "+
+	m := parent.Child("timers", "timers", "Watches each PDC that has packets in flight or waits for credit. Without progress it probes three times, "+
 		"then times out with a doubling wait, and at last fails. Progress only moves the time in the table; "+
 		"the PDC's item in the alarm finds that out when it wakes.")
 	now, s, told = hdl.In(m, "now", now), hdl.In(m, "settings", s), told.Into(m, "news")
@@ -82,12 +84,13 @@ func timers(parent *hdl.Module, p arch.Params, now hdl.UInt, s arch.Settings, to
 	restarts := hdl.Let(m, "restarts", event.Wake.Not().And(n.Progress.Or(t.Active.Not())))
 	expires := hdl.Let(m, "expires", event.Wake.And(t.Active, now.Ge(t.Due)))
 	probing := hdl.Let(m, "probing", t.Probes.Ne(t.Probes.Lit(maxProbes)))
-	fresh := timer{Probes: t.Probes.Lit(0), Retries: t.Retries.Lit(0), Refusals: t.Refusals.Lit(0),
+	fresh := timer{Refused: hdl.False, Probes: t.Probes.Lit(0), Retries: t.Retries.Lit(0), Refusals: t.Refusals.Lit(0),
 		Backoff: s.RetryTime.Extend(t.Backoff.Width()), Stalls: t.Stalls.Lit(0), Pause: s.ShortageTime.Extend(t.Pause.Width()), Due: probeAt, Armed: t.Armed, Active: t.Active}
 	short, probed, retried := fresh, t, t
 	// A target may lack room for as long as its host does not poll, so the sender asks ever less often.
 	lasting := hdl.Let(m, "lasting", n.NoPDC.Or(restarts).Not())
 	doubles := hdl.Let(m, "doubles", t.Retries.Any().And(t.Stalls.Is(maxDoublings).Not()))
+	short.Refused, retried.Refused = hdl.True, hdl.False
 	short.Probes, short.Due = t.Probes.Lit(maxProbes), hdl.Mux(lasting, now.Add(t.Pause.Extend(arch.TimeBits)), shortageAt)
 	short.Stalls = hdl.Mux(lasting, t.Stalls.Add(doubles.UInt(t.Stalls.Width())), fresh.Stalls)
 	short.Pause = hdl.If(lasting.Not(), fresh.Pause).ElseIf(doubles, t.Pause.Shl(1)).Else(t.Pause)
@@ -108,7 +111,7 @@ func timers(parent *hdl.Module, p arch.Params, now hdl.UInt, s arch.Settings, to
 
 	failure := hdl.If(t.Refusals.Top(), arch.Result{Outcome: hdl.Const(4, abi.OutcomeRejected), Code: hdl.Const(8, wire.NackNoPDCAvail)}).
 		ElseIf(probing.Not().And(t.Retries.Ge(s.MaxRetries)), arch.ResultOf(abi.OutcomeTimeout)).Else(arch.ResultOf(abi.OutcomeOK))
-	expired := hdl.NewFlow(table.Valid.And(expires), expiry{table.Index, probing, probing.Not(), t.Retries.Ge(t.Retries.Lit(patientRetries)), hdl.False, failure}).Stage(m, "expired")
+	expired := hdl.NewFlow(table.Valid.And(expires), expiry{table.Index, probing, probing.Not(), t.Retries.Ge(t.Retries.Lit(patientRetries)), t.Refused.Not(), hdl.False, failure}).Stage(m, "expired")
 	arch.Count(m, "timeouts", expired.Valid.And(expired.Data.Timeout))
 	expiries, hasRoom := cells.Queue(m, "expiries", expired, 8, 4)
 	hdl.Drive(room, hasRoom)

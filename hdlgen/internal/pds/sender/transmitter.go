@@ -4,6 +4,7 @@ import (
 	"github.com/uetnic/uetnic/hdlgen/internal/arch"
 	"github.com/uetnic/uetnic/hdlgen/internal/cells"
 	"github.com/uetnic/uetnic/hdlgen/internal/cms"
+	"github.com/uetnic/uetnic/hdlgen/internal/cms/spray"
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
 	"github.com/uetnic/uetnic/hdlgen/internal/ses/header"
 	"github.com/uetnic/uetnic/hw/abi"
@@ -12,6 +13,9 @@ import (
 
 type transmitInputs struct {
 	now           hdl.UInt
+	feedback      hdl.Flow[spray.Feedback]
+	targets       hdl.Flow[cms.Grant]
+	begs          hdl.Flow[hdl.UInt]
 	settings      arch.Settings
 	openings      hdl.Flow[opening]
 	goals         hdl.Flow[slotGoal]
@@ -34,8 +38,8 @@ type transmitOutputs struct {
 
 // An order is a packet that is about to get its headers.
 type order struct {
-	Control, Probe, Close, Resent, Unreadable hdl.Bit
-	Packet                                    Packet
+	Control, Probe, Close, Begs, Resent, Unreadable hdl.Bit
+	Packet                                          Packet
 }
 
 // A brief is an order with all that the tables say of it.
@@ -43,6 +47,7 @@ type brief struct {
 	Order    order
 	Naming   naming
 	Head     hdl.UInt
+	Target   hdl.UInt `doc:"The credit that its PDC asks for."`
 	Parties  parties
 	Goal     header.Goal
 	Response arch.Response
@@ -55,24 +60,32 @@ func transmit(parent *hdl.Module, p arch.Params, in transmitInputs) transmitOutp
 	fresh, resent, answers := in.fresh.into(m, "fresh"), in.resent.into(m, "resent"), in.answers.Into(m, "answer")
 
 	controls, dropped := cells.Lossy(m, "controls", in.controls.Into(m, "control"), 64)
-	arch.Count(m, "control_dropped", dropped)
+	begs, unasked := cells.Lossy(m, "begs", in.begs.Into(m, "beg"), 64)
+	arch.Count(m, "control_dropped", dropped.Or(unasked))
 
 	data := func(lane Lane, again hdl.Bit) hdl.Stream[order] {
-		return hdl.Carry(lane.Packets, order{hdl.False, hdl.False, hdl.False, again, lane.Packets.Data.Failed, lane.Packets.Data.Meta})
+		return hdl.Carry(lane.Packets, order{hdl.False, hdl.False, hdl.False, hdl.False, again, lane.Packets.Data.Failed, lane.Packets.Data.Meta})
 	}
-	signal := order{hdl.True, controls.Data.Probe, hdl.False, hdl.False, hdl.False, fresh.Packets.Data.Meta}
+	signal := order{hdl.True, controls.Data.Probe, hdl.False, hdl.False, hdl.False, hdl.False, fresh.Packets.Data.Meta}
 	signal.Packet.PDC = controls.Data.PDC
 	closes := in.closes.Into(m, "close")
-	closing := order{hdl.True, hdl.False, hdl.True, closes.Data.Again, hdl.False, signal.Packet}
+	closing := order{hdl.True, hdl.False, hdl.True, hdl.False, closes.Data.Again, hdl.False, signal.Packet}
 	closing.Packet.PDC = closes.Data.PDC
+	begging := order{hdl.True, hdl.False, hdl.False, hdl.True, hdl.False, hdl.False, signal.Packet}
+	begging.Packet.PDC = begs.Data
 	linkOpen := hdl.Wire(m, "link_open", hdl.Bit{})
 	// A payload arrives faster than a frame leaves, so the link waits for a resend that has begun to arrive.
 	// And a ROD packet that passed the resends would only be dropped.
 	behind := hdl.In(m, "rewinding", in.rewinding).And(fresh.Packets.Data.Meta.Piece.Manner.Is(abi.ModeROD))
 	yielding := data(fresh, hdl.False).Gate(m, "yielding", resent.Arriving.Or(behind).Not())
-	next := cells.Priority(m, "next_order", hdl.Carry(controls, signal), hdl.Carry(closes, closing), data(resent, hdl.True), yielding)
+	next := cells.Priority(m, "next_order", hdl.Carry(controls, signal), hdl.Carry(begs, begging), hdl.Carry(closes, closing), data(resent, hdl.True), yielding)
 	room := hdl.Wire(m, "room", hdl.Bit{})
-	chosen := cells.Stage(m, "chosen", cells.Space(m, "spaced", next, arch.PacketCycles).Accept(hdl.Delay(m, "may_choose", room).And(linkOpen)))
+	choice := cells.Space(m, "spaced", next, arch.PacketCycles).Accept(hdl.Delay(m, "may_choose", room).And(linkOpen))
+	chosen := cells.Stage(m, "chosen", choice)
+	c := choice.Data
+	paths := spray.New(m, p, spray.Inputs{Settings: s, Feedback: in.feedback.Into(m, "feedback"),
+		Picks: hdl.NewFlow(choice.Valid.And(c.Control.Or(c.Packet.Piece.Manner.Is(abi.ModeROD)).Not()), c.Packet.Context)})
+	arch.Count(m, "paths_moved", paths.Moved)
 	o := chosen.Data
 	piece, sends := o.Packet.Piece, hdl.Let(m, "sends_data", chosen.Valid.And(o.Control.Not()))
 	length := hdl.Mux(o.Control, piece.Length.Lit(hdl.SizeOf[wire.Control]()), piece.Payload().Add(piece.Manner.Headroom.Extend(arch.LengthBits)))
@@ -81,17 +94,19 @@ func transmit(parent *hdl.Module, p arch.Params, in transmitInputs) transmitOutp
 	arch.Count(m, "responses_sent", sends.And(o.Resent.Not(), piece.Manner.Response))
 	arch.Count(m, "responses_revoked", sends.And(o.Packet.Revoked))
 	arch.Count(m, "probes_sent", chosen.Valid.And(o.Probe))
-	arch.Count(m, "clears_sent", chosen.Valid.And(o.Control, o.Probe.Or(o.Close).Not()))
+	arch.Count(m, "clears_sent", chosen.Valid.And(o.Control, o.Probe.Or(o.Close, o.Begs).Not()))
+	arch.Count(m, "credit_requests_sent", chosen.Valid.And(o.Begs))
 	arch.Count(m, "closes_sent", chosen.Valid.And(o.Close))
 
 	briefed := lookUp(m, p, in, chosen, answers.Taken())
-	requests, roomy := cells.Queue(m, "requests", hdl.NewFlow(briefed.Valid, compose(m, now, briefed, hdl.Capture(m, "length", chosen.Valid, length))), 4, 2)
+	made := compose(m, now, s.Credited(p), briefed.Data, entropy(m, s, briefed, paths.Value), hdl.Capture(m, "length", chosen.Valid, length))
+	requests, roomy := cells.Queue(m, "requests", hdl.NewFlow(briefed.Valid, made), 4, 2)
 	hdl.Drive(room, roomy)
 	answer := headed{hdl.False, hdl.False, hdl.False, requests.Data.Headroom, answers.Data.Departure, answers.Data.Bytes}
 	packets := emit(m, p, cells.Priority(m, "next_packet", hdl.Carry(answers, answer), requests), fresh.Beats, resent.Beats)
 	return transmitOutputs{
 		packets:  arch.Outbound{Departures: packets.Departures.OutOf(m, "departure"), Beats: packets.Beats.OutOf(m, "beat")},
-		stamps:   hdl.NewFlow(sends, stamp{o.Packet.Tracker, o.Resent, piece.Manner.Is(abi.ModeROD), o.Unreadable}).OutOf(m, "stamp"),
+		stamps:   hdl.NewFlow(briefed.Valid.And(o.Control.Not()), stamp{o.Packet.Tracker, paths.Value, o.Resent, piece.Manner.Is(abi.ModeROD), o.Unreadable}).OutOf(m, "stamp"),
 		expected: expectation(m, s.MTU, briefed).OutOf(m, "expected"),
 		datagrams: hdl.NewFlow(sends.And(piece.Manner.Is(abi.ModeUUD)),
 			arch.Delivery{PDC: o.Packet.PDC, Request: o.Packet.Offset.Low(16), Result: arch.ResultOf(abi.OutcomeOK)}).OutOf(m, "datagram"),
@@ -113,6 +128,10 @@ func lookUp(m *hdl.Module, p arch.Params, in transmitInputs, chosen hdl.Flow[ord
 			hdl.NewFlow(chosen.Valid, o.Packet.Piece.Ticket.Slot)),
 		Response: copyOf(m, "responses", p.ResponseSlots(), hdl.NewFlow(owed.Valid, owed.Data.Slot), owed.Data.Response,
 			hdl.NewFlow(chosen.Valid, o.Packet.Piece.Ticket.Slot.Low(owed.Data.Slot.Width()))),
+	}
+	if b.Target = hdl.Zero(cms.CreditBits); p.RCCC {
+		targets := in.targets.Into(m, "target")
+		b.Target = copyOf(m, "targets", p.PDCs, hdl.NewFlow(targets.Valid, targets.Data.PDC), targets.Data.Credit, pdc)
 	}
 	b.Parties.MAC = hdl.Mux(b.Parties.Lent, lastHop(m, p, openings, answers, pdc), b.Parties.MAC)
 	return cells.Stage(m, "brief", hdl.NewFlow(hdl.Delay(m, "looking", chosen.Valid), b))
