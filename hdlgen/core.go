@@ -17,14 +17,14 @@ func buildCore(top *hdl.Module, p arch.Params) {
 	ctrl, data := dma.NewChannel(top, m, p, "ctrl", card.Halt), dma.NewChannel(top, m, p, "data", card.Halt)
 	port, rawOpen := eth.NewPort(m, p, s, stores), hdl.Wire(m, "raw_open", hdl.Bit{})
 	received := port.Receive(macIn(top, p).Into(m, "rx"), rawOpen)
-	out, alarm := transport(card, p, ctrl, data, received.Packets)
+	out, alarm, window := transport(card, p, ctrl, data, received.Packets)
 	posts, credits := card.RawWrites()
 	open, rawFrames := raw.New(m, p, ctrl, data, raw.Inputs{Stores: stores, Posts: posts, Credits: credits, Received: received.Others})
 	hdl.Drive(rawOpen, open)
 	stopped := macOut(top, eth.Share(m, p, port.Transmit(out), rawFrames).OutOf(m, "tx"), card.Halt)
 
 	dma.CountErrors(ctrl, data)
-	card.Close(ctrl.Close().And(data.Close(), stopped), received.Misses, alarm, hdl.Zero(24))
+	card.Close(ctrl.Close().And(data.Close(), stopped), received.Misses, alarm, window)
 }
 
 func macIn(top *hdl.Module, p arch.Params) hdl.Flow[eth.Frame] {

@@ -16,8 +16,9 @@ import (
 // eventWrites is the number of events on their way to the host.
 const eventWrites = 64
 
-// transport joins the blocks between the port and host memory. It gives the packets to send, and when a block next wakes by itself.
-func transport(card *csr.Card, p arch.Params, ctrl, data *dma.Channel, packets arch.Inbound) (arch.Outbound, hdl.Flow[hdl.UInt]) {
+// transport joins the blocks between the port and host memory. It gives the packets to send, when a block next wakes by itself,
+// and the window that the host watches.
+func transport(card *csr.Card, p arch.Params, ctrl, data *dma.Channel, packets arch.Inbound) (arch.Outbound, hdl.Flow[hdl.UInt], hdl.UInt) {
 	m, s, stores := card.Core, card.Settings, card.Stores
 	freed, freedLent := hdl.FlowWire(m, "freed_pdc", arch.Index(p.PDCs)), hdl.Wire(m, "freed_lent", hdl.Bit{})
 	forSender, forReceiver := sharePDCs(m, p, freed, freedLent)
@@ -52,7 +53,7 @@ func transport(card *csr.Card, p arch.Params, ctrl, data *dma.Channel, packets a
 	}
 
 	fresh, resent := sender.LaneWire(m, "fresh", p), sender.LaneWire(m, "resent", p)
-	tx := sender.New(m, p, sender.Inputs{Now: card.Now, Settings: s, Stores: stores, Work: work, Duties: answered.Duties,
+	tx := sender.New(m, p, sender.Inputs{Now: card.Now, Settings: s, Stores: stores, Watched: card.Watched, Work: work, Duties: answered.Duties,
 		Deliveries: answered.Deliveries, Kept: answering.Kept, Settled: answered.Settled, FreePDCs: forSender, PeerWaits: rx.PeerWaits,
 		Replies: rx.Replies, Answers: answered.Answers, Fresh: fresh, Resent: resent})
 	completions.Drive(tx.Completions)
@@ -70,7 +71,7 @@ func transport(card *csr.Card, p arch.Params, ctrl, data *dma.Channel, packets a
 	parcels, beats, _ := dma.Reader(data, "rudi_payload", dma.ReaderSize{Bytes: laneBytes, Fetches: 32}, answered.Loads)
 	answering.Loaded.Drive(parcels)
 	answering.Beats.Drive(beats)
-	return arch.Merge(m, tx.Packets, answered.Packets), cells.Earlier(m, "alarm", tx.Alarm, rxAlarm)
+	return arch.Merge(m, tx.Packets, answered.Packets), cells.Earlier(m, "alarm", tx.Alarm, rxAlarm), tx.Window
 }
 
 // atomics joins the atomic unit to host memory.

@@ -32,6 +32,7 @@ type packet struct {
 	payload []byte
 	bytes   []byte
 	entropy int
+	target int // the credit that it asks for
 }
 
 // A rig is the send half, between a model of host memory and whatever peer the test plays.
@@ -62,6 +63,7 @@ func build(m *hdl.Module) {
 		Settled:    hdl.Input(m, "settled", hdl.Bit{}),
 		FreePDCs:   cells.Pool(m, "pdcs", p.PDCs, freed),
 		PeerWaits:  hdl.False,
+		Watched: hdl.Zero(16),
 		Replies:    hdl.InputFlow(m, "reply", p.ReplyShape()),
 		Answers:    hdl.InputStream(m, "answer", p.ShortShape()),
 		Fresh:      sender.LaneWire(m, "fresh_lane", p),
@@ -70,6 +72,7 @@ func build(m *hdl.Module) {
 	out := sender.New(m, p, in)
 	freed.Drive(out.FreedPDCs.If(out.FreedLent.Not()))
 	hdl.OutputFlow(m, "returned", out.FreedPDCs.If(out.FreedLent))
+	hdl.Output(m, "window", out.Window)
 	hdl.OutputFlow(m, "expectation", out.Expectations)
 	lane := func(name string, l sender.Lane, fetches hdl.Stream[arch.Load[sender.Packet]]) {
 		hdl.OutputStream(m, name+"_fetch", fetches)
@@ -186,7 +189,12 @@ func (r *rig) port() {
 			r.decode(data, p.control)
 		} else if p.pds.NextHdr == wire.NextStandardRequest && p.pds.Type <= wire.TypeRODReq {
 			r.decode(data[12:], &p.ses)
-			p.payload = data[arch.RequestBytes:departure.Int("length")]
+			p.payload = data[12+44 : departure.Int("length")]
+		} else if p.pds.Type == wire.TypeRUDCCReq {
+			var long wire.RequestCC
+			r.decode(data, &long)
+			r.decode(data[16:], &p.ses)
+			p.target, p.payload = int(long.CreditTarget), data[16+44:departure.Int("length")]
 		}
 		r.sent, data = append(r.sent, p), nil
 		if r.onPacket != nil {

@@ -62,12 +62,14 @@ func signal(parent *hdl.Module, p arch.Params, s arch.Settings, echoes hdl.Flow[
 
 	g, shape := e.Signs, nscc.SignalShape(p)
 	acked, trimmed := hdl.Let(m, "acked", f.Echoes.And(g.Trimmed.Not())), hdl.Let(m, "trimmed", f.Echoes.And(g.Trimmed, f.Nacked))
-	timed := hdl.Let(m, "timed", acked.And(e.Named, f.Evident, arch.InRange(f.Age, 1<<shape.RoundTrip.Width())))
 	trip, missing := f.Age.Low(shape.RoundTrip.Width()), f.Lost.Or(f.TimedOut)
+	// Switches pass a short packet on sooner. If it set the base, full ones would seem to queue.
+	telling := hdl.Let(m, "telling", f.Payload.Ge(arch.FullPayload(s.MTU)).Or(trip.Ge(s.Tuning.BaseTime)))
+	timed := hdl.Let(m, "timed", acked.And(e.Named, f.Evident, telling, arch.InRange(f.Age, 1<<shape.RoundTrip.Width())))
 	bytes := hdl.Mux(acked, e.Bytes.AppendZeros(8), nominal.Extend(shape.Bytes.Width()))
 	signals := hdl.NewFlow(joined.Valid.And(acked.Or(trimmed.Or(missing).And(f.Manner.Unconnected().Not()))), nscc.Signal{Context: f.Owner.Destination,
 		Ack: acked, Trim: trimmed, Loss: f.Lost, Timeout: f.TimedOut, Marked: acked.And(g.Marked), LastHop: trimmed.And(g.LastHop), Timed: timed,
-		Small: f.Payload.Lt(arch.FullPayload(s.MTU)), RoundTrip: trip, Bytes: bytes, Penalty: hdl.Only(acked, g.Penalty), Restore: acked.And(g.Restore)})
+		RoundTrip: trip, Bytes: bytes, Penalty: hdl.Only(acked, g.Penalty), Restore: acked.And(g.Restore)})
 
 	// A trim at the last hop says nothing of the path.
 	arrived := hdl.Let(m, "arrived", acked.And(e.Named).Or(trimmed.And(g.LastHop)))
