@@ -208,6 +208,9 @@ func (e *episode) step(ops int, gap time.Duration) {
 
 func (e *episode) doChores() {
 	for _, s := range e.sites {
+		if s.asleepUntil == forGood {
+			continue // a chore may poll
+		}
 		e.cancelStale(s.member, 200*us)
 		e.sweep(s.member)
 		e.retireArenas(s.member)

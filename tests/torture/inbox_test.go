@@ -7,6 +7,8 @@ import (
 	"github.com/uetnic/uetnic/host/uet"
 )
 
+const forGood = math.MaxInt64
+
 // checkInboxes shows that an inbox which has served the episode still holds all its events, and all its bytes.
 func (e *episode) checkInboxes() {
 	if !enabled("capacity") {
@@ -27,7 +29,7 @@ func (e *episode) checkInboxes() {
 func (e *episode) fillInbox(l *lane, size, room int) {
 	node := e.Nodes[l.to.node]
 	before := e.sum(node, "events")
-	l.to.asleepUntil = math.MaxInt64
+	l.to.asleepUntil = forGood
 	for range room + 4 {
 		e.newOp(l, uet.KindSend, size).filler = true
 	}
