@@ -6,22 +6,24 @@ import (
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
 )
 
-// Traffic is a change in what one PDC has in flight. With no bit set, bytes have left the network.
+// Traffic is a change in what one PDC has in flight.
 type Traffic struct {
-	Owner    Candidate
-	Sent     hdl.Bit `doc:"A turn has charged the window with these bytes."`
-	Restored hdl.Bit `doc:"Bytes that were given up for lost count again."`
-	Drained  hdl.Bit `doc:"The PDC has nothing in flight any more."`
-	Bytes    hdl.UInt
+	Owner   Candidate
+	Sent    hdl.Bit `doc:"A turn has charged the window with the bytes; otherwise they have left the network."`
+	Drained hdl.Bit `doc:"The PDC has nothing in flight any more."`
+	Bytes   hdl.UInt
+	Defers  hdl.Bit `doc:"A packet of this size begins to wait for its resend; otherwise it waits no more."`
+	Size    hdl.UInt
 }
 
 type share struct {
-	Active hdl.Bit `doc:"The PDC has sent since it last drained."`
-	Bytes  hdl.UInt
+	Unheard hdl.UInt `doc:"Bytes sent, and not reported received."`
+	Waiting hdl.UInt `doc:"Those of them that are lost, and so out of the window."`
 }
 
 type flightChange struct {
-	Destination, Before, After hdl.UInt
+	Destination, Charged hdl.UInt
+	Before, After        share
 }
 
 // Account turns traffic, and the corrections that resends make to it, into releases. While room holds, slack more events fit.
@@ -30,18 +32,20 @@ func Account(parent *hdl.Module, p arch.Params, traffic hdl.Flow[Traffic], corre
 		"and a PDC that drains or fails gives all of it back, so no miscount, ours or the peer's, outlasts the traffic.")
 	room = hdl.Wire(m, "has_room", hdl.Bit{})
 	in := cells.Fill(m, "request", traffic.Into(m, "traffic"), corrections.Into(m, "correction").Gate(m, "admitted", room))
-	table := cells.NewTable(m, "shares", share{Bytes: hdl.Bits(FlightBits)}, p.PDCs, hdl.NewFlow(in.Valid, in.Data.Owner.PDC))
-	event, held := cells.Beside(m, "event", in).Data, table.State.Bytes
-	grown := hdl.Let(m, "grown", held.Add(event.Bytes))
-	active := hdl.Let(m, "active", event.Sent.Or(table.State.Active).And(event.Drained.Not()))
-	after := table.Update(share{active, hdl.Only(active,
-		hdl.If(event.Sent.Or(event.Restored), grown).ElseIf(event.Bytes.Ge(held), held.Lit(0)).Else(held.Sub(event.Bytes)))})
+	table := cells.NewTable(m, "shares", share{hdl.Bits(FlightBits), hdl.Bits(FlightBits)}, p.PDCs, hdl.NewFlow(in.Valid, in.Data.Owner.PDC))
+	event, s := cells.Beside(m, "event", in).Data, table.State
+	less := func(a, b hdl.UInt) hdl.UInt { return hdl.Only(b.Lt(a), a.Sub(b)) }
+	size := event.Size.Extend(FlightBits)
+	after := table.Update(hdl.Only(event.Drained.Not(), share{hdl.Mux(event.Sent, s.Unheard.Add(event.Bytes), less(s.Unheard, event.Bytes)),
+		hdl.Mux(event.Defers, s.Waiting.Add(size), less(s.Waiting, size))}))
 
-	// A packet cut just as its PDC fails is sent and drained in one event.
-	change := hdl.NewFlow(table.Valid, flightChange{event.Owner.Destination, hdl.Mux(event.Sent, grown, held), after.Bytes}).Stage(m, "change")
+	// The scheduler has counted what a turn charged, even if the PDC drains in the same event.
+	change := hdl.NewFlow(table.Valid, flightChange{event.Owner.Destination, hdl.Only(event.Sent, event.Bytes), s, after}).Stage(m, "change")
 	c := change.Data
-	releases, fits := cells.Queue(m, "releases",
-		hdl.NewFlow(change.Valid.And(c.Before.Ne(c.After)), Release{c.Destination, c.Before.Sub(c.After)}), 32, slack+4)
+	held := hdl.Capture(m, "held", change.Valid, less(c.After.Unheard, c.After.Waiting))
+	counted := cells.Stage(m, "counted", hdl.NewFlow(change.Valid, Release{c.Destination, less(c.Before.Unheard, c.Before.Waiting).Add(c.Charged)}))
+	r := counted.Data
+	releases, fits := cells.Queue(m, "releases", hdl.NewFlow(counted.Valid.And(r.Bytes.Ne(held)), Release{r.Destination, r.Bytes.Sub(held)}), 32, slack+5)
 	hdl.Drive(room, fits)
 	return releases.OutOf(m, "release"), hdl.Out(m, "room", room)
 }

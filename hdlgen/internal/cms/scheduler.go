@@ -159,6 +159,7 @@ func Schedule(parent *hdl.Module, p arch.Params, in Inputs) Outputs {
 		"Three cycles later a second event settles its cost, just in time for the next turn.")
 	now := hdl.In(m, "now", in.Now)
 	fullPacket := FullPacket(m, hdl.In(m, "mtu", in.MTU))
+	usual := hdl.In(m, "usual_window", in.ResponseWindow)
 	offer, cost := hdl.In(m, "offer", in.Offer), hdl.In(m, "cost", in.Cost)
 
 	issued := hdl.FlowWire(m, "issued", CandidateShape(p))
@@ -215,7 +216,8 @@ func Schedule(parent *hdl.Module, p arch.Params, in Inputs) Outputs {
 
 	before := turned.Data.Before
 	closing := before.InFlight.Add(fullPacket.Extend(FlightBits)).Gt(before.Limits.Threshold.Extend(FlightBits))
-	narrow := before.Limits.Threshold.Lt(fullPacket.AppendZeros(hdl.IndexBits(AckedAnyway)).Extend(before.Limits.Threshold.Width()))
+	// One lost ACK would stall a window that congestion has made small.
+	narrow := before.Limits.Threshold.Lt(hdl.Delay(m, "narrow_window", hdl.Max(usual.Sub(usual.Shr(2)), fullPacket.AppendZeros(hdl.IndexBits(AckedAnyway)).Extend(usual.Width()))))
 	stalls := before.Limits.ByteTime.Any().Or(closing.And(narrow.Or(before.Others)))
 	return Outputs{
 		Turns:   hdl.NewFlow(turns.Valid, turns.Data.PDC).OutOf(m, "turn"),

@@ -12,7 +12,7 @@ import (
 // nominal is a full packet's UDP length plus 40, under the CRC: UDP, PDS and SES headers, payload and trailer.
 const nominal = 40 + 8 + 12 + 44 + 4096 + 4
 
-func patient(s *abi.Settings) { s.ProbeTime, s.ReorderTime = 1_000_000, 1_000_000 }
+func unhurried(s *abi.Settings) { s.ProbeTime, s.ReorderTime = 1_000_000, 1_000_000 }
 
 // received acknowledges p, with all up to cack covered and so many full packets received in all.
 func (r *rig) received(p packet, cack uint32, packets int, adjust func(*wire.AckCC)) {
@@ -42,7 +42,7 @@ func (r *rig) since(n, cycles int) (offsets []int) {
 func (r *rig) window() int { return r.Get("window").Int("") }
 
 func TestResendsWaitForTheWindowAndGoOldestFirst(t *testing.T) {
-	r := newRig(t, 1, func(s *abi.Settings) { patient(s); s.NSCC = false })
+	r := newRig(t, 1, func(s *abi.Settings) { unhurried(s); s.NSCC = false })
 	r.post(0, 0, 10*4096)
 	r.await(10, 2000)
 	r.post(1, 0, 0)
@@ -79,7 +79,7 @@ func TestResendsWaitForTheWindowAndGoOldestFirst(t *testing.T) {
 }
 
 func TestSmallResendsGetTheirChangeBack(t *testing.T) {
-	r := newRig(t, 1, func(s *abi.Settings) { patient(s); s.NSCC = false })
+	r := newRig(t, 1, func(s *abi.Settings) { unhurried(s); s.NSCC = false })
 	r.post(0, 0, 3*4096)
 	for i := range 20 {
 		r.post(1+i, 0, 8)
@@ -97,7 +97,7 @@ func TestSmallResendsGetTheirChangeBack(t *testing.T) {
 }
 
 func TestRODResendsKeepTheirOrderUnderASmallWindow(t *testing.T) {
-	r := newRig(t, 0, func(s *abi.Settings) { patient(s); s.NSCC = false })
+	r := newRig(t, 0, func(s *abi.Settings) { unhurried(s); s.NSCC = false })
 	r.store(abi.TableRoute, 0, &abi.Route{IP: peerIP, Valid: true, Mode: abi.ModeROD})
 	r.post(0, 0, 8*4096)
 	r.await(8, 2000)
@@ -117,7 +117,7 @@ func TestRODResendsKeepTheirOrderUnderASmallWindow(t *testing.T) {
 
 func TestSignalsReachTheWindow(t *testing.T) {
 	const ceiling = 60_000
-	r := newRig(t, 1, patient)
+	r := newRig(t, 1, unhurried)
 	r.store(abi.TableDestination, 0, &abi.Destination{Window: ceiling})
 	r.post(0, 0, 12*4096)
 	r.await(12, 2000)
@@ -133,7 +133,7 @@ func TestSignalsReachTheWindow(t *testing.T) {
 
 func TestBaseIsTheRoundTripOfFullPacketsLessTheServiceTime(t *testing.T) {
 	const trip, service, gain = 1000, 10, 50
-	r := newRig(t, 1, func(s *abi.Settings) { patient(s); s.BaseTime, s.CardTime, s.WindowGain = 2000, 0, 16*gain })
+	r := newRig(t, 1, func(s *abi.Settings) { unhurried(s); s.BaseTime, s.CardTime, s.WindowGain = 2000, 0, 16*gain })
 	r.onPacket = func(p packet) {
 		r.after(trip, func() {
 			r.received(p, p.pds.PSN, len(r.sent), func(a *wire.AckCC) { a.ServiceTime = service })
@@ -166,7 +166,7 @@ func creditRig(t *testing.T, packets int, adjust func(*abi.Settings)) *rig {
 }
 
 func TestPacketsNeedCreditAfterTheFirstWindow(t *testing.T) {
-	r := creditRig(t, 12, patient)
+	r := creditRig(t, 12, unhurried)
 	if got := r.since(0, 1000); len(got) != 4 || !bytes.Equal(r.sent[1].payload, hostBytes(4096, 4096)) {
 		t.Fatalf("without credit came %v", got)
 	}
@@ -218,7 +218,7 @@ func TestStarvedPDCAsksAgainAndThenFails(t *testing.T) {
 }
 
 func TestStarvedPDCCanBeCancelled(t *testing.T) {
-	r := creditRig(t, 6, patient)
+	r := creditRig(t, 6, unhurried)
 	r.Step(500)
 	r.store(abi.TableRoute, 0, &abi.Route{})
 	r.expect(200, abi.OutcomeCancelled, 0, 0)

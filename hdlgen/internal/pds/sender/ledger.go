@@ -154,8 +154,9 @@ func consequences(m *hdl.Module, e hdl.Flow[entry], nominal hdl.UInt, goesOn hdl
 	shortage := hdl.Let(m, "shortage", v.Shortage.And(e.Data.InFlight))
 	stalls := hdl.Let(m, "stalls", shortage.Or(event.Expiry.Timeout))
 	sends := hdl.Let(m, "sends", event.Cut.Or(event.Pass.Resends))
-	traffic := cms.Traffic{Owner: cms.Candidate{Destination: after.Destination, PDC: pdc}, Sent: sends, Restored: hdl.False, Drained: drained.Or(stalls),
-		Bytes: hdl.Mux(sends, nominal.Extend(cms.FlightBits), hdl.Mux(v.Ack, received, received.Lit(0)).AppendZeros(8))}
+	traffic := cms.Traffic{Owner: cms.Candidate{Destination: after.Destination, PDC: pdc}, Sent: sends, Defers: hdl.False, Size: hdl.Zero(arch.LengthBits),
+		Drained: drained.Or(stalls),
+		Bytes:   hdl.Mux(sends, nominal.Extend(cms.FlightBits), hdl.Mux(v.Ack, received, received.Lit(0)).AppendZeros(8))}
 	moved := hdl.Let(m, "moved", near(after.Head, before.Head).Not())
 	// If the oldest packet waits for read data, a later one's lack of room must not stop the count of its retries.
 	told := news{PDC: pdc, Active: drained.Not().Or(after.Starved),

@@ -2,6 +2,7 @@ package sender_test
 
 import (
 	"bytes"
+	"math"
 	"testing"
 
 	"github.com/uetnic/uetnic/hdlgen/internal/arch"
@@ -32,7 +33,7 @@ type packet struct {
 	payload []byte
 	bytes   []byte
 	entropy int
-	target int // the credit that it asks for
+	target  int // the credit that it asks for
 }
 
 // A rig is the send half, between a model of host memory and whatever peer the test plays.
@@ -63,7 +64,7 @@ func build(m *hdl.Module) {
 		Settled:    hdl.Input(m, "settled", hdl.Bit{}),
 		FreePDCs:   cells.Pool(m, "pdcs", p.PDCs, freed),
 		PeerWaits:  hdl.False,
-		Watched: hdl.Zero(16),
+		Watched:    hdl.Zero(16),
 		Replies:    hdl.InputFlow(m, "reply", p.ReplyShape()),
 		Answers:    hdl.InputStream(m, "answer", p.ShortShape()),
 		Fresh:      sender.LaneWire(m, "fresh_lane", p),
@@ -106,6 +107,7 @@ func newRig(t *testing.T, routes int, adjust func(*abi.Settings)) *rig {
 	r.port()
 
 	s := abi.DefaultSettings()
+	s.WindowGain, s.ShortageTime = math.MaxUint16, 1000 // most peers here report no bytes
 	if adjust != nil {
 		adjust(&s)
 	}

@@ -47,7 +47,7 @@ type signalOutputs struct {
 
 func signal(parent *hdl.Module, p arch.Params, s arch.Settings, echoes hdl.Flow[echo], findings hdl.Flow[finding]) signalOutputs {
 	m := parent.Child("signals", "signals", "Joins each ACK or trim to what its packet's tracker knows, and tells NSCC and path selection. "+
-		"A packet that waits to be resent is out of the window meanwhile. Its turn pays for a full packet, and gets the change back here.")
+		"A packet that waits to be resent is out of the window meanwhile. Its turn pays for a full packet, and gets that back here as the packet returns to the window.")
 	s, findings = hdl.In(m, "settings", s), findings.Into(m, "finding")
 	waiting, _ := cells.Queue(m, "echoes", echoes.Into(m, "echo"), 2*jobDepth, 1)
 	echoed := waiting.Accept(findings.Valid.And(findings.Data.Echoes))
@@ -77,9 +77,9 @@ func signal(parent *hdl.Module, p arch.Params, s arch.Settings, echoes hdl.Flow[
 		Value: hdl.Mux(missing, f.Entropy, g.Entropy), Good: arrived.And(g.Marked.Not()), Marked: arrived.And(g.Marked),
 		Trimmed: trimmed.And(g.LastHop.Not()), Lost: missing, Timed: timed, RoundTrip: trip})
 
-	change := hdl.Mux(f.Takes, cms.FullPacket(m, s.MTU).Sub(hdl.Only(f.Resumes, nominal)), nominal)
 	corrections, correctionRoom := cells.Queue(m, "corrections", hdl.NewFlow(joined.Valid.And(f.Defers.Or(f.Resumes, f.Takes)), cms.Traffic{Owner: f.Owner,
-		Sent: hdl.False, Restored: f.Resumes.And(f.Takes.Not()), Drained: hdl.False, Bytes: change.Extend(cms.FlightBits)}), 16, 7)
+		Sent: hdl.False, Drained: hdl.False, Bytes: hdl.Only(f.Takes, cms.FullPacket(m, s.MTU)).Extend(cms.FlightBits),
+		Defers: f.Defers, Size: hdl.Only(f.Defers.Or(f.Resumes), nominal)}), 16, 7)
 	owed, owedRoom := cells.Queue(m, "owed", hdl.NewFlow(joined.Valid.And(f.Defers), ses.Arrear{Takes: hdl.False, First: hdl.False, Owner: f.Owner, Offset: f.Offset}), 16, 7)
 	arch.Count(m, "resends_deferred", joined.Valid.And(f.Defers))
 	return signalOutputs{signals: signals.Stage(m, "signal").OutOf(m, "signal"), feedback: feedback.Stage(m, "feedback").OutOf(m, "feedback"),
