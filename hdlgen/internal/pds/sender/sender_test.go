@@ -43,7 +43,7 @@ func TestSmallPacketEveryFourCycles(t *testing.T) {
 		t.Run(fmt.Sprintf("%d PDCs to %d destinations", c.pdcs, c.destinations), func(t *testing.T) {
 			r := newRig(t, 0, nil)
 			for i := range c.pdcs {
-				r.store(abi.TableDestination, i, &abi.Destination{Window: 1 << 23})
+				r.store(abi.TableDestination, i, &abi.Destination{Window: 1 << 21})
 				r.store(abi.TableRoute, i, &abi.Route{IP: peerIP, Valid: true, Destination: uint16(i % c.destinations)})
 			}
 			r.ackAll(300)
