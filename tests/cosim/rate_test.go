@@ -90,6 +90,17 @@ func TestAThousandPDCsAreAsFastAsOne(t *testing.T) {
 	}
 }
 
+// A PDC's turns are far apart, at both cards. Probes, or an ACK for each request, would each take 3% of the link.
+func TestLongerReadsOnAThousandPDCsNeedNoProbes(t *testing.T) {
+	t.Parallel()
+	const reads = 1000
+	r := measureOp(t, fabric.Faults{}, perf.Config{Op: perf.Read, Size: 16 * kib, Iters: reads, PDCs: 1000})
+	probes := r.Counters[0]["probes_sent"] + r.Counters[1]["probes_sent"]
+	if r.GoodputGbps < 0.97*readCeiling || r.Retransmits != 0 || probes > reads/10 {
+		t.Errorf("%d probes; want few, no resend, and %.2f Gb/s", probes, 0.97*readCeiling)
+	}
+}
+
 func TestRateLimit(t *testing.T) {
 	for _, gbps := range []float64{1, 10, 50} {
 		t.Run(fmt.Sprint(gbps), func(t *testing.T) {

@@ -22,7 +22,6 @@ func (r *rig) exchange(n int, first uint64) {
 			r.posted(e.Send(uet.Send{To: e.peer, Data: pattern(size, 2*int(tag)+side), Tag: tag, Flags: uet.Tagged}))
 		}
 	}
-	// Under TSS a PDC of the peer's first life can hold its number until it is stale.
 	r.poll(2*r.A.Timing().StaleTime(), func() bool { return r.a.InFlight()+r.b.InFlight() == 0 })
 	for side, e := range sides {
 		r.succeed(e, 2*n)
@@ -75,7 +74,14 @@ func TestMessagesFlowAgainOnceAPeerIsBackAtItsAddress(t *testing.T) {
 				}
 				back := r.sim.Now()
 				r.exchange(10, 100)
-				t.Logf("simulated: the new messages took %v", r.sim.Now()-back)
+				// A PDC of B's first life holds the number: under TSS until B has answered a challenge, in clear for two patrols.
+				took, limit := r.sim.Now()-back, 3*r.A.Timing().PacketLifetime()
+				if protection == uet.TSS {
+					limit = 40 * us
+				}
+				if t.Logf("simulated: the new messages took %v", took); took > limit {
+					t.Errorf("want at most %v", limit)
+				}
 				releaseLast()
 				releaseOvertaken()
 

@@ -237,8 +237,7 @@ func (e *episode) deregister(a *arena) {
 	a.revoke()
 }
 
-// patience is the longest that nothing may end. After a reset, a new PDC may have to wait
-// for the old to go stale, and a receive learns only from silence that its sender has given up.
+// patience is the longest that nothing may end. After a reset, a receive learns only from silence that its sender has given up.
 func (e *episode) patience() time.Duration {
 	timing := e.Nodes[0].Timing()
 	if e.open == 0 || slices.Contains(e.wasReset[:], true) {

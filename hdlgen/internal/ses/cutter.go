@@ -272,14 +272,16 @@ func choose(parent *hdl.Module, turn, granted hdl.Bit, cut, uncut sendQueue) sen
 
 // asksForAck sets ar where the receiver might otherwise sit on it. Asking whenever the window fills
 // would, over time, split the window into ever smaller groups, each with an ACK of its own. A read is answered by
-// its data, beside which an ACK for each request would cost 3% of the link; and read data has no messages to end.
+// its data, beside which an ACK for each request would cost 3% of the link; and read data has no messages to end,
+// unless so little is in flight that its turns must be far apart.
 func asksForAck(parent *hdl.Module, p arch.Params, c cutting, supply Supply, advice cms.Advice, scant hdl.Bit) hdl.Bit {
 	inFlight, manner := c.Before.InFlight, c.Before.Head.Manner
 	carries := manner.Read.Not()
-	asks := c.Last.And(manner.Response.And(c.Advance).Not()).Or(carries.And(supply.Scarce.Or(scant, inFlight.Is(p.PDCWindow-1))))
+	few := arch.InRange(inFlight, cms.AckedAnyway)
+	asks := c.Last.And(manner.Response.And(c.Advance, few.Not()).Not()).Or(carries.And(supply.Scarce.Or(scant, inFlight.Is(p.PDCWindow-1))))
 	m := parent.Child("asking", "cutter_asking", "Whether a packet asks for an ACK. Purely combinational, and a module of its own since the advice comes late.")
 	advice = hdl.In(m, "advice", advice)
-	stalls := advice.Stalls.Or(advice.Waiting.And(hdl.In(m, "few", arch.InRange(inFlight, cms.AckedAnyway))))
+	stalls := advice.Stalls.Or(advice.Waiting.And(hdl.In(m, "few", few)))
 	return hdl.Out(m, "ack_now", hdl.In(m, "asks", asks).Or(hdl.In(m, "carries", carries).And(stalls)))
 }
 

@@ -39,26 +39,48 @@ func TestCloseFreesThePDCOnce(t *testing.T) {
 }
 
 func TestNewStartWaitsForTheOldPDCsSilence(t *testing.T) {
-	for protection, patrols := range map[abi.Protection]int{abi.ProtectCRC: 2, abi.ProtectTSS: stalePatrols + 1} {
-		r := newAgingRig(t, protection)
-		old, reborn := r.open(peer), flow{host: peer.host, domain: domain, local: peer.local, start: 5 << 20}
-		for range 3 * stalePatrols {
-			r.Step(patrol / 2)
-			r.nack(reborn.write(0), wire.NackNoPDCAvail, 0)
-			r.covers(old, 1)
-		}
-		if protection == abi.ProtectTSS {
-			r.Step((stalePatrols - 1) * patrol)
-			r.nack(reborn.write(0), wire.NackNoPDCAvail, 0)
-			r.covers(old, 1)
-		}
-		r.Step(patrols * (patrol + 20))
-		if protection == abi.ProtectCRC {
-			r.nack(reborn.write(0), wire.NackNoPDCAvail, 0)
-		}
-		r.open(reborn)
-		r.nack(old.write(1), wire.NackInvDPDCID, 0)
+	r := newAgingRig(t, abi.ProtectCRC)
+	old, reborn := r.open(peer), flow{host: peer.host, domain: domain, local: peer.local, start: 5 << 20}
+	for range 3 * stalePatrols {
+		r.Step(patrol / 2)
+		r.nack(reborn.write(0), wire.NackNoPDCAvail, 0)
+		r.covers(old, 1)
 	}
+	r.Step(2 * (patrol + 20))
+	r.nack(reborn.write(0), wire.NackNoPDCAvail, 0)
+	r.open(reborn)
+	r.nack(old.write(1), wire.NackInvDPDCID, 0)
+}
+
+func TestOnlyARivalThatAnswersItsChallengeEndsASecurePDC(t *testing.T) {
+	r := newAgingRig(t, abi.ProtectTSS)
+	old, rival := r.open(peer), flow{host: peer.host, domain: domain, local: peer.local, start: 5 << 20}
+	proof, overlapping := rival, rival
+	for range 3 { // replays, even after a silence
+		r.Step(3 * patrol)
+		proof.start = r.nack(rival.write(0), wire.NackNewStartPSN, 0)
+		r.covers(old, 1)
+	}
+	// The old initiator would take a new start for this PSN as its own.
+	overlapping.start = old.start - 1
+	r.nack(overlapping.write(1), wire.NackNoPDCAvail, 0)
+	r.covers(old, 1)
+
+	r.nack(proof.write(0), wire.NackNoPDCAvail, 0)
+	r.nack(old.write(1), wire.NackInvDPDCID, 0)
+	reborn, recorded := r.open(proof), old
+	recorded.remote = 0
+	for _, replay := range []flow{recorded, rival, proof} {
+		r.nack(replay.write(0), wire.NackNewStartPSN, 0)
+		r.covers(reborn, 1)
+	}
+
+	// Replays keep no PDC alive either.
+	for range stalePatrols + 2 {
+		r.Step(patrol)
+		r.run(rival.write(0))
+	}
+	r.equal("PDCs ended without a Close", *r.counts["pdcs_expired"], 2)
 }
 
 func TestALaterPDCInheritsNothing(t *testing.T) {

@@ -14,6 +14,9 @@ const lookupCycles = 5
 // startMix keeps the secure start PSNs apart from those that this card's sender draws from the same seed.
 const startMix uint64 = 0xd1b54a32d192ed03
 
+// challengeFor is the start that the rival of a secure PDC must show. No PSN of that PDC gets so far.
+func challengeFor(start hdl.UInt) hdl.UInt { return start.Xor(hdl.Const(32, uint32(1<<31))) }
+
 // A context is the identity of a PDC that a peer opened. It has meaning only while the reaper holds the PDC alive.
 type context struct {
 	Open    hdl.Bit `doc:"If not, it is pending: it waits for a SYN with the start PSN that this card chose."`
@@ -42,6 +45,8 @@ type located struct {
 type evidence struct {
 	Open, Pending, Owned, SameStart hdl.Bit
 	SameMode                        hdl.Bit `doc:"Or the packet has none."`
+	Proven                          hdl.Bit `doc:"Its start is the challenge."`
+	Apart                           hdl.Bit `doc:"Its PSN is outside the PDC's first window, so the PDC's initiator would ignore its NACK."`
 }
 
 func nackCode(name string, code wire.NackCode) hdl.UInt { return hdl.Named("Nack"+name, 8, code) }
@@ -90,7 +95,8 @@ func lookup(parent *hdl.Module, p arch.Params, outer lookupInputs) lookupOutputs
 	contexts := hdl.NewRAM(m, "contexts", context{Owner: sender, Start: claimed, Life: opened.Q}, p.PDCs, cells.StyleFor(p.PDCs))
 	stored := contexts.Read("stored", after[2], index)
 	is := hdl.Capture(m, "evidence", after[3], evidence{Open: named.Listed.And(stored.Open), Pending: named.Listed.And(stored.Open.Not()),
-		Owned: stored.Owner.is(sender), SameStart: stored.Start.Eq(claimed),
+		Owned: stored.Owner.is(sender), SameStart: stored.Start.Eq(claimed), Proven: challengeFor(stored.Start).Eq(claimed),
+		Apart:    arch.InRange(pkt.Envelope.PSN.Sub(stored.Start), arch.WindowPSNs).Not(),
 		SameMode: k.control().Or(stored.Ordered.Xor(pkt.in(abi.ModeROD)).Not())})
 	told := hdl.Wire(m, "sign", sign{Seat: named.Seat})
 	reaper := reap(m, p, reaperInputs{now: hdl.In(m, "now", outer.now), settings: settings, named: hdl.NewFlow(after[2], index),
@@ -114,7 +120,13 @@ func lookup(parent *hdl.Module, p arch.Params, outer lookupInputs) lookupOutputs
 	owned := hdl.Let(m, "owned", is.Open.And(is.Owned, pkt.Syn.Not().Or(control, rightStart)))
 	theirs := hdl.Let(m.Note("It belongs to a PDC that its sender opened."), "theirs", opens.Or(owned.And(is.SameMode)))
 	known := hdl.Let(m, "known", theirs.Or(ours.Known))
-	restart := hdl.Let(m, "restart", request.And(pkt.Syn, near(pkt), challenges.Or(is.Pending.And(is.SameStart.Not()))))
+	wants := hdl.Let(m, "wants_pdc", request.And(pkt.Syn, near(pkt)))
+	pends := hdl.Let(m, "pends", wants.And(challenges.Or(is.Pending.And(is.SameStart.Not()))))
+	// A SYN with another start is from an initiator that has restarted or given up, or else a late one. In clear it waits until
+	// the open PDC has been silent for longer than a packet lives. Under TSS it may be a replay, so it is told to use the challenge.
+	// Only an initiator that is done with the open PDC does that. Its SYN ends that PDC, and is not executed.
+	rival := hdl.Let(m, "rival", wants.And(is.Open, is.SameStart.Not()))
+	restart := hdl.Let(m, "restart", pends.Or(rival.And(secure, is.Apart, is.Proven.Not())))
 	numbered := hdl.Let(m.Note("It has a PSN of a PDC's."), "numbered", k.Request.Or(k.Data.And(pkt.in(abi.ModeRUDI).Not())))
 	stray := hdl.Let(m, "stray", pkt.Admitted.And(numbered.Or(control), known.Not(), restart.Not()))
 
@@ -124,11 +136,8 @@ func lookup(parent *hdl.Module, p arch.Params, outer lookupInputs) lookupOutputs
 		context{Open: opens, Ordered: pkt.in(abi.ModeROD), Owner: sender, Start: start, Life: opened.Q})
 	opened.When(after[4].And(opens), opened.Q.Plus(1))
 
-	// A SYN with another start is from an initiator that has restarted or given up, or else a late one. It is told to wait,
-	// until the open PDC has been silent for longer than a packet lives. Under TSS it may be a replay, so it hastens nothing.
-	wants := hdl.Let(m, "wants_pdc", request.And(pkt.Syn, near(pkt)))
-	hdl.Drive(told, sign{Created: named.Created, Renews: theirs.And(k.Request.Or(control)).Or(restart), Pending: restart,
-		Rival: wants.And(is.Open, is.SameStart.Not(), secure.Not()), Seat: named.Seat})
+	hdl.Drive(told, sign{Created: named.Created, Renews: theirs.And(k.Request.Or(control)).Or(pends), Pending: pends,
+		Rival: rival.And(secure.Not()), Ousts: rival.And(secure, is.Proven), Seat: named.Seat})
 	refused := hdl.Delay(m, "refused", after[4].And(wants, named.Listed.Or(named.Created).Not()))
 
 	arch.Count(m, "pdcs_accepted", after[4].And(named.Created))
@@ -147,7 +156,7 @@ func lookup(parent *hdl.Module, p arch.Params, outer lookupInputs) lookupOutputs
 		ElseIf(is.Open, nackCode("PdcHdrMismatch", wire.NackPDCHdrMismatch)).
 		Else(nackCode("InvDpdcid", wire.NackInvDPDCID))
 	found := hdl.NewFlow(after[4], located{Known: known, Fresh: opens.Or(ours.Known.And(ours.Fresh)), Homeward: ours.Known, Index: named.Index,
-		Start: hdl.Mux(ours.Known, ours.Start, start), Life: hdl.Mux(opens, opened.Q, stored.Life), Restart: restart,
+		Start: hdl.If(ours.Known, ours.Start).ElseIf(rival, challengeFor(start)).Else(start), Life: hdl.Mux(opens, opened.Q, stored.Life), Restart: restart,
 		Nack: nack, Unsure: k.Trimmed.And(secure), Code: code, Packet: pkt}).Stage(m, "located")
 	return lookupOutputs{found.OutOf(m, "located"), freed.OutOf(m, "freed"), hdl.Out(m, "refused", refused), reaper.alarm.OutOf(m, "alarm"), lapses}
 }

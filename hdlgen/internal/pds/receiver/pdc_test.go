@@ -104,10 +104,10 @@ func TestSecureStart(t *testing.T) {
 
 	a := r.ask(f.write(1), placementOf(1))
 	r.equal("the ACK's domain, PDC, coverage and start", []any{a.to.domain, a.to.pdc, a.ack.covered, a.start}, []any{domain, uint16(1), f.start, f.start})
-	r.nack(peer.write(0), wire.NackNoPDCAvail, 0)
+	r.equal("the challenge to the first SYN", r.nack(peer.write(0), wire.NackNewStartPSN, 0), f.start+1<<31)
 	f.remote = 1
 	r.nack(f.write(0, func(p *packet) { p.domain = 1 }), wire.NackPDCHdrMismatch, 0)
-	r.counted(map[string]int{"requests_received": 1, "rx_bad_pdc": 2})
+	r.counted(map[string]int{"requests_received": 1, "rx_bad_pdc": 1})
 
 	// The same name in another domain is another PDC, which cannot reach this domain's endpoint.
 	other := peer

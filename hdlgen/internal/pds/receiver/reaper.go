@@ -34,7 +34,8 @@ type sign struct {
 	Created hdl.Bit
 	Renews  hdl.Bit `doc:"The packet is its owner's, as one that creates it is."`
 	Pending hdl.Bit `doc:"If so: the PDC is not open yet."`
-	Rival   hdl.Bit `doc:"Its owner has begun another PDC under the same number."`
+	Rival   hdl.Bit `doc:"Its owner seems to have begun another PDC under the same number."`
+	Ousts   hdl.Bit `doc:"It has proved that."`
 	Seat    seat    `doc:"If it was created."`
 }
 
@@ -58,7 +59,7 @@ type reaperOutputs struct {
 }
 
 func reap(parent *hdl.Module, p arch.Params, in reaperInputs) reaperOutputs {
-	m := parent.Child("reaper", "pds_reaper", "Ends the PDCs that peers opened: on a Close, or after a silence. An open PDC "+
+	m := parent.Child("reaper", "pds_reaper", "Ends the PDCs that peers opened: on a Close, for a proven rival, or after a silence. An open PDC "+
 		"outlasts its initiator's retries, or a resent SYN would be executed again. It ends sooner, after one whole pause between "+
 		"patrols, if it is only pending or has a rival. Every packet consults the same entry, so none is served by a PDC that has ended.")
 	now, s := hdl.In(m, "now", in.now), hdl.In(m, "settings", in.settings)
@@ -96,6 +97,6 @@ func heed(parent *hdl.Module, t tenancy, packet, quiet hdl.Bit, told sign) tenan
 	m := parent.Child("heed", "pds_heed", "What a packet makes of its PDC's tenancy. Purely combinational.")
 	t, packet, quiet, told = hdl.In(m, "tenancy", t), hdl.In(m, "packet", packet), hdl.In(m, "quiet", quiet), hdl.In(m, "sign", told)
 	created, renewed := packet.And(told.Created), packet.And(told.Renews)
-	return hdl.Out(m, "next", tenancy{Alive: created.Or(t.Alive.And(packet.And(quiet, told.Rival).Not())),
+	return hdl.Out(m, "next", tenancy{Alive: created.Or(t.Alive.And(packet.And(told.Ousts.Or(quiet.And(told.Rival))).Not())),
 		Pending: hdl.Mux(renewed, told.Pending, t.Pending), Age: hdl.Only(renewed.Not(), t.Age), Seat: hdl.Mux(created, told.Seat, t.Seat)})
 }

@@ -91,6 +91,23 @@ func TestReadEndsOnlyWithItsDataAndAfterThePacketsBeforeIt(t *testing.T) {
 	r.expect(100, abi.OutcomeOK, 0, 0)
 }
 
+// The read's last request, which would ask for an ACK, cannot leave yet. Data for another PDC streams in meanwhile.
+func TestWaitingReadIsProbedOnlyOnceNoDataStreamsOrItIsOverdue(t *testing.T) {
+	const probe, retry = 1000, 100
+	for streams, want := range map[int]int{0: probe, 3 * probe / 2: 3 * probe, 20 * probe: 4*probe + 31*retry} {
+		r := newRig(t, 1, func(s *abi.Settings) { s.ProbeTime, s.RetryTime = probe, retry })
+		r.establish()
+		r.postOp(abi.OpRead, 1, 0, 65*4096)
+		r.await(1+64, 1000)
+		for at := 1; at < streams; at += probe / 4 {
+			r.after(at, func() { r.deliveries.Send(values{"pdc": 1}) })
+		}
+		if waited := r.await(1+64+1, 10*probe).cycle - r.sent[1].cycle; waited < want-probe/2 || waited > want+probe/2 {
+			t.Errorf("with data for %d cycles the first probe or resend came after %d, want about %d", streams, waited, want)
+		}
+	}
+}
+
 func TestReadDataUsesThePeersPDCAndStopsWithItsRegion(t *testing.T) {
 	const pdc, start, address = 900, 0xffff_ffff, 0x5000
 	r := newRig(t, 0, patient)

@@ -9,6 +9,8 @@ import (
 const (
 	// maxCloses is the Close commands, one for each patrol, after which a PDC is freed without an answer.
 	maxCloses = 8
+	// failedCloses is as many for a PDC that has failed or was cancelled, whose peer may well be dead.
+	failedCloses = 2
 	// A PDC takes no more messages once they may need 2^(spentBits-1) PSNs, so it stays well below 2^31.
 	spentBits = 31
 )
@@ -17,7 +19,8 @@ const (
 type life struct {
 	Used     hdl.Bit
 	Open     hdl.Bit  `doc:"It takes its route's messages."`
-	Over     hdl.Bit  `doc:"It has failed, or its Close has an answer; or, if lent, the receive half has ended it."`
+	Failed   hdl.Bit  `doc:"It has failed or was cancelled."`
+	Over     hdl.Bit  `doc:"Its Close has an answer; or, if lent, the receive half has ended it."`
 	Lent     hdl.Bit  `doc:"A peer opened it, and it carries read data."`
 	Mute     hdl.Bit  `doc:"Its mode has no PDC at the target, so it needs no Close."`
 	Closes   hdl.UInt `doc:"Close commands sent."`
@@ -43,7 +46,7 @@ type notice struct {
 	PDC           hdl.UInt
 	Ended, Failed hdl.Bit `doc:"A message has ended, and so has the PDC."`
 	Asked         hdl.Bit `doc:"The target asks for a close."`
-	Closed        hdl.Bit `doc:"A reply names the PSN that a Close would have."`
+	Closed        hdl.Bit `doc:"A reply may be the answer to a Close."`
 }
 
 type lifeEvent struct {
@@ -72,6 +75,7 @@ type keeperInputs struct {
 	leases   hdl.Flow[lease]
 	ended    hdl.Stream[notice]
 	replies  hdl.Flow[notice]
+	namings  hdl.Flow[pdcNaming]
 	waiting  hdl.Bit // work is in the lobby
 	lacked   hdl.Bit // work or a peer has just been refused a PDC
 }
@@ -89,7 +93,7 @@ type keeperOutputs struct {
 func keep(parent *hdl.Module, p arch.Params, in keeperInputs) keeperOutputs {
 	m := parent.Child("keeper", "keeper", "Counts each PDC's messages, and closes it once it has had none for the idle time. "+
 		"When PDCs are short, one patrol's pause is enough; by then no copy of a SYN is left in the network. "+
-		"The same entry grants new messages, so none can race a close.")
+		"The same entry grants new messages, so none can race a close. A PDC that has failed closes too, or it would hold its target's until that is stale.")
 	now, s := hdl.In(m, "now", in.now), hdl.In(m, "settings", in.settings)
 	waiting, lacked := hdl.In(m, "waiting", in.waiting), hdl.In(m, "lacked", in.lacked)
 	used := hdl.FlowWire(m, "used", arch.Index(p.PDCs))
@@ -108,8 +112,11 @@ func keep(parent *hdl.Module, p arch.Params, in keeperInputs) keeperOutputs {
 	table := cells.NewTable(m, "lives", shape, p.PDCs, hdl.NewFlow(requests.Valid, requests.Data.Notice.PDC))
 	event := cells.Beside(m, "event", requests).Data
 	l := table.State
+	namings := in.namings.Into(m, "naming")
+	established := hdl.Delay(m, "established", copyOf(m, "named", p.PDCs, hdl.NewFlow(namings.Valid, namings.Data.PDC),
+		namings.Data.Naming.Established, hdl.NewFlow(requests.Valid, requests.Data.Notice.PDC)))
 	answer := grant(m, event.Leases, event.Lease, l)
-	d := decideLife(m, answer, event, l, s.IdlePatrols, short.Q, room)
+	d := decideLife(m, answer, event, l, s.IdlePatrols, established, short.Q, room)
 	table.Update(d.Next)
 	cancels, _ := cells.Queue(m, "cancels", hdl.NewFlow(table.Valid.And(d.Cancels), table.Index).Stage(m, "cancelled"), p.PDCs, 1)
 	emptied := hdl.Delay(m, "emptied", table.Valid.And(event.Notice.Ended, l.Messages.Is(1), l.Lent.Not(), l.Open.Not().Or(l.Spent.Top())))
@@ -157,17 +164,19 @@ func grant(parent *hdl.Module, leases hdl.Bit, wanted lease, l life) permission 
 		Held: own.And(l.Messages.Any(), l.Lent.Not())})
 }
 
-func decideLife(parent *hdl.Module, answer permission, event lifeEvent, l life, idlePatrols hdl.UInt, short, room hdl.Bit) lifeDecision {
+func decideLife(parent *hdl.Module, answer permission, event lifeEvent, l life, idlePatrols hdl.UInt, established, short, room hdl.Bit) lifeDecision {
 	m := parent.Child("decision", "keeper_decision", "What one event makes of a PDC's life. Purely combinational.")
 	answer, event, l = hdl.In(m, "answer", answer), hdl.In(m, "event", event), hdl.In(m, "life", l)
 	idlePatrols, short, room = hdl.In(m, "idle_patrols", idlePatrols), hdl.In(m, "scarce", short), hdl.In(m, "room", room)
 	n, wanted, granted := event.Notice, event.Lease, answer.Granted
 	opens, ends := hdl.Let(m, "opens", event.Leases.And(wanted.Opens)), hdl.Let(m, "ends", event.Leases.And(wanted.Ends))
-	cancels := hdl.Let(m, "cancels", event.Leases.And(wanted.Cancels, answer.Held, l.Over.Not()))
+	cancels := hdl.Let(m, "cancels", event.Leases.And(wanted.Cancels, answer.Held, l.Failed.Not()))
 	empty := hdl.Let(m, "empty", l.Messages.Any().Not())
 	idle := hdl.Let(m, "idle", event.Visits.And(l.Used, empty))
 	answered := hdl.Let(m, "answered", n.Closed.And(l.Used, l.Closes.Any()))
-	over := hdl.Let(m, "over", l.Over.Or(l.Closes.Is(maxCloses)))
+	// A Close needs the target's number for the PDC.
+	forsaken := hdl.Let(m, "forsaken", l.Failed.And(l.Mute.Or(hdl.In(m, "established", established).Not(), l.Closes.Is(failedCloses))))
+	over := hdl.Let(m, "over", l.Over.Or(forsaken, l.Closes.Is(maxCloses)))
 	releases := hdl.Let(m, "releases", room.And(answered.Or(ends.And(empty), idle.And(over, l.Age.Any()))))
 	retires := hdl.Let(m, "retires", room.And(idle, over.Or(l.Lent).Not(), l.Age.Any(), short.Or(l.Open.Not(), l.Age.Ge(idlePatrols))))
 	closes := hdl.Let(m, "closes", retires.And(l.Mute.Not()))
@@ -175,7 +184,8 @@ func decideLife(parent *hdl.Module, answer permission, event lifeEvent, l life, 
 	next := l
 	next.Used = opens.Or(ends, l.Used).And(releases.Not())
 	next.Open = hdl.Mux(opens, wanted.Lent.Not(), l.Open.And(retires.Or(n.Failed, n.Asked, cancels, granted.And(wanted.Last)).Not()))
-	next.Over = opens.Not().And(l.Over.Or(n.Failed.And(l.Lent.Not()), answered, ends, cancels, retires.And(l.Mute)))
+	next.Failed = opens.Or(ends).Not().And(l.Failed.Or(n.Failed.And(l.Lent.Not()), cancels))
+	next.Over = opens.Not().And(l.Over.Or(answered, ends, retires.And(l.Mute)))
 	next.Lent, next.Mute = hdl.Mux(opens.Or(ends), wanted.Lent, l.Lent), hdl.Mux(opens, wanted.Mute, l.Mute)
 	next.Closes = hdl.If(opens.Or(ends), l.Closes.Lit(0)).ElseIf(closes, l.Closes.Plus(1)).Else(l.Closes)
 	next.Age = hdl.If(opens.Or(n.Ended), l.Age.Lit(0)).ElseIf(idle.And(l.Age.All().Not()), l.Age.Plus(1)).Else(l.Age)

@@ -59,6 +59,7 @@ type ledgerOutputs struct {
 	echoes   hdl.Flow[echo]     // one for each job that says so, and before it
 	begs     hdl.Flow[hdl.UInt] // PDCs that are to send a Credit request
 	heads    hdl.Flow[pdcHead]
+	floors   hdl.Flow[pdcHead] // the heads for the wire: a failed PDC's stays just above all that it sent
 	news     hdl.Flow[news]
 	traffic  hdl.Flow[cms.Traffic]
 	controls hdl.Flow[control]
@@ -93,7 +94,7 @@ func ledger(parent *hdl.Module, p arch.Params, in ledgerInputs) ledgerOutputs {
 	nudged.Drive(hdl.NewFlow(e.Valid.And(goesOn, e.Data.Event.Cut.Or(e.Data.Event.Passes).Not()), e.Data.Event.Report.PDC).Stage(m, "nudging"))
 
 	packet := Packet{PDC: table.Index, Context: cut.Owner.Destination, Tracker: tracker, Offset: a.Next, AckNow: cut.AckNow, Revoked: hdl.False, Piece: cut.Piece}
-	out := consequences(m, e, hdl.Mux(e.Data.Event.Cut, cut.Nominal, cms.FullPacket(m, s.MTU)), goesOn)
+	out := consequences(m, e, hdl.Mux(e.Data.Event.Cut, cut.Nominal, cms.FullPacket(m, s.MTU)), cut.Piece.Manner.Read.And(cut.AckNow.Not()), goesOn)
 	out.numbered = hdl.NewFlow(table.Valid.And(event.Cut), numbered{cut.Void.Or(a.Failure.Failed()), packet, cut.Address}).
 		Stage(m, "numbered").OutOf(m, "numbered")
 	// A resend needs no turn if it only takes its own place in the window again. Before the peer knows the PDC, there is no credit to be had.
@@ -143,7 +144,7 @@ func borrow(numbers, r report) report {
 }
 
 // consequences tells the timers, the window and the transmitter what an event means for them.
-func consequences(m *hdl.Module, e hdl.Flow[entry], nominal hdl.UInt, goesOn hdl.Bit) ledgerOutputs {
+func consequences(m *hdl.Module, e hdl.Flow[entry], nominal hdl.UInt, unasked, goesOn hdl.Bit) ledgerOutputs {
 	event, before, after := e.Data.Event, e.Data.Before, e.Data.After
 	pdc, v := event.Report.PDC, event.Report.Verdict
 	drained := hdl.Let(m, "drained", after.Head.Eq(after.Next))
@@ -155,13 +156,13 @@ func consequences(m *hdl.Module, e hdl.Flow[entry], nominal hdl.UInt, goesOn hdl
 	stalls := hdl.Let(m, "stalls", shortage.Or(event.Expiry.Timeout))
 	sends := hdl.Let(m, "sends", event.Cut.Or(event.Pass.Resends))
 	traffic := cms.Traffic{Owner: cms.Candidate{Destination: after.Destination, PDC: pdc}, Sent: sends, Defers: hdl.False, Size: hdl.Zero(arch.LengthBits),
-		Drained: drained.Or(stalls),
+		Drained: drained.Or(stalls, event.Expiry.Excused),
 		Bytes:   hdl.Mux(sends, nominal.Extend(cms.FlightBits), hdl.Mux(v.Ack, received, received.Lit(0)).AppendZeros(8))}
 	moved := hdl.Let(m, "moved", near(after.Head, before.Head).Not())
 	// If the oldest packet waits for read data, a later one's lack of room must not stop the count of its retries.
 	told := news{PDC: pdc, Active: drained.Not().Or(after.Starved),
 		Progress: moved.Or(after.Received.Ne(before.Received), v.Restart, e.Data.Settles, before.Starved.And(sends)),
-		Shortage: shortage.And(after.headCovered().Not()), NoPDC: v.NoPDC}
+		Shortage: shortage.And(after.headCovered().Not()), NoPDC: v.NoPDC, Cut: event.Cut, Unasked: unasked, Delivered: v.Delivered}
 
 	// The target holds CACK_PSN below a stored response until it hears that the response was seen.
 	due := e.Data.Valid.And(v.WantsClear.Or(v.Probe)).Or(moved.And(after.Holding))
@@ -172,15 +173,17 @@ func consequences(m *hdl.Module, e hdl.Flow[entry], nominal hdl.UInt, goesOn hdl
 	// but the target that has lost the start of a message cannot finish it.
 	named := event.Report.Named
 	life := notice{PDC: pdc, Ended: hdl.False, Failed: hdl.False, Asked: v.WantsClose.And(e.Data.Valid, e.Data.InFlight),
-		Closed: named.Eq(after.Next).And(v.Fatal.Or(v.Gone, v.Ack.And(v.Probe.Not())))}
+		Closed: named.Eq(after.Next).Or(before.Failure.Failed()).And(v.Fatal.Or(v.Gone, v.Ack.And(v.Probe.Not())))}
 	reopens := v.Gone.And(v.Fatal.Not(), e.Data.InFlight, near(named, after.Head), after.Began.Eq(after.Head))
 	arch.Count(m, "pdcs_closed", e.Valid.And(v.Frees, v.Lent.Not()))
 	fails := hdl.Let(m, "fails", after.Failure.Failed().And(before.Failure.Failed().Not()))
 	arch.Count(m, "pdcs_failed", e.Valid.And(fails))
 	// No packet's end would tell a starved PDC that it has failed, so its timer goes on saying so.
-	pines, dead := after.Starved.And(event.Expiry.Probe.Or(event.Expiry.Timeout)), after.Failure.Failed()
+	pines, dead := after.Starved.And(event.Expiry.Probe.Or(event.Expiry.Timeout, event.Expiry.Excused)), after.Failure.Failed()
 	begs := event.Pass.Asks.Or(pines).And(after.Heard, dead.Not())
 	heard := echo{Named: e.Data.InFlight, Bytes: hdl.Mux(received.Top(), hdl.Ones(16), received.Low(16)), Signs: event.Report.Signs}
+	// The messages that end unsent after a failure take numbers too, which could carry its Close beyond the target's window.
+	floors := hdl.NewFlow(e.Valid.And(before.Failure.Failed().Not()), pdcHead{pdc, hdl.Mux(dead, after.Next, after.Head)})
 	return ledgerOutputs{
 		echoes:   hdl.NewFlow(e.Valid.And(e.Data.echoes()), heard).Stage(m, "echo").OutOf(m, "echo"),
 		begs:     hdl.NewFlow(e.Valid.And(begs), pdc).Stage(m, "beg").OutOf(m, "beg"),
@@ -189,6 +192,7 @@ func consequences(m *hdl.Module, e hdl.Flow[entry], nominal hdl.UInt, goesOn hdl
 		reopens:  hdl.NewFlow(e.Valid.And(reopens), pdcHead{pdc, after.Head}).Stage(m, "reopen").OutOf(m, "reopen"),
 		freed:    hdl.NewFlow(e.Valid.And(v.Frees), freedPDC{v.Lent, pdc}).Stage(m, "freed").OutOf(m, "freed"),
 		heads:    hdl.NewFlow(e.Valid, pdcHead{pdc, after.Head}).OutOf(m, "head"),
+		floors:   floors.OutOf(m, "floor"),
 		news:     hdl.NewFlow(e.Valid, told).Stage(m, "news").OutOf(m, "news"),
 		traffic:  hdl.NewFlow(e.Valid, traffic).Stage(m, "traffic").OutOf(m, "traffic"),
 		controls: hdl.NewFlow(e.Valid.And(clears.Or(probes)), control{pdc, probes}).Stage(m, "control").OutOf(m, "control"),

@@ -80,6 +80,37 @@ func TestAskedCloseWaitsOnePatrolAndGivesUp(t *testing.T) {
 	}
 }
 
+func TestCancelledPDCClosesIfItsTargetKnowsIt(t *testing.T) {
+	for _, c := range []struct {
+		established, answered bool
+		closes                int
+	}{{false, false, 0}, {true, true, 1}, {true, false, 2}} {
+		r := newRig(t, 1, patient)
+		freed := r.Count("pdcs_closed")
+		if c.established {
+			r.establish()
+		}
+		const writes = 1500 // most end unsent, and they outnumber the PSNs of a target's window
+		for slot := range writes {
+			r.post(slot, 0, 8)
+		}
+		r.Step(5 * writes)
+		sent, last := len(r.sent), r.sent[len(r.sent)-1]
+		r.onPacket = func(p packet) {
+			if p.control == nil || p.control.CtlType != wire.CtlCloseCommand || p.control.PSN != last.pds.PSN+1 || p.control.DPDCID != 1+remotePDC {
+				t.Errorf("%+v follows %+v", p.control, last.pds)
+			} else if c.answered {
+				r.reply(&wire.Ack{Type: wire.TypeAck, CackPSN: r.sent[0].pds.PSN, AckPSNOffset: int16(sent), SPDCID: 1 + remotePDC, DPDCID: 1})
+			}
+		}
+		r.store(abi.TableRoute, 0, &abi.Route{})
+		r.completions.Await(writes, 30*writes)
+		if r.Step((2+c.closes)*patrol + 100); len(r.sent)-sent != c.closes || *freed != 1 {
+			t.Errorf("%+v: %d Closes, and %d PDCs freed", c, len(r.sent)-sent, *freed)
+		}
+	}
+}
+
 // A write comes in each cycle around the one in which its route's PDC closes.
 func TestWorkNeverFollowsAClose(t *testing.T) {
 	const pause, writes = 100, 250

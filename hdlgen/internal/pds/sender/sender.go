@@ -99,7 +99,8 @@ func New(parent *hdl.Module, p arch.Params, outer Inputs) Outputs {
 	notices := hdl.FlowWire(m, "notice", notice{PDC: arch.Index(p.PDCs)})
 	ends := hdl.FlowWire(m, "message_end", notices.Data)
 	ended, endRoom := cells.Queue(m, "ends", cells.Stage(m, "message_ended", ends), 16, 2)
-	kept := keep(m, p, keeperInputs{now: now, settings: s, leases: taken.leases, ended: ended, replies: notices,
+	namings := hdl.FlowWire(m, "named", pdcNaming{arch.Index(p.PDCs), naming{Remote: hdl.Bits(16), Start: hdl.Bits(32), Base: hdl.Bits(32)}})
+	kept := keep(m, p, keeperInputs{now: now, settings: s, leases: taken.leases, ended: ended, replies: notices, namings: namings,
 		waiting: taken.waiting, lacked: taken.lacked.Or(hdl.In(m, "peer_waits", outer.PeerWaits))})
 	hdl.Drive(answer, kept.answer)
 	hdl.Drive(emptied, kept.emptied)
@@ -132,10 +133,12 @@ func New(parent *hdl.Module, p arch.Params, outer Inputs) Outputs {
 	grants.Drive(cells.Hold(m, "credit", hdl.Carry(credits, cms.Grant{PDC: credits.Data.PDC, Credit: credits.Data.Received})))
 	book := ledger(m, p, ledgerInputs{settings: s, cuts: cuts, tracker: spare.Data, passes: cutter.Passes, gauges: scheduler.Gauges, reports: reports, expiries: expiries, cancels: kept.cancels, room: mayReport,
 		deliveries: gather(m, p, outer.Deliveries.Into(m, "delivery"), datagrams)})
+	namings.Drive(naming)
 	reopens.Drive(book.reopens)
 	notices.Drive(book.notices)
 	halted.Drive(book.halts)
-	expired, timerAlarm := timers(m, p, now, s, book.news)
+	departures := hdl.FlowWire(m, "departed", arch.Index(p.PDCs))
+	expired, timerAlarm := timers(m, p, now, s, book.news, departures)
 	expiries.Drive(expired)
 	takes, markRoom, takeRoom := arrears(m, p, cutter.Arrears, book.heads)
 	visits, jobRoom := walk(m, p, now, book.numbered, book.jobs, takes)
@@ -144,8 +147,9 @@ func New(parent *hdl.Module, p arch.Params, outer Inputs) Outputs {
 	feedback, mayFind := hdl.FlowWire(m, "feedback", spray.FeedbackShape(p)), hdl.Wire(m, "may_find", hdl.Bit{})
 	sent := transmit(m, p, transmitInputs{now: now, settings: s, openings: taken.openings, goals: taken.goals, owed: taken.owed, naming: naming, rewinding: rewinding,
 		feedback: feedback, targets: cutter.Targets, begs: book.begs,
-		heads: book.heads, controls: book.controls, closes: kept.closes, answers: outer.Answers.Into(m, "answer"), fresh: fresh, resent: resent})
+		heads: book.floors, controls: book.controls, closes: kept.closes, answers: outer.Answers.Into(m, "answer"), fresh: fresh, resent: resent})
 	datagrams.Drive(sent.datagrams)
+	departures.Drive(hdl.NewFlow(fresh.Packets.Fire(), fresh.Packets.Data.Meta.PDC).Stage(m, "departing"))
 	tracked := track(m, p, now, s, book.numbered, sent.stamps, visits, mayFind)
 	hdl.Drive(rewinding, tracked.rewinding)
 
