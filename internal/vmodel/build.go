@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -150,30 +149,13 @@ func (b *builder) verilate(ctx context.Context, src, obj string) error {
 	if err != nil {
 		return err
 	}
-	var shim strings.Builder
-	if hasClock {
-		shim.WriteString("#define VMODEL_CLOCK " + clockPort + "\n")
-	}
-	if b.trace {
-		shim.WriteString("#define VMODEL_TRACE\n")
-	} else {
-		if names := lastClock.FindAllString(string(root), -1); names != nil {
-			shim.WriteString("#define VMODEL_LAST_CLOCK(X) X(" + strings.Join(names, ") X(") + ")\n")
-		}
+	if !b.trace { // a wave shows both edges, and finds what changed in its own way
 		if err := b.skipStillLogic(obj, string(root)); err != nil {
 			return err
 		}
 	}
-	shim.WriteString("#define VMODEL_PORTS(X)")
-	for _, p := range b.design.Ports {
-		shim.WriteString(" X(" + p.Name + ")")
-	}
-	shim.WriteString("\n" + shimSource)
-	return os.WriteFile(filepath.Join(obj, "shim.cpp"), []byte(shim.String()), 0o644)
+	return os.WriteFile(filepath.Join(obj, "shim.cpp"), []byte(b.shim(hasClock, string(root))), 0o644)
 }
-
-// lastClock matches the names under which Verilator remembers the clock, to find its edges.
-var lastClock = regexp.MustCompile(`__Vtrig\w*prev\w*__` + clockPort + `(__\d+)?\b`)
 
 // runsOnce reports whether one of Verilator's files has only code for start-up.
 func runsOnce(name string) bool {

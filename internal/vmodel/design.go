@@ -16,7 +16,10 @@ import (
 	"strconv"
 )
 
-const clockPort = "clk_i"
+const (
+	clockPort = "clk_i"
+	timePort  = "time_i" // in a design that has it, an input that counts cycles
+)
 
 // A File is one SystemVerilog source file.
 type File struct{ Name, Text string }

@@ -18,13 +18,13 @@ type Library struct {
 	ports []Port
 	trace bool
 
-	eval, tick, skip uintptr // called often, so without reflection
-	create           func() uintptr
-	addresses        func(handle uintptr, out *unsafe.Pointer)
-	failure          func(handle uintptr) string
-	wave             func(handle uintptr, path string) int32
-	flush            func(handle uintptr) int32
-	destroy          func(handle uintptr)
+	eval, tick, coast, skip uintptr // called often, so without reflection
+	create                  func() uintptr
+	addresses               func(handle uintptr, out *unsafe.Pointer)
+	failure                 func(handle uintptr) string
+	wave                    func(handle uintptr, path string) int32
+	flush                   func(handle uintptr) int32
+	destroy                 func(handle uintptr)
 }
 
 func load(path string, ports []Port, trace bool) (*Library, error) {
@@ -34,7 +34,7 @@ func load(path string, ports []Port, trace bool) (*Library, error) {
 	}
 	l := &Library{ports: slices.Clone(ports), trace: trace}
 	for name, target := range map[string]any{
-		"eval": &l.eval, "tick": &l.tick, "skip": &l.skip, "new": &l.create, "ports": &l.addresses,
+		"eval": &l.eval, "tick": &l.tick, "coast": &l.coast, "skip": &l.skip, "new": &l.create, "ports": &l.addresses,
 		"failure": &l.failure, "wave": &l.wave, "flush": &l.flush, "delete": &l.destroy,
 	} {
 		symbol, err := purego.Dlsym(so, "vmodel_"+name)
@@ -105,6 +105,21 @@ func (m *Model) Eval() { m.call(m.lib.eval) }
 func (m *Model) Tick() error {
 	m.call(m.lib.tick)
 	return m.err
+}
+
+// Coast ticks at least once and at most limit times, and stops early once an output of up to 8 bits
+// has changed. The inputs hold, but time_i goes up by one between ticks, and must not overflow.
+// It returns how many ticks it began.
+func (m *Model) Coast(limit uint64) (ticks uint64, err error) {
+	if m.err != nil {
+		return 1, m.err
+	}
+	m.args[1] = uintptr(limit)
+	result, _, _ := purego.SyscallN(m.lib.coast, m.args[:]...)
+	if result&1 != 0 {
+		m.err = m.failure()
+	}
+	return uint64(result >> 1), m.err
 }
 
 func (m *Model) call(function uintptr) {

@@ -8,9 +8,6 @@ import (
 	"github.com/uetnic/uetnic/internal/vmodel/activity"
 )
 
-// timePort is an input that, in a design that has it, is taken to change in every cycle.
-const timePort = "time_i"
-
 // skipStillLogic rewrites the C++ in obj with package activity.
 func (b *builder) skipStillLogic(obj, rootHeader string) error {
 	entries, err := os.ReadDir(obj)

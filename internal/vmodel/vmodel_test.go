@@ -89,6 +89,36 @@ func TestFailedAssertionStopsOnlyItsModel(t *testing.T) {
 	}
 }
 
+func TestCoastStopsAtItsLimitOrWhenAFlagChanges(t *testing.T) {
+	lib, err := Build(t.Context(), Design{Top: "bell", Ports: []Port{{"time_i", 48, true}, {"ring_o", 1, false}, {"seen_o", 48, false}}, Files: []File{{"bell.sv", `
+module bell (input logic clk_i, input logic [47:0] time_i, output logic ring_o, output logic [47:0] seen_o);
+  always @(posedge clk_i) begin
+    ring_o <= time_i == 20;
+    seen_o <= time_i;
+    assert (time_i != 30) else $error("too late");
+  end
+endmodule
+`}}}, Options{Zeroed: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	m, err := lib.New()
+	if err != nil {
+		t.Fatal(err)
+	}
+	var now uint64
+	for _, c := range []struct{ limit, want uint64 }{{5, 5}, {0, 1}, {100, 15}, {100, 1}, {100, 9}} {
+		m.Pin("time_i").SetUint(now)
+		ticks, err := m.Coast(c.limit)
+		if now += ticks; ticks != c.want || m.Pin("seen_o").Uint() != now-1 || (err != nil) != (now == 31) {
+			t.Fatalf("%d ticks of %d took it to %d, with %v; want %d ticks", ticks, c.limit, m.Pin("seen_o").Uint(), err, c.want)
+		}
+	}
+	if err := m.Close(); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestWave(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "wave.vcd")
 	if err := newCounter(t, Options{}).Wave(path); err == nil {

@@ -34,6 +34,7 @@ type Card struct {
 	// hands over in it takes effect at its end.
 	now        fabric.Time
 	awakeUntil fabric.Time
+	working    bool          // the shell has work in this cycle
 	cycleCost  time.Duration // real time, to choose between one thread and many
 
 	reset, time, idle, deadline vmodel.Pin
@@ -113,7 +114,9 @@ func (c *Card) fault(format string, args ...any) {
 }
 
 // stayAwake notes that this cycle has work in the shell or input for the core.
-func (c *Card) stayAwake() { c.awakeUntil = max(c.awakeUntil, c.now+cycleTime+settleTime) }
+func (c *Card) stayAwake() {
+	c.working, c.awakeUntil = true, max(c.awakeUntil, c.now+cycleTime+settleTime)
+}
 
 // coreIsActive reports whether the core has work, or offers the shell some.
 func (c *Card) coreIsActive() bool {
@@ -130,8 +133,24 @@ func (c *Card) nextWork() fabric.Time {
 	if c.now < c.awakeUntil || c.coreIsActive() {
 		return c.now
 	}
-	next := min(c.coreDeadline(), c.regs.nextWork(), c.reader.nextWork(), c.rx.nextWork(), endOfTime)
-	return max(c.now, ceilTo(next, cycleTime))
+	return max(c.now, min(c.coreDeadline(), c.nextInput()))
+}
+
+// nextInput returns the cycle in which something next reaches the shell, as far as is known.
+func (c *Card) nextInput() fabric.Time {
+	return ceilTo(min(c.regs.nextWork(), c.reader.nextWork(), c.rx.nextWork(), endOfTime), cycleTime)
+}
+
+// quietCycles returns for how many cycles, from this one up to end, the shell would drive
+// the same inputs, unless the core changed a handshake or idle_o.
+func (c *Card) quietCycles(end fabric.Time) uint64 {
+	if c.working || c.now < resetTime || c.err != nil || c.hostile.on || c.sim.cfg.NoSkip || c.tx.isFull() {
+		return 1
+	}
+	if end = min(end, c.nextInput()); c.idle.Bool() {
+		end = min(end, c.awakeUntil, c.coreDeadline())
+	}
+	return uint64(max((end-c.now)/cycleTime, 1))
 }
 
 // runTo simulates the cycles before end. A card that is idle until then keeps
@@ -140,9 +159,9 @@ func (c *Card) runTo(end fabric.Time) {
 	for c.now < end && c.err == nil {
 		switch next := c.nextWork(); {
 		case next == c.now:
-			c.step()
+			c.step(end)
 		case c.sim.cfg.NoSkip:
-			if c.step(); c.coreIsActive() {
+			if c.step(end); c.coreIsActive() {
 				c.fault("the core claimed to be idle, but woke with no input before its deadline")
 			}
 		case next < end:
@@ -154,9 +173,10 @@ func (c *Card) runTo(end fabric.Time) {
 	}
 }
 
-// step simulates one cycle. No output of the core depends combinationally on an
-// input, so each part reads outputs, sets inputs and knows its handshakes.
-func (c *Card) step() {
+// step simulates one cycle, and more before end if the shell has no part in them. No output of the core
+// depends combinationally on an input, so each part reads outputs, sets inputs and knows its handshakes.
+func (c *Card) step(end fabric.Time) {
+	c.working = false
 	c.time.SetUint(uint64(c.now / cycleTime))
 	c.reset.SetBool(c.now < resetTime)
 	if c.now >= resetTime {
@@ -170,9 +190,10 @@ func (c *Card) step() {
 		c.tx.step()
 		c.rx.step()
 	}
-	if err := c.model.Tick(); err != nil {
+	cycles, err := c.model.Coast(c.quietCycles(end))
+	if c.now += fabric.Time(cycles-1) * cycleTime; err != nil {
 		c.fault("%w", err)
 	}
-	c.stats.Clocked++
+	c.stats.Clocked += cycles
 	c.now += cycleTime
 }

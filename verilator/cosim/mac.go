@@ -49,12 +49,14 @@ func (t *transmitter) init(c *Card) {
 
 func (t *transmitter) datapathGbps() float64 { return float64(t.data.Width()) / float64(CycleTime) }
 
+func (t *transmitter) isFull() bool { return t.fifo.len() >= txFIFOBeats }
+
 func (t *transmitter) step() {
 	c := t.card
 	for t.fifo.len() > 0 && *t.fifo.front() <= c.now {
 		t.fifo.pop()
 	}
-	taken := t.offer.take(t.fifo.len() < txFIFOBeats && !c.hostile.stalled(t.stall))
+	taken := t.offer.take(!t.isFull() && !c.hostile.stalled(t.stall))
 	if t.open != nil && !t.offer.valid.Bool() {
 		c.fault("the core paused inside a frame, after %d bytes", len(t.open.bytes))
 	}

@@ -49,6 +49,11 @@ func (r *ramPort) add(p *packet) {
 	}
 }
 
+// isEmpty reports whether no access is open, and so no command is up.
+func (r *ramPort) isEmpty() bool {
+	return r.segments[0].ops.len()+r.segments[1].ops.len() == 0 && !r.segments[0].command.valid.Bool() && !r.segments[1].command.valid.Bool()
+}
+
 // issue drives segment i's command, and returns it in the cycle that it starts.
 func (r *ramPort) issue(i int) (started *ramOp) {
 	s := &r.segments[i]
@@ -101,8 +106,11 @@ func (r *ramWritePort) init(c *Card, channel string, stored func(*packet)) {
 }
 
 func (r *ramWritePort) step() {
+	if r.isEmpty() && r.done.Uint() == 0 {
+		return
+	}
 	for i := range segments {
-		if (bit{r.done, i}).Bool() {
+		if bitOf(r.done, i).Bool() {
 			if op, ok := r.retire(i); ok && op.packet.ramOps == 0 {
 				r.stored(op.packet)
 			}

@@ -8,40 +8,49 @@ import (
 
 // A bit is one bit of a port, such as one segment's share of a valid signal.
 type bit struct {
-	pin   vmodel.Pin
-	index int
+	in   *byte
+	mask byte
+}
+
+func bitOf(pin vmodel.Pin, index int) bit {
+	if pin.Width() == 0 { // the core lacks it, and will not run
+		return bit{}
+	}
+	return bit{&pin.Bytes()[0], 1 << index}
 }
 
 // Bool returns the bit.
-func (b bit) Bool() bool { return b.pin.Bytes()[0]>>b.index&1 != 0 }
+func (b bit) Bool() bool { return *b.in&b.mask != 0 }
 
 func (b bit) set(v bool) {
-	p := &b.pin.Bytes()[0]
-	if *p &^= 1 << b.index; v {
-		*p |= 1 << b.index
+	if *b.in &^= b.mask; v {
+		*b.in |= b.mask
 	}
 }
 
 // An offer is a stream out of the core. It checks that valid and the payload
 // hold until they are taken.
 type offer struct {
-	card         *Card
-	name         string
 	valid, ready bit
-	payload      [][]byte
+	waiting      bool
 
-	waiting bool
+	card    *Card
+	name    string
+	payload [][]byte
 	held    []byte
 }
 
 func (c *Card) newOffer(valid, ready string, index int, payload ...[]byte) offer {
-	return offer{card: c, name: valid, valid: bit{c.pin(valid), index}, ready: bit{c.pin(ready), index}, payload: payload}
+	return offer{card: c, name: valid, valid: bitOf(c.pin(valid), index), ready: bitOf(c.pin(ready), index), payload: payload}
 }
 
 // take drives ready for this cycle, and reports whether the core hands over.
 func (o *offer) take(ready bool) bool {
 	o.ready.set(ready)
 	valid := o.valid.Bool()
+	if !valid && !o.waiting {
+		return false
+	}
 	if o.waiting {
 		o.checkHeld(valid)
 	} else if valid && !ready {
@@ -76,7 +85,7 @@ type request struct {
 }
 
 func (c *Card) newRequest(valid, ready string, index int) request {
-	return request{valid: bit{c.pin(valid), index}, ready: bit{c.pin(ready), index}}
+	return request{valid: bitOf(c.pin(valid), index), ready: bitOf(c.pin(ready), index)}
 }
 
 // give drives valid for this cycle, and reports whether the core takes it.

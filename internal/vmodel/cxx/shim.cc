@@ -1,5 +1,5 @@
-// The C interface of a model. The build defines VMODEL_PORTS, and VMODEL_CLOCK,
-// VMODEL_LAST_CLOCK and VMODEL_TRACE where they apply.
+// The C interface of a model. The build defines VMODEL_PORTS and VMODEL_FLAGS, and
+// VMODEL_CLOCK, VMODEL_LAST_CLOCK, VMODEL_TIME and VMODEL_TRACE where they apply.
 #include <cstdio>
 #include <cstring>
 #include <memory>
@@ -80,6 +80,14 @@ void dump(Instance* m, int level) {
 #endif
 }
 
+void tick(Instance* m) {
+    for (int level = assumeLow(m); level < 2; level++) {
+        settle(m, level);
+        dump(m, level);
+    }
+    m->cycle++;
+}
+
 void fail(const char* file, int line, const char* what) {
     if (current->output.empty()) vmodel_printf("%s:%d: %s\n", file, line, what);
     current->failed = true;
@@ -138,13 +146,26 @@ EXPORT int vmodel_eval(Instance* m) {
 }
 
 EXPORT int vmodel_tick(Instance* m) {
-    return guarded(m, [m] {
-        for (int level = assumeLow(m); level < 2; level++) {
-            settle(m, level);
-            dump(m, level);
+    return guarded(m, [m] { tick(m); });
+}
+
+// Returns twice the number of ticks begun, plus one if the last failed.
+EXPORT uint64_t vmodel_coast(Instance* m, uint64_t limit) {
+    uint64_t ticks = 0;
+    const int failed = guarded(m, [&] {
+#define REMEMBER(name) const CData was_##name = m->top->name;
+        VMODEL_FLAGS(REMEMBER)
+        for (;;) {
+            ticks++;
+            tick(m);
+#define CHANGED(name) || was_##name != m->top->name
+            if (ticks >= limit || m->failed VMODEL_FLAGS(CHANGED)) return;
+#ifdef VMODEL_TIME
+            m->top->VMODEL_TIME++;
+#endif
         }
-        m->cycle++;
     });
+    return 2 * ticks + failed;
 }
 
 EXPORT void vmodel_skip(Instance* m, uint64_t cycles) { m->cycle += cycles; }
