@@ -136,7 +136,7 @@ func TestBufferKeepsPace(t *testing.T) {
 		}
 		b.check()
 		b.rx.Gap = min(4, c.p.BeatBytes()/16) // a packet of 64 bytes every four cycles
-		for _, length := range []int{8, 0} {
+		for _, length := range []int{64 - arch.RequestBytes, 0} {
 			before := len(b.places)
 			for range 500 {
 				b.send(length)
