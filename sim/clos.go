@@ -56,7 +56,7 @@ func (c *Cluster) cableClos(r *rack, f Fabric) error {
 	if err != nil {
 		return err
 	}
-	c.Nodes, c.Clos, c.Sim = r.nodes, clos, r.sim
+	c.Nodes, c.Clos, c.Sim, r.together = r.nodes, clos, r.sim, true
 	for _, n := range r.nodes {
 		port, err := clos.Attach(n.Host, n.Bus, n.MAC)
 		if err != nil {

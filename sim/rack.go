@@ -41,6 +41,8 @@ type rack struct {
 	epochs  []uint16 // of each node, under key
 	capture *pcap.Writer
 	built   time.Time // when the core was ready
+
+	together bool // the cards open at once, so that none has left its first reset and needs a second
 }
 
 // newRack builds the core and opens a card of it for each host, once cable has given each node its channels.
@@ -129,8 +131,15 @@ func (r *rack) reopen() (err error) {
 		}
 	}
 	r.epochs = make([]uint16, len(r.nodes))
-	for i := range r.nodes {
-		if err := r.open(i); err != nil {
+	tasks := make([]func() error, len(r.nodes))
+	for i := range tasks {
+		tasks[i] = func() error { return r.open(i) }
+	}
+	if r.together {
+		return r.sim.Run(tasks...)
+	}
+	for _, open := range tasks {
+		if err := open(); err != nil {
 			return err
 		}
 	}

@@ -1,7 +1,6 @@
 package traffic
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -15,26 +14,27 @@ import (
 // MaxFileBytes is the longest file that [Parse] reads.
 const MaxFileBytes = 128 << 20
 
+const maxLineBytes = 64 << 10
+
 var errFailures = errors.New("failure lines are not supported: take the link down with a link change, such as leaf0-spine1=down")
 
 // Parse reads and validates a connection matrix in htsim's format. Errors name their line.
 func Parse(r io.Reader) (Matrix, error) {
+	data, err := io.ReadAll(io.LimitReader(r, MaxFileBytes+1))
+	if err != nil {
+		return Matrix{}, err
+	}
+	if len(data) > MaxFileBytes {
+		return Matrix{}, fmt.Errorf("the file is longer than the limit of %d MiB", MaxFileBytes>>20)
+	}
 	p := parser{header: map[string]int{}, ids: map[int]Flow{}}
-	limited := &io.LimitedReader{R: r, N: MaxFileBytes + 1}
-	lines := bufio.NewScanner(limited)
-	for lines.Scan() {
-		if limited.N == 0 {
-			return Matrix{}, fmt.Errorf("the file is longer than the limit of %d MiB", MaxFileBytes>>20)
+	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))) {
+		if p.line++; len(line) > maxLineBytes {
+			return Matrix{}, fmt.Errorf("line %d is longer than %d KiB", p.line, maxLineBytes>>10)
 		}
-		p.line++
-		if err := p.parseLine(lines.Text()); err != nil {
+		if err := p.parseLine(line); err != nil {
 			return Matrix{}, fmt.Errorf("line %d: %w", p.line, err)
 		}
-	}
-	if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
-		return Matrix{}, fmt.Errorf("line %d is longer than %d KiB", p.line+1, bufio.MaxScanTokenSize>>10)
-	} else if err != nil {
-		return Matrix{}, err
 	}
 	if err := p.finish(); err != nil {
 		return Matrix{}, err

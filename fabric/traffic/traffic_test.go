@@ -64,6 +64,7 @@ func TestEveryKeyIsReadHoweverTheFileWasSaved(t *testing.T) {
 	for name, text := range map[string]string{
 		"clean":        everything,
 		"BOM and CRLF": "\ufeff" + strings.ReplaceAll(everything, "\n", "\r\n"),
+		"CR":           strings.ReplaceAll(everything, "\n", "\r"),
 		"upper case":   strings.ToUpper(everything),
 		"spaces":       strings.ReplaceAll(everything, " ", " \t "),
 		"comments":     strings.ReplaceAll(everything, "\n", " # 1->2\n") + "\n\n# the end",

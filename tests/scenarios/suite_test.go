@@ -14,7 +14,7 @@ import (
 
 const (
 	folder = "../../scenarios"
-	us     = time.Microsecond
+	us     = 1000 // in a time.Duration
 )
 
 func commandLine(t *testing.T, line string) (code int, stdout, stderr string) {
