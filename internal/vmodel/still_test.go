@@ -23,12 +23,12 @@ module knot (
   output logic [31:0] out_o
 );
   logic [31:0] a, b, stamp, word, mixed, ram [16];
-  logic [199:0] wide, moved;
+  logic [199:0] wide, moved, kept, shelf [2];
   logic [3:0] left;
   logic phase;
   assign mixed = data_i ^ a;
-  assign moved = wide << b[5:0];
-  assign out_o = b ^ word ^ stamp ^ moved[199:168] ^ {31'b0, phase};
+  assign moved = kept << b[5:0];
+  assign out_o = b ^ word ^ stamp ^ moved[199:168] ^ moved[131:100] ^ moved[63:32] ^ {31'b0, phase};
   always_ff @(posedge clk_i) begin
     if (rst_i) begin a <= 1; b <= 2; end
     else if (left[0]) begin a <= b + other_i; b <= a; end
@@ -37,6 +37,8 @@ module knot (
   always_ff @(posedge clk_i) if (phase) phase <= 0; else phase <= left == 3;
   always_ff @(posedge clk_i) if (phase) stamp <= time_i;
   always_ff @(posedge clk_i) if (data_i[9]) wide <= {wide[167:0], mixed};
+  always_ff @(posedge clk_i) if (left[2]) shelf[a[0]] <= wide;
+  always_ff @(posedge clk_i) if (left[1]) kept <= shelf[b[0]];
   always_ff @(posedge clk_i) if (left[1]) word <= ram[a[3:0]];
   always_ff @(posedge clk_i) begin
     if (go_i) ram[b[3:0]][15:0] <= mixed[15:0];

@@ -84,7 +84,7 @@ func Rewrite(files map[string]string, inputs Inputs) (map[string]string, error) 
 	for _, name := range names {
 		p.markWrites(files[name])
 		for line := range strings.Lines(files[name]) {
-			if strings.HasPrefix(line, "extern const ") {
+			if strings.HasPrefix(line, "extern const ") && strings.HasSuffix(line, ";\n") {
 				externs = append(externs, line)
 			}
 		}

@@ -65,9 +65,9 @@ func (a access) meets(b access) bool {
 }
 
 func (s *step) note(at place, write bool) {
-	a, known := access{s, at.word, write}, at.v.accesses
-	if len(known) == 0 || known[len(known)-1] != a {
-		at.v.accesses = append(known, a)
+	a := access{s, at.word, write}
+	if n := len(at.v.accesses); n == 0 || at.v.accesses[n-1] != a {
+		at.v.accesses = append(at.v.accesses, a)
 	}
 }
 

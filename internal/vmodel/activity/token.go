@@ -99,7 +99,8 @@ func isPlace(tokens []token) bool {
 	if len(tokens) == 0 || tokens[0].v == nil {
 		return false
 	}
-	for rest, ok := tokens[1:], true; len(rest) > 0; {
+	for rest := tokens[1:]; len(rest) > 0; {
+		var ok bool
 		if _, rest, ok = bracketed(rest, "[", "]"); !ok {
 			return false
 		}
