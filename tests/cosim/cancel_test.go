@@ -38,7 +38,7 @@ func TestCancelledPDCsHoldUpNoLaterOne(t *testing.T) {
 	for name, protection := range map[string]uet.Protection{"sealed": uet.TSS, "in clear": uet.CRC} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			r := newRig(t, sim.Config{Core: fourPDCs(), Protection: protection}, 4*kib)
+			r := newRig(t, sim.Config{Core: narrowCore(), Protection: protection}, 4*kib)
 			pause := r.A.Timing().PacketLifetime()
 			for round := range rounds {
 				r.cancelUnheard(30) // more than the window, so some never leave

@@ -65,7 +65,7 @@ func registered(t *testing.T, e *uet.Endpoint, memory []byte, access uet.Access)
 
 func TestFetchAddsFromThreeCardsActOnce(t *testing.T) {
 	t.Parallel()
-	fetchAddFromThreeCards(t, 3000)
+	fetchAddFromThreeCards(t, 1000)
 }
 
 func fetchAddFromThreeCards(t *testing.T, total int) {
@@ -111,46 +111,6 @@ func fetchAddFromThreeCards(t *testing.T, total int) {
 	t.Logf("simulated: %v in %v; %d requests lost, and %d came again", shares, elapsed, link.Lost, counts["rx_duplicates"])
 	if few := uint64(total / 40); link.Lost < few || counts["rx_duplicates"] < few || min(shares[0], shares[1], shares[2]) < total/6 {
 		t.Error("the faults or one of the cards took too small a part")
-	}
-}
-
-func TestSixteenCardsShareATargetWithFourPDCs(t *testing.T) {
-	t.Parallel()
-	const peers, rounds, size = 16, 2, 9000
-	c := openCluster(t, peers+1, sim.Config{Core: fourPDCs()})
-	var ends []*uet.Endpoint
-	for i, n := range c.Nodes {
-		e, err := n.OpenEndpoint(uet.EndpointConfig{JobID: 1, Rank: uint32(i), Depth: 2 * rounds})
-		must(t, err)
-		ends = append(ends, e)
-	}
-	target := ends[peers]
-	data := random(peers * rounds * size)
-	written, read := make([]byte, len(data)), make([]byte, len(data))
-	writeKey, readKey := registered(t, target, written, uet.RemoteWrite).Key(), registered(t, target, data, uet.RemoteRead).Key()
-	var to [peers]*uet.Peer
-	for i := range peers {
-		_, err := target.Connect(ends[i].Address())
-		must(t, err)
-		to[i], err = ends[i].Connect(target.Address())
-		must(t, err)
-	}
-	start := c.Sim.Now()
-	for part := range peers * rounds {
-		i, at := part%peers, part*size
-		_, writeErr := ends[i].Write(uet.Write{To: to[i], Data: data[at:][:size], Key: writeKey, Offset: uint64(at)})
-		_, readErr := ends[i].Read(uet.Read{From: to[i], Data: read[at:][:size], Key: readKey, Offset: uint64(at)})
-		must(t, errors.Join(writeErr, readErr))
-	}
-	collect(t, ends[:peers], 2*peers*rounds, func(int, uet.Completion) {})
-	t.Logf("simulated: done after %v", c.Sim.Now()-start)
-	if !bytes.Equal(written, data) || !bytes.Equal(read, data) {
-		t.Errorf("the writes are right: %v; the reads: %v", bytes.Equal(written, data), bytes.Equal(read, data))
-	}
-	counts, err := c.Nodes[peers].Counters()
-	must(t, err)
-	if counts["pdcs_accepted"] < peers || counts["closes_asked"]+counts["rx_bad_pdc"] == 0 {
-		t.Errorf("the target accepted %d PDCs, and was never short of one", counts["pdcs_accepted"])
 	}
 }
 

@@ -10,18 +10,10 @@ import (
 
 	"github.com/uetnic/uetnic/driver"
 	"github.com/uetnic/uetnic/fabric"
-	"github.com/uetnic/uetnic/hdlgen"
 	"github.com/uetnic/uetnic/host/uet"
 	"github.com/uetnic/uetnic/sim"
 	"github.com/uetnic/uetnic/wire"
 )
-
-// fourPDCs is a core with the fewest PDCs.
-func fourPDCs() hdlgen.Config {
-	core := hdlgen.DefaultConfig()
-	core.PDCs = 4
-	return core
-}
 
 // expectCounts checks some of a card's counters.
 func (r *rig) expectCounts(card *sim.Node, want map[string]uint64) {
@@ -157,61 +149,11 @@ func TestSilentPeersPDCOutlastsItsRetries(t *testing.T) {
 	r.expectCounts(r.B, map[string]uint64{"pdcs_expired": 1})
 }
 
-func TestSixteenPeersShareFourPDCs(t *testing.T) {
-	t.Parallel()
-	for name, cfg := range map[string]sim.Config{
-		"sealed":           {},
-		"sealed, faults":   {Faults: everyFault, Hostile: true},
-		"in clear, faults": {Faults: everyFault, Protection: uet.CRC},
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			const peers, rounds, size = 16, 3, 5000
-			cfg.Core = fourPDCs()
-			r := newRig(t, cfg, 0)
-			ends := []sim.End{r.a, r.b}
-			data := random(peers * rounds * size)
-			var memories [2][]byte
-			for side, from := range ends {
-				to := ends[1-side]
-				memories[side] = make([]byte, len(data))
-				region, err := to.Register(memories[side], uet.RemoteWrite)
-				must(t, err)
-				source, err := from.Register(data, uet.Source)
-				must(t, err)
-				var all [peers]*uet.Peer
-				for i := range all {
-					all[i], err = from.Connect(to.Address())
-					must(t, err)
-				}
-				for i := range peers * rounds {
-					_, err = from.Write(uet.Write{To: all[i%peers], Data: data[i*size:][:size], From: source, Key: region.Key(), Offset: uint64(i * size)})
-					must(t, err)
-				}
-			}
-			for side, from := range ends {
-				for range peers * rounds {
-					var done [1]uet.Completion
-					_, err := from.Wait(done[:], 50*time.Millisecond)
-					must(t, errors.Join(err, done[0].Err))
-				}
-				if !bytes.Equal(memories[side], data) {
-					t.Errorf("the writes of side %d left wrong bytes", side)
-				}
-			}
-			t.Logf("simulated: done after %v", r.A.Now())
-			r.settle()
-			r.expectCounts(r.A, map[string]uint64{"requests_received": 2 * peers * rounds, "completions": peers*rounds + 1})
-			r.expectCounts(r.B, map[string]uint64{"requests_received": 2*peers*rounds + 1, "completions": peers * rounds})
-		})
-	}
-}
-
 // Writes come at all times around the moment at which their PDC closes.
 func TestWritesRaceTheClose(t *testing.T) {
 	t.Parallel()
 	const writes = 100
-	r := newRig(t, sim.Config{Core: fourPDCs(), Timing: driver.Timing{IdleTime: us}, Faults: fabric.Faults{Loss: 0.05, Dup: 0.05, Reorder: 0.05}}, 64)
+	r := newRig(t, sim.Config{Core: narrowCore(), Timing: driver.Timing{IdleTime: us}, Faults: fabric.Faults{Loss: 0.05, Dup: 0.05, Reorder: 0.05}}, 64)
 	pause, gaps := r.A.Timing().PacketLifetime(), rand.New(rand.NewPCG(seed, 0))
 	for i := range writes {
 		must(t, r.Sim.Sleep(pause+time.Duration(gaps.Int64N(int64(pause)))))

@@ -9,6 +9,8 @@ import (
 	"github.com/uetnic/uetnic/sim"
 )
 
+const long = true
+
 func TestHugeFileSurvivesEveryFault(t *testing.T) {
 	t.Parallel()
 	moveFiles(t, sim.Config{Faults: everyFault}, 64*mib)

@@ -11,7 +11,6 @@ import (
 	"unsafe"
 
 	"github.com/uetnic/uetnic/fabric"
-	"github.com/uetnic/uetnic/hdlgen"
 	"github.com/uetnic/uetnic/host/uet"
 	"github.com/uetnic/uetnic/sim"
 	"github.com/uetnic/uetnic/wire"
@@ -41,7 +40,7 @@ func moveFiles(t *testing.T, cfg sim.Config, sizes ...int) {
 
 func TestFilesSurviveEveryFault(t *testing.T) {
 	t.Parallel()
-	moveFiles(t, sim.Config{Faults: everyFault}, append(edgeSizes, 4*mib)...)
+	moveFiles(t, sim.Config{Faults: everyFault}, append(edgeSizes, scaled(1, 4)*mib)...)
 }
 
 func TestFilesSurviveAHostileShell(t *testing.T) {
@@ -50,17 +49,14 @@ func TestFilesSurviveAHostileShell(t *testing.T) {
 			t.Parallel()
 			faults := everyFault
 			faults.Trim = 0.05
-			moveFiles(t, sim.Config{Faults: faults, Hostile: true, Protection: protection}, append(edgeSizes, 512*kib)...)
+			moveFiles(t, sim.Config{Faults: faults, Hostile: true, Protection: protection}, append(edgeSizes, scaled(256, 512)*kib)...)
 		})
 	}
 }
 
 func TestNarrowCoreWithSmallTables(t *testing.T) {
 	t.Parallel()
-	core := hdlgen.DefaultConfig()
-	core.Width, core.PDCs, core.Trackers, core.PDCWindow, core.Keys, core.WorkSlots = 128, 4, 32, 16, 8, 32
-	core.Endpoints, core.Routes, core.Destinations, core.Domains = 4, 4, 4, 4
-	moveFiles(t, sim.Config{Core: core, Faults: everyFault, Hostile: true}, append(edgeSizes, 256*kib)...)
+	moveFiles(t, sim.Config{Core: narrowCore(), Faults: everyFault, Hostile: true}, append(edgeSizes, scaled(96, 256)*kib)...)
 }
 
 // Many writes at once, on several PDCs, of which some are refused.
@@ -163,7 +159,7 @@ func fixChecksum(frame []byte) {
 
 func TestNoFlippedBitReachesMemory(t *testing.T) {
 	const sourceIP, udpChecksum = 26, 40 // where authentication starts, and the two bytes that it skips
-	for _, c := range []struct{ size, stride int }{{100, 1}, {4096, 97}} {
+	for _, c := range []struct{ size, stride int }{{100, scaled(3, 1)}, {4096, scaled(293, 97)}} {
 		t.Run(fmt.Sprint(c.size), func(t *testing.T) {
 			t.Parallel()
 			r := newRig(t, sim.Config{}, c.size)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/uetnic/uetnic/fabric"
+	"github.com/uetnic/uetnic/hdlgen"
 	"github.com/uetnic/uetnic/host/perf"
 	"github.com/uetnic/uetnic/host/uet"
 	"github.com/uetnic/uetnic/sim"
@@ -22,6 +23,22 @@ const (
 
 // everyFault is a link that does 5% of each kind of harm.
 var everyFault = fabric.Faults{Loss: 0.05, Corrupt: 0.05, Dup: 0.05, Reorder: 0.05}
+
+// scaled is the first, or under the build tag long the second.
+func scaled[T any](usual, thorough T) T {
+	if long {
+		return thorough
+	}
+	return usual
+}
+
+// narrowCore has four PDCs, and is the one that the tests of package sim use: each further core costs a minute to build.
+func narrowCore() hdlgen.Config {
+	core := hdlgen.DefaultConfig()
+	core.Width, core.PDCs, core.Trackers, core.PDCWindow, core.Keys, core.WorkSlots = 128, 4, 32, 16, 8, 32
+	core.Endpoints, core.Routes, core.Destinations, core.Domains = 4, 4, 4, 4
+	return core
+}
 
 func must(t testing.TB, err error) {
 	t.Helper()

@@ -164,8 +164,8 @@ func TestTrafficBothWaysEndsOnceAndRightly(t *testing.T) {
 		cfg sim.Config
 		mix mix
 	}{
-		"heavy faults": {sim.Config{Faults: heavyFaults, Hostile: true}, mix{endpoints: 3, peers: 3, writes: 100, longest: 20 * kib, refuse: 0.05}},
-		"all refused":  {sim.Config{}, mix{endpoints: 1, peers: 1, writes: 2000, longest: 64, refuse: 1}},
+		"heavy faults": {sim.Config{Faults: heavyFaults, Hostile: true}, mix{endpoints: 3, peers: 3, writes: scaled(40, 100), longest: 20 * kib, refuse: 0.05}},
+		"all refused":  {sim.Config{}, mix{endpoints: 1, peers: 1, writes: scaled(400, 2000), longest: 64, refuse: 1}},
 		"tiny window":  {sim.Config{Faults: everyFault}, limited(uet.Window(4300))},
 		"rate limit":   {sim.Config{Faults: everyFault}, limited(uet.RateLimit(2))},
 		"long delay":   {sim.Config{Faults: far}, mix{endpoints: 1, peers: 2, writes: 30, longest: 20 * kib}},
@@ -182,7 +182,7 @@ func TestPDCsFailInMidFlight(t *testing.T) {
 	t.Parallel()
 	cfg := sim.Config{Faults: heavyFaults, Hostile: true, Protection: uet.CRC}
 	cfg.Timing.MaxRetries, cfg.Timing.CardDelay, cfg.Timing.NetworkRoundTrip = 1, us/2, us/10
-	m := mix{endpoints: 2, peers: 40, writes: 400, longest: 14 * kib, refuse: 0.05,
+	m := mix{endpoints: 2, peers: 40, writes: scaled(160, 400), longest: 14 * kib, refuse: 0.05,
 		excused: []error{uet.ErrUnreachable}, limits: []uet.Option{uet.Window(200 * kib)}}
 	if failed := m.start(t, newPair(t, cfg)).finish(100 * time.Millisecond); failed == 0 || failed == 2*m.endpoints*m.writes {
 		t.Errorf("%d writes failed; want some but not all", failed)

@@ -1,0 +1,5 @@
+//go:build !long
+
+package cosim
+
+const long = false
