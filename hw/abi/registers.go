@@ -166,7 +166,7 @@ type Settings struct {
 	StalePatrols    uint32     `bits:"480,24" doc:"Patrols after which a silent peer's PDC is freed, and work that waits for a PDC fails. They must outlast every peer's retries."`
 	IP              [16]byte   `bits:"512,128" doc:"The card's address. An IPv4 address is followed by zeros."`
 	ResponseWindow  uint32     `bits:"640,24" doc:"Nominal bytes of read data in flight on each PDC that a peer opened. One packet may always fly."`
-	NSCC            bool       `bits:"672,1" doc:"Windows follow delay, marks and trims, up to their configured size. Otherwise they are fixed."`
+	NSCC            bool       `bits:"672,1" doc:"Windows follow delay, marks and trims, up to their configured size. Under RCCC alone they ignore marks, and with neither they are fixed."`
 	RCCC            bool       `bits:"673,1" doc:"RUD and ROD packets need their receiver's credit. Change it only while no PDC is open. A card without RCCC ignores it."`
 	Spraying        Spraying   `bits:"680,2" doc:"0 recycle the paths that come back unmarked, 1 oblivious, 2 one path for each PDC."`
 	CardTime        uint16     `bits:"688,16" doc:"What the two cards add to the round trip that they measure. A window covers both."`

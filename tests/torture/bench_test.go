@@ -58,9 +58,13 @@ func (b *bench) configure(index int) {
 		rate := func() float64 { return pick(b, 0.002, 0.01, 0.01, 0.03) }
 		c.Faults = fabric.Faults{Loss: rate(), Corrupt: rate(), Dup: 2 * rate(), Reorder: 5 * rate(), Trim: rate()}
 	}
+	if enabled("credit") {
+		c.Congestion.Algorithm = []uet.Algorithm{uet.NSCC, uet.RCCC, uet.NSCC, uet.Both, uet.RCCC, uet.NSCC, uet.Fixed}[index%7]
+	}
 	c.Timing.IdleTime = 100 * us // so that PDCs close and open within an episode
 	b.count("tss", c.Protection == uet.TSS)
 	b.count("network", c.Network.MTU != 0)
+	b.count("credit", c.Congestion.Algorithm == uet.RCCC || c.Congestion.Algorithm == uet.Both)
 	b.count("hostile", c.Hostile)
 	b.count("faults", c.Faults != fabric.Faults{})
 }

@@ -36,7 +36,7 @@ const (
 // features are what -without can leave out. A run fails if one that is left in never had its effect.
 var features = strings.Fields(`write immediate read send tagged rendezvous deferrable truncation cancel inject list fence silent
 	atomic tagged-atomic compact absolute use-once rod rudi uud loopback refusal dma-error deregister close-peer close-endpoint reset
-	nap lull faults hostile tss network capacity`)
+	nap lull faults hostile tss network credit capacity`)
 
 func enabled(feature string) bool { return !slices.Contains(strings.Split(*without, ","), feature) }
 

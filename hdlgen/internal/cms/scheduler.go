@@ -223,17 +223,24 @@ func Schedule(parent *hdl.Module, p arch.Params, in Inputs) Outputs {
 		Turns:   hdl.NewFlow(turns.Valid, turns.Data.PDC).OutOf(m, "turn"),
 		Granted: hdl.Out(m, "granted", granted),
 		Advice:  hdl.Out(m, "advice", Advice{Stalls: stalls, Waiting: before.Others.Or(closing), Window: before.Limits.Threshold}),
-		Gauges:  gauge(m, hdl.NewFlow(table.Valid.And(event.Turn.Not()), next), table.Index, fullPacket).OutOf(m, "gauge"),
+		Gauges:  gauge(m, hdl.NewFlow(table.Valid.And(event.Turn.Not()), next), table.Index, fullPacket, rivals(m, p, table.Valid, c.Running, next.Running)).OutOf(m, "gauge"),
 		Alarm:   alarm.OutOf(m, "alarm"),
 	}
 }
 
-func gauge(m *hdl.Module, changed hdl.Flow[congestionContext], index, fullPacket hdl.UInt) hdl.Flow[Gauge] {
+// rivals reports whether several contexts have work.
+func rivals(m *hdl.Module, p arch.Params, valid, was, is hdl.Bit) hdl.Bit {
+	was, is = hdl.Delay(m, "was_running", valid.And(was)), hdl.Delay(m, "is_running", valid.And(is))
+	running := hdl.Reg(m, "running", hdl.Zero(hdl.CountBits(p.Contexts())))
+	return running.When(was.Xor(is), cells.Step(running.Q, is, was)).Q.From(1).Any()
+}
+
+func gauge(m *hdl.Module, changed hdl.Flow[congestionContext], index, fullPacket hdl.UInt, rivals hdl.Bit) hdl.Flow[Gauge] {
 	c := changed.Data
 	seen := hdl.NewFlow(changed.Valid, Gauge{index, c.Limits.Threshold, c.InFlight, c.Limits.ByteTime.Any().Not()}).Stage(m, "seen")
 	g := seen.Data
 	g.Window = g.Window.Add(fullPacket.Extend(g.Window.Width()))
-	g.Roomy = g.Roomy.And(g.InFlight.Le(g.Window.Extend(FlightBits)))
+	g.Roomy = g.Roomy.And(rivals.Not(), g.InFlight.Le(g.Window.Extend(FlightBits)))
 	return hdl.NewFlow(seen.Valid, g).Stage(m, "gauged")
 }
 

@@ -11,7 +11,7 @@ import (
 // A Gauge is a congestion context's window and what is in flight, after any change.
 type Gauge struct {
 	Destination, Window, InFlight hdl.UInt
-	Roomy                         hdl.Bit `doc:"It is within its window and has no rate limit, so a lost packet may take its own place again at once."`
+	Roomy                         hdl.Bit `doc:"It is within its window, and has no rate limit and no rival for the link, so a lost packet may take its own place again at once."`
 }
 
 // ControlInputs are those of [Control].
@@ -37,12 +37,17 @@ func Control(parent *hdl.Module, p arch.Params, in ControlInputs) (windows hdl.S
 		hdl.NewFlow(lent.Valid, nscc.Window{Context: ResponseContext(p, lent.Data), Bytes: s.ResponseWindow}), stored.Gate(m, "admitted", room)), 8, 4)
 	hdl.Drive(room, fits)
 
+	// Credit cannot see congestion inside the fabric, so under it alone the window still answers to losses there, but not to marks.
+	signals, adaptive := in.Signals.Into(m, "signal"), s
+	signals.Data.Marked, adaptive.NSCC = signals.Data.Marked.And(s.NSCC), s.NSCC.Or(s.Credited(p))
+	adaptive.RCCC = s.Credited(p)
+
 	g := gauges.Data
 	shape := nscc.WindowShape(p).Bytes
-	engine := nscc.New(m, p, nscc.Inputs{Now: hdl.In(m, "now", in.Now), Settings: s, FullPacket: FullPacket(m, s.MTU),
+	engine := nscc.New(m, p, nscc.Inputs{Now: hdl.In(m, "now", in.Now), Settings: adaptive, FullPacket: FullPacket(m, s.MTU),
 		Starts:  cells.Space(m, "spaced", starts, arch.PacketCycles).Accept(hdl.True).Stage(m, "starting"),
 		Flights: hdl.NewFlow(gauges.Valid, nscc.Window{Context: g.Destination, Bytes: hdl.Mux(g.InFlight.Top(), hdl.Ones(shape.Width()), g.InFlight.Low(shape.Width()))}),
-		Signals: in.Signals.Into(m, "signal")})
+		Signals: signals})
 	arch.Count(m, "signals_dropped", engine.Dropped)
 	arch.Count(m, "window_decreases", engine.Decreased)
 	arch.Count(m, "quick_adapts", engine.Adapted)
