@@ -19,6 +19,9 @@ const (
 	trimmedTarget = 0.75 // of the network's round trip
 	leastTarget   = 2000
 	quickTargets  = 4
+	// quickGate lets quick adapt fire below a quarter of the greatest window. With an eighth it misses an incast of four,
+	// whose flows then keep for long whatever shares the first trims left them.
+	quickGate = 2
 
 	// portDelay is the part of CardDelay that lies within the round trip that a card
 	// measures, at 100 Gb/s. In it the ports hold a full packet twice.
@@ -41,7 +44,8 @@ func tune(s *abi.Settings, t Timing, n Network, trims bool, clockMHz uint16) {
 
 	ports := min(cards, portDelay+portPackets*max(0, packetTime-8*DefaultMTU/float64(defaultLinkGbps)))
 	s.BaseTime = fit("BaseTime", (network+ports)*ghz)
-	s.CardTime = uint16(fit("CardTime", (cards-ports)*ghz))
+	// The ports' delay depends on the protection and the MTU. Counting it twice keeps the window whole on the longest path.
+	s.CardTime = uint16(fit("CardTime", cards*ghz))
 	// The gain makes up for a CardTime that did not fit.
 	covered := float64(s.BaseTime) + float64(s.CardTime)
 	s.WindowGain = uint16(fit("WindowGain", windowGainOne*windowTrips*bytesPerNS*max(1/ghz, (network+cards)/covered)))
@@ -53,7 +57,7 @@ func tune(s *abi.Settings, t Timing, n Network, trims bool, clockMHz uint16) {
 	}
 	target = max(target, least)
 	s.TargetTime, s.QuickTime = fit("TargetTime", target*ghz), fit("QuickTime", quickTargets*target*ghz)
-	s.CalmTime = uint16(fit("CalmTime", least/2*ghz))
+	s.CalmTime, s.QuickGate = uint16(fit("CalmTime", least/2*ghz)), quickGate
 
 	// On a path too long for the greatest window, the gains are those of that window,
 	// and no round trip adds more than all of it.

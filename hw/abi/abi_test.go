@@ -44,7 +44,7 @@ func TestRecordsHaveTheirBytes(t *testing.T) {
 		{&abi.Credit{Events: 0x8102, Units: 0x8304}, "0281 0483"},
 		{new(abi.DefaultSettings()), "00000200 000000000000 b912 00000000 08 08 2e 00 10 20 0040 157c4a7fb979379e " +
 			"00320000 f4010000 08070000 9c180000 84030000 0c00 1000 80700000 a4000000" + strings.Repeat("00", 16) + "ac070100" +
-			"01 00 9001 f4010000 f4010000 d0070000 fa00 b004 371a0000 00180000 b8000000 33010000 8a310000"},
+			"01 00 5802 f4010000 f4010000 d00700 02 fa00 b004 371a0000 00180000 b8000000 33010000 8a310000"},
 		{&abi.Settings{Enable: true, Protection: abi.ProtectNone, MAC: [6]byte{2, 3, 4, 5, 6, 7}, IPv6: true,
 			VLAN: 0xabc, Priority: 5, IP: [16]byte{0xfd, 15: 1}, ResponseWindow: 0x818283, RCCC: true, Spraying: abi.SprayNone, CreditRate: 0x89abc},
 			"01 02 00 01 020304050607 0000 bc0a 0500" + strings.Repeat("00", 48) + "fd000000 00000000 00000000 00000001 83828100" +

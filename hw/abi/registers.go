@@ -173,6 +173,7 @@ type Settings struct {
 	BaseTime        uint32     `bits:"704,24" doc:"The unloaded round trip on the longest path, as the card measures it: the first base, and the period of adjustment."`
 	TargetTime      uint32     `bits:"736,24" doc:"The queueing delay that NSCC aims for."`
 	QuickTime       uint32     `bits:"768,24" doc:"The queueing delay above which quick adapt fires without a trim."`
+	QuickGate       uint8      `bits:"792,2" doc:"Quick adapt fires only after a period that delivered less than the greatest window >> n."`
 	CalmTime        uint16     `bits:"800,16" doc:"Queueing delay below this counts as none, and allows fast increase."`
 	WindowGain      uint16     `bits:"816,16" doc:"The greatest window, in sixteenths of a byte for each cycle of base and CardTime."`
 	Alpha           uint32     `bits:"832,24" doc:"Proportional increase: bytes a round trip for each cycle below the target, with 12 bits of fraction."`
@@ -190,7 +191,7 @@ func DefaultSettings() Settings {
 		AckBytes: 16 << 10, Seed: 0x9e3779b97f4a7c15, LinkRate: 50 * 256,
 		ReorderTime: 500, ProbeTime: 1800, RetryTime: 6300, ShortageTime: 900, MaxRetries: 12,
 		PatrolTime: 28800, IdlePatrols: 16, StalePatrols: 164, ResponseWindow: 67500,
-		NSCC: true, CardTime: 400, BaseTime: 500, TargetTime: 500, QuickTime: 2000, CalmTime: 250, WindowGain: 75 * 16,
+		NSCC: true, CardTime: 600, BaseTime: 500, TargetTime: 500, QuickTime: 2000, QuickGate: 2, CalmTime: 250, WindowGain: 75 * 16,
 		Alpha: 6711, FairGain: 6144, Eta: 184, FastGain: 307, CreditRate: 12682,
 	}
 }

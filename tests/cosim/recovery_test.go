@@ -101,7 +101,7 @@ func TestLostTailAndLostAckNeedNoTimeout(t *testing.T) {
 
 func TestDeadLinkFailsEveryWriteInTheStatedTime(t *testing.T) {
 	t.Parallel()
-	r := newRig(t, sim.Config{}, mib)
+	r := newRig(t, sim.Config{Congestion: uet.Congestion{Algorithm: uet.Fixed}}, mib) // NSCC would cut the window for each timeout
 	must(t, r.Link.AtoB.SetFaults(fabric.Faults{Loss: 1}))
 	start := r.A.Now()
 	for range 3 {

@@ -26,8 +26,8 @@ type Settings struct {
 
 // Tuning is the settings that only NSCC reads.
 type Tuning struct {
-	CardTime, BaseTime, TargetTime, QuickTime, CalmTime hdl.UInt
-	WindowGain, Alpha, FairGain, Eta, FastGain          hdl.UInt
+	CardTime, BaseTime, TargetTime, QuickTime, CalmTime   hdl.UInt
+	WindowGain, Alpha, FairGain, Eta, FastGain, QuickGate hdl.UInt
 }
 
 // ParseSettings reads the settings from the bytes of their registers.
@@ -44,7 +44,7 @@ func ParseSettings(m *hdl.Module, name string, bytes hdl.UInt) Settings {
 		PatrolTime: r.Get("PatrolTime"), IdlePatrols: r.Get("IdlePatrols"), StalePatrols: r.Get("StalePatrols"),
 		ResponseWindow: r.Get("ResponseWindow"), NSCC: r.Flag("NSCC"), RCCC: r.Flag("RCCC"), Spraying: r.Get("Spraying"), CreditRate: r.Get("CreditRate"),
 		Tuning: Tuning{r.Get("CardTime"), r.Get("BaseTime"), r.Get("TargetTime"), r.Get("QuickTime"), r.Get("CalmTime"),
-			r.Get("WindowGain"), r.Get("Alpha"), r.Get("FairGain"), r.Get("Eta"), r.Get("FastGain")},
+			r.Get("WindowGain"), r.Get("Alpha"), r.Get("FairGain"), r.Get("Eta"), r.Get("FastGain"), r.Get("QuickGate")},
 	}
 }
 

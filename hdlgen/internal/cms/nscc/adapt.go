@@ -20,14 +20,14 @@ type verdict struct {
 
 // quickAdapt gives its verdict after stepJudge. If it fires, achieved is the new window in stepReact.
 func quickAdapt(parent *hdl.Module, t turn, d delays, window, greatest hdl.UInt) (v verdict, achieved hdl.UInt) {
-	m := parent.Child("adapt", "nscc_adapt", "Quick adapt: after a trim or a very long delay, a period that delivered less than an eighth "+
+	m := parent.Child("adapt", "nscc_adapt", "Quick adapt: after a trim or a very long delay, a period that delivered less than a set part "+
 		"of the greatest window sets the window to what it delivered. A period in which the flow paused, or had in flight "+
 		"less than both half its window and a quarter of the greatest, says nothing of the network and never fires.")
 	t = t.into(m)
 	base, class := hdl.In(m, "base", d.base), hdl.In(m, "level", d.class)
 	window, greatest = hdl.In(m, "window", window), hdl.In(m, "greatest", greatest)
 	s := t.signal
-	old, keep := recall(m, t, hdl.ZeroOf(adaptState{Achieved: hdl.Bits(wholeBits - 2), Ignored: s.Bytes, Rest: t.elapsed}))
+	old, keep := recall(m, t, hdl.ZeroOf(adaptState{Achieved: hdl.Bits(wholeBits + 1), Ignored: s.Bytes, Rest: t.elapsed}))
 
 	delivered, ignored, rest := hdl.DataReg(m, "achieved", old.Achieved), hdl.DataReg(m, "ignored", old.Ignored), hdl.DataReg(m, "rest", old.Rest)
 	running := hdl.Capture(m, "running", t.at(stepMeasure), old.Running.And(t.drained.Not()))
@@ -38,7 +38,8 @@ func quickAdapt(parent *hdl.Module, t turn, d delays, window, greatest hdl.UInt)
 	ends := hdl.Capture(m, "ends", t.at(stepBound), s.Ack.Or(congested).And(ignores.Not(), rest.Q.Top().Or(running.Not())))
 
 	pressed := offered.AppendZeros(1).Ge(window.Extend(wholeBits + 2)).Or(offered.AppendZeros(2).Ge(greatest.Extend(wholeBits + 3)))
-	starved := delivered.Q.AppendZeros(3).Lt(greatest.Extend(wholeBits + 1))
+	scaled := hdl.Capture(m, "scaled", t.at(stepCompare), squeeze(delivered.Q.Extend(wholeBits+4).ShlBy(t.tuning.QuickGate), wholeBits+1))
+	starved := scaled.Lt(greatest.Extend(wholeBits + 1))
 	fires := ends.And(running, old.Pressed, pressed, armed.Or(s.Ack.And(class.Late)), starved)
 	stops := fires.Or(ignores)
 	v = hdl.Capture(m, "verdict", t.at(stepJudge), verdict{fires, stops, s.Timeout.Or(congested.And(stops.Not()))})
@@ -54,5 +55,5 @@ func quickAdapt(parent *hdl.Module, t turn, d delays, window, greatest hdl.UInt)
 	ignored.When(t.at(stepReact).And(v.Fires), t.inflight).When(t.at(stepMeasure), hdl.Only(unheard.Top().Not(), unheard.Low(wholeBits)))
 
 	keep(adaptState{delivered.Q, ignored.Q, rest.Q, running.Or(ends).And(t.inflight.Any()), stillPressed, armed.And(v.Fires.Not())})
-	return hdl.Out(m, "verdict", v), hdl.Out(m, "achieved", delivered.Q)
+	return hdl.Out(m, "verdict", v), hdl.Out(m, "achieved", delivered.Q.Low(wholeBits))
 }

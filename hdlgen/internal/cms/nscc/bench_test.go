@@ -13,7 +13,7 @@ func generate(p arch.Params) func(*hdl.Module) {
 	return func(m *hdl.Module) {
 		long, short := hdl.Bits(24), hdl.Bits(16)
 		tuning := arch.Tuning{CardTime: short, BaseTime: long, TargetTime: long, QuickTime: long, CalmTime: short,
-			WindowGain: short, Alpha: long, FairGain: long, Eta: long, FastGain: long}
+			WindowGain: short, Alpha: long, FairGain: long, Eta: long, FastGain: long, QuickGate: hdl.Bits(2)}
 		out := nscc.New(m, p, nscc.Inputs{
 			Now:        hdl.Input(m, "now", hdl.Bits(arch.TimeBits)),
 			Settings:   arch.Settings{NSCC: hdl.Input(m, "nscc", hdl.Bit{}), RCCC: hdl.Input(m, "rccc", hdl.Bit{}), Tuning: hdl.Input(m, "tuning", tuning)},
@@ -31,16 +31,16 @@ func generate(p arch.Params) func(*hdl.Module) {
 
 // A card is the settings. Gains have 12 bits of fraction, as in the registers.
 type card struct {
-	full, cardTime, base, target, quick, calm int
-	windowGain, alpha, fair, eta, fastGain    int
-	credited                                  bool
+	full, cardTime, base, target, quick, calm    int
+	windowGain, alpha, fair, eta, fastGain, gate int
+	credited                                     bool
 }
 
 // tuned derives the settings from a link's bytes in a cycle, the base round trip and a full packet.
 func tuned(rate float64, base, full int) card {
 	a := rate * float64(base) / 150_000
 	am := a * float64(full)
-	return card{full: full, cardTime: 400, base: base, target: base * 3 / 4, quick: 3 * base, calm: 250, windowGain: int(1.5 * 16 * rate),
+	return card{full: full, cardTime: 400, base: base, target: base * 3 / 4, quick: 3 * base, gate: 3, calm: 250, windowGain: int(1.5 * 16 * rate),
 		alpha: int(am / 750 * 4096), fair: int(5 * am), eta: int(0.15 * am), fastGain: int(0.25 * a * 4096)}
 }
 
@@ -93,7 +93,7 @@ func newBench(t *testing.T, c card) *bench {
 func (b *bench) tune(c card) {
 	b.Set("rccc", hdltest.Values{"": c.credited})
 	b.Set("full_packet", hdltest.Values{"": c.full})
-	b.Set("tuning", hdltest.Values{"card_time": c.cardTime, "base_time": c.base, "target_time": c.target, "quick_time": c.quick,
+	b.Set("tuning", hdltest.Values{"card_time": c.cardTime, "base_time": c.base, "target_time": c.target, "quick_time": c.quick, "quick_gate": c.gate,
 		"calm_time": c.calm, "window_gain": c.windowGain, "alpha": c.alpha, "fair_gain": c.fair, "eta": c.eta, "fast_gain": c.fastGain})
 }
 

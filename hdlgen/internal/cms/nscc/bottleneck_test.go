@@ -149,11 +149,14 @@ func (n *bottleneck) run(seen map[string]int) {
 func scenarios() []scenario {
 	credited := usual()
 	credited.credited = true
+	eager := usual()
+	eager.gate = 2
 	far := tuned(2, 2_000_000, 9000) // 8 ms, and windows of 16 MiB
 	far.windowGain, far.calm = 140, 60_000
 	return []scenario{
 		{name: "two flows", card: usual(), rate: 50, flows: 2, rounds: 600, queue: 1, corruption: 0.003},
 		{name: "incast", card: usual(), rate: 50, flows: 8, rounds: 600, queue: 1},
+		{name: "incast of four", card: eager, rate: 50, flows: 4, rounds: 300, queue: 1},
 		{name: "wide incast", card: usual(), rate: 50, flows: 31, rounds: 400, queue: 1},
 		{name: "credited", card: credited, rate: 50, flows: 8, rounds: 300, queue: 1},
 		{name: "slow receiver", card: usual(), rate: 50, flows: 3, rounds: 500, queue: 1, slowReceiver: true},

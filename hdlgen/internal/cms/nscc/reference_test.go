@@ -104,7 +104,7 @@ func (r *reference) quickAdapt(now int, marked bool, d float64, pressed bool, ca
 	if r.timing && now <= r.tQA {
 		return false
 	}
-	fires := r.timing && (r.armed || d > float64(r.quick)) && r.achieved < r.maxwnd/8
+	fires := r.timing && (r.armed || d > float64(r.quick)) && r.achieved < r.maxwnd/float64(int(1)<<r.gate)
 	if fires && !r.pressed {
 		r.seen["spared"]++
 		fires = false
