@@ -82,7 +82,7 @@ func Rewrite(files map[string]string, inputs Inputs) (map[string]string, error) 
 	}
 	var externs []string
 	for _, name := range names {
-		p.markWrites(files[name])
+		p.markUses(files[name])
 		for line := range strings.Lines(files[name]) {
 			if strings.HasPrefix(line, "extern const ") && strings.HasSuffix(line, ";\n") {
 				externs = append(externs, line)

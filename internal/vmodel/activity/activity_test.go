@@ -11,7 +11,7 @@ func rewrite(body string) (map[string]string, error) {
 		RootHeader: "#include \"verilated.h\"\nclass Vmodel___024root {\n    // INTERNAL VARIABLES\n};\n",
 		"pool.cpp": "extern const VlWide<4> table = {{\n1, 2, 3, 4\n}};\n",
 		"edge.cpp": "extern const VlWide<4> table;\nvoid " + edgePrefix + "0(Vmodel___024root* vlSelf) {\n" + body + "\n}\n" +
-			"void eval(Vmodel___024root* vlSelf) {\n    " + edgePrefix + "0(vlSelf);\n    vlSelf->shared = 1U;\n}\n",
+			"void eval(Vmodel___024root* vlSelf) {\n    " + edgePrefix + "0(vlSelf);\n    vlSelf->shared = vlSelf->__Vdly__late;\n}\n",
 	}, Inputs{})
 }
 
@@ -49,6 +49,7 @@ func TestWhatTheGroupsDo(t *testing.T) {
 		{"a counter wakes itself", "vlSelf->n = 1U + vlSelf->n;", "flags[0] |= 0x1ULL", 1},
 		{"a later reader in the group needs no flag", "vlSelf->a = vlSelf->b; vlSelf->c = vlSelf->a;", "flags[0] |=", 0},
 		{"what others write too is noted before and after", "vlSelf->shared = vlSelf->b;", "vmodel_set(self.vmodel.v0, self.shared)", 2},
+		{"what the rest of the edge reads stays a member", "vlSelf->__Vdly__late = vlSelf->b;", "self.__Vdly__late =", 1},
 		{"constants are declared and not defined", "vlSelf->a = table[0U];", "extern const", 1},
 	} {
 		files, err := rewrite(c.body)

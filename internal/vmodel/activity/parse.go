@@ -21,6 +21,7 @@ type variable struct {
 	name     string
 	cType    string // of a local
 	outside  bool   // other code writes it too
+	shared   bool   // other code reads it
 	private  bool   // it lives only while one group runs
 	accesses []access
 }
@@ -233,10 +234,14 @@ func (p *program) markOutside(member string) {
 	}
 }
 
-// markWrites marks the members that other code may write: those that it assigns or passes to a call.
-func (p *program) markWrites(code string) {
+// markUses marks the members that other code may write, which are those that it assigns or passes to a call, and those that it reads.
+// That code may be the end of the edge, since Verilator inlines a small function.
+func (p *program) markUses(code string) {
 	tokens, start := tokenize(code), 0
 	for i, t := range tokens {
+		if v := p.members[t.text]; t.member && v != nil {
+			v.shared = true
+		}
 		if t.text == ";" {
 			written := tokens[start:i]
 			if target, _, ok := cut(written, "="); ok && len(target) > 0 && target[0].member {
