@@ -108,7 +108,8 @@ func (t Timing) Window() int {
 
 // GiveUpTime is about how long a card tries a silent peer before its work fails.
 func (t Timing) GiveUpTime() time.Duration {
-	trips := (probes + 1) * probeTrips // the first timeout comes in place of a further probe
+	// The first packet may wait in the card for as long as a probe does, and the first timeout comes in place of a further probe.
+	trips := (1 + probes + 1) * probeTrips
 	for retry := range t.withDefaults().MaxRetries {
 		trips += retryTrips << min(retry, backOffDouble)
 	}

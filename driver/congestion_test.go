@@ -60,13 +60,13 @@ func TestTimesFollowTheNetwork(t *testing.T) {
 		noTrim bool
 		want   [5]uint32 // base, cards, target, calm and reorder, in cycles
 	}{
-		{driver.Timing{NetworkRoundTrip: us / 5}, false, [5]uint32{250, 400, 500, 250, 500}},
-		{driver.Timing{NetworkRoundTrip: 1204}, true, [5]uint32{501, 400, 500, 250, 502}},
-		{driver.Timing{NetworkRoundTrip: 8 * us}, false, [5]uint32{2200, 400, 1500, 250, 3900}},
-		{driver.Timing{NetworkRoundTrip: 8 * us, ReorderTime: us}, true, [5]uint32{2200, 400, 2000, 250, 250}},
-		{driver.Timing{LinkGbps: 400, CardDelay: us / 5}, false, [5]uint32{350, 1, 500, 250, 500}},
+		{driver.Timing{NetworkRoundTrip: us / 5}, false, [5]uint32{250, 600, 500, 250, 500}},
+		{driver.Timing{NetworkRoundTrip: 1204}, true, [5]uint32{501, 600, 500, 250, 502}},
+		{driver.Timing{NetworkRoundTrip: 8 * us}, false, [5]uint32{2200, 600, 1500, 250, 3900}},
+		{driver.Timing{NetworkRoundTrip: 8 * us, ReorderTime: us}, true, [5]uint32{2200, 600, 2000, 250, 250}},
+		{driver.Timing{LinkGbps: 400, CardDelay: us / 5}, false, [5]uint32{350, 50, 500, 250, 500}},
 		// A packet takes 8,192 cycles, which is 8,110 more than at 100 Gb/s.
-		{driver.Timing{LinkGbps: 1}, false, [5]uint32{500 + 2*8110, 400 + 3*8110, 2 * 8192, 8192, 500}},
+		{driver.Timing{LinkGbps: 1}, false, [5]uint32{500 + 2*8110, 600 + 5*8110, 2 * 8192, 8192, 500}},
 	} {
 		s := settingsOf(t, func(cfg *driver.Config) { cfg.Timing, cfg.Congestion.NoTrim = c.timing, c.noTrim })
 		expect(t, fmt.Sprintf("%+v", c), [5]uint32{s.BaseTime, uint32(s.CardTime), s.TargetTime, uint32(s.CalmTime), s.ReorderTime}, c.want)
@@ -87,8 +87,10 @@ func TestEveryLinkAndRoundTripHasWorkingParameters(t *testing.T) {
 				timing := driver.Timing{LinkGbps: gbps, NetworkRoundTrip: trip}
 				s := settingsOf(t, func(c *driver.Config) { c.Timing, c.Network.MTU, c.Congestion.NoTrim = timing, mtu, true })
 				window, greatest := float64(timing.Window()), min(float64(s.WindowGain)/16*float64(s.BaseTime+uint32(s.CardTime)), 1<<24)
+				shortest := float64(s.WindowGain) / 16 * (float64(trip)/4 + float64(s.CardTime))
 				for promise, kept := range map[string]bool{
-					"the greatest window is 1.5 BDP":       math.Abs(greatest/window-1) < 0.6/float64(s.WindowGain)+0.001,
+					"the greatest window covers 1.5 BDP":   greatest/window > 0.999-0.6/float64(s.WindowGain),
+					"it is no more on the quickest ports":  min(shortest, 1<<24)/window < 1.001+0.6/float64(s.WindowGain),
 					"quick adapt is at 4 targets":          math.Abs(float64(s.QuickTime)-4*float64(s.TargetTime)) <= 2,
 					"calm is below the target":             uint32(s.CalmTime) < s.TargetTime,
 					"a round trip adds at most the window": float64(s.Alpha)/4096*float64(s.TargetTime) < 1.01*window && float64(s.FairGain) < window,

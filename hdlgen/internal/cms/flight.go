@@ -11,6 +11,7 @@ type Traffic struct {
 	Owner   Candidate
 	Sent    hdl.Bit `doc:"A turn has charged the window with the bytes; otherwise they have left the network."`
 	Drained hdl.Bit `doc:"The PDC has nothing in flight any more."`
+	Stalled hdl.Bit `doc:"What it has in flight is to count no longer. Resends that wait will."`
 	Bytes   hdl.UInt
 	Defers  hdl.Bit `doc:"A packet of this size begins to wait for its resend; otherwise it waits no more."`
 	Size    hdl.UInt
@@ -36,7 +37,8 @@ func Account(parent *hdl.Module, p arch.Params, traffic hdl.Flow[Traffic], corre
 	event, s := cells.Beside(m, "event", in).Data, table.State
 	less := func(a, b hdl.UInt) hdl.UInt { return hdl.Only(b.Lt(a), a.Sub(b)) }
 	size := event.Size.Extend(FlightBits)
-	after := table.Update(hdl.Only(event.Drained.Not(), share{hdl.Mux(event.Sent, s.Unheard.Add(event.Bytes), less(s.Unheard, event.Bytes)),
+	after := table.Update(hdl.Only(event.Drained.Not(), share{
+		hdl.If(event.Stalled, s.Waiting).ElseIf(event.Sent, s.Unheard.Add(event.Bytes)).Else(less(s.Unheard, event.Bytes)),
 		hdl.Mux(event.Defers, s.Waiting.Add(size), less(s.Waiting, size))}))
 
 	// The scheduler has counted what a turn charged, even if the PDC drains in the same event.

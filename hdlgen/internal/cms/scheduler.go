@@ -235,13 +235,19 @@ func rivals(m *hdl.Module, p arch.Params, valid, was, is hdl.Bit) hdl.Bit {
 	return running.When(was.Xor(is), cells.Step(running.Q, is, was)).Q.From(1).Any()
 }
 
+// gauge counts a context as within its window if it is over by no more than a quarter, or three packets. That much is still inside the
+// card, where a resend overtakes it.
 func gauge(m *hdl.Module, changed hdl.Flow[congestionContext], index, fullPacket hdl.UInt, rivals hdl.Bit) hdl.Flow[Gauge] {
 	c := changed.Data
 	seen := hdl.NewFlow(changed.Valid, Gauge{index, c.Limits.Threshold, c.InFlight, c.Limits.ByteTime.Any().Not()}).Stage(m, "seen")
 	g := seen.Data
+	threshold, full := g.Window.Extend(FlightBits), fullPacket.Extend(FlightBits)
+	near := hdl.Capture(m, "nearly_within", seen.Valid, g.InFlight.Le(threshold.Add(full.Shl(2))))
+	most := hdl.Capture(m, "most_within", seen.Valid, threshold.Add(threshold.Shr(2)).Add(full))
 	g.Window = g.Window.Add(fullPacket.Extend(g.Window.Width()))
-	g.Roomy = g.Roomy.And(rivals.Not(), g.InFlight.Le(g.Window.Extend(FlightBits)))
-	return hdl.NewFlow(seen.Valid, g).Stage(m, "gauged")
+	gauged := hdl.NewFlow(seen.Valid, g).Stage(m, "gauged")
+	gauged.Data.Roomy = gauged.Data.Roomy.And(rivals.Not(), near, gauged.Data.InFlight.Le(most))
+	return gauged
 }
 
 // takeTurns queues tokens and starts their turns. A token that has the scheduler to itself skips the

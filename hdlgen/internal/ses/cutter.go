@@ -240,8 +240,10 @@ func credit(m *hdl.Module, p arch.Params, s arch.Settings, pdcs hdl.Flow[hdl.UIn
 	if !p.RCCC {
 		return hdl.ZeroOf(cms.Means{}), hdl.NewFlow(hdl.False, hdl.ZeroOf(cms.GrantShape(p)))
 	}
+	const requestShift = 4 // a read's requests take no more than about a 16th of its bytes
 	q := cut.Data.Before
-	need := cms.Need{Plenty: q.Queued.And(q.Head.Ticket.Slot.Ne(q.Tail)), Bytes: hdl.Only(q.Queued.And(q.Head.Manner.Read.Not()), q.Head.Length), Resends: q.Owed, Window: window}
+	left := hdl.Mux(q.Head.Manner.Read, q.Head.Length.Shr(requestShift), q.Head.Length)
+	need := cms.Need{Plenty: q.Queued.And(q.Head.Ticket.Slot.Ne(q.Tail)), Bytes: hdl.Only(q.Queued, left), Resends: q.Owed, Window: window}
 	return cms.Wallet(m, p, cms.WalletInputs{MTU: s.MTU, Requests: pdcs.If(s.RCCC), Dealing: dealing, Needs: hdl.NewFlow(cut.Valid.And(q.Credited), need)})
 }
 

@@ -6,6 +6,7 @@
 //   - A path that is quicker carries the next packet too, which fills an idle link within one round trip.
 //   - A path that is slower by more than a quarter of BaseTime is given up, as is one that trims or loses a packet.
 //     Its slot takes its next generation, which the switches hash to some other path.
+//   - Soon after a loss, resends take the last quick path, since a slot's may be dead too.
 //
 // Delay shows a queue long before a mark does, and still ranks the paths when all are marked.
 package spray
@@ -49,6 +50,7 @@ func FeedbackShape(p arch.Params) Feedback {
 type Inputs struct {
 	Settings arch.Settings
 	Picks    hdl.Flow[hdl.UInt] // the context of a packet that is about to leave; at least 4 cycles apart
+	Resend   hdl.Bit            // with a pick
 	Feedback hdl.Flow[Feedback] // in any cycle; dropped if it outruns the cycles that picks leave free
 }
 
@@ -72,7 +74,7 @@ func New(parent *hdl.Module, p arch.Params, in Inputs) Outputs {
 	salt := hdl.Capture(m.Note("Sets this card's values apart from those of others."), "salt", s.Enable.Not(), random.Low(ValueBits))
 
 	reports, _ := cells.Lossy(m, "backlog", sift(m, feedback.If(recycles), salt), backlog)
-	verdict := judge(m, p, picks, reports, s.Tuning.BaseTime, random.From(ValueBits))
+	verdict := judge(m, p, picks, hdl.In(m, "resend", in.Resend), reports, s.Tuning.BaseTime, random.From(ValueBits))
 	hdl.Drive(visited, verdict.reported)
 	turn := slots(m, p, picks, verdict.spare.Valid, verdict.moves)
 

@@ -15,7 +15,8 @@ type account struct {
 	Destination hdl.UInt
 	Heard       hdl.Bit     `doc:"The peer knows the PDC, so it can be probed."`
 	Holding     hdl.Bit     `doc:"Its last ACK asked for a clear."`
-	Starved     hdl.Bit     `doc:"At its last turn it had a packet but no credit."`
+	Starved     hdl.Bit     `doc:"At its last turn it had a packet but no credit, and none has come since."`
+	Granted     hdl.UInt    `doc:"The low bits of its last grant."`
 	Failure     arch.Result `doc:"Why the PDC failed, if it has."`
 	Received    hdl.UInt    `doc:"The highest rcvd_bytes reported."`
 	Head        hdl.UInt    `doc:"The oldest packet without a response: CLEAR_PSN + 1."`
@@ -102,7 +103,7 @@ func judge(parent *hdl.Module, event ledgerEvent, dead, starved hdl.Bit, b beari
 	free, expires := outer.Settles.Or(outer.Resend, outer.Rewind, outer.Restart, x.Timeout).Not(), x.Failure.Failed()
 	m := parent.Child("judge", "ledger_judge", "What one event does to a PDC's account. Purely combinational.")
 	v, acks, b := hdl.In(m, "verdict", outer), hdl.In(m, "acks", outer.Ack.And(dead.Not())), hdl.In(m, "bearings", b)
-	free, expires = hdl.In(m, "may_move", free), hdl.In(m, "expires", expires)
+	free, expires, starved = hdl.In(m, "may_move", free), hdl.In(m, "expires", expires), hdl.In(m, "starved", starved)
 	valid := hdl.Let(m, "valid_ack", acks.And(b.CoversCut))
 	sent := hdl.Let(m, "named_sent", v.Probe.Not().And(b.NamedPastHead, b.NamedCut))
 	passes := hdl.Let(m, "passes", free.And(b.HeadSettled))
@@ -111,7 +112,7 @@ func judge(parent *hdl.Module, event ledgerEvent, dead, starved hdl.Bit, b beari
 	steps := passes.Or(free.And(b.HeadWants.Not(), b.HeadCovered.Or(answersHead)))
 	return hdl.Out(m, "moves", moves{Valid: valid, InFlight: hdl.Mux(v.Direct, b.NamedInSpan.And(b.NamedWants), sent),
 		Settles: v.Settles.And(b.NamedInSpan, b.NamedSettled.Not(), hdl.Mux(v.Direct, b.NamedWants, valid.And(sent))),
-		Fails:   v.Fatal.And(sent, v.Direct.Not()).Or(expires.And(b.Empty.Not().Or(hdl.In(m, "starved", starved))), hdl.In(m, "cancel", x.Cancel)),
+		Fails:   v.Fatal.And(sent, v.Direct.Not()).Or(expires.And(b.Empty.Not().Or(starved)), starved.And(b.Empty, v.Gone), hdl.In(m, "cancel", x.Cancel)),
 		Over:    over, Passes: passes, Head: hdl.Cat(over.Or(jumps), over.Or(steps.And(jumps.Not()))),
 		Covers: valid.And(b.CoversMore), Receives: valid.And(v.HasBytes, b.CoversMore.Or(sent), b.ReceivedMore)})
 }
@@ -131,12 +132,13 @@ func apply(m *hdl.Module, event ledgerEvent, cut ses.Cut, a account, d moves) ac
 	next.Next = hdl.Let(m, "next_offset", hdl.If(v.Frees, a.Next.Lit(0)).ElseIf(event.Cut, a.Next.Plus(1)).Else(a.Next))
 	next.Heard, next.Holding = a.Heard.And(afresh.Not()).Or(event.Cut.And(manner.Response)), a.Holding.And(v.Frees.Not())
 	next.Failure, next.Covered = hdl.Mux(v.Frees, hdl.ZeroOf(a.Failure), a.Failure), hdl.Mux(v.Frees, a.Covered.Lit(0), a.Covered)
-	next.Starved = hdl.Mux(event.Passes, event.Pass.Starved, a.Starved.And(event.Cut.Or(v.Frees).Not()))
+	next.Starved = hdl.Mux(event.Passes, event.Pass.Starved, a.Starved.And(event.Cut.Or(v.Frees, v.Grant.And(near(r.Received, a.Granted).Not())).Not()))
+	next.Granted = hdl.Only(v.Frees.Not(), hdl.Mux(v.Grant, r.Received.Low(nearBits), a.Granted))
 	next.Received = hdl.Mux(afresh, a.Received.Lit(0), a.Received)
 	next.Wants = a.Wants.Or(bit(a.Next, event.Cut.And(manner.Awaits())))
 	headBit, namedBit := bit(a.Head, hdl.True), bit(r.Named, hdl.True)
 	famished := event.Expiry.Cancel.Not().And(near(a.Head, a.Next))
-	failure, stepped := hdl.If(v.Fatal, v.Result).ElseIf(famished, arch.ResultOf(abi.OutcomeNoCredit)).Else(event.Expiry.Failure), a.Head.Plus(1)
+	failure, stepped := hdl.If(v.Fatal.Or(v.Gone), v.Result).ElseIf(famished, arch.ResultOf(abi.OutcomeNoCredit)).Else(event.Expiry.Failure), a.Head.Plus(1)
 
 	m = m.Child("apply", "ledger_apply", "Makes the moves. Purely combinational.")
 	next, r, d = hdl.In(m, "account", next), hdl.In(m, "report", r), hdl.In(m, "moves", d)

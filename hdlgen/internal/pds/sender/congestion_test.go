@@ -242,3 +242,59 @@ func TestPDCWhoseLostPacketArrivesStopsAskingForCredit(t *testing.T) {
 		t.Error("the PDC had failed")
 	}
 }
+
+func TestCreditDoesNotKeepAPDCWhoseDataNeverArrivesAlive(t *testing.T) {
+	r := creditRig(t, 6, func(s *abi.Settings) { s.ProbeTime, s.RetryTime, s.MaxRetries = 500, 500, 3 })
+	credit := 1
+	r.grant(1, credit)
+	r.onPacket = func(p packet) {
+		if p.control == nil {
+			r.nack(p, wire.NackTrimmed, 0)
+		} else if p.control.CtlType == wire.CtlCreditRequest {
+			credit += 17
+			r.grant(1, credit)
+		}
+	}
+	r.expect(10_000, abi.OutcomeTimeout, 0, 0)
+}
+
+func TestPDCWithCreditWaitsForItsRateAsLongAsItTakes(t *testing.T) {
+	r := creditRig(t, 6, func(s *abi.Settings) { s.ProbeTime, s.RetryTime, s.MaxRetries = 300, 300, 2 })
+	r.store(abi.TableDestination, 0, &abi.Destination{Window: 4 * 4250, ByteTime: 16 * 10_000})
+	r.store(abi.TableRoute, 1, &abi.Route{IP: peerIP, Valid: true})
+	r.ackAll(100)
+	r.post(1, 1, 8*4096) // its first packet spends the rate, and its second holds the context's turn
+	r.Step(500)
+	r.grant(2, 1000)
+	r.grant(1, 1000)
+	r.expect(50_000, abi.OutcomeOK, 0, 0)
+}
+
+func TestStarvedPDCFailsOnceItsPeerHasLostIt(t *testing.T) {
+	r := creditRig(t, 6, func(s *abi.Settings) { s.ProbeTime = 500 })
+	r.nack(r.await(5, 1000), wire.NackInvDPDCID, 0)
+	r.expect(200, abi.OutcomeRejected, int(wire.NackInvDPDCID), 0)
+}
+
+func TestTrimmedSYNNeedsNoCredit(t *testing.T) {
+	r := newRig(t, 1, func(s *abi.Settings) { unhurried(s); s.RCCC = true })
+	r.store(abi.TableDestination, 0, &abi.Destination{Window: 1 << 20, ByteTime: 1})
+	r.post(0, 0, 4096)
+	r.nack(r.await(1, 1000), wire.NackTrimmed, 0)
+	if p := r.await(2, 500); p.control != nil || !p.pds.Retx {
+		t.Errorf("then came %+v", p.pds)
+	}
+}
+
+func TestResendsThatWaitStillObeyTheWindowAfterATimeout(t *testing.T) {
+	r := newRig(t, 1, func(s *abi.Settings) { s.NSCC, s.ProbeTime, s.RetryTime, s.ReorderTime = false, 1000, 100_000, 100_000 })
+	r.post(0, 0, 12*4096)
+	r.await(12, 2000)
+	r.store(abi.TableDestination, 0, &abi.Destination{Window: 2 * 4250})
+	for _, p := range r.sent[2:12] {
+		r.nack(p, wire.NackTrimmed, 0)
+	}
+	if got := r.since(12, 6000); !slices.Equal(got, []int{0, 2, 3}) {
+		t.Errorf("after the timeout came %v; want its own resend, and a window of two", got)
+	}
+}

@@ -55,8 +55,9 @@ type ledgerInputs struct {
 
 type ledgerOutputs struct {
 	numbered hdl.Flow[numbered]
-	jobs     hdl.Flow[job]      // later than the packets that they name
-	echoes   hdl.Flow[echo]     // one for each job that says so, and before it
+	jobs     hdl.Flow[job]  // later than the packets that they name
+	echoes   hdl.Flow[echo] // one for each job that says so, and before it
+	grants   hdl.Flow[cms.Grant]
 	begs     hdl.Flow[hdl.UInt] // PDCs that are to send a Credit request
 	heads    hdl.Flow[pdcHead]
 	floors   hdl.Flow[pdcHead] // the heads for the wire: a failed PDC's stays just above all that it sent
@@ -81,7 +82,7 @@ func ledger(parent *hdl.Module, p arch.Params, in ledgerInputs) ledgerOutputs {
 	requests := ledgerEvents(m, cuts, nudges, in)
 	answers := hdl.Bits(ses.AnswerSpan)
 	shape := account{Destination: arch.Index(p.Contexts()), Failure: arch.ResultOf(abi.OutcomeOK),
-		Received: hdl.Bits(24), Head: hdl.Bits(32), Covered: hdl.Bits(32), Next: hdl.Bits(32), Began: hdl.Bits(32), Wants: answers, Settled: answers}
+		Granted: hdl.Bits(nearBits), Received: hdl.Bits(24), Head: hdl.Bits(32), Covered: hdl.Bits(32), Next: hdl.Bits(32), Began: hdl.Bits(32), Wants: answers, Settled: answers}
 	table := cells.NewTable(m, "accounts", shape, p.PDCs, hdl.NewFlow(requests.Valid, requests.Data.Report.PDC))
 	event, a := cells.Beside(m, "event", requests).Data, table.State
 	// Cuts are four cycles apart, so one register holds each for as long as it is needed.
@@ -100,7 +101,8 @@ func ledger(parent *hdl.Module, p arch.Params, in ledgerInputs) ledgerOutputs {
 	// A resend needs no turn if it only takes its own place in the window again. Before the peer knows the PDC, there is no credit to be had.
 	gauges := in.gauges.Into(m, "gauge")
 	roomy := copyOf(m, "roomy", p.Contexts(), hdl.NewFlow(gauges.Valid, gauges.Data.Destination), gauges.Data.Roomy, hdl.NewFlow(e.Valid, e.Data.After.Destination))
-	prompt := roomy.And(hdl.Capture(m, "needs_credit", e.Valid, s.Credited(p).And(e.Data.After.Heard)).Not())
+	credited := hdl.Capture(m, "credited", e.Valid, s.Credited(p).And(e.Data.Event.Report.Verdict.Direct.Not()))
+	prompt := hdl.Mux(credited, hdl.Capture(m, "heard", e.Valid, e.Data.After.Heard).Not(), roomy)
 	out.jobs = planJob(m, p, e.If(e.Data.Event.Report.Verdict.Frees.Not()), prompt).OutOf(m, "job")
 	return out
 }
@@ -156,12 +158,12 @@ func consequences(m *hdl.Module, e hdl.Flow[entry], nominal hdl.UInt, unasked, g
 	stalls := hdl.Let(m, "stalls", shortage.Or(event.Expiry.Timeout))
 	sends := hdl.Let(m, "sends", event.Cut.Or(event.Pass.Resends))
 	traffic := cms.Traffic{Owner: cms.Candidate{Destination: after.Destination, PDC: pdc}, Sent: sends, Defers: hdl.False, Size: hdl.Zero(arch.LengthBits),
-		Drained: drained.Or(stalls, event.Expiry.Excused),
-		Bytes:   hdl.Mux(sends, nominal.Extend(cms.FlightBits), hdl.Mux(v.Ack, received, received.Lit(0)).AppendZeros(8))}
+		Drained: drained, Stalled: stalls.Or(event.Expiry.Excused),
+		Bytes: hdl.Mux(sends, nominal.Extend(cms.FlightBits), hdl.Mux(v.Ack, received, received.Lit(0)).AppendZeros(8))}
 	moved := hdl.Let(m, "moved", near(after.Head, before.Head).Not())
 	// If the oldest packet waits for read data, a later one's lack of room must not stop the count of its retries.
 	told := news{PDC: pdc, Active: drained.Not().Or(after.Starved),
-		Progress: moved.Or(after.Received.Ne(before.Received), v.Restart, e.Data.Settles, before.Starved.And(sends)),
+		Progress: moved.Or(after.Received.Ne(before.Received), v.Restart, e.Data.Settles, before.Starved.And(sends, near(before.Head, before.Next))),
 		Shortage: shortage.And(after.headCovered().Not()), NoPDC: v.NoPDC, Cut: event.Cut, Unasked: unasked, Delivered: v.Delivered}
 
 	// The target holds CACK_PSN below a stored response until it hears that the response was seen.
@@ -186,6 +188,7 @@ func consequences(m *hdl.Module, e hdl.Flow[entry], nominal hdl.UInt, unasked, g
 	floors := hdl.NewFlow(e.Valid.And(before.Failure.Failed().Not()), pdcHead{pdc, hdl.Mux(dead, after.Next, after.Head)})
 	return ledgerOutputs{
 		echoes:   hdl.NewFlow(e.Valid.And(e.Data.echoes()), heard).Stage(m, "echo").OutOf(m, "echo"),
+		grants:   hdl.NewFlow(e.Valid.And(v.Grant), cms.Grant{PDC: pdc, Credit: event.Report.Received}).OutOf(m, "grant"),
 		begs:     hdl.NewFlow(e.Valid.And(begs), pdc).Stage(m, "beg").OutOf(m, "beg"),
 		halts:    hdl.NewFlow(e.Valid.And(stalls.Or(fails)), ses.Halt{PDC: pdc, Failed: fails.Or(pines.And(dead))}).Stage(m, "halt").OutOf(m, "halt"),
 		notices:  hdl.NewFlow(e.Valid.And(life.Asked.Or(life.Closed)), life).Stage(m, "notice").OutOf(m, "notice"),

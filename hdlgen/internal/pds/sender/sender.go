@@ -129,11 +129,11 @@ func New(parent *hdl.Module, p arch.Params, outer Inputs) Outputs {
 	datagrams := hdl.FlowWire(m, "datagram", p.DeliveryShape())
 	reports, naming, homings := identify(m, p, identityInputs{settings: s, openings: taken.openings, replies: outer.Replies.Into(m, "reply"),
 		reopens: reopens, releases: kept.releases})
-	credits, reports := cells.Route(m, "reported", reports, reports.Data.Verdict.Grant)
-	grants.Drive(cells.Hold(m, "credit", hdl.Carry(credits, cms.Grant{PDC: credits.Data.PDC, Credit: credits.Data.Received})))
 	book := ledger(m, p, ledgerInputs{settings: s, cuts: cuts, tracker: spare.Data, passes: cutter.Passes, gauges: scheduler.Gauges, reports: reports, expiries: expiries, cancels: kept.cancels, room: mayReport,
 		deliveries: gather(m, p, outer.Deliveries.Into(m, "delivery"), datagrams)})
 	namings.Drive(naming)
+	granted, grantRoom := cells.Queue(m, "grants", book.grants, 32, ledgerDepth)
+	grants.Drive(granted)
 	reopens.Drive(book.reopens)
 	notices.Drive(book.notices)
 	halted.Drive(book.halts)
@@ -159,7 +159,7 @@ func New(parent *hdl.Module, p arch.Params, outer Inputs) Outputs {
 	owed.Drive(cells.Hold(m, "next_arrear", told.arrears.Gate(m, "markable", markRoom)))
 	released, flightRoom := cms.Account(m, p, book.traffic, told.corrections, ledgerDepth)
 	releases.Drive(released)
-	hdl.Drive(mayReport, hdl.Delay(m, "ledger_room", jobRoom.And(flightRoom)))
+	hdl.Drive(mayReport, hdl.Delay(m, "ledger_room", jobRoom.And(flightRoom, grantRoom)))
 	lent := hdl.NewFlow(taken.openings.Valid.And(taken.openings.Data.Parties.Lent), taken.openings.Data.PDC)
 	resized, window := cms.Control(m, p, cms.ControlInputs{Now: now, Settings: s, Stores: stores, Lent: lent, Gauges: scheduler.Gauges,
 		Signals: told.signals, Watched: hdl.In(m, "watched", outer.Watched)})

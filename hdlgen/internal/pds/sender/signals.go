@@ -25,7 +25,6 @@ type echo struct {
 type finding struct {
 	Echoes         hdl.Bit `doc:"The next echo is for this visit."`
 	Evident        hdl.Bit `doc:"It is certain which copy of the packet that answers."`
-	Nacked         hdl.Bit `doc:"The echo is of its latest copy, which was trimmed."`
 	Lost, TimedOut hdl.Bit
 	Defers         hdl.Bit `doc:"The packet begins to wait for a turn."`
 	Resumes        hdl.Bit `doc:"It waits no more."`
@@ -61,7 +60,7 @@ func signal(parent *hdl.Module, p arch.Params, s arch.Settings, echoes hdl.Flow[
 	f = joined.Data
 
 	g, shape := e.Signs, nscc.SignalShape(p)
-	acked, trimmed := hdl.Let(m, "acked", f.Echoes.And(g.Trimmed.Not())), hdl.Let(m, "trimmed", f.Echoes.And(g.Trimmed, f.Nacked))
+	acked, trimmed := hdl.Let(m, "acked", f.Echoes.And(g.Trimmed.Not())), hdl.Let(m, "trimmed", f.Echoes.And(g.Trimmed))
 	trip, missing := f.Age.Low(shape.RoundTrip.Width()), f.Lost.Or(f.TimedOut)
 	// Switches pass a short packet on sooner. If it set the base, full ones would seem to queue.
 	telling := hdl.Let(m, "telling", f.Payload.Ge(arch.FullPayload(s.MTU)).Or(trip.Ge(s.Tuning.BaseTime)))
@@ -78,7 +77,7 @@ func signal(parent *hdl.Module, p arch.Params, s arch.Settings, echoes hdl.Flow[
 		Trimmed: trimmed.And(g.LastHop.Not()), Lost: missing, Timed: timed, RoundTrip: trip})
 
 	corrections, correctionRoom := cells.Queue(m, "corrections", hdl.NewFlow(joined.Valid.And(f.Defers.Or(f.Resumes, f.Takes)), cms.Traffic{Owner: f.Owner,
-		Sent: hdl.False, Drained: hdl.False, Bytes: hdl.Only(f.Takes, cms.FullPacket(m, s.MTU)).Extend(cms.FlightBits),
+		Sent: hdl.False, Drained: hdl.False, Stalled: hdl.False, Bytes: hdl.Only(f.Takes, cms.FullPacket(m, s.MTU)).Extend(cms.FlightBits),
 		Defers: f.Defers, Size: hdl.Only(f.Defers.Or(f.Resumes), nominal)}), 16, 7)
 	owed, owedRoom := cells.Queue(m, "owed", hdl.NewFlow(joined.Valid.And(f.Defers), ses.Arrear{Takes: hdl.False, First: hdl.False, Owner: f.Owner, Offset: f.Offset}), 16, 7)
 	arch.Count(m, "resends_deferred", joined.Valid.And(f.Defers))

@@ -132,7 +132,7 @@ func track(parent *hdl.Module, p arch.Params, now hdl.UInt, s arch.Settings, pac
 
 	again := hdl.NewFlow(resends, located{Packet{v.PDC, v.Terms.Context, table.Index, t.Offset, hdl.True, hdl.False, t.Piece}, t.Address}).Stage(m, "again")
 	result := hdl.If(t.Unreadable, arch.ResultOf(abi.OutcomeDMA)).ElseIf(t.Settled, t.Result).Else(v.Failure)
-	found := finding{Echoes: v.Terms.Echoes, Evident: certain, Nacked: nacked, Lost: lost, TimedOut: timedOut.And(v.Terms.Silence, t.Due.Not()),
+	found := finding{Echoes: v.Terms.Echoes, Evident: certain, Lost: lost, TimedOut: timedOut.And(v.Terms.Silence, t.Due.Not()),
 		Defers: defers, Resumes: resumes, Takes: v.Cause.Turn, Owner: cms.Candidate{Destination: v.Terms.Context, PDC: v.PDC}, Manner: manner,
 		Payload: t.Piece.Payload(), Offset: t.Offset.Low(hdl.IndexBits(p.PDCWindow)), Age: now.Sub(t.Sent), Entropy: t.Entropy}
 	findings := hdl.NewFlow(visiting.And(v.Terms.Echoes.Or(v.Hole, v.Cause.resends(), t.Due)), found).Stage(m, "finding")

@@ -83,7 +83,7 @@ func transmit(parent *hdl.Module, p arch.Params, in transmitInputs) transmitOutp
 	choice := cells.Space(m, "spaced", next, arch.PacketCycles).Accept(hdl.Delay(m, "may_choose", room).And(linkOpen))
 	chosen := cells.Stage(m, "chosen", choice)
 	c := choice.Data
-	paths := spray.New(m, p, spray.Inputs{Settings: s, Feedback: in.feedback.Into(m, "feedback"),
+	paths := spray.New(m, p, spray.Inputs{Settings: s, Resend: c.Resent, Feedback: in.feedback.Into(m, "feedback"),
 		Picks: hdl.NewFlow(choice.Valid.And(c.Control.Or(c.Packet.Piece.Manner.Is(abi.ModeROD)).Not()), c.Packet.Context)})
 	arch.Count(m, "paths_moved", paths.Moved)
 	o := chosen.Data
