@@ -151,7 +151,7 @@ func (cfg Config) settings(info Info) (abi.Settings, error) {
 	if err := cmp.Or(timing.apply(&s, info), cfg.Congestion.apply(&s, info)); err != nil {
 		return s, err
 	}
-	tune(&s, timing, network, !cfg.Congestion.NoTrim, info.ClockMHz)
+	tune(&s, timing, network, cfg.Congestion, info.ClockMHz)
 	return s, nil
 }
 

@@ -37,7 +37,7 @@ const (
 
 // tune works out the parameters of congestion control, whichever algorithm is in force.
 // The timing and the network have their defaults and have been checked.
-func tune(s *abi.Settings, t Timing, n Network, trims bool, clockMHz uint16) {
+func tune(s *abi.Settings, t Timing, n Network, c Congestion, clockMHz uint16) {
 	ghz, bytesPerNS, mtu := float64(clockMHz)/1000, t.LinkGbps/8, float64(n.MTU)
 	network, cards := float64(t.NetworkRoundTrip), float64(t.CardDelay)
 	packetTime := mtu / bytesPerNS
@@ -52,7 +52,7 @@ func tune(s *abi.Settings, t Timing, n Network, trims bool, clockMHz uint16) {
 
 	// Jitter, or a wait behind a packet or two, is not congestion.
 	least, target := max(leastTarget, 2*packetTime), network
-	if trims {
+	if !c.NoTrim {
 		target *= trimmedTarget
 	}
 	target = max(target, least)
@@ -67,6 +67,10 @@ func tune(s *abi.Settings, t Timing, n Network, trims bool, clockMHz uint16) {
 	s.FairGain, s.Eta = fit("FairGain", fairGain*scale*mtu), fit("Eta", etaGain*scale*mtu)
 	s.FastGain = fit("FastGain", gainOne*fastGain*scale)
 
+	if c.Algorithm == RCCC {
+		// The window is only a backstop, so it yields later and grows back sooner.
+		s.QuickGate, s.Alpha, s.FairGain = quickGate+1, fit("Alpha", 2*float64(s.Alpha)), fit("FairGain", 2*float64(s.FairGain))
+	}
 	s.CreditRate = fit("CreditRate", creditShare*float64(s.LinkRate)*nominalShare(n, s.IPv6))
 }
 

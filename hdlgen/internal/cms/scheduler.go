@@ -214,40 +214,24 @@ func Schedule(parent *hdl.Module, p arch.Params, in Inputs) Outputs {
 		hdl.Capture(m, "sleep", isTurn, cells.Sleeper[Candidate]{Item: event.Token, At: c.Due.From(dueFraction)})))
 	turned.Drive(cells.Stage(m, "result", hdl.NewFlow(isTurn, turnResult{granted, pops.And(alone.Not()), table.Index, c})))
 
-	before := turned.Data.Before
-	closing := before.InFlight.Add(fullPacket.Extend(FlightBits)).Gt(before.Limits.Threshold.Extend(FlightBits))
-	// One lost ACK would stall a window that congestion has made small.
-	narrow := before.Limits.Threshold.Lt(hdl.Delay(m, "narrow_window", hdl.Max(usual.Sub(usual.Shr(2)), fullPacket.AppendZeros(hdl.IndexBits(AckedAnyway)).Extend(usual.Width()))))
-	stalls := before.Limits.ByteTime.Any().Or(closing.And(narrow.Or(before.Others)))
+	changed := hdl.NewFlow(table.Valid, contextChange{table.Index, next.Limits, next.InFlight, event.Turn, c.Running, next.Running})
 	return Outputs{
 		Turns:   hdl.NewFlow(turns.Valid, turns.Data.PDC).OutOf(m, "turn"),
 		Granted: hdl.Out(m, "granted", granted),
-		Advice:  hdl.Out(m, "advice", Advice{Stalls: stalls, Waiting: before.Others.Or(closing), Window: before.Limits.Threshold}),
-		Gauges:  gauge(m, hdl.NewFlow(table.Valid.And(event.Turn.Not()), next), table.Index, fullPacket, rivals(m, p, table.Valid, c.Running, next.Running)).OutOf(m, "gauge"),
+		Advice:  hdl.Out(m, "advice", advise(m, turned.Data.Before, fullPacket, usual)),
+		Gauges:  gauge(m, p, changed, fullPacket).OutOf(m, "gauge"),
 		Alarm:   alarm.OutOf(m, "alarm"),
 	}
 }
 
-// rivals reports whether several contexts have work.
-func rivals(m *hdl.Module, p arch.Params, valid, was, is hdl.Bit) hdl.Bit {
-	was, is = hdl.Delay(m, "was_running", valid.And(was)), hdl.Delay(m, "is_running", valid.And(is))
-	running := hdl.Reg(m, "running", hdl.Zero(hdl.CountBits(p.Contexts())))
-	return running.When(was.Xor(is), cells.Step(running.Q, is, was)).Q.From(1).Any()
-}
-
-// gauge counts a context as within its window if it is over by no more than a quarter, or three packets. That much is still inside the
-// card, where a resend overtakes it.
-func gauge(m *hdl.Module, changed hdl.Flow[congestionContext], index, fullPacket hdl.UInt, rivals hdl.Bit) hdl.Flow[Gauge] {
-	c := changed.Data
-	seen := hdl.NewFlow(changed.Valid, Gauge{index, c.Limits.Threshold, c.InFlight, c.Limits.ByteTime.Any().Not()}).Stage(m, "seen")
-	g := seen.Data
-	threshold, full := g.Window.Extend(FlightBits), fullPacket.Extend(FlightBits)
-	near := hdl.Capture(m, "nearly_within", seen.Valid, g.InFlight.Le(threshold.Add(full.Shl(2))))
-	most := hdl.Capture(m, "most_within", seen.Valid, threshold.Add(threshold.Shr(2)).Add(full))
-	g.Window = g.Window.Add(fullPacket.Extend(g.Window.Width()))
-	gauged := hdl.NewFlow(seen.Valid, g).Stage(m, "gauged")
-	gauged.Data.Roomy = gauged.Data.Roomy.And(rivals.Not(), near, gauged.Data.InFlight.Le(most))
-	return gauged
+func advise(parent *hdl.Module, before congestionContext, fullPacket, usualWindow hdl.UInt) Advice {
+	m := parent.Child("advice", "scheduler_advice", "Whether the packet after a granted one will have to wait, and for how long.")
+	c, fullPacket, usual := hdl.In(m, "context", before), hdl.In(m, "full_packet", fullPacket), hdl.In(m, "usual_window", usualWindow)
+	closing := c.InFlight.Add(fullPacket.Extend(FlightBits)).Gt(c.Limits.Threshold.Extend(FlightBits))
+	// One lost ACK would stall a window that congestion has made small.
+	narrow := c.Limits.Threshold.Lt(hdl.Delay(m, "narrow_window", usual.Sub(usual.Shr(2)))).
+		Or(c.Limits.Threshold.Lt(fullPacket.AppendZeros(hdl.IndexBits(AckedAnyway)).Extend(usual.Width())))
+	return hdl.Out(m, "advice", Advice{Stalls: c.Limits.ByteTime.Any().Or(closing.And(narrow.Or(c.Others))), Waiting: c.Others.Or(closing), Window: c.Limits.Threshold})
 }
 
 // takeTurns queues tokens and starts their turns. A token that has the scheduler to itself skips the

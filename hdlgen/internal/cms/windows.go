@@ -8,12 +8,6 @@ import (
 	"github.com/uetnic/uetnic/hw/abi"
 )
 
-// A Gauge is a congestion context's window and what is in flight, after any change.
-type Gauge struct {
-	Destination, Window, InFlight hdl.UInt
-	Roomy                         hdl.Bit `doc:"It is within its window, and has no rate limit and no rival for the link, so a lost packet may take its own place again at once."`
-}
-
 // ControlInputs are those of [Control].
 type ControlInputs struct {
 	Now      hdl.UInt

@@ -101,13 +101,6 @@ type sendQueue struct {
 	Head        Message  `doc:"That message; its length is what remains."`
 }
 
-type queueEvent struct {
-	Turn, Advance, Pay, Post, Retire, Pause, Owe, Grant hdl.Bit
-	Failed, Unwanted                                    hdl.Bit
-	Number                                              hdl.UInt `doc:"An arrear's offset, or a grant's credit."`
-	Posting                                             Posting  `doc:"Every event has its PDC here, and a retirement its slot."`
-}
-
 type cutting struct {
 	PDC           hdl.UInt
 	Granted, Last hdl.Bit
@@ -115,25 +108,6 @@ type cutting struct {
 	Starved, Asks hdl.Bit
 	Length        hdl.UInt
 	Before        sendQueue
-}
-
-type messageLink struct {
-	From hdl.UInt
-	To   Message
-}
-
-// chain keeps the message behind each queued one, and gives that behind the head two cycles after it is asked for.
-func chain(m *hdl.Module, p arch.Params, linked hdl.Flow[messageLink], head hdl.Flow[Message]) Message {
-	links := func(name string, slots int, holds hdl.Bit) Message {
-		bits := hdl.IndexBits(slots)
-		ram := hdl.NewRAM(m.Note("For a queued message's slot, the message behind it."), name+"_links", head.Data, slots, cells.StyleFor(slots))
-		ram.Write(linked.Valid.And(holds), linked.Data.From.Low(bits), linked.Data.To)
-		return ram.Read("behind_"+name, head.Valid, head.Data.Ticket.Slot.Low(bits))
-	}
-	response := linked.Data.To.Manner.Response
-	read := hdl.NewFlow(head.Valid, head.Data.Manner.Response).Stage(m, "link_read")
-	return hdl.Capture(m, "next_message", read.Valid,
-		hdl.Mux(read.Data, links("response", p.ResponseSlots(), response), links("work", p.WorkSlots, response.Not())))
 }
 
 // Cutter keeps a queue of messages for each PDC, and cuts one packet for each turn that is granted.
@@ -151,7 +125,7 @@ func Cutter(parent *hdl.Module, p arch.Params, in CutterInputs) CutterOutputs {
 	listing := hdl.FlowWire(m, "listing", cms.Joining{Candidate: cms.CandidateShape(p)})
 	candidates, room := cells.Queue(m, "candidates", listing, 16, 8)
 
-	requests := queueEvents(m, in, cut, room)
+	requests := queueEvents(m, in.into(m), hdl.NewFlow(cut.Valid, sequel{cut.Data.PDC, cut.Data.Advance, cut.Data.Granted.And(cut.Data.Before.Credited)}), room)
 	pdcs := hdl.NewFlow(requests.Valid, requests.Data.Posting.Owner.PDC)
 	table := cells.NewTable(m, "queues", shape, p.PDCs, pdcs)
 	event, q := cells.Beside(m, "event", requests).Data, table.State
@@ -285,25 +259,4 @@ func asksForAck(parent *hdl.Module, p arch.Params, c cutting, supply Supply, adv
 	advice = hdl.In(m, "advice", advice)
 	stalls := advice.Stalls.Or(advice.Waiting.And(hdl.In(m, "few", few)))
 	return hdl.Out(m, "ack_now", hdl.In(m, "asks", asks).Or(hdl.In(m, "carries", carries).And(stalls)))
-}
-
-// queueEvents merges all that touches a queue. Turns and their sequels keep fixed times; the rest fills in.
-func queueEvents(m *hdl.Module, in CutterInputs, cut hdl.Flow[cutting], room hdl.Bit) hdl.Flow[queueEvent] {
-	postings, retirements, turns := in.Postings.Into(m, "posting"), in.Retirements.Into(m, "retirement"), in.Turns.Into(m, "turn")
-	halts, arrears, grants := in.Halts.Into(m, "halt"), in.Arrears.Into(m, "arrear"), in.Grants.Into(m, "grant")
-	blank := hdl.ZeroOf(queueEvent{Posting: postings.Data, Number: grants.Data.Credit})
-	blank.Posting = postings.Data
-	post, retire, pause, owe, grant, timed := blank, blank, blank, blank, blank, blank
-	owe.Owe, owe.Posting.Owner.PDC, owe.Number = hdl.True, arrears.Data.Owner.PDC, arrears.Data.Offset.Extend(cms.CreditBits)
-	grant.Grant, grant.Posting.Owner.PDC, grant.Number = hdl.True, grants.Data.PDC, grants.Data.Credit
-	post.Post = hdl.True
-	r := retirements.Data
-	retire.Retire, retire.Failed, retire.Unwanted = hdl.True, r.Failed, r.Unwanted
-	retire.Posting.Owner.PDC, retire.Posting.Message.Ticket.Slot = r.PDC, r.Slot
-	pause.Pause, pause.Failed, pause.Posting.Owner.PDC = hdl.True, halts.Data.Failed, halts.Data.PDC
-	timed.Turn, timed.Posting.Owner.PDC = turns.Valid, hdl.Mux(turns.Valid, turns.Data, cut.Data.PDC)
-	timed.Advance, timed.Pay = cut.Valid.And(cut.Data.Advance), cut.Valid.And(cut.Data.Granted, cut.Data.Before.Credited)
-	rare := cells.Priority(m, "rare_event", hdl.Carry(halts, pause), hdl.Carry(arrears, owe), hdl.Carry(grants, grant))
-	others := cells.Priority(m, "other_event", rare, cells.Alternate(m, "traffic_event", hdl.Carry(postings, post), hdl.Carry(retirements, retire)))
-	return cells.Fill(m, "request", hdl.NewFlow(turns.Valid.Or(timed.Advance, timed.Pay), timed), others.Gate(m, "admitted", room))
 }
