@@ -29,19 +29,21 @@ func (c *Card) Wave(path string) error {
 		return err
 	}
 	r, w, err := os.Pipe()
-	if err == nil {
-		_, _ = unix.FcntlInt(w.Fd(), unix.F_SETPIPE_SZ, pipeBytes) // a small pipe is only slower
-		if err = c.model.Wave(fmt.Sprintf("/proc/self/fd/%d", w.Fd())); err != nil {
-			_ = r.Close()
-		}
-		_ = w.Close() // the model has opened its own
-	}
 	if err != nil {
 		file.Abort()
 		return err
 	}
-	c.wave = &wave{file, make(chan error, 1)}
-	go c.wave.copyFrom(r)
+	_, _ = unix.FcntlInt(w.Fd(), unix.F_SETPIPE_SZ, pipeBytes) // a small pipe is only slower
+	started := &wave{file, make(chan error, 1)}
+	go started.copyFrom(r) // first, since the model writes a header that is longer than the pipe
+	err = c.model.Wave(fmt.Sprintf("/proc/self/fd/%d", w.Fd()))
+	_ = w.Close() // the model has opened its own
+	if err != nil {
+		<-started.copied
+		file.Abort()
+		return err
+	}
+	c.wave = started
 	return nil
 }
 
