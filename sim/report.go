@@ -2,6 +2,8 @@ package sim
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -10,7 +12,6 @@ import (
 	"github.com/uetnic/uetnic/fabric"
 	"github.com/uetnic/uetnic/host/uet"
 	"github.com/uetnic/uetnic/internal/report"
-	"github.com/uetnic/uetnic/internal/units"
 )
 
 // WriteReport draws the run, even a failed one, as a self-contained HTML page. Windows and queues need [Scenario.Trace].
@@ -22,7 +23,9 @@ func (o Outcome) WriteReport(w io.Writer, title string) error {
 	if o.Switches.Lost > 0 {
 		page.Counts = append(page.Counts, fact("Lost on dead links", "%d", o.Switches.Lost))
 	}
-	if o.failure != nil {
+	if errors.Is(o.failure, context.Canceled) {
+		page.Failure = "It was interrupted."
+	} else if o.failure != nil {
 		page.Failure = o.failure.Error()
 	}
 	for _, f := range o.Flows {
@@ -38,7 +41,7 @@ func (o Outcome) WriteReport(w io.Writer, title string) error {
 	}
 	for _, p := range o.Ports {
 		port := report.Port{Name: p.Name, Up: p.Up, Gbps: p.Gbps, Bytes: int64(p.Bytes),
-			Trims: int64(p.Trims), Drops: int64(p.Drops), Marks: int64(p.Marks), MaxQueue: int64(p.MaxQueue)}
+			Trims: int64(p.Trims), Drops: int64(p.Drops), Marks: int64(p.Marks), Lost: int64(p.Lost), MaxQueue: int64(p.MaxQueue)}
 		for _, s := range p.Samples {
 			port.Queue, port.Sent = append(port.Queue, int64(s.MaxQueue)), append(port.Sent, s.Bytes)
 		}
@@ -62,8 +65,8 @@ func (o Outcome) settings() []report.Fact {
 	}
 	facts := []report.Fact{
 		fact("Endpoints", "%d RTL cards, TSS %s", o.Cards, tss),
-		fact("Fabric", "%d hosts at %v Gb/s, %d tiers", s.Topology.Hosts(), s.Topology.HostGbps(), len(s.Topology.Tiers)),
-		fact("Round trip", "%s", units.FormatDuration(o.RoundTrip)),
+		fact("Fabric", "%d hosts at %v Gb/s, %d tiers", s.Topology.Nodes, s.Topology.HostGbps(), len(s.Topology.Tiers)),
+		fact("Round trip", "%.4g µs", 1e6*o.RoundTrip.Seconds()),
 		fact("Congestion control", "%v", c.Congestion.Algorithm), fact("Spraying", "%v", c.Congestion.Spraying),
 		fact("Full queues", "%s", overflow), fact("Seed", "%d", c.Seed),
 	}
@@ -71,9 +74,16 @@ func (o Outcome) settings() []report.Fact {
 		facts = append(facts, fact("Rate limit", "%v Gb/s", s.RateGbps))
 	}
 	if c.Faults != (fabric.Faults{}) {
-		facts = append(facts, fact("Faults", "%s", strings.ToLower(strings.Trim(fmt.Sprintf("%+v", c.Faults), "{}"))))
+		facts = append(facts, fact("Faults", "%s", describe(c.Faults)))
 	}
 	return facts
+}
+
+// describe lists the faults that are set, as "loss 0.01, delay 2µs".
+func describe(f fabric.Faults) string {
+	fields := strings.Fields(strings.ToLower(strings.Trim(fmt.Sprintf("%+v", f), "{}")))
+	fields = slices.DeleteFunc(fields, func(field string) bool { return strings.HasSuffix(field, ":0") || strings.HasSuffix(field, ":0s") })
+	return strings.ReplaceAll(strings.Join(fields, ", "), ":", " ")
 }
 
 // delivered adds up what has arrived of all flows, at about 1,000 times.

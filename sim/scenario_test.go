@@ -151,8 +151,18 @@ func TestARunStopsWhenCancelled(t *testing.T) {
 	defer cancel()
 	s := scenario(t, "0->16 start 0 size 10000000")
 	s.Trace, s.Progress = true, func(_, _ int64) { cancel() }
-	if o, err := sim.Run(ctx, sim.Config{}, s); !errors.Is(err, context.Canceled) || o.Packets > 100 {
+	o, err := sim.Run(ctx, sim.Config{Faults: fabric.Faults{Dup: 0.01}}, s)
+	if !errors.Is(err, context.Canceled) || o.Packets > 100 {
 		t.Errorf("got %v after %d packets", err, o.Packets)
+	}
+	var page strings.Builder
+	if err := o.WriteReport(&page, "cancelled"); err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{"It was interrupted.", ">dup 0.01<"} {
+		if !strings.Contains(page.String(), want) {
+			t.Errorf("the report lacks %q", want)
+		}
 	}
 }
 
@@ -189,7 +199,7 @@ func TestScenariosBeyondTheLimitsAreRefused(t *testing.T) {
 
 func TestLeafSpineHasRoomForAnyNumberOfHosts(t *testing.T) {
 	for hosts := 1; hosts < 1100; hosts++ {
-		if topology := sim.LeafSpine(hosts); topology.Validate() != nil || topology.Hosts() < hosts {
+		if topology := sim.LeafSpine(hosts); topology.Validate() != nil || topology.Nodes < hosts {
 			t.Fatalf("for %d hosts: %+v, %v", hosts, topology, topology.Validate())
 		}
 	}

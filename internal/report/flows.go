@@ -84,7 +84,7 @@ func completionChart(flows []*Flow, end time.Duration) *chart {
 		c.Columns = append(c.Columns, col)
 	}
 	c.X = []tick{{"0", "quickest"}, {"100", "slowest"}}
-	c.Legend = slices.DeleteFunc([]key{{"ideal", "within the ideal"}, {"excess", "beyond it"}, {"rest", "ahead of it"},
+	c.Legend = slices.DeleteFunc([]key{{"ideal", "ideal, with the fabric to itself"}, {"excess", "beyond it"}, {"rest", "ahead of it"},
 		{"taken", "time taken"}, {"failed", "never finished"}},
 		func(k key) bool { return !used[k.Class] })
 	return c

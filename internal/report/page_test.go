@@ -54,6 +54,14 @@ func TestFigures(t *testing.T) {
 		"leaf0 least used has 25% of the most", "spine0 1 MiB 1,200 0 0 spine1 256 KiB 0 0 3", "leaf1 → host0 5 B 34 4 0")
 }
 
+func TestPathsShowWhatADeadLinkLost(t *testing.T) {
+	r := tiny()
+	r.Ports[1].Lost = 17
+	r.Ports = append(r.Ports, report.Port{Name: "spine1>leaf0", Gbps: 100, Bytes: 9, Lost: 21})
+	expectAll(t, words(render(t, r)), "Drops Lost spine0 1 MiB 1,200 0 0 0 spine1 256 KiB 0 0 3 17",
+		"Congested or dead on the way down", "spine1 → leaf0 9 B 0 0 0 21 leaf1 → host0 5 B 34 4 0 0")
+}
+
 func TestShapes(t *testing.T) {
 	expectAll(t, render(t, tiny()),
 		// Completion times, on an axis of 100 us.

@@ -83,17 +83,18 @@ func queueChart(ports []Port, period time.Duration, t timeline) *chart {
 	return c
 }
 
-// A portTable is the ports of one switch, or the other ports that were congested.
+// A portTable is the ports of one switch, or the other ports that were congested or dead.
 type portTable struct {
 	Title, Note string
 	Traced      bool // its rows have Use
+	Lossy       bool // some lost frames on a dead link
 	Rows        []portRow
 }
 
 type portRow struct {
-	Name, Bytes, Share  string // Share is in percent of the busiest port's bytes
-	Use                 string // a path
-	Marks, Trims, Drops int64
+	Name, Bytes, Share        string // Share is in percent of the busiest port's bytes
+	Use                       string // a path
+	Marks, Trims, Drops, Lost int64
 }
 
 // paths is the section on the use of each path.
@@ -151,14 +152,17 @@ func newPaths(r *Run, t timeline) *paths {
 		out.Switches, room = append(out.Switches, table), room-len(table.Rows)
 	}
 
-	others := pick(r.Ports, func(p *Port) bool { return !p.Up && p.Trims+p.Drops+p.Marks > 0 })
+	others := pick(r.Ports, func(p *Port) bool { return !p.Up && p.Trims+p.Drops+p.Lost+p.Marks > 0 })
 	if len(others) > 0 {
 		slices.SortStableFunc(others, func(a, b *Port) int {
-			return cmp.Or(cmp.Compare(b.Trims+b.Drops, a.Trims+a.Drops), cmp.Compare(b.Marks, a.Marks))
+			return cmp.Or(cmp.Compare(b.Trims+b.Drops+b.Lost, a.Trims+a.Drops+a.Lost), cmp.Compare(b.Marks, a.Marks))
 		})
 		shown := first(others, maxOtherPorts)
 		table := newPortTable(shown, slices.MaxFunc(shown, func(a, b *Port) int { return cmp.Compare(a.Bytes, b.Bytes) }).Bytes, r.Sample, t)
-		if table.Title = "Congested on the way down"; len(shown) < len(others) {
+		if table.Title = "Congested on the way down"; table.Lossy {
+			table.Title = "Congested or dead on the way down"
+		}
+		if len(shown) < len(others) {
 			table.Note = fmt.Sprintf("the worst %d of %s", len(shown), countText(len(others)))
 		}
 		out.Others = &table
@@ -171,12 +175,12 @@ func newPaths(r *Run, t timeline) *paths {
 
 func newPortTable(ports []*Port, busiest int64, period time.Duration, t timeline) (table portTable) {
 	for _, p := range ports {
-		row := portRow{Name: p.label(), Bytes: sizeText(p.Bytes), Marks: p.Marks, Trims: p.Trims, Drops: p.Drops,
+		row := portRow{Name: p.label(), Bytes: sizeText(p.Bytes), Marks: p.Marks, Trims: p.Trims, Drops: p.Drops, Lost: p.Lost,
 			Share: coordinate(scale{top: float64(max(1, busiest))}.percent(float64(p.Bytes)))}
 		if len(p.Sent) > 0 && period > 0 && p.Gbps > 0 {
 			row.Use, table.Traced = t.fold(p.Sent, period, sparkParts, mean).area(scale{top: p.Gbps / 8 * float64(period)}), true
 		}
-		table.Rows = append(table.Rows, row)
+		table.Rows, table.Lossy = append(table.Rows, row), table.Lossy || p.Lost > 0
 	}
 	return table
 }

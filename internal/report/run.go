@@ -8,7 +8,7 @@ import "time"
 type Run struct {
 	Title    string // such as the scenario's name
 	Settings []Fact // how it was run, in the order to show them
-	Counts   []Fact // what the cards counted; the page adds up the ports' counts itself
+	Counts   []Fact // of packets; the page adds up the ports' trims, drops and marks itself
 	Failure  string // why it ended early or did not verify; empty if all went well
 
 	Ideal     time.Duration // the earliest that the last flow could finish; 0 if unknown
@@ -36,7 +36,7 @@ type Flow struct {
 	Bytes    int64 // of payload
 
 	Start, Finish time.Duration // Finish is 0 if it never finished
-	Ideal         time.Duration // the least time from Start to Finish; 0 if unknown
+	Ideal         time.Duration // from Start to Finish with the fabric to itself; 0 if unknown
 	Window        []Point       // its sender's
 }
 
@@ -54,6 +54,7 @@ type Port struct {
 
 	Bytes               int64 // sent
 	Trims, Drops, Marks int64
+	Lost                int64 // frames, while its link was dead
 	MaxQueue            int64 // in bytes
 
 	Queue []int64 // the most bytes queued in each Sample; it may stop early
