@@ -114,6 +114,11 @@ func TestEachLimitDecidesTheExitCode(t *testing.T) {
 			if code != wantCode || code == 1 && !strings.Contains(stderr, c.want) || code == 0 && !strings.Contains(stdout, "`"+c.run.scenario+"`") {
 				t.Errorf("%v: exit %d, want %d and then %q\n%s%s", c.run, code, wantCode, c.want, stdout, stderr)
 			}
+			for row := range strings.Lines(stdout) {
+				if strings.HasPrefix(row, "| `"+c.run.scenario+"`") && strings.Split(row, "|")[3] != " 1 " {
+					t.Errorf("%v: a row does not say that it has one seed: %s", c.run, row)
+				}
+			}
 		}
 	}
 }

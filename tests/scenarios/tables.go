@@ -110,21 +110,21 @@ func (p *page) beside() {
 }
 
 func (p *page) incasts() {
-	p.table("Incasts", "Scenario", "Variant", "Last over ideal", "At most", "First over last", "At least", "Limits")
+	p.table("Incasts", "Scenario", "Variant", "Seeds", "Last over ideal", "At most", "First over last", "At least", "Limits")
 	p.each("incast", algorithms, func(c scenario, v string, s sample) {
 		last, first, limit := s.median(overIdeal), s.median(firstOverLast), incastLimits[v]
-		p.row("`%s` | %s | %.3f | %v | %.3f | %v | %s", c.Name, v, last, limit.overIdeal, first, limit.firstOverLast,
+		p.row("`%s` | %s | %d | %.3f | %v | %.3f | %v | %s", c.Name, v, len(s), last, limit.overIdeal, first, limit.firstOverLast,
 			p.judge(last <= limit.overIdeal && first >= limit.firstOverLast,
 				"%s under %s takes %.3f of ideal, and its first flow ends at %.3f of the last", c.Name, v, last, first))
 	})
 }
 
 func (p *page) spraying() {
-	p.table("`perm32` sprayed, and on single paths", "Paths", "Fastest flow, us", "Mean", "Slowest", "Over ideal", "htsim's slowest, us")
+	p.table("`perm32` sprayed, and on single paths", "Paths", "Seeds", "Fastest flow, us", "Mean", "Slowest", "Over ideal", "htsim's slowest, us")
 	p.each("perm32", []string{"single"}, func(c scenario, _ string, _ sample) {
 		for _, way := range [][2]string{{"nscc", "Sprayed"}, {"single", "One for each flow (ECMP)"}} {
 			if s := p.sample(c, way[0]); s != nil {
-				p.row("%s | %.1f | %.1f | %.1f | %.3f | %.1f", way[1], s.median(func(o sim.Outcome) float64 { return micro(o.MinFCT) }),
+				p.row("%s | %d | %.1f | %.1f | %.1f | %.3f | %.1f", way[1], len(s), s.median(func(o sim.Outcome) float64 { return micro(o.MinFCT) }),
 					s.median(func(o sim.Outcome) float64 { return micro(o.MeanFCT) }), s.median(lastFinish), s.median(overIdeal), micro(c.Htsim[way[0]]))
 			}
 		}
@@ -132,18 +132,18 @@ func (p *page) spraying() {
 }
 
 func (p *page) shares() {
-	p.table("Slow links, dead links and bystanders", "Scenario", "Variant", "Measure", "Ours", "Limit", "Result")
+	p.table("Slow links, dead links and bystanders", "Scenario", "Variant", "Seeds", "Measure", "Ours", "Limit", "Result")
 	share := func(name, what string, measure func(sim.Outcome) float64) {
 		p.each(name, algorithms, func(_ scenario, v string, s sample) {
 			got := s.median(measure)
-			p.row("`%s` | %s | The %s | %.1f%% | %v%% | %s", name, v, what, 100*got, 100*leastShare,
+			p.row("`%s` | %s | %d | The %s | %.1f%% | %v%% | %s", name, v, len(s), what, 100*got, 100*leastShare,
 				p.judge(got >= leastShare, "in %s under %s the %s is %.3f", name, v, what, got))
 		})
 	}
 	share("perm16_slow", "mean flow's share of the capacity left", meanShare)
 	p.each(deadLink, algorithms, func(_ scenario, v string, s sample) {
 		got, most := s.median(recovery), micro(recoverWithin)
-		p.row("`%s` | %s | The time until goodput is back | %.0f us | %v us | %s", deadLink, v, got, most,
+		p.row("`%s` | %s | %d | The time until goodput is back | %.0f us | %v us | %s", deadLink, v, len(s), got, most,
 			p.judge(got <= most, "in %s under %s goodput is back after %.0f us", deadLink, v, got))
 	})
 	share("outcast_incast", "bystander's share of the capacity free to it", bystanderShare)
