@@ -124,7 +124,7 @@ func newBench(t *testing.T, seed uint64, topology Topology, cfg ClosConfig, chan
 	if err != nil {
 		t.Fatal(err)
 	}
-	b := &bench{Clos: c, t: t, got: make([]recorder, topology.Hosts())}
+	b := &bench{Clos: c, t: t, got: make([]recorder, topology.Nodes)}
 	for host := range b.got {
 		port, err := c.Attach(host, &b.got[host], hostMAC(host))
 		if err != nil {

@@ -112,9 +112,6 @@ func (n *Network) NewClos(t Topology, cfg ClosConfig) (*Clos, error) {
 	return c, nil
 }
 
-// Config returns the configuration, with its defaults filled in.
-func (c *Clos) Config() ClosConfig { return c.cfg.withDefaults(c.topology) }
-
 // HostLink describes the links that [Clos.Attach] makes.
 func (c *Clos) HostLink() LinkConfig {
 	return LinkConfig{Gbps: c.topology.HostGbps(), Latency: c.topology.Tiers[0].Latency, Classes: c.cfg.Classes}

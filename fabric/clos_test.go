@@ -258,7 +258,7 @@ func TestTraces(t *testing.T) {
 	// Five frames reach the leaf at 1.3328 us, and leave by 2.9968.
 	b.burst(dataFrame(0, 1, 0), 5)
 	b.net.RunUntil(54 * Microsecond)
-	want := PortTrace{Name: "leaf0>host1", Gbps: 100, Speed: 1, PortCounts: PortCounts{Frames: 5, Bytes: 20800, MaxQueue: 5 * htsimData},
+	want := PortTrace{Name: "leaf0>host1", Gbps: 100, PortCounts: PortCounts{Frames: 5, Bytes: 20800, MaxQueue: 5 * htsimData},
 		Period: time.Microsecond, Samples: []PortSample{{}, {5 * htsimData, 8340}, {3 * htsimData, 12460}, {}}}
 	if got := b.port(want.Name); !reflect.DeepEqual(got, want) {
 		t.Errorf("the trace is\n%+v, want\n%+v", got, want)

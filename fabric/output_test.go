@@ -16,7 +16,7 @@ func TestDefaultQueuesAreHtsims(t *testing.T) {
 		{threeTiers(), false, [3]int{178_880, 37_440, 145_600}},
 		{threeTiers(), true, [3]int{894_400, 37_440, 145_600}},
 	} {
-		cfg := newBench(t, 1, c.topology, ClosConfig{NoTrim: c.noTrim}).Config()
+		cfg := newBench(t, 1, c.topology, ClosConfig{NoTrim: c.noTrim}).cfg
 		if got := [3]int{cfg.QueueBytes, cfg.MarkFrom, cfg.MarkTo}; got != c.want {
 			t.Errorf("the queue and its thresholds are %v, want %v", got, c.want)
 		}

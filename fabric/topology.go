@@ -34,9 +34,6 @@ type Tier struct {
 
 func (t Tier) bundle() int { return cmp.Or(t.Bundle, 1) }
 
-// Hosts returns the number of hosts.
-func (t Topology) Hosts() int { return t.Nodes }
-
 // HostGbps returns the rate of a host's link, or 0 without tiers.
 func (t Topology) HostGbps() float64 {
 	if len(t.Tiers) == 0 {

@@ -27,11 +27,10 @@ type PortCounts struct {
 
 // A PortTrace is the record of one output of a switch.
 type PortTrace struct {
-	Name  string  // such as "leaf0>spine1", or in a bundle "spine0>core1#0"
-	Tier  int     // of the switch; 0 is a leaf
-	Up    bool    // it leads away from the hosts
-	Gbps  float64 // nominal
-	Speed float64 // the fraction of that which holds at time 0
+	Name string  // such as "leaf0>spine1", or in a bundle "spine0>core1#0"
+	Tier int     // of the switch; 0 is a leaf
+	Up   bool    // it leads away from the hosts
+	Gbps float64 // nominal
 	PortCounts
 
 	// Samples has an entry for each Period since [Clos.Start], and is as long for all ports.
@@ -79,7 +78,7 @@ func (c *Clos) Ports() []PortTrace {
 		if c.topology.Tiers[link.upper.tier].bundle() > 1 {
 			name += fmt.Sprint("#", link.member)
 		}
-		ports[i] = PortTrace{Name: name, Tier: o.from.tier, Up: up, Gbps: link.gbps, Speed: link.firstSpeed(),
+		ports[i] = PortTrace{Name: name, Tier: o.from.tier, Up: up, Gbps: link.gbps,
 			PortCounts: o.counts, Period: t.period.Duration(), Samples: t.samples}
 	}
 	return ports

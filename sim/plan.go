@@ -41,8 +41,8 @@ func newPlan(cfg Config, s Scenario) (*plan, error) {
 	switch m := s.Traffic; {
 	case len(m.Flows) > MaxFlows:
 		return nil, fmt.Errorf("there are %d flows; the limit on RTL cards is %d", len(m.Flows), MaxFlows)
-	case m.Nodes > s.Topology.Hosts():
-		return nil, fmt.Errorf("the traffic is for %d nodes, but the topology has %d", m.Nodes, s.Topology.Hosts())
+	case m.Nodes > s.Topology.Nodes:
+		return nil, fmt.Errorf("the traffic is for %d nodes, but the topology has %d", m.Nodes, s.Topology.Nodes)
 	case s.Deadline < 0:
 		return nil, fmt.Errorf("the deadline, %v, is negative", s.Deadline)
 	}

@@ -51,7 +51,8 @@ func (f *simFlags) register(cmd *cobra.Command) {
 	set.Var(&f.overflow, "overflow", "what a switch does with a packet for a full queue")
 	set.StringArrayVar(&f.links, "link", nil, "make this `CHANGE` to links, such as spine0=0.25 or leaf0-spine1=down@50us; may be repeated")
 	set.Var(&f.reroute, "reroute", "let routing learn of a dead link after this long (default: never)")
-	set.Var(&f.deadline, "deadline", "fail if flows are unfinished at this simulated time")
+	set.Var(&f.deadline, "deadline", "fail if flows are unfinished at this simulated time (default: none)")
+	set.Lookup("reroute").DefValue, set.Lookup("deadline").DefValue = "", "" // the help would offer 0s, which is refused
 	set.StringVar(&f.report, "report", "", "draw the run in the HTML `FILE`")
 	set.BoolVar(&f.counters, "counters", false, "also print the cards' counters")
 	f.cardFlags.register(cmd)
@@ -102,7 +103,7 @@ func (f *simFlags) scenario(cmd *cobra.Command, seed uint64) (s sim.Scenario, er
 		if s.Topology, err = parseInput(cmd, "topo", fabric.ParseTopology); err != nil {
 			return s, err
 		}
-		nodes = s.Topology.Hosts()
+		nodes = s.Topology.Nodes
 	}
 	if given("nodes") {
 		nodes = f.nodes

@@ -103,3 +103,12 @@ func TestSimRunThatFailsStillTellsWhatIsKnown(t *testing.T) {
 		t.Errorf("exit %d, files %v\n%s%s", code, list(), stdout, stderr)
 	}
 }
+
+func TestSimRunHelpOffersNoDefaultThatIsRefused(t *testing.T) {
+	_, help, _ := commandLine(t, "sim run --help")
+	for _, ending := range []string{"this long (default: never)\n", "simulated time (default: none)\n"} {
+		if !strings.Contains(help, ending) {
+			t.Errorf("no line ends with %q:\n%s", ending, help)
+		}
+	}
+}

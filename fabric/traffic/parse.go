@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +16,8 @@ import (
 const MaxFileBytes = 128 << 20
 
 const maxLineBytes = 64 << 10
+
+var spacedHosts = regexp.MustCompile(`^\s*(\d+)\s*->\s*(\d+)`)
 
 var errFailures = errors.New("failure lines are not supported: take the link down with a link change, such as leaf0-spine1=down")
 
@@ -54,6 +57,7 @@ func (p *parser) parseLine(text string) error {
 		return errors.New("this is not plain text: save the file as UTF-8 or ASCII")
 	}
 	text, _, _ = strings.Cut(strings.TrimPrefix(text, "\ufeff"), "#")
+	text = spacedHosts.ReplaceAllString(text, "$1->$2")
 	words := strings.Fields(strings.ToLower(text))
 	switch {
 	case len(words) == 0:

@@ -67,6 +67,7 @@ func TestEveryKeyIsReadHoweverTheFileWasSaved(t *testing.T) {
 		"CR":           strings.ReplaceAll(everything, "\n", "\r"),
 		"upper case":   strings.ToUpper(everything),
 		"spaces":       strings.ReplaceAll(everything, " ", " \t "),
+		"wide arrows":  strings.ReplaceAll(everything, "->", " -> "),
 		"comments":     strings.ReplaceAll(everything, "\n", " # 1->2\n") + "\n\n# the end",
 		"no newline":   strings.TrimSpace(everything),
 	} {
