@@ -22,7 +22,7 @@ func DataReg[T any](m *Module, name string, shape T) *Register[T] {
 
 // When loads v if cond holds and no earlier When does.
 //
-// Simulators evaluate v only in those cycles, but a Let in every cycle; so write costly logic
+// Simulators evaluate v only in those cycles, but a Let whenever its inputs change; so write costly logic
 // here directly, with a [Function] for its named steps.
 func (r *Register[T]) When(cond Bit, v T) *Register[T] {
 	s := r.s
