@@ -26,7 +26,7 @@ type Spraying uint8
 
 // The ways to spray.
 const (
-	Recycle    Spraying = iota // prefer the paths whose packets came back unmarked
+	Recycle    Spraying = iota // prefer the paths whose packets came back soonest
 	Oblivious                  // use all paths evenly, whatever comes back
 	SinglePath                 // keep each PDC to one path
 )

@@ -132,7 +132,7 @@ type Spraying uint8
 
 // The ways to choose.
 const (
-	SprayRecycle   Spraying = 0 // keep the paths that come back unmarked
+	SprayRecycle   Spraying = 0 // prefer the paths that come back soonest
 	SprayOblivious Spraying = 1
 	SprayNone      Spraying = 2 // one path for each PDC
 )
@@ -168,7 +168,7 @@ type Settings struct {
 	ResponseWindow  uint32     `bits:"640,24" doc:"Nominal bytes of read data in flight on each PDC that a peer opened. One packet may always fly."`
 	NSCC            bool       `bits:"672,1" doc:"Windows follow delay, marks and trims, up to their configured size. Under RCCC alone they ignore marks, and with neither they are fixed."`
 	RCCC            bool       `bits:"673,1" doc:"RUD and ROD packets need their receiver's credit. Change it only while no PDC is open. A card without RCCC ignores it."`
-	Spraying        Spraying   `bits:"680,2" doc:"0 recycle the paths that come back unmarked, 1 oblivious, 2 one path for each PDC."`
+	Spraying        Spraying   `bits:"680,2" doc:"0 recycle the paths that come back soonest, 1 oblivious, 2 one path for each PDC."`
 	CardTime        uint16     `bits:"688,16" doc:"What the two cards add to the round trip that they measure. A window covers both."`
 	BaseTime        uint32     `bits:"704,24" doc:"The unloaded round trip on the longest path, as the card measures it: the first base, and the period of adjustment."`
 	TargetTime      uint32     `bits:"736,24" doc:"The queueing delay that NSCC aims for."`

@@ -90,7 +90,8 @@ type Inputs struct {
 	Candidates          hdl.Stream[Joining] // a PDC comes again only after it has made an offer without a packet, or sent its last
 	Releases            hdl.Stream[Release]
 	Windows             hdl.Stream[nscc.Window]
-	Room                hdl.Bit // a turn may start
+	Restarting          hdl.Flow[hdl.UInt] // a context whose new windows are void
+	Room                hdl.Bit            // a turn may start
 	Offer               Offer
 	Cost                Cost
 }
@@ -249,7 +250,9 @@ func contextEvents(m *hdl.Module, p arch.Params, in Inputs, turns hdl.Flow[Candi
 	candidates, releases := in.Candidates.Into(m, "candidate"), in.Releases.Into(m, "release")
 	index, entry := arch.StoresTo[abi.Destination](m, "destination", in.Stores.Into(m, "store"), abi.TableDestination, p.Destinations)
 
-	windows := in.Windows.Into(m, "window")
+	windows, restarting := in.Windows.Into(m, "window"), in.Restarting.Into(m, "restarting")
+	void, windows := cells.Route(m, "new_window", windows, restarting.Valid.And(restarting.Data.Eq(windows.Data.Context)))
+	void.Accept(hdl.True)
 	configure, resize, join, release := blank, blank, blank, blank
 	threshold := func(window hdl.UInt) hdl.UInt {
 		full := fullPacket.Extend(window.Width())

@@ -19,8 +19,15 @@ type ControlInputs struct {
 	Watched  hdl.UInt // the destination whose window the host reads
 }
 
-// Control joins NSCC to the contexts. It gives their new windows, and the watched one.
-func Control(parent *hdl.Module, p arch.Params, in ControlInputs) (windows hdl.Stream[nscc.Window], watched hdl.UInt) {
+// ControlOutputs are those of [Control].
+type ControlOutputs struct {
+	Windows    hdl.Stream[nscc.Window]
+	Restarting hdl.Flow[hdl.UInt] // a context that the host has stored, for as long as NSCC may still offer a window from before
+	Watched    hdl.UInt           // the window of the destination that the host watches
+}
+
+// Control joins NSCC to the contexts.
+func Control(parent *hdl.Module, p arch.Params, in ControlInputs) ControlOutputs {
 	m := parent.Child("windows", "windows", "Starts NSCC afresh when the host stores a destination or a PDC begins to carry read data, "+
 		"and keeps a copy of each destination's window for the host to read.")
 	s, lent, gauges := hdl.In(m, "settings", in.Settings), in.Lent.Into(m, "lent"), in.Gauges.Into(m, "gauge")
@@ -30,6 +37,9 @@ func Control(parent *hdl.Module, p arch.Params, in ControlInputs) (windows hdl.S
 	starts, fits := cells.Queue(m, "starts", cells.Fill(m, "start",
 		hdl.NewFlow(lent.Valid, nscc.Window{Context: ResponseContext(p, lent.Data), Bytes: s.ResponseWindow}), stored.Gate(m, "admitted", room)), 8, 4)
 	hdl.Drive(room, fits)
+	starting := cells.Space(m, "spaced", starts, arch.PacketCycles).Accept(hdl.True).Stage(m, "starting")
+	restarting := hdl.Reg(m, "restarting", hdl.False)
+	restarting.When(index.Valid, hdl.True).When(hdl.Delay(m, "restarted", starting.Valid.And(starting.Data.Context.Top().Not())), hdl.False)
 
 	// Credit cannot see congestion inside the fabric, so under it alone the window still answers to losses there, but not to marks.
 	signals, adaptive := in.Signals.Into(m, "signal"), s
@@ -39,7 +49,7 @@ func Control(parent *hdl.Module, p arch.Params, in ControlInputs) (windows hdl.S
 	g := gauges.Data
 	shape := nscc.WindowShape(p).Bytes
 	engine := nscc.New(m, p, nscc.Inputs{Now: hdl.In(m, "now", in.Now), Settings: adaptive, FullPacket: FullPacket(m, s.MTU),
-		Starts:  cells.Space(m, "spaced", starts, arch.PacketCycles).Accept(hdl.True).Stage(m, "starting"),
+		Starts:  starting,
 		Flights: hdl.NewFlow(gauges.Valid, nscc.Window{Context: g.Destination, Bytes: hdl.Mux(g.InFlight.Top(), hdl.Ones(shape.Width()), g.InFlight.Low(shape.Width()))}),
 		Signals: signals})
 	arch.Count(m, "signals_dropped", engine.Dropped)
@@ -50,5 +60,6 @@ func Control(parent *hdl.Module, p arch.Params, in ControlInputs) (windows hdl.S
 	copies := hdl.NewRAM(m, "copies", shape, p.Destinations, cells.StyleFor(p.Destinations))
 	copies.Write(sweep.Valid.Or(gauges.Valid.And(arch.InRange(g.Destination, p.Destinations))),
 		hdl.Mux(sweep.Valid, sweep.Data, g.Destination.Low(bits)), hdl.Only(sweep.Valid.Not(), g.Window))
-	return engine.Windows.OutOf(m, "window"), hdl.Out(m, "watched_window", copies.Read("copy", hdl.True, hdl.In(m, "watched", in.Watched).Low(bits)))
+	return ControlOutputs{Windows: engine.Windows.OutOf(m, "window"), Restarting: hdl.NewFlow(restarting.Q, stored.Data.Context).OutOf(m, "restarting"),
+		Watched: hdl.Out(m, "watched_window", copies.Read("copy", hdl.True, hdl.In(m, "watched", in.Watched).Low(bits)))}
 }

@@ -50,6 +50,8 @@ func TestWhatTheGroupsDo(t *testing.T) {
 		{"a later reader in the group needs no flag", "vlSelf->a = vlSelf->b; vlSelf->c = vlSelf->a;", "flags[0] |=", 0},
 		{"what others write too is noted before and after", "vlSelf->shared = vlSelf->b;", "vmodel_set(self.vmodel.v0, self.shared)", 2},
 		{"what the rest of the edge reads stays a member", "vlSelf->__Vdly__late = vlSelf->b;", "self.__Vdly__late =", 1},
+		{"a temporary from the last edge stays a member", "vlSelf->a = vlSelf->__Vfunc_f; vlSelf->__Vfunc_f = vlSelf->b;", "self.__Vfunc_f", 2},
+		{"a signal beside the query for assertions is kept", "CData x; x = vlSelf->b; if (assertOn() & x) { vlSelf->a = 1U; }", "if (true)", 0},
 		{"constants are declared and not defined", "vlSelf->a = table[0U];", "extern const", 1},
 	} {
 		files, err := rewrite(c.body)

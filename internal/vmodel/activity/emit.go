@@ -26,7 +26,7 @@ func newEmitter(p *program, groups []*group) *emitter {
 	e := &emitter{program: p, groups: groups, privates: map[*group][]*variable{}}
 	for _, v := range p.variables {
 		// Verilator carries nothing in these from one edge to the next.
-		if len(v.accesses) > 0 && !v.outside && !v.shared && (v.cType != "" || v.scratch() || v.delayed()) {
+		if len(v.accesses) > 0 && !v.outside && !v.shared && (v.cType != "" || (v.scratch() || v.delayed()) && v.writtenFirst()) {
 			g := v.accesses[0].group()
 			if v.private = !slices.ContainsFunc(v.accesses, func(a access) bool { return a.group() != g }); v.private {
 				e.privates[g] = append(e.privates[g], v)
@@ -34,6 +34,11 @@ func newEmitter(p *program, groups []*group) *emitter {
 		}
 	}
 	return e
+}
+
+// writtenFirst reports whether the first step that uses v writes it.
+func (v *variable) writtenFirst() bool {
+	return slices.ContainsFunc(v.accesses, func(a access) bool { return a.write && a.step == v.accesses[0].step })
 }
 
 func (a access) group() *group { return a.step.atom.group }

@@ -99,7 +99,7 @@ func (p *program) conditional(tokens []token, path []branch) (rest []token, err 
 	if !ok {
 		return nil, unknown(tokens)
 	}
-	if asksForAssertions(condition) {
+	if asksForAssertions(condition) && !slices.ContainsFunc(condition, func(t token) bool { return p.locals[t.text] != nil }) {
 		condition = []token{{text: "true"}}
 	}
 	if err := p.resolve(condition); err != nil {

@@ -23,6 +23,7 @@ struct Instance {
 #endif
     uint64_t cycle = 0;
     bool failed = false;
+    bool started = false;
     std::string output;  // printed during this call; after a failure, its message
 };
 
@@ -60,6 +61,7 @@ void settle(Instance* m, int level) {
     m->top->VMODEL_CLOCK = level;
 #endif
     m->top->eval();
+    m->started = true;
 }
 
 // Nothing happens on the falling edge, so once the model has started it need only be told that there was one.
@@ -67,7 +69,7 @@ bool assumeLow(Instance* m) {
 #ifdef VMODEL_LAST_CLOCK
 #define LOWER(name) m->top->rootp->name = 0;
     VMODEL_LAST_CLOCK(LOWER)
-    return m->cycle > 0;
+    return m->started;
 #else
     return false;
 #endif

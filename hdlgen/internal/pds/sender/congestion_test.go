@@ -298,3 +298,22 @@ func TestResendsThatWaitStillObeyTheWindowAfterATimeout(t *testing.T) {
 		t.Errorf("after the timeout came %v; want its own resend, and a window of two", got)
 	}
 }
+
+func TestAStoredWindowOutlastsOneThatNSCCHadUnderWay(t *testing.T) {
+	const wide, narrow = 200_000, 20_000
+	r := newRig(t, 1, unhurried)
+	for lag := range 60 {
+		r.store(abi.TableDestination, 0, &abi.Destination{Window: wide})
+		r.post(0, 0, 4096)
+		p := r.await(2*lag+1, 1000)
+		r.nack(p, wire.NackTrimmed, 0)
+		r.Step(lag)
+		r.store(abi.TableDestination, 0, &abi.Destination{Window: narrow})
+		p = r.await(2*lag+2, 1000)
+		if got := r.window(); got > narrow {
+			t.Fatalf("stored %d cycles after a trim, a window of %d became %d", lag, narrow, got)
+		}
+		r.ack(p, p.pds.PSN, 0, wire.RCOK)
+		r.expect(200, abi.OutcomeOK, 0, 0)
+	}
+}

@@ -112,9 +112,9 @@ func New(parent *hdl.Module, p arch.Params, outer Inputs) Outputs {
 	halts, _ := cells.Lossy(m, "halts", halted, 8)
 	mayCut, supply := hdl.Wire(m, "may_cut", hdl.Bit{}), hdl.Wire(m, "supply", ses.Supply{})
 	grants, owed := hdl.StreamWire(m, "grant", cms.GrantShape(p)), hdl.StreamWire(m, "arrear", ses.ArrearShape(p))
-	windows := hdl.StreamWire(m, "new_window", nscc.WindowShape(p))
+	windows, restarting := hdl.StreamWire(m, "new_window", nscc.WindowShape(p)), hdl.FlowWire(m, "restarting", arch.Index(p.Contexts()))
 	cutter, scheduler := schedule(m, p, ses.CutterInputs{Settings: s, Postings: taken.postings, Retirements: retirements, Halts: halts, Arrears: owed, Grants: grants, Supply: supply},
-		cms.Inputs{Now: now, MTU: s.MTU, ResponseWindow: s.ResponseWindow, Stores: stores, Releases: releases, Windows: windows, Room: mayCut})
+		cms.Inputs{Now: now, MTU: s.MTU, ResponseWindow: s.ResponseWindow, Stores: stores, Releases: releases, Windows: windows, Restarting: restarting, Room: mayCut})
 	cuts := cutter.Cuts
 
 	freed := hdl.FlowWire(m, "freed", arch.Index(p.Trackers))
@@ -161,9 +161,10 @@ func New(parent *hdl.Module, p arch.Params, outer Inputs) Outputs {
 	releases.Drive(released)
 	hdl.Drive(mayReport, hdl.Delay(m, "ledger_room", jobRoom.And(flightRoom, grantRoom)))
 	lent := hdl.NewFlow(taken.openings.Valid.And(taken.openings.Data.Parties.Lent), taken.openings.Data.PDC)
-	resized, window := cms.Control(m, p, cms.ControlInputs{Now: now, Settings: s, Stores: stores, Lent: lent, Gauges: scheduler.Gauges,
+	control := cms.Control(m, p, cms.ControlInputs{Now: now, Settings: s, Stores: stores, Lent: lent, Gauges: scheduler.Gauges,
 		Signals: told.signals, Watched: hdl.In(m, "watched", outer.Watched)})
-	windows.Drive(resized)
+	windows.Drive(control.Windows)
+	restarting.Drive(control.Restarting)
 
 	retired := retire(m, p, tracked.ended, tracked.values)
 	freed.Drive(retired.freed)
@@ -185,7 +186,7 @@ func New(parent *hdl.Module, p arch.Params, outer Inputs) Outputs {
 		Completions:  cells.Hold(m, "completion", completions).OutOf(m, "completion"),
 		Homings:      homings.OutOf(m, "homing"),
 		Expectations: expectations.OutOf(m, "expectation"),
-		Window:       hdl.Out(m, "window", window),
+		Window:       hdl.Out(m, "window", control.Watched),
 		Served:       hdl.Out(m, "served", served.Valid),
 		FreedPDCs:    hdl.NewFlow(book.freed.Valid, book.freed.Data.PDC).OutOf(m, "freed_pdc"),
 		FreedLent:    hdl.Out(m, "freed_lent", book.freed.Data.Lent),
