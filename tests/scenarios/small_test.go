@@ -2,6 +2,7 @@ package main
 
 import (
 	"testing"
+	"time"
 
 	"github.com/uetnic/uetnic/fabric"
 	"github.com/uetnic/uetnic/fabric/traffic"
@@ -67,6 +68,21 @@ func TestSprayingFillsBothSpinesWithoutResends(t *testing.T) {
 func TestASlowSpineCostsOnlyItsCapacity(t *testing.T) {
 	if o := small(t, "nscc", 1_000_000, across, "spine0=0.25"); meanShare(o) < leastShare {
 		t.Errorf("the mean flow gets %.3f of the capacity left", meanShare(o))
+	}
+}
+
+// Short flows have no later packets to show a loss, and with one spine of two dead only one path in four works both ways.
+func TestShortFlowsGetPastADeadLink(t *testing.T) {
+	var all [][2]int
+	for from := range 2 {
+		for to := 2; to < 8; to++ {
+			all = append(all, [2]int{from, to}, [2]int{to, from})
+		}
+	}
+	for _, variant := range algorithms {
+		if o := small(t, variant, 4096, all, "leaf0-spine1=down@1ns"); o.Switches.Lost == 0 || o.LastFinish > 2*time.Millisecond {
+			t.Errorf("%s: %d frames were lost on the link, and the last flow ends at %v", variant, o.Switches.Lost, o.LastFinish)
+		}
 	}
 }
 

@@ -22,7 +22,8 @@ func generator(p arch.Params) func(*hdl.Module) {
 		s := arch.ParseSettings(m, "settings", hdl.Zero(8*hdl.SizeOf[abi.Settings]()))
 		s.Enable, s.Seed, s.Spraying = hdl.Input(m, "enable", s.Enable), hdl.Input(m, "seed", s.Seed), hdl.Input(m, "spraying", s.Spraying)
 		s.Tuning.BaseTime = s.Tuning.BaseTime.Lit(baseTime)
-		out := spray.New(m, p, spray.Inputs{Settings: s, Resend: hdl.Input(m, "resend", hdl.Bit{}), Picks: hdl.InputFlow(m, "pick", arch.Index(p.Contexts())),
+		out := spray.New(m, p, spray.Inputs{Settings: s, Resend: hdl.Input(m, "resend", hdl.Bit{}), Safe: hdl.Input(m, "safe", hdl.Bit{}),
+			Picks:    hdl.InputFlow(m, "pick", arch.Index(p.Contexts())),
 			Feedback: hdl.InputFlow(m, "feedback", spray.FeedbackShape(p))})
 		hdl.Output(m, "value", out.Value)
 		hdl.Output(m, "moved", out.Moved)
@@ -43,6 +44,7 @@ func newBench(t *testing.T) *bench {
 	b := &bench{Bench: hdltest.New(t, generator(arch.Default()))}
 	b.picks, b.feedback, b.moves = b.Source("pick"), b.Source("feedback"), b.Count("moved")
 	b.picks.Gap = arch.PacketCycles
+	b.Set("safe", hdltest.Values{"": 0})
 	b.Set("resend", hdltest.Values{"": 0})
 	b.Each(func() {
 		value := b.Get("value").Int("")

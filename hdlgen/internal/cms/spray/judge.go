@@ -17,14 +17,14 @@ type history struct {
 	Average  hdl.UInt `doc:"Of the round trips, in cycles; 0 before the first."`
 	HasSpare hdl.Bit
 	Proven   hdl.Bit  `doc:"The spare, used or not, has lost nothing since it came back."`
-	Spare    path     `doc:"A quick path, for the next packet."`
+	Spare    path     `doc:"A quick path, for the next packet; or else the last that worked."`
 	Wary     hdl.UInt `doc:"Packets still to send before the last loss is forgotten."`
 }
 
 // A visit to a history is a pick, of which only the context counts, or a report.
 type visit struct {
-	Pick, Resend hdl.Bit
-	Report       report
+	Pick, Resend, Safe hdl.Bit
+	Report             report
 }
 
 // A verdict is what the histories say.
@@ -35,7 +35,7 @@ type verdict struct {
 }
 
 // judge keeps the histories. Reports visit them in the cycles that picks leave free.
-func judge(parent *hdl.Module, p arch.Params, picks hdl.Flow[hdl.UInt], resend hdl.Bit, reports hdl.Stream[report], baseTime, dice hdl.UInt) verdict {
+func judge(parent *hdl.Module, p arch.Params, picks hdl.Flow[hdl.UInt], resend, safe hdl.Bit, reports hdl.Stream[report], baseTime, dice hdl.UInt) verdict {
 	m := parent.Child("judge", "spray_judge", "Compares each round trip with its context's average, "+
 		"and so finds the paths to use again and those to give up.")
 	picks = picks.Into(m, "pick")
@@ -45,15 +45,16 @@ func judge(parent *hdl.Module, p arch.Params, picks hdl.Flow[hdl.UInt], resend h
 
 	picked := reports.Data
 	picked.Route.Context = picks.Data
-	visits := cells.Fill(m, "visit", hdl.NewFlow(picks.Valid, visit{hdl.True, hdl.In(m, "resend", resend), picked}), hdl.Carry(reports, visit{hdl.False, hdl.False, reports.Data}))
+	visits := cells.Fill(m, "visit", hdl.NewFlow(picks.Valid, visit{hdl.True, hdl.In(m, "resend", resend), hdl.In(m, "safe", safe), picked}), hdl.Carry(reports, visit{hdl.False, hdl.False, hdl.False, reports.Data}))
 	shape := history{Average: hdl.Bits(roundTripBits), Spare: picked.Route.Path, Wary: hdl.Bits(waryBits)}
 	table := cells.NewTable(m, "histories", shape, p.Contexts(), hdl.NewFlow(visits.Valid, visits.Data.Report.Route.Context))
 	v := cells.Beside(m, "visitor", visits).Data
 	h, r := table.State, v.Report
 
 	reported := hdl.Let(m, "reported", table.Valid.And(v.Pick.Not()))
+	works := hdl.Let(m, "works", r.Trimmed.Or(r.Lost).Not())
 	sampled := hdl.Let(m.Note("Marked packets are acknowledged four times as often as others, so only one in four counts."),
-		"sampled", r.Trimmed.Or(r.Lost).Not().And(r.Marked.Not().Or(dice.Low(2).All())))
+		"sampled", works.And(r.Timed, r.Marked.Not().Or(dice.Low(2).All())))
 	known := hdl.Let(m, "known", h.Average.Any())
 	lag := hdl.Let(m.Note("Signed."), "lag", r.RoundTrip.Extend(roundTripBits+1).Sub(h.Average.Extend(roundTripBits+1)))
 	quick := hdl.Let(m, "quick", sampled.And(lag.Top()))
@@ -62,12 +63,12 @@ func judge(parent *hdl.Module, p arch.Params, picks hdl.Flow[hdl.UInt], resend h
 	refuted := hdl.Let(m, "refuted", r.Lost.Or(r.Trimmed).And(hdl.Pack(r.Route.Path).Eq(hdl.Pack(h.Spare))))
 	table.Update(hdl.Mux(v.Pick,
 		history{h.Average, hdl.False, h.Proven, h.Spare, h.Wary.Sub(wary.UInt(waryBits))},
-		history{hdl.Mux(sampled, average, h.Average), h.HasSpare.And(refuted.Not()).Or(quick), h.Proven.And(refuted.Not()).Or(quick),
-			hdl.Mux(quick, r.Route.Path, h.Spare), h.Wary.Or(r.Lost.Repeat(waryBits))}))
+		history{hdl.Mux(sampled, average, h.Average), h.HasSpare.And(refuted.Not()).Or(quick), h.Proven.And(refuted.Not()).Or(works),
+			hdl.Mux(quick.Or(works.And(h.HasSpare.Not())), r.Route.Path, h.Spare), h.Wary.Or(r.Lost.Repeat(waryBits))}))
 
 	slow := hdl.Let(m, "slow", sampled.And(known, lag.Top().Not(), lag.Low(roundTripBits).Gt(margin)))
 	dares := hdl.Let(m.Note("After a loss, a new path may well be dead, so congestion moves a slot only one time in four."),
 		"dares", wary.Not().Or(dice.From(2).All()))
 	moves := cells.Stage(m, "leaving", hdl.NewFlow(reported.And(r.Lost.Or(dares.And(slow.Or(r.Trimmed)))), r.Route))
-	return verdict{hdl.NewFlow(h.HasSpare.Or(v.Resend.And(wary, h.Proven)), h.Spare).OutOf(m, "spare"), moves.OutOf(m, "move"), hdl.Out(m, "reported", reported)}
+	return verdict{hdl.NewFlow(h.HasSpare.Or(v.Resend.And(wary).Or(v.Safe).And(h.Proven)), h.Spare).OutOf(m, "spare"), moves.OutOf(m, "move"), hdl.Out(m, "reported", reported)}
 }

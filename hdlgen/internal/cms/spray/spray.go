@@ -6,7 +6,7 @@
 //   - A path that is quicker carries the next packet too, which fills an idle link within one round trip.
 //   - A path that is slower by more than a quarter of BaseTime is given up, as is one that trims or loses a packet.
 //     Its slot takes its next generation, which the switches hash to some other path.
-//   - Soon after a loss, resends take the last quick path, since a slot's may be dead too.
+//   - Soon after a loss, resends take the last path that worked, since a slot's may be dead too.
 //
 // Delay shows a queue long before a mark does, and still ranks the paths when all are marked.
 package spray
@@ -37,7 +37,7 @@ type Feedback struct {
 	Marked    hdl.Bit  `doc:"A marked ACK, which every marked packet gets."`
 	Trimmed   hdl.Bit  `doc:"Trimmed before the last hop."`
 	Lost      hdl.Bit
-	Timed     hdl.Bit  `doc:"The round trip is valid. An ACK without one is ignored."`
+	Timed     hdl.Bit  `doc:"The round trip is valid. An ACK without one shows only that its path works."`
 	RoundTrip hdl.UInt `doc:"In cycles."`
 }
 
@@ -51,6 +51,7 @@ type Inputs struct {
 	Settings arch.Settings
 	Picks    hdl.Flow[hdl.UInt] // the context of a packet that is about to leave; at least 4 cycles apart
 	Resend   hdl.Bit            // with a pick
+	Safe     hdl.Bit            // with a pick: it is to take a path that is known to work, if there is one
 	Feedback hdl.Flow[Feedback] // in any cycle; dropped if it outruns the cycles that picks leave free
 }
 
@@ -74,7 +75,7 @@ func New(parent *hdl.Module, p arch.Params, in Inputs) Outputs {
 	salt := hdl.Capture(m.Note("Sets this card's values apart from those of others."), "salt", s.Enable.Not(), random.Low(ValueBits))
 
 	reports, _ := cells.Lossy(m, "backlog", sift(m, feedback.If(recycles), salt), backlog)
-	verdict := judge(m, p, picks, hdl.In(m, "resend", in.Resend), reports, s.Tuning.BaseTime, random.From(ValueBits))
+	verdict := judge(m, p, picks, hdl.In(m, "resend", in.Resend), hdl.In(m, "safe", in.Safe), reports, s.Tuning.BaseTime, random.From(ValueBits))
 	hdl.Drive(visited, verdict.reported)
 	turn := slots(m, p, picks, verdict.spare.Valid, verdict.moves)
 
@@ -86,16 +87,15 @@ func New(parent *hdl.Module, p arch.Params, in Inputs) Outputs {
 
 // A report is feedback that bears on a path.
 type report struct {
-	Route                 route
-	Marked, Trimmed, Lost hdl.Bit
-	RoundTrip             hdl.UInt
+	Route                        route
+	Marked, Trimmed, Lost, Timed hdl.Bit
+	RoundTrip                    hdl.UInt
 }
 
-// sift drops the ACKs that have no round trip, and feedback on values that the context never uses.
+// sift drops feedback on values that the context never uses.
 func sift(m *hdl.Module, feedback hdl.Flow[Feedback], salt hdl.UInt) hdl.Flow[report] {
 	f := feedback.Data
 	taken, ours := pathOf(hdl.Let(m, "unkeyed", f.Value.Xor(key(salt, f.Context))))
-	tells := f.Trimmed.Or(f.Lost, f.Timed.And(f.Good.Or(f.Marked)))
-	return cells.Stage(m, "sifted", hdl.NewFlow(feedback.Valid.And(ours, tells),
-		report{route{f.Context, taken}, f.Marked, f.Trimmed, f.Lost, f.RoundTrip}))
+	return cells.Stage(m, "sifted", hdl.NewFlow(feedback.Valid.And(ours, f.Good.Or(f.Marked, f.Trimmed, f.Lost)),
+		report{route{f.Context, taken}, f.Marked, f.Trimmed, f.Lost, f.Timed, f.RoundTrip}))
 }

@@ -242,3 +242,16 @@ func TestAfterALossResendsTakeTheLastQuickPathUntilThatLosesToo(t *testing.T) {
 		t.Errorf("resends still take %x, which has lost a packet", quick)
 	}
 }
+
+func TestASafePickTakesTheLastPathThatWorked(t *testing.T) {
+	b := newBench(t)
+	b.Set("safe", hdltest.Values{"": 1})
+	lap := b.pick(3, slots)
+	if distinct(lap) != slots {
+		t.Fatalf("before any answer, safe picks took %d values", distinct(lap))
+	}
+	b.tell(news(3, lap[10], "good", 3000), news(3, lap[40], "good", 0))
+	if got := b.pick(3, 2); !slices.Equal(got, []int{lap[40], lap[40]}) {
+		t.Errorf("safe picks took %x; want %x", got, lap[40])
+	}
+}

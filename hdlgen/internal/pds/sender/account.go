@@ -38,7 +38,7 @@ type entry struct {
 
 // echoes reports whether the event is news for congestion control.
 func (e entry) echoes() hdl.Bit {
-	return e.Valid.And(e.InFlight.Or(e.After.Received.Ne(e.Before.Received))).Or(e.Event.Report.Verdict.Trimmed.And(e.InFlight))
+	return e.Valid.And(e.InFlight.Or(e.Event.Report.Verdict.Probe, e.After.Received.Ne(e.Before.Received))).Or(e.Event.Report.Verdict.Trimmed.And(e.InFlight))
 }
 
 // near reports whether two offsets that lie within a window of each other are equal.

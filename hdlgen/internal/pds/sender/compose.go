@@ -9,15 +9,15 @@ import (
 	"github.com/uetnic/uetnic/wire"
 )
 
-// entropy is a packet's UDP source port, from the dynamic range. ROD keeps to one path. Control packets
+// entropy is a packet's UDP source port, from the dynamic range. ROD keeps to one path. Closes
 // take a new one each time, so that a dead path cannot hold them all.
 func entropy(m *hdl.Module, s arch.Settings, briefed hdl.Flow[brief], sprayed hdl.UInt) hdl.UInt {
 	b := briefed.Data
 	wander := hdl.Reg(m, "wander", hdl.Zero(spray.ValueBits))
-	wander.When(briefed.Valid.And(b.Order.Control), wander.Q.Plus(1))
+	wander.When(briefed.Valid.And(b.Order.Close), wander.Q.Plus(1))
 	single := b.Parties.Mode.Is(int(abi.ModeROD)).Or(s.Spraying.Is(int(abi.SprayNone)))
 	own := b.Order.Packet.PDC.Resize(spray.ValueBits).Xor(s.Seed.Low(spray.ValueBits))
-	return hdl.Cat(hdl.Ones(16-spray.ValueBits), hdl.If(single, own).ElseIf(b.Order.Control, wander.Q).Else(sprayed))
+	return hdl.Cat(hdl.Ones(16-spray.ValueBits), hdl.If(single, own).ElseIf(b.Order.Close, wander.Q).Else(sprayed))
 }
 
 // compose makes a packet's headers.

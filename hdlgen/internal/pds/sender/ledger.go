@@ -31,8 +31,9 @@ type pdcHead struct {
 }
 
 type control struct {
-	PDC   hdl.UInt
-	Probe hdl.Bit `doc:"Otherwise a Clear command."`
+	PDC, Context hdl.UInt
+	Probe        hdl.Bit `doc:"Otherwise a Clear command, or among those a Credit request."`
+	Volley       hdl.Bit `doc:"Send several, on different paths."`
 }
 
 type freedPDC struct {
@@ -58,7 +59,7 @@ type ledgerOutputs struct {
 	jobs     hdl.Flow[job]  // later than the packets that they name
 	echoes   hdl.Flow[echo] // one for each job that says so, and before it
 	grants   hdl.Flow[cms.Grant]
-	begs     hdl.Flow[hdl.UInt] // PDCs that are to send a Credit request
+	begs     hdl.Flow[control] // Credit requests
 	heads    hdl.Flow[pdcHead]
 	floors   hdl.Flow[pdcHead] // the heads for the wire: a failed PDC's stays just above all that it sent
 	news     hdl.Flow[news]
@@ -169,7 +170,9 @@ func consequences(m *hdl.Module, e hdl.Flow[entry], nominal hdl.UInt, unasked, g
 	// The target holds CACK_PSN below a stored response until it hears that the response was seen.
 	due := e.Data.Valid.And(v.WantsClear.Or(v.Probe)).Or(moved.And(after.Holding))
 	clears := due.And(goesOn.Or(after.Failure.Failed(), cells.Reached(after.Covered, after.Head)).Not())
-	probes := hdl.Mux(after.uncovered(), event.Expiry.Probe, event.Expiry.Overdue).And(after.Heard, drained.Not(), after.Failure.Failed().Not())
+	// Silence may mean dead paths, each way, and any answer shows one that works.
+	volley := hdl.Let(m, "volley", event.Expiry.Timeout.And(event.Expiry.Silence))
+	probes := hdl.Mux(after.uncovered(), event.Expiry.Probe.Or(volley), event.Expiry.Overdue).And(after.Heard, drained.Not(), after.Failure.Failed().Not())
 
 	// A Close has the next PSN. And if the first copy of the oldest packet found no PDC, nothing in flight was executed;
 	// but the target that has lost the start of a message cannot finish it.
@@ -183,13 +186,13 @@ func consequences(m *hdl.Module, e hdl.Flow[entry], nominal hdl.UInt, unasked, g
 	// No packet's end would tell a starved PDC that it has failed, so its timer goes on saying so.
 	pines, dead := after.Starved.And(event.Expiry.Probe.Or(event.Expiry.Timeout, event.Expiry.Excused)), after.Failure.Failed()
 	begs := event.Pass.Asks.Or(pines).And(after.Heard, dead.Not())
-	heard := echo{Named: e.Data.InFlight, Bytes: hdl.Mux(received.Top(), hdl.Ones(16), received.Low(16)), Signs: event.Report.Signs}
+	heard := echo{Named: e.Data.InFlight, Probe: v.Probe, Bytes: hdl.Mux(received.Top(), hdl.Ones(16), received.Low(16)), Signs: event.Report.Signs}
 	// The messages that end unsent after a failure take numbers too, which could carry its Close beyond the target's window.
 	floors := hdl.NewFlow(e.Valid.And(before.Failure.Failed().Not()), pdcHead{pdc, hdl.Mux(dead, after.Next, after.Head)})
 	return ledgerOutputs{
 		echoes:   hdl.NewFlow(e.Valid.And(e.Data.echoes()), heard).Stage(m, "echo").OutOf(m, "echo"),
 		grants:   hdl.NewFlow(e.Valid.And(v.Grant), cms.Grant{PDC: pdc, Credit: event.Report.Received}).OutOf(m, "grant"),
-		begs:     hdl.NewFlow(e.Valid.And(begs), pdc).Stage(m, "beg").OutOf(m, "beg"),
+		begs:     hdl.NewFlow(e.Valid.And(begs), control{pdc, after.Destination, hdl.False, volley}).Stage(m, "beg").OutOf(m, "beg"),
 		halts:    hdl.NewFlow(e.Valid.And(stalls.Or(fails)), ses.Halt{PDC: pdc, Failed: fails.Or(pines.And(dead))}).Stage(m, "halt").OutOf(m, "halt"),
 		notices:  hdl.NewFlow(e.Valid.And(life.Asked.Or(life.Closed)), life).Stage(m, "notice").OutOf(m, "notice"),
 		reopens:  hdl.NewFlow(e.Valid.And(reopens), pdcHead{pdc, after.Head}).Stage(m, "reopen").OutOf(m, "reopen"),
@@ -198,6 +201,6 @@ func consequences(m *hdl.Module, e hdl.Flow[entry], nominal hdl.UInt, unasked, g
 		floors:   floors.OutOf(m, "floor"),
 		news:     hdl.NewFlow(e.Valid, told).Stage(m, "news").OutOf(m, "news"),
 		traffic:  hdl.NewFlow(e.Valid, traffic).Stage(m, "traffic").OutOf(m, "traffic"),
-		controls: hdl.NewFlow(e.Valid.And(clears.Or(probes)), control{pdc, probes}).Stage(m, "control").OutOf(m, "control"),
+		controls: hdl.NewFlow(e.Valid.And(clears.Or(probes)), control{pdc, after.Destination, probes, volley.And(probes)}).Stage(m, "control").OutOf(m, "control"),
 	}
 }

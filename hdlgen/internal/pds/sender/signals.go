@@ -17,6 +17,7 @@ const serviceCycles = 128 * arch.ClockMHz / 1000
 // An echo is what an ACK, or the NACK of a trimmed packet, tells of congestion.
 type echo struct {
 	Named hdl.Bit  `doc:"It answers a packet in flight."`
+	Probe hdl.Bit  `doc:"Or a probe."`
 	Bytes hdl.UInt `doc:"Newly received, in units of 256."`
 	Signs signs
 }
@@ -64,17 +65,18 @@ func signal(parent *hdl.Module, p arch.Params, s arch.Settings, echoes hdl.Flow[
 	trip, missing := f.Age.Low(shape.RoundTrip.Width()), f.Lost.Or(f.TimedOut)
 	// Switches pass a short packet on sooner. If it set the base, full ones would seem to queue.
 	telling := hdl.Let(m, "telling", f.Payload.Ge(arch.FullPayload(s.MTU)).Or(trip.Ge(s.Tuning.BaseTime)))
-	timed := hdl.Let(m, "timed", acked.And(e.Named, f.Evident, telling, arch.InRange(f.Age, 1<<shape.RoundTrip.Width())))
+	// A flow that is born into a full queue learns its base from a packet that was trimmed there, which skips the queue.
+	timed := hdl.Let(m, "timed", acked.Or(trimmed.And(g.LastHop)).And(e.Named, f.Evident, telling, arch.InRange(f.Age, 1<<shape.RoundTrip.Width())))
 	bytes := hdl.Mux(acked, e.Bytes.AppendZeros(8), nominal.Extend(shape.Bytes.Width()))
-	signals := hdl.NewFlow(joined.Valid.And(acked.Or(trimmed.Or(missing).And(f.Manner.Unconnected().Not()))), nscc.Signal{Context: f.Owner.Destination,
+	signals := hdl.NewFlow(joined.Valid.And(acked.And(e.Named.Or(e.Bytes.Any())).Or(trimmed.Or(missing).And(f.Manner.Unconnected().Not()))), nscc.Signal{Context: f.Owner.Destination,
 		Ack: acked, Trim: trimmed, Loss: f.Lost, Timeout: f.TimedOut, Marked: acked.And(g.Marked), LastHop: trimmed.And(g.LastHop), Timed: timed,
 		RoundTrip: trip, Bytes: bytes, Penalty: hdl.Only(acked, g.Penalty), Restore: acked.And(g.Restore)})
 
 	// A trim at the last hop says nothing of the path.
-	arrived := hdl.Let(m, "arrived", acked.And(e.Named).Or(trimmed.And(g.LastHop)))
-	feedback := hdl.NewFlow(joined.Valid.And(arrived.Or(trimmed, missing), f.Manner.Is(abi.ModeROD).Not()), spray.Feedback{Context: f.Owner.Destination,
+	arrived := hdl.Let(m, "arrived", acked.And(e.Named.Or(e.Probe)).Or(trimmed.And(g.LastHop)))
+	feedback := hdl.NewFlow(joined.Valid.And(arrived.Or(trimmed, missing), f.Manner.Is(abi.ModeROD).Not().Or(acked.And(e.Probe))), spray.Feedback{Context: f.Owner.Destination,
 		Value: hdl.Mux(missing, f.Entropy, g.Entropy), Good: arrived.And(g.Marked.Not()), Marked: arrived.And(g.Marked),
-		Trimmed: trimmed.And(g.LastHop.Not()), Lost: missing, Timed: timed, RoundTrip: trip})
+		Trimmed: trimmed.And(g.LastHop.Not()), Lost: missing, Timed: timed.And(acked), RoundTrip: trip})
 
 	corrections, correctionRoom := cells.Queue(m, "corrections", hdl.NewFlow(joined.Valid.And(f.Defers.Or(f.Resumes, f.Takes)), cms.Traffic{Owner: f.Owner,
 		Sent: hdl.False, Drained: hdl.False, Stalled: hdl.False, Bytes: hdl.Only(f.Takes, cms.FullPacket(m, s.MTU)).Extend(cms.FlightBits),

@@ -11,11 +11,14 @@ import (
 	"github.com/uetnic/uetnic/wire"
 )
 
+// volleySize is the probes, or Credit requests, that a timeout sends.
+const volleySize = 4
+
 type transmitInputs struct {
 	now           hdl.UInt
 	feedback      hdl.Flow[spray.Feedback]
 	targets       hdl.Flow[cms.Grant]
-	begs          hdl.Flow[hdl.UInt]
+	begs          hdl.Flow[control]
 	settings      arch.Settings
 	openings      hdl.Flow[opening]
 	goals         hdl.Flow[slotGoal]
@@ -62,17 +65,18 @@ func transmit(parent *hdl.Module, p arch.Params, in transmitInputs) transmitOutp
 	controls, dropped := cells.Lossy(m, "controls", in.controls.Into(m, "control"), 64)
 	begs, unasked := cells.Lossy(m, "begs", in.begs.Into(m, "beg"), 64)
 	arch.Count(m, "control_dropped", dropped.Or(unasked))
+	controls, begs = volleys(m, "control", controls), volleys(m, "beg", begs)
 
 	data := func(lane Lane, again hdl.Bit) hdl.Stream[order] {
 		return hdl.Carry(lane.Packets, order{hdl.False, hdl.False, hdl.False, hdl.False, again, lane.Packets.Data.Failed, lane.Packets.Data.Meta})
 	}
 	signal := order{hdl.True, controls.Data.Probe, hdl.False, hdl.False, hdl.False, hdl.False, fresh.Packets.Data.Meta}
-	signal.Packet.PDC = controls.Data.PDC
+	signal.Packet.PDC, signal.Packet.Context = controls.Data.PDC, controls.Data.Context
 	closes := in.closes.Into(m, "close")
 	closing := order{hdl.True, hdl.False, hdl.True, hdl.False, closes.Data.Again, hdl.False, signal.Packet}
 	closing.Packet.PDC = closes.Data.PDC
 	begging := order{hdl.True, hdl.False, hdl.False, hdl.True, hdl.False, hdl.False, signal.Packet}
-	begging.Packet.PDC = begs.Data
+	begging.Packet.PDC, begging.Packet.Context = begs.Data.PDC, begs.Data.Context
 	linkOpen := hdl.Wire(m, "link_open", hdl.Bit{})
 	// A payload arrives faster than a frame leaves, so the link waits for a resend that has begun to arrive.
 	// And a ROD packet that passed the resends would only be dropped.
@@ -83,8 +87,9 @@ func transmit(parent *hdl.Module, p arch.Params, in transmitInputs) transmitOutp
 	choice := cells.Space(m, "spaced", next, arch.PacketCycles).Accept(hdl.Delay(m, "may_choose", room).And(linkOpen))
 	chosen := cells.Stage(m, "chosen", choice)
 	c := choice.Data
-	paths := spray.New(m, p, spray.Inputs{Settings: s, Resend: c.Resent, Feedback: in.feedback.Into(m, "feedback"),
-		Picks: hdl.NewFlow(choice.Valid.And(c.Control.Or(c.Packet.Piece.Manner.Is(abi.ModeROD)).Not()), c.Packet.Context)})
+	paths := spray.New(m, p, spray.Inputs{Settings: s, Resend: c.Resent, Safe: c.Control.And(hdl.Mux(c.Begs, begs.Data.Volley, controls.Data.Volley).Not()),
+		Feedback: in.feedback.Into(m, "feedback"),
+		Picks:    hdl.NewFlow(choice.Valid.And(hdl.Mux(c.Control, c.Close, c.Packet.Piece.Manner.Is(abi.ModeROD)).Not()), c.Packet.Context)})
 	arch.Count(m, "paths_moved", paths.Moved)
 	o := chosen.Data
 	piece, sends := o.Packet.Piece, hdl.Let(m, "sends_data", chosen.Valid.And(o.Control.Not()))
@@ -111,6 +116,15 @@ func transmit(parent *hdl.Module, p arch.Params, in transmitInputs) transmitOutp
 		datagrams: hdl.NewFlow(sends.And(piece.Manner.Is(abi.ModeUUD)),
 			arch.Delivery{PDC: o.Packet.PDC, Request: o.Packet.Offset.Low(16), Result: arch.ResultOf(abi.OutcomeOK)}).OutOf(m, "datagram"),
 	}
+}
+
+// volleys repeats the control packets that ask for it.
+func volleys(m *hdl.Module, name string, in hdl.Stream[control]) hdl.Stream[control] {
+	sent := hdl.Reg(m, name+"_copies", hdl.Zero(hdl.IndexBits(volleySize)))
+	out := hdl.NewStream(m, name+"_copy", in.Valid, in.Data)
+	in.Accept(out.Ready.And(in.Data.Volley.Not().Or(sent.Q.All())))
+	sent.When(out.Fire().And(in.Data.Volley), sent.Q.Plus(1))
+	return cells.Hold(m, name+"_ready", out)
 }
 
 // lookUp reads the transmitter's copies of what other blocks own, in two cycles. Orders are four cycles apart,
