@@ -73,6 +73,16 @@ func TestTimesFollowTheNetwork(t *testing.T) {
 	}
 }
 
+func TestProbesOutwaitTheQueuesOfAFabricThatDrops(t *testing.T) {
+	expect(t, "with trimming", settingsOf(t, func(*driver.Config) {}).ProbeTime, 2*900)
+	expect(t, "without", settingsOf(t, func(c *driver.Config) { c.Congestion.NoTrim = true }).ProbeTime, 6*900)
+}
+
+func TestUnderCreditAloneTheWindowIsLooser(t *testing.T) {
+	usual, s := settingsOf(t, func(*driver.Config) {}), settingsOf(t, func(c *driver.Config) { c.Congestion.Algorithm = driver.RCCC })
+	expect(t, "the gate and the gains", [3]uint32{uint32(s.QuickGate), s.Alpha, s.FairGain}, [3]uint32{3, 2 * usual.Alpha, 2 * usual.FairGain})
+}
+
 func TestCreditAllowsForTheBytesAroundAPacket(t *testing.T) {
 	s := settingsOf(t, func(c *driver.Config) {
 		c.IP, c.Network, c.Timing.LinkGbps = netip.MustParseAddr("fd00::1"), driver.Network{MTU: 1024, VLAN: 7}, 25

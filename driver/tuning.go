@@ -23,6 +23,10 @@ const (
 	// whose flows then keep for long whatever shares the first trims left them.
 	quickGate = 2
 
+	// deepProbeTrips outlasts the queue of a switch that drops, which holds up to five round trips. A probe
+	// passes that queue, so an earlier one would have all that waits there sent twice.
+	deepProbeTrips = 6
+
 	// portDelay is the part of CardDelay that lies within the round trip that a card
 	// measures, at 100 Gb/s. In it the ports hold a full packet twice.
 	portDelay   = 800
@@ -67,6 +71,9 @@ func tune(s *abi.Settings, t Timing, n Network, c Congestion, clockMHz uint16) {
 	s.FairGain, s.Eta = fit("FairGain", fairGain*scale*mtu), fit("Eta", etaGain*scale*mtu)
 	s.FastGain = fit("FastGain", gainOne*fastGain*scale)
 
+	if c.NoTrim {
+		s.ProbeTime = fit("ProbeTime", deepProbeTrips*(network+cards)*ghz)
+	}
 	if c.Algorithm == RCCC {
 		// The window is only a backstop, so it yields later and grows back sooner.
 		s.QuickGate, s.Alpha, s.FairGain = quickGate+1, fit("Alpha", 2*float64(s.Alpha)), fit("FairGain", 2*float64(s.FairGain))

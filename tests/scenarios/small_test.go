@@ -41,7 +41,7 @@ var (
 )
 
 func TestAnIncastIsQuickAndFair(t *testing.T) {
-	const bytes = 600_000
+	const bytes = 2_000_000
 	for _, variant := range algorithms {
 		o, limit := small(t, variant, bytes, incast), incastLimits[variant]
 		if netOfHosts(o) > limit.overIdeal || firstOverLast(o) < limit.firstOverLast {

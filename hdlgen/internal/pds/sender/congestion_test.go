@@ -207,8 +207,8 @@ func TestStarvedPDCAsksAgainAndThenFails(t *testing.T) {
 			t.Fatalf("a starved PDC sent %+v", p.pds)
 		}
 	}
-	if n := len(r.sent) - 4; n < 6 || n > 7 {
-		t.Errorf("%d requests for three probes and three retries", n)
+	if n := len(r.sent) - 4; n != 1+3+3*4 {
+		t.Errorf("%d requests; want one for the new message, one for each of three probes, and four for each of three retries", n)
 	}
 
 	// The route starts afresh.
