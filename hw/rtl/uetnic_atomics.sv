@@ -16,7 +16,7 @@ module uetnic_atomics (
   input  uetnic_pkg::atomic_t        atomic_i,
   output logic                       atomic_ready_o,
   output logic                       outcome_valid_o,
-  output uetnic_pkg::outcome_t       outcome_o,
+  output uetnic_pkg::outcome_w65_t   outcome_o,
   input  logic                       outcome_ready_i,
   output logic                       fetch_valid_o,
   output uetnic_pkg::fetch_bit_t     fetch_o,
@@ -57,7 +57,7 @@ module uetnic_atomics (
   logic                       results_room;
   logic                       ended_ready;
   logic                       outcome_valid_q;
-  uetnic_pkg::outcome_t       outcome_q;
+  uetnic_pkg::outcome_w65_t   outcome_q;
   logic                       outcome_ready;
   logic                       outcome_waited_q;
   logic                       fetch_waited_q;

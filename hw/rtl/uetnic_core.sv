@@ -2,7 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0
 
 // An Ultra Ethernet NIC core, between a PCIe DMA engine and an Ethernet MAC. Generated with width=512
-// tss=true atomics=true pdcs=1024 trackers=2048 pdc_window=256 keys=2048 regions=1024 endpoints=16
+// tss=true atomics=true rccc=true pdcs=1024 trackers=2048 pdc_window=256 keys=2048 regions=1024 endpoints=16
 // work_slots=4096 routes=1024 destinations=1024 domains=16.
 module uetnic_core (
   input  logic          clk_i,
@@ -114,6 +114,7 @@ module uetnic_core (
   logic                         tables_clearing;
   logic                         tables_loading;
   logic [31:0]                  register_value;
+  logic [23:0]                  watched_window;
   logic                         card_ready;
   logic                         axil_awready;
   logic                         axil_wready;
@@ -142,6 +143,8 @@ module uetnic_core (
   logic                         commands_store_valid;
   uetnic_pkg::store_t           commands_store;
   logic                         commands_loading;
+  logic [15:0]                  watch_destination;
+  logic [31:0]                  watch_answer;
   logic                         ctrl_dma_read_status_valid;
   uetnic_pkg::status_w14_t      ctrl_dma_read_status;
   logic                         ctrl_dma_write_status_valid;
@@ -233,6 +236,7 @@ module uetnic_core (
   logic [511:0]                 data_dma_ram_data1_pins;
   logic                         data_dma_ram_data1_pins_ready;
   logic                         data_dma_quiet;
+  logic [23:0]                  core_watched_window;
   logic [47:0]                  core_deadline;
   logic                         core_alarm_near;
   logic                         core_key_miss_valid;
@@ -242,6 +246,7 @@ module uetnic_core (
   logic                         life_busy;
   logic                         commands_busy;
   logic                         commands_bad_commands;
+  logic                         watch_busy;
   logic                         core_busy;
   logic                         core_rx_frames;
   logic                         core_rx_bad_fcs;
@@ -259,6 +264,7 @@ module uetnic_core (
   logic                         core_completions;
   logic                         core_error_completions;
   logic                         core_rx_trimmed;
+  logic                         core_credit_requests_received;
   logic                         core_rx_unsupported;
   logic                         core_pdcs_accepted;
   logic                         core_rx_bad_pdc;
@@ -274,6 +280,7 @@ module uetnic_core (
   logic                         core_rx_no_response_room;
   logic                         core_rx_inbox_full;
   logic                         core_answers_dropped;
+  logic                         core_credits_sent;
   logic                         core_acks_sent;
   logic                         core_nacks_sent;
   logic                         core_closes_asked;
@@ -283,6 +290,7 @@ module uetnic_core (
   logic                         core_work_waited;
   logic                         core_acks_received;
   logic                         core_nacks_received;
+  logic                         core_credits_received;
   logic                         core_pdcs_reopened;
   logic                         core_replies_ignored;
   logic                         core_replies_overflow;
@@ -290,17 +298,23 @@ module uetnic_core (
   logic                         core_pdcs_failed;
   logic                         core_timeouts;
   logic                         core_control_dropped;
+  logic                         core_paths_moved;
   logic                         core_requests_sent;
   logic                         core_responses_sent;
   logic                         core_responses_revoked;
   logic                         core_probes_sent;
   logic                         core_clears_sent;
+  logic                         core_credit_requests_sent;
   logic                         core_closes_sent;
   logic                         core_resends;
   logic                         core_resends_loss;
   logic                         core_resends_nack;
   logic                         core_resends_timeout;
   logic                         core_resends_restart;
+  logic                         core_resends_deferred;
+  logic                         core_signals_dropped;
+  logic                         core_window_decreases;
+  logic                         core_quick_adapts;
   logic                         core_raw_bad_posts;
   logic                         core_raw_sent;
   logic                         core_raw_overflow;
@@ -321,7 +335,8 @@ module uetnic_core (
   assign may_reset            = ctrl_dma_quiet && data_dma_quiet && !tx_in_frame_q;
   assign tables_clearing      = core_clearing;
   assign tables_loading       = core_loading;
-  assign register_value       = status_answer | settings_answer | counters_answer;
+  assign register_value       = status_answer | settings_answer | watch_answer | counters_answer;
+  assign watched_window       = core_watched_window;
   assign card_ready           = life_ready;
   assign axil_awready_o       = axil_awready;
   assign axil_wready_o        = axil_wready;
@@ -439,8 +454,8 @@ module uetnic_core (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
-    else busy_tap_q <= tx_valid_q || axil_busy || life_busy || commands_busy || core_busy || ctrl_dma_busy ||
-        data_dma_busy;
+    else busy_tap_q <= tx_valid_q || axil_busy || life_busy || commands_busy || watch_busy || core_busy ||
+        ctrl_dma_busy || data_dma_busy;
   end
 
   assign idle_o     = idle_now;
@@ -519,139 +534,163 @@ module uetnic_core (
     .bad_commands_o   (commands_bad_commands)
   );
 
+  uetnic_watch_registers u_watch (
+    .clk_i         (clk_i),
+    .rst_i         (any_reset),
+    .write_valid_i (axil_write_valid),
+    .write_i       (axil_write),
+    .read_valid_i  (axil_read_valid),
+    .read_i        (axil_read),
+    .window_i      (watched_window),
+    .destination_o (watch_destination),
+    .answer_o      (watch_answer),
+    .busy_o        (watch_busy)
+  );
+
   uetnic_transport u_core (
-    .clk_i                     (clk_i),
-    .rst_i                     (any_reset),
-    .time_i                    (time_i),
-    .settings_i                (settings_values),
-    .store_valid_i             (commands_store_valid),
-    .store_i                   (commands_store),
-    .doorbell_valid_i          (axil_doorbell_valid),
-    .doorbell_i                (axil_doorbell),
-    .credit_valid_i            (axil_credit_valid),
-    .credit_i                  (axil_credit),
-    .ctrl_read_status_valid_i  (ctrl_dma_read_status_valid),
-    .ctrl_read_status_i        (ctrl_dma_read_status),
-    .ctrl_write_status_valid_i (ctrl_dma_write_status_valid),
-    .ctrl_write_status_i       (ctrl_dma_write_status),
-    .ctrl_ram_write0_valid_i   (ctrl_dma_ram_write0_valid),
-    .ctrl_ram_write0_i         (ctrl_dma_ram_write0),
-    .ctrl_ram_read0_valid_i    (ctrl_dma_ram_read0_valid),
-    .ctrl_ram_read0_i          (ctrl_dma_ram_read0),
-    .ctrl_ram_write1_valid_i   (ctrl_dma_ram_write1_valid),
-    .ctrl_ram_write1_i         (ctrl_dma_ram_write1),
-    .ctrl_ram_read1_valid_i    (ctrl_dma_ram_read1_valid),
-    .ctrl_ram_read1_i          (ctrl_dma_ram_read1),
-    .data_read_status_valid_i  (data_dma_read_status_valid),
-    .data_read_status_i        (data_dma_read_status),
-    .data_write_status_valid_i (data_dma_write_status_valid),
-    .data_write_status_i       (data_dma_write_status),
-    .data_ram_write0_valid_i   (data_dma_ram_write0_valid),
-    .data_ram_write0_i         (data_dma_ram_write0),
-    .data_ram_read0_valid_i    (data_dma_ram_read0_valid),
-    .data_ram_read0_i          (data_dma_ram_read0),
-    .data_ram_write1_valid_i   (data_dma_ram_write1_valid),
-    .data_ram_write1_i         (data_dma_ram_write1),
-    .data_ram_read1_valid_i    (data_dma_ram_read1_valid),
-    .data_ram_read1_i          (data_dma_ram_read1),
-    .rx_valid_i                (rx_valid_q),
-    .rx_i                      (rx_q),
-    .raw_post_valid_i          (axil_write_valid && (axil_write.address == uetnic_pkg::RawPostOffset)),
-    .raw_post_i                (axil_write.value),
-    .raw_credit_valid_i        (axil_write_valid && (axil_write.address == uetnic_pkg::RawCreditOffset)),
-    .raw_credit_i              (axil_write.value),
-    .tx_valid_o                (core_tx_valid),
-    .tx_o                      (core_tx),
-    .tx_ready_i                (core_tx_ready),
-    .ctrl_read_desc_valid_o    (core_ctrl_read_desc_valid),
-    .ctrl_read_desc_o          (core_ctrl_read_desc),
-    .ctrl_read_desc_ready_i    (core_ctrl_read_desc_ready),
-    .ctrl_write_desc_valid_o   (core_ctrl_write_desc_valid),
-    .ctrl_write_desc_o         (core_ctrl_write_desc),
-    .ctrl_write_desc_ready_i   (core_ctrl_write_desc_ready),
-    .ctrl_ram_data0_o          (core_ctrl_ram_data0),
-    .ctrl_ram_data1_o          (core_ctrl_ram_data1),
-    .data_read_desc_valid_o    (core_data_read_desc_valid),
-    .data_read_desc_o          (core_data_read_desc),
-    .data_read_desc_ready_i    (core_data_read_desc_ready),
-    .data_write_desc_valid_o   (core_data_write_desc_valid),
-    .data_write_desc_o         (core_data_write_desc),
-    .data_write_desc_ready_i   (core_data_write_desc_ready),
-    .data_ram_data0_o          (core_data_ram_data0),
-    .data_ram_data1_o          (core_data_ram_data1),
-    .deadline_o                (core_deadline),
-    .alarm_near_o              (core_alarm_near),
-    .key_miss_valid_o          (core_key_miss_valid),
-    .key_miss_o                (core_key_miss),
-    .busy_o                    (core_busy),
-    .rx_frames_o               (core_rx_frames),
-    .rx_bad_fcs_o              (core_rx_bad_fcs),
-    .rx_foreign_o              (core_rx_foreign),
-    .rx_malformed_o            (core_rx_malformed),
-    .rx_overflow_o             (core_rx_overflow),
-    .rx_key_miss_o             (core_rx_key_miss),
-    .clearing_o                (core_clearing),
-    .loading_o                 (core_loading),
-    .rx_bad_crc_o              (core_rx_bad_crc),
-    .rx_bad_icv_o              (core_rx_bad_icv),
-    .bad_doorbells_o           (core_bad_doorbells),
-    .bad_slots_o               (core_bad_slots),
-    .work_fetched_o            (core_work_fetched),
-    .completions_o             (core_completions),
-    .error_completions_o       (core_error_completions),
-    .rx_trimmed_o              (core_rx_trimmed),
-    .rx_unsupported_o          (core_rx_unsupported),
-    .pdcs_accepted_o           (core_pdcs_accepted),
-    .rx_bad_pdc_o              (core_rx_bad_pdc),
-    .rx_no_buffer_o            (core_rx_no_buffer),
-    .pdcs_released_o           (core_pdcs_released),
-    .pdcs_expired_o            (core_pdcs_expired),
-    .requests_received_o       (core_requests_received),
-    .requests_refused_o        (core_requests_refused),
-    .rx_stray_responses_o      (core_rx_stray_responses),
-    .rx_duplicates_o           (core_rx_duplicates),
-    .rx_out_of_window_o        (core_rx_out_of_window),
-    .rx_out_of_order_o         (core_rx_out_of_order),
-    .rx_no_response_room_o     (core_rx_no_response_room),
-    .rx_inbox_full_o           (core_rx_inbox_full),
-    .answers_dropped_o         (core_answers_dropped),
-    .acks_sent_o               (core_acks_sent),
-    .nacks_sent_o              (core_nacks_sent),
-    .closes_asked_o            (core_closes_asked),
-    .events_o                  (core_events),
-    .atomics_done_o            (core_atomics_done),
-    .pdcs_opened_o             (core_pdcs_opened),
-    .work_waited_o             (core_work_waited),
-    .acks_received_o           (core_acks_received),
-    .nacks_received_o          (core_nacks_received),
-    .pdcs_reopened_o           (core_pdcs_reopened),
-    .replies_ignored_o         (core_replies_ignored),
-    .replies_overflow_o        (core_replies_overflow),
-    .pdcs_closed_o             (core_pdcs_closed),
-    .pdcs_failed_o             (core_pdcs_failed),
-    .timeouts_o                (core_timeouts),
-    .control_dropped_o         (core_control_dropped),
-    .requests_sent_o           (core_requests_sent),
-    .responses_sent_o          (core_responses_sent),
-    .responses_revoked_o       (core_responses_revoked),
-    .probes_sent_o             (core_probes_sent),
-    .clears_sent_o             (core_clears_sent),
-    .closes_sent_o             (core_closes_sent),
-    .resends_o                 (core_resends),
-    .resends_loss_o            (core_resends_loss),
-    .resends_nack_o            (core_resends_nack),
-    .resends_timeout_o         (core_resends_timeout),
-    .resends_restart_o         (core_resends_restart),
-    .raw_bad_posts_o           (core_raw_bad_posts),
-    .raw_sent_o                (core_raw_sent),
-    .raw_overflow_o            (core_raw_overflow),
-    .raw_ring_full_o           (core_raw_ring_full),
-    .raw_received_o            (core_raw_received),
-    .tx_no_key_o               (core_tx_no_key),
-    .tx_looped_o               (core_tx_looped),
-    .tx_frames_o               (core_tx_frames),
-    .dma_read_errors_o         (core_dma_read_errors),
-    .dma_write_errors_o        (core_dma_write_errors)
+    .clk_i                      (clk_i),
+    .rst_i                      (any_reset),
+    .time_i                     (time_i),
+    .settings_i                 (settings_values),
+    .store_valid_i              (commands_store_valid),
+    .store_i                    (commands_store),
+    .doorbell_valid_i           (axil_doorbell_valid),
+    .doorbell_i                 (axil_doorbell),
+    .credit_valid_i             (axil_credit_valid),
+    .credit_i                   (axil_credit),
+    .watched_i                  (watch_destination),
+    .ctrl_read_status_valid_i   (ctrl_dma_read_status_valid),
+    .ctrl_read_status_i         (ctrl_dma_read_status),
+    .ctrl_write_status_valid_i  (ctrl_dma_write_status_valid),
+    .ctrl_write_status_i        (ctrl_dma_write_status),
+    .ctrl_ram_write0_valid_i    (ctrl_dma_ram_write0_valid),
+    .ctrl_ram_write0_i          (ctrl_dma_ram_write0),
+    .ctrl_ram_read0_valid_i     (ctrl_dma_ram_read0_valid),
+    .ctrl_ram_read0_i           (ctrl_dma_ram_read0),
+    .ctrl_ram_write1_valid_i    (ctrl_dma_ram_write1_valid),
+    .ctrl_ram_write1_i          (ctrl_dma_ram_write1),
+    .ctrl_ram_read1_valid_i     (ctrl_dma_ram_read1_valid),
+    .ctrl_ram_read1_i           (ctrl_dma_ram_read1),
+    .data_read_status_valid_i   (data_dma_read_status_valid),
+    .data_read_status_i         (data_dma_read_status),
+    .data_write_status_valid_i  (data_dma_write_status_valid),
+    .data_write_status_i        (data_dma_write_status),
+    .data_ram_write0_valid_i    (data_dma_ram_write0_valid),
+    .data_ram_write0_i          (data_dma_ram_write0),
+    .data_ram_read0_valid_i     (data_dma_ram_read0_valid),
+    .data_ram_read0_i           (data_dma_ram_read0),
+    .data_ram_write1_valid_i    (data_dma_ram_write1_valid),
+    .data_ram_write1_i          (data_dma_ram_write1),
+    .data_ram_read1_valid_i     (data_dma_ram_read1_valid),
+    .data_ram_read1_i           (data_dma_ram_read1),
+    .rx_valid_i                 (rx_valid_q),
+    .rx_i                       (rx_q),
+    .raw_post_valid_i           (axil_write_valid && (axil_write.address == uetnic_pkg::RawPostOffset)),
+    .raw_post_i                 (axil_write.value),
+    .raw_credit_valid_i         (axil_write_valid && (axil_write.address == uetnic_pkg::RawCreditOffset)),
+    .raw_credit_i               (axil_write.value),
+    .tx_valid_o                 (core_tx_valid),
+    .tx_o                       (core_tx),
+    .tx_ready_i                 (core_tx_ready),
+    .ctrl_read_desc_valid_o     (core_ctrl_read_desc_valid),
+    .ctrl_read_desc_o           (core_ctrl_read_desc),
+    .ctrl_read_desc_ready_i     (core_ctrl_read_desc_ready),
+    .ctrl_write_desc_valid_o    (core_ctrl_write_desc_valid),
+    .ctrl_write_desc_o          (core_ctrl_write_desc),
+    .ctrl_write_desc_ready_i    (core_ctrl_write_desc_ready),
+    .ctrl_ram_data0_o           (core_ctrl_ram_data0),
+    .ctrl_ram_data1_o           (core_ctrl_ram_data1),
+    .data_read_desc_valid_o     (core_data_read_desc_valid),
+    .data_read_desc_o           (core_data_read_desc),
+    .data_read_desc_ready_i     (core_data_read_desc_ready),
+    .data_write_desc_valid_o    (core_data_write_desc_valid),
+    .data_write_desc_o          (core_data_write_desc),
+    .data_write_desc_ready_i    (core_data_write_desc_ready),
+    .data_ram_data0_o           (core_data_ram_data0),
+    .data_ram_data1_o           (core_data_ram_data1),
+    .watched_window_o           (core_watched_window),
+    .deadline_o                 (core_deadline),
+    .alarm_near_o               (core_alarm_near),
+    .key_miss_valid_o           (core_key_miss_valid),
+    .key_miss_o                 (core_key_miss),
+    .busy_o                     (core_busy),
+    .rx_frames_o                (core_rx_frames),
+    .rx_bad_fcs_o               (core_rx_bad_fcs),
+    .rx_foreign_o               (core_rx_foreign),
+    .rx_malformed_o             (core_rx_malformed),
+    .rx_overflow_o              (core_rx_overflow),
+    .rx_key_miss_o              (core_rx_key_miss),
+    .clearing_o                 (core_clearing),
+    .loading_o                  (core_loading),
+    .rx_bad_crc_o               (core_rx_bad_crc),
+    .rx_bad_icv_o               (core_rx_bad_icv),
+    .bad_doorbells_o            (core_bad_doorbells),
+    .bad_slots_o                (core_bad_slots),
+    .work_fetched_o             (core_work_fetched),
+    .completions_o              (core_completions),
+    .error_completions_o        (core_error_completions),
+    .rx_trimmed_o               (core_rx_trimmed),
+    .credit_requests_received_o (core_credit_requests_received),
+    .rx_unsupported_o           (core_rx_unsupported),
+    .pdcs_accepted_o            (core_pdcs_accepted),
+    .rx_bad_pdc_o               (core_rx_bad_pdc),
+    .rx_no_buffer_o             (core_rx_no_buffer),
+    .pdcs_released_o            (core_pdcs_released),
+    .pdcs_expired_o             (core_pdcs_expired),
+    .requests_received_o        (core_requests_received),
+    .requests_refused_o         (core_requests_refused),
+    .rx_stray_responses_o       (core_rx_stray_responses),
+    .rx_duplicates_o            (core_rx_duplicates),
+    .rx_out_of_window_o         (core_rx_out_of_window),
+    .rx_out_of_order_o          (core_rx_out_of_order),
+    .rx_no_response_room_o      (core_rx_no_response_room),
+    .rx_inbox_full_o            (core_rx_inbox_full),
+    .answers_dropped_o          (core_answers_dropped),
+    .credits_sent_o             (core_credits_sent),
+    .acks_sent_o                (core_acks_sent),
+    .nacks_sent_o               (core_nacks_sent),
+    .closes_asked_o             (core_closes_asked),
+    .events_o                   (core_events),
+    .atomics_done_o             (core_atomics_done),
+    .pdcs_opened_o              (core_pdcs_opened),
+    .work_waited_o              (core_work_waited),
+    .acks_received_o            (core_acks_received),
+    .nacks_received_o           (core_nacks_received),
+    .credits_received_o         (core_credits_received),
+    .pdcs_reopened_o            (core_pdcs_reopened),
+    .replies_ignored_o          (core_replies_ignored),
+    .replies_overflow_o         (core_replies_overflow),
+    .pdcs_closed_o              (core_pdcs_closed),
+    .pdcs_failed_o              (core_pdcs_failed),
+    .timeouts_o                 (core_timeouts),
+    .control_dropped_o          (core_control_dropped),
+    .paths_moved_o              (core_paths_moved),
+    .requests_sent_o            (core_requests_sent),
+    .responses_sent_o           (core_responses_sent),
+    .responses_revoked_o        (core_responses_revoked),
+    .probes_sent_o              (core_probes_sent),
+    .clears_sent_o              (core_clears_sent),
+    .credit_requests_sent_o     (core_credit_requests_sent),
+    .closes_sent_o              (core_closes_sent),
+    .resends_o                  (core_resends),
+    .resends_loss_o             (core_resends_loss),
+    .resends_nack_o             (core_resends_nack),
+    .resends_timeout_o          (core_resends_timeout),
+    .resends_restart_o          (core_resends_restart),
+    .resends_deferred_o         (core_resends_deferred),
+    .signals_dropped_o          (core_signals_dropped),
+    .window_decreases_o         (core_window_decreases),
+    .quick_adapts_o             (core_quick_adapts),
+    .raw_bad_posts_o            (core_raw_bad_posts),
+    .raw_sent_o                 (core_raw_sent),
+    .raw_overflow_o             (core_raw_overflow),
+    .raw_ring_full_o            (core_raw_ring_full),
+    .raw_received_o             (core_raw_received),
+    .tx_no_key_o                (core_tx_no_key),
+    .tx_looped_o                (core_tx_looped),
+    .tx_frames_o                (core_tx_frames),
+    .dma_read_errors_o          (core_dma_read_errors),
+    .dma_write_errors_o         (core_dma_write_errors)
   );
 
   uetnic_dma_port u_ctrl_dma (
@@ -783,79 +822,88 @@ module uetnic_core (
   );
 
   uetnic_counters u_counters (
-    .clk_i                 (clk_i),
-    .rst_i                 (any_reset),
-    .read_valid_i          (axil_read_valid),
-    .read_i                (axil_read),
-    .tx_frames_i           (core_tx_frames),
-    .tx_no_key_i           (core_tx_no_key),
-    .tx_looped_i           (core_tx_looped),
-    .rx_frames_i           (core_rx_frames),
-    .rx_overflow_i         (core_rx_overflow),
-    .rx_bad_fcs_i          (core_rx_bad_fcs),
-    .rx_foreign_i          (core_rx_foreign),
-    .rx_malformed_i        (core_rx_malformed),
-    .rx_bad_crc_i          (core_rx_bad_crc),
-    .rx_bad_icv_i          (core_rx_bad_icv),
-    .rx_key_miss_i         (core_rx_key_miss),
-    .raw_sent_i            (core_raw_sent),
-    .raw_bad_posts_i       (core_raw_bad_posts),
-    .raw_received_i        (core_raw_received),
-    .raw_overflow_i        (core_raw_overflow),
-    .raw_ring_full_i       (core_raw_ring_full),
-    .work_fetched_i        (core_work_fetched),
-    .bad_doorbells_i       (core_bad_doorbells),
-    .bad_slots_i           (core_bad_slots),
-    .bad_commands_i        (commands_bad_commands),
-    .completions_i         (core_completions),
-    .error_completions_i   (core_error_completions),
-    .dma_read_errors_i     (core_dma_read_errors),
-    .dma_write_errors_i    (core_dma_write_errors),
-    .pdcs_opened_i         (core_pdcs_opened),
-    .pdcs_failed_i         (core_pdcs_failed),
-    .pdcs_reopened_i       (core_pdcs_reopened),
-    .pdcs_closed_i         (core_pdcs_closed),
-    .closes_sent_i         (core_closes_sent),
-    .work_waited_i         (core_work_waited),
-    .requests_sent_i       (core_requests_sent),
-    .resends_i             (core_resends),
-    .resends_nack_i        (core_resends_nack),
-    .resends_loss_i        (core_resends_loss),
-    .resends_timeout_i     (core_resends_timeout),
-    .resends_restart_i     (core_resends_restart),
-    .responses_sent_i      (core_responses_sent),
-    .responses_revoked_i   (core_responses_revoked),
-    .timeouts_i            (core_timeouts),
-    .probes_sent_i         (core_probes_sent),
-    .clears_sent_i         (core_clears_sent),
-    .control_dropped_i     (core_control_dropped),
-    .acks_received_i       (core_acks_received),
-    .nacks_received_i      (core_nacks_received),
-    .replies_ignored_i     (core_replies_ignored),
-    .replies_overflow_i    (core_replies_overflow),
-    .pdcs_accepted_i       (core_pdcs_accepted),
-    .pdcs_released_i       (core_pdcs_released),
-    .pdcs_expired_i        (core_pdcs_expired),
-    .closes_asked_i        (core_closes_asked),
-    .requests_received_i   (core_requests_received),
-    .requests_refused_i    (core_requests_refused),
-    .rx_duplicates_i       (core_rx_duplicates),
-    .rx_out_of_window_i    (core_rx_out_of_window),
-    .rx_trimmed_i          (core_rx_trimmed),
-    .rx_no_buffer_i        (core_rx_no_buffer),
-    .rx_bad_pdc_i          (core_rx_bad_pdc),
-    .rx_unsupported_i      (core_rx_unsupported),
-    .rx_out_of_order_i     (core_rx_out_of_order),
-    .rx_inbox_full_i       (core_rx_inbox_full),
-    .rx_no_response_room_i (core_rx_no_response_room),
-    .rx_stray_responses_i  (core_rx_stray_responses),
-    .atomics_done_i        (core_atomics_done),
-    .events_i              (core_events),
-    .acks_sent_i           (core_acks_sent),
-    .nacks_sent_i          (core_nacks_sent),
-    .answers_dropped_i     (core_answers_dropped),
-    .answer_o              (counters_answer),
-    .counting_o            (counters_counting)
+    .clk_i                      (clk_i),
+    .rst_i                      (any_reset),
+    .read_valid_i               (axil_read_valid),
+    .read_i                     (axil_read),
+    .tx_frames_i                (core_tx_frames),
+    .tx_no_key_i                (core_tx_no_key),
+    .tx_looped_i                (core_tx_looped),
+    .rx_frames_i                (core_rx_frames),
+    .rx_overflow_i              (core_rx_overflow),
+    .rx_bad_fcs_i               (core_rx_bad_fcs),
+    .rx_foreign_i               (core_rx_foreign),
+    .rx_malformed_i             (core_rx_malformed),
+    .rx_bad_crc_i               (core_rx_bad_crc),
+    .rx_bad_icv_i               (core_rx_bad_icv),
+    .rx_key_miss_i              (core_rx_key_miss),
+    .raw_sent_i                 (core_raw_sent),
+    .raw_bad_posts_i            (core_raw_bad_posts),
+    .raw_received_i             (core_raw_received),
+    .raw_overflow_i             (core_raw_overflow),
+    .raw_ring_full_i            (core_raw_ring_full),
+    .work_fetched_i             (core_work_fetched),
+    .bad_doorbells_i            (core_bad_doorbells),
+    .bad_slots_i                (core_bad_slots),
+    .bad_commands_i             (commands_bad_commands),
+    .completions_i              (core_completions),
+    .error_completions_i        (core_error_completions),
+    .dma_read_errors_i          (core_dma_read_errors),
+    .dma_write_errors_i         (core_dma_write_errors),
+    .pdcs_opened_i              (core_pdcs_opened),
+    .pdcs_failed_i              (core_pdcs_failed),
+    .pdcs_reopened_i            (core_pdcs_reopened),
+    .pdcs_closed_i              (core_pdcs_closed),
+    .closes_sent_i              (core_closes_sent),
+    .work_waited_i              (core_work_waited),
+    .requests_sent_i            (core_requests_sent),
+    .resends_i                  (core_resends),
+    .resends_nack_i             (core_resends_nack),
+    .resends_loss_i             (core_resends_loss),
+    .resends_timeout_i          (core_resends_timeout),
+    .resends_restart_i          (core_resends_restart),
+    .resends_deferred_i         (core_resends_deferred),
+    .responses_sent_i           (core_responses_sent),
+    .responses_revoked_i        (core_responses_revoked),
+    .timeouts_i                 (core_timeouts),
+    .probes_sent_i              (core_probes_sent),
+    .clears_sent_i              (core_clears_sent),
+    .control_dropped_i          (core_control_dropped),
+    .acks_received_i            (core_acks_received),
+    .nacks_received_i           (core_nacks_received),
+    .replies_ignored_i          (core_replies_ignored),
+    .replies_overflow_i         (core_replies_overflow),
+    .window_decreases_i         (core_window_decreases),
+    .quick_adapts_i             (core_quick_adapts),
+    .signals_dropped_i          (core_signals_dropped),
+    .paths_moved_i              (core_paths_moved),
+    .credits_received_i         (core_credits_received),
+    .credit_requests_sent_i     (core_credit_requests_sent),
+    .pdcs_accepted_i            (core_pdcs_accepted),
+    .pdcs_released_i            (core_pdcs_released),
+    .pdcs_expired_i             (core_pdcs_expired),
+    .closes_asked_i             (core_closes_asked),
+    .requests_received_i        (core_requests_received),
+    .requests_refused_i         (core_requests_refused),
+    .rx_duplicates_i            (core_rx_duplicates),
+    .rx_out_of_window_i         (core_rx_out_of_window),
+    .rx_trimmed_i               (core_rx_trimmed),
+    .rx_no_buffer_i             (core_rx_no_buffer),
+    .rx_bad_pdc_i               (core_rx_bad_pdc),
+    .rx_unsupported_i           (core_rx_unsupported),
+    .rx_out_of_order_i          (core_rx_out_of_order),
+    .rx_inbox_full_i            (core_rx_inbox_full),
+    .rx_no_response_room_i      (core_rx_no_response_room),
+    .rx_stray_responses_i       (core_rx_stray_responses),
+    .atomics_done_i             (core_atomics_done),
+    .events_i                   (core_events),
+    .acks_sent_i                (core_acks_sent),
+    .nacks_sent_i               (core_nacks_sent),
+    .credits_sent_i             (core_credits_sent),
+    .credit_requests_received_i (core_credit_requests_received),
+    .answers_dropped_i          (core_answers_dropped),
+    .answer_o                   (counters_answer),
+    .counting_o                 (counters_counting)
   );
 
   uetnic_idle u_idle (

@@ -43,6 +43,7 @@ module uetnic_counters (
   input  logic        resends_loss_i,
   input  logic        resends_timeout_i,
   input  logic        resends_restart_i,
+  input  logic        resends_deferred_i,
   input  logic        responses_sent_i,
   input  logic        responses_revoked_i,
   input  logic        timeouts_i,
@@ -53,6 +54,12 @@ module uetnic_counters (
   input  logic        nacks_received_i,
   input  logic        replies_ignored_i,
   input  logic        replies_overflow_i,
+  input  logic        window_decreases_i,
+  input  logic        quick_adapts_i,
+  input  logic        signals_dropped_i,
+  input  logic        paths_moved_i,
+  input  logic        credits_received_i,
+  input  logic        credit_requests_sent_i,
   input  logic        pdcs_accepted_i,
   input  logic        pdcs_released_i,
   input  logic        pdcs_expired_i,
@@ -73,6 +80,8 @@ module uetnic_counters (
   input  logic        events_i,
   input  logic        acks_sent_i,
   input  logic        nacks_sent_i,
+  input  logic        credits_sent_i,
+  input  logic        credit_requests_received_i,
   input  logic        answers_dropped_i,
   output logic [31:0] answer_o,
   output logic        counting_o
@@ -151,6 +160,8 @@ module uetnic_counters (
   logic [47:0] resends_timeout_q;
   // Resends under the start PSN that a secure target chose.
   logic [47:0] resends_restart_q;
+  // Lost packets that had to wait for window, rate or credit.
+  logic [47:0] resends_deferred_q;
   // Packets of read data sent for the first time.
   logic [47:0] responses_sent_q;
   // Packets of read data sent as errors, because their region was gone.
@@ -161,7 +172,7 @@ module uetnic_counters (
   logic [47:0] probes_sent_q;
   // Clear commands sent.
   logic [47:0] clears_sent_q;
-  // Probes and Clear commands dropped for lack of room.
+  // Probes, Clear commands and Credit requests dropped for lack of room.
   logic [47:0] control_dropped_q;
   // ACKs received.
   logic [47:0] acks_received_q;
@@ -171,6 +182,18 @@ module uetnic_counters (
   logic [47:0] replies_ignored_q;
   // ACKs and NACKs dropped for lack of room.
   logic [47:0] replies_overflow_q;
+  // Times that NSCC cut a window for marks and delay.
+  logic [47:0] window_decreases_q;
+  // Times that it set a window to what had been delivered.
+  logic [47:0] quick_adapts_q;
+  // ACKs, trims and losses that it had no room to act on.
+  logic [47:0] signals_dropped_q;
+  // Entropy values given up for a mark, a trim, a loss or delay.
+  logic [47:0] paths_moved_q;
+  // Credit packets received.
+  logic [47:0] credits_received_q;
+  // Credit requests sent.
+  logic [47:0] credit_requests_sent_q;
   // PDCs opened by peers, pending ones too.
   logic [47:0] pdcs_accepted_q;
   // PDCs closed by the peers that opened them.
@@ -211,6 +234,10 @@ module uetnic_counters (
   logic [47:0] acks_sent_q;
   // NACKs sent.
   logic [47:0] nacks_sent_q;
+  // Credit packets sent.
+  logic [47:0] credits_sent_q;
+  // Credit requests received.
+  logic [47:0] credit_requests_received_q;
   // ACKs and NACKs not sent for lack of room.
   logic [47:0] answers_dropped_q;
   // Zero unless the read was of a register here.
@@ -397,6 +424,11 @@ module uetnic_counters (
   end
 
   always_ff @(posedge clk_i) begin
+    if (rst_i) resends_deferred_q <= 48'd0;
+    else if (resends_deferred_i) resends_deferred_q <= resends_deferred_q + 48'd1;
+  end
+
+  always_ff @(posedge clk_i) begin
     if (rst_i) responses_sent_q <= 48'd0;
     else if (responses_sent_i) responses_sent_q <= responses_sent_q + 48'd1;
   end
@@ -444,6 +476,36 @@ module uetnic_counters (
   always_ff @(posedge clk_i) begin
     if (rst_i) replies_overflow_q <= 48'd0;
     else if (replies_overflow_i) replies_overflow_q <= replies_overflow_q + 48'd1;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) window_decreases_q <= 48'd0;
+    else if (window_decreases_i) window_decreases_q <= window_decreases_q + 48'd1;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) quick_adapts_q <= 48'd0;
+    else if (quick_adapts_i) quick_adapts_q <= quick_adapts_q + 48'd1;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) signals_dropped_q <= 48'd0;
+    else if (signals_dropped_i) signals_dropped_q <= signals_dropped_q + 48'd1;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) paths_moved_q <= 48'd0;
+    else if (paths_moved_i) paths_moved_q <= paths_moved_q + 48'd1;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) credits_received_q <= 48'd0;
+    else if (credits_received_i) credits_received_q <= credits_received_q + 48'd1;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) credit_requests_sent_q <= 48'd0;
+    else if (credit_requests_sent_i) credit_requests_sent_q <= credit_requests_sent_q + 48'd1;
   end
 
   always_ff @(posedge clk_i) begin
@@ -547,44 +609,62 @@ module uetnic_counters (
   end
 
   always_ff @(posedge clk_i) begin
+    if (rst_i) credits_sent_q <= 48'd0;
+    else if (credits_sent_i) credits_sent_q <= credits_sent_q + 48'd1;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) credit_requests_received_q <= 48'd0;
+    else if (credit_requests_received_i) credit_requests_received_q <= credit_requests_received_q + 48'd1;
+  end
+
+  always_ff @(posedge clk_i) begin
     if (rst_i) answers_dropped_q <= 48'd0;
     else if (answers_dropped_i) answers_dropped_q <= answers_dropped_q + 48'd1;
   end
 
   always_ff @(posedge clk_i) begin
     if (read_valid_i) answer_q <= ({read_i[23:10], 10'd0} == uetnic_pkg::CountersOffset) ? (read_i[9] ?
-        (read_i[8] ? 32'd0 : read_i[7] ? 32'd0 : read_i[6] ? 32'd0 : read_i[5] ? 32'd0 : read_i[4] ?
-        (read_i[3] ? 32'd0 : read_i[2] ? {16'd0, answers_dropped_q[47:32]} : answers_dropped_q[31:0]) :
-        read_i[3] ? (read_i[2] ? {16'd0, nacks_sent_q[47:32]} : nacks_sent_q[31:0]) : read_i[2] ? {16'd0,
-        acks_sent_q[47:32]} : acks_sent_q[31:0]) : read_i[8] ? (read_i[7] ? (read_i[6] ? (read_i[5] ?
-        (read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, events_q[47:32]} : events_q[31:0]) : read_i[2] ?
-        {16'd0, atomics_done_q[47:32]} : atomics_done_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0,
-        rx_stray_responses_q[47:32]} : rx_stray_responses_q[31:0]) : read_i[2] ? {16'd0,
-        rx_no_response_room_q[47:32]} : rx_no_response_room_q[31:0]) : read_i[4] ? (read_i[3] ? (read_i[2] ?
-        {16'd0, rx_inbox_full_q[47:32]} : rx_inbox_full_q[31:0]) : read_i[2] ? {16'd0,
-        rx_out_of_order_q[47:32]} : rx_out_of_order_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0,
-        rx_unsupported_q[47:32]} : rx_unsupported_q[31:0]) : read_i[2] ? {16'd0, rx_bad_pdc_q[47:32]} :
-        rx_bad_pdc_q[31:0]) : read_i[5] ? (read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0,
-        rx_no_buffer_q[47:32]} : rx_no_buffer_q[31:0]) : read_i[2] ? {16'd0, rx_trimmed_q[47:32]} :
-        rx_trimmed_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, rx_out_of_window_q[47:32]} :
-        rx_out_of_window_q[31:0]) : read_i[2] ? {16'd0, rx_duplicates_q[47:32]} : rx_duplicates_q[31:0]) :
-        read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, requests_refused_q[47:32]} : requests_refused_q[31:0]) :
-        read_i[2] ? {16'd0, requests_received_q[47:32]} : requests_received_q[31:0]) : read_i[3] ? (read_i[2]
-        ? {16'd0, closes_asked_q[47:32]} : closes_asked_q[31:0]) : read_i[2] ? {16'd0, pdcs_expired_q[47:32]}
-        : pdcs_expired_q[31:0]) : read_i[6] ? (read_i[5] ? (read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0,
-        pdcs_released_q[47:32]} : pdcs_released_q[31:0]) : read_i[2] ? {16'd0, pdcs_accepted_q[47:32]} :
-        pdcs_accepted_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, replies_overflow_q[47:32]} :
-        replies_overflow_q[31:0]) : read_i[2] ? {16'd0, replies_ignored_q[47:32]} : replies_ignored_q[31:0]) :
-        read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, nacks_received_q[47:32]} : nacks_received_q[31:0]) :
-        read_i[2] ? {16'd0, acks_received_q[47:32]} : acks_received_q[31:0]) : read_i[3] ? (read_i[2] ?
-        {16'd0, control_dropped_q[47:32]} : control_dropped_q[31:0]) : read_i[2] ? {16'd0,
-        clears_sent_q[47:32]} : clears_sent_q[31:0]) : read_i[5] ? (read_i[4] ? (read_i[3] ? (read_i[2] ?
-        {16'd0, probes_sent_q[47:32]} : probes_sent_q[31:0]) : read_i[2] ? {16'd0, timeouts_q[47:32]} :
-        timeouts_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, responses_revoked_q[47:32]} :
-        responses_revoked_q[31:0]) : read_i[2] ? {16'd0, responses_sent_q[47:32]} : responses_sent_q[31:0]) :
-        read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, resends_restart_q[47:32]} : resends_restart_q[31:0]) :
-        read_i[2] ? {16'd0, resends_timeout_q[47:32]} : resends_timeout_q[31:0]) : read_i[3] ? (read_i[2] ?
-        {16'd0, resends_loss_q[47:32]} : resends_loss_q[31:0]) : read_i[2] ? {16'd0, resends_nack_q[47:32]} :
+        (read_i[8] ? 32'd0 : read_i[7] ? 32'd0 : read_i[6] ? (read_i[5] ? 32'd0 : read_i[4] ? (read_i[3] ?
+        (read_i[2] ? {16'd0, answers_dropped_q[47:32]} : answers_dropped_q[31:0]) : read_i[2] ? {16'd0,
+        credit_requests_received_q[47:32]} : credit_requests_received_q[31:0]) : read_i[3] ? (read_i[2] ?
+        {16'd0, credits_sent_q[47:32]} : credits_sent_q[31:0]) : read_i[2] ? {16'd0, nacks_sent_q[47:32]} :
+        nacks_sent_q[31:0]) : read_i[5] ? (read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, acks_sent_q[47:32]} :
+        acks_sent_q[31:0]) : read_i[2] ? {16'd0, events_q[47:32]} : events_q[31:0]) : read_i[3] ? (read_i[2] ?
+        {16'd0, atomics_done_q[47:32]} : atomics_done_q[31:0]) : read_i[2] ? {16'd0,
+        rx_stray_responses_q[47:32]} : rx_stray_responses_q[31:0]) : read_i[4] ? (read_i[3] ? (read_i[2] ?
+        {16'd0, rx_no_response_room_q[47:32]} : rx_no_response_room_q[31:0]) : read_i[2] ? {16'd0,
+        rx_inbox_full_q[47:32]} : rx_inbox_full_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0,
+        rx_out_of_order_q[47:32]} : rx_out_of_order_q[31:0]) : read_i[2] ? {16'd0, rx_unsupported_q[47:32]} :
+        rx_unsupported_q[31:0]) : read_i[8] ? (read_i[7] ? (read_i[6] ? (read_i[5] ? (read_i[4] ? (read_i[3] ?
+        (read_i[2] ? {16'd0, rx_bad_pdc_q[47:32]} : rx_bad_pdc_q[31:0]) : read_i[2] ? {16'd0,
+        rx_no_buffer_q[47:32]} : rx_no_buffer_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, rx_trimmed_q[47:32]}
+        : rx_trimmed_q[31:0]) : read_i[2] ? {16'd0, rx_out_of_window_q[47:32]} : rx_out_of_window_q[31:0]) :
+        read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, rx_duplicates_q[47:32]} : rx_duplicates_q[31:0]) :
+        read_i[2] ? {16'd0, requests_refused_q[47:32]} : requests_refused_q[31:0]) : read_i[3] ? (read_i[2] ?
+        {16'd0, requests_received_q[47:32]} : requests_received_q[31:0]) : read_i[2] ? {16'd0,
+        closes_asked_q[47:32]} : closes_asked_q[31:0]) : read_i[5] ? (read_i[4] ? (read_i[3] ? (read_i[2] ?
+        {16'd0, pdcs_expired_q[47:32]} : pdcs_expired_q[31:0]) : read_i[2] ? {16'd0, pdcs_released_q[47:32]} :
+        pdcs_released_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, pdcs_accepted_q[47:32]} :
+        pdcs_accepted_q[31:0]) : read_i[2] ? {16'd0, credit_requests_sent_q[47:32]} :
+        credit_requests_sent_q[31:0]) : read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0,
+        credits_received_q[47:32]} : credits_received_q[31:0]) : read_i[2] ? {16'd0, paths_moved_q[47:32]} :
+        paths_moved_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, signals_dropped_q[47:32]} :
+        signals_dropped_q[31:0]) : read_i[2] ? {16'd0, quick_adapts_q[47:32]} : quick_adapts_q[31:0]) :
+        read_i[6] ? (read_i[5] ? (read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, window_decreases_q[47:32]} :
+        window_decreases_q[31:0]) : read_i[2] ? {16'd0, replies_overflow_q[47:32]} : replies_overflow_q[31:0])
+        : read_i[3] ? (read_i[2] ? {16'd0, replies_ignored_q[47:32]} : replies_ignored_q[31:0]) : read_i[2] ?
+        {16'd0, nacks_received_q[47:32]} : nacks_received_q[31:0]) : read_i[4] ? (read_i[3] ? (read_i[2] ?
+        {16'd0, acks_received_q[47:32]} : acks_received_q[31:0]) : read_i[2] ? {16'd0,
+        control_dropped_q[47:32]} : control_dropped_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0,
+        clears_sent_q[47:32]} : clears_sent_q[31:0]) : read_i[2] ? {16'd0, probes_sent_q[47:32]} :
+        probes_sent_q[31:0]) : read_i[5] ? (read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, timeouts_q[47:32]} :
+        timeouts_q[31:0]) : read_i[2] ? {16'd0, responses_revoked_q[47:32]} : responses_revoked_q[31:0]) :
+        read_i[3] ? (read_i[2] ? {16'd0, responses_sent_q[47:32]} : responses_sent_q[31:0]) : read_i[2] ?
+        {16'd0, resends_deferred_q[47:32]} : resends_deferred_q[31:0]) : read_i[4] ? (read_i[3] ? (read_i[2] ?
+        {16'd0, resends_restart_q[47:32]} : resends_restart_q[31:0]) : read_i[2] ? {16'd0,
+        resends_timeout_q[47:32]} : resends_timeout_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0,
+        resends_loss_q[47:32]} : resends_loss_q[31:0]) : read_i[2] ? {16'd0, resends_nack_q[47:32]} :
         resends_nack_q[31:0]) : read_i[7] ? (read_i[6] ? (read_i[5] ? (read_i[4] ? (read_i[3] ? (read_i[2] ?
         {16'd0, resends_q[47:32]} : resends_q[31:0]) : read_i[2] ? {16'd0, requests_sent_q[47:32]} :
         requests_sent_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, work_waited_q[47:32]} : work_waited_q[31:0])
@@ -622,13 +702,15 @@ module uetnic_counters (
       || bad_doorbells_i || bad_slots_i || bad_commands_i || completions_i || error_completions_i ||
       dma_read_errors_i || dma_write_errors_i || pdcs_opened_i || pdcs_failed_i || pdcs_reopened_i ||
       pdcs_closed_i || closes_sent_i || work_waited_i || requests_sent_i || resends_i || resends_nack_i ||
-      resends_loss_i || resends_timeout_i || resends_restart_i || responses_sent_i || responses_revoked_i ||
-      timeouts_i || probes_sent_i || clears_sent_i || control_dropped_i || acks_received_i || nacks_received_i
-      || replies_ignored_i || replies_overflow_i || pdcs_accepted_i || pdcs_released_i || pdcs_expired_i ||
-      closes_asked_i || requests_received_i || requests_refused_i || rx_duplicates_i || rx_out_of_window_i ||
-      rx_trimmed_i || rx_no_buffer_i || rx_bad_pdc_i || rx_unsupported_i || rx_out_of_order_i ||
-      rx_inbox_full_i || rx_no_response_room_i || rx_stray_responses_i || atomics_done_i || events_i ||
-      acks_sent_i || nacks_sent_i || answers_dropped_i;
+      resends_loss_i || resends_timeout_i || resends_restart_i || resends_deferred_i || responses_sent_i ||
+      responses_revoked_i || timeouts_i || probes_sent_i || clears_sent_i || control_dropped_i ||
+      acks_received_i || nacks_received_i || replies_ignored_i || replies_overflow_i || window_decreases_i ||
+      quick_adapts_i || signals_dropped_i || paths_moved_i || credits_received_i || credit_requests_sent_i ||
+      pdcs_accepted_i || pdcs_released_i || pdcs_expired_i || closes_asked_i || requests_received_i ||
+      requests_refused_i || rx_duplicates_i || rx_out_of_window_i || rx_trimmed_i || rx_no_buffer_i ||
+      rx_bad_pdc_i || rx_unsupported_i || rx_out_of_order_i || rx_inbox_full_i || rx_no_response_room_i ||
+      rx_stray_responses_i || atomics_done_i || events_i || acks_sent_i || nacks_sent_i || credits_sent_i ||
+      credit_requests_received_i || answers_dropped_i;
 
   // Read only in part, or not at all.
   logic unused_bits;

@@ -17,6 +17,6 @@ module uetnic_cutter_asking (
 
   // Read only in part, or not at all.
   logic unused_bits;
-  assign unused_bits = ^{clk_i, rst_i};
+  assign unused_bits = ^{clk_i, rst_i, advice_i};
 
 endmodule

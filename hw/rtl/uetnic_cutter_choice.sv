@@ -15,6 +15,10 @@ module uetnic_cutter_choice (
   assign next_o.destination  = uncut_i.destination;
   assign next_o.queued       = (turn_i && granted_i) ? cut_i.queued : uncut_i.queued;
   assign next_o.listed       = (turn_i && granted_i) ? cut_i.listed : uncut_i.listed;
+  assign next_o.astray       = uncut_i.astray;
+  assign next_o.credited     = uncut_i.credited;
+  assign next_o.owes         = (turn_i && granted_i) ? cut_i.owes : uncut_i.owes;
+  assign next_o.owed         = (turn_i && granted_i) ? cut_i.owed : uncut_i.owed;
   assign next_o.failed       = uncut_i.failed;
   assign next_o.paused       = uncut_i.paused;
   assign next_o.in_flight    = (turn_i && granted_i) ? cut_i.in_flight : uncut_i.in_flight;

@@ -7,7 +7,7 @@ module uetnic_dma_ledger_ledger_5 (
   input  logic                        clk_i,
   input  logic                        rst_i,
   input  logic                        opened_valid_i,
-  input  uetnic_pkg::packet_w119_t    opened_i,
+  input  uetnic_pkg::packet_w130_t    opened_i,
   input  logic                        opened_empty_i,
   input  logic                        status_valid_i,
   input  uetnic_pkg::status_t         status_i,
@@ -37,7 +37,7 @@ module uetnic_dma_ledger_ledger_5 (
   logic                     failed_q;
   logic                     failed_ready;
   logic                     metas_out_valid;
-  uetnic_pkg::packet_w119_t metas_out;
+  uetnic_pkg::packet_w130_t metas_out;
   logic                     metas_out_ready;
   logic                     metas_room;
   logic                     done_ready;

@@ -35,7 +35,7 @@ module uetnic_dma_reader_fresh_payload (
   logic                                 dma_desc_waited_q;
   logic                                 fetch_ready;
   logic                                 held_valid_q;
-  uetnic_pkg::sized_fetch_packet_w214_t held_q;
+  uetnic_pkg::sized_fetch_packet_w225_t held_q;
   logic                                 held_ready;
   logic                                 issued_q;
   logic                                 ledger_room;

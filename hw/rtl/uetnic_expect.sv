@@ -150,7 +150,7 @@ module uetnic_expect (
 
   assign busy_o = busy_tap_q;
 
-  uetnic_fifo_waiting_3 u_waiting (
+  uetnic_fifo_waiting_4 u_waiting (
     .clk_i       (clk_i),
     .rst_i       (rst_i),
     .in_valid_i  (closing_3_valid_q),

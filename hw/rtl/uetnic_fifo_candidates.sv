@@ -3,33 +3,33 @@
 
 // A first-in, first-out queue. Every output comes from a register.
 module uetnic_fifo_candidates (
-  input  logic                       clk_i,
-  input  logic                       rst_i,
-  input  logic                       in_valid_i,
-  input  uetnic_pkg::candidate_w21_t in_i,
-  output logic                       out_valid_o,
-  output uetnic_pkg::candidate_w21_t out_o,
-  input  logic                       out_ready_i,
-  output logic                       room_o,
-  output logic                       busy_o
+  input  logic                 clk_i,
+  input  logic                 rst_i,
+  input  logic                 in_valid_i,
+  input  uetnic_pkg::joining_t in_i,
+  output logic                 out_valid_o,
+  output uetnic_pkg::joining_t out_o,
+  input  logic                 out_ready_i,
+  output logic                 room_o,
+  output logic                 busy_o
 );
 
-  logic [3:0]                 write_q;
-  logic [3:0]                 read_q;
+  logic [3:0]           write_q;
+  logic [3:0]           read_q;
   // Items in the RAM.
-  logic [4:0]                 level_q;
-  logic                       stored_q;
-  logic                       oldest_ready;
-  logic                       head_valid_q;
-  uetnic_pkg::candidate_w21_t head_q;
-  logic                       head_ready;
-  logic                       grows;
-  logic                       shrinks;
-  logic                       room_q;
-  logic                       out_waited_q;
-  logic                       busy_tap_q;
+  logic [4:0]           level_q;
+  logic                 stored_q;
+  logic                 oldest_ready;
+  logic                 head_valid_q;
+  uetnic_pkg::joining_t head_q;
+  logic                 head_ready;
+  logic                 grows;
+  logic                 shrinks;
+  logic                 room_q;
+  logic                 out_waited_q;
+  logic                 busy_tap_q;
 
-  (* ram_style = "distributed" *) logic [20:0] items [16];
+  (* ram_style = "distributed" *) logic [21:0] items [16];
 
   always_ff @(posedge clk_i) begin
     if (rst_i) write_q <= 4'd0;
@@ -70,8 +70,8 @@ module uetnic_fifo_candidates (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) room_q <= 1'b1;
-    else if (grows && (level_q == 5'd11)) room_q <= 1'b0;
-    else if (shrinks && (level_q == 5'd12)) room_q <= 1'b1;
+    else if (grows && (level_q == 5'd8)) room_q <= 1'b0;
+    else if (shrinks && (level_q == 5'd9)) room_q <= 1'b1;
   end
 
   assign out_valid_o = head_valid_q;

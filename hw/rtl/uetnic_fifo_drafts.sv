@@ -29,7 +29,7 @@ module uetnic_fifo_drafts (
   logic               out_waited_q;
   logic               busy_tap_q;
 
-  (* ram_style = "distributed" *) logic [574:0] items [64];
+  (* ram_style = "distributed" *) logic [575:0] items [64];
 
   always_ff @(posedge clk_i) begin
     if (rst_i) write_q <= 6'd0;

@@ -29,7 +29,7 @@ module uetnic_fifo_expiries (
   logic                out_waited_q;
   logic                busy_tap_q;
 
-  (* ram_style = "distributed" *) logic [25:0] items [8];
+  (* ram_style = "distributed" *) logic [27:0] items [8];
 
   always_ff @(posedge clk_i) begin
     if (rst_i) write_q <= 3'd0;

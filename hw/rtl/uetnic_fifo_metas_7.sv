@@ -6,9 +6,9 @@ module uetnic_fifo_metas_7 (
   input  logic                     clk_i,
   input  logic                     rst_i,
   input  logic                     in_valid_i,
-  input  uetnic_pkg::packet_w119_t in_i,
+  input  uetnic_pkg::packet_w130_t in_i,
   output logic                     out_valid_o,
-  output uetnic_pkg::packet_w119_t out_o,
+  output uetnic_pkg::packet_w130_t out_o,
   input  logic                     out_ready_i,
   output logic                     room_o,
   output logic                     busy_o
@@ -21,10 +21,10 @@ module uetnic_fifo_metas_7 (
   logic                     stored_q;
   logic                     oldest_ready;
   logic                     head_valid_q;
-  uetnic_pkg::packet_w119_t head_q;
+  uetnic_pkg::packet_w130_t head_q;
   logic                     head_ready;
   logic                     out_valid_q;
-  uetnic_pkg::packet_w119_t out_q;
+  uetnic_pkg::packet_w130_t out_q;
   logic                     out_ready;
   logic                     grows;
   logic                     shrinks;
@@ -32,7 +32,7 @@ module uetnic_fifo_metas_7 (
   logic                     out_waited_q;
   logic                     busy_tap_q;
 
-  (* ram_style = "block" *) logic [118:0] items [128];
+  (* ram_style = "block" *) logic [129:0] items [128];
 
   always_ff @(posedge clk_i) begin
     if (rst_i) write_q <= 7'd0;

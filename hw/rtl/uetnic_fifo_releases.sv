@@ -70,8 +70,8 @@ module uetnic_fifo_releases (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) room_q <= 1'b1;
-    else if (grows && (level_q == 6'd16)) room_q <= 1'b0;
-    else if (shrinks && (level_q == 6'd17)) room_q <= 1'b1;
+    else if (grows && (level_q == 6'd15)) room_q <= 1'b0;
+    else if (shrinks && (level_q == 6'd16)) room_q <= 1'b1;
   end
 
   assign out_valid_o = head_valid_q;

@@ -6,9 +6,9 @@ module uetnic_fifo_reports_2 (
   input  logic                     clk_i,
   input  logic                     rst_i,
   input  logic                     in_valid_i,
-  input  uetnic_pkg::report_w227_t in_i,
+  input  uetnic_pkg::report_w270_t in_i,
   output logic                     out_valid_o,
-  output uetnic_pkg::report_w227_t out_o,
+  output uetnic_pkg::report_w270_t out_o,
   input  logic                     out_ready_i,
   output logic                     room_o,
   output logic                     busy_o
@@ -21,7 +21,7 @@ module uetnic_fifo_reports_2 (
   logic                     stored_q;
   logic                     oldest_ready;
   logic                     head_valid_q;
-  uetnic_pkg::report_w227_t head_q;
+  uetnic_pkg::report_w270_t head_q;
   logic                     head_ready;
   logic                     grows;
   logic                     shrinks;
@@ -29,7 +29,7 @@ module uetnic_fifo_reports_2 (
   logic                     out_waited_q;
   logic                     busy_tap_q;
 
-  (* ram_style = "distributed" *) logic [226:0] items [32];
+  (* ram_style = "distributed" *) logic [269:0] items [32];
 
   always_ff @(posedge clk_i) begin
     if (rst_i) write_q <= 5'd0;

@@ -6,9 +6,9 @@ module uetnic_fifo_resent (
   input  logic                      clk_i,
   input  logic                      rst_i,
   input  logic                      in_valid_i,
-  input  uetnic_pkg::located_w183_t in_i,
+  input  uetnic_pkg::located_w194_t in_i,
   output logic                      out_valid_o,
-  output uetnic_pkg::located_w183_t out_o,
+  output uetnic_pkg::located_w194_t out_o,
   input  logic                      out_ready_i,
   output logic                      room_o,
   output logic                      busy_o
@@ -21,7 +21,7 @@ module uetnic_fifo_resent (
   logic                      stored_q;
   logic                      oldest_ready;
   logic                      head_valid_q;
-  uetnic_pkg::located_w183_t head_q;
+  uetnic_pkg::located_w194_t head_q;
   logic                      head_ready;
   logic                      grows;
   logic                      shrinks;
@@ -29,7 +29,7 @@ module uetnic_fifo_resent (
   logic                      out_waited_q;
   logic                      busy_tap_q;
 
-  (* ram_style = "distributed" *) logic [182:0] items [64];
+  (* ram_style = "distributed" *) logic [193:0] items [64];
 
   always_ff @(posedge clk_i) begin
     if (rst_i) write_q <= 6'd0;

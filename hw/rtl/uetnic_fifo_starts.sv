@@ -3,54 +3,54 @@
 
 // A first-in, first-out queue. Every output comes from a register.
 module uetnic_fifo_starts (
-  input  logic                    clk_i,
-  input  logic                    rst_i,
-  input  logic                    in_valid_i,
-  input  uetnic_pkg::loop_start_t in_i,
-  output logic                    out_valid_o,
-  output uetnic_pkg::loop_start_t out_o,
-  input  logic                    out_ready_i,
-  output logic                    room_o,
-  output logic                    busy_o
+  input  logic                clk_i,
+  input  logic                rst_i,
+  input  logic                in_valid_i,
+  input  uetnic_pkg::window_t in_i,
+  output logic                out_valid_o,
+  output uetnic_pkg::window_t out_o,
+  input  logic                out_ready_i,
+  output logic                room_o,
+  output logic                busy_o
 );
 
-  logic [3:0]              write_q;
-  logic [3:0]              read_q;
+  logic [2:0]          write_q;
+  logic [2:0]          read_q;
   // Items in the RAM.
-  logic [4:0]              level_q;
-  logic                    stored_q;
-  logic                    oldest_ready;
-  logic                    head_valid_q;
-  uetnic_pkg::loop_start_t head_q;
-  logic                    head_ready;
-  logic                    grows;
-  logic                    shrinks;
-  logic                    room_q;
-  logic                    out_waited_q;
-  logic                    busy_tap_q;
+  logic [3:0]          level_q;
+  logic                stored_q;
+  logic                oldest_ready;
+  logic                head_valid_q;
+  uetnic_pkg::window_t head_q;
+  logic                head_ready;
+  logic                grows;
+  logic                shrinks;
+  logic                room_q;
+  logic                out_waited_q;
+  logic                busy_tap_q;
 
-  (* ram_style = "distributed" *) logic [205:0] items [16];
+  (* ram_style = "distributed" *) logic [34:0] items [8];
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) write_q <= 4'd0;
-    else if (in_valid_i) write_q <= write_q + 4'd1;
+    if (rst_i) write_q <= 3'd0;
+    else if (in_valid_i) write_q <= write_q + 3'd1;
   end
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) read_q <= 4'd0;
-    else if (stored_q && oldest_ready) read_q <= read_q + 4'd1;
+    if (rst_i) read_q <= 3'd0;
+    else if (stored_q && oldest_ready) read_q <= read_q + 3'd1;
   end
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) level_q <= 5'd0;
-    else if (grows) level_q <= level_q + 5'd1;
-    else if (shrinks) level_q <= level_q - 5'd1;
+    if (rst_i) level_q <= 4'd0;
+    else if (grows) level_q <= level_q + 4'd1;
+    else if (shrinks) level_q <= level_q - 4'd1;
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) stored_q <= 1'b0;
     else if (grows) stored_q <= 1'b1;
-    else if (shrinks) stored_q <= !(level_q == 5'd1);
+    else if (shrinks) stored_q <= !(level_q == 4'd1);
   end
 
   assign oldest_ready = !head_valid_q || head_ready;
@@ -70,8 +70,8 @@ module uetnic_fifo_starts (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) room_q <= 1'b1;
-    else if (grows && (level_q == 5'd15)) room_q <= 1'b0;
-    else if (shrinks && (level_q == 5'd16)) room_q <= 1'b1;
+    else if (grows && (level_q == 4'd4)) room_q <= 1'b0;
+    else if (shrinks && (level_q == 4'd5)) room_q <= 1'b1;
   end
 
   assign out_valid_o = head_valid_q;
@@ -98,7 +98,7 @@ module uetnic_fifo_starts (
 `ifndef SYNTHESIS
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
-      assert (!(in_valid_i && level_q[4]))
+      assert (!(in_valid_i && level_q[3]))
         else $error("%m: the queue overflowed");
       assert (!out_waited_q || head_valid_q)
         else $error("%m: out was withdrawn before it was taken");

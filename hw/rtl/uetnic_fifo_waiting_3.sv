@@ -3,33 +3,33 @@
 
 // A first-in, first-out queue. Every output comes from a register.
 module uetnic_fifo_waiting_3 (
-  input  logic                     clk_i,
-  input  logic                     rst_i,
-  input  logic                     in_valid_i,
-  input  uetnic_pkg::closed_read_t in_i,
-  output logic                     out_valid_o,
-  output uetnic_pkg::closed_read_t out_o,
-  input  logic                     out_ready_i,
-  output logic                     room_o,
-  output logic                     busy_o
+  input  logic                clk_i,
+  input  logic                rst_i,
+  input  logic                in_valid_i,
+  input  uetnic_pkg::signal_t in_i,
+  output logic                out_valid_o,
+  output uetnic_pkg::signal_t out_o,
+  input  logic                out_ready_i,
+  output logic                room_o,
+  output logic                busy_o
 );
 
-  logic [5:0]               write_q;
-  logic [5:0]               read_q;
+  logic [5:0]          write_q;
+  logic [5:0]          read_q;
   // Items in the RAM.
-  logic [6:0]               level_q;
-  logic                     stored_q;
-  logic                     oldest_ready;
-  logic                     head_valid_q;
-  uetnic_pkg::closed_read_t head_q;
-  logic                     head_ready;
-  logic                     grows;
-  logic                     shrinks;
-  logic                     room_q;
-  logic                     out_waited_q;
-  logic                     busy_tap_q;
+  logic [6:0]          level_q;
+  logic                stored_q;
+  logic                oldest_ready;
+  logic                head_valid_q;
+  uetnic_pkg::signal_t head_q;
+  logic                head_ready;
+  logic                grows;
+  logic                shrinks;
+  logic                room_q;
+  logic                out_waited_q;
+  logic                busy_tap_q;
 
-  (* ram_style = "distributed" *) logic [107:0] items [64];
+  (* ram_style = "distributed" *) logic [73:0] items [64];
 
   always_ff @(posedge clk_i) begin
     if (rst_i) write_q <= 6'd0;
@@ -70,8 +70,8 @@ module uetnic_fifo_waiting_3 (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) room_q <= 1'b1;
-    else if (grows && (level_q == 7'd59)) room_q <= 1'b0;
-    else if (shrinks && (level_q == 7'd60)) room_q <= 1'b1;
+    else if (grows && (level_q == 7'd63)) room_q <= 1'b0;
+    else if (shrinks && (level_q == 7'd64)) room_q <= 1'b1;
   end
 
   assign out_valid_o = head_valid_q;

@@ -3,57 +3,54 @@
 
 // A first-in, first-out queue. Every output comes from a register.
 module uetnic_fifo_waiting_4 (
-  input  logic                  clk_i,
-  input  logic                  rst_i,
-  input  logic                  in_valid_i,
-  input  uetnic_pkg::post_w30_t in_i,
-  output logic                  out_valid_o,
-  output uetnic_pkg::post_w30_t out_o,
-  input  logic                  out_ready_i,
-  output logic                  room_o,
-  output logic                  busy_o
+  input  logic                     clk_i,
+  input  logic                     rst_i,
+  input  logic                     in_valid_i,
+  input  uetnic_pkg::closed_read_t in_i,
+  output logic                     out_valid_o,
+  output uetnic_pkg::closed_read_t out_o,
+  input  logic                     out_ready_i,
+  output logic                     room_o,
+  output logic                     busy_o
 );
 
-  logic [7:0]            write_q;
-  logic [7:0]            read_q;
+  logic [5:0]               write_q;
+  logic [5:0]               read_q;
   // Items in the RAM.
-  logic [8:0]            level_q;
-  logic                  stored_q;
-  logic                  oldest_ready;
-  logic                  head_valid_q;
-  uetnic_pkg::post_w30_t head_q;
-  logic                  head_ready;
-  logic                  out_valid_q;
-  uetnic_pkg::post_w30_t out_q;
-  logic                  out_ready;
-  logic                  grows;
-  logic                  shrinks;
-  logic                  room_q;
-  logic                  out_waited_q;
-  logic                  busy_tap_q;
+  logic [6:0]               level_q;
+  logic                     stored_q;
+  logic                     oldest_ready;
+  logic                     head_valid_q;
+  uetnic_pkg::closed_read_t head_q;
+  logic                     head_ready;
+  logic                     grows;
+  logic                     shrinks;
+  logic                     room_q;
+  logic                     out_waited_q;
+  logic                     busy_tap_q;
 
-  (* ram_style = "block" *) logic [29:0] items [256];
+  (* ram_style = "distributed" *) logic [107:0] items [64];
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) write_q <= 8'd0;
-    else if (in_valid_i) write_q <= write_q + 8'd1;
+    if (rst_i) write_q <= 6'd0;
+    else if (in_valid_i) write_q <= write_q + 6'd1;
   end
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) read_q <= 8'd0;
-    else if (stored_q && oldest_ready) read_q <= read_q + 8'd1;
+    if (rst_i) read_q <= 6'd0;
+    else if (stored_q && oldest_ready) read_q <= read_q + 6'd1;
   end
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) level_q <= 9'd0;
-    else if (grows) level_q <= level_q + 9'd1;
-    else if (shrinks) level_q <= level_q - 9'd1;
+    if (rst_i) level_q <= 7'd0;
+    else if (grows) level_q <= level_q + 7'd1;
+    else if (shrinks) level_q <= level_q - 7'd1;
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) stored_q <= 1'b0;
     else if (grows) stored_q <= 1'b1;
-    else if (shrinks) stored_q <= !(level_q == 9'd1);
+    else if (shrinks) stored_q <= !(level_q == 7'd1);
   end
 
   assign oldest_ready = !head_valid_q || head_ready;
@@ -67,40 +64,29 @@ module uetnic_fifo_waiting_4 (
     if (stored_q && oldest_ready) head_q <= items[read_q];
   end
 
-  assign head_ready = !out_valid_q || out_ready;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) out_valid_q <= 1'b0;
-    else if (head_ready) out_valid_q <= head_valid_q;
-  end
-
-  always_ff @(posedge clk_i) begin
-    if (head_valid_q && head_ready) out_q <= head_q;
-  end
-
-  assign out_ready = out_ready_i;
-  assign grows     = in_valid_i && !(stored_q && oldest_ready);
-  assign shrinks   = stored_q && oldest_ready && !in_valid_i;
+  assign head_ready = out_ready_i;
+  assign grows      = in_valid_i && !(stored_q && oldest_ready);
+  assign shrinks    = stored_q && oldest_ready && !in_valid_i;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) room_q <= 1'b1;
-    else if (grows && (level_q == 9'd255)) room_q <= 1'b0;
-    else if (shrinks && (level_q == 9'd256)) room_q <= 1'b1;
+    else if (grows && (level_q == 7'd59)) room_q <= 1'b0;
+    else if (shrinks && (level_q == 7'd60)) room_q <= 1'b1;
   end
 
-  assign out_valid_o = out_valid_q;
-  assign out_o       = out_q;
+  assign out_valid_o = head_valid_q;
+  assign out_o       = head_q;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) out_waited_q <= 1'b0;
-    else out_waited_q <= out_valid_q && !out_ready;
+    else out_waited_q <= head_valid_q && !head_ready;
   end
 
   assign room_o = room_q;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
-    else busy_tap_q <= out_valid_q || (stored_q || head_valid_q);
+    else busy_tap_q <= stored_q || head_valid_q;
   end
 
   assign busy_o = busy_tap_q;
@@ -112,9 +98,9 @@ module uetnic_fifo_waiting_4 (
 `ifndef SYNTHESIS
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
-      assert (!(in_valid_i && level_q[8]))
+      assert (!(in_valid_i && level_q[6]))
         else $error("%m: the queue overflowed");
-      assert (!out_waited_q || out_valid_q)
+      assert (!out_waited_q || head_valid_q)
         else $error("%m: out was withdrawn before it was taken");
     end
   end

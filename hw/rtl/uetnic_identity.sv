@@ -18,7 +18,7 @@ module uetnic_identity (
   input  uetnic_pkg::farewell_t     freeing_i,
   output logic                      freeing_ready_o,
   output logic                      report_valid_o,
-  output uetnic_pkg::report_w227_t  report_o,
+  output uetnic_pkg::report_w270_t  report_o,
   input  logic                      report_ready_i,
   output logic                      naming_valid_o,
   output uetnic_pkg::pdc_naming_t   naming_o,
@@ -26,6 +26,7 @@ module uetnic_identity (
   output uetnic_pkg::homing_t       homing_o,
   output logic                      acks_received_o,
   output logic                      nacks_received_o,
+  output logic                      credits_received_o,
   output logic                      busy_o,
   output logic                      pdcs_reopened_o,
   output logic                      replies_ignored_o,
@@ -47,6 +48,7 @@ module uetnic_identity (
   logic [5:0]               response_return_code;
   logic [31:0]              response_modified_length;
   logic [7:0]               nack_nack_code;
+  logic                     is_credit;
   logic                     ack_p;
   logic                     ack_retx;
   logic [1:0]               ack_req;
@@ -59,9 +61,13 @@ module uetnic_identity (
   logic [31:0]              nack_payload;
   logic [15:0]              ack_sack_psn_offset;
   logic [23:0]              ack_rcvd_bytes;
+  logic                     ack_m;
+  logic                     ack_restore_cwnd;
+  logic [6:0]               ack_rcv_cwnd_pend;
+  logic [15:0]              ack_service_time;
   logic [63:0]              ack_sack_bitmap;
   logic [15:0]              ack_spdcid;
-  uetnic_pkg::claim_w407_t  arrived_q;
+  uetnic_pkg::claim_w450_t  arrived_q;
   logic                     arrived_valid_q;
   logic                     possible_q;
   logic [9:0]               late_opening_q;
@@ -105,7 +111,7 @@ module uetnic_identity (
   logic                     changes;
   logic                     heeded;
   logic                     reports_out_valid;
-  uetnic_pkg::report_w227_t reports_out;
+  uetnic_pkg::report_w270_t reports_out;
   logic                     reports_out_ready;
   logic                     reports_room;
   logic                     report_waited_q;
@@ -119,6 +125,7 @@ module uetnic_identity (
   logic                     reports_busy;
   logic                     acks_received_tap_q;
   logic                     nacks_received_tap_q;
+  logic                     credits_received_tap_q;
   logic                     busy_tap_q;
   logic                     pdcs_reopened_tap_q;
   logic                     replies_ignored_tap_q;
@@ -150,13 +157,14 @@ module uetnic_identity (
   assign response_modified_length  = {response_bytes[71:64], response_bytes[79:72], response_bytes[87:80],
       response_bytes[95:88]};
   assign nack_nack_code            = reply_i.bytes[23:16];
+  assign is_credit                 = ack_type == uetnic_pkg::PdsTypeControl;
   assign ack_p                     = reply_i.bytes[11];
   assign ack_retx                  = reply_i.bytes[12];
   assign ack_req                   = reply_i.bytes[10:9];
   assign ack_cc_type               = reply_i.bytes[103:100];
   assign nack_nt                   = reply_i.bytes[11];
-  assign answered                  = !(is_nack || is_rudi) && !(!(is_nack || is_rudi) && ack_p) && (has_value
-      || ((ack_next_hdr == 4'd4) && !(response_opcode == 6'd3)));
+  assign answered                  = !(is_nack || is_rudi || is_credit) && !(!(is_nack || is_rudi ||
+      is_credit) && ack_p) && (has_value || ((ack_next_hdr == 4'd4) && !(response_opcode == 6'd3)));
   assign ack_dpdcid                = {reply_i.bytes[87:80], reply_i.bytes[95:88]};
   assign ack_cack_psn              = {reply_i.bytes[39:32], reply_i.bytes[47:40], reply_i.bytes[55:48],
       reply_i.bytes[63:56]};
@@ -165,6 +173,10 @@ module uetnic_identity (
       reply_i.bytes[127:120]};
   assign ack_sack_psn_offset       = {reply_i.bytes[119:112], reply_i.bytes[127:120]};
   assign ack_rcvd_bytes            = {reply_i.bytes[223:216], reply_i.bytes[231:224], reply_i.bytes[239:232]};
+  assign ack_m                     = reply_i.bytes[13];
+  assign ack_restore_cwnd          = reply_i.bytes[215];
+  assign ack_rcv_cwnd_pend         = reply_i.bytes[214:208];
+  assign ack_service_time          = {reply_i.bytes[199:192], reply_i.bytes[207:200]};
   assign ack_sack_bitmap           = {reply_i.bytes[135:128], reply_i.bytes[143:136], reply_i.bytes[151:144],
       reply_i.bytes[159:152], reply_i.bytes[167:160], reply_i.bytes[175:168], reply_i.bytes[183:176],
       reply_i.bytes[191:184]};
@@ -178,8 +190,8 @@ module uetnic_identity (
       arrived_q.new_start                     <= nack_payload;
       arrived_q.report.pdc                    <= (is_rudi || (is_nack && nack_nt)) ? ack_cack_psn[25:16] :
           (ack_dpdcid[9:0] - 10'd1);
-      arrived_q.report.verdict.ack            <= !(is_nack || is_rudi);
-      arrived_q.report.verdict.probe          <= !(is_nack || is_rudi) && ack_p;
+      arrived_q.report.verdict.ack            <= !(is_nack || is_rudi || is_credit);
+      arrived_q.report.verdict.probe          <= !(is_nack || is_rudi || is_credit) && ack_p;
       arrived_q.report.verdict.answered       <= answered;
       arrived_q.report.verdict.settles        <= is_rudi ? (has_value || ((ack_next_hdr == 4'd4) &&
           !(response_opcode == 6'd3))) : (answered && (has_value || (|((response_return_code > 6'd1) ? 4'd1 :
@@ -188,7 +200,7 @@ module uetnic_identity (
       arrived_q.report.verdict.direct         <= is_rudi || (is_nack && nack_nt);
       arrived_q.report.verdict.delivered      <= 1'b0;
       arrived_q.report.verdict.has_value      <= answered && has_value;
-      arrived_q.report.verdict.wants_clear    <= !(is_nack || is_rudi) && (ack_req == 2'd1);
+      arrived_q.report.verdict.wants_clear    <= !(is_nack || is_rudi || is_credit) && (ack_req == 2'd1);
       arrived_q.report.verdict.has_sack       <= is_ack_cc;
       arrived_q.report.verdict.has_bytes      <= is_ack_cc && (ack_cc_type == 4'd0);
       arrived_q.report.verdict.retx           <= ack_retx;
@@ -209,24 +221,37 @@ module uetnic_identity (
           || (nack_nack_code == 8'd15)) && ack_retx);
       arrived_q.report.verdict.gone           <= is_nack && ((nack_nack_code == 8'd14) || (nack_nack_code ==
           8'd15));
-      arrived_q.report.verdict.wants_close    <= !(is_nack || is_rudi) && (ack_req == 2'd2);
+      arrived_q.report.verdict.wants_close    <= !(is_nack || is_rudi || is_credit) && (ack_req == 2'd2);
+      arrived_q.report.verdict.grant          <= is_credit;
+      arrived_q.report.verdict.trimmed        <= is_nack && ((nack_nack_code == 8'd1) || (nack_nack_code ==
+          8'd2));
       arrived_q.report.verdict.frees          <= 1'b0;
       arrived_q.report.verdict.lent           <= 1'b0;
       arrived_q.report.verdict.result.outcome <= is_nack ? 4'd3 : (response_return_code > 6'd1) ? 4'd1 :
           ((ack_next_hdr == 4'd4) && (response_opcode == 6'd1) && !(|response_modified_length)) ? 4'd9 : 4'd0;
       arrived_q.report.verdict.result.code    <= is_nack ? nack_nack_code : (response_return_code > 6'd1) ?
           {2'd0, response_return_code} : 8'd0;
-      arrived_q.report.named                  <= !(is_nack || is_rudi) ? (ack_cack_psn +
+      arrived_q.report.named                  <= !(is_nack || is_rudi || is_credit) ? (ack_cack_psn +
           {{16{ack_ack_psn_offset[15]}}, ack_ack_psn_offset}) : ack_cack_psn;
       arrived_q.report.covered                <= is_nack ? nack_payload : (ack_cack_psn + 32'd1);
       arrived_q.report.sack_base              <= ack_cack_psn[15:0] + ack_sack_psn_offset;
       arrived_q.report.opaque                 <= ack_ack_psn_offset;
-      arrived_q.report.received               <= ack_rcvd_bytes;
+      arrived_q.report.received               <= is_credit ? nack_payload[31:8] : ack_rcvd_bytes;
       arrived_q.report.sack                   <= has_value ? ((((ack_next_hdr == 4'd6) ?
           small_data_payload_length : data_payload_length) == 14'd8) ? {value_bytes[7:0], value_bytes[15:8],
           value_bytes[23:16], value_bytes[31:24], value_bytes[39:32], value_bytes[47:40], value_bytes[55:48],
           value_bytes[63:56]} : {32'd0, value_bytes[7:0], value_bytes[15:8], value_bytes[23:16],
           value_bytes[31:24]}) : ack_sack_bitmap;
+      arrived_q.report.signs.marked           <= ack_m;
+      arrived_q.report.signs.trimmed          <= is_nack && ((nack_nack_code == 8'd1) || (nack_nack_code ==
+          8'd2));
+      arrived_q.report.signs.last_hop         <= nack_nack_code == 8'd2;
+      arrived_q.report.signs.restore          <= is_ack_cc && (ack_cc_type == 4'd0) && ack_restore_cwnd;
+      arrived_q.report.signs.penalty          <= (is_ack_cc && (ack_cc_type == 4'd0)) ? ack_rcv_cwnd_pend :
+          7'd0;
+      arrived_q.report.signs.service          <= (is_ack_cc && (ack_cc_type == 4'd0)) ? ack_service_time :
+          16'd0;
+      arrived_q.report.signs.entropy          <= reply_i.entropy[13:0];
     end
   end
 
@@ -367,6 +392,7 @@ module uetnic_identity (
       compared_q.claim.report.opaque    <= arrived_q.report.opaque;
       compared_q.claim.report.received  <= arrived_q.report.received;
       compared_q.claim.report.sack      <= arrived_q.report.sack;
+      compared_q.claim.report.signs     <= arrived_q.report.signs;
       compared_q.identity               <= (purpose_q.reply || purpose_q.errand) ? identities_state :
           opened_q;
     end
@@ -378,7 +404,7 @@ module uetnic_identity (
   end
 
   assign first_reply         = compared_q.genuine && !compared_q.identity.naming.established &&
-      compared_q.early;
+      compared_q.early && !compared_q.claim.report.verdict.grant;
   assign restarts            = first_reply && compared_q.claim.report.verdict.restart;
   assign establishes         = first_reply && (|compared_q.claim.remote) &&
       !(compared_q.claim.report.verdict.restart || compared_q.claim.report.verdict.fatal ||
@@ -444,18 +470,23 @@ module uetnic_identity (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) acks_received_tap_q <= 1'b0;
-    else acks_received_tap_q <= reply_valid_i && (!(is_nack || is_rudi) || (is_rudi ? (has_value ||
-        ((ack_next_hdr == 4'd4) && !(response_opcode == 6'd3))) : (answered && (has_value ||
+    else acks_received_tap_q <= reply_valid_i && (!(is_nack || is_rudi || is_credit) || (is_rudi ? (has_value
+        || ((ack_next_hdr == 4'd4) && !(response_opcode == 6'd3))) : (answered && (has_value ||
         (|((response_return_code > 6'd1) ? 4'd1 : ((ack_next_hdr == 4'd4) && (response_opcode == 6'd1) &&
         !(|response_modified_length)) ? 4'd9 : 4'd0))))));
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) nacks_received_tap_q <= 1'b0;
-    else nacks_received_tap_q <= reply_valid_i && !(!(is_nack || is_rudi) || (is_rudi ? (has_value ||
-        ((ack_next_hdr == 4'd4) && !(response_opcode == 6'd3))) : (answered && (has_value ||
+    else nacks_received_tap_q <= reply_valid_i && !(!(is_nack || is_rudi || is_credit) || (is_rudi ?
+        (has_value || ((ack_next_hdr == 4'd4) && !(response_opcode == 6'd3))) : (answered && (has_value ||
         (|((response_return_code > 6'd1) ? 4'd1 : ((ack_next_hdr == 4'd4) && (response_opcode == 6'd1) &&
-        !(|response_modified_length)) ? 4'd9 : 4'd0))))));
+        !(|response_modified_length)) ? 4'd9 : 4'd0))))) || is_credit);
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) credits_received_tap_q <= 1'b0;
+    else credits_received_tap_q <= reply_valid_i && is_credit;
   end
 
   always_ff @(posedge clk_i) begin
@@ -481,6 +512,7 @@ module uetnic_identity (
 
   assign acks_received_o    = acks_received_tap_q;
   assign nacks_received_o   = nacks_received_tap_q;
+  assign credits_received_o = credits_received_tap_q;
   assign busy_o             = busy_tap_q;
   assign pdcs_reopened_o    = pdcs_reopened_tap_q;
   assign replies_ignored_o  = replies_ignored_tap_q;
@@ -532,13 +564,14 @@ module uetnic_identity (
         (compared_q.claim.report.verdict.restart && !compared_q.identity.naming.established),
         compared_q.purpose.errand ? 1'b0 : (compared_q.claim.report.verdict.fatal ||
         (compared_q.claim.report.verdict.gone && (!compared_q.identity.naming.established ||
-        compared_q.identity.lent))), compared_q.purpose.errand ? 2'd0 : {compared_q.claim.report.verdict.gone,
-        compared_q.claim.report.verdict.wants_close}, compared_q.purpose.errand ? {chore_q.frees,
-        chore_q.lent} : {compared_q.claim.report.verdict.frees, compared_q.claim.report.verdict.lent},
+        compared_q.identity.lent))), compared_q.purpose.errand ? 4'd0 : {compared_q.claim.report.verdict.gone,
+        compared_q.claim.report.verdict.wants_close, compared_q.claim.report.verdict.grant,
+        compared_q.claim.report.verdict.trimmed}, compared_q.purpose.errand ? {chore_q.frees, chore_q.lent} :
+        {compared_q.claim.report.verdict.frees, compared_q.claim.report.verdict.lent},
         compared_q.purpose.errand ? 12'd0 : compared_q.claim.report.verdict.result, compared_q.purpose.errand
         ? chore_q.head : compared_q.claim.report.named, compared_q.claim.report.covered,
         compared_q.claim.report.sack_base, compared_q.claim.report.opaque, compared_q.claim.report.received,
-        compared_q.claim.report.sack}),
+        compared_q.claim.report.sack, compared_q.claim.report.signs}),
     .out_valid_o (reports_out_valid),
     .out_o       (reports_out),
     .out_ready_i (reports_out_ready),

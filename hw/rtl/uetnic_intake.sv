@@ -511,9 +511,10 @@ module uetnic_intake (
       posted_q.message.manner.response <= current_q.duty || current_q.work.message.manner.response;
       posted_q.message.manner.read     <= current_q.duty ? 1'b0 : current_q.work.message.manner.read;
       posted_q.message.manner.fetch    <= current_q.duty ? 1'b0 : current_q.work.message.manner.fetch;
-      posted_q.message.manner.headroom <= current_q.duty ? (duty_q.response.small_ ? 6'd24 : 6'd32) :
-          (current_q.work.message.manner.headroom + ((routes_state.mode == 2'd2) ? 6'd8 : (routes_state.mode
-          == 2'd3) ? 6'd4 : 6'd12));
+      posted_q.message.manner.headroom <= current_q.duty ? (settings_i.rccc ? (duty_q.response.small_ ? 6'd28
+          : 6'd36) : duty_q.response.small_ ? 6'd24 : 6'd32) : (current_q.work.message.manner.headroom +
+          ((routes_state.mode == 2'd2) ? 6'd8 : (routes_state.mode == 2'd3) ? 6'd4 : settings_i.rccc ? 6'd16 :
+          6'd12));
       posted_q.message.length          <= current_q.duty ? {18'd0, duty_q.length} :
           current_q.work.message.length;
       posted_q.message.address         <= current_q.duty ? duty_q.address : current_q.work.message.address;

@@ -3,7 +3,8 @@
 
 // Counts each PDC's messages, and closes it once it has had none for the idle time. When PDCs are short, one
 // patrol's pause is enough; by then no copy of a SYN is left in the network. The same entry grants new
-// messages, so none can race a close.
+// messages, so none can race a close. A PDC that has failed closes too, or it would hold its target's until
+// that is stale.
 module uetnic_keeper (
   input  logic                    clk_i,
   input  logic                    rst_i,
@@ -18,6 +19,8 @@ module uetnic_keeper (
   input  logic                    ended_valid_i,
   input  uetnic_pkg::notice_w14_t ended_i,
   output logic                    ended_ready_o,
+  input  logic                    naming_valid_i,
+  input  uetnic_pkg::pdc_naming_t naming_i,
   output uetnic_pkg::permission_t answer_o,
   output logic                    emptied_o,
   output logic                    cancel_valid_o,
@@ -73,6 +76,8 @@ module uetnic_keeper (
   uetnic_pkg::life_event_t    event_early_q;
   logic                       event_early_valid_q;
   uetnic_pkg::life_event_t    event_q;
+  logic                       named_entry_q;
+  logic                       established_q;
   uetnic_pkg::permission_t    grant_answer;
   uetnic_pkg::life_decision_t decision_decision;
   logic [9:0]                 cancelled_q;
@@ -110,6 +115,8 @@ module uetnic_keeper (
   logic                       cancels_busy;
   logic                       farewells_busy;
   logic                       busy_tap_q;
+
+  (* ram_style = "block" *) logic [0:0] named [1024];
 
   assign used               = watched ? lives_index : 10'd0;
   assign used_valid         = watched || reminds;
@@ -177,6 +184,15 @@ module uetnic_keeper (
 
   always_ff @(posedge clk_i) begin
     if (event_early_valid_q) event_q <= event_early_q;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (lease_valid_i || other_event_valid) named_entry_q <= named[request.notice.pdc];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) established_q <= 1'b0;
+    else established_q <= named_entry_q;
   end
 
   always_ff @(posedge clk_i) begin
@@ -286,6 +302,10 @@ module uetnic_keeper (
   assign busy_o     = busy_tap_q;
   assign clearing_o = lives_clearing;
 
+  always_ff @(posedge clk_i) begin
+    if (naming_valid_i) named[naming_i.pdc] <= naming_i.naming.established;
+  end
+
   uetnic_patrol u_patrol (
     .clk_i         (clk_i),
     .rst_i         (rst_i),
@@ -347,6 +367,7 @@ module uetnic_keeper (
     .idle_patrols_i (settings_i.idle_patrols),
     .scarce_i       (scarce_q),
     .room_i         (room),
+    .established_i  (established_q),
     .decision_o     (decision_decision)
   );
 
@@ -389,6 +410,6 @@ module uetnic_keeper (
 
   // Read only in part, or not at all.
   logic unused_bits;
-  assign unused_bits = ^{settings_i, cancels_room};
+  assign unused_bits = ^{settings_i, naming_i, cancels_room};
 
 endmodule

@@ -11,6 +11,7 @@ module uetnic_keeper_decision (
   input  logic [15:0]                idle_patrols_i,
   input  logic                       scarce_i,
   input  logic                       room_i,
+  input  logic                       established_i,
   output uetnic_pkg::life_decision_t decision_o
 );
 
@@ -20,6 +21,7 @@ module uetnic_keeper_decision (
   logic empty;
   logic idle;
   logic answered;
+  logic forsaken;
   logic over;
   logic releases;
   logic retires;
@@ -27,11 +29,14 @@ module uetnic_keeper_decision (
 
   assign opens                    = event_i.leases && event_i.lease.opens;
   assign ends                     = event_i.leases && event_i.lease.ends;
-  assign cancels                  = event_i.leases && event_i.lease.cancels && answer_i.held && !life_i.over;
+  assign cancels                  = event_i.leases && event_i.lease.cancels && answer_i.held &&
+      !life_i.failed;
   assign empty                    = !(|life_i.messages);
   assign idle                     = event_i.visits && life_i.used && empty;
   assign answered                 = event_i.notice.closed && life_i.used && (|life_i.closes);
-  assign over                     = life_i.over || (life_i.closes == 4'd8);
+  assign forsaken                 = life_i.failed && (life_i.mute || !established_i || (life_i.closes ==
+      4'd2));
+  assign over                     = life_i.over || forsaken || (life_i.closes == 4'd8);
   assign releases                 = room_i && (answered || (ends && empty) || (idle && over &&
       (|life_i.age)));
   assign retires                  = room_i && idle && !(over || life_i.lent) && (|life_i.age) && (scarce_i ||
@@ -43,8 +48,9 @@ module uetnic_keeper_decision (
   assign decision_o.next.used     = (opens || ends || life_i.used) && !releases;
   assign decision_o.next.open     = opens ? !event_i.lease.lent : (life_i.open && !(retires ||
       event_i.notice.failed || event_i.notice.asked || cancels || (answer_i.granted && event_i.lease.last)));
-  assign decision_o.next.over     = !opens && (life_i.over || (event_i.notice.failed && !life_i.lent) ||
-      answered || ends || cancels || (retires && life_i.mute));
+  assign decision_o.next.failed   = !(opens || ends) && (life_i.failed || (event_i.notice.failed &&
+      !life_i.lent) || cancels);
+  assign decision_o.next.over     = !opens && (life_i.over || answered || ends || (retires && life_i.mute));
   assign decision_o.next.lent     = (opens || ends) ? event_i.lease.lent : life_i.lent;
   assign decision_o.next.mute     = opens ? event_i.lease.mute : life_i.mute;
   assign decision_o.next.closes   = (opens || ends) ? 4'd0 : closes ? (life_i.closes + 4'd1) : life_i.closes;

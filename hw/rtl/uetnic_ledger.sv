@@ -11,8 +11,9 @@ module uetnic_ledger (
   input  logic                     cut_valid_i,
   input  uetnic_pkg::cut_t         cut_i,
   input  logic [10:0]              tracker_i,
+  input  uetnic_pkg::settings_t    settings_i,
   input  logic                     report_valid_i,
-  input  uetnic_pkg::report_w227_t report_i,
+  input  uetnic_pkg::report_w270_t report_i,
   output logic                     report_ready_o,
   input  logic                     delivery_valid_i,
   input  uetnic_pkg::delivery_t    delivery_i,
@@ -23,7 +24,15 @@ module uetnic_ledger (
   input  logic                     cancel_valid_i,
   input  logic [9:0]               cancel_i,
   output logic                     cancel_ready_o,
+  input  logic                     pass_valid_i,
+  input  uetnic_pkg::pass_t        pass_i,
   input  logic                     room_i,
+  output logic                     echo_valid_o,
+  output uetnic_pkg::echo_t        echo_o,
+  output logic                     grant_valid_o,
+  output uetnic_pkg::grant_w34_t   grant_o,
+  output logic                     beg_valid_o,
+  output uetnic_pkg::control_t     beg_o,
   output logic                     halt_valid_o,
   output uetnic_pkg::halt_t        halt_o,
   output logic                     notice_valid_o,
@@ -34,6 +43,8 @@ module uetnic_ledger (
   output uetnic_pkg::freed_pdc_t   freed_o,
   output logic                     head_valid_o,
   output uetnic_pkg::pdc_head_t    head_o,
+  output logic                     floor_valid_o,
+  output uetnic_pkg::pdc_head_t    floor_o,
   output logic                     news_valid_o,
   output uetnic_pkg::news_t        news_o,
   output logic                     traffic_valid_o,
@@ -42,8 +53,10 @@ module uetnic_ledger (
   output uetnic_pkg::control_t     control_o,
   output logic                     numbered_valid_o,
   output uetnic_pkg::numbered_t    numbered_o,
+  input  logic                     gauge_valid_i,
+  input  uetnic_pkg::gauge_t       gauge_i,
   output logic                     job_valid_o,
-  output uetnic_pkg::job_w221_t    job_o,
+  output uetnic_pkg::job_w236_t    job_o,
   output logic                     busy_o,
   output logic                     pdcs_closed_o,
   output logic                     pdcs_failed_o,
@@ -84,10 +97,10 @@ module uetnic_ledger (
   uetnic_pkg::ledger_event_t request;
   logic                      accounts_write;
   logic [9:0]                accounts_write_index;
-  uetnic_pkg::account_t      accounts_next;
+  uetnic_pkg::account_w318_t accounts_next;
   logic                      accounts_index_valid;
   logic [9:0]                accounts_index;
-  uetnic_pkg::account_t      accounts_state;
+  uetnic_pkg::account_w318_t accounts_state;
   uetnic_pkg::ledger_event_t event_early_q;
   logic                      event_early_valid_q;
   uetnic_pkg::ledger_event_t event_q;
@@ -96,18 +109,26 @@ module uetnic_ledger (
   uetnic_pkg::bearings_t     survey_bearings;
   uetnic_pkg::moves_t        judge_moves;
   logic [31:0]               next_offset;
-  uetnic_pkg::account_t      apply_next;
+  uetnic_pkg::account_w318_t apply_next;
   uetnic_pkg::entry_t        entry_q;
   logic                      entry_valid_q;
   logic                      goes_on;
   logic [9:0]                nudging_q;
   logic                      nudging_valid_q;
+  // The most that a packet counts for in a window.
+  logic [13:0]               full_packet_q;
   logic                      drained;
   logic [23:0]               grown;
   logic                      shortage;
   logic                      stalls;
+  logic                      sends;
   logic                      moved;
+  logic                      volley;
   logic                      fails;
+  uetnic_pkg::echo_t         echo_q;
+  logic                      echo_valid_q;
+  uetnic_pkg::control_t      beg_q;
+  logic                      beg_valid_q;
   uetnic_pkg::halt_t         halt_q;
   logic                      halt_valid_q;
   uetnic_pkg::notice_w14_t   notice_q;
@@ -124,6 +145,9 @@ module uetnic_ledger (
   logic                      control_valid_q;
   uetnic_pkg::numbered_t     numbered_q;
   logic                      numbered_valid_q;
+  logic                      roomy_entry_q;
+  logic                      credited_q;
+  logic                      heard_q;
   logic [8:0]                in_flight;
   logic [31:0]               oldest_unheard;
   uetnic_pkg::cause_t        cause;
@@ -131,12 +155,12 @@ module uetnic_ledger (
   logic                      doubts;
   logic [63:0]               unanswered;
   logic [15:0]               hole_base;
-  uetnic_pkg::job_w221_t     draft_q;
+  uetnic_pkg::job_w236_t     draft_q;
   logic                      draft_valid_q;
   uetnic_pkg::hole_range_t   hole_range_q;
   logic [63:0]               before_end;
   logic [63:0]               before_head;
-  uetnic_pkg::job_w221_t     planned_q;
+  uetnic_pkg::job_w236_t     planned_q;
   logic                      planned_valid_q;
   logic                      nudges_busy;
   logic                      accounts_clearing;
@@ -144,6 +168,8 @@ module uetnic_ledger (
   logic                      busy_tap_q;
   logic                      pdcs_closed_tap_q;
   logic                      pdcs_failed_tap_q;
+
+  (* ram_style = "block" *) logic [0:0] roomy [2048];
 
   assign nudged           = nudging_q;
   assign nudged_valid     = nudging_valid_q;
@@ -161,7 +187,9 @@ module uetnic_ledger (
   assign mishap.pdc       = cancel_valid_i ? cancel_i : expiry_i.pdc;
   assign mishap.probe     = cancel_valid_i ? 1'b0 : expiry_i.probe;
   assign mishap.timeout   = cancel_valid_i ? 1'b0 : expiry_i.timeout;
+  assign mishap.excused   = cancel_valid_i ? 1'b0 : expiry_i.excused;
   assign mishap.overdue   = cancel_valid_i ? 1'b0 : expiry_i.overdue;
+  assign mishap.silence   = cancel_valid_i ? 1'b0 : expiry_i.silence;
   assign mishap.cancel    = cancel_valid_i || expiry_i.cancel;
   assign mishap.failure   = cancel_valid_i ? 12'd2048 : expiry_i.failure;
   assign mishap_ready     = other_event_ready && !(answer_valid && !(other_event_second_q && mishap_valid));
@@ -177,7 +205,9 @@ module uetnic_ledger (
   assign answer_valid                      = delivery_valid_i || (report_valid_i && !(report_i.verdict.frees
       && mishap_valid) && !(answer_second_q && delivery_valid_i));
   assign answer.cut                        = 1'b0;
-  assign answer.expiry                     = 26'd0;
+  assign answer.passes                     = 1'b0;
+  assign answer.pass                       = 13'd0;
+  assign answer.expiry                     = 28'd0;
   assign answer.report.pdc                 = (report_valid_i && !(report_i.verdict.frees && mishap_valid) &&
       !(answer_second_q && delivery_valid_i)) ? report_i.pdc : delivery_i.pdc;
   assign answer.report.verdict.ack         = report_valid_i && !(report_i.verdict.frees && mishap_valid) &&
@@ -218,6 +248,10 @@ module uetnic_ledger (
       !(answer_second_q && delivery_valid_i) && report_i.verdict.gone;
   assign answer.report.verdict.wants_close = report_valid_i && !(report_i.verdict.frees && mishap_valid) &&
       !(answer_second_q && delivery_valid_i) && report_i.verdict.wants_close;
+  assign answer.report.verdict.grant       = report_valid_i && !(report_i.verdict.frees && mishap_valid) &&
+      !(answer_second_q && delivery_valid_i) && report_i.verdict.grant;
+  assign answer.report.verdict.trimmed     = report_valid_i && !(report_i.verdict.frees && mishap_valid) &&
+      !(answer_second_q && delivery_valid_i) && report_i.verdict.trimmed;
   assign answer.report.verdict.frees       = report_valid_i && !(report_i.verdict.frees && mishap_valid) &&
       !(answer_second_q && delivery_valid_i) && report_i.verdict.frees;
   assign answer.report.verdict.lent        = report_valid_i && !(report_i.verdict.frees && mishap_valid) &&
@@ -231,6 +265,7 @@ module uetnic_ledger (
   assign answer.report.opaque              = report_i.opaque;
   assign answer.report.received            = report_i.received;
   assign answer.report.sack                = report_i.sack;
+  assign answer.report.signs               = report_i.signs;
   assign answer_ready                      = other_event_first_ready && !(other_event_second_q &&
       mishap_valid);
 
@@ -244,6 +279,16 @@ module uetnic_ledger (
       mishap_valid));
   assign other_event.cut                        = answer_valid && !(other_event_second_q && mishap_valid) &&
       answer.cut;
+  assign other_event.passes                     = answer_valid && !(other_event_second_q && mishap_valid) &&
+      answer.passes;
+  assign other_event.pass.pdc                   = (answer_valid && !(other_event_second_q && mishap_valid)) ?
+      answer.pass.pdc : 10'd0;
+  assign other_event.pass.resends               = answer_valid && !(other_event_second_q && mishap_valid) &&
+      answer.pass.resends;
+  assign other_event.pass.starved               = answer_valid && !(other_event_second_q && mishap_valid) &&
+      answer.pass.starved;
+  assign other_event.pass.asks                  = answer_valid && !(other_event_second_q && mishap_valid) &&
+      answer.pass.asks;
   assign other_event.expiry                     = (answer_valid && !(other_event_second_q && mishap_valid)) ?
       answer.expiry : mishap;
   assign other_event.report.pdc                 = (answer_valid && !(other_event_second_q && mishap_valid)) ?
@@ -286,6 +331,10 @@ module uetnic_ledger (
       answer.report.verdict.gone;
   assign other_event.report.verdict.wants_close = answer_valid && !(other_event_second_q && mishap_valid) &&
       answer.report.verdict.wants_close;
+  assign other_event.report.verdict.grant       = answer_valid && !(other_event_second_q && mishap_valid) &&
+      answer.report.verdict.grant;
+  assign other_event.report.verdict.trimmed     = answer_valid && !(other_event_second_q && mishap_valid) &&
+      answer.report.verdict.trimmed;
   assign other_event.report.verdict.frees       = answer_valid && !(other_event_second_q && mishap_valid) &&
       answer.report.verdict.frees;
   assign other_event.report.verdict.lent        = answer_valid && !(other_event_second_q && mishap_valid) &&
@@ -304,6 +353,8 @@ module uetnic_ledger (
       answer.report.received : report_i.received;
   assign other_event.report.sack                = (answer_valid && !(other_event_second_q && mishap_valid)) ?
       answer.report.sack : report_i.sack;
+  assign other_event.report.signs               = (answer_valid && !(other_event_second_q && mishap_valid)) ?
+      answer.report.signs : report_i.signs;
   assign other_event_ready                      = !waiting_valid_q;
 
   always_ff @(posedge clk_i) begin
@@ -318,38 +369,59 @@ module uetnic_ledger (
   assign waiting_ready               = next_event_ready && !nudges_out_valid;
   assign next_event_valid            = waiting_valid_q || nudges_out_valid;
   assign next_event.cut              = nudges_out_valid ? 1'b0 : waiting_q.cut;
-  assign next_event.expiry           = nudges_out_valid ? 26'd0 : waiting_q.expiry;
+  assign next_event.passes           = nudges_out_valid ? 1'b0 : waiting_q.passes;
+  assign next_event.pass             = nudges_out_valid ? 13'd0 : waiting_q.pass;
+  assign next_event.expiry           = nudges_out_valid ? 28'd0 : waiting_q.expiry;
   assign next_event.report.pdc       = nudges_out_valid ? nudges_out : waiting_q.report.pdc;
-  assign next_event.report.verdict   = nudges_out_valid ? 33'd0 : waiting_q.report.verdict;
+  assign next_event.report.verdict   = nudges_out_valid ? 35'd0 : waiting_q.report.verdict;
   assign next_event.report.named     = waiting_q.report.named;
   assign next_event.report.covered   = waiting_q.report.covered;
   assign next_event.report.sack_base = waiting_q.report.sack_base;
   assign next_event.report.opaque    = waiting_q.report.opaque;
   assign next_event.report.received  = waiting_q.report.received;
   assign next_event.report.sack      = waiting_q.report.sack;
+  assign next_event.report.signs     = waiting_q.report.signs;
   assign next_event_ready            = admitted_ready && room_i;
-  assign admitted_ready              = !cut_valid_i;
-  assign request.cut                 = cut_valid_i || next_event.cut;
-  assign request.expiry              = cut_valid_i ? 26'd0 : next_event.expiry;
-  assign request.report.pdc          = cut_valid_i ? cut_i.owner.pdc : next_event.report.pdc;
-  assign request.report.verdict      = cut_valid_i ? 33'd0 : next_event.report.verdict;
-  assign request.report.named        = cut_valid_i ? waiting_q.report.named : next_event.report.named;
-  assign request.report.covered      = cut_valid_i ? waiting_q.report.covered : next_event.report.covered;
-  assign request.report.sack_base    = cut_valid_i ? waiting_q.report.sack_base : next_event.report.sack_base;
-  assign request.report.opaque       = cut_valid_i ? waiting_q.report.opaque : next_event.report.opaque;
-  assign request.report.received     = cut_valid_i ? waiting_q.report.received : next_event.report.received;
-  assign request.report.sack         = cut_valid_i ? waiting_q.report.sack : next_event.report.sack;
+  assign admitted_ready              = !(cut_valid_i || pass_valid_i);
+  assign request.cut                 = (cut_valid_i || pass_valid_i) ? cut_valid_i : next_event.cut;
+  assign request.passes              = (cut_valid_i || pass_valid_i) ? pass_valid_i : next_event.passes;
+  assign request.pass.pdc            = (cut_valid_i || pass_valid_i) ? (pass_valid_i ? pass_i.pdc : 10'd0) :
+      next_event.pass.pdc;
+  assign request.pass.resends        = (cut_valid_i || pass_valid_i) ? (pass_valid_i && pass_i.resends) :
+      next_event.pass.resends;
+  assign request.pass.starved        = (cut_valid_i || pass_valid_i) ? (pass_valid_i && pass_i.starved) :
+      next_event.pass.starved;
+  assign request.pass.asks           = (cut_valid_i || pass_valid_i) ? (pass_valid_i && pass_i.asks) :
+      next_event.pass.asks;
+  assign request.expiry              = (cut_valid_i || pass_valid_i) ? 28'd0 : next_event.expiry;
+  assign request.report.pdc          = (cut_valid_i || pass_valid_i) ? (cut_valid_i ? cut_i.owner.pdc :
+      pass_i.pdc) : next_event.report.pdc;
+  assign request.report.verdict      = (cut_valid_i || pass_valid_i) ? 35'd0 : next_event.report.verdict;
+  assign request.report.named        = (cut_valid_i || pass_valid_i) ? waiting_q.report.named :
+      next_event.report.named;
+  assign request.report.covered      = (cut_valid_i || pass_valid_i) ? waiting_q.report.covered :
+      next_event.report.covered;
+  assign request.report.sack_base    = (cut_valid_i || pass_valid_i) ? waiting_q.report.sack_base :
+      next_event.report.sack_base;
+  assign request.report.opaque       = (cut_valid_i || pass_valid_i) ? waiting_q.report.opaque :
+      next_event.report.opaque;
+  assign request.report.received     = (cut_valid_i || pass_valid_i) ? waiting_q.report.received :
+      next_event.report.received;
+  assign request.report.sack         = (cut_valid_i || pass_valid_i) ? waiting_q.report.sack :
+      next_event.report.sack;
+  assign request.report.signs        = (cut_valid_i || pass_valid_i) ? waiting_q.report.signs :
+      next_event.report.signs;
   assign accounts_write              = accounts_index_valid;
   assign accounts_write_index        = accounts_index;
   assign accounts_next               = apply_next;
 
   always_ff @(posedge clk_i) begin
-    if (cut_valid_i || (next_event_valid && room_i)) event_early_q <= request;
+    if (cut_valid_i || pass_valid_i || (next_event_valid && room_i)) event_early_q <= request;
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) event_early_valid_q <= 1'b0;
-    else event_early_valid_q <= cut_valid_i || (next_event_valid && room_i);
+    else event_early_valid_q <= cut_valid_i || pass_valid_i || (next_event_valid && room_i);
   end
 
   always_ff @(posedge clk_i) begin
@@ -388,25 +460,82 @@ module uetnic_ledger (
       entry_q.after.covered) >> 31) && !(1'(entry_q.after.wants >> entry_q.after.head[5:0]))));
 
   always_ff @(posedge clk_i) begin
-    if (entry_valid_q && goes_on && !entry_q.event_.cut) nudging_q <= entry_q.event_.report.pdc;
+    if (entry_valid_q && goes_on && !(entry_q.event_.cut || entry_q.event_.passes)) nudging_q <=
+        entry_q.event_.report.pdc;
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) nudging_valid_q <= 1'b0;
-    else nudging_valid_q <= entry_valid_q && goes_on && !entry_q.event_.cut;
+    else nudging_valid_q <= entry_valid_q && goes_on && !(entry_q.event_.cut || entry_q.event_.passes);
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) full_packet_q <= 14'd0;
+    else full_packet_q <= (settings_i.mtu[1] ? (settings_i.mtu[0] ? 14'h2000 : 14'd4096) : settings_i.mtu[0] ?
+        14'd2048 : 14'd1024) + 14'd140;
   end
 
   assign drained  = entry_q.after.head == entry_q.after.next;
   assign grown    = entry_q.after.received - entry_q.before_.received;
   assign shortage = entry_q.event_.report.verdict.shortage && entry_q.in_flight;
   assign stalls   = shortage || entry_q.event_.expiry.timeout;
+  assign sends    = entry_q.event_.cut || entry_q.event_.pass.resends;
   assign moved    = !(entry_q.after.head[11:0] == entry_q.before_.head[11:0]);
+  assign volley   = entry_q.event_.expiry.timeout && entry_q.event_.expiry.silence;
   assign fails    = (|entry_q.after.failure.outcome) && !(|entry_q.before_.failure.outcome);
+
+  always_ff @(posedge clk_i) begin
+    if (entry_valid_q && ((entry_q.valid && (entry_q.in_flight || entry_q.event_.report.verdict.probe ||
+        (entry_q.after.received != entry_q.before_.received))) || (entry_q.event_.report.verdict.trimmed &&
+        entry_q.in_flight))) begin
+      echo_q.named <= entry_q.in_flight;
+      echo_q.probe <= entry_q.event_.report.verdict.probe;
+      echo_q.bytes <= (!(|grown[23:17]) ? grown[16] : 1'b1) ? 16'hffff : !(|grown[23:17]) ? grown[15:0] :
+          16'hffff;
+      echo_q.signs <= entry_q.event_.report.signs;
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) echo_valid_q <= 1'b0;
+    else echo_valid_q <= entry_valid_q && ((entry_q.valid && (entry_q.in_flight ||
+        entry_q.event_.report.verdict.probe || (entry_q.after.received != entry_q.before_.received))) ||
+        (entry_q.event_.report.verdict.trimmed && entry_q.in_flight));
+  end
+
+  assign echo_valid_o   = echo_valid_q;
+  assign echo_o         = echo_q;
+  assign grant_valid_o  = entry_valid_q && entry_q.event_.report.verdict.grant;
+  assign grant_o.pdc    = entry_q.event_.report.pdc;
+  assign grant_o.credit = entry_q.event_.report.received;
+
+  always_ff @(posedge clk_i) begin
+    if (entry_valid_q && ((entry_q.event_.pass.asks || (entry_q.after.starved && (entry_q.event_.expiry.probe
+        || entry_q.event_.expiry.timeout || entry_q.event_.expiry.excused))) && entry_q.after.heard &&
+        !(|entry_q.after.failure.outcome))) begin
+      beg_q.pdc      <= entry_q.event_.report.pdc;
+      beg_q.context_ <= entry_q.after.destination;
+      beg_q.probe    <= 1'b0;
+      beg_q.volley   <= volley;
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) beg_valid_q <= 1'b0;
+    else beg_valid_q <= entry_valid_q && ((entry_q.event_.pass.asks || (entry_q.after.starved &&
+        (entry_q.event_.expiry.probe || entry_q.event_.expiry.timeout || entry_q.event_.expiry.excused))) &&
+        entry_q.after.heard && !(|entry_q.after.failure.outcome));
+  end
+
+  assign beg_valid_o = beg_valid_q;
+  assign beg_o       = beg_q;
 
   always_ff @(posedge clk_i) begin
     if (entry_valid_q && (stalls || fails)) begin
       halt_q.pdc    <= entry_q.event_.report.pdc;
-      halt_q.failed <= fails;
+      halt_q.failed <= fails || (entry_q.after.starved && (entry_q.event_.expiry.probe ||
+          entry_q.event_.expiry.timeout || entry_q.event_.expiry.excused) &&
+          (|entry_q.after.failure.outcome));
     end
   end
 
@@ -420,25 +549,27 @@ module uetnic_ledger (
 
   always_ff @(posedge clk_i) begin
     if (entry_valid_q && ((entry_q.event_.report.verdict.wants_close && entry_q.valid && entry_q.in_flight) ||
-        ((entry_q.event_.report.named == entry_q.after.next) && (entry_q.event_.report.verdict.fatal ||
-        entry_q.event_.report.verdict.gone || (entry_q.event_.report.verdict.ack &&
-        !entry_q.event_.report.verdict.probe))))) begin
+        (((entry_q.event_.report.named == entry_q.after.next) || (|entry_q.before_.failure.outcome)) &&
+        (entry_q.event_.report.verdict.fatal || entry_q.event_.report.verdict.gone ||
+        (entry_q.event_.report.verdict.ack && !entry_q.event_.report.verdict.probe))))) begin
       notice_q.pdc    <= entry_q.event_.report.pdc;
       notice_q.ended  <= 1'b0;
       notice_q.failed <= 1'b0;
       notice_q.asked  <= entry_q.event_.report.verdict.wants_close && entry_q.valid && entry_q.in_flight;
-      notice_q.closed <= (entry_q.event_.report.named == entry_q.after.next) &&
-          (entry_q.event_.report.verdict.fatal || entry_q.event_.report.verdict.gone ||
-          (entry_q.event_.report.verdict.ack && !entry_q.event_.report.verdict.probe));
+      notice_q.closed <= ((entry_q.event_.report.named == entry_q.after.next) ||
+          (|entry_q.before_.failure.outcome)) && (entry_q.event_.report.verdict.fatal ||
+          entry_q.event_.report.verdict.gone || (entry_q.event_.report.verdict.ack &&
+          !entry_q.event_.report.verdict.probe));
     end
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) notice_valid_q <= 1'b0;
     else notice_valid_q <= entry_valid_q && ((entry_q.event_.report.verdict.wants_close && entry_q.valid &&
-        entry_q.in_flight) || ((entry_q.event_.report.named == entry_q.after.next) &&
-        (entry_q.event_.report.verdict.fatal || entry_q.event_.report.verdict.gone ||
-        (entry_q.event_.report.verdict.ack && !entry_q.event_.report.verdict.probe))));
+        entry_q.in_flight) || (((entry_q.event_.report.named == entry_q.after.next) ||
+        (|entry_q.before_.failure.outcome)) && (entry_q.event_.report.verdict.fatal ||
+        entry_q.event_.report.verdict.gone || (entry_q.event_.report.verdict.ack &&
+        !entry_q.event_.report.verdict.probe))));
   end
 
   assign notice_valid_o = notice_valid_q;
@@ -480,15 +611,22 @@ module uetnic_ledger (
   assign head_valid_o  = entry_valid_q;
   assign head_o.pdc    = entry_q.event_.report.pdc;
   assign head_o.head   = entry_q.after.head;
+  assign floor_valid_o = entry_valid_q && !(|entry_q.before_.failure.outcome);
+  assign floor_o.pdc   = entry_q.event_.report.pdc;
+  assign floor_o.head  = (|entry_q.after.failure.outcome) ? entry_q.after.next : entry_q.after.head;
 
   always_ff @(posedge clk_i) begin
     if (entry_valid_q) begin
-      news_q.pdc      <= entry_q.event_.report.pdc;
-      news_q.active   <= !drained;
-      news_q.progress <= moved || (entry_q.after.received != entry_q.before_.received) ||
-          entry_q.event_.report.verdict.restart || entry_q.settles;
-      news_q.shortage <= shortage && !(1'((entry_q.after.head - entry_q.after.covered) >> 31));
-      news_q.no_pdc   <= entry_q.event_.report.verdict.no_pdc;
+      news_q.pdc       <= entry_q.event_.report.pdc;
+      news_q.active    <= !drained || entry_q.after.starved;
+      news_q.progress  <= moved || (entry_q.after.received != entry_q.before_.received) ||
+          entry_q.event_.report.verdict.restart || entry_q.settles || (entry_q.before_.starved && sends &&
+          (entry_q.before_.head[11:0] == entry_q.before_.next[11:0]));
+      news_q.shortage  <= shortage && !(1'((entry_q.after.head - entry_q.after.covered) >> 31));
+      news_q.no_pdc    <= entry_q.event_.report.verdict.no_pdc;
+      news_q.cut       <= entry_q.event_.cut;
+      news_q.unasked   <= held_cut_q.piece.manner.read && !held_cut_q.ack_now;
+      news_q.delivered <= entry_q.event_.report.verdict.delivered;
     end
   end
 
@@ -504,10 +642,13 @@ module uetnic_ledger (
     if (entry_valid_q) begin
       traffic_q.owner.destination <= entry_q.after.destination;
       traffic_q.owner.pdc         <= entry_q.event_.report.pdc;
-      traffic_q.sent              <= entry_q.event_.cut;
-      traffic_q.drained           <= drained || stalls;
-      traffic_q.bytes             <= entry_q.event_.cut ? {11'd0, held_cut_q.nominal} :
-          {entry_q.event_.report.verdict.ack ? (!(|grown[23:17]) ? grown[16:0] : 17'h1ffff) : 17'd0, 8'd0};
+      traffic_q.sent              <= sends;
+      traffic_q.drained           <= drained;
+      traffic_q.stalled           <= stalls || entry_q.event_.expiry.excused;
+      traffic_q.bytes             <= sends ? {11'd0, entry_q.event_.cut ? held_cut_q.nominal : full_packet_q}
+          : {entry_q.event_.report.verdict.ack ? (!(|grown[23:17]) ? grown[16:0] : 17'h1ffff) : 17'd0, 8'd0};
+      traffic_q.defers            <= 1'b0;
+      traffic_q.size              <= 14'd0;
     end
   end
 
@@ -523,13 +664,17 @@ module uetnic_ledger (
     if (entry_valid_q && ((((entry_q.valid && (entry_q.event_.report.verdict.wants_clear ||
         entry_q.event_.report.verdict.probe)) || (moved && entry_q.after.holding)) && !(goes_on ||
         (|entry_q.after.failure.outcome) || !(1'((entry_q.after.covered - entry_q.after.head) >> 31)))) ||
-        (((entry_q.after.covered != entry_q.after.next) ? entry_q.event_.expiry.probe :
+        (((entry_q.after.covered != entry_q.after.next) ? (entry_q.event_.expiry.probe || volley) :
         entry_q.event_.expiry.overdue) && entry_q.after.heard && !drained &&
         !(|entry_q.after.failure.outcome)))) begin
-      control_q.pdc   <= entry_q.event_.report.pdc;
-      control_q.probe <= ((entry_q.after.covered != entry_q.after.next) ? entry_q.event_.expiry.probe :
-          entry_q.event_.expiry.overdue) && entry_q.after.heard && !drained &&
+      control_q.pdc      <= entry_q.event_.report.pdc;
+      control_q.context_ <= entry_q.after.destination;
+      control_q.probe    <= ((entry_q.after.covered != entry_q.after.next) ? (entry_q.event_.expiry.probe ||
+          volley) : entry_q.event_.expiry.overdue) && entry_q.after.heard && !drained &&
           !(|entry_q.after.failure.outcome);
+      control_q.volley   <= volley && (((entry_q.after.covered != entry_q.after.next) ?
+          (entry_q.event_.expiry.probe || volley) : entry_q.event_.expiry.overdue) && entry_q.after.heard &&
+          !drained && !(|entry_q.after.failure.outcome));
     end
   end
 
@@ -538,7 +683,7 @@ module uetnic_ledger (
     else control_valid_q <= entry_valid_q && ((((entry_q.valid && (entry_q.event_.report.verdict.wants_clear
         || entry_q.event_.report.verdict.probe)) || (moved && entry_q.after.holding)) && !(goes_on ||
         (|entry_q.after.failure.outcome) || !(1'((entry_q.after.covered - entry_q.after.head) >> 31)))) ||
-        (((entry_q.after.covered != entry_q.after.next) ? entry_q.event_.expiry.probe :
+        (((entry_q.after.covered != entry_q.after.next) ? (entry_q.event_.expiry.probe || volley) :
         entry_q.event_.expiry.overdue) && entry_q.after.heard && !drained &&
         !(|entry_q.after.failure.outcome)));
   end
@@ -548,14 +693,15 @@ module uetnic_ledger (
 
   always_ff @(posedge clk_i) begin
     if (accounts_index_valid && event_q.cut) begin
-      numbered_q.void_          <= held_cut_q.void_ || (|accounts_state.failure.outcome);
-      numbered_q.packet.pdc     <= accounts_index;
-      numbered_q.packet.tracker <= held_tracker_q;
-      numbered_q.packet.offset  <= accounts_state.next;
-      numbered_q.packet.ack_now <= held_cut_q.ack_now;
-      numbered_q.packet.revoked <= 1'b0;
-      numbered_q.packet.piece   <= held_cut_q.piece;
-      numbered_q.address        <= held_cut_q.address;
+      numbered_q.void_           <= held_cut_q.void_ || (|accounts_state.failure.outcome);
+      numbered_q.packet.pdc      <= accounts_index;
+      numbered_q.packet.context_ <= held_cut_q.owner.destination;
+      numbered_q.packet.tracker  <= held_tracker_q;
+      numbered_q.packet.offset   <= accounts_state.next;
+      numbered_q.packet.ack_now  <= held_cut_q.ack_now;
+      numbered_q.packet.revoked  <= 1'b0;
+      numbered_q.packet.piece    <= held_cut_q.piece;
+      numbered_q.address         <= held_cut_q.address;
     end
   end
 
@@ -566,23 +712,37 @@ module uetnic_ledger (
 
   assign numbered_valid_o = numbered_valid_q;
   assign numbered_o       = numbered_q;
-  assign in_flight        = entry_q.after.next[8:0] - entry_q.after.head[8:0];
-  assign oldest_unheard   = 1'((entry_q.after.head - entry_q.after.covered) >> 31) ? entry_q.after.covered :
+
+  always_ff @(posedge clk_i) begin
+    if (entry_valid_q) roomy_entry_q <= roomy[entry_q.after.destination];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (entry_valid_q) credited_q <= settings_i.rccc && !entry_q.event_.report.verdict.direct;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (entry_valid_q) heard_q <= entry_q.after.heard;
+  end
+
+  assign in_flight      = entry_q.after.next[8:0] - entry_q.after.head[8:0];
+  assign oldest_unheard = 1'((entry_q.after.head - entry_q.after.covered) >> 31) ? entry_q.after.covered :
       entry_q.after.head;
-  assign cause.nack       = entry_q.event_.report.verdict.resend && entry_q.in_flight;
-  assign cause.rewind     = entry_q.event_.report.verdict.rewind && entry_q.in_flight &&
+  assign cause.nack     = entry_q.event_.report.verdict.resend && entry_q.in_flight;
+  assign cause.rewind   = entry_q.event_.report.verdict.rewind && entry_q.in_flight &&
       ((entry_q.event_.report.covered[15:0] - entry_q.after.head[15:0]) < {7'd0, in_flight});
-  assign cause.timeout    = entry_q.event_.expiry.timeout && (|in_flight) && (entry_q.after.covered !=
+  assign cause.timeout  = entry_q.event_.expiry.timeout && (|in_flight) && (entry_q.after.covered !=
       entry_q.after.next);
-  assign cause.restart    = entry_q.event_.report.verdict.restart && entry_q.in_flight;
-  assign resends          = (entry_q.event_.report.verdict.resend || entry_q.event_.report.verdict.rewind ||
+  assign cause.restart  = entry_q.event_.report.verdict.restart && entry_q.in_flight;
+  assign cause.turn     = 1'b0;
+  assign resends        = (entry_q.event_.report.verdict.resend || entry_q.event_.report.verdict.rewind ||
       entry_q.event_.report.verdict.restart || entry_q.event_.expiry.timeout) &&
       !(|entry_q.after.failure.outcome);
-  assign doubts           = (entry_q.settles && (entry_q.event_.report.verdict.has_value ||
+  assign doubts         = (entry_q.settles && (entry_q.event_.report.verdict.has_value ||
       entry_q.event_.report.verdict.direct)) || (entry_q.valid && entry_q.event_.report.verdict.probe &&
       entry_q.event_.report.verdict.wants_clear && (|entry_q.after.wants));
-  assign unanswered       = entry_q.after.wants & ~entry_q.after.settled;
-  assign hole_base        = doubts ? entry_q.after.head[15:0] : entry_q.event_.report.sack_base;
+  assign unanswered     = entry_q.after.wants & ~entry_q.after.settled;
+  assign hole_base      = doubts ? entry_q.after.head[15:0] : entry_q.event_.report.sack_base;
 
   always_ff @(posedge clk_i) begin
     if (entry_valid_q && !entry_q.event_.report.verdict.frees) begin
@@ -591,6 +751,13 @@ module uetnic_ledger (
       draft_q.cause.rewind   <= resends && cause.rewind;
       draft_q.cause.timeout  <= resends && cause.timeout;
       draft_q.cause.restart  <= resends && cause.restart;
+      draft_q.cause.turn     <= resends && cause.turn;
+      draft_q.terms.echoes   <= (entry_q.valid && (entry_q.in_flight || entry_q.event_.report.verdict.probe ||
+          (entry_q.after.received != entry_q.before_.received))) || (entry_q.event_.report.verdict.trimmed &&
+          entry_q.in_flight);
+      draft_q.terms.prompt   <= 1'b0;
+      draft_q.terms.silence  <= entry_q.event_.expiry.silence;
+      draft_q.terms.context_ <= entry_q.after.destination;
       draft_q.from           <= resends ? (entry_q.event_.report.verdict.resend ?
           entry_q.event_.report.named[7:0] : entry_q.event_.report.verdict.rewind ?
           entry_q.event_.report.covered[7:0] : entry_q.event_.expiry.timeout ? oldest_unheard[7:0] :
@@ -637,19 +804,23 @@ module uetnic_ledger (
 
   always_ff @(posedge clk_i) begin
     if (draft_valid_q) begin
-      planned_q.pdc       <= draft_q.pdc;
-      planned_q.cause     <= draft_q.cause;
-      planned_q.from      <= draft_q.from;
-      planned_q.count     <= draft_q.count;
-      planned_q.failure   <= draft_q.failure;
-      planned_q.named     <= draft_q.named;
-      planned_q.note      <= draft_q.note;
-      planned_q.probe     <= draft_q.probe;
-      planned_q.retx      <= draft_q.retx;
-      planned_q.doubts    <= draft_q.doubts;
-      planned_q.opaque    <= draft_q.opaque;
-      planned_q.hole_base <= draft_q.hole_base;
-      planned_q.holes     <= draft_q.holes & before_end & ~before_head;
+      planned_q.pdc            <= draft_q.pdc;
+      planned_q.cause          <= draft_q.cause;
+      planned_q.terms.echoes   <= draft_q.terms.echoes;
+      planned_q.terms.prompt   <= credited_q ? !heard_q : roomy_entry_q;
+      planned_q.terms.silence  <= draft_q.terms.silence;
+      planned_q.terms.context_ <= draft_q.terms.context_;
+      planned_q.from           <= draft_q.from;
+      planned_q.count          <= draft_q.count;
+      planned_q.failure        <= draft_q.failure;
+      planned_q.named          <= draft_q.named;
+      planned_q.note           <= draft_q.note;
+      planned_q.probe          <= draft_q.probe;
+      planned_q.retx           <= draft_q.retx;
+      planned_q.doubts         <= draft_q.doubts;
+      planned_q.opaque         <= draft_q.opaque;
+      planned_q.hole_base      <= draft_q.hole_base;
+      planned_q.holes          <= draft_q.holes & before_end & ~before_head;
     end
   end
 
@@ -658,8 +829,8 @@ module uetnic_ledger (
     else planned_valid_q <= draft_valid_q;
   end
 
-  assign job_valid_o = planned_valid_q && ((|planned_q.count) || (|planned_q.holes) ||
-      planned_q.note.settles);
+  assign job_valid_o = planned_valid_q && ((|planned_q.count) || (|planned_q.holes) || planned_q.note.settles
+      || planned_q.terms.echoes);
   assign job_o       = planned_q;
 
   always_ff @(posedge clk_i) begin
@@ -683,6 +854,10 @@ module uetnic_ledger (
   assign pdcs_failed_o = pdcs_failed_tap_q;
   assign clearing_o    = accounts_clearing;
 
+  always_ff @(posedge clk_i) begin
+    if (gauge_valid_i) roomy[gauge_i.destination] <= gauge_i.roomy;
+  end
+
   uetnic_fifo_nudges u_nudges (
     .clk_i       (clk_i),
     .rst_i       (rst_i),
@@ -695,10 +870,10 @@ module uetnic_ledger (
     .busy_o      (nudges_busy)
   );
 
-  uetnic_table_accounts u_accounts (
+  uetnic_table_accounts_2 u_accounts (
     .clk_i           (clk_i),
     .rst_i           (rst_i),
-    .request_valid_i (cut_valid_i || (next_event_valid && room_i)),
+    .request_valid_i (cut_valid_i || pass_valid_i || (next_event_valid && room_i)),
     .request_i       (request.report.pdc),
     .write_valid_i   (accounts_write),
     .write_i         (accounts_write_index),
@@ -727,6 +902,7 @@ module uetnic_ledger (
     .may_move_i (!(event_q.report.verdict.settles || event_q.report.verdict.resend ||
         event_q.report.verdict.rewind || event_q.report.verdict.restart || event_q.expiry.timeout)),
     .expires_i  (|event_q.expiry.failure.outcome),
+    .starved_i  (accounts_state.starved),
     .over_i     ((|accounts_state.failure.outcome) || event_q.report.verdict.frees),
     .cancel_i   (event_q.expiry.cancel),
     .moves_o    (judge_moves)
@@ -738,18 +914,24 @@ module uetnic_ledger (
     .account_i   ({event_q.cut ? held_cut_q.owner.destination : accounts_state.destination,
         (accounts_state.heard && !(event_q.report.verdict.frees || event_q.report.verdict.restart)) ||
         (event_q.cut && held_cut_q.piece.manner.response), accounts_state.holding &&
-        !event_q.report.verdict.frees, event_q.report.verdict.frees ? 12'd0 : accounts_state.failure,
-        (event_q.report.verdict.frees || event_q.report.verdict.restart) ? 24'd0 : accounts_state.received,
-        accounts_state.head, event_q.report.verdict.frees ? 32'd0 : accounts_state.covered, next_offset,
-        (event_q.cut && !(|held_cut_q.piece.position) && (accounts_state.head[11:0] ==
-        accounts_state.next[11:0])) ? accounts_state.next : accounts_state.began, accounts_state.wants |
-        ((event_q.cut && (held_cut_q.piece.manner.read || held_cut_q.piece.manner.fetch ||
-        ((held_cut_q.piece.manner.mode == 2'd2) || (held_cut_q.piece.manner.mode == 2'd3)))) ? (64'd1 <<
-        accounts_state.next[5:0]) : 64'd0), accounts_state.settled}),
+        !event_q.report.verdict.frees, event_q.passes ? event_q.pass.starved : (accounts_state.starved &&
+        !(event_q.cut || event_q.report.verdict.frees || (event_q.report.verdict.grant &&
+        !(event_q.report.received[11:0] == accounts_state.granted)))), !event_q.report.verdict.frees ?
+        (event_q.report.verdict.grant ? event_q.report.received[11:0] : accounts_state.granted) : 12'd0,
+        event_q.report.verdict.frees ? 12'd0 : accounts_state.failure, (event_q.report.verdict.frees ||
+        event_q.report.verdict.restart) ? 24'd0 : accounts_state.received, accounts_state.head,
+        event_q.report.verdict.frees ? 32'd0 : accounts_state.covered, next_offset, (event_q.cut &&
+        !(|held_cut_q.piece.position) && (accounts_state.head[11:0] == accounts_state.next[11:0])) ?
+        accounts_state.next : accounts_state.began, accounts_state.wants | ((event_q.cut &&
+        (held_cut_q.piece.manner.read || held_cut_q.piece.manner.fetch || ((held_cut_q.piece.manner.mode ==
+        2'd2) || (held_cut_q.piece.manner.mode == 2'd3)))) ? (64'd1 << accounts_state.next[5:0]) : 64'd0),
+        accounts_state.settled}),
     .report_i    (event_q.report),
     .moves_i     (judge_moves),
     .head_bit_i  (64'd1 << accounts_state.head[5:0]),
-    .failure_i   (event_q.report.verdict.fatal ? event_q.report.verdict.result : event_q.expiry.failure),
+    .failure_i   ((event_q.report.verdict.fatal || event_q.report.verdict.gone) ?
+        event_q.report.verdict.result : (!event_q.expiry.cancel && (accounts_state.head[11:0] ==
+        accounts_state.next[11:0])) ? 12'd2560 : event_q.expiry.failure),
     .stepped_i   (accounts_state.head + 32'd1),
     .named_bit_i (64'd1 << event_q.report.named[5:0]),
     .next_o      (apply_next)
@@ -757,6 +939,6 @@ module uetnic_ledger (
 
   // Read only in part, or not at all.
   logic unused_bits;
-  assign unused_bits = ^{nudges_room, held_cut_q, entry_q, oldest_unheard};
+  assign unused_bits = ^{settings_i, nudges_room, held_cut_q, entry_q, gauge_i, oldest_unheard, draft_q};
 
 endmodule

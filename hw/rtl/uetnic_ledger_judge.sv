@@ -5,11 +5,12 @@
 module uetnic_ledger_judge (
   input  logic                     clk_i,
   input  logic                     rst_i,
-  input  uetnic_pkg::verdict_w33_t verdict_i,
+  input  uetnic_pkg::verdict_w35_t verdict_i,
   input  logic                     acks_i,
   input  uetnic_pkg::bearings_t    bearings_i,
   input  logic                     may_move_i,
   input  logic                     expires_i,
+  input  logic                     starved_i,
   input  logic                     over_i,
   input  logic                     cancel_i,
   output uetnic_pkg::moves_t       moves_o
@@ -28,7 +29,7 @@ module uetnic_ledger_judge (
   assign moves_o.settles   = verdict_i.settles && bearings_i.named_in_span && !bearings_i.named_settled &&
       (verdict_i.direct ? bearings_i.named_wants : (valid_ack && named_sent));
   assign moves_o.fails     = (verdict_i.fatal && named_sent && !verdict_i.direct) || (expires_i &&
-      !bearings_i.empty) || cancel_i;
+      (!bearings_i.empty || starved_i)) || (starved_i && bearings_i.empty && verdict_i.gone) || cancel_i;
   assign moves_o.over      = over_i;
   assign moves_o.passes    = passes;
   assign moves_o.head      = {over_i || (may_move_i && valid_ack && bearings_i.covers_head &&

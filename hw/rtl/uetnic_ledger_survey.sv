@@ -3,11 +3,11 @@
 
 // Compares an event's numbers with its PDC's. Purely combinational.
 module uetnic_ledger_survey (
-  input  logic                     clk_i,
-  input  logic                     rst_i,
-  input  uetnic_pkg::report_w227_t report_i,
-  input  uetnic_pkg::account_t     account_i,
-  output uetnic_pkg::bearings_t    bearings_o
+  input  logic                      clk_i,
+  input  logic                      rst_i,
+  input  uetnic_pkg::report_w270_t  report_i,
+  input  uetnic_pkg::account_w318_t account_i,
+  output uetnic_pkg::bearings_t     bearings_o
 );
 
   assign bearings_o.empty           = account_i.head[11:0] == account_i.next[11:0];

@@ -5,34 +5,36 @@
 // 0, its entries in cycle 2, and what they mean for it in cycle 3, when it is judged. Its fate updates them
 // in cycles 4 and 5, in time for a packet that came in cycle 4. Its placement leaves in cycle 7.
 module uetnic_pds_admit (
-  input  logic                 clk_i,
-  input  logic                 rst_i,
-  input  logic                 located_valid_i,
-  input  uetnic_pkg::located_t located_i,
-  input  uetnic_pkg::verdict_t verdict_i,
-  input  logic                 store_valid_i,
-  input  uetnic_pkg::store_t   store_i,
-  input  logic                 credit_valid_i,
-  input  uetnic_pkg::credit_t  credit_i,
-  input  logic                 served_i,
-  input  logic [15:0]          ack_bytes_i,
-  output logic                 ruling_valid_o,
-  output uetnic_pkg::ruling_t  ruling_o,
-  output logic                 nack_valid_o,
-  output uetnic_pkg::nack_t    nack_o,
-  output logic                 closed_valid_o,
-  output logic [9:0]           closed_o,
-  output logic                 busy_o,
-  output logic                 clearing_o,
-  output logic                 loading_o,
-  output logic                 requests_received_o,
-  output logic                 requests_refused_o,
-  output logic                 rx_stray_responses_o,
-  output logic                 rx_duplicates_o,
-  output logic                 rx_out_of_window_o,
-  output logic                 rx_out_of_order_o,
-  output logic                 rx_no_response_room_o,
-  output logic                 rx_inbox_full_o
+  input  logic                     clk_i,
+  input  logic                     rst_i,
+  input  logic                     located_valid_i,
+  input  uetnic_pkg::located_t     located_i,
+  input  uetnic_pkg::verdict_t     verdict_i,
+  input  logic                     store_valid_i,
+  input  uetnic_pkg::store_t       store_i,
+  input  logic                     credit_valid_i,
+  input  uetnic_pkg::credit_t      credit_i,
+  input  logic                     served_i,
+  input  logic [15:0]              ack_bytes_i,
+  output logic                     demand_valid_o,
+  output uetnic_pkg::demand_w232_t demand_o,
+  output logic                     ruling_valid_o,
+  output uetnic_pkg::ruling_t      ruling_o,
+  output logic                     nack_valid_o,
+  output uetnic_pkg::nack_t        nack_o,
+  output logic                     closed_valid_o,
+  output logic [9:0]               closed_o,
+  output logic                     busy_o,
+  output logic                     clearing_o,
+  output logic                     loading_o,
+  output logic                     requests_received_o,
+  output logic                     requests_refused_o,
+  output logic                     rx_stray_responses_o,
+  output logic                     rx_duplicates_o,
+  output logic                     rx_out_of_window_o,
+  output logic                     rx_out_of_order_o,
+  output logic                     rx_no_response_room_o,
+  output logic                     rx_inbox_full_o
 );
 
   // Bit i is set i+1 cycles after a packet comes.
@@ -59,6 +61,7 @@ module uetnic_pds_admit (
   uetnic_pkg::notice_t    coalesce_notice;
   logic                   writes;
   logic                   nack_q;
+  logic                   near_q;
   logic [9:0]             closed_q;
   logic                   closed_valid_q;
   logic                   window_busy;
@@ -124,6 +127,7 @@ module uetnic_pds_admit (
       plea_q.kind.probe   <= located_i.known && located_i.packet.admitted && located_i.packet.kind.probe;
       plea_q.kind.clear   <= located_i.known && located_i.packet.admitted && located_i.packet.kind.clear;
       plea_q.kind.close   <= located_i.known && located_i.packet.admitted && located_i.packet.kind.close;
+      plea_q.kind.credit  <= located_i.known && located_i.packet.admitted && located_i.packet.kind.credit;
     end
   end
 
@@ -145,6 +149,19 @@ module uetnic_pds_admit (
         fate.in_window));
   end
 
+  always_ff @(posedge clk_i) begin
+    if (packet_step_q[2]) near_q <= window_standing.in_window || window_standing.received;
+  end
+
+  assign demand_valid_o                                  = packet_step_q[3] && candidate_q.located.known &&
+      (candidate_q.located.packet.kind.credit || (candidate_q.located.packet.demands && near_q));
+  assign demand_o.pdc                                    = candidate_q.located.index;
+  assign demand_o.target                                 = candidate_q.located.packet.target;
+  assign demand_o.request                                = candidate_q.located.packet.kind.credit;
+  assign demand_o.urgent                                 = candidate_q.located.packet.ar ||
+      candidate_q.located.packet.envelope.retx;
+  assign demand_o.from.peer                              = candidate_q.located.packet.envelope.from;
+  assign demand_o.from.remote                            = candidate_q.located.packet.envelope.peer_pdc;
   assign ruling_valid_o                                  = packet_step_q[6];
   assign ruling_o.kept                                   = candidate_q.located.packet.kept;
   assign ruling_o.admitted                               = candidate_q.located.packet.admitted;
@@ -177,7 +194,7 @@ module uetnic_pds_admit (
   assign ruling_o.placement.meta.ack.probe               = candidate_q.located.packet.kind.probe;
   assign ruling_o.placement.meta.ack.bare                = candidate_q.located.packet.kind.probe ||
       candidate_q.located.packet.kind.clear || candidate_q.located.packet.kind.close ||
-      candidate_q.located.packet.kind.data;
+      candidate_q.located.packet.kind.credit || candidate_q.located.packet.kind.data;
   assign ruling_o.placement.meta.ack.homeward            = candidate_q.located.homeward;
   assign ruling_o.placement.meta.ack.stores              = fate.stores;
   assign ruling_o.placement.meta.ack.replays             = fate.replays;
@@ -198,7 +215,8 @@ module uetnic_pds_admit (
   assign nack_o.code                                     = fate.nack ? fate.code : candidate_q.located.code;
   assign nack_o.payload                                  = fate.early ? window_coverage.gap_free :
       candidate_q.located.restart ? candidate_q.located.start : 32'd0;
-  assign nack_o.probe                                    = candidate_q.located.packet.kind.probe;
+  assign nack_o.probe                                    = candidate_q.located.packet.kind.probe ||
+      candidate_q.located.packet.kind.credit;
   assign nack_o.to.known                                 = candidate_q.located.known;
   assign nack_o.to.index                                 = candidate_q.located.index;
   assign nack_o.to.envelope                              = candidate_q.located.packet.envelope;

@@ -1,34 +1,46 @@
 // Code generated from responder/answers.go. DO NOT EDIT.
 // SPDX-License-Identifier: Apache-2.0
 
-// Queues ACKs as their packets' turns end, and NACKs at once. When the queue is full, they are dropped. The
-// packet that breaks a PDC gets a fatal NACK, and so does each later one in place of its ACK.
+// Queues ACKs as their packets' turns end, and NACKs at once. When the queue is full, they are dropped.
+// Credits take the cycles that those leave, and wait for room.
+//
+// The packet that breaks a PDC gets a fatal NACK, and so does each later one in place of its ACK.
 module uetnic_pds_answers (
-  input  logic                  clk_i,
-  input  logic                  rst_i,
-  input  logic [23:0]           now_i,
-  input  logic                  turn_starts_i,
-  input  logic                  turn_ends_i,
-  input  uetnic_pkg::pending_t  packet_i,
-  input  uetnic_pkg::outcome_t  result_i,
-  input  uetnic_pkg::fate_w3_t  fate_i,
-  input  uetnic_pkg::response_t response_i,
-  input  logic                  nack_valid_i,
-  input  uetnic_pkg::nack_t     nack_i,
-  input  logic                  scarce_i,
-  output logic                  answer_valid_o,
-  output uetnic_pkg::short_t    answer_o,
-  input  logic                  answer_ready_i,
-  output logic                  dropped_o,
-  output logic                  busy_o,
-  output logic                  acks_sent_o,
-  output logic                  nacks_sent_o,
-  output logic                  closes_asked_o
+  input  logic                     clk_i,
+  input  logic                     rst_i,
+  input  logic [23:0]              now_i,
+  input  logic                     turn_starts_i,
+  input  logic                     turn_ends_i,
+  input  uetnic_pkg::pending_t     packet_i,
+  input  uetnic_pkg::outcome_w65_t result_i,
+  input  uetnic_pkg::fate_w3_t     fate_i,
+  input  uetnic_pkg::response_t    response_i,
+  input  logic                     nack_valid_i,
+  input  uetnic_pkg::nack_t        nack_i,
+  input  logic                     grant_valid_i,
+  input  uetnic_pkg::grant_t       grant_i,
+  output logic                     grant_ready_o,
+  input  logic                     scarce_i,
+  output logic                     answer_valid_o,
+  output uetnic_pkg::short_t       answer_o,
+  input  logic                     answer_ready_i,
+  output logic                     dropped_o,
+  output logic                     busy_o,
+  output logic                     credits_sent_o,
+  output logic                     acks_sent_o,
+  output logic                     nacks_sent_o,
+  output logic                     closes_asked_o
 );
 
   uetnic_pkg::nack_t  refusal_q;
   logic               refusal_valid_q;
   logic               due;
+  logic               credit_leaves;
+  logic               overflows;
+  logic               grant_ready;
+  // The Credits in the queue.
+  logic [2:0]         held_credits_q;
+  logic               vacant;
   logic               drafts_fits;
   logic               drafts_out_valid;
   uetnic_pkg::draft_t drafts_out;
@@ -41,7 +53,9 @@ module uetnic_pds_answers (
   logic [15:0]        number;
   logic [23:0]        waited;
   logic [255:0]       ack_header;
+  logic [15:0]        remote;
   logic [127:0]       nack_header;
+  logic [127:0]       credit_header;
   logic [95:0]        response_header;
   logic [63:0]        rudi_header;
   logic [13:0]        value_bytes;
@@ -54,6 +68,7 @@ module uetnic_pds_answers (
   logic               answer_waited_q;
   logic               drafts_busy;
   logic               busy_tap_q;
+  logic               credits_sent_tap_q;
   logic               acks_sent_tap_q;
   logic               nacks_sent_tap_q;
   logic               closes_asked_tap_q;
@@ -67,7 +82,20 @@ module uetnic_pds_answers (
     else refusal_valid_q <= nack_valid_i;
   end
 
-  assign due              = turn_ends_i && packet_i.live && (packet_i.ack.due || fate_i.breaks);
+  assign due           = turn_ends_i && packet_i.live && (packet_i.ack.due || fate_i.breaks);
+  assign credit_leaves = drafts_out_valid && drafts_out_ready && drafts_out.heading.credit;
+  assign overflows     = (refusal_valid_q || due || (grant_valid_i && vacant)) && !drafts_fits;
+  assign grant_ready   = vacant && !overflows;
+  assign grant_ready_o = grant_ready;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) held_credits_q <= 3'd0;
+    else if ((grant_valid_i && grant_ready) || credit_leaves) held_credits_q <= ((grant_valid_i &&
+        grant_ready) ^ credit_leaves) ? ((grant_valid_i && grant_ready) ? (held_credits_q + 3'd1) :
+        (held_credits_q - 3'd1)) : held_credits_q;
+  end
+
+  assign vacant           = !(refusal_valid_q || turn_ends_i || held_credits_q[2]);
   assign drafts_fits      = drafts_room;
   assign drafts_out_ready = !leaving_valid_q;
 
@@ -77,7 +105,8 @@ module uetnic_pds_answers (
     else if (drafts_out_valid && drafts_out_ready && asks) wanted_q <= 1'b0;
   end
 
-  assign asks              = wanted_q && drafts_out.may_ask && !drafts_out.heading.nack;
+  assign asks              = wanted_q && drafts_out.may_ask && !(drafts_out.heading.nack ||
+      drafts_out.heading.credit);
   assign rudi              = drafts_out.heading.to.envelope.mode == 2'd2;
   assign number            = (drafts_out.heading.to.known && !rudi) ? ({6'd0, drafts_out.heading.to.index} +
       16'd1) : 16'd0;
@@ -92,10 +121,13 @@ module uetnic_pds_answers (
       number, drafts_out.heading.to.envelope.peer_pdc, uetnic_pkg::CcNscc, 12'd8, {drafts_out.sack_base, 3'd0}
       - drafts_out.heading.number[15:0], drafts_out.sack, !(|waited[23:21]) ? waited[20:5] : 16'd0, 8'd0,
       drafts_out.rcvd_bytes, 16'hffff};
+  assign remote            = !rudi ? drafts_out.heading.to.envelope.peer_pdc : 16'd0;
   assign nack_header       = {uetnic_pkg::PdsTypeNack, 5'd0, drafts_out.heading.to.envelope.marked,
       drafts_out.heading.to.envelope.retx, rudi, 3'd0, drafts_out.heading.code, 8'd0,
-      !drafts_out.heading.probe ? drafts_out.heading.to.envelope.psn : 32'd0, number, !rudi ?
-      drafts_out.heading.to.envelope.peer_pdc : 16'd0, drafts_out.heading.number};
+      !drafts_out.heading.probe ? drafts_out.heading.to.envelope.psn : 32'd0, number, remote,
+      drafts_out.heading.number};
+  assign credit_header     = {uetnic_pkg::PdsTypeControl, uetnic_pkg::PdsCtlCredit, 55'd0, number, remote,
+      drafts_out.heading.number};
   assign response_header   = {2'd0, drafts_out.response.status.declined ? uetnic_pkg::SesResponse :
       uetnic_pkg::SesDefaultResponse, 2'd0, drafts_out.response.status.code, drafts_out.message_id, 8'd0,
       drafts_out.job_id, !drafts_out.response.status.declined ? drafts_out.request_length : 32'd0};
@@ -129,9 +161,10 @@ module uetnic_pds_answers (
       leaving_q.departure.entropy <= drafts_out.heading.to.envelope.entropy;
       leaving_q.departure.control <= 1'b1;
       leaving_q.departure.resend  <= 1'b0;
-      leaving_q.departure.length  <= drafts_out.heading.nack ? 14'd16 : rudi ? 14'd20 : drafts_out.bare ?
-          14'd32 : drafts_out.response.fetched.present ? (drafts_out.response.fetched.wide ? {8'd0,
-          drafts_out.small_ ? 6'd52 : 6'd60} : {8'd0, drafts_out.small_ ? 6'd48 : 6'd56}) : 14'd44;
+      leaving_q.departure.length  <= (drafts_out.heading.nack || drafts_out.heading.credit) ? 14'd16 : rudi ?
+          14'd20 : drafts_out.bare ? 14'd32 : drafts_out.response.fetched.present ?
+          (drafts_out.response.fetched.wide ? {8'd0, drafts_out.small_ ? 6'd52 : 6'd60} : {8'd0,
+          drafts_out.small_ ? 6'd48 : 6'd56}) : 14'd44;
       leaving_q.bytes             <= {old_bytes, drafts_out.small_ ? old_bytes : drafts_out.small_ ? 64'd0 :
           {data_header[7:0], data_header[15:8], data_header[23:16], data_header[31:24], data_header[39:32],
           data_header[47:40], data_header[55:48], data_header[63:56]}, !drafts_out.response.fetched.present ?
@@ -156,19 +189,23 @@ module uetnic_pds_answers (
           ack_header[39:32], ack_header[47:40], ack_header[55:48], ack_header[63:56], ack_header[71:64],
           ack_header[79:72], ack_header[87:80], ack_header[95:88], rudi ? {response_header[7:0],
           response_header[15:8], response_header[23:16], response_header[31:24]} : {ack_header[103:96],
-          ack_header[111:104], ack_header[119:112], ack_header[127:120]}, drafts_out.heading.nack ?
-          {nack_header[7:0], nack_header[15:8], nack_header[23:16], nack_header[31:24], nack_header[39:32],
-          nack_header[47:40], nack_header[55:48], nack_header[63:56], nack_header[71:64], nack_header[79:72],
-          nack_header[87:80], nack_header[95:88], nack_header[103:96], nack_header[111:104],
-          nack_header[119:112], nack_header[127:120]} : rudi ? {response_header[39:32],
-          response_header[47:40], response_header[55:48], response_header[63:56], response_header[71:64],
-          response_header[79:72], response_header[87:80], response_header[95:88], rudi_header[7:0],
-          rudi_header[15:8], rudi_header[23:16], rudi_header[31:24], rudi_header[39:32], rudi_header[47:40],
-          rudi_header[55:48], rudi_header[63:56]} : {ack_header[135:128], ack_header[143:136],
-          ack_header[151:144], ack_header[159:152], ack_header[167:160], ack_header[175:168],
-          ack_header[183:176], ack_header[191:184], ack_header[199:192], ack_header[207:200],
-          ack_header[215:208], ack_header[223:216], ack_header[231:224], ack_header[239:232],
-          ack_header[247:240], ack_header[255:248]}};
+          ack_header[111:104], ack_header[119:112], ack_header[127:120]}, (drafts_out.heading.nack ||
+          drafts_out.heading.credit) ? (drafts_out.heading.credit ? {credit_header[7:0], credit_header[15:8],
+          credit_header[23:16], credit_header[31:24], credit_header[39:32], credit_header[47:40],
+          credit_header[55:48], credit_header[63:56], credit_header[71:64], credit_header[79:72],
+          credit_header[87:80], credit_header[95:88], credit_header[103:96], credit_header[111:104],
+          credit_header[119:112], credit_header[127:120]} : {nack_header[7:0], nack_header[15:8],
+          nack_header[23:16], nack_header[31:24], nack_header[39:32], nack_header[47:40], nack_header[55:48],
+          nack_header[63:56], nack_header[71:64], nack_header[79:72], nack_header[87:80], nack_header[95:88],
+          nack_header[103:96], nack_header[111:104], nack_header[119:112], nack_header[127:120]}) : rudi ?
+          {response_header[39:32], response_header[47:40], response_header[55:48], response_header[63:56],
+          response_header[71:64], response_header[79:72], response_header[87:80], response_header[95:88],
+          rudi_header[7:0], rudi_header[15:8], rudi_header[23:16], rudi_header[31:24], rudi_header[39:32],
+          rudi_header[47:40], rudi_header[55:48], rudi_header[63:56]} : {ack_header[135:128],
+          ack_header[143:136], ack_header[151:144], ack_header[159:152], ack_header[167:160],
+          ack_header[175:168], ack_header[183:176], ack_header[191:184], ack_header[199:192],
+          ack_header[207:200], ack_header[215:208], ack_header[223:216], ack_header[231:224],
+          ack_header[239:232], ack_header[247:240], ack_header[255:248]}};
     end
   end
 
@@ -181,7 +218,8 @@ module uetnic_pds_answers (
     else answer_waited_q <= leaving_valid_q && !leaving_ready;
   end
 
-  assign dropped_o = (refusal_valid_q || due) && !drafts_fits;
+  assign dropped_o = (refusal_valid_q || due || (grant_valid_i && vacant)) && !drafts_fits && !(grant_valid_i
+      && vacant);
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
@@ -189,8 +227,14 @@ module uetnic_pds_answers (
   end
 
   always_ff @(posedge clk_i) begin
+    if (rst_i) credits_sent_tap_q <= 1'b0;
+    else credits_sent_tap_q <= credit_leaves;
+  end
+
+  always_ff @(posedge clk_i) begin
     if (rst_i) acks_sent_tap_q <= 1'b0;
-    else acks_sent_tap_q <= drafts_out_valid && drafts_out_ready && !drafts_out.heading.nack;
+    else acks_sent_tap_q <= drafts_out_valid && drafts_out_ready && !(drafts_out.heading.nack ||
+        drafts_out.heading.credit);
   end
 
   always_ff @(posedge clk_i) begin
@@ -204,6 +248,7 @@ module uetnic_pds_answers (
   end
 
   assign busy_o         = busy_tap_q;
+  assign credits_sent_o = credits_sent_tap_q;
   assign acks_sent_o    = acks_sent_tap_q;
   assign nacks_sent_o   = nacks_sent_tap_q;
   assign closes_asked_o = closes_asked_tap_q;
@@ -211,11 +256,21 @@ module uetnic_pds_answers (
   uetnic_fifo_drafts u_drafts (
     .clk_i       (clk_i),
     .rst_i       (rst_i),
-    .in_valid_i  ((refusal_valid_q || due) && drafts_fits),
-    .in_i        ({refusal_valid_q || (fate_i.breaks || fate_i.late), refusal_valid_q ? refusal_q.code :
-        uetnic_pkg::NackUnexpEvent, refusal_valid_q ? refusal_q.probe : packet_i.ack.probe, refusal_valid_q ?
-        refusal_q.payload : !(fate_i.breaks || fate_i.late) ? (packet_i.ack.snapshot.covered - 32'd1) : 32'd0,
-        refusal_valid_q ? refusal_q.to : packet_i.from, packet_i.ack.bare || packet_i.ack.probe,
+    .in_valid_i  ((refusal_valid_q || due || (grant_valid_i && vacant)) && drafts_fits),
+    .in_i        ({refusal_valid_q || (turn_ends_i && (fate_i.breaks || fate_i.late)), refusal_valid_q ? 1'b0
+        : turn_ends_i ? 1'b0 : 1'b1, refusal_valid_q ? refusal_q.code : uetnic_pkg::NackUnexpEvent,
+        refusal_valid_q ? refusal_q.probe : packet_i.ack.probe, refusal_valid_q ? refusal_q.payload :
+        turn_ends_i ? (!(fate_i.breaks || fate_i.late) ? (packet_i.ack.snapshot.covered - 32'd1) : 32'd0) :
+        {grant_i.credit, 8'd0}, refusal_valid_q ? refusal_q.to.known : turn_ends_i ? packet_i.from.known :
+        1'b1, refusal_valid_q ? refusal_q.to.index : turn_ends_i ? packet_i.from.index : grant_i.pdc,
+        refusal_valid_q ? refusal_q.to.envelope.from : turn_ends_i ? packet_i.from.envelope.from :
+        grant_i.to.peer, refusal_valid_q ? refusal_q.to.envelope.mode : turn_ends_i ?
+        packet_i.from.envelope.mode : 2'd0, refusal_valid_q ? refusal_q.to.envelope.entropy : turn_ends_i ?
+        packet_i.from.envelope.entropy : grant_i.entropy, refusal_valid_q ? refusal_q.to.envelope.peer_pdc :
+        turn_ends_i ? packet_i.from.envelope.peer_pdc : grant_i.to.remote, refusal_valid_q ?
+        {refusal_q.to.envelope.marked, refusal_q.to.envelope.retx, refusal_q.to.envelope.arrived,
+        refusal_q.to.envelope.psn} : {packet_i.from.envelope.marked, packet_i.from.envelope.retx,
+        packet_i.from.envelope.arrived, packet_i.from.envelope.psn}, packet_i.ack.bare || packet_i.ack.probe,
         packet_i.ack.snapshot.holding, !(packet_i.ack.bare || packet_i.ack.probe || packet_i.ack.homeward ||
         packet_i.ack.snapshot.holding || (packet_i.from.envelope.mode == 2'd2)),
         packet_i.ack.snapshot.gap_free[15:3], packet_i.ack.snapshot.sack, packet_i.ack.snapshot.rcvd_bytes,

@@ -18,6 +18,7 @@ module uetnic_pds_classify (
   output logic                     reply_valid_o,
   output uetnic_pkg::reply_t       reply_o,
   output logic                     rx_trimmed_o,
+  output logic                     credit_requests_received_o,
   output logic                     rx_unsupported_o,
   output logic                     busy_o
 );
@@ -31,6 +32,7 @@ module uetnic_pds_classify (
   logic [15:0]              req_spdcid;
   logic                     named;
   logic [4:0]               req_type;
+  logic                     is_cc;
   logic                     is_rod;
   logic                     is_uud;
   logic                     is_rudi;
@@ -52,11 +54,14 @@ module uetnic_pds_classify (
   logic [15:0]              req_dpdcid;
   logic [9:0]               index;
   logic [1:0]               mode;
+  // The words of its PDS header, less one.
+  logic [1:0]               form;
   logic [31:0]              req_psn;
   logic [15:0]              req_clear_psn_offset;
   logic                     req_ar;
   logic [11:0]              req_psn_offset;
   logic [31:0]              ctl_payload;
+  logic [23:0]              cc_credit_target;
   logic                     req_retx;
   logic [15:0]              ctl_probe_opaque;
   uetnic_pkg::packet_t      packet_q;
@@ -66,6 +71,7 @@ module uetnic_pds_classify (
   uetnic_pkg::reply_t       reply_q;
   logic                     reply_valid_q;
   logic                     rx_trimmed_tap_q;
+  logic                     credit_requests_received_tap_q;
   logic                     rx_unsupported_tap_q;
 
   assign rudi_pkt_id                      = {header_i.bytes[39:32], header_i.bytes[47:40],
@@ -77,21 +83,29 @@ module uetnic_pds_classify (
   assign req_spdcid                       = {header_i.bytes[71:64], header_i.bytes[79:72]};
   assign named                            = |req_spdcid;
   assign req_type                         = header_i.bytes[7:3];
-  assign is_rod                           = req_type == uetnic_pkg::PdsTypeRodReq;
+  assign is_cc                            = (req_type == uetnic_pkg::PdsTypeRodCcReq) || (req_type ==
+      uetnic_pkg::PdsTypeRudCcReq);
+  assign is_rod                           = (req_type == uetnic_pkg::PdsTypeRodCcReq) || (req_type ==
+      uetnic_pkg::PdsTypeRodReq);
   assign is_uud                           = req_type == uetnic_pkg::PdsTypeUudReq;
   assign is_rudi                          = (req_type == uetnic_pkg::PdsTypeRudiReq) || (req_type ==
       uetnic_pkg::PdsTypeRudiResp);
-  assign reliable                         = named && (is_rod || (req_type == uetnic_pkg::PdsTypeRudReq));
+  assign reliable                         = named && (is_rod || is_cc || (req_type ==
+      uetnic_pkg::PdsTypeRudReq));
   assign is_control                       = req_type == uetnic_pkg::PdsTypeControl;
   assign req_syn                          = header_i.bytes[10];
   assign req_next_hdr                     = {header_i.bytes[2:0], header_i.bytes[15]};
   assign ctl_ctl_type                     = {header_i.bytes[2:0], header_i.bytes[15]};
-  assign kind.request                     = whole && reliable && (((req_next_hdr ==
+  assign kind.request                     = whole && reliable && (is_cc ? (((req_next_hdr ==
+      uetnic_pkg::PdsNextSmallRequest) && words[8]) || ((req_next_hdr == uetnic_pkg::PdsNextMediumRequest) &&
+      words[11]) || ((req_next_hdr == uetnic_pkg::PdsNextStandardRequest) && words[14])) : (((req_next_hdr ==
       uetnic_pkg::PdsNextSmallRequest) && words[7]) || ((req_next_hdr == uetnic_pkg::PdsNextMediumRequest) &&
-      words[10]) || ((req_next_hdr == uetnic_pkg::PdsNextStandardRequest) && words[13]));
-  assign kind.data                        = whole && ((reliable && (((req_next_hdr ==
+      words[10]) || ((req_next_hdr == uetnic_pkg::PdsNextStandardRequest) && words[13])));
+  assign kind.data                        = whole && ((reliable && (is_cc ? (((req_next_hdr ==
+      uetnic_pkg::PdsNextResponseWithData) && words[8]) || ((req_next_hdr ==
+      uetnic_pkg::PdsNextSmallResponseWithData) && words[6])) : (((req_next_hdr ==
       uetnic_pkg::PdsNextResponseWithData) && words[7]) || ((req_next_hdr ==
-      uetnic_pkg::PdsNextSmallResponseWithData) && words[5]))) || ((req_type == uetnic_pkg::PdsTypeRudiResp)
+      uetnic_pkg::PdsNextSmallResponseWithData) && words[5])))) || ((req_type == uetnic_pkg::PdsTypeRudiResp)
       && (req_next_hdr == uetnic_pkg::PdsNextResponseWithData) && (((req_next_hdr ==
       uetnic_pkg::PdsNextResponseWithData) && words[6]) || ((req_next_hdr ==
       uetnic_pkg::PdsNextSmallResponseWithData) && words[4]))));
@@ -108,16 +122,18 @@ module uetnic_pds_classify (
       uetnic_pkg::PdsCtlClearCommand);
   assign kind.close                       = whole && named && is_control && words[3] && (ctl_ctl_type ==
       uetnic_pkg::PdsCtlCloseCommand) && !req_syn;
+  assign kind.credit                      = whole && named && is_control && words[3] && (ctl_ctl_type ==
+      uetnic_pkg::PdsCtlCreditRequest) && !req_syn;
   assign is_semantic                      = kind.request || kind.data || kind.loose;
   assign ack_data_payload_length          = {header_i.bytes[181:176], header_i.bytes[191:184]};
   assign ack_data_small_payload_length    = {header_i.bytes[117:112], header_i.bytes[127:120]};
   assign ack_cc_data_payload_length       = {header_i.bytes[341:336], header_i.bytes[351:344]};
   assign ack_cc_data_small_payload_length = {header_i.bytes[277:272], header_i.bytes[287:280]};
-  assign is_reply                         = whole && (((req_type == uetnic_pkg::PdsTypeAck) && (((req_next_hdr
-      == uetnic_pkg::PdsNextNone) && words[2]) || ((req_next_hdr == uetnic_pkg::PdsNextResponse) && words[5])
-      || ((req_next_hdr == uetnic_pkg::PdsNextResponseWithData) && (words[9] || (words[8] &&
-      (ack_data_payload_length == 14'd4)) || (words[7] && (ack_data_payload_length == 14'd0)))) ||
-      ((req_next_hdr == uetnic_pkg::PdsNextSmallResponseWithData) && (words[7] || (words[6] &&
+  assign is_reply                         = (whole && (((req_type == uetnic_pkg::PdsTypeAck) &&
+      (((req_next_hdr == uetnic_pkg::PdsNextNone) && words[2]) || ((req_next_hdr ==
+      uetnic_pkg::PdsNextResponse) && words[5]) || ((req_next_hdr == uetnic_pkg::PdsNextResponseWithData) &&
+      (words[9] || (words[8] && (ack_data_payload_length == 14'd4)) || (words[7] && (ack_data_payload_length
+      == 14'd0)))) || ((req_next_hdr == uetnic_pkg::PdsNextSmallResponseWithData) && (words[7] || (words[6] &&
       (ack_data_small_payload_length == 14'd4)) || (words[5] && (ack_data_small_payload_length == 14'd0))))))
       || ((req_type == uetnic_pkg::PdsTypeAckCc) && (((req_next_hdr == uetnic_pkg::PdsNextNone) && words[7])
       || ((req_next_hdr == uetnic_pkg::PdsNextResponse) && words[10]) || ((req_next_hdr ==
@@ -127,7 +143,8 @@ module uetnic_pds_classify (
       (ack_cc_data_small_payload_length == 14'd4)) || (words[10] && (ack_cc_data_small_payload_length ==
       14'd0)))))) || ((req_type == uetnic_pkg::PdsTypeNack) && (((req_next_hdr == uetnic_pkg::PdsNextNone) &&
       words[3]) || ((req_next_hdr == uetnic_pkg::PdsNextResponse) && words[6]))) || ((req_type ==
-      uetnic_pkg::PdsTypeRudiResp) && ((req_next_hdr == uetnic_pkg::PdsNextResponse) && words[4])));
+      uetnic_pkg::PdsTypeRudiResp) && ((req_next_hdr == uetnic_pkg::PdsNextResponse) && words[4])))) || (whole
+      && named && is_control && words[3] && (ctl_ctl_type == uetnic_pkg::PdsCtlCredit) && !req_syn);
   assign peer.mac                         = header_i.arrival.from.mac;
   assign peer.ip                          = header_i.arrival.from.ip;
   assign peer.domain                      = (settings_i.protection == 2'd1) ? header_i.arrival.from.domain :
@@ -138,6 +155,7 @@ module uetnic_pds_classify (
   assign req_dpdcid                       = {header_i.bytes[87:80], header_i.bytes[95:88]};
   assign index                            = is_rudi ? rudi_pkt_id[25:16] : (req_dpdcid[9:0] - 10'd1);
   assign mode                             = is_rudi ? 2'd2 : is_uud ? 2'd3 : is_rod ? 2'd1 : 2'd0;
+  assign form                             = {has_pdc, is_rudi || is_cc};
   assign req_psn                          = {header_i.bytes[39:32], header_i.bytes[47:40],
       header_i.bytes[55:48], header_i.bytes[63:56]};
   assign req_clear_psn_offset             = {header_i.bytes[23:16], header_i.bytes[31:24]};
@@ -145,6 +163,8 @@ module uetnic_pds_classify (
   assign req_psn_offset                   = {header_i.bytes[83:80], header_i.bytes[95:88]};
   assign ctl_payload                      = {header_i.bytes[103:96], header_i.bytes[111:104],
       header_i.bytes[119:112], header_i.bytes[127:120]};
+  assign cc_credit_target                 = {header_i.bytes[111:104], header_i.bytes[119:112],
+      header_i.bytes[127:120]};
   assign req_retx                         = header_i.bytes[12];
   assign ctl_probe_opaque                 = {header_i.bytes[23:16], header_i.bytes[31:24]};
 
@@ -165,7 +185,9 @@ module uetnic_pds_classify (
       packet_q.clears            <= kind.clear || (kind.request && req_clear_psn_offset[15]);
       packet_q.clear             <= is_control ? ctl_payload : (req_psn + {{16{req_clear_psn_offset[15]}},
           req_clear_psn_offset});
-      packet_q.skip              <= is_rudi ? 6'd8 : is_uud ? 6'd4 : 6'd12;
+      packet_q.demands           <= is_cc && is_semantic;
+      packet_q.target            <= cc_credit_target;
+      packet_q.skip              <= form[1] ? (form[0] ? 6'd16 : 6'd12) : form[0] ? 6'd8 : 6'd4;
       packet_q.nominal           <= header_i.arrival.length + ((settings_i.protection == 2'd1) ?
           (settings_i.ipv6 ? 14'd80 : 14'd76) : (settings_i.protection == 2'd2) ? 14'd48 : 14'd52);
       packet_q.envelope.from     <= peer;
@@ -197,10 +219,11 @@ module uetnic_pds_classify (
       semantic_q.next_hdr <= req_next_hdr;
       semantic_q.pdc      <= index;
       semantic_q.id       <= rudi_pkt_id[15:0];
-      semantic_q.length   <= is_rudi ? (header_i.arrival.length - 14'd8) : is_uud ? (header_i.arrival.length -
-          14'd4) : (header_i.arrival.length - 14'd12);
-      semantic_q.header   <= is_rudi ? header_i.bytes[703:64] : is_uud ? header_i.bytes[671:32] :
-          header_i.bytes[735:96];
+      semantic_q.length   <= form[1] ? (form[0] ? (header_i.arrival.length - 14'd16) :
+          (header_i.arrival.length - 14'd12)) : form[0] ? (header_i.arrival.length - 14'd8) :
+          (header_i.arrival.length - 14'd4);
+      semantic_q.header   <= form[1] ? (form[0] ? header_i.bytes[767:128] : header_i.bytes[735:96]) : form[0]
+          ? header_i.bytes[703:64] : header_i.bytes[671:32];
     end
   end
 
@@ -214,8 +237,9 @@ module uetnic_pds_classify (
 
   always_ff @(posedge clk_i) begin
     if (header_valid_i && is_reply) begin
-      reply_q.from  <= peer;
-      reply_q.bytes <= header_i.bytes[479:0];
+      reply_q.from    <= peer;
+      reply_q.entropy <= header_i.arrival.entropy;
+      reply_q.bytes   <= header_i.bytes[479:0];
     end
   end
 
@@ -233,14 +257,20 @@ module uetnic_pds_classify (
   end
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) rx_unsupported_tap_q <= 1'b0;
-    else rx_unsupported_tap_q <= header_valid_i && whole && !(is_semantic || (kind.probe || kind.clear ||
-        kind.close) || is_reply);
+    if (rst_i) credit_requests_received_tap_q <= 1'b0;
+    else credit_requests_received_tap_q <= header_valid_i && kind.credit;
   end
 
-  assign rx_trimmed_o     = rx_trimmed_tap_q;
-  assign rx_unsupported_o = rx_unsupported_tap_q;
-  assign busy_o           = packet_valid_q;
+  always_ff @(posedge clk_i) begin
+    if (rst_i) rx_unsupported_tap_q <= 1'b0;
+    else rx_unsupported_tap_q <= header_valid_i && whole && !(is_semantic || (kind.probe || kind.clear ||
+        kind.close || kind.credit) || is_reply);
+  end
+
+  assign rx_trimmed_o               = rx_trimmed_tap_q;
+  assign credit_requests_received_o = credit_requests_received_tap_q;
+  assign rx_unsupported_o           = rx_unsupported_tap_q;
+  assign busy_o                     = packet_valid_q;
 
   // Read only in part, or not at all.
   logic unused_bits;

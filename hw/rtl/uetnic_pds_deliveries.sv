@@ -3,17 +3,17 @@
 
 // Tells the send half that the data for one of its read requests is in host memory, or never will be.
 module uetnic_pds_deliveries (
-  input  logic                  clk_i,
-  input  logic                  rst_i,
-  input  logic                  turn_starts_i,
-  input  logic                  turn_ends_i,
-  input  uetnic_pkg::pending_t  packet_i,
-  input  uetnic_pkg::outcome_t  result_i,
-  input  uetnic_pkg::fate_w3_t  fate_i,
-  output logic                  delivery_valid_o,
-  output uetnic_pkg::delivery_t delivery_o,
-  output logic                  settled_o,
-  output logic                  busy_o
+  input  logic                     clk_i,
+  input  logic                     rst_i,
+  input  logic                     turn_starts_i,
+  input  logic                     turn_ends_i,
+  input  uetnic_pkg::pending_t     packet_i,
+  input  uetnic_pkg::outcome_w65_t result_i,
+  input  uetnic_pkg::fate_w3_t     fate_i,
+  output logic                     delivery_valid_o,
+  output uetnic_pkg::delivery_t    delivery_o,
+  output logic                     settled_o,
+  output logic                     busy_o
 );
 
   uetnic_pkg::delivery_t delivery_q;

@@ -4,23 +4,23 @@
 // Passes reads on PDCs to the send half, even on a broken PDC, since each holds a credit. The end of a PDC
 // follows them, once every packet that was kept before it has had its turn.
 module uetnic_pds_duties (
-  input  logic                 clk_i,
-  input  logic                 rst_i,
-  input  logic                 turn_starts_i,
-  input  logic                 turn_ends_i,
-  input  uetnic_pkg::pending_t packet_i,
-  input  uetnic_pkg::outcome_t result_i,
-  input  uetnic_pkg::fate_w3_t fate_i,
-  input  logic                 ended_valid_i,
-  input  logic [9:0]           ended_i,
-  input  logic                 kept_i,
-  output logic                 duty_valid_o,
-  output uetnic_pkg::duty_t    duty_o,
-  input  logic                 duty_ready_i,
-  output logic                 fits_o,
-  output logic                 over_valid_o,
-  output logic [9:0]           over_o,
-  output logic                 busy_o
+  input  logic                     clk_i,
+  input  logic                     rst_i,
+  input  logic                     turn_starts_i,
+  input  logic                     turn_ends_i,
+  input  uetnic_pkg::pending_t     packet_i,
+  input  uetnic_pkg::outcome_w65_t result_i,
+  input  uetnic_pkg::fate_w3_t     fate_i,
+  input  logic                     ended_valid_i,
+  input  logic [9:0]               ended_i,
+  input  logic                     kept_i,
+  output logic                     duty_valid_o,
+  output uetnic_pkg::duty_t        duty_o,
+  input  logic                     duty_ready_i,
+  output logic                     fits_o,
+  output logic                     over_valid_o,
+  output logic [9:0]               over_o,
+  output logic                     busy_o
 );
 
   logic [9:0]              ending_q;

@@ -20,7 +20,7 @@ module uetnic_pds_headers (
   // Bit i is set while beat i of a packet is next.
   logic [1:0]           position_q;
   logic [511:0]         part_0_q;
-  logic [223:0]         part_1_q;
+  logic [255:0]         part_1_q;
   logic [3:0]           kept_write_q;
   uetnic_pkg::arrival_t arrived_q;
   logic                 arrived_valid_q;
@@ -29,7 +29,7 @@ module uetnic_pds_headers (
 
   (* ram_style = "distributed" *) logic [511:0] ring_0 [16];
 
-  (* ram_style = "distributed" *) logic [223:0] ring_1 [16];
+  (* ram_style = "distributed" *) logic [255:0] ring_1 [16];
 
   (* ram_style = "distributed" *) logic [0:0] kept_ring [16];
 
@@ -86,7 +86,7 @@ module uetnic_pds_headers (
   end
 
   always_ff @(posedge clk_i) begin
-    if (beat_valid_i && position_q[1]) ring_1[write_q] <= beat_i.data[223:0];
+    if (beat_valid_i && position_q[1]) ring_1[write_q] <= beat_i.data[255:0];
   end
 
   always_ff @(posedge clk_i) begin

@@ -12,8 +12,8 @@ module uetnic_pds_heed (
   output uetnic_pkg::tenancy_t next_o
 );
 
-  assign next_o.alive   = (packet_i && sign_i.created) || (tenancy_i.alive && !(packet_i && quiet_i &&
-      sign_i.rival));
+  assign next_o.alive   = (packet_i && sign_i.created) || (tenancy_i.alive && !(packet_i && (sign_i.ousts ||
+      (quiet_i && sign_i.rival))));
   assign next_o.pending = (packet_i && sign_i.renews) ? sign_i.pending : tenancy_i.pending;
   assign next_o.age     = !(packet_i && sign_i.renews) ? tenancy_i.age : 24'd0;
   assign next_o.seat    = (packet_i && sign_i.created) ? sign_i.seat : tenancy_i.seat;

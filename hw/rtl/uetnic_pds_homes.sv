@@ -64,8 +64,8 @@ module uetnic_pds_homes (
   end
 
   assign suits = ((packet_i.kind.data || (packet_i.kind.trimmed && packet_i.returns)) && (stored_q.mode ==
-      packet_i.envelope.mode)) || ((packet_i.kind.probe || packet_i.kind.clear) && ((stored_q.mode == 2'd0) ||
-      (stored_q.mode == 2'd1)));
+      packet_i.envelope.mode)) || ((packet_i.kind.probe || packet_i.kind.clear || packet_i.kind.credit) &&
+      ((stored_q.mode == 2'd0) || (stored_q.mode == 2'd1)));
 
   always_ff @(posedge clk_i) begin
     if (packet_step_q[0]) known_q <= packet_i.names && stored_q.open && suits && (stored_q.ip ==

@@ -19,6 +19,8 @@ module uetnic_pds_lookup (
   input  logic [55:0]           now_i,
   input  logic                  closed_valid_i,
   input  logic [9:0]            closed_i,
+  output logic                  lapse_valid_o,
+  output logic [9:0]            lapse_o,
   output logic                  located_valid_o,
   output uetnic_pkg::located_t  located_o,
   output logic                  freed_valid_o,
@@ -63,6 +65,9 @@ module uetnic_pds_lookup (
   logic                    reaper_removal_ready;
   logic                    reaper_alarm_valid;
   logic [55:0]             reaper_alarm;
+  logic                    unopposed_ready;
+  logic [9:0]              rehomed_q;
+  logic                    rehomed_valid_q;
   logic                    request;
   logic                    control;
   logic                    right_start;
@@ -72,13 +77,15 @@ module uetnic_pds_lookup (
   // It belongs to a PDC that its sender opened.
   logic                    theirs;
   logic                    known;
+  logic                    wants_pdc;
+  logic                    pends;
+  logic                    rival;
   logic                    restart;
   // It has a PSN of a PDC's.
   logic                    numbered;
   logic                    stray;
   logic [63:0]             random_q;
   logic [31:0]             start;
-  logic                    wants_pdc;
   logic                    refused_q;
   uetnic_pkg::located_t    located_q;
   logic                    located_valid_q;
@@ -120,7 +127,7 @@ module uetnic_pds_lookup (
   end
 
   assign removal       = reaper_removal;
-  assign removal_valid = reaper_removal_valid;
+  assign removal_valid = reaper_removal_valid && !homing_valid_i;
   assign removal_ready = directory_removal_ready;
   assign index         = held_q.syn ? directory_match.index : held_q.index;
 
@@ -154,40 +161,57 @@ module uetnic_pds_lookup (
           held_q.envelope.peer_pdc};
       evidence_q.same_start <= stored_q.start == claimed_q;
       evidence_q.same_mode  <= held_q.kind.probe || held_q.kind.clear || held_q.kind.close ||
-          !(stored_q.ordered ^ (held_q.envelope.mode == 2'd1));
+          held_q.kind.credit || !(stored_q.ordered ^ (held_q.envelope.mode == 2'd1));
+      evidence_q.proven     <= (stored_q.start ^ 32'h80000000) == claimed_q;
+      evidence_q.apart      <= |uetnic_pkg::bits_31_10_of_32(held_q.envelope.psn - stored_q.start);
     end
   end
 
   assign sign.created         = named_q.created;
-  assign sign.renews          = (theirs && (held_q.kind.request || control)) || restart;
-  assign sign.pending         = restart;
-  assign sign.rival           = wants_pdc && (evidence_q.open && reaper_alive) && !evidence_q.same_start &&
-      !held_q.sealed;
+  assign sign.renews          = (theirs && (held_q.kind.request || control)) || pends;
+  assign sign.pending         = pends;
+  assign sign.rival           = rival && !held_q.sealed;
+  assign sign.ousts           = rival && held_q.sealed && evidence_q.proven;
   assign sign.seat            = named_q.seat;
-  assign reaper_removal_ready = removal_ready;
-  assign request              = held_q.kind.request && held_q.admitted;
-  assign control              = held_q.kind.probe || held_q.kind.clear || held_q.kind.close;
-  assign right_start          = evidence_q.same_start && !(|held_q.offset[11:10]);
-  assign challenges           = named_q.created && held_q.sealed;
-  assign opens                = (named_q.created && !held_q.sealed) || (request && held_q.syn &&
-      (evidence_q.pending && reaper_alive) && right_start);
-  assign owned                = evidence_q.open && reaper_alive && evidence_q.owned && (!held_q.syn || control
-      || right_start);
-  assign theirs               = opens || (owned && evidence_q.same_mode);
-  assign known                = theirs || homes_found.known;
-  assign restart              = request && held_q.syn && !(|held_q.offset[11:10]) && (challenges ||
-      (evidence_q.pending && reaper_alive && !evidence_q.same_start));
-  assign numbered             = held_q.kind.request || (held_q.kind.data && !(held_q.envelope.mode == 2'd2));
-  assign stray                = held_q.admitted && (numbered || control) && !known && !restart;
+  assign reaper_removal_ready = unopposed_ready && !homing_valid_i;
+  assign unopposed_ready      = removal_ready;
+
+  always_ff @(posedge clk_i) begin
+    if (homing_valid_i) rehomed_q <= homing_i.pdc;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) rehomed_valid_q <= 1'b0;
+    else rehomed_valid_q <= homing_valid_i;
+  end
+
+  assign lapse_valid_o = rehomed_valid_q || directory_freed_valid;
+  assign lapse_o       = rehomed_valid_q ? rehomed_q : directory_freed;
+  assign request       = held_q.kind.request && held_q.admitted;
+  assign control       = held_q.kind.probe || held_q.kind.clear || held_q.kind.close || held_q.kind.credit;
+  assign right_start   = evidence_q.same_start && !(|held_q.offset[11:10]);
+  assign challenges    = named_q.created && held_q.sealed;
+  assign opens         = (named_q.created && !held_q.sealed) || (request && held_q.syn && (evidence_q.pending
+      && reaper_alive) && right_start);
+  assign owned         = evidence_q.open && reaper_alive && evidence_q.owned && (!held_q.syn || control ||
+      right_start);
+  assign theirs        = opens || (owned && evidence_q.same_mode);
+  assign known         = theirs || homes_found.known;
+  assign wants_pdc     = request && held_q.syn && !(|held_q.offset[11:10]);
+  assign pends         = wants_pdc && (challenges || (evidence_q.pending && reaper_alive &&
+      !evidence_q.same_start));
+  assign rival         = wants_pdc && (evidence_q.open && reaper_alive) && !evidence_q.same_start;
+  assign restart       = pends || (rival && held_q.sealed && evidence_q.apart && !evidence_q.proven);
+  assign numbered      = held_q.kind.request || (held_q.kind.data && !(held_q.envelope.mode == 2'd2));
+  assign stray         = held_q.admitted && (numbered || control) && !known && !restart;
 
   always_ff @(posedge clk_i) begin
     if (!settings_i.enable) random_q <= random_shuffle(settings_i.seed ^ 64'hd1b54a32d192ed03);
     else if (held_step_q[3] && challenges) random_q <= random_shuffle(random_q);
   end
 
-  assign start     = challenges ? (random_q[31:0] ^ random_q[63:32]) : named_q.created ? claimed_q :
+  assign start = challenges ? (random_q[31:0] ^ random_q[63:32]) : named_q.created ? claimed_q :
       stored_q.start;
-  assign wants_pdc = request && held_q.syn && !(|held_q.offset[11:10]);
 
   always_ff @(posedge clk_i) begin
     if (rst_i) refused_q <= 1'b0;
@@ -200,12 +224,12 @@ module uetnic_pds_lookup (
       located_q.fresh    <= opens || (homes_found.known && homes_found.fresh);
       located_q.homeward <= homes_found.known;
       located_q.index    <= named_q.index;
-      located_q.start    <= homes_found.known ? homes_found.start : start;
+      located_q.start    <= homes_found.known ? homes_found.start : rival ? (start ^ 32'h80000000) : start;
       located_q.life     <= opens ? opened_q : stored_q.life;
       located_q.restart  <= restart;
       located_q.nack     <= (numbered && (!held_q.admitted || !known)) || (held_q.kind.loose &&
-          (held_q.envelope.mode == 2'd2) && !held_q.admitted) || ((held_q.kind.probe || held_q.kind.close) &&
-          stray && !held_q.syn) || (held_q.kind.trimmed && (known || !held_q.sealed));
+          (held_q.envelope.mode == 2'd2) && !held_q.admitted) || ((held_q.kind.probe || held_q.kind.close ||
+          held_q.kind.credit) && stray && !held_q.syn) || (held_q.kind.trimmed && (known || !held_q.sealed));
       located_q.unsure   <= held_q.kind.trimmed && held_q.sealed;
       located_q.code     <= held_q.kind.trimmed ? (held_q.last_hop ? uetnic_pkg::NackTrimmedLastHop :
           uetnic_pkg::NackTrimmed) : !held_q.admitted ? uetnic_pkg::NackNoPktBuffer : restart ?

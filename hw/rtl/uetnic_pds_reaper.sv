@@ -1,10 +1,10 @@
 // Code generated from receiver/reaper.go. DO NOT EDIT.
 // SPDX-License-Identifier: Apache-2.0
 
-// Ends the PDCs that peers opened: on a Close, or after a silence. An open PDC outlasts its initiator's
-// retries, or a resent SYN would be executed again. It ends sooner, after one whole pause between patrols, if
-// it is only pending or has a rival. Every packet consults the same entry, so none is served by a PDC that
-// has ended.
+// Ends the PDCs that peers opened: on a Close, for a proven rival, or after a silence. An open PDC outlasts
+// its initiator's retries, or a resent SYN would be executed again. It ends sooner, after one whole pause
+// between patrols, if it is only pending or has a rival. Every packet consults the same entry, so none is
+// served by a PDC that has ended.
 module uetnic_pds_reaper (
   input  logic                  clk_i,
   input  logic                  rst_i,

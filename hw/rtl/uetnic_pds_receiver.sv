@@ -40,7 +40,12 @@ module uetnic_pds_receiver (
   output logic                           peer_waits_o,
   output logic                           alarm_valid_o,
   output logic [55:0]                    alarm_o,
+  output logic                           demand_valid_o,
+  output uetnic_pkg::demand_w232_t       demand_o,
+  output logic                           lapse_valid_o,
+  output logic [9:0]                     lapse_o,
   output logic                           rx_trimmed_o,
+  output logic                           credit_requests_received_o,
   output logic                           rx_unsupported_o,
   output logic                           busy_o,
   output logic                           clearing_o,
@@ -76,6 +81,8 @@ module uetnic_pds_receiver (
   logic [9:0]                     closing;
   logic                           closing_valid;
   logic                           lookup_free_pdc_ready;
+  logic                           lookup_lapse_valid;
+  logic [9:0]                     lookup_lapse;
   logic                           lookup_located_valid;
   uetnic_pkg::located_t           lookup_located;
   logic                           lookup_freed_valid;
@@ -83,6 +90,8 @@ module uetnic_pds_receiver (
   logic                           lookup_refused;
   logic                           lookup_alarm_valid;
   logic [55:0]                    lookup_alarm;
+  logic                           admit_demand_valid;
+  uetnic_pkg::demand_w232_t       admit_demand;
   logic                           admit_ruling_valid;
   uetnic_pkg::ruling_t            admit_ruling;
   logic                           admit_nack_valid;
@@ -94,7 +103,10 @@ module uetnic_pds_receiver (
   logic                           placements_placement_ready;
   logic                           placements_room;
   logic                           placement_waited_q;
+  logic                           trail_late_valid;
+  logic [9:0]                     trail_late;
   logic                           classify_rx_trimmed;
+  logic                           classify_credit_requests_received;
   logic                           classify_rx_unsupported;
   logic                           classify_busy;
   logic                           check_busy;
@@ -118,6 +130,7 @@ module uetnic_pds_receiver (
   logic                           admit_rx_no_response_room;
   logic                           admit_rx_inbox_full;
   logic                           placements_busy;
+  logic                           trail_busy;
   logic                           busy_tap_q;
   logic                           clearing_tap_q;
 
@@ -144,10 +157,15 @@ module uetnic_pds_receiver (
   assign peer_waits_o      = lookup_refused;
   assign alarm_valid_o     = lookup_alarm_valid;
   assign alarm_o           = lookup_alarm;
+  assign demand_valid_o    = admit_demand_valid;
+  assign demand_o          = admit_demand;
+  assign lapse_valid_o     = trail_late_valid;
+  assign lapse_o           = trail_late;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
-    else busy_tap_q <= classify_busy || check_busy || lookup_busy || admit_busy || placements_busy;
+    else busy_tap_q <= classify_busy || check_busy || lookup_busy || admit_busy || placements_busy ||
+        trail_busy;
   end
 
   always_ff @(posedge clk_i) begin
@@ -155,24 +173,25 @@ module uetnic_pds_receiver (
     else clearing_tap_q <= check_clearing || lookup_clearing || admit_clearing;
   end
 
-  assign rx_trimmed_o          = classify_rx_trimmed;
-  assign rx_unsupported_o      = classify_rx_unsupported;
-  assign busy_o                = busy_tap_q;
-  assign clearing_o            = clearing_tap_q;
-  assign pdcs_accepted_o       = lookup_pdcs_accepted;
-  assign rx_bad_pdc_o          = lookup_rx_bad_pdc;
-  assign rx_no_buffer_o        = lookup_rx_no_buffer;
-  assign pdcs_released_o       = lookup_pdcs_released;
-  assign pdcs_expired_o        = lookup_pdcs_expired;
-  assign loading_o             = admit_loading;
-  assign requests_received_o   = admit_requests_received;
-  assign requests_refused_o    = admit_requests_refused;
-  assign rx_stray_responses_o  = admit_rx_stray_responses;
-  assign rx_duplicates_o       = admit_rx_duplicates;
-  assign rx_out_of_window_o    = admit_rx_out_of_window;
-  assign rx_out_of_order_o     = admit_rx_out_of_order;
-  assign rx_no_response_room_o = admit_rx_no_response_room;
-  assign rx_inbox_full_o       = admit_rx_inbox_full;
+  assign rx_trimmed_o               = classify_rx_trimmed;
+  assign credit_requests_received_o = classify_credit_requests_received;
+  assign rx_unsupported_o           = classify_rx_unsupported;
+  assign busy_o                     = busy_tap_q;
+  assign clearing_o                 = clearing_tap_q;
+  assign pdcs_accepted_o            = lookup_pdcs_accepted;
+  assign rx_bad_pdc_o               = lookup_rx_bad_pdc;
+  assign rx_no_buffer_o             = lookup_rx_no_buffer;
+  assign pdcs_released_o            = lookup_pdcs_released;
+  assign pdcs_expired_o             = lookup_pdcs_expired;
+  assign loading_o                  = admit_loading;
+  assign requests_received_o        = admit_requests_received;
+  assign requests_refused_o         = admit_requests_refused;
+  assign rx_stray_responses_o       = admit_rx_stray_responses;
+  assign rx_duplicates_o            = admit_rx_duplicates;
+  assign rx_out_of_window_o         = admit_rx_out_of_window;
+  assign rx_out_of_order_o          = admit_rx_out_of_order;
+  assign rx_no_response_room_o      = admit_rx_no_response_room;
+  assign rx_inbox_full_o            = admit_rx_inbox_full;
 
   uetnic_pds_headers u_headers (
     .clk_i           (clk_i),
@@ -188,22 +207,23 @@ module uetnic_pds_receiver (
   );
 
   uetnic_pds_classify u_classify (
-    .clk_i            (clk_i),
-    .rst_i            (rst_i),
-    .settings_i       (settings_i),
-    .now_i            (now_i[23:0]),
-    .room_i           (room),
-    .header_valid_i   (headers_header_valid),
-    .header_i         (headers_header),
-    .packet_valid_o   (classify_packet_valid),
-    .packet_o         (classify_packet),
-    .semantic_valid_o (classify_semantic_valid),
-    .semantic_o       (classify_semantic),
-    .reply_valid_o    (classify_reply_valid),
-    .reply_o          (classify_reply),
-    .rx_trimmed_o     (classify_rx_trimmed),
-    .rx_unsupported_o (classify_rx_unsupported),
-    .busy_o           (classify_busy)
+    .clk_i                      (clk_i),
+    .rst_i                      (rst_i),
+    .settings_i                 (settings_i),
+    .now_i                      (now_i[23:0]),
+    .room_i                     (room),
+    .header_valid_i             (headers_header_valid),
+    .header_i                   (headers_header),
+    .packet_valid_o             (classify_packet_valid),
+    .packet_o                   (classify_packet),
+    .semantic_valid_o           (classify_semantic_valid),
+    .semantic_o                 (classify_semantic),
+    .reply_valid_o              (classify_reply_valid),
+    .reply_o                    (classify_reply),
+    .rx_trimmed_o               (classify_rx_trimmed),
+    .credit_requests_received_o (classify_credit_requests_received),
+    .rx_unsupported_o           (classify_rx_unsupported),
+    .busy_o                     (classify_busy)
   );
 
   uetnic_ses_check u_check (
@@ -235,6 +255,8 @@ module uetnic_pds_receiver (
     .now_i            (now_i),
     .closed_valid_i   (closing_valid),
     .closed_i         (closing),
+    .lapse_valid_o    (lookup_lapse_valid),
+    .lapse_o          (lookup_lapse),
     .located_valid_o  (lookup_located_valid),
     .located_o        (lookup_located),
     .freed_valid_o    (lookup_freed_valid),
@@ -263,6 +285,8 @@ module uetnic_pds_receiver (
     .credit_i              (credit_i),
     .served_i              (served_i),
     .ack_bytes_i           (settings_i.ack_bytes),
+    .demand_valid_o        (admit_demand_valid),
+    .demand_o              (admit_demand),
     .ruling_valid_o        (admit_ruling_valid),
     .ruling_o              (admit_ruling),
     .nack_valid_o          (admit_nack_valid),
@@ -292,6 +316,16 @@ module uetnic_pds_receiver (
     .placement_ready_i (placements_placement_ready),
     .room_o            (placements_room),
     .busy_o            (placements_busy)
+  );
+
+  uetnic_pds_trail u_trail (
+    .clk_i         (clk_i),
+    .rst_i         (rst_i),
+    .lapse_valid_i (lookup_lapse_valid),
+    .lapse_i       (lookup_lapse),
+    .late_valid_o  (trail_late_valid),
+    .late_o        (trail_late),
+    .busy_o        (trail_busy)
   );
 
 `ifndef SYNTHESIS

@@ -17,11 +17,14 @@ module uetnic_pds_responder (
   input  uetnic_pkg::placed_pending_t placed_i,
   output logic                        placed_ready_o,
   input  logic                        outcome_valid_i,
-  input  uetnic_pkg::outcome_t        outcome_i,
+  input  uetnic_pkg::outcome_w65_t    outcome_i,
   output logic                        outcome_ready_o,
   output logic                        atomic_valid_o,
   output uetnic_pkg::atomic_t         atomic_o,
   input  logic                        atomic_ready_i,
+  input  logic                        grant_valid_i,
+  input  uetnic_pkg::grant_t          grant_i,
+  output logic                        grant_ready_o,
   input  logic                        scarce_i,
   input  logic                        noted_valid_i,
   input  uetnic_pkg::placed_bit_t     noted_i,
@@ -58,6 +61,7 @@ module uetnic_pds_responder (
   output logic                        answers_dropped_o,
   output logic                        busy_o,
   output logic                        clearing_o,
+  output logic                        credits_sent_o,
   output logic                        acks_sent_o,
   output logic                        nacks_sent_o,
   output logic                        closes_asked_o,
@@ -72,7 +76,7 @@ module uetnic_pds_responder (
   logic                       atomics_oldest_valid;
   uetnic_pkg::pending_t       atomics_oldest;
   logic                       atomics_oldest_ready;
-  uetnic_pkg::outcome_t       atomics_result;
+  uetnic_pkg::outcome_w65_t   atomics_result;
   logic                       atomics_atomic_valid;
   uetnic_pkg::atomic_t        atomics_atomic;
   logic                       atomics_atomic_ready;
@@ -85,7 +89,9 @@ module uetnic_pds_responder (
   logic                       turns_starts;
   logic                       turns_ends;
   uetnic_pkg::fate_w3_t       turns_fate;
+  logic                       grant_ready;
   uetnic_pkg::response_t      responses_response;
+  logic                       answers_grant_ready;
   logic                       answers_answer_valid;
   uetnic_pkg::short_t         answers_answer;
   logic                       answers_answer_ready;
@@ -130,6 +136,7 @@ module uetnic_pds_responder (
   logic                       atomics_busy;
   logic                       turns_clearing;
   logic                       answers_busy;
+  logic                       answers_credits_sent;
   logic                       answers_acks_sent;
   logic                       answers_nacks_sent;
   logic                       answers_closes_asked;
@@ -164,6 +171,8 @@ module uetnic_pds_responder (
   assign free                         = events_fits && duties_fits && !nack_valid_i;
   assign over                         = duties_over;
   assign over_valid                   = duties_over_valid;
+  assign grant_ready                  = answers_grant_ready;
+  assign grant_ready_o                = grant_ready;
   assign answers_answer_ready         = answer_ready_i;
   assign noted_ready                  = events_noted_ready;
   assign noted_ready_o                = noted_ready;
@@ -251,6 +260,7 @@ module uetnic_pds_responder (
   assign answers_dropped_o = answers_dropped_tap_q;
   assign busy_o            = busy_tap_q;
   assign clearing_o        = clearing_tap_q;
+  assign credits_sent_o    = answers_credits_sent;
   assign acks_sent_o       = answers_acks_sent;
   assign nacks_sent_o      = answers_nacks_sent;
   assign closes_asked_o    = answers_closes_asked;
@@ -315,12 +325,16 @@ module uetnic_pds_responder (
     .response_i     (responses_response),
     .nack_valid_i   (nack_valid_i),
     .nack_i         (nack_i),
+    .grant_valid_i  (grant_valid_i),
+    .grant_i        (grant_i),
+    .grant_ready_o  (answers_grant_ready),
     .scarce_i       (scarce_i),
     .answer_valid_o (answers_answer_valid),
     .answer_o       (answers_answer),
     .answer_ready_i (answers_answer_ready),
     .dropped_o      (answers_dropped),
     .busy_o         (answers_busy),
+    .credits_sent_o (answers_credits_sent),
     .acks_sent_o    (answers_acks_sent),
     .nacks_sent_o   (answers_nacks_sent),
     .closes_asked_o (answers_closes_asked)

@@ -4,14 +4,14 @@
 // Decides each packet's SES response. It keeps the guaranteed ones by PDC and the low bits of the PSN, and
 // repeats them to duplicates. Admission knows which entries are in use.
 module uetnic_pds_responses (
-  input  logic                  clk_i,
-  input  logic                  rst_i,
-  input  logic                  turn_starts_i,
-  input  logic                  turn_ends_i,
-  input  uetnic_pkg::pending_t  packet_i,
-  input  uetnic_pkg::outcome_t  result_i,
-  input  uetnic_pkg::fate_w3_t  fate_i,
-  output uetnic_pkg::response_t response_o
+  input  logic                     clk_i,
+  input  logic                     rst_i,
+  input  logic                     turn_starts_i,
+  input  logic                     turn_ends_i,
+  input  uetnic_pkg::pending_t     packet_i,
+  input  uetnic_pkg::outcome_w65_t result_i,
+  input  uetnic_pkg::fate_w3_t     fate_i,
+  output uetnic_pkg::response_t    response_o
 );
 
   logic                     stores;

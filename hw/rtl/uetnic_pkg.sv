@@ -45,12 +45,35 @@ package uetnic_pkg;
   localparam logic [7:0]  NackTrimmed                  = 8'd1;
   localparam logic [7:0]  NackTrimmedLastHop           = 8'd2;
   localparam logic [7:0]  NackUnexpEvent               = 8'd25;
+  localparam logic [4:0]  NsccStepApplied              = 5'd11;
+  localparam logic [4:0]  NsccStepApply                = 5'd10;
+  localparam logic [4:0]  NsccStepBound                = 5'd6;
+  localparam logic [4:0]  NsccStepChoose               = 5'd5;
+  localparam logic [4:0]  NsccStepCommit               = 5'd27;
+  localparam logic [4:0]  NsccStepCompare              = 5'd4;
+  localparam logic [4:0]  NsccStepDecrease             = 5'd17;
+  localparam logic [4:0]  NsccStepDecreased            = 5'd18;
+  localparam logic [4:0]  NsccStepEta                  = 5'd21;
+  localparam logic [4:0]  NsccStepFulfil               = 5'd19;
+  localparam logic [4:0]  NsccStepIdle                 = 5'd0;
+  localparam logic [4:0]  NsccStepIncrease             = 5'd25;
+  localparam logic [4:0]  NsccStepJudge                = 5'd8;
+  localparam logic [4:0]  NsccStepLoad                 = 5'd2;
+  localparam logic [4:0]  NsccStepMeasure              = 5'd3;
+  localparam logic [4:0]  NsccStepQuotient             = 5'd23;
+  localparam logic [4:0]  NsccStepRatio                = 5'd13;
+  localparam logic [4:0]  NsccStepReact                = 5'd9;
+  localparam logic [4:0]  NsccStepRead                 = 5'd1;
+  localparam logic [4:0]  NsccStepShare                = 5'd15;
+  localparam logic [4:0]  NsccStepWeigh                = 5'd7;
   localparam logic [3:0]  OutcomeBadOp                 = 4'd5;
   localparam logic [3:0]  OutcomeBadRoute              = 4'd6;
   localparam logic [3:0]  OutcomeDeferred              = 4'd9;
   localparam logic [3:0]  OutcomeDma                   = 4'd4;
   localparam logic [3:0]  PdsCtlClearCommand           = 4'd2;
   localparam logic [3:0]  PdsCtlCloseCommand           = 4'd4;
+  localparam logic [3:0]  PdsCtlCredit                 = 4'd7;
+  localparam logic [3:0]  PdsCtlCreditRequest          = 4'd8;
   localparam logic [3:0]  PdsCtlProbe                  = 4'd6;
   localparam logic [3:0]  PdsNextMediumRequest         = 4'd2;
   localparam logic [3:0]  PdsNextNone                  = 4'd0;
@@ -63,7 +86,9 @@ package uetnic_pkg;
   localparam logic [4:0]  PdsTypeAckCc                 = 5'd8;
   localparam logic [4:0]  PdsTypeControl               = 5'd11;
   localparam logic [4:0]  PdsTypeNack                  = 5'd10;
+  localparam logic [4:0]  PdsTypeRodCcReq              = 5'd14;
   localparam logic [4:0]  PdsTypeRodReq                = 5'd3;
+  localparam logic [4:0]  PdsTypeRudCcReq              = 5'd13;
   localparam logic [4:0]  PdsTypeRudReq                = 5'd2;
   localparam logic [4:0]  PdsTypeRudiReq               = 5'd4;
   localparam logic [4:0]  PdsTypeRudiResp              = 5'd5;
@@ -132,6 +157,8 @@ package uetnic_pkg;
   localparam logic [3:0]  TableRoute                   = 4'd1;
   localparam logic [4:0]  TypeTSS                      = 5'd1;
   localparam logic [4:0]  TypeTss                      = 5'd1;
+  localparam logic [23:0] WatchOffset                  = 24'd208;
+  localparam logic [23:0] WatchedOffset                = 24'd212;
   localparam logic [7:0]  WorkOpNone                   = 8'd16;
   localparam logic [7:0]  WorkOpRead                   = 8'd2;
   localparam logic [7:0]  WorkOpTaggedFetchAtomic      = 8'd14;
@@ -165,6 +192,20 @@ package uetnic_pkg;
   } write_data_t;
 
   typedef struct packed {
+    logic [15:0] card_time;
+    logic [23:0] base_time;
+    logic [23:0] target_time;
+    logic [23:0] quick_time;
+    logic [15:0] calm_time;
+    logic [15:0] window_gain;
+    logic [23:0] alpha;
+    logic [23:0] fair_gain;
+    logic [23:0] eta;
+    logic [23:0] fast_gain;
+    logic [1:0]  quick_gate;
+  } tuning_t;
+
+  typedef struct packed {
     logic         enable; // The host has enabled the card, and it is ready.
     logic         ipv6;
     logic [1:0]   mtu;
@@ -191,6 +232,11 @@ package uetnic_pkg;
     logic [23:0]  stale_patrols;
     logic [127:0] ip;
     logic [23:0]  response_window;
+    logic         nscc;
+    logic         rccc;
+    logic [1:0]   spraying;
+    logic [19:0]  credit_rate;
+    tuning_t      tuning;
   } settings_t;
 
   typedef struct packed {
@@ -717,7 +763,7 @@ package uetnic_pkg;
   typedef struct packed {
     logic         kept;
     arrival_t     arrival;
-    logic [735:0] bytes; // Those past the packet's end hold anything.
+    logic [767:0] bytes; // Those past the packet's end hold anything.
   } header_t;
 
   typedef struct packed {
@@ -728,6 +774,7 @@ package uetnic_pkg;
     logic probe;
     logic clear;   // A Clear command.
     logic close;   // A Close command.
+    logic credit;  // A Credit request.
   } kind_t;
 
   typedef struct packed {
@@ -756,6 +803,8 @@ package uetnic_pkg;
     logic [11:0] offset;   // From the start PSN, with SYN.
     logic        clears;   // It carries this CLEAR_PSN.
     logic [31:0] clear;
+    logic        demands;  // It is a whole request or read data that asks for credit.
+    logic [23:0] target;   // The credit_target of that, or of a Credit request.
     logic [5:0]  skip;     // The bytes of its PDS header.
     logic [13:0] nominal;  // The bytes that it counts for.
     envelope_t   envelope;
@@ -775,6 +824,7 @@ package uetnic_pkg;
 
   typedef struct packed {
     peer_t        from;
+    logic [15:0]  entropy; // Its UDP source port. An ACK or NACK has that of the packet which it answers.
     logic [479:0] bytes;
   } reply_t;
 
@@ -1039,7 +1089,8 @@ package uetnic_pkg;
     logic  created;
     logic  renews;  // The packet is its owner's, as one that creates it is.
     logic  pending; // If so: the PDC is not open yet.
-    logic  rival;   // Its owner has begun another PDC under the same number.
+    logic  rival;   // Its owner seems to have begun another PDC under the same number.
+    logic  ousts;   // It has proved that.
     seat_t seat;    // If it was created.
   } sign_t;
 
@@ -1079,6 +1130,9 @@ package uetnic_pkg;
     logic owned;
     logic same_start;
     logic same_mode; // Or the packet has none.
+    logic proven;    // Its start is the challenge.
+    logic apart;     // Its PSN is outside the PDC's first window, so the PDC's initiator would ignore its
+                     // NACK.
   } evidence_t;
 
   typedef struct packed {
@@ -1332,6 +1386,19 @@ package uetnic_pkg;
   } notice_t;
 
   typedef struct packed {
+    peer_t       peer;
+    logic [15:0] remote; // The peer's number for the PDC.
+  } address_t;
+
+  typedef struct packed {
+    logic [9:0]  pdc;
+    logic [23:0] target;  // The grant that the sender wants.
+    logic        request; // It gets an answer even if all is granted.
+    logic        urgent;  // The sender may be about to stop, so its credit should not wait for more demand.
+    address_t    from;
+  } demand_w232_t;
+
+  typedef struct packed {
     logic       known; // The packet has a PDC, of this index.
     logic [9:0] index;
     envelope_t  envelope;
@@ -1393,7 +1460,7 @@ package uetnic_pkg;
   typedef struct packed {
     logic [7:0]  code;
     logic [31:0] payload;
-    logic        probe; // It answers a probe, and so names no PSN.
+    logic        probe; // It answers a probe or a Credit request, and so names no PSN.
     sender_t     to;
   } nack_t;
 
@@ -1442,9 +1509,59 @@ package uetnic_pkg;
   } decision_pending_t;
 
   typedef struct packed {
+    logic early;
+    logic idle; // If not early: it is too late to catch up.
+  } lateness_t;
+
+  typedef struct packed {
+    logic [9:0]  pdc;
+    logic        turn;
+    logic        sends;
+    logic        lists;  // The PDC joins the end of the rota.
+    logic        ripe;   // It is owed a whole turn, or the rest of one.
+    logic        urgent; // It is owed something, and should not wait for more.
+    logic [6:0]  units;  // Of a turn: what it grants, and the grant after it.
+    logic [23:0] credit; // Of a turn: what it grants, and the grant after it.
+  } outcome_t;
+
+  typedef struct packed {
+    logic        listed; // Its index is in the rota, perhaps from an earlier PDC.
+    logic        open;   // It has had a demand.
+    logic        due;    // It has unmet demand, or an unanswered request.
+    logic [23:0] demand;
+    logic [23:0] grant;
+  } account_t;
+
+  typedef struct packed {
+    logic        turn;
+    logic        request;
+    logic        urgent;
+    logic [9:0]  pdc;
+    logic [23:0] target;
+  } visit_w37_t;
+
+  typedef struct packed {
+    logic        turn;
+    logic        request;
+    logic        urgent;
+    logic        counts;  // It is a turn, or no earlier demand was higher.
+    logic [23:0] unmet;   // The demand less the grant, and how much of that may stand.
+    logic [16:0] limit;   // The demand less the grant, and how much of that may stand.
+    account_t    within_; // The account if all of it may.
+    logic [23:0] beyond;  // The grant if not.
+  } review_t;
+
+  typedef struct packed {
+    logic [9:0]  pdc;
+    logic [23:0] credit; // All that the PDC has been granted.
+    logic [15:0] entropy;
+    address_t    to;
+  } grant_t;
+
+  typedef struct packed {
     logic        failed; // A DMA failed.
     logic [63:0] old;
-  } outcome_t;
+  } outcome_w65_t;
 
   typedef struct packed {
     atomic_kind_t kind;
@@ -1477,9 +1594,10 @@ package uetnic_pkg;
 
   typedef struct packed {
     logic        nack;
+    logic        credit;
     logic [7:0]  code;   // Of a NACK.
     logic        probe;
-    logic [31:0] number; // An ACK's CACK_PSN, or a NACK's payload.
+    logic [31:0] number; // An ACK's CACK_PSN, or the payload of the others.
     sender_t     to;
   } heading_t;
 
@@ -1636,8 +1754,8 @@ package uetnic_pkg;
   } record_bit_t;
 
   typedef struct packed {
-    outcome_t outcome;
-    logic     wrote;
+    outcome_w65_t outcome;
+    logic         wrote;
   } atomic_result_t;
 
   typedef struct packed {
@@ -1816,14 +1934,14 @@ package uetnic_pkg;
     logic       ended;  // A message has ended, and so has the PDC.
     logic       failed; // A message has ended, and so has the PDC.
     logic       asked;  // The target asks for a close.
-    logic       closed; // A reply names the PSN that a Close would have.
+    logic       closed; // A reply may be the answer to a Close.
   } notice_w14_t;
 
   typedef struct packed {
     logic        used;
     logic        open;     // It takes its route's messages.
-    logic        over;     // It has failed, or its Close has an answer; or, if lent, the receive half has
-                           // ended it.
+    logic        failed;   // It has failed or was cancelled.
+    logic        over;     // Its Close has an answer; or, if lent, the receive half has ended it.
     logic        lent;     // A peer opened it, and it carries read data.
     logic        mute;     // Its mode has no PDC at the target, so it needs no Close.
     logic [3:0]  closes;   // Close commands sent.
@@ -1855,6 +1973,18 @@ package uetnic_pkg;
   } farewell_t;
 
   typedef struct packed {
+    logic        established; // The target has told its PDC number, so SYN is over.
+    logic [15:0] remote;      // That number.
+    logic [31:0] start;       // The PSN of offset 0.
+    logic [31:0] base;        // The offset of the first packet under SYN: 0, unless the PDC was reopened.
+  } naming_t;
+
+  typedef struct packed {
+    logic [9:0] pdc;
+    naming_t    naming;
+  } pdc_naming_t;
+
+  typedef struct packed {
     logic [9:0] pdc;
     logic       failed; // Instead, the PDC has failed.
   } halt_t;
@@ -1883,6 +2013,29 @@ package uetnic_pkg;
   } congestion_context_t;
 
   typedef struct packed {
+    logic        stalls;  // More packets, which would draw an ACK unasked, may not follow for long.
+    logic        waiting; // The next packet must wait for the window, or for other PDCs.
+    logic [23:0] window;  // Less a full packet.
+  } advice_t;
+
+  typedef struct packed {
+    logic [10:0] destination;
+    limits_t     limits;
+    logic [24:0] in_flight;
+    logic        turn;
+    logic        ran;
+    logic        runs;
+  } context_change_t;
+
+  typedef struct packed {
+    logic [10:0] destination;
+    logic [23:0] window;
+    logic [24:0] in_flight;
+    logic        roomy; // It is within its window, and has no rate limit and no rival for the link, so a lost
+                        // packet may take its own place again at once.
+  } gauge_t;
+
+  typedef struct packed {
     logic packet;  // It has a packet to send.
     logic more;    // And another after that.
     logic free;    // The packet will never leave the card, so no limit holds it back.
@@ -1895,14 +2048,19 @@ package uetnic_pkg;
   } cost_t;
 
   typedef struct packed {
+    logic           opens; // The PDC is new.
+    candidate_w21_t candidate;
+  } joining_t;
+
+  typedef struct packed {
     logic [10:0] destination;
     logic [24:0] bytes;
   } release_t;
 
   typedef struct packed {
-    logic stalls;  // More packets, which would draw an ACK unasked, may not follow for long.
-    logic waiting; // The next packet must wait for the window, or for other PDCs.
-  } advice_t;
+    logic [10:0] context_;
+    logic [23:0] bytes;
+  } window_t;
 
   typedef struct packed {
     logic                granted;
@@ -1916,7 +2074,8 @@ package uetnic_pkg;
     logic           settle;
     logic           join_;
     logic           release_;
-    logic           configure;
+    logic           resize;    // It sets the window.
+    logic           configure; // It sets the rate.
     candidate_w21_t token;
     logic [24:0]    bytes;
     limits_t        limits;
@@ -1946,9 +2105,51 @@ package uetnic_pkg;
   } link_t;
 
   typedef struct packed {
+    logic [9:0]  pdc;
+    logic        failed;   // So has the PDC.
+    logic        last;     // So has a message.
+    logic        unwanted; // The target wants no more of the message in this slot.
+    logic [11:0] slot;
+  } retirement_t;
+
+  typedef struct packed {
+    logic        pause;
+    logic        failed;
+    logic        owe;
+    logic        grant;
+    logic [9:0]  pdc;
+    logic [23:0] number;
+  } hint_t;
+
+  typedef struct packed {
+    logic [9:0] pdc;
+    logic       advance;
+    logic       pay;
+  } sequel_t;
+
+  typedef struct packed {
+    logic          turn;
+    logic          advance;
+    logic          pay;
+    logic          post;
+    logic          retire;
+    logic          pause;
+    logic          owe;
+    logic          grant;
+    logic          failed;
+    logic          unwanted;
+    logic [23:0]   number;  // An arrear's offset, or a grant's credit.
+    posting_w145_t posting; // Every event has its PDC here, and a retirement its slot.
+  } queue_event_t;
+
+  typedef struct packed {
     logic [10:0]   destination;
     logic          queued;    // A message waits.
     logic          listed;    // The scheduler knows of the PDC.
+    logic          astray;    // But from its last life, and perhaps in another context.
+    logic          credited;  // Its packets need receiver credit.
+    logic          owes;      // Resends wait, and go before new packets.
+    logic [9:0]    owed;      // How many.
     logic          failed;    // The PDC has failed, so messages end unsent.
     logic          paused;    // The target lacks room or is silent, so nothing is cut until a packet ends.
     logic [8:0]    in_flight; // Packets cut and not retired.
@@ -1966,12 +2167,58 @@ package uetnic_pkg;
   } supply_t;
 
   typedef struct packed {
+    logic        speculating; // It sends its first window without credit.
+    logic        solvent;     // It has been granted more than it has spent.
+    logic        untold;      // Its demand has grown since its last packet.
+    logic        asked;       // It has sent a Credit request since its last grant.
+    logic [23:0] granted;     // In units of 256 bytes.
+    logic [31:0] spent;       // In bytes.
+  } wallet_t;
+
+  typedef struct packed {
+    logic        opens;   // The PDC is new.
+    logic        wakes;   // It has a message again, with nothing in flight.
+    logic        needs;   // It has a new message, or a new loss.
+    logic        hears;   // One of its packets has ended or is lost.
+    logic        starves; // It has a turn and a packet, but no credit.
+    logic        pays;
+    logic        granted;
+    logic [13:0] cost;
+    logic [23:0] credit;
+  } dealing_t;
+
+  typedef struct packed {
+    logic        plenty; // More than any window.
+    logic [31:0] bytes;  // Of new payload.
+    logic [9:0]  resends;
+    logic [23:0] window;
+  } need_t;
+
+  typedef struct packed {
+    logic solvent; // It may send.
+    logic asks;    // Its peer may not know that it needs credit.
+    logic scant;   // A full packet would use its credit up. This comes a cycle later.
+  } means_t;
+
+  typedef struct packed {
     logic [9:0]  pdc;
-    logic        failed;   // So has the PDC.
-    logic        last;     // So has a message.
-    logic        unwanted; // The target wants no more of the message in this slot.
-    logic [11:0] slot;
-  } retirement_t;
+    logic [23:0] credit;
+  } grant_w34_t;
+
+  typedef struct packed {
+    logic [9:0]  pdc;
+    logic [23:0] spent;
+    logic [23:0] wanted;
+    logic [23:0] most;
+    logic        plenty;
+  } demand_w83_t;
+
+  typedef struct packed {
+    logic           takes;  // Instead, the PDC has a turn for its oldest.
+    logic           first;  // No other of the PDC's waits.
+    candidate_w21_t owner;
+    logic [7:0]     offset; // Modulo the window.
+  } arrear_t;
 
   typedef struct packed {
     ticket_t     ticket;
@@ -1991,24 +2238,22 @@ package uetnic_pkg;
   } cut_t;
 
   typedef struct packed {
+    logic [9:0] pdc;
+    logic       resends; // It was granted to a resend, and cost a full packet.
+    logic       starved; // The PDC has a packet but no credit.
+    logic       asks;    // And is to send a Credit request.
+  } pass_t;
+
+  typedef struct packed {
     logic [9:0]  pdc;
     logic        granted;
     logic        last;
     logic        advance; // Another message moves up to the head.
+    logic        starved;
+    logic        asks;
     logic [13:0] length;
     send_queue_t before_;
   } cutting_t;
-
-  typedef struct packed {
-    logic          turn;
-    logic          advance;
-    logic          post;
-    logic          retire;
-    logic          pause;
-    logic          failed;
-    logic          unwanted;
-    posting_w145_t posting; // Every event has its PDC here, and a retirement its slot.
-  } queue_event_t;
 
   typedef struct packed {
     logic [11:0]   from;
@@ -2019,13 +2264,6 @@ package uetnic_pkg;
     logic [9:0]  pdc;
     logic [31:0] head;
   } pdc_head_t;
-
-  typedef struct packed {
-    logic        established; // The target has told its PDC number, so SYN is over.
-    logic [15:0] remote;      // That number.
-    logic [31:0] start;       // The PSN of offset 0.
-    logic [31:0] base;        // The offset of the first packet under SYN: 0, unless the PDC was reopened.
-  } naming_t;
 
   typedef struct packed {
     logic         open;
@@ -2057,34 +2295,42 @@ package uetnic_pkg;
     logic    fatal;     // A NACK: the PDC is dead.
     logic    gone;      // A NACK: the target does not know the PDC.
     logic    wants_close;
+    logic    grant;     // A Credit packet, with its count in place of rcvd_bytes.
+    logic    trimmed;   // That resend is for a packet that a switch trimmed.
     logic    frees;     // No reply, but the mark behind a PDC's last: clear its account.
     logic    lent;      // That PDC was a peer's.
     result_t result;    // Of a packet that it settles, or of a PDC that it fails.
-  } verdict_w33_t;
+  } verdict_w35_t;
+
+  typedef struct packed {
+    logic        marked;
+    logic        trimmed;
+    logic        last_hop;
+    logic        restore;
+    logic [6:0]  penalty;
+    logic [15:0] service;
+    logic [13:0] entropy;
+  } signs_t;
 
   typedef struct packed {
     logic [9:0]   pdc;
-    verdict_w33_t verdict;
+    verdict_w35_t verdict;
     logic [31:0]  named;    // The packet that caused it.
     logic [31:0]  covered;  // The first packet that CACK_PSN does not cover, or that a ROD target expects.
     logic [15:0]  sack_base;
     logic [15:0]  opaque;   // A probe's tag.
     logic [23:0]  received; // rcvd_bytes.
     logic [63:0]  sack;
-  } report_w227_t;
-
-  typedef struct packed {
-    logic [9:0] pdc;
-    naming_t    naming;
-  } pdc_naming_t;
+    signs_t       signs;
+  } report_w270_t;
 
   typedef struct packed {
     logic [127:0] ip;
     logic [3:0]   domain;
     logic [15:0]  remote; // Its sender's PDC number.
     logic [31:0]  new_start;
-    report_w227_t report;
-  } claim_w407_t;
+    report_w270_t report;
+  } claim_w450_t;
 
   typedef struct packed {
     logic        frees; // Forget the PDC. Otherwise reopen it, from this head.
@@ -2103,7 +2349,7 @@ package uetnic_pkg;
     logic        genuine; // The reply comes from the PDC's peer.
     logic        early;   // It names a packet of the target's first window.
     logic [31:0] start;   // The PSN of offset 0, if it gives a new start.
-    claim_w407_t claim;
+    claim_w450_t claim;
     identity_t   identity;
   } comparison_t;
 
@@ -2111,6 +2357,8 @@ package uetnic_pkg;
     logic [10:0] destination;
     logic        heard;    // The peer knows the PDC, so it can be probed.
     logic        holding;  // Its last ACK asked for a clear.
+    logic        starved;  // At its last turn it had a packet but no credit, and none has come since.
+    logic [11:0] granted;  // The low bits of its last grant.
     result_t     failure;  // Why the PDC failed, if it has.
     logic [23:0] received; // The highest rcvd_bytes reported.
     logic [31:0] head;     // The oldest packet without a response: CLEAR_PSN + 1.
@@ -2119,7 +2367,7 @@ package uetnic_pkg;
     logic [31:0] began;    // The latest packet that began a message with nothing else in flight.
     logic [63:0] wants;    // By the low bits of their offsets, the packets that need an answer of their own.
     logic [63:0] settled;  // And those that have one.
-  } account_t;
+  } account_w318_t;
 
   typedef struct packed {
     logic empty;
@@ -2159,10 +2407,26 @@ package uetnic_pkg;
     logic [9:0] pdc;
     logic       probe;
     logic       timeout;
+    logic       excused; // Instead of either, its read requests are taken to wait behind the data of others.
     logic       overdue; // The wait is longer than queued read data could explain.
+    logic       silence; // The wait was not for room at the target.
     logic       cancel;  // It fails even with nothing in flight.
     result_t    failure;
   } expiry_t;
+
+  typedef struct packed {
+    logic        named; // It answers a packet in flight.
+    logic        probe; // Or a probe.
+    logic [15:0] bytes; // Newly received, in units of 256.
+    signs_t      signs;
+  } echo_t;
+
+  typedef struct packed {
+    logic [9:0]  pdc;
+    logic [10:0] context_;
+    logic        probe;  // Otherwise a Clear command, or among those a Credit request.
+    logic        volley; // Send several, on different paths.
+  } control_t;
 
   typedef struct packed {
     logic       lent;
@@ -2171,36 +2435,40 @@ package uetnic_pkg;
 
   typedef struct packed {
     logic [9:0] pdc;
-    logic       active; // Packets are in flight.
+    logic       active;    // Packets are in flight, or wait for credit.
     logic       progress;
     logic       shortage;
     logic       no_pdc;
+    logic       cut;       // A packet was cut; and if so, it is a read request without ar.
+    logic       unasked;   // A packet was cut; and if so, it is a read request without ar.
+    logic       delivered; // Read data has come.
   } news_t;
 
   typedef struct packed {
     candidate_w21_t owner;
-    logic           sent;    // Bytes were sent; otherwise the peer reports them received.
+    logic           sent;    // A turn has charged the window with the bytes; otherwise they have left the
+                             // network.
     logic           drained; // The PDC has nothing in flight any more.
+    logic           stalled; // What it has in flight is to count no longer. Resends that wait will.
     logic [24:0]    bytes;
+    logic           defers;  // A packet of this size begins to wait for its resend; otherwise it waits no
+                             // more.
+    logic [13:0]    size;
   } traffic_t;
 
   typedef struct packed {
-    logic [9:0] pdc;
-    logic       probe; // Otherwise a Clear command.
-  } control_t;
-
-  typedef struct packed {
     logic [9:0]  pdc;
+    logic [10:0] context_;
     logic [10:0] tracker;
     logic [31:0] offset;  // From the start PSN.
     logic        ack_now;
     logic        revoked; // It is read data whose region is gone, so it reports that instead.
     piece_t      piece;
-  } packet_w119_t;
+  } packet_w130_t;
 
   typedef struct packed {
     logic         void_;
-    packet_w119_t packet;
+    packet_w130_t packet;
     logic [63:0]  address;
   } numbered_t;
 
@@ -2209,7 +2477,15 @@ package uetnic_pkg;
     logic rewind;
     logic timeout;
     logic restart;
+    logic turn; // The packet has waited, and may go now.
   } cause_t;
+
+  typedef struct packed {
+    logic        echoes;  // An echo waits for the named packet's tracker.
+    logic        prompt;  // A lost packet need not wait for a turn.
+    logic        silence; // A timeout is for that, and not the end of a wait for room.
+    logic [10:0] context_;
+  } terms_t;
 
   typedef struct packed {
     logic        settles;
@@ -2222,6 +2498,7 @@ package uetnic_pkg;
   typedef struct packed {
     logic [9:0]  pdc;
     cause_t      cause;
+    terms_t      terms;
     logic [7:0]  from;
     logic [8:0]  count;
     result_t     failure; // Of the PDC, and so of the packets of the run that have no result yet.
@@ -2233,12 +2510,14 @@ package uetnic_pkg;
     logic [15:0] opaque;
     logic [7:0]  hole_base;
     logic [63:0] holes;
-  } job_w221_t;
+  } job_w236_t;
 
   typedef struct packed {
     logic         cut;
+    logic         passes;
+    pass_t        pass;
     expiry_t      expiry;
-    report_w227_t report;
+    report_w270_t report;
   } ledger_event_t;
 
   typedef struct packed {
@@ -2246,8 +2525,8 @@ package uetnic_pkg;
     logic          in_flight; // The named packet is.
     logic          settles;   // It has its answer now, and had none before.
     ledger_event_t event_;
-    account_t      before_;
-    account_t      after;
+    account_w318_t before_;
+    account_w318_t after;
   } entry_t;
 
   typedef struct packed {
@@ -2263,6 +2542,10 @@ package uetnic_pkg;
   typedef struct packed {
     logic        armed;    // The PDC has an item in the alarm.
     logic        active;
+    logic        refused;  // It waits after a NACK for lack of room.
+    logic        unasked;  // Its newest packet is a read request without ar, which only its data need answer.
+    logic        inside_;  // None of its packets in flight has left the card yet.
+    logic        grace;    // None has left since the wait began. The first to do so begins it anew.
     logic [1:0]  probes;
     logic [7:0]  retries;
     logic [13:0] refusals; // NACKs for lack of a PDC.
@@ -2274,19 +2557,15 @@ package uetnic_pkg;
 
   typedef struct packed {
     logic  wake;
+    logic  departs;
     news_t news;
   } timer_event_t;
-
-  typedef struct packed {
-    logic [10:0] destination;
-    logic [24:0] before_;
-    logic [24:0] after;
-  } flight_change_t;
 
   typedef struct packed {
     logic        sample; // Note when this packet, or the probe, was sent.
     logic        hole;   // Resend this packet if it was sent long enough before the sample.
     cause_t      cause;
+    terms_t      terms;
     logic        probe;
     logic        retx;
     logic        doubts;
@@ -2295,12 +2574,13 @@ package uetnic_pkg;
     logic [9:0]  pdc;
     logic [10:0] tracker;
     logic [31:0] probe_sent;
-  } visit_w153_t;
+  } visit_w168_t;
 
   typedef struct packed {
     logic        sample; // Note when this packet, or the probe, was sent.
     logic        hole;   // Resend this packet if it was sent long enough before the sample.
     cause_t      cause;
+    terms_t      terms;
     logic        probe;
     logic        retx;
     logic        doubts;
@@ -2309,12 +2589,13 @@ package uetnic_pkg;
     logic [9:0]  pdc;
     logic [7:0]  tracker;
     logic [15:0] probe_sent;
-  } visit_w134_t;
+  } visit_w149_t;
 
   typedef struct packed {
     logic        sample; // Note when this packet, or the probe, was sent.
     logic        hole;   // Resend this packet if it was sent long enough before the sample.
     cause_t      cause;
+    terms_t      terms;
     logic        probe;
     logic        retx;
     logic        doubts;
@@ -2323,7 +2604,57 @@ package uetnic_pkg;
     logic [9:0]  pdc;
     logic [7:0]  tracker;
     logic [31:0] probe_sent;
-  } visit_w150_t;
+  } visit_w165_t;
+
+  typedef struct packed {
+    logic [3:0] generation;
+    logic [5:0] slot;
+  } path_t;
+
+  typedef struct packed {
+    logic [10:0] context_;
+    path_t       path;
+  } route_w21_t;
+
+  typedef struct packed {
+    route_w21_t  route;
+    logic        marked;
+    logic        trimmed;
+    logic        lost;
+    logic        timed;
+    logic [23:0] round_trip;
+  } report_w49_t;
+
+  typedef struct packed {
+    logic [23:0] average; // Of the round trips, in cycles; 0 before the first.
+    logic        has_spare;
+    logic        proven;  // The spare, used or not, has lost nothing since it came back.
+    path_t       spare;   // A quick path, for the next packet; or else the last that worked.
+    logic [9:0]  wary;    // Packets still to send before the last loss is forgotten.
+  } history_t;
+
+  typedef struct packed {
+    logic        pick;
+    logic        resend;
+    logic        safe;
+    report_w49_t report;
+  } visit_w52_t;
+
+  typedef struct packed {
+    logic       lapped; // Every slot has had a turn, and so has a generation.
+    logic [5:0] slot;
+  } cursor_t;
+
+  typedef struct packed {
+    logic [10:0] context_;
+    logic [13:0] value;      // The packet's entropy value.
+    logic        good;       // An unmarked ACK, which about one packet in four gets.
+    logic        marked;     // A marked ACK, which every marked packet gets.
+    logic        trimmed;    // Trimmed before the last hop.
+    logic        lost;
+    logic        timed;      // The round trip is valid. An ACK without one shows only that its path works.
+    logic [23:0] round_trip; // In cycles.
+  } feedback_t;
 
   typedef struct packed {
     logic         payload;  // Its beats come from a lane.
@@ -2335,12 +2666,13 @@ package uetnic_pkg;
   } headed_t;
 
   typedef struct packed {
-    packet_w119_t meta;
+    packet_w130_t meta;
     logic         failed; // The DMA failed, and the beats hold anything.
   } fetched_packet_t;
 
   typedef struct packed {
     logic [10:0] tracker;
+    logic [13:0] entropy;
     logic        resent;
     logic        ordered;
     logic        unreadable;
@@ -2350,15 +2682,17 @@ package uetnic_pkg;
     logic         control;
     logic         probe;
     logic         close;
+    logic         begs;
     logic         resent;
     logic         unreadable;
-    packet_w119_t packet;
+    packet_w130_t packet;
   } order_t;
 
   typedef struct packed {
     order_t         order;
     naming_t        naming;
     logic [31:0]    head;
+    logic [23:0]    target; // The credit that its PDC asks for.
     parties_t       parties;
     goal_t          goal;
     response_w121_t response;
@@ -2366,20 +2700,24 @@ package uetnic_pkg;
 
   typedef struct packed {
     logic        pending;    // It waits to be read and sent.
+    logic        due;        // It is lost, and waits for a turn.
+    logic        inferred;   // No NACK has said so.
     logic [1:0]  resends;    // 0, 1, or 2 for more.
     logic        unreadable; // A read of its payload failed.
     logic        settled;    // It has an answer of its own, with this result.
     result_t     result;
     logic [31:0] sent;       // When it last left.
+    logic [13:0] entropy;    // And on which path.
+    logic [9:0]  pdc;
     logic [31:0] offset;
     piece_t      piece;
     logic [63:0] address;
   } tracker_t;
 
   typedef struct packed {
-    packet_w119_t packet;
+    packet_w130_t packet;
     logic [63:0]  address;
-  } located_w183_t;
+  } located_w194_t;
 
   typedef struct packed {
     logic [9:0]  pdc;
@@ -2394,6 +2732,22 @@ package uetnic_pkg;
   } ending_w64_t;
 
   typedef struct packed {
+    logic           echoes;  // The next echo is for this visit.
+    logic           evident; // It is certain which copy of the packet that answers.
+    logic           lost;
+    logic           timed_out;
+    logic           defers;  // The packet begins to wait for a turn.
+    logic           resumes; // It waits no more.
+    logic           takes;   // A turn has paid for a full packet to be resent.
+    candidate_w21_t owner;
+    manner_t        manner;
+    logic [13:0]    payload;
+    logic [7:0]     offset;
+    logic [31:0]    age;
+    logic [13:0]    entropy;
+  } finding_t;
+
+  typedef struct packed {
     logic [10:0] tracker;
     logic [63:0] value;
   } tracked_value_t;
@@ -2403,8 +2757,118 @@ package uetnic_pkg;
     logic        stamp;
     logic        visit;
     stamp_t      stamped;
-    visit_w153_t step;
+    visit_w168_t step;
   } tracker_event_t;
+
+  typedef struct packed {
+    logic [10:0] context_;
+    logic        ack;
+    logic        trim;
+    logic        loss;       // Inferred from later ACKs. It counts as congestion only if the average delay is
+                             // over the target.
+    logic        timeout;
+    logic        marked;     // The ECN echo of an ACK.
+    logic        last_hop;   // Of a trim. Under receiver credit it neither cuts the window nor arms quick
+                             // adapt.
+    logic        timed;      // The round trip of an ACK or a trim is valid.
+    logic [23:0] round_trip; // In cycles, less the receiver's service time.
+    logic [23:0] bytes;      // Nominal bytes newly acknowledged, trimmed or lost.
+    logic [6:0]  penalty;    // The receiver's, in 128ths of the bytes acknowledged.
+    logic        restore;    // Go back to the window from before the penalties.
+  } signal_t;
+
+  typedef struct packed {
+    logic [24:0] unheard; // Bytes sent, and not reported received.
+    logic [24:0] waiting; // Those of them that are lost, and so out of the window.
+  } share_t;
+
+  typedef struct packed {
+    logic [10:0] destination;
+    logic [24:0] charged;
+    share_t      before_;
+    share_t      after;
+  } flight_change_t;
+
+  typedef struct packed {
+    logic        start; // It was a start, not a signal.
+    logic [55:0] time_;
+  } visit_w57_t;
+
+  typedef struct packed {
+    logic calm;  // It counts as none.
+    logic under; // Below the target.
+    logic over;  // Above the target.
+    logic late;  // Enough for quick adapt.
+  } delay_class_t;
+
+  typedef struct packed {
+    logic [23:0] base;    // The least round trip seen.
+    logic [31:0] average; // Of the queueing delay, with 8 bits of fraction.
+  } delay_state_t;
+
+  typedef struct packed {
+    logic fires;
+    logic stops; // It fires, or the signal is of congestion that it has already answered.
+    logic cuts;  // The signal's bytes come off the window.
+  } verdict_w3_t;
+
+  typedef struct packed {
+    logic [24:0] achieved; // A tally of the bytes acknowledged in this period.
+    logic [23:0] ignored;  // What is still to be heard of the bytes that were in flight when quick adapt last
+                           // fired.
+    logic [25:0] rest;     // Cycles until the period is over. The top bit says that it is.
+    logic        running;  // A period has begun, and the flow has not paused since.
+    logic        pressed;  // All through the period the flow had enough in flight to test the network.
+    logic        armed;
+  } adapt_state_t;
+
+  typedef struct packed {
+    logic fast;
+    logic decreases;
+    logic fulfils;
+    logic eta;
+  } plan_t;
+
+  typedef struct packed {
+    logic [34:0] gathered;       // The increases not yet fulfilled: bytes a round trip, times bytes
+                                 // acknowledged, over 64.
+    logic [16:0] received;       // Bytes acknowledged since they last were.
+    logic [24:0] calm;           // A tally of the bytes acknowledged since the last delay.
+    logic        fast;
+    logic [24:0] since_eta;      // A tally of cycles.
+    logic [24:0] since_decrease; // A tally of cycles.
+  } rules_state_t;
+
+  typedef struct packed {
+    logic fast;
+    logic batch;
+    logic eta;
+    logic decrease;
+  } ripeness_t;
+
+  typedef struct packed {
+    logic calms;   // It counts toward fast increase.
+    logic stirs;   // It ends fast increase.
+    logic fast;
+    logic gathers; // Proportional or fair increase.
+    logic brakes;  // Marked, and not below the target.
+  } choice_t;
+
+  typedef struct packed {
+    logic [31:0] window; // In bytes, with 8 bits of fraction.
+    logic        saving; // The receiver has given a penalty, and not yet restored the window.
+    logic [23:0] saved;  // The window before that.
+  } window_state_w57_t;
+
+  typedef struct packed {
+    logic [42:0] dividend;
+    logic [28:0] divisor;
+  } division_t;
+
+  typedef struct packed {
+    logic [25:0] factor;
+    logic [33:0] amount;
+  } factors_t;
 
   typedef struct packed {
     logic        read;
@@ -2417,14 +2881,14 @@ package uetnic_pkg;
   } closed_read_t;
 
   typedef struct packed {
-    packet_w119_t meta;     // Comes back unchanged.
+    packet_w130_t meta;     // Comes back unchanged.
     logic [5:0]   headroom; // Bytes to leave free before it, in HeaderBits bits.
     logic [13:0]  length;   // May be 0, which causes no DMA.
     logic [63:0]  address;
   } load_packet_t;
 
   typedef struct packed {
-    packet_w119_t meta;
+    packet_w130_t meta;
     logic         failed;
   } outcome_packet_t;
 
@@ -2439,7 +2903,7 @@ package uetnic_pkg;
   } mark_packet_t;
 
   typedef struct packed {
-    packet_w119_t meta;
+    packet_w130_t meta;
     logic         empty; // The length is 0, so the engine must not see it.
     logic [13:0]  length;
     logic [63:0]  host_address;
@@ -2460,7 +2924,7 @@ package uetnic_pkg;
     transfer_packet_t transfer;
     logic [5:0]       headroom;
     logic [9:0]       further; // Its beats after the first.
-  } sized_fetch_packet_w214_t;
+  } sized_fetch_packet_w225_t;
 
   typedef struct packed {
     parcel_w365_t meta;
@@ -2546,7 +3010,7 @@ package uetnic_pkg;
     logic        refused;
     logic [13:0] final_; // The offset of the last byte, padding included.
     logic [63:0] own;    // A bit for each of the first bytes that is not padding.
-  } plan_t;
+  } plan_w80_t;
 
   typedef struct packed {
     logic [13:0] meta;
@@ -2756,6 +3220,14 @@ package uetnic_pkg;
     bits_15_8_of_32 = partly_unused[15:8];
   endfunction
 
+  function automatic logic [16:0] bits_16_0_of_18(input logic [17:0] partly_unused);
+    bits_16_0_of_18 = partly_unused[16:0];
+  endfunction
+
+  function automatic logic [16:0] bits_16_0_of_43(input logic [42:0] partly_unused);
+    bits_16_0_of_43 = partly_unused[16:0];
+  endfunction
+
   function automatic logic [1:0] bits_17_16_of_64(input logic [63:0] partly_unused);
     bits_17_16_of_64 = partly_unused[17:16];
   endfunction
@@ -2776,6 +3248,14 @@ package uetnic_pkg;
     bits_21_20_of_64 = partly_unused[21:20];
   endfunction
 
+  function automatic logic [23:0] bits_23_0_of_25(input logic [24:0] partly_unused);
+    bits_23_0_of_25 = partly_unused[23:0];
+  endfunction
+
+  function automatic logic [23:0] bits_23_0_of_28(input logic [27:0] partly_unused);
+    bits_23_0_of_28 = partly_unused[23:0];
+  endfunction
+
   function automatic logic [7:0] bits_23_16_of_32(input logic [31:0] partly_unused);
     bits_23_16_of_32 = partly_unused[23:16];
   endfunction
@@ -2784,8 +3264,20 @@ package uetnic_pkg;
     bits_23_16_of_64 = partly_unused[23:16];
   endfunction
 
+  function automatic logic [24:0] bits_24_0_of_26(input logic [25:0] partly_unused);
+    bits_24_0_of_26 = partly_unused[24:0];
+  endfunction
+
+  function automatic logic [24:0] bits_24_0_of_56(input logic [55:0] partly_unused);
+    bits_24_0_of_56 = partly_unused[24:0];
+  endfunction
+
   function automatic logic [1:0] bits_25_24_of_64(input logic [63:0] partly_unused);
     bits_25_24_of_64 = partly_unused[25:24];
+  endfunction
+
+  function automatic logic [3:0] bits_27_24_of_28(input logic [27:0] partly_unused);
+    bits_27_24_of_28 = partly_unused[27:24];
   endfunction
 
   function automatic logic [3:0] bits_27_24_of_64(input logic [63:0] partly_unused);
@@ -2794,6 +3286,10 @@ package uetnic_pkg;
 
   function automatic logic [1:0] bits_29_28_of_64(input logic [63:0] partly_unused);
     bits_29_28_of_64 = partly_unused[29:28];
+  endfunction
+
+  function automatic logic [31:0] bits_31_0_of_33(input logic [32:0] partly_unused);
+    bits_31_0_of_33 = partly_unused[31:0];
   endfunction
 
   function automatic logic [31:0] bits_31_0_of_64(input logic [63:0] partly_unused);
@@ -2810,6 +3306,10 @@ package uetnic_pkg;
 
   function automatic logic [27:0] bits_31_4_of_32(input logic [31:0] partly_unused);
     bits_31_4_of_32 = partly_unused[31:4];
+  endfunction
+
+  function automatic logic [32:0] bits_32_0_of_54(input logic [53:0] partly_unused);
+    bits_32_0_of_54 = partly_unused[32:0];
   endfunction
 
   function automatic logic [1:0] bits_33_32_of_64(input logic [63:0] partly_unused);
@@ -2844,6 +3344,10 @@ package uetnic_pkg;
     bits_41_40_of_64 = partly_unused[41:40];
   endfunction
 
+  function automatic logic [25:0] bits_42_17_of_43(input logic [42:0] partly_unused);
+    bits_42_17_of_43 = partly_unused[42:17];
+  endfunction
+
   function automatic logic [3:0] bits_43_40_of_64(input logic [63:0] partly_unused);
     bits_43_40_of_64 = partly_unused[43:40];
   endfunction
@@ -2864,8 +3368,16 @@ package uetnic_pkg;
     bits_51_48_of_64 = partly_unused[51:48];
   endfunction
 
+  function automatic logic [20:0] bits_53_33_of_54(input logic [53:0] partly_unused);
+    bits_53_33_of_54 = partly_unused[53:33];
+  endfunction
+
   function automatic logic [1:0] bits_53_52_of_64(input logic [63:0] partly_unused);
     bits_53_52_of_64 = partly_unused[53:52];
+  endfunction
+
+  function automatic logic [30:0] bits_55_25_of_56(input logic [55:0] partly_unused);
+    bits_55_25_of_56 = partly_unused[55:25];
   endfunction
 
   function automatic logic [7:0] bits_55_48_of_64(input logic [63:0] partly_unused);

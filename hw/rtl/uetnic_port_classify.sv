@@ -249,7 +249,7 @@ module uetnic_port_classify (
   assign total      = glance_q.sums.first + glance_q.sums.second;
   assign intact     = mode_i.ipv6 || (total[15:0] == ~{12'd0, total[19:16]});
   assign fits       = (glance_q.arrival.trimmed ? (glance_q.length >= 16'd12) : (|glance_q.length)) &&
-      (glance_q.length <= 16'h2050);
+      (glance_q.length <= 16'h2054);
   assign last_start = glance_q.arrival.length + (mode_i.ipv6 ? (mode_i.sealed ? 14'd63 : mode_i.tagged_ ?
       14'd63 : 14'h3fff) : 14'h3fff);
   assign last_byte  = glance_q.ip_length + (mode_i.ipv6 ? (mode_i.tagged_ ? 14'd57 : 14'd53) : mode_i.tagged_

@@ -256,7 +256,7 @@ module uetnic_port_transmit (
     .busy_o   (format_busy)
   );
 
-  uetnic_fifo_waiting_5 u_waiting (
+  uetnic_fifo_waiting_6 u_waiting (
     .clk_i       (clk_i),
     .rst_i       (rst_i),
     .in_valid_i  (in_valid_i && in_ready),

@@ -122,7 +122,7 @@ module uetnic_port_turn (
   assign tx_looped_o = tx_looped_tap_q;
   assign busy_o      = busy_tap_q;
 
-  uetnic_fifo_starts u_starts (
+  uetnic_fifo_starts_2 u_starts (
     .clk_i       (clk_i),
     .rst_i       (rst_i),
     .in_valid_i  (head_valid_i && !in_packet_q && start_ready),

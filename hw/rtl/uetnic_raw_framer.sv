@@ -26,7 +26,7 @@ module uetnic_raw_framer (
   logic                    fetched_ready;
   logic                    beat_ready;
   logic                    plan_valid_q;
-  uetnic_pkg::plan_t       plan_q;
+  uetnic_pkg::plan_w80_t   plan_q;
   logic                    plan_ready;
   logic                    dropped;
   // The beat of the frame.

@@ -75,7 +75,7 @@ module uetnic_raw_posts (
   assign raw_bad_posts_o = raw_bad_posts_tap_q;
   assign busy_o          = waiting_busy;
 
-  uetnic_fifo_waiting_4 u_waiting (
+  uetnic_fifo_waiting_5 u_waiting (
     .clk_i       (clk_i),
     .rst_i       (rst_i),
     .in_valid_i  (taken),

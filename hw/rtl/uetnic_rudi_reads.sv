@@ -9,7 +9,7 @@ module uetnic_rudi_reads (
   input  logic                        turn_starts_i,
   input  logic                        turn_ends_i,
   input  uetnic_pkg::pending_t        packet_i,
-  input  uetnic_pkg::outcome_t        result_i,
+  input  uetnic_pkg::outcome_w65_t    result_i,
   input  uetnic_pkg::fate_w3_t        fate_i,
   input  logic                        loaded_valid_i,
   input  uetnic_pkg::fetched_parcel_t loaded_i,

@@ -8,34 +8,42 @@
 // A turn brings up the context and the PDC's queue in the same cycle, so both agree on the grant. Three
 // cycles later a second event settles its cost, just in time for the next turn.
 module uetnic_scheduler (
-  input  logic                       clk_i,
-  input  logic                       rst_i,
-  input  logic [55:0]                now_i,
-  // The most that a packet counts for in a window.
-  input  logic [1:0]                 mtu_i,
-  input  uetnic_pkg::offer_w4_t      offer_i,
-  input  uetnic_pkg::cost_t          cost_i,
-  input  logic                       room_i,
-  input  logic                       candidate_valid_i,
-  input  uetnic_pkg::candidate_w21_t candidate_i,
-  output logic                       candidate_ready_o,
-  input  logic                       release_valid_i,
-  input  uetnic_pkg::release_t       release_i,
-  output logic                       release_ready_o,
-  input  logic                       store_valid_i,
-  input  uetnic_pkg::store_t         store_i,
-  input  logic [23:0]                response_window_i,
-  output logic                       turn_valid_o,
-  output logic [9:0]                 turn_o,
-  output logic                       granted_o,
-  output uetnic_pkg::advice_t        advice_o,
-  output logic                       alarm_valid_o,
-  output logic [55:0]                alarm_o,
-  output logic                       busy_o,
-  output logic                       loading_o,
-  output logic                       clearing_o
+  input  logic                  clk_i,
+  input  logic                  rst_i,
+  input  logic [55:0]           now_i,
+  input  logic [1:0]            mtu_i,
+  input  logic [23:0]           usual_window_i,
+  input  uetnic_pkg::offer_w4_t offer_i,
+  input  uetnic_pkg::cost_t     cost_i,
+  input  logic                  room_i,
+  input  logic                  candidate_valid_i,
+  input  uetnic_pkg::joining_t  candidate_i,
+  output logic                  candidate_ready_o,
+  input  logic                  release_valid_i,
+  input  uetnic_pkg::release_t  release_i,
+  output logic                  release_ready_o,
+  input  logic                  store_valid_i,
+  input  uetnic_pkg::store_t    store_i,
+  input  logic                  window_valid_i,
+  input  uetnic_pkg::window_t   window_i,
+  output logic                  window_ready_o,
+  input  logic                  restarting_valid_i,
+  input  logic [10:0]           restarting_i,
+  input  logic [23:0]           response_window_i,
+  output logic                  turn_valid_o,
+  output logic [9:0]            turn_o,
+  output logic                  granted_o,
+  output uetnic_pkg::advice_t   advice_o,
+  output logic                  gauge_valid_o,
+  output uetnic_pkg::gauge_t    gauge_o,
+  output logic                  alarm_valid_o,
+  output logic [55:0]           alarm_o,
+  output logic                  busy_o,
+  output logic                  loading_o,
+  output logic                  clearing_o
 );
 
+  // The most that a packet counts for in a window.
   logic [13:0]                     full_packet_q;
   uetnic_pkg::candidate_w21_t      issued;
   logic                            issued_valid;
@@ -65,10 +73,16 @@ module uetnic_scheduler (
   logic                            candidate_ready;
   logic                            release_ready;
   logic                            destination_store;
+  logic                            window_ready;
+  logic                            new_window_yes_ready;
+  logic                            new_window_no_ready;
   logic [23:0]                     destination_window;
   logic [23:0]                     destination_byte_time;
   logic [23:0]                     destination_burst;
   logic [23:0]                     response_threshold_q;
+  logic                            resize_valid_q;
+  uetnic_pkg::context_event_t      resize_q;
+  logic                            resize_ready;
   logic                            configure_valid_q;
   uetnic_pkg::context_event_t      configure_q;
   logic                            configure_ready;
@@ -116,6 +130,9 @@ module uetnic_scheduler (
   uetnic_pkg::sleeper_candidate_t  sleep_q;
   uetnic_pkg::turn_result_t        result_q;
   logic                            result_valid_q;
+  uetnic_pkg::advice_t             advice_advice;
+  logic                            gauge_gauge_valid;
+  uetnic_pkg::gauge_t              gauge_gauge;
   logic                            sleepers_busy;
   logic                            tokens_busy;
   logic                            contexts_clearing;
@@ -128,7 +145,7 @@ module uetnic_scheduler (
   always_ff @(posedge clk_i) begin
     if (rst_i) full_packet_q <= 14'd0;
     else full_packet_q <= (mtu_i[1] ? (mtu_i[0] ? 14'h2000 : 14'd4096) : mtu_i[0] ? 14'd2048 : 14'd1024) +
-        14'd136;
+        14'd140;
   end
 
   assign issued             = token_q;
@@ -169,6 +186,11 @@ module uetnic_scheduler (
       release_valid_i));
   assign release_ready_o       = release_ready;
   assign destination_store     = store_valid_i && (store_i.table_ == 4'd2);
+  assign window_ready          = (restarting_valid_i && (restarting_i == window_i.context_)) ?
+      new_window_yes_ready : new_window_no_ready;
+  assign window_ready_o        = window_ready;
+  assign new_window_yes_ready  = 1'b1;
+  assign new_window_no_ready   = !resize_valid_q;
   assign destination_window    = store_i.entry[23:0];
   assign destination_byte_time = store_i.entry[55:32];
   assign destination_burst     = store_i.entry[87:64];
@@ -178,6 +200,33 @@ module uetnic_scheduler (
     else response_threshold_q <= (response_window_i < {10'd0, full_packet_q}) ? 24'd0 : (response_window_i -
         {10'd0, full_packet_q});
   end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) resize_valid_q <= 1'b0;
+    else resize_valid_q <= resize_valid_q ? !resize_ready : (window_valid_i && !(restarting_valid_i &&
+        (restarting_i == window_i.context_)));
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (window_valid_i && !(restarting_valid_i && (restarting_i == window_i.context_)) && new_window_no_ready)
+        begin
+      resize_q.turn              <= 1'b0;
+      resize_q.settle            <= 1'b0;
+      resize_q.join_             <= 1'b0;
+      resize_q.release_          <= 1'b0;
+      resize_q.resize            <= 1'b1;
+      resize_q.configure         <= 1'b0;
+      resize_q.token.destination <= window_i.context_;
+      resize_q.token.pdc         <= 10'd0;
+      resize_q.bytes             <= 25'd0;
+      resize_q.limits.threshold  <= (window_i.bytes < {10'd0, full_packet_q}) ? 24'd0 : (window_i.bytes -
+          {10'd0, full_packet_q});
+      resize_q.limits.byte_time  <= 24'd0;
+      resize_q.limits.burst      <= 24'd0;
+    end
+  end
+
+  assign resize_ready = other_event_ready;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) configure_valid_q <= 1'b0;
@@ -191,6 +240,7 @@ module uetnic_scheduler (
       configure_q.settle            <= 1'b0;
       configure_q.join_             <= 1'b0;
       configure_q.release_          <= 1'b0;
+      configure_q.resize            <= 1'b1;
       configure_q.configure         <= 1'b1;
       configure_q.token.destination <= {1'b0, store_i.index[9:0]};
       configure_q.token.pdc         <= 10'd0;
@@ -202,7 +252,7 @@ module uetnic_scheduler (
     end
   end
 
-  assign configure_ready = other_event_ready;
+  assign configure_ready = other_event_ready && !resize_valid_q;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) traffic_event_second_q <= 1'b0;
@@ -218,20 +268,23 @@ module uetnic_scheduler (
   assign traffic_event.join_             = candidate_valid_i && !(traffic_event_second_q && release_valid_i);
   assign traffic_event.release_          = (candidate_valid_i && !(traffic_event_second_q && release_valid_i))
       ? 1'b0 : 1'b1;
+  assign traffic_event.resize            = candidate_valid_i && !(traffic_event_second_q && release_valid_i)
+      && (candidate_i.opens && candidate_i.candidate.destination[10]);
   assign traffic_event.configure         = 1'b0;
   assign traffic_event.token.destination = (candidate_valid_i && !(traffic_event_second_q && release_valid_i))
-      ? candidate_i.destination : release_i.destination;
+      ? candidate_i.candidate.destination : release_i.destination;
   assign traffic_event.token.pdc         = (candidate_valid_i && !(traffic_event_second_q && release_valid_i))
-      ? candidate_i.pdc : 10'd0;
+      ? candidate_i.candidate.pdc : 10'd0;
   assign traffic_event.bytes             = (candidate_valid_i && !(traffic_event_second_q && release_valid_i))
       ? 25'd0 : release_i.bytes;
   assign traffic_event.limits.threshold  = (candidate_valid_i && !(traffic_event_second_q && release_valid_i))
       ? response_threshold_q : 24'd0;
   assign traffic_event.limits.byte_time  = 24'd0;
   assign traffic_event.limits.burst      = 24'd0;
-  assign traffic_event_ready             = other_event_ready && !configure_valid_q;
-  assign other_event_valid               = traffic_event_valid || configure_valid_q;
-  assign other_event                     = configure_valid_q ? configure_q : traffic_event;
+  assign traffic_event_ready             = other_event_ready && !resize_valid_q && !configure_valid_q;
+  assign other_event_valid               = traffic_event_valid || resize_valid_q || configure_valid_q;
+  assign other_event                     = resize_valid_q ? resize_q : configure_valid_q ? configure_q :
+      traffic_event;
   assign other_event_ready               = !((next_token_valid_q && !turn_recent_q[0] && turn_ready) ||
       turned_valid);
   assign request.turn                    = ((next_token_valid_q && !turn_recent_q[0] && turn_ready) ||
@@ -242,6 +295,8 @@ module uetnic_scheduler (
       turned_valid) ? 1'b0 : other_event.join_;
   assign request.release_                = ((next_token_valid_q && !turn_recent_q[0] && turn_ready) ||
       turned_valid) ? 1'b0 : other_event.release_;
+  assign request.resize                  = ((next_token_valid_q && !turn_recent_q[0] && turn_ready) ||
+      turned_valid) ? 1'b0 : other_event.resize;
   assign request.configure               = ((next_token_valid_q && !turn_recent_q[0] && turn_ready) ||
       turned_valid) ? 1'b0 : other_event.configure;
   assign request.token.destination       = ((next_token_valid_q && !turn_recent_q[0] && turn_ready) ||
@@ -253,8 +308,12 @@ module uetnic_scheduler (
   assign request.limits                  = other_event.limits;
   assign contexts_write                  = contexts_index_valid;
   assign contexts_write_index            = contexts_index;
-  assign contexts_next.limits            = (event_q.configure || (event_q.join_ && contexts_index[10])) ?
-      event_q.limits : contexts_state.limits;
+  assign contexts_next.limits.threshold  = event_q.resize ? event_q.limits.threshold :
+      contexts_state.limits.threshold;
+  assign contexts_next.limits.byte_time  = event_q.configure ? event_q.limits.byte_time :
+      contexts_state.limits.byte_time;
+  assign contexts_next.limits.burst      = event_q.configure ? event_q.limits.burst :
+      contexts_state.limits.burst;
   assign contexts_next.in_flight         = event_q.release_ ? (contexts_state.in_flight - event_q.bytes) :
       (event_q.settle && settlement_q.granted) ? (contexts_state.in_flight + {11'd0, settlement_q.nominal}) :
       contexts_state.in_flight;
@@ -331,7 +390,7 @@ module uetnic_scheduler (
   assign pops        = passes && yields;
   assign pushes      = (pops && stays) || (event_q.join_ && contexts_state.running);
   assign one_waits   = contexts_state.head == contexts_state.tail;
-  assign unparks     = contexts_state.parked && (event_q.release_ || event_q.configure);
+  assign unparks     = contexts_state.parked && (event_q.release_ || event_q.resize);
 
   always_ff @(posedge clk_i) begin
     if (contexts_index_valid && pushes && contexts_state.others) begin
@@ -385,21 +444,19 @@ module uetnic_scheduler (
     else result_valid_q <= contexts_index_valid && event_q.turn;
   end
 
-  assign turn_valid_o     = next_token_valid_q && !turn_recent_q[0] && turn_ready;
-  assign turn_o           = next_token_q.pdc;
-  assign granted_o        = granted;
-  assign advice_o.stalls  = (|turned.before_.limits.byte_time) || (((turned.before_.in_flight + {11'd0,
-      full_packet_q}) > {1'b0, turned.before_.limits.threshold}) && ((turned.before_.limits.threshold < {8'd0,
-      full_packet_q, 2'd0}) || turned.before_.others));
-  assign advice_o.waiting = turned.before_.others || ((turned.before_.in_flight + {11'd0, full_packet_q}) >
-      {1'b0, turned.before_.limits.threshold});
-  assign alarm_valid_o    = sleepers_earliest_valid;
-  assign alarm_o          = sleepers_earliest;
+  assign turn_valid_o  = next_token_valid_q && !turn_recent_q[0] && turn_ready;
+  assign turn_o        = next_token_q.pdc;
+  assign granted_o     = granted;
+  assign advice_o      = advice_advice;
+  assign gauge_valid_o = gauge_gauge_valid;
+  assign gauge_o       = gauge_gauge;
+  assign alarm_valid_o = sleepers_earliest_valid;
+  assign alarm_o       = sleepers_earliest;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
-    else busy_tap_q <= next_token_valid_q || configure_valid_q || result_valid_q || sleepers_busy ||
-        tokens_busy || contexts_busy;
+    else busy_tap_q <= next_token_valid_q || resize_valid_q || configure_valid_q || result_valid_q ||
+        sleepers_busy || tokens_busy || contexts_busy;
   end
 
   assign busy_o     = busy_tap_q;
@@ -452,8 +509,28 @@ module uetnic_scheduler (
     .busy_o          (contexts_busy)
   );
 
+  uetnic_scheduler_advice u_advice (
+    .clk_i          (clk_i),
+    .rst_i          (rst_i),
+    .context_i      (turned.before_),
+    .full_packet_i  (full_packet_q),
+    .usual_window_i (usual_window_i),
+    .advice_o       (advice_advice)
+  );
+
+  uetnic_scheduler_gauge u_gauge (
+    .clk_i          (clk_i),
+    .rst_i          (rst_i),
+    .change_valid_i (contexts_index_valid),
+    .change_i       ({contexts_index, contexts_next.limits, contexts_next.in_flight, event_q.turn,
+        contexts_state.running, contexts_next.running}),
+    .full_packet_i  (full_packet_q),
+    .gauge_valid_o  (gauge_gauge_valid),
+    .gauge_o        (gauge_gauge)
+  );
+
   // Read only in part, or not at all.
   logic unused_bits;
-  assign unused_bits = ^{tokens_room, turned, store_i, costing_q};
+  assign unused_bits = ^{tokens_room, store_i, costing_q};
 
 endmodule

@@ -40,6 +40,7 @@ module uetnic_sender (
   input  logic                        answer_valid_i,
   input  uetnic_pkg::short_t          answer_i,
   output logic                        answer_ready_o,
+  input  logic [15:0]                 watched_i,
   input  logic                        kept_i,
   input  logic                        settled_i,
   output logic                        fresh_fetch_valid_o,
@@ -61,6 +62,7 @@ module uetnic_sender (
   output uetnic_pkg::homing_t         homing_o,
   output logic                        expectation_valid_o,
   output uetnic_pkg::expectation_t    expectation_o,
+  output logic [23:0]                 window_o,
   output logic                        served_o,
   output logic                        freed_pdc_valid_o,
   output logic [9:0]                  freed_pdc_o,
@@ -75,6 +77,7 @@ module uetnic_sender (
   output logic                        clearing_o,
   output logic                        acks_received_o,
   output logic                        nacks_received_o,
+  output logic                        credits_received_o,
   output logic                        pdcs_reopened_o,
   output logic                        replies_ignored_o,
   output logic                        replies_overflow_o,
@@ -82,17 +85,23 @@ module uetnic_sender (
   output logic                        pdcs_failed_o,
   output logic                        timeouts_o,
   output logic                        control_dropped_o,
+  output logic                        paths_moved_o,
   output logic                        requests_sent_o,
   output logic                        responses_sent_o,
   output logic                        responses_revoked_o,
   output logic                        probes_sent_o,
   output logic                        clears_sent_o,
+  output logic                        credit_requests_sent_o,
   output logic                        closes_sent_o,
   output logic                        resends_o,
   output logic                        resends_loss_o,
   output logic                        resends_nack_o,
   output logic                        resends_timeout_o,
-  output logic                        resends_restart_o
+  output logic                        resends_restart_o,
+  output logic                        resends_deferred_o,
+  output logic                        signals_dropped_o,
+  output logic                        window_decreases_o,
+  output logic                        quick_adapts_o
 );
 
   uetnic_pkg::permission_t    answer;
@@ -133,6 +142,8 @@ module uetnic_sender (
   uetnic_pkg::notice_w14_t    ends_out;
   logic                       ends_out_ready;
   logic                       ends_room;
+  uetnic_pkg::pdc_naming_t    named;
+  logic                       named_valid;
   logic                       keeper_ended_ready;
   uetnic_pkg::permission_t    keeper_answer;
   logic                       keeper_emptied;
@@ -163,29 +174,51 @@ module uetnic_sender (
   logic                       halts_room;
   logic                       may_cut;
   uetnic_pkg::supply_t        supply;
-  uetnic_pkg::candidate_w21_t candidate;
+  uetnic_pkg::grant_w34_t     grant;
+  logic                       grant_valid;
+  logic                       grant_ready;
+  uetnic_pkg::arrear_t        arrear;
+  logic                       arrear_valid;
+  logic                       arrear_ready;
+  uetnic_pkg::window_t        new_window;
+  logic                       new_window_valid;
+  logic                       new_window_ready;
+  logic [10:0]                restarting;
+  logic                       restarting_valid;
+  uetnic_pkg::joining_t       candidate;
   logic                       candidate_valid;
   logic                       candidate_ready;
   uetnic_pkg::offer_w4_t      offer;
   uetnic_pkg::cost_t          cost;
   logic                       scheduler_candidate_ready;
   logic                       scheduler_release_ready;
+  logic                       scheduler_window_ready;
   logic                       scheduler_turn_valid;
   logic [9:0]                 scheduler_turn;
   logic                       scheduler_granted;
   uetnic_pkg::advice_t        scheduler_advice;
+  logic                       scheduler_gauge_valid;
+  uetnic_pkg::gauge_t         scheduler_gauge;
   logic                       scheduler_alarm_valid;
   logic [55:0]                scheduler_alarm;
+  logic                       cutter_halt_ready;
+  logic                       cutter_arrear_ready;
+  logic                       cutter_grant_ready;
   logic                       cutter_posting_ready;
   logic                       cutter_retirement_ready;
-  logic                       cutter_halt_ready;
   logic                       cutter_candidate_valid;
-  uetnic_pkg::candidate_w21_t cutter_candidate;
+  uetnic_pkg::joining_t       cutter_candidate;
   logic                       cutter_candidate_ready;
   uetnic_pkg::offer_w4_t      cutter_offer;
   uetnic_pkg::cost_t          cutter_cost;
   logic                       cutter_cut_valid;
   uetnic_pkg::cut_t           cutter_cut;
+  logic                       cutter_pass_valid;
+  uetnic_pkg::pass_t          cutter_pass;
+  logic                       cutter_owing_valid;
+  uetnic_pkg::arrear_t        cutter_owing;
+  logic                       cutter_target_valid;
+  uetnic_pkg::grant_w34_t     cutter_target;
   logic [10:0]                freed;
   logic                       freed_valid;
   logic                       free_trackers_free_valid;
@@ -205,7 +238,7 @@ module uetnic_sender (
   logic                       datagram_valid;
   logic                       identity_freeing_ready;
   logic                       identity_report_valid;
-  uetnic_pkg::report_w227_t   identity_report;
+  uetnic_pkg::report_w270_t   identity_report;
   logic                       identity_report_ready;
   logic                       identity_naming_valid;
   uetnic_pkg::pdc_naming_t    identity_naming;
@@ -225,6 +258,12 @@ module uetnic_sender (
   logic                       ledger_delivery_ready;
   logic                       ledger_expiry_ready;
   logic                       ledger_cancel_ready;
+  logic                       ledger_echo_valid;
+  uetnic_pkg::echo_t          ledger_echo;
+  logic                       ledger_grant_valid;
+  uetnic_pkg::grant_w34_t     ledger_grant;
+  logic                       ledger_beg_valid;
+  uetnic_pkg::control_t       ledger_beg;
   logic                       ledger_halt_valid;
   uetnic_pkg::halt_t          ledger_halt;
   logic                       ledger_notice_valid;
@@ -235,6 +274,8 @@ module uetnic_sender (
   uetnic_pkg::freed_pdc_t     ledger_freed;
   logic                       ledger_head_valid;
   uetnic_pkg::pdc_head_t      ledger_head;
+  logic                       ledger_floor_valid;
+  uetnic_pkg::pdc_head_t      ledger_floor;
   logic                       ledger_news_valid;
   uetnic_pkg::news_t          ledger_news;
   logic                       ledger_traffic_valid;
@@ -244,26 +285,36 @@ module uetnic_sender (
   logic                       ledger_numbered_valid;
   uetnic_pkg::numbered_t      ledger_numbered;
   logic                       ledger_job_valid;
-  uetnic_pkg::job_w221_t      ledger_job;
+  uetnic_pkg::job_w236_t      ledger_job;
+  logic                       grants_out_valid;
+  uetnic_pkg::grant_w34_t     grants_out;
+  logic                       grants_out_ready;
+  logic                       grants_room;
+  logic [9:0]                 departed;
+  logic                       departed_valid;
   logic                       timers_expiry_valid;
   uetnic_pkg::expiry_t        timers_expiry;
   logic                       timers_expiry_ready;
   logic                       timers_alarm_valid;
   logic [55:0]                timers_alarm;
-  logic                       flight_release_valid;
-  uetnic_pkg::release_t       flight_release;
-  logic                       flight_release_ready;
-  logic                       flight_room;
+  logic                       arrears_take_valid;
+  uetnic_pkg::arrear_t        arrears_take;
+  logic                       arrears_take_ready;
+  logic                       arrears_mark_room;
+  logic                       arrears_turn_room;
+  logic                       walker_take_ready;
   logic                       walker_visit_valid;
-  uetnic_pkg::visit_w153_t    walker_visit;
+  uetnic_pkg::visit_w168_t    walker_visit;
   logic                       walker_visit_ready;
   logic                       walker_room;
-  logic                       ledger_room_q;
   logic                       fresh_ready;
   logic                       fresh_beat_ready;
   logic                       resent_ready;
   logic                       resent_beat_ready;
   logic                       rewinding;
+  uetnic_pkg::feedback_t      feedback;
+  logic                       feedback_valid;
+  logic                       may_find;
   logic                       answer_ready;
   logic                       transmitter_fresh_ready;
   logic                       transmitter_fresh_beat_ready;
@@ -283,20 +334,51 @@ module uetnic_sender (
   uetnic_pkg::expectation_t   transmitter_expected;
   logic                       transmitter_datagram_valid;
   uetnic_pkg::delivery_t      transmitter_datagram;
+  logic [9:0]                 departing_q;
+  logic                       departing_valid_q;
   logic                       trackers_visit_ready;
   logic                       trackers_fresh_valid;
-  uetnic_pkg::located_w183_t  trackers_fresh;
+  uetnic_pkg::located_w194_t  trackers_fresh;
   logic                       trackers_fresh_ready;
   logic                       trackers_resent_valid;
-  uetnic_pkg::located_w183_t  trackers_resent;
+  uetnic_pkg::located_w194_t  trackers_resent;
   logic                       trackers_resent_ready;
   logic                       trackers_ended_valid;
   uetnic_pkg::ending_w64_t    trackers_ended;
   logic                       trackers_ended_ready;
+  logic                       trackers_finding_valid;
+  uetnic_pkg::finding_t       trackers_finding;
   logic                       trackers_room;
   logic                       trackers_rewinding;
   logic                       trackers_value_valid;
   uetnic_pkg::tracked_value_t trackers_value;
+  logic                       signals_signal_valid;
+  uetnic_pkg::signal_t        signals_signal;
+  logic                       signals_feedback_valid;
+  uetnic_pkg::feedback_t      signals_feedback;
+  logic                       signals_correction_valid;
+  uetnic_pkg::traffic_t       signals_correction;
+  logic                       signals_correction_ready;
+  logic                       signals_arrear_valid;
+  uetnic_pkg::arrear_t        signals_arrear;
+  logic                       signals_arrear_ready;
+  logic                       signals_room;
+  logic                       markable_ready;
+  logic                       next_arrear_valid_q;
+  uetnic_pkg::arrear_t        next_arrear_q;
+  logic                       next_arrear_ready;
+  logic                       flight_correction_ready;
+  logic                       flight_release_valid;
+  uetnic_pkg::release_t       flight_release;
+  logic                       flight_release_ready;
+  logic                       flight_room;
+  logic                       ledger_room_q;
+  logic                       windows_window_valid;
+  uetnic_pkg::window_t        windows_window;
+  logic                       windows_window_ready;
+  logic                       windows_restarting_valid;
+  logic [10:0]                windows_restarting;
+  logic [23:0]                windows_watched_window;
   logic                       retirer_ended_ready;
   logic                       retirer_freed_valid;
   logic [10:0]                retirer_freed;
@@ -365,6 +447,7 @@ module uetnic_sender (
   logic                       cutter_clearing;
   logic                       identity_acks_received;
   logic                       identity_nacks_received;
+  logic                       identity_credits_received;
   logic                       identity_busy;
   logic                       identity_pdcs_reopened;
   logic                       identity_replies_ignored;
@@ -375,20 +458,23 @@ module uetnic_sender (
   logic                       ledger_pdcs_closed;
   logic                       ledger_pdcs_failed;
   logic                       ledger_clearing;
+  logic                       grants_busy;
   logic                       timers_timeouts;
   logic                       timers_busy;
   logic                       timers_clearing;
-  logic                       flight_clearing;
-  logic                       flight_busy;
+  logic                       arrears_busy;
   logic                       walker_busy;
   logic                       transmitter_control_dropped;
   logic                       transmitter_busy;
+  logic                       transmitter_paths_moved;
   logic                       transmitter_requests_sent;
   logic                       transmitter_responses_sent;
   logic                       transmitter_responses_revoked;
   logic                       transmitter_probes_sent;
   logic                       transmitter_clears_sent;
+  logic                       transmitter_credit_requests_sent;
   logic                       transmitter_closes_sent;
+  logic                       transmitter_clearing;
   logic                       trackers_busy;
   logic                       trackers_resends;
   logic                       trackers_resends_loss;
@@ -396,6 +482,16 @@ module uetnic_sender (
   logic                       trackers_resends_timeout;
   logic                       trackers_resends_restart;
   logic                       trackers_clearing;
+  logic                       signals_busy;
+  logic                       signals_resends_deferred;
+  logic                       flight_busy;
+  logic                       flight_clearing;
+  logic                       windows_loading;
+  logic                       windows_busy;
+  logic                       windows_signals_dropped;
+  logic                       windows_window_decreases;
+  logic                       windows_quick_adapts;
+  logic                       windows_clearing;
   logic                       retirer_clearing;
   logic                       retirer_busy;
   logic                       expect_busy;
@@ -440,6 +536,8 @@ module uetnic_sender (
   end
 
   assign ends_out_ready           = keeper_ended_ready;
+  assign named                    = identity_naming;
+  assign named_valid              = identity_naming_valid;
   assign keeper_cancel_ready      = ledger_cancel_ready;
   assign keeper_close_ready       = transmitter_close_ready;
   assign keeper_freeing_ready     = identity_freeing_ready;
@@ -456,6 +554,17 @@ module uetnic_sender (
   assign may_cut                  = cut_room_q && (cutter_cut_valid ? free_trackers_free_valid :
       spare_tracker_valid_q);
   assign supply                   = ration_supply;
+  assign grant                    = grants_out;
+  assign grant_valid              = grants_out_valid;
+  assign grant_ready              = cutter_grant_ready;
+  assign arrear                   = next_arrear_q;
+  assign arrear_valid             = next_arrear_valid_q;
+  assign arrear_ready             = cutter_arrear_ready;
+  assign new_window               = windows_window;
+  assign new_window_valid         = windows_window_valid;
+  assign new_window_ready         = scheduler_window_ready;
+  assign restarting               = windows_restarting;
+  assign restarting_valid         = windows_restarting_valid;
   assign candidate                = cutter_candidate;
   assign candidate_valid          = cutter_candidate_valid;
   assign candidate_ready          = scheduler_candidate_ready;
@@ -496,19 +605,16 @@ module uetnic_sender (
     if (datagram_valid && datagram_offered_ready) datagram_left_q <= datagram;
   end
 
-  assign datagram_left_ready  = !delivery_valid_i;
-  assign delivered            = delivery_valid_i ? delivery_i : datagram_left_q;
-  assign deliveries_fits      = deliveries_room;
-  assign deliveries_out_ready = ledger_delivery_ready;
-  assign timers_expiry_ready  = expiry_ready;
-  assign flight_release_ready = released_ready;
-  assign walker_visit_ready   = trackers_visit_ready;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) ledger_room_q <= 1'b0;
-    else ledger_room_q <= walker_room && flight_room;
-  end
-
+  assign datagram_left_ready         = !delivery_valid_i;
+  assign delivered                   = delivery_valid_i ? delivery_i : datagram_left_q;
+  assign deliveries_fits             = deliveries_room;
+  assign deliveries_out_ready        = ledger_delivery_ready;
+  assign grants_out_ready            = grant_ready;
+  assign departed                    = departing_q;
+  assign departed_valid              = departing_valid_q;
+  assign timers_expiry_ready         = expiry_ready;
+  assign arrears_take_ready          = walker_take_ready;
+  assign walker_visit_ready          = trackers_visit_ready;
   assign fresh_ready                 = transmitter_fresh_ready;
   assign fresh_ready_o               = fresh_ready;
   assign fresh_beat_ready            = transmitter_fresh_beat_ready;
@@ -518,18 +624,54 @@ module uetnic_sender (
   assign resent_beat_ready           = transmitter_resent_beat_ready;
   assign resent_beat_ready_o         = resent_beat_ready;
   assign rewinding                   = trackers_rewinding;
+  assign feedback                    = signals_feedback;
+  assign feedback_valid              = signals_feedback_valid;
+  assign may_find                    = signals_room;
   assign answer_ready                = transmitter_answer_ready;
   assign answer_ready_o              = answer_ready;
   assign transmitter_departure_ready = departure_ready_i;
   assign transmitter_beat_ready      = beat_ready_i;
-  assign trackers_fresh_ready        = fresh_warden_packet_ready;
-  assign trackers_resent_ready       = resent_warden_packet_ready;
-  assign trackers_ended_ready        = retirer_ended_ready;
-  assign retirer_retirement_ready    = retiring_ready && ends_room;
-  assign retirer_completion_ready    = ending_first_ready && !(ending_second_q && rare_ending_valid);
-  assign retirer_read_ready          = expect_read_ready;
-  assign retiring_ready              = retirement_ready;
-  assign expect_completion_ready     = rare_ending_first_ready && !(rare_ending_second_q &&
+
+  always_ff @(posedge clk_i) begin
+    if (fresh_valid_i && fresh_ready) departing_q <= fresh_i.meta.pdc;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) departing_valid_q <= 1'b0;
+    else departing_valid_q <= fresh_valid_i && fresh_ready;
+  end
+
+  assign trackers_fresh_ready     = fresh_warden_packet_ready;
+  assign trackers_resent_ready    = resent_warden_packet_ready;
+  assign trackers_ended_ready     = retirer_ended_ready;
+  assign signals_correction_ready = flight_correction_ready;
+  assign signals_arrear_ready     = markable_ready && arrears_mark_room;
+  assign markable_ready           = !next_arrear_valid_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) next_arrear_valid_q <= 1'b0;
+    else next_arrear_valid_q <= next_arrear_valid_q ? !next_arrear_ready : (signals_arrear_valid &&
+        arrears_mark_room);
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (signals_arrear_valid && arrears_mark_room && markable_ready) next_arrear_q <= signals_arrear;
+  end
+
+  assign next_arrear_ready    = arrear_ready;
+  assign flight_release_ready = released_ready;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) ledger_room_q <= 1'b0;
+    else ledger_room_q <= walker_room && flight_room && grants_room;
+  end
+
+  assign windows_window_ready     = new_window_ready;
+  assign retirer_retirement_ready = retiring_ready && ends_room;
+  assign retirer_completion_ready = ending_first_ready && !(ending_second_q && rare_ending_valid);
+  assign retirer_read_ready       = expect_read_ready;
+  assign retiring_ready           = retirement_ready;
+  assign expect_completion_ready  = rare_ending_first_ready && !(rare_ending_second_q &&
       intake_refusal_valid);
 
   always_ff @(posedge clk_i) begin
@@ -561,7 +703,7 @@ module uetnic_sender (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) cut_room_q <= 1'b0;
-    else cut_room_q <= trackers_room && may_report;
+    else cut_room_q <= trackers_room && may_report && arrears_turn_room;
   end
 
   assign fresh_warden_load_ready = fresh_fetch_ready_i;
@@ -620,6 +762,7 @@ module uetnic_sender (
   assign homing_o            = identity_homing;
   assign expectation_valid_o = expect_expectation_valid;
   assign expectation_o       = expect_expectation;
+  assign window_o            = windows_watched_window;
   assign served_o            = served_valid;
   assign freed_pdc_valid_o   = ledger_freed_valid;
   assign freed_pdc_o         = ledger_freed.pdc;
@@ -651,50 +794,58 @@ module uetnic_sender (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
-    else busy_tap_q <= message_ended_valid_q || datagram_left_valid_q || completion_valid_q || intake_busy ||
-        ends_busy || keeper_busy || halts_busy || scheduler_busy || cutter_busy || identity_busy ||
-        deliveries_busy || ledger_busy || timers_busy || flight_busy || walker_busy || transmitter_busy ||
-        trackers_busy || retirer_busy || expect_busy || fresh_warden_busy || resent_warden_busy;
+    else busy_tap_q <= message_ended_valid_q || datagram_left_valid_q || next_arrear_valid_q ||
+        completion_valid_q || intake_busy || ends_busy || keeper_busy || halts_busy || scheduler_busy ||
+        cutter_busy || identity_busy || deliveries_busy || ledger_busy || grants_busy || timers_busy ||
+        arrears_busy || walker_busy || transmitter_busy || trackers_busy || signals_busy || flight_busy ||
+        windows_busy || retirer_busy || expect_busy || fresh_warden_busy || resent_warden_busy;
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) loading_tap_q <= 1'b0;
-    else loading_tap_q <= intake_loading || scheduler_loading || fresh_warden_loading ||
+    else loading_tap_q <= intake_loading || scheduler_loading || windows_loading || fresh_warden_loading ||
         resent_warden_loading;
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) clearing_tap_q <= 1'b0;
     else clearing_tap_q <= intake_clearing || keeper_clearing || scheduler_clearing || cutter_clearing ||
-        identity_clearing || ledger_clearing || timers_clearing || flight_clearing || trackers_clearing ||
-        retirer_clearing;
+        identity_clearing || ledger_clearing || timers_clearing || transmitter_clearing || trackers_clearing
+        || flight_clearing || windows_clearing || retirer_clearing;
   end
 
-  assign busy_o              = busy_tap_q;
-  assign loading_o           = loading_tap_q;
-  assign pdcs_opened_o       = intake_pdcs_opened;
-  assign work_waited_o       = intake_work_waited;
-  assign clearing_o          = clearing_tap_q;
-  assign acks_received_o     = identity_acks_received;
-  assign nacks_received_o    = identity_nacks_received;
-  assign pdcs_reopened_o     = identity_pdcs_reopened;
-  assign replies_ignored_o   = identity_replies_ignored;
-  assign replies_overflow_o  = identity_replies_overflow;
-  assign pdcs_closed_o       = ledger_pdcs_closed;
-  assign pdcs_failed_o       = ledger_pdcs_failed;
-  assign timeouts_o          = timers_timeouts;
-  assign control_dropped_o   = transmitter_control_dropped;
-  assign requests_sent_o     = transmitter_requests_sent;
-  assign responses_sent_o    = transmitter_responses_sent;
-  assign responses_revoked_o = transmitter_responses_revoked;
-  assign probes_sent_o       = transmitter_probes_sent;
-  assign clears_sent_o       = transmitter_clears_sent;
-  assign closes_sent_o       = transmitter_closes_sent;
-  assign resends_o           = trackers_resends;
-  assign resends_loss_o      = trackers_resends_loss;
-  assign resends_nack_o      = trackers_resends_nack;
-  assign resends_timeout_o   = trackers_resends_timeout;
-  assign resends_restart_o   = trackers_resends_restart;
+  assign busy_o                 = busy_tap_q;
+  assign loading_o              = loading_tap_q;
+  assign pdcs_opened_o          = intake_pdcs_opened;
+  assign work_waited_o          = intake_work_waited;
+  assign clearing_o             = clearing_tap_q;
+  assign acks_received_o        = identity_acks_received;
+  assign nacks_received_o       = identity_nacks_received;
+  assign credits_received_o     = identity_credits_received;
+  assign pdcs_reopened_o        = identity_pdcs_reopened;
+  assign replies_ignored_o      = identity_replies_ignored;
+  assign replies_overflow_o     = identity_replies_overflow;
+  assign pdcs_closed_o          = ledger_pdcs_closed;
+  assign pdcs_failed_o          = ledger_pdcs_failed;
+  assign timeouts_o             = timers_timeouts;
+  assign control_dropped_o      = transmitter_control_dropped;
+  assign paths_moved_o          = transmitter_paths_moved;
+  assign requests_sent_o        = transmitter_requests_sent;
+  assign responses_sent_o       = transmitter_responses_sent;
+  assign responses_revoked_o    = transmitter_responses_revoked;
+  assign probes_sent_o          = transmitter_probes_sent;
+  assign clears_sent_o          = transmitter_clears_sent;
+  assign credit_requests_sent_o = transmitter_credit_requests_sent;
+  assign closes_sent_o          = transmitter_closes_sent;
+  assign resends_o              = trackers_resends;
+  assign resends_loss_o         = trackers_resends_loss;
+  assign resends_nack_o         = trackers_resends_nack;
+  assign resends_timeout_o      = trackers_resends_timeout;
+  assign resends_restart_o      = trackers_resends_restart;
+  assign resends_deferred_o     = signals_resends_deferred;
+  assign signals_dropped_o      = windows_signals_dropped;
+  assign window_decreases_o     = windows_window_decreases;
+  assign quick_adapts_o         = windows_quick_adapts;
 
   uetnic_intake u_intake (
     .clk_i            (clk_i),
@@ -766,6 +917,8 @@ module uetnic_sender (
     .ended_valid_i   (ends_out_valid),
     .ended_i         (ends_out),
     .ended_ready_o   (keeper_ended_ready),
+    .naming_valid_i  (named_valid),
+    .naming_i        (named),
     .answer_o        (keeper_answer),
     .emptied_o       (keeper_emptied),
     .cancel_valid_o  (keeper_cancel_valid),
@@ -797,31 +950,39 @@ module uetnic_sender (
   );
 
   uetnic_scheduler u_scheduler (
-    .clk_i             (clk_i),
-    .rst_i             (rst_i),
-    .now_i             (now_i),
-    .mtu_i             (settings_i.mtu),
-    .offer_i           (offer),
-    .cost_i            (cost),
-    .room_i            (may_cut),
-    .candidate_valid_i (candidate_valid),
-    .candidate_i       (candidate),
-    .candidate_ready_o (scheduler_candidate_ready),
-    .release_valid_i   (released_valid),
-    .release_i         (released),
-    .release_ready_o   (scheduler_release_ready),
-    .store_valid_i     (store_valid_i),
-    .store_i           (store_i),
-    .response_window_i (settings_i.response_window),
-    .turn_valid_o      (scheduler_turn_valid),
-    .turn_o            (scheduler_turn),
-    .granted_o         (scheduler_granted),
-    .advice_o          (scheduler_advice),
-    .alarm_valid_o     (scheduler_alarm_valid),
-    .alarm_o           (scheduler_alarm),
-    .busy_o            (scheduler_busy),
-    .loading_o         (scheduler_loading),
-    .clearing_o        (scheduler_clearing)
+    .clk_i              (clk_i),
+    .rst_i              (rst_i),
+    .now_i              (now_i),
+    .mtu_i              (settings_i.mtu),
+    .usual_window_i     (settings_i.response_window),
+    .offer_i            (offer),
+    .cost_i             (cost),
+    .room_i             (may_cut),
+    .candidate_valid_i  (candidate_valid),
+    .candidate_i        (candidate),
+    .candidate_ready_o  (scheduler_candidate_ready),
+    .release_valid_i    (released_valid),
+    .release_i          (released),
+    .release_ready_o    (scheduler_release_ready),
+    .store_valid_i      (store_valid_i),
+    .store_i            (store_i),
+    .window_valid_i     (new_window_valid),
+    .window_i           (new_window),
+    .window_ready_o     (scheduler_window_ready),
+    .restarting_valid_i (restarting_valid),
+    .restarting_i       (restarting),
+    .response_window_i  (settings_i.response_window),
+    .turn_valid_o       (scheduler_turn_valid),
+    .turn_o             (scheduler_turn),
+    .granted_o          (scheduler_granted),
+    .advice_o           (scheduler_advice),
+    .gauge_valid_o      (scheduler_gauge_valid),
+    .gauge_o            (scheduler_gauge),
+    .alarm_valid_o      (scheduler_alarm_valid),
+    .alarm_o            (scheduler_alarm),
+    .busy_o             (scheduler_busy),
+    .loading_o          (scheduler_loading),
+    .clearing_o         (scheduler_clearing)
   );
 
   uetnic_cutter u_cutter (
@@ -830,17 +991,23 @@ module uetnic_sender (
     .settings_i         (settings_i),
     .granted_i          (scheduler_granted),
     .supply_i           (supply),
+    .halt_valid_i       (halts_out_valid),
+    .halt_i             (halts_out),
+    .halt_ready_o       (cutter_halt_ready),
+    .arrear_valid_i     (arrear_valid),
+    .arrear_i           (arrear),
+    .arrear_ready_o     (cutter_arrear_ready),
+    .grant_valid_i      (grant_valid),
+    .grant_i            (grant),
+    .grant_ready_o      (cutter_grant_ready),
+    .turn_valid_i       (scheduler_turn_valid),
+    .turn_i             (scheduler_turn),
     .posting_valid_i    (intake_posting_valid),
     .posting_i          (intake_posting),
     .posting_ready_o    (cutter_posting_ready),
     .retirement_valid_i (retirement_valid),
     .retirement_i       (retirement),
     .retirement_ready_o (cutter_retirement_ready),
-    .turn_valid_i       (scheduler_turn_valid),
-    .turn_i             (scheduler_turn),
-    .halt_valid_i       (halts_out_valid),
-    .halt_i             (halts_out),
-    .halt_ready_o       (cutter_halt_ready),
     .advice_i           (scheduler_advice),
     .candidate_valid_o  (cutter_candidate_valid),
     .candidate_o        (cutter_candidate),
@@ -849,6 +1016,12 @@ module uetnic_sender (
     .cost_o             (cutter_cost),
     .cut_valid_o        (cutter_cut_valid),
     .cut_o              (cutter_cut),
+    .pass_valid_o       (cutter_pass_valid),
+    .pass_o             (cutter_pass),
+    .owing_valid_o      (cutter_owing_valid),
+    .owing_o            (cutter_owing),
+    .target_valid_o     (cutter_target_valid),
+    .target_o           (cutter_target),
     .busy_o             (cutter_busy),
     .clearing_o         (cutter_clearing)
   );
@@ -893,6 +1066,7 @@ module uetnic_sender (
     .homing_o           (identity_homing),
     .acks_received_o    (identity_acks_received),
     .nacks_received_o   (identity_nacks_received),
+    .credits_received_o (identity_credits_received),
     .busy_o             (identity_busy),
     .pdcs_reopened_o    (identity_pdcs_reopened),
     .replies_ignored_o  (identity_replies_ignored),
@@ -918,6 +1092,7 @@ module uetnic_sender (
     .cut_valid_i      (cutter_cut_valid),
     .cut_i            (cutter_cut),
     .tracker_i        (spare_tracker_q),
+    .settings_i       (settings_i),
     .report_valid_i   (identity_report_valid),
     .report_i         (identity_report),
     .report_ready_o   (ledger_report_ready),
@@ -930,7 +1105,15 @@ module uetnic_sender (
     .cancel_valid_i   (keeper_cancel_valid),
     .cancel_i         (keeper_cancel),
     .cancel_ready_o   (ledger_cancel_ready),
+    .pass_valid_i     (cutter_pass_valid),
+    .pass_i           (cutter_pass),
     .room_i           (may_report),
+    .echo_valid_o     (ledger_echo_valid),
+    .echo_o           (ledger_echo),
+    .grant_valid_o    (ledger_grant_valid),
+    .grant_o          (ledger_grant),
+    .beg_valid_o      (ledger_beg_valid),
+    .beg_o            (ledger_beg),
     .halt_valid_o     (ledger_halt_valid),
     .halt_o           (ledger_halt),
     .notice_valid_o   (ledger_notice_valid),
@@ -941,6 +1124,8 @@ module uetnic_sender (
     .freed_o          (ledger_freed),
     .head_valid_o     (ledger_head_valid),
     .head_o           (ledger_head),
+    .floor_valid_o    (ledger_floor_valid),
+    .floor_o          (ledger_floor),
     .news_valid_o     (ledger_news_valid),
     .news_o           (ledger_news),
     .traffic_valid_o  (ledger_traffic_valid),
@@ -949,6 +1134,8 @@ module uetnic_sender (
     .control_o        (ledger_control),
     .numbered_valid_o (ledger_numbered_valid),
     .numbered_o       (ledger_numbered),
+    .gauge_valid_i    (scheduler_gauge_valid),
+    .gauge_i          (scheduler_gauge),
     .job_valid_o      (ledger_job_valid),
     .job_o            (ledger_job),
     .busy_o           (ledger_busy),
@@ -957,34 +1144,50 @@ module uetnic_sender (
     .clearing_o       (ledger_clearing)
   );
 
-  uetnic_timers u_timers (
-    .clk_i          (clk_i),
-    .rst_i          (rst_i),
-    .now_i          (now_i),
-    .settings_i     (settings_i),
-    .news_valid_i   (ledger_news_valid),
-    .news_i         (ledger_news),
-    .expiry_valid_o (timers_expiry_valid),
-    .expiry_o       (timers_expiry),
-    .expiry_ready_i (timers_expiry_ready),
-    .alarm_valid_o  (timers_alarm_valid),
-    .alarm_o        (timers_alarm),
-    .timeouts_o     (timers_timeouts),
-    .busy_o         (timers_busy),
-    .clearing_o     (timers_clearing)
+  uetnic_fifo_grants u_grants (
+    .clk_i       (clk_i),
+    .rst_i       (rst_i),
+    .in_valid_i  (ledger_grant_valid),
+    .in_i        (ledger_grant),
+    .out_valid_o (grants_out_valid),
+    .out_o       (grants_out),
+    .out_ready_i (grants_out_ready),
+    .room_o      (grants_room),
+    .busy_o      (grants_busy)
   );
 
-  uetnic_flight u_flight (
-    .clk_i           (clk_i),
-    .rst_i           (rst_i),
-    .traffic_valid_i (ledger_traffic_valid),
-    .traffic_i       (ledger_traffic),
-    .release_valid_o (flight_release_valid),
-    .release_o       (flight_release),
-    .release_ready_i (flight_release_ready),
-    .room_o          (flight_room),
-    .clearing_o      (flight_clearing),
-    .busy_o          (flight_busy)
+  uetnic_timers u_timers (
+    .clk_i             (clk_i),
+    .rst_i             (rst_i),
+    .now_i             (now_i),
+    .settings_i        (settings_i),
+    .news_valid_i      (ledger_news_valid),
+    .news_i            (ledger_news),
+    .departure_valid_i (departed_valid),
+    .departure_i       (departed),
+    .expiry_valid_o    (timers_expiry_valid),
+    .expiry_o          (timers_expiry),
+    .expiry_ready_i    (timers_expiry_ready),
+    .alarm_valid_o     (timers_alarm_valid),
+    .alarm_o           (timers_alarm),
+    .timeouts_o        (timers_timeouts),
+    .busy_o            (timers_busy),
+    .clearing_o        (timers_clearing)
+  );
+
+  uetnic_arrears u_arrears (
+    .clk_i          (clk_i),
+    .rst_i          (rst_i),
+    .arrear_valid_i (cutter_owing_valid),
+    .arrear_i       (cutter_owing),
+    .head_valid_i   (ledger_head_valid),
+    .head_i         (ledger_head),
+    .take_valid_o   (arrears_take_valid),
+    .take_o         (arrears_take),
+    .take_ready_i   (arrears_take_ready),
+    .mark_room_o    (arrears_mark_room),
+    .turn_room_o    (arrears_turn_room),
+    .busy_o         (arrears_busy)
   );
 
   uetnic_walker u_walker (
@@ -995,6 +1198,9 @@ module uetnic_sender (
     .numbered_i       (ledger_numbered),
     .job_valid_i      (ledger_job_valid),
     .job_i            (ledger_job),
+    .take_valid_i     (arrears_take_valid),
+    .take_i           (arrears_take),
+    .take_ready_o     (walker_take_ready),
     .visit_valid_o    (walker_visit_valid),
     .visit_o          (walker_visit),
     .visit_ready_i    (walker_visit_ready),
@@ -1003,63 +1209,72 @@ module uetnic_sender (
   );
 
   uetnic_transmitter u_transmitter (
-    .clk_i               (clk_i),
-    .rst_i               (rst_i),
-    .now_i               (now_i),
-    .settings_i          (settings_i),
-    .fresh_valid_i       (fresh_valid_i),
-    .fresh_i             (fresh_i),
-    .fresh_ready_o       (transmitter_fresh_ready),
-    .fresh_beat_valid_i  (fresh_beat_valid_i),
-    .fresh_beat_i        (fresh_beat_i),
-    .fresh_beat_ready_o  (transmitter_fresh_beat_ready),
-    .fresh_arriving_i    (fresh_arriving_i),
-    .resent_valid_i      (resent_valid_i),
-    .resent_i            (resent_i),
-    .resent_ready_o      (transmitter_resent_ready),
-    .resent_beat_valid_i (resent_beat_valid_i),
-    .resent_beat_i       (resent_beat_i),
-    .resent_beat_ready_o (transmitter_resent_beat_ready),
-    .resent_arriving_i   (resent_arriving_i),
-    .answer_valid_i      (answer_valid_i),
-    .answer_i            (answer_i),
-    .answer_ready_o      (transmitter_answer_ready),
-    .control_valid_i     (ledger_control_valid),
-    .control_i           (ledger_control),
-    .close_valid_i       (keeper_close_valid),
-    .close_i             (keeper_close),
-    .close_ready_o       (transmitter_close_ready),
-    .rewinding_i         (rewinding),
-    .opening_valid_i     (intake_opening_valid),
-    .opening_i           (intake_opening),
-    .goal_valid_i        (intake_goal_valid),
-    .goal_i              (intake_goal),
-    .owed_valid_i        (intake_owed_valid),
-    .owed_i              (intake_owed),
-    .naming_valid_i      (identity_naming_valid),
-    .naming_i            (identity_naming),
-    .head_valid_i        (ledger_head_valid),
-    .head_i              (ledger_head),
-    .departure_valid_o   (transmitter_departure_valid),
-    .departure_o         (transmitter_departure),
-    .departure_ready_i   (transmitter_departure_ready),
-    .beat_valid_o        (transmitter_beat_valid),
-    .beat_o              (transmitter_beat),
-    .beat_ready_i        (transmitter_beat_ready),
-    .stamp_valid_o       (transmitter_stamp_valid),
-    .stamp_o             (transmitter_stamp),
-    .expected_valid_o    (transmitter_expected_valid),
-    .expected_o          (transmitter_expected),
-    .datagram_valid_o    (transmitter_datagram_valid),
-    .datagram_o          (transmitter_datagram),
-    .control_dropped_o   (transmitter_control_dropped),
-    .busy_o              (transmitter_busy),
-    .requests_sent_o     (transmitter_requests_sent),
-    .responses_sent_o    (transmitter_responses_sent),
-    .responses_revoked_o (transmitter_responses_revoked),
-    .probes_sent_o       (transmitter_probes_sent),
-    .clears_sent_o       (transmitter_clears_sent),
-    .closes_sent_o       (transmitter_closes_sent)
+    .clk_i                  (clk_i),
+    .rst_i                  (rst_i),
+    .now_i                  (now_i),
+    .settings_i             (settings_i),
+    .fresh_valid_i          (fresh_valid_i),
+    .fresh_i                (fresh_i),
+    .fresh_ready_o          (transmitter_fresh_ready),
+    .fresh_beat_valid_i     (fresh_beat_valid_i),
+    .fresh_beat_i           (fresh_beat_i),
+    .fresh_beat_ready_o     (transmitter_fresh_beat_ready),
+    .fresh_arriving_i       (fresh_arriving_i),
+    .resent_valid_i         (resent_valid_i),
+    .resent_i               (resent_i),
+    .resent_ready_o         (transmitter_resent_ready),
+    .resent_beat_valid_i    (resent_beat_valid_i),
+    .resent_beat_i          (resent_beat_i),
+    .resent_beat_ready_o    (transmitter_resent_beat_ready),
+    .resent_arriving_i      (resent_arriving_i),
+    .answer_valid_i         (answer_valid_i),
+    .answer_i               (answer_i),
+    .answer_ready_o         (transmitter_answer_ready),
+    .control_valid_i        (ledger_control_valid),
+    .control_i              (ledger_control),
+    .beg_valid_i            (ledger_beg_valid),
+    .beg_i                  (ledger_beg),
+    .close_valid_i          (keeper_close_valid),
+    .close_i                (keeper_close),
+    .close_ready_o          (transmitter_close_ready),
+    .rewinding_i            (rewinding),
+    .feedback_valid_i       (feedback_valid),
+    .feedback_i             (feedback),
+    .opening_valid_i        (intake_opening_valid),
+    .opening_i              (intake_opening),
+    .goal_valid_i           (intake_goal_valid),
+    .goal_i                 (intake_goal),
+    .owed_valid_i           (intake_owed_valid),
+    .owed_i                 (intake_owed),
+    .naming_valid_i         (identity_naming_valid),
+    .naming_i               (identity_naming),
+    .head_valid_i           (ledger_floor_valid),
+    .head_i                 (ledger_floor),
+    .target_valid_i         (cutter_target_valid),
+    .target_i               (cutter_target),
+    .departure_valid_o      (transmitter_departure_valid),
+    .departure_o            (transmitter_departure),
+    .departure_ready_i      (transmitter_departure_ready),
+    .beat_valid_o           (transmitter_beat_valid),
+    .beat_o                 (transmitter_beat),
+    .beat_ready_i           (transmitter_beat_ready),
+    .stamp_valid_o          (transmitter_stamp_valid),
+    .stamp_o                (transmitter_stamp),
+    .expected_valid_o       (transmitter_expected_valid),
+    .expected_o             (transmitter_expected),
+    .datagram_valid_o       (transmitter_datagram_valid),
+    .datagram_o             (transmitter_datagram),
+    .control_dropped_o      (transmitter_control_dropped),
+    .busy_o                 (transmitter_busy),
+    .paths_moved_o          (transmitter_paths_moved),
+    .requests_sent_o        (transmitter_requests_sent),
+    .responses_sent_o       (transmitter_responses_sent),
+    .responses_revoked_o    (transmitter_responses_revoked),
+    .probes_sent_o          (transmitter_probes_sent),
+    .clears_sent_o          (transmitter_clears_sent),
+    .credit_requests_sent_o (transmitter_credit_requests_sent),
+    .closes_sent_o          (transmitter_closes_sent),
+    .clearing_o             (transmitter_clearing)
   );
 
   uetnic_trackers u_trackers (
@@ -1074,6 +1289,7 @@ module uetnic_sender (
     .visit_valid_i     (walker_visit_valid),
     .visit_i           (walker_visit),
     .visit_ready_o     (trackers_visit_ready),
+    .may_find_i        (may_find),
     .fresh_valid_o     (trackers_fresh_valid),
     .fresh_o           (trackers_fresh),
     .fresh_ready_i     (trackers_fresh_ready),
@@ -1083,6 +1299,8 @@ module uetnic_sender (
     .ended_valid_o     (trackers_ended_valid),
     .ended_o           (trackers_ended),
     .ended_ready_i     (trackers_ended_ready),
+    .finding_valid_o   (trackers_finding_valid),
+    .finding_o         (trackers_finding),
     .room_o            (trackers_room),
     .rewinding_o       (trackers_rewinding),
     .value_valid_o     (trackers_value_valid),
@@ -1094,6 +1312,73 @@ module uetnic_sender (
     .resends_timeout_o (trackers_resends_timeout),
     .resends_restart_o (trackers_resends_restart),
     .clearing_o        (trackers_clearing)
+  );
+
+  uetnic_signals u_signals (
+    .clk_i              (clk_i),
+    .rst_i              (rst_i),
+    .settings_i         (settings_i),
+    .finding_valid_i    (trackers_finding_valid),
+    .finding_i          (trackers_finding),
+    .echo_valid_i       (ledger_echo_valid),
+    .echo_i             (ledger_echo),
+    .signal_valid_o     (signals_signal_valid),
+    .signal_o           (signals_signal),
+    .feedback_valid_o   (signals_feedback_valid),
+    .feedback_o         (signals_feedback),
+    .correction_valid_o (signals_correction_valid),
+    .correction_o       (signals_correction),
+    .correction_ready_i (signals_correction_ready),
+    .arrear_valid_o     (signals_arrear_valid),
+    .arrear_o           (signals_arrear),
+    .arrear_ready_i     (signals_arrear_ready),
+    .room_o             (signals_room),
+    .busy_o             (signals_busy),
+    .resends_deferred_o (signals_resends_deferred)
+  );
+
+  uetnic_flight u_flight (
+    .clk_i              (clk_i),
+    .rst_i              (rst_i),
+    .traffic_valid_i    (ledger_traffic_valid),
+    .traffic_i          (ledger_traffic),
+    .correction_valid_i (signals_correction_valid),
+    .correction_i       (signals_correction),
+    .correction_ready_o (flight_correction_ready),
+    .release_valid_o    (flight_release_valid),
+    .release_o          (flight_release),
+    .release_ready_i    (flight_release_ready),
+    .room_o             (flight_room),
+    .busy_o             (flight_busy),
+    .clearing_o         (flight_clearing)
+  );
+
+  uetnic_windows u_windows (
+    .clk_i              (clk_i),
+    .rst_i              (rst_i),
+    .settings_i         (settings_i),
+    .lent_valid_i       (intake_opening_valid && intake_opening.parties.lent),
+    .lent_i             (intake_opening.pdc),
+    .gauge_valid_i      (scheduler_gauge_valid),
+    .gauge_i            (scheduler_gauge),
+    .store_valid_i      (store_valid_i),
+    .store_i            (store_i),
+    .signal_valid_i     (signals_signal_valid),
+    .signal_i           (signals_signal),
+    .now_i              (now_i),
+    .window_valid_o     (windows_window_valid),
+    .window_o           (windows_window),
+    .window_ready_i     (windows_window_ready),
+    .restarting_valid_o (windows_restarting_valid),
+    .restarting_o       (windows_restarting),
+    .watched_i          (watched_i),
+    .watched_window_o   (windows_watched_window),
+    .loading_o          (windows_loading),
+    .busy_o             (windows_busy),
+    .signals_dropped_o  (windows_signals_dropped),
+    .window_decreases_o (windows_window_decreases),
+    .quick_adapts_o     (windows_quick_adapts),
+    .clearing_o         (windows_clearing)
   );
 
   uetnic_retirer u_retirer (

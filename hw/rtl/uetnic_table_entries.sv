@@ -30,7 +30,7 @@ module uetnic_table_entries (
   logic                 entry_valid_q;
   logic                 clearing_tap_q;
 
-  (* ram_style = "block" *) logic [208:0] entries [2048];
+  (* ram_style = "block" *) logic [234:0] entries [2048];
 
   always_ff @(posedge clk_i) begin
     if (rst_i) sweep_q <= 12'd0;
@@ -86,7 +86,7 @@ module uetnic_table_entries (
 
   always_ff @(posedge clk_i) begin
     if (!sweep_q[11] || write_valid_i) entries[!sweep_q[11] ? sweep_q[10:0] : write_i] <= !sweep_q[11] ?
-        209'd0 : write_state_i;
+        235'd0 : write_state_i;
   end
 
 endmodule

@@ -30,7 +30,7 @@ module uetnic_table_lives (
   logic              entry_valid_q;
   logic              clearing_tap_q;
 
-  (* ram_style = "block" *) logic [78:0] entries [1024];
+  (* ram_style = "block" *) logic [79:0] entries [1024];
 
   always_ff @(posedge clk_i) begin
     if (rst_i) sweep_q <= 11'd0;
@@ -85,7 +85,7 @@ module uetnic_table_lives (
   assign busy_o     = entry_valid_q;
 
   always_ff @(posedge clk_i) begin
-    if (!sweep_q[10] || write_valid_i) entries[!sweep_q[10] ? sweep_q[9:0] : write_i] <= !sweep_q[10] ? 79'd0
+    if (!sweep_q[10] || write_valid_i) entries[!sweep_q[10] ? sweep_q[9:0] : write_i] <= !sweep_q[10] ? 80'd0
         : write_state_i;
   end
 

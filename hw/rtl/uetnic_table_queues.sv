@@ -30,7 +30,7 @@ module uetnic_table_queues (
   logic                    entry_valid_q;
   logic                    clearing_tap_q;
 
-  (* ram_style = "block" *) logic [180:0] entries [1024];
+  (* ram_style = "block" *) logic [193:0] entries [1024];
 
   always_ff @(posedge clk_i) begin
     if (rst_i) sweep_q <= 11'd0;
@@ -85,7 +85,7 @@ module uetnic_table_queues (
   assign busy_o     = entry_valid_q;
 
   always_ff @(posedge clk_i) begin
-    if (!sweep_q[10] || write_valid_i) entries[!sweep_q[10] ? sweep_q[9:0] : write_i] <= !sweep_q[10] ? 181'd0
+    if (!sweep_q[10] || write_valid_i) entries[!sweep_q[10] ? sweep_q[9:0] : write_i] <= !sweep_q[10] ? 194'd0
         : write_state_i;
   end
 

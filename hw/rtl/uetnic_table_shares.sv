@@ -4,33 +4,33 @@
 // State in RAM, cleared after reset. A request brings up its entry two cycles later. The writes of those two
 // cycles are forwarded, so back-to-back requests for one entry see each other.
 module uetnic_table_shares (
-  input  logic        clk_i,
-  input  logic        rst_i,
-  input  logic        request_valid_i,
-  input  logic [9:0]  request_i,
-  input  logic        write_valid_i,
-  input  logic [9:0]  write_i,
-  input  logic [24:0] write_state_i,
-  output logic        index_valid_o,
-  output logic [9:0]  index_o,
-  output logic [24:0] state_o,
-  output logic        clearing_o,
-  output logic        busy_o
+  input  logic               clk_i,
+  input  logic               rst_i,
+  input  logic               request_valid_i,
+  input  logic [9:0]         request_i,
+  input  logic               write_valid_i,
+  input  logic [9:0]         write_i,
+  input  uetnic_pkg::share_t write_state_i,
+  output logic               index_valid_o,
+  output logic [9:0]         index_o,
+  output uetnic_pkg::share_t state_o,
+  output logic               clearing_o,
+  output logic               busy_o
 );
 
-  logic [10:0] sweep_q;
-  logic [9:0]  reading_q;
-  logic        reading_valid_q;
-  logic [24:0] stored_q;
+  logic [10:0]        sweep_q;
+  logic [9:0]         reading_q;
+  logic               reading_valid_q;
+  uetnic_pkg::share_t stored_q;
   // The entry was written as it was read.
-  logic        missed_q;
-  logic [24:0] written_q;
-  logic [24:0] state_q;
-  logic [9:0]  entry_q;
-  logic        entry_valid_q;
-  logic        clearing_tap_q;
+  logic               missed_q;
+  uetnic_pkg::share_t written_q;
+  uetnic_pkg::share_t state_q;
+  logic [9:0]         entry_q;
+  logic               entry_valid_q;
+  logic               clearing_tap_q;
 
-  (* ram_style = "block" *) logic [24:0] entries [1024];
+  (* ram_style = "block" *) logic [49:0] entries [1024];
 
   always_ff @(posedge clk_i) begin
     if (rst_i) sweep_q <= 11'd0;
@@ -85,7 +85,7 @@ module uetnic_table_shares (
   assign busy_o     = entry_valid_q;
 
   always_ff @(posedge clk_i) begin
-    if (!sweep_q[10] || write_valid_i) entries[!sweep_q[10] ? sweep_q[9:0] : write_i] <= !sweep_q[10] ? 25'd0
+    if (!sweep_q[10] || write_valid_i) entries[!sweep_q[10] ? sweep_q[9:0] : write_i] <= !sweep_q[10] ? 50'd0
         : write_state_i;
   end
 

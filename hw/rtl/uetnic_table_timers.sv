@@ -30,7 +30,7 @@ module uetnic_table_timers (
   logic               entry_valid_q;
   logic               clearing_tap_q;
 
-  (* ram_style = "block" *) logic [144:0] entries [1024];
+  (* ram_style = "block" *) logic [148:0] entries [1024];
 
   always_ff @(posedge clk_i) begin
     if (rst_i) sweep_q <= 11'd0;
@@ -85,7 +85,7 @@ module uetnic_table_timers (
   assign busy_o     = entry_valid_q;
 
   always_ff @(posedge clk_i) begin
-    if (!sweep_q[10] || write_valid_i) entries[!sweep_q[10] ? sweep_q[9:0] : write_i] <= !sweep_q[10] ? 145'd0
+    if (!sweep_q[10] || write_valid_i) entries[!sweep_q[10] ? sweep_q[9:0] : write_i] <= !sweep_q[10] ? 149'd0
         : write_state_i;
   end
 

@@ -2,7 +2,8 @@
 // SPDX-License-Identifier: Apache-2.0
 
 // Keeps each packet in flight, and decides its resends. A hole in a SACK bitmap is a loss once a packet or
-// probe sent more than the reorder time after it is acknowledged.
+// probe sent more than the reorder time after it is acknowledged. A lost packet goes again at once if its
+// window and credit allow, and otherwise waits for a turn. A timeout never waits.
 module uetnic_trackers (
   input  logic                       clk_i,
   input  logic                       rst_i,
@@ -13,17 +14,20 @@ module uetnic_trackers (
   input  logic                       stamp_valid_i,
   input  uetnic_pkg::stamp_t         stamp_i,
   input  logic                       visit_valid_i,
-  input  uetnic_pkg::visit_w153_t    visit_i,
+  input  uetnic_pkg::visit_w168_t    visit_i,
   output logic                       visit_ready_o,
+  input  logic                       may_find_i,
   output logic                       fresh_valid_o,
-  output uetnic_pkg::located_w183_t  fresh_o,
+  output uetnic_pkg::located_w194_t  fresh_o,
   input  logic                       fresh_ready_i,
   output logic                       resent_valid_o,
-  output uetnic_pkg::located_w183_t  resent_o,
+  output uetnic_pkg::located_w194_t  resent_o,
   input  logic                       resent_ready_i,
   output logic                       ended_valid_o,
   output uetnic_pkg::ending_w64_t    ended_o,
   input  logic                       ended_ready_i,
+  output logic                       finding_valid_o,
+  output uetnic_pkg::finding_t       finding_o,
   output logic                       room_o,
   output logic                       rewinding_o,
   output logic                       value_valid_o,
@@ -58,6 +62,7 @@ module uetnic_trackers (
   uetnic_pkg::tracker_event_t event_early_q;
   logic                       event_early_valid_q;
   uetnic_pkg::tracker_event_t event_q;
+  logic                       certain;
   logic                       evident_q;
   // A hole sent by this time is lost.
   logic [31:0]                cutoff_q;
@@ -67,16 +72,24 @@ module uetnic_trackers (
   logic                       lost;
   // A NACK of the first copy is stale once a second has left.
   logic                       nacked;
+  logic                       rewound;
+  // The tracker may have passed to another packet while the turn came.
+  logic                       called;
+  logic                       wanted;
   logic                       resends;
+  logic                       defers;
+  logic                       resumes;
   logic                       settles;
-  uetnic_pkg::located_w183_t  again_q;
+  uetnic_pkg::located_w194_t  again_q;
   logic                       again_valid_q;
+  uetnic_pkg::finding_t       finding_q;
+  logic                       finding_valid_q;
   logic                       fresh_out_valid;
-  uetnic_pkg::located_w183_t  fresh_out;
+  uetnic_pkg::located_w194_t  fresh_out;
   logic                       fresh_out_ready;
   logic                       fresh_room;
   logic                       resent_out_valid;
-  uetnic_pkg::located_w183_t  resent_out;
+  uetnic_pkg::located_w194_t  resent_out;
   logic                       resent_out_ready;
   logic                       resent_room;
   uetnic_pkg::ending_w64_t    over_q;
@@ -138,6 +151,7 @@ module uetnic_trackers (
   assign other_event.step.sample     = visit_i.sample;
   assign other_event.step.hole       = visit_i.hole;
   assign other_event.step.cause      = visit_i.cause;
+  assign other_event.step.terms      = visit_i.terms;
   assign other_event.step.probe      = visit_i.probe;
   assign other_event.step.retx       = visit_i.retx;
   assign other_event.step.doubts     = visit_i.doubts;
@@ -154,6 +168,7 @@ module uetnic_trackers (
   assign request.step.sample         = numbered_valid_i ? visit_i.sample : other_event.step.sample;
   assign request.step.hole           = numbered_valid_i ? visit_i.hole : other_event.step.hole;
   assign request.step.cause          = numbered_valid_i ? visit_i.cause : other_event.step.cause;
+  assign request.step.terms          = numbered_valid_i ? visit_i.terms : other_event.step.terms;
   assign request.step.probe          = numbered_valid_i ? visit_i.probe : other_event.step.probe;
   assign request.step.retx           = numbered_valid_i ? visit_i.retx : other_event.step.retx;
   assign request.step.doubts         = numbered_valid_i ? visit_i.doubts : other_event.step.doubts;
@@ -172,6 +187,9 @@ module uetnic_trackers (
   assign entries_write_index     = entries_index;
   assign entries_next.pending    = event_q.create ? !born_q.void_ : (resends || (entries_state.pending &&
       !event_q.stamp));
+  assign entries_next.due        = event_q.create ? 1'b0 : (defers || (entries_state.due && !resumes));
+  assign entries_next.inferred   = event_q.create ? 1'b0 : entries_state.due ? entries_state.inferred :
+      event_q.step.hole;
   assign entries_next.resends    = event_q.create ? 2'd0 : (event_q.stamp && event_q.stamped.resent &&
       !entries_state.resends[1]) ? (entries_state.resends + 2'd1) : entries_state.resends;
   assign entries_next.unreadable = event_q.create ? 1'b0 : (entries_state.unreadable || (event_q.stamp &&
@@ -183,6 +201,9 @@ module uetnic_trackers (
       entries_state.result;
   assign entries_next.sent       = event_q.create ? now_i[31:0] : event_q.stamp ? now_i[31:0] :
       entries_state.sent;
+  assign entries_next.entropy    = event_q.create ? 14'd0 : event_q.stamp ? event_q.stamped.entropy :
+      entries_state.entropy;
+  assign entries_next.pdc        = event_q.create ? born_q.packet.pdc : entries_state.pdc;
   assign entries_next.offset     = event_q.create ? born_q.packet.offset : entries_state.offset;
   assign entries_next.piece      = event_q.create ? born_q.packet.piece : entries_state.piece;
   assign entries_next.address    = event_q.create ? born_q.address : entries_state.address;
@@ -200,9 +221,11 @@ module uetnic_trackers (
     if (event_early_valid_q) event_q <= event_early_q;
   end
 
+  assign certain = !entries_state.pending && (entries_state.resends == {1'b0, event_q.step.retx});
+
   always_ff @(posedge clk_i) begin
     if (entries_index_valid && event_q.visit && event_q.step.sample) evident_q <= event_q.step.probe ||
-        (!entries_state.pending && (entries_state.resends == {1'b0, event_q.step.retx}));
+        certain;
   end
 
   always_ff @(posedge clk_i) begin
@@ -215,24 +238,35 @@ module uetnic_trackers (
       2'd3));
   assign may_resend = in_run && resendable;
   assign lost       = entries_index_valid && event_q.visit && event_q.step.hole && resendable &&
-      (!event_q.step.doubts || entries_state.piece.manner.fetch || (entries_state.piece.manner.mode == 2'd2))
-      && evident_q && !(1'((cutoff_q - entries_state.sent) >> 31));
-  assign nacked     = may_resend && (event_q.step.cause.rewind || (event_q.step.cause.nack &&
-      (event_q.step.retx || (entries_state.resends == 2'd0))));
-  assign resends    = lost || nacked || (may_resend && event_q.step.cause.timeout) || (may_resend &&
-      event_q.step.cause.restart);
+      !entries_state.due && (!event_q.step.doubts || entries_state.piece.manner.fetch ||
+      (entries_state.piece.manner.mode == 2'd2)) && evident_q && !(1'((cutoff_q - entries_state.sent) >> 31));
+  assign nacked     = may_resend && event_q.step.cause.nack && !entries_state.due && (event_q.step.retx ||
+      (entries_state.resends == 2'd0));
+  assign rewound    = in_run && event_q.step.cause.rewind && !entries_state.settled &&
+      !(event_q.step.terms.prompt ? entries_state.pending : entries_state.due);
+  assign called     = in_run && event_q.step.cause.turn && entries_state.due && (entries_state.pdc ==
+      event_q.step.pdc);
+  assign wanted     = lost || nacked || rewound;
+  assign resends    = (wanted && event_q.step.terms.prompt) || (may_resend && event_q.step.cause.timeout) ||
+      (may_resend && event_q.step.cause.restart) || (called && resendable);
+  assign defers     = wanted && !event_q.step.terms.prompt;
+  assign resumes    = entries_state.due && (rewound || (may_resend && event_q.step.cause.timeout) ||
+      (may_resend && event_q.step.cause.restart) || called || (in_run && !(event_q.step.cause.nack ||
+      event_q.step.cause.rewind || event_q.step.cause.timeout || event_q.step.cause.restart ||
+      event_q.step.cause.turn)));
   assign settles    = entries_index_valid && event_q.visit && event_q.step.sample &&
       event_q.step.note.settles;
 
   always_ff @(posedge clk_i) begin
     if (resends) begin
-      again_q.packet.pdc     <= event_q.step.pdc;
-      again_q.packet.tracker <= entries_index;
-      again_q.packet.offset  <= entries_state.offset;
-      again_q.packet.ack_now <= 1'b1;
-      again_q.packet.revoked <= 1'b0;
-      again_q.packet.piece   <= entries_state.piece;
-      again_q.address        <= entries_state.address;
+      again_q.packet.pdc      <= event_q.step.pdc;
+      again_q.packet.context_ <= event_q.step.terms.context_;
+      again_q.packet.tracker  <= entries_index;
+      again_q.packet.offset   <= entries_state.offset;
+      again_q.packet.ack_now  <= 1'b1;
+      again_q.packet.revoked  <= 1'b0;
+      again_q.packet.piece    <= entries_state.piece;
+      again_q.address         <= entries_state.address;
     end
   end
 
@@ -241,12 +275,42 @@ module uetnic_trackers (
     else again_valid_q <= resends;
   end
 
+  always_ff @(posedge clk_i) begin
+    if (entries_index_valid && event_q.visit && (event_q.step.terms.echoes || event_q.step.hole ||
+        (event_q.step.cause.nack || event_q.step.cause.rewind || event_q.step.cause.timeout ||
+        event_q.step.cause.restart || event_q.step.cause.turn) || entries_state.due)) begin
+      finding_q.echoes            <= event_q.step.terms.echoes;
+      finding_q.evident           <= certain;
+      finding_q.lost              <= lost;
+      finding_q.timed_out         <= may_resend && event_q.step.cause.timeout && event_q.step.terms.silence &&
+          !entries_state.due;
+      finding_q.defers            <= defers;
+      finding_q.resumes           <= resumes;
+      finding_q.takes             <= event_q.step.cause.turn;
+      finding_q.owner.destination <= event_q.step.terms.context_;
+      finding_q.owner.pdc         <= event_q.step.pdc;
+      finding_q.manner            <= entries_state.piece.manner;
+      finding_q.payload           <= entries_state.piece.manner.read ? 14'd0 : entries_state.piece.length;
+      finding_q.offset            <= entries_state.offset[7:0];
+      finding_q.age               <= now_i[31:0] - entries_state.sent;
+      finding_q.entropy           <= entries_state.entropy;
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) finding_valid_q <= 1'b0;
+    else finding_valid_q <= entries_index_valid && event_q.visit && (event_q.step.terms.echoes ||
+        event_q.step.hole || (event_q.step.cause.nack || event_q.step.cause.rewind ||
+        event_q.step.cause.timeout || event_q.step.cause.restart || event_q.step.cause.turn) ||
+        entries_state.due);
+  end
+
   assign fresh_out_ready  = fresh_ready_i;
   assign resent_out_ready = resent_ready_i;
 
   always_ff @(posedge clk_i) begin
     if (in_run && !(event_q.step.cause.nack || event_q.step.cause.rewind || event_q.step.cause.timeout ||
-        event_q.step.cause.restart)) begin
+        event_q.step.cause.restart || event_q.step.cause.turn)) begin
       over_q.pdc      <= event_q.step.pdc;
       over_q.tracker  <= entries_index;
       over_q.ticket   <= entries_state.piece.ticket;
@@ -263,14 +327,14 @@ module uetnic_trackers (
   always_ff @(posedge clk_i) begin
     if (rst_i) over_valid_q <= 1'b0;
     else over_valid_q <= in_run && !(event_q.step.cause.nack || event_q.step.cause.rewind ||
-        event_q.step.cause.timeout || event_q.step.cause.restart);
+        event_q.step.cause.timeout || event_q.step.cause.restart || event_q.step.cause.turn);
   end
 
   assign ended_out_ready = fenced_ready && (!ended_out.pending || fence_passed_q);
 
   always_ff @(posedge clk_i) begin
     if (rst_i) has_room_q <= 1'b0;
-    else has_room_q <= resent_room && ended_room;
+    else has_room_q <= resent_room && ended_room && may_find_i;
   end
 
   always_ff @(posedge clk_i) begin
@@ -353,7 +417,9 @@ module uetnic_trackers (
     else ended_waited_q <= ended_out_valid && (!ended_out.pending || fence_passed_q) && !fenced_ready;
   end
 
-  assign room_o = fresh_room;
+  assign finding_valid_o = finding_valid_q;
+  assign finding_o       = finding_q;
+  assign room_o          = fresh_room;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) rewinding_q <= 1'b0;
@@ -377,12 +443,13 @@ module uetnic_trackers (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) resends_loss_tap_q <= 1'b0;
-    else resends_loss_tap_q <= lost;
+    else resends_loss_tap_q <= resends && (called ? entries_state.inferred : event_q.step.hole);
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) resends_nack_tap_q <= 1'b0;
-    else resends_nack_tap_q <= nacked;
+    else resends_nack_tap_q <= resends && !((called ? entries_state.inferred : event_q.step.hole) ||
+        (may_resend && event_q.step.cause.timeout) || (may_resend && event_q.step.cause.restart));
   end
 
   always_ff @(posedge clk_i) begin

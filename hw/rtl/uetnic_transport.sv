@@ -13,6 +13,7 @@ module uetnic_transport (
   input  uetnic_pkg::doorbell_t        doorbell_i,
   input  logic                         credit_valid_i,
   input  uetnic_pkg::credit_t          credit_i,
+  input  logic [15:0]                  watched_i,
   input  logic                         ctrl_read_status_valid_i,
   input  uetnic_pkg::status_w14_t      ctrl_read_status_i,
   input  logic                         ctrl_write_status_valid_i,
@@ -62,6 +63,7 @@ module uetnic_transport (
   input  logic                         data_write_desc_ready_i,
   output logic [511:0]                 data_ram_data0_o,
   output logic [511:0]                 data_ram_data1_o,
+  output logic [23:0]                  watched_window_o,
   output logic [47:0]                  deadline_o,
   output logic                         alarm_near_o,
   output logic                         key_miss_valid_o,
@@ -83,6 +85,7 @@ module uetnic_transport (
   output logic                         completions_o,
   output logic                         error_completions_o,
   output logic                         rx_trimmed_o,
+  output logic                         credit_requests_received_o,
   output logic                         rx_unsupported_o,
   output logic                         pdcs_accepted_o,
   output logic                         rx_bad_pdc_o,
@@ -98,6 +101,7 @@ module uetnic_transport (
   output logic                         rx_no_response_room_o,
   output logic                         rx_inbox_full_o,
   output logic                         answers_dropped_o,
+  output logic                         credits_sent_o,
   output logic                         acks_sent_o,
   output logic                         nacks_sent_o,
   output logic                         closes_asked_o,
@@ -107,6 +111,7 @@ module uetnic_transport (
   output logic                         work_waited_o,
   output logic                         acks_received_o,
   output logic                         nacks_received_o,
+  output logic                         credits_received_o,
   output logic                         pdcs_reopened_o,
   output logic                         replies_ignored_o,
   output logic                         replies_overflow_o,
@@ -114,17 +119,23 @@ module uetnic_transport (
   output logic                         pdcs_failed_o,
   output logic                         timeouts_o,
   output logic                         control_dropped_o,
+  output logic                         paths_moved_o,
   output logic                         requests_sent_o,
   output logic                         responses_sent_o,
   output logic                         responses_revoked_o,
   output logic                         probes_sent_o,
   output logic                         clears_sent_o,
+  output logic                         credit_requests_sent_o,
   output logic                         closes_sent_o,
   output logic                         resends_o,
   output logic                         resends_loss_o,
   output logic                         resends_nack_o,
   output logic                         resends_timeout_o,
   output logic                         resends_restart_o,
+  output logic                         resends_deferred_o,
+  output logic                         signals_dropped_o,
+  output logic                         window_decreases_o,
+  output logic                         quick_adapts_o,
   output logic                         raw_bad_posts_o,
   output logic                         raw_sent_o,
   output logic                         raw_overflow_o,
@@ -215,6 +226,10 @@ module uetnic_transport (
   logic                           receiver_peer_waits;
   logic                           receiver_alarm_valid;
   logic [55:0]                    receiver_alarm;
+  logic                           receiver_demand_valid;
+  uetnic_pkg::demand_w232_t       receiver_demand;
+  logic                           receiver_lapse_valid;
+  logic [9:0]                     receiver_lapse;
   uetnic_pkg::descriptor_t        data_writer0;
   logic                           data_writer0_valid;
   logic                           data_writer0_ready;
@@ -241,14 +256,22 @@ module uetnic_transport (
   uetnic_pkg::beat_t              parcel_beat;
   logic                           parcel_beat_valid;
   logic                           parcel_beat_ready;
-  uetnic_pkg::outcome_t           outcome;
+  uetnic_pkg::outcome_w65_t       outcome;
   logic                           outcome_valid;
   logic                           outcome_ready;
+  logic                           granter_grant_valid;
+  uetnic_pkg::grant_t             granter_grant;
+  logic                           granter_grant_ready;
+  logic                           granter_alarm_valid;
+  logic [55:0]                    granter_alarm;
+  logic [55:0]                    receive_alarm_q;
+  logic                           receive_alarm_valid_q;
   logic                           responder_placed_ready;
   logic                           responder_outcome_ready;
   logic                           responder_atomic_valid;
   uetnic_pkg::atomic_t            responder_atomic;
   logic                           responder_atomic_ready;
+  logic                           responder_grant_ready;
   logic                           responder_noted_ready;
   logic                           responder_loaded_ready;
   logic                           responder_loaded_beat_ready;
@@ -295,7 +318,7 @@ module uetnic_transport (
   logic                           atomics_written_ready;
   logic                           atomics_atomic_ready;
   logic                           atomics_outcome_valid;
-  uetnic_pkg::outcome_t           atomics_outcome;
+  uetnic_pkg::outcome_w65_t       atomics_outcome;
   logic                           atomics_outcome_ready;
   logic                           atomics_fetch_valid;
   uetnic_pkg::fetch_bit_t         atomics_fetch;
@@ -366,6 +389,7 @@ module uetnic_transport (
   uetnic_pkg::homing_t            sender_homing;
   logic                           sender_expectation_valid;
   uetnic_pkg::expectation_t       sender_expectation;
+  logic [23:0]                    sender_window;
   logic                           sender_served;
   logic                           sender_freed_pdc_valid;
   logic [9:0]                     sender_freed_pdc;
@@ -582,6 +606,7 @@ module uetnic_transport (
   logic                           rings_completions;
   logic                           rings_error_completions;
   logic                           receiver_rx_trimmed;
+  logic                           receiver_credit_requests_received;
   logic                           receiver_rx_unsupported;
   logic                           receiver_busy;
   logic                           receiver_clearing;
@@ -601,9 +626,12 @@ module uetnic_transport (
   logic                           receiver_rx_inbox_full;
   logic                           receive_buffer_busy;
   logic                           receive_buffer_clearing;
+  logic                           granter_busy;
+  logic                           granter_clearing;
   logic                           responder_answers_dropped;
   logic                           responder_busy;
   logic                           responder_clearing;
+  logic                           responder_credits_sent;
   logic                           responder_acks_sent;
   logic                           responder_nacks_sent;
   logic                           responder_closes_asked;
@@ -624,6 +652,7 @@ module uetnic_transport (
   logic                           sender_clearing;
   logic                           sender_acks_received;
   logic                           sender_nacks_received;
+  logic                           sender_credits_received;
   logic                           sender_pdcs_reopened;
   logic                           sender_replies_ignored;
   logic                           sender_replies_overflow;
@@ -631,17 +660,23 @@ module uetnic_transport (
   logic                           sender_pdcs_failed;
   logic                           sender_timeouts;
   logic                           sender_control_dropped;
+  logic                           sender_paths_moved;
   logic                           sender_requests_sent;
   logic                           sender_responses_sent;
   logic                           sender_responses_revoked;
   logic                           sender_probes_sent;
   logic                           sender_clears_sent;
+  logic                           sender_credit_requests_sent;
   logic                           sender_closes_sent;
   logic                           sender_resends;
   logic                           sender_resends_loss;
   logic                           sender_resends_nack;
   logic                           sender_resends_timeout;
   logic                           sender_resends_restart;
+  logic                           sender_resends_deferred;
+  logic                           sender_signals_dropped;
+  logic                           sender_window_decreases;
+  logic                           sender_quick_adapts;
   logic                           resent_payload_busy;
   logic                           resent_payload_clearing;
   logic                           fresh_payload_busy;
@@ -684,66 +719,78 @@ module uetnic_transport (
     now_q <= time_i;
   end
 
-  assign loop_start                       = transmit_loop_start;
-  assign loop_start_valid                 = transmit_loop_start_valid;
-  assign loop_start_ready                 = receive_loop_start_ready;
-  assign loop_beat                        = transmit_loop_beat;
-  assign loop_beat_valid                  = transmit_loop_beat_valid;
-  assign loop_beat_ready                  = receive_loop_beat_ready;
-  assign loop_end                         = transmit_loop_end;
-  assign loop_end_valid                   = transmit_loop_end_valid;
-  assign loop_end_ready                   = receive_loop_end_ready;
-  assign raw_open                         = raw_entry_entry.open;
-  assign freed_pdc                        = sender_freed_pdc;
-  assign freed_pdc_valid                  = sender_freed_pdc_valid;
-  assign freed_lent                       = sender_freed_lent;
-  assign receiver_pdc_ready               = receiver_free_pdc_ready;
-  assign pdcs_sender_pdc_ready            = sender_free_pdc_ready;
-  assign completion                       = sender_completion;
-  assign completion_valid                 = sender_completion_valid;
-  assign completion_ready                 = rings_completion_ready;
-  assign ctrl_reader0                     = rings_slot_dma_desc;
-  assign ctrl_reader0_valid               = rings_slot_dma_desc_valid;
-  assign ctrl_reader0_ready               = ctrl_read_desc_turns_in0_ready;
-  assign rings_slot_dma_desc_ready        = ctrl_reader0_ready;
-  assign ctrl_reader1                     = rings_ring_dma_desc;
-  assign ctrl_reader1_valid               = rings_ring_dma_desc_valid;
-  assign ctrl_reader1_ready               = ctrl_read_desc_turns_in1_ready;
-  assign rings_ring_dma_desc_ready        = ctrl_reader1_ready;
-  assign ctrl_writer0                     = rings_completion_dma_desc;
-  assign ctrl_writer0_valid               = rings_completion_dma_desc_valid;
-  assign ctrl_writer0_ready               = ctrl_write_desc_turns_in0_ready;
-  assign ctrl_writer0_data0               = rings_completion_dma_ram_data0;
-  assign rings_completion_dma_desc_ready  = ctrl_writer0_ready;
-  assign rings_work_ready                 = sender_work_ready;
-  assign kept                             = receive_buffer_kept;
-  assign kept_valid                       = receive_buffer_kept_valid;
-  assign homing                           = sender_homing;
-  assign homing_valid                     = sender_homing_valid;
-  assign expectation                      = sender_expectation;
-  assign expectation_valid                = sender_expectation_valid;
-  assign served                           = sender_served;
-  assign receiver_placement_ready         = receive_buffer_decision_ready;
-  assign data_writer0                     = receive_buffer_dma_desc;
-  assign data_writer0_valid               = receive_buffer_dma_desc_valid;
-  assign data_writer0_ready               = data_write_desc_turns_in0_ready;
-  assign data_writer0_data0               = receive_buffer_dma_ram_data0;
-  assign data_writer0_data1               = receive_buffer_dma_ram_data1;
-  assign receive_buffer_dma_desc_ready    = data_writer0_ready;
-  assign receive_buffer_done_ready        = responder_placed_ready;
-  assign work_waits                       = sender_work_waits;
-  assign noted                            = event_writer_done;
-  assign noted_valid                      = event_writer_done_valid;
-  assign noted_ready                      = responder_noted_ready;
-  assign parcel                           = rudi_payload_done;
-  assign parcel_valid                     = rudi_payload_done_valid;
-  assign parcel_ready                     = responder_loaded_ready;
-  assign parcel_beat                      = rudi_payload_beats;
-  assign parcel_beat_valid                = rudi_payload_beats_valid;
-  assign parcel_beat_ready                = responder_loaded_beat_ready;
-  assign outcome                          = atomics_outcome;
-  assign outcome_valid                    = atomics_outcome_valid;
-  assign outcome_ready                    = responder_outcome_ready;
+  assign loop_start                      = transmit_loop_start;
+  assign loop_start_valid                = transmit_loop_start_valid;
+  assign loop_start_ready                = receive_loop_start_ready;
+  assign loop_beat                       = transmit_loop_beat;
+  assign loop_beat_valid                 = transmit_loop_beat_valid;
+  assign loop_beat_ready                 = receive_loop_beat_ready;
+  assign loop_end                        = transmit_loop_end;
+  assign loop_end_valid                  = transmit_loop_end_valid;
+  assign loop_end_ready                  = receive_loop_end_ready;
+  assign raw_open                        = raw_entry_entry.open;
+  assign freed_pdc                       = sender_freed_pdc;
+  assign freed_pdc_valid                 = sender_freed_pdc_valid;
+  assign freed_lent                      = sender_freed_lent;
+  assign receiver_pdc_ready              = receiver_free_pdc_ready;
+  assign pdcs_sender_pdc_ready           = sender_free_pdc_ready;
+  assign completion                      = sender_completion;
+  assign completion_valid                = sender_completion_valid;
+  assign completion_ready                = rings_completion_ready;
+  assign ctrl_reader0                    = rings_slot_dma_desc;
+  assign ctrl_reader0_valid              = rings_slot_dma_desc_valid;
+  assign ctrl_reader0_ready              = ctrl_read_desc_turns_in0_ready;
+  assign rings_slot_dma_desc_ready       = ctrl_reader0_ready;
+  assign ctrl_reader1                    = rings_ring_dma_desc;
+  assign ctrl_reader1_valid              = rings_ring_dma_desc_valid;
+  assign ctrl_reader1_ready              = ctrl_read_desc_turns_in1_ready;
+  assign rings_ring_dma_desc_ready       = ctrl_reader1_ready;
+  assign ctrl_writer0                    = rings_completion_dma_desc;
+  assign ctrl_writer0_valid              = rings_completion_dma_desc_valid;
+  assign ctrl_writer0_ready              = ctrl_write_desc_turns_in0_ready;
+  assign ctrl_writer0_data0              = rings_completion_dma_ram_data0;
+  assign rings_completion_dma_desc_ready = ctrl_writer0_ready;
+  assign rings_work_ready                = sender_work_ready;
+  assign kept                            = receive_buffer_kept;
+  assign kept_valid                      = receive_buffer_kept_valid;
+  assign homing                          = sender_homing;
+  assign homing_valid                    = sender_homing_valid;
+  assign expectation                     = sender_expectation;
+  assign expectation_valid               = sender_expectation_valid;
+  assign served                          = sender_served;
+  assign receiver_placement_ready        = receive_buffer_decision_ready;
+  assign data_writer0                    = receive_buffer_dma_desc;
+  assign data_writer0_valid              = receive_buffer_dma_desc_valid;
+  assign data_writer0_ready              = data_write_desc_turns_in0_ready;
+  assign data_writer0_data0              = receive_buffer_dma_ram_data0;
+  assign data_writer0_data1              = receive_buffer_dma_ram_data1;
+  assign receive_buffer_dma_desc_ready   = data_writer0_ready;
+  assign receive_buffer_done_ready       = responder_placed_ready;
+  assign work_waits                      = sender_work_waits;
+  assign noted                           = event_writer_done;
+  assign noted_valid                     = event_writer_done_valid;
+  assign noted_ready                     = responder_noted_ready;
+  assign parcel                          = rudi_payload_done;
+  assign parcel_valid                    = rudi_payload_done_valid;
+  assign parcel_ready                    = responder_loaded_ready;
+  assign parcel_beat                     = rudi_payload_beats;
+  assign parcel_beat_valid               = rudi_payload_beats_valid;
+  assign parcel_beat_ready               = responder_loaded_beat_ready;
+  assign outcome                         = atomics_outcome;
+  assign outcome_valid                   = atomics_outcome_valid;
+  assign outcome_ready                   = responder_outcome_ready;
+  assign granter_grant_ready             = responder_grant_ready;
+
+  always_ff @(posedge clk_i) begin
+    if (granter_alarm_valid || receiver_alarm_valid) receive_alarm_q <= (granter_alarm_valid &&
+        (!receiver_alarm_valid || (granter_alarm < receiver_alarm))) ? granter_alarm : receiver_alarm;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) receive_alarm_valid_q <= 1'b0;
+    else receive_alarm_valid_q <= granter_alarm_valid || receiver_alarm_valid;
+  end
+
   assign responder_atomic_ready           = atomics_atomic_ready;
   assign responder_answer_ready           = sender_answer_ready;
   assign responder_note_ready             = event_writer_note_ready;
@@ -818,13 +865,13 @@ module uetnic_transport (
   assign merge_out_beat_ready             = transmit_in_ready;
 
   always_ff @(posedge clk_i) begin
-    if (sender_alarm_valid || receiver_alarm_valid) alarm_q <= (sender_alarm_valid && (!receiver_alarm_valid
-        || (sender_alarm < receiver_alarm))) ? sender_alarm : receiver_alarm;
+    if (sender_alarm_valid || receive_alarm_valid_q) alarm_q <= (sender_alarm_valid && (!receive_alarm_valid_q
+        || (sender_alarm < receive_alarm_q))) ? sender_alarm : receive_alarm_q;
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) alarm_valid_q <= 1'b0;
-    else alarm_valid_q <= sender_alarm_valid || receiver_alarm_valid;
+    else alarm_valid_q <= sender_alarm_valid || receive_alarm_valid_q;
   end
 
   assign raw_working                = raw_posts_pending || raw_framer_sending || raw_placer_pending ||
@@ -937,6 +984,7 @@ module uetnic_transport (
   end
 
   assign data_ram_data1_o = data_writer2_asked1_q ? data_writer2_data1 : data_writer0_data1;
+  assign watched_window_o = sender_window;
   assign deadline_o       = deadline_cycle;
   assign alarm_near_o     = deadline_near;
   assign key_miss_valid_o = receive_miss_valid;
@@ -944,19 +992,21 @@ module uetnic_transport (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
-    else busy_tap_q <= receive_busy || rings_busy || receiver_busy || receive_buffer_busy || responder_busy ||
-        event_writer_busy || atomics_busy || atomic_reader_busy || atomic_writer_busy || sender_busy ||
-        resent_payload_busy || fresh_payload_busy || rudi_payload_busy || merge_busy || raw_entry_busy ||
-        raw_posts_busy || raw_payload_busy || raw_framer_busy || raw_placer_busy || raw_buffer_busy ||
-        raw_reports_busy || raw_scribe_busy || transmit_busy || share_busy || dma_errors_busy;
+    else busy_tap_q <= receive_busy || rings_busy || receiver_busy || receive_buffer_busy || granter_busy ||
+        responder_busy || event_writer_busy || atomics_busy || atomic_reader_busy || atomic_writer_busy ||
+        sender_busy || resent_payload_busy || fresh_payload_busy || rudi_payload_busy || merge_busy ||
+        raw_entry_busy || raw_posts_busy || raw_payload_busy || raw_framer_busy || raw_placer_busy ||
+        raw_buffer_busy || raw_reports_busy || raw_scribe_busy || transmit_busy || share_busy ||
+        dma_errors_busy;
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) clearing_tap_q <= 1'b0;
     else clearing_tap_q <= receive_clearing || rings_clearing || receiver_clearing || receive_buffer_clearing
-        || responder_clearing || event_writer_clearing || atomic_reader_clearing || atomic_writer_clearing ||
-        sender_clearing || resent_payload_clearing || fresh_payload_clearing || rudi_payload_clearing ||
-        raw_payload_clearing || raw_buffer_clearing || raw_scribe_clearing || transmit_clearing;
+        || granter_clearing || responder_clearing || event_writer_clearing || atomic_reader_clearing ||
+        atomic_writer_clearing || sender_clearing || resent_payload_clearing || fresh_payload_clearing ||
+        rudi_payload_clearing || raw_payload_clearing || raw_buffer_clearing || raw_scribe_clearing ||
+        transmit_clearing;
   end
 
   always_ff @(posedge clk_i) begin
@@ -965,75 +1015,84 @@ module uetnic_transport (
         sender_loading || raw_entry_loading || transmit_loading;
   end
 
-  assign busy_o                = busy_tap_q;
-  assign rx_frames_o           = receive_rx_frames;
-  assign rx_bad_fcs_o          = receive_rx_bad_fcs;
-  assign rx_foreign_o          = receive_rx_foreign;
-  assign rx_malformed_o        = receive_rx_malformed;
-  assign rx_overflow_o         = receive_rx_overflow;
-  assign rx_key_miss_o         = receive_rx_key_miss;
-  assign clearing_o            = clearing_tap_q;
-  assign loading_o             = loading_tap_q;
-  assign rx_bad_crc_o          = receive_rx_bad_crc;
-  assign rx_bad_icv_o          = receive_rx_bad_icv;
-  assign bad_doorbells_o       = rings_bad_doorbells;
-  assign bad_slots_o           = rings_bad_slots;
-  assign work_fetched_o        = rings_work_fetched;
-  assign completions_o         = rings_completions;
-  assign error_completions_o   = rings_error_completions;
-  assign rx_trimmed_o          = receiver_rx_trimmed;
-  assign rx_unsupported_o      = receiver_rx_unsupported;
-  assign pdcs_accepted_o       = receiver_pdcs_accepted;
-  assign rx_bad_pdc_o          = receiver_rx_bad_pdc;
-  assign rx_no_buffer_o        = receiver_rx_no_buffer;
-  assign pdcs_released_o       = receiver_pdcs_released;
-  assign pdcs_expired_o        = receiver_pdcs_expired;
-  assign requests_received_o   = receiver_requests_received;
-  assign requests_refused_o    = receiver_requests_refused;
-  assign rx_stray_responses_o  = receiver_rx_stray_responses;
-  assign rx_duplicates_o       = receiver_rx_duplicates;
-  assign rx_out_of_window_o    = receiver_rx_out_of_window;
-  assign rx_out_of_order_o     = receiver_rx_out_of_order;
-  assign rx_no_response_room_o = receiver_rx_no_response_room;
-  assign rx_inbox_full_o       = receiver_rx_inbox_full;
-  assign answers_dropped_o     = responder_answers_dropped;
-  assign acks_sent_o           = responder_acks_sent;
-  assign nacks_sent_o          = responder_nacks_sent;
-  assign closes_asked_o        = responder_closes_asked;
-  assign events_o              = responder_events;
-  assign atomics_done_o        = atomics_atomics_done;
-  assign pdcs_opened_o         = sender_pdcs_opened;
-  assign work_waited_o         = sender_work_waited;
-  assign acks_received_o       = sender_acks_received;
-  assign nacks_received_o      = sender_nacks_received;
-  assign pdcs_reopened_o       = sender_pdcs_reopened;
-  assign replies_ignored_o     = sender_replies_ignored;
-  assign replies_overflow_o    = sender_replies_overflow;
-  assign pdcs_closed_o         = sender_pdcs_closed;
-  assign pdcs_failed_o         = sender_pdcs_failed;
-  assign timeouts_o            = sender_timeouts;
-  assign control_dropped_o     = sender_control_dropped;
-  assign requests_sent_o       = sender_requests_sent;
-  assign responses_sent_o      = sender_responses_sent;
-  assign responses_revoked_o   = sender_responses_revoked;
-  assign probes_sent_o         = sender_probes_sent;
-  assign clears_sent_o         = sender_clears_sent;
-  assign closes_sent_o         = sender_closes_sent;
-  assign resends_o             = sender_resends;
-  assign resends_loss_o        = sender_resends_loss;
-  assign resends_nack_o        = sender_resends_nack;
-  assign resends_timeout_o     = sender_resends_timeout;
-  assign resends_restart_o     = sender_resends_restart;
-  assign raw_bad_posts_o       = raw_posts_raw_bad_posts;
-  assign raw_sent_o            = raw_framer_raw_sent;
-  assign raw_overflow_o        = raw_placer_raw_overflow;
-  assign raw_ring_full_o       = raw_placer_raw_ring_full;
-  assign raw_received_o        = raw_placer_raw_received;
-  assign tx_no_key_o           = transmit_tx_no_key;
-  assign tx_looped_o           = transmit_tx_looped;
-  assign tx_frames_o           = transmit_tx_frames;
-  assign dma_read_errors_o     = dma_errors_dma_read_errors;
-  assign dma_write_errors_o    = dma_errors_dma_write_errors;
+  assign busy_o                     = busy_tap_q;
+  assign rx_frames_o                = receive_rx_frames;
+  assign rx_bad_fcs_o               = receive_rx_bad_fcs;
+  assign rx_foreign_o               = receive_rx_foreign;
+  assign rx_malformed_o             = receive_rx_malformed;
+  assign rx_overflow_o              = receive_rx_overflow;
+  assign rx_key_miss_o              = receive_rx_key_miss;
+  assign clearing_o                 = clearing_tap_q;
+  assign loading_o                  = loading_tap_q;
+  assign rx_bad_crc_o               = receive_rx_bad_crc;
+  assign rx_bad_icv_o               = receive_rx_bad_icv;
+  assign bad_doorbells_o            = rings_bad_doorbells;
+  assign bad_slots_o                = rings_bad_slots;
+  assign work_fetched_o             = rings_work_fetched;
+  assign completions_o              = rings_completions;
+  assign error_completions_o        = rings_error_completions;
+  assign rx_trimmed_o               = receiver_rx_trimmed;
+  assign credit_requests_received_o = receiver_credit_requests_received;
+  assign rx_unsupported_o           = receiver_rx_unsupported;
+  assign pdcs_accepted_o            = receiver_pdcs_accepted;
+  assign rx_bad_pdc_o               = receiver_rx_bad_pdc;
+  assign rx_no_buffer_o             = receiver_rx_no_buffer;
+  assign pdcs_released_o            = receiver_pdcs_released;
+  assign pdcs_expired_o             = receiver_pdcs_expired;
+  assign requests_received_o        = receiver_requests_received;
+  assign requests_refused_o         = receiver_requests_refused;
+  assign rx_stray_responses_o       = receiver_rx_stray_responses;
+  assign rx_duplicates_o            = receiver_rx_duplicates;
+  assign rx_out_of_window_o         = receiver_rx_out_of_window;
+  assign rx_out_of_order_o          = receiver_rx_out_of_order;
+  assign rx_no_response_room_o      = receiver_rx_no_response_room;
+  assign rx_inbox_full_o            = receiver_rx_inbox_full;
+  assign answers_dropped_o          = responder_answers_dropped;
+  assign credits_sent_o             = responder_credits_sent;
+  assign acks_sent_o                = responder_acks_sent;
+  assign nacks_sent_o               = responder_nacks_sent;
+  assign closes_asked_o             = responder_closes_asked;
+  assign events_o                   = responder_events;
+  assign atomics_done_o             = atomics_atomics_done;
+  assign pdcs_opened_o              = sender_pdcs_opened;
+  assign work_waited_o              = sender_work_waited;
+  assign acks_received_o            = sender_acks_received;
+  assign nacks_received_o           = sender_nacks_received;
+  assign credits_received_o         = sender_credits_received;
+  assign pdcs_reopened_o            = sender_pdcs_reopened;
+  assign replies_ignored_o          = sender_replies_ignored;
+  assign replies_overflow_o         = sender_replies_overflow;
+  assign pdcs_closed_o              = sender_pdcs_closed;
+  assign pdcs_failed_o              = sender_pdcs_failed;
+  assign timeouts_o                 = sender_timeouts;
+  assign control_dropped_o          = sender_control_dropped;
+  assign paths_moved_o              = sender_paths_moved;
+  assign requests_sent_o            = sender_requests_sent;
+  assign responses_sent_o           = sender_responses_sent;
+  assign responses_revoked_o        = sender_responses_revoked;
+  assign probes_sent_o              = sender_probes_sent;
+  assign clears_sent_o              = sender_clears_sent;
+  assign credit_requests_sent_o     = sender_credit_requests_sent;
+  assign closes_sent_o              = sender_closes_sent;
+  assign resends_o                  = sender_resends;
+  assign resends_loss_o             = sender_resends_loss;
+  assign resends_nack_o             = sender_resends_nack;
+  assign resends_timeout_o          = sender_resends_timeout;
+  assign resends_restart_o          = sender_resends_restart;
+  assign resends_deferred_o         = sender_resends_deferred;
+  assign signals_dropped_o          = sender_signals_dropped;
+  assign window_decreases_o         = sender_window_decreases;
+  assign quick_adapts_o             = sender_quick_adapts;
+  assign raw_bad_posts_o            = raw_posts_raw_bad_posts;
+  assign raw_sent_o                 = raw_framer_raw_sent;
+  assign raw_overflow_o             = raw_placer_raw_overflow;
+  assign raw_ring_full_o            = raw_placer_raw_ring_full;
+  assign raw_received_o             = raw_placer_raw_received;
+  assign tx_no_key_o                = transmit_tx_no_key;
+  assign tx_looped_o                = transmit_tx_looped;
+  assign tx_frames_o                = transmit_tx_frames;
+  assign dma_read_errors_o          = dma_errors_dma_read_errors;
+  assign dma_write_errors_o         = dma_errors_dma_write_errors;
 
   uetnic_port_receive u_receive (
     .clk_i              (clk_i),
@@ -1145,58 +1204,63 @@ module uetnic_transport (
   );
 
   uetnic_pds_receiver u_receiver (
-    .clk_i                 (clk_i),
-    .rst_i                 (rst_i),
-    .settings_i            (settings_i),
-    .now_i                 (now_q),
-    .store_valid_i         (store_valid_i),
-    .store_i               (store_i),
-    .kept_valid_i          (kept_valid),
-    .kept_i                (kept),
-    .free_pdc_valid_i      (pdcs_receiver_pdc_valid),
-    .free_pdc_i            (pdcs_receiver_pdc),
-    .free_pdc_ready_o      (receiver_free_pdc_ready),
-    .beat_valid_i          (receive_out_valid),
-    .beat_i                (receive_out),
-    .arrival_valid_i       (receive_arrival_valid),
-    .arrival_i             (receive_arrival),
-    .expectation_valid_i   (expectation_valid),
-    .expectation_i         (expectation),
-    .homing_valid_i        (homing_valid),
-    .homing_i              (homing),
-    .credit_valid_i        (credit_valid_i),
-    .credit_i              (credit_i),
-    .served_i              (served),
-    .placement_valid_o     (receiver_placement_valid),
-    .placement_o           (receiver_placement),
-    .placement_ready_i     (receiver_placement_ready),
-    .nack_valid_o          (receiver_nack_valid),
-    .nack_o                (receiver_nack),
-    .reply_valid_o         (receiver_reply_valid),
-    .reply_o               (receiver_reply),
-    .ended_pdc_valid_o     (receiver_ended_pdc_valid),
-    .ended_pdc_o           (receiver_ended_pdc),
-    .peer_waits_o          (receiver_peer_waits),
-    .alarm_valid_o         (receiver_alarm_valid),
-    .alarm_o               (receiver_alarm),
-    .rx_trimmed_o          (receiver_rx_trimmed),
-    .rx_unsupported_o      (receiver_rx_unsupported),
-    .busy_o                (receiver_busy),
-    .clearing_o            (receiver_clearing),
-    .pdcs_accepted_o       (receiver_pdcs_accepted),
-    .rx_bad_pdc_o          (receiver_rx_bad_pdc),
-    .rx_no_buffer_o        (receiver_rx_no_buffer),
-    .pdcs_released_o       (receiver_pdcs_released),
-    .pdcs_expired_o        (receiver_pdcs_expired),
-    .loading_o             (receiver_loading),
-    .requests_received_o   (receiver_requests_received),
-    .requests_refused_o    (receiver_requests_refused),
-    .rx_stray_responses_o  (receiver_rx_stray_responses),
-    .rx_duplicates_o       (receiver_rx_duplicates),
-    .rx_out_of_window_o    (receiver_rx_out_of_window),
-    .rx_out_of_order_o     (receiver_rx_out_of_order),
-    .rx_no_response_room_o (receiver_rx_no_response_room),
-    .rx_inbox_full_o       (receiver_rx_inbox_full)
+    .clk_i                      (clk_i),
+    .rst_i                      (rst_i),
+    .settings_i                 (settings_i),
+    .now_i                      (now_q),
+    .store_valid_i              (store_valid_i),
+    .store_i                    (store_i),
+    .kept_valid_i               (kept_valid),
+    .kept_i                     (kept),
+    .free_pdc_valid_i           (pdcs_receiver_pdc_valid),
+    .free_pdc_i                 (pdcs_receiver_pdc),
+    .free_pdc_ready_o           (receiver_free_pdc_ready),
+    .beat_valid_i               (receive_out_valid),
+    .beat_i                     (receive_out),
+    .arrival_valid_i            (receive_arrival_valid),
+    .arrival_i                  (receive_arrival),
+    .expectation_valid_i        (expectation_valid),
+    .expectation_i              (expectation),
+    .homing_valid_i             (homing_valid),
+    .homing_i                   (homing),
+    .credit_valid_i             (credit_valid_i),
+    .credit_i                   (credit_i),
+    .served_i                   (served),
+    .placement_valid_o          (receiver_placement_valid),
+    .placement_o                (receiver_placement),
+    .placement_ready_i          (receiver_placement_ready),
+    .nack_valid_o               (receiver_nack_valid),
+    .nack_o                     (receiver_nack),
+    .reply_valid_o              (receiver_reply_valid),
+    .reply_o                    (receiver_reply),
+    .ended_pdc_valid_o          (receiver_ended_pdc_valid),
+    .ended_pdc_o                (receiver_ended_pdc),
+    .peer_waits_o               (receiver_peer_waits),
+    .alarm_valid_o              (receiver_alarm_valid),
+    .alarm_o                    (receiver_alarm),
+    .demand_valid_o             (receiver_demand_valid),
+    .demand_o                   (receiver_demand),
+    .lapse_valid_o              (receiver_lapse_valid),
+    .lapse_o                    (receiver_lapse),
+    .rx_trimmed_o               (receiver_rx_trimmed),
+    .credit_requests_received_o (receiver_credit_requests_received),
+    .rx_unsupported_o           (receiver_rx_unsupported),
+    .busy_o                     (receiver_busy),
+    .clearing_o                 (receiver_clearing),
+    .pdcs_accepted_o            (receiver_pdcs_accepted),
+    .rx_bad_pdc_o               (receiver_rx_bad_pdc),
+    .rx_no_buffer_o             (receiver_rx_no_buffer),
+    .pdcs_released_o            (receiver_pdcs_released),
+    .pdcs_expired_o             (receiver_pdcs_expired),
+    .loading_o                  (receiver_loading),
+    .requests_received_o        (receiver_requests_received),
+    .requests_refused_o         (receiver_requests_refused),
+    .rx_stray_responses_o       (receiver_rx_stray_responses),
+    .rx_duplicates_o            (receiver_rx_duplicates),
+    .rx_out_of_window_o         (receiver_rx_out_of_window),
+    .rx_out_of_order_o          (receiver_rx_out_of_order),
+    .rx_no_response_room_o      (receiver_rx_no_response_room),
+    .rx_inbox_full_o            (receiver_rx_inbox_full)
   );
 
   uetnic_dma_buffer u_receive_buffer (
@@ -1227,6 +1291,24 @@ module uetnic_transport (
     .clearing_o            (receive_buffer_clearing)
   );
 
+  uetnic_rccc_granter u_granter (
+    .clk_i          (clk_i),
+    .rst_i          (rst_i),
+    .now_i          (now_q),
+    .settings_i     (settings_i),
+    .demand_valid_i (receiver_demand_valid),
+    .demand_i       (receiver_demand),
+    .lapse_valid_i  (receiver_lapse_valid),
+    .lapse_i        (receiver_lapse),
+    .grant_valid_o  (granter_grant_valid),
+    .grant_o        (granter_grant),
+    .grant_ready_i  (granter_grant_ready),
+    .alarm_valid_o  (granter_alarm_valid),
+    .alarm_o        (granter_alarm),
+    .busy_o         (granter_busy),
+    .clearing_o     (granter_clearing)
+  );
+
   uetnic_pds_responder u_responder (
     .clk_i                    (clk_i),
     .rst_i                    (rst_i),
@@ -1245,6 +1327,9 @@ module uetnic_transport (
     .atomic_valid_o           (responder_atomic_valid),
     .atomic_o                 (responder_atomic),
     .atomic_ready_i           (responder_atomic_ready),
+    .grant_valid_i            (granter_grant_valid),
+    .grant_i                  (granter_grant),
+    .grant_ready_o            (responder_grant_ready),
     .scarce_i                 (receiver_peer_waits || work_waits),
     .noted_valid_i            (noted_valid),
     .noted_i                  (noted),
@@ -1281,6 +1366,7 @@ module uetnic_transport (
     .answers_dropped_o        (responder_answers_dropped),
     .busy_o                   (responder_busy),
     .clearing_o               (responder_clearing),
+    .credits_sent_o           (responder_credits_sent),
     .acks_sent_o              (responder_acks_sent),
     .nacks_sent_o             (responder_nacks_sent),
     .closes_asked_o           (responder_closes_asked),
@@ -1378,96 +1464,105 @@ module uetnic_transport (
   );
 
   uetnic_sender u_sender (
-    .clk_i                (clk_i),
-    .rst_i                (rst_i),
-    .now_i                (now_q),
-    .settings_i           (settings_i),
-    .store_valid_i        (store_valid_i),
-    .store_i              (store_i),
-    .work_valid_i         (rings_work_valid),
-    .work_i               (rings_work),
-    .work_ready_o         (sender_work_ready),
-    .duty_valid_i         (responder_duty_valid),
-    .duty_i               (responder_duty),
-    .duty_ready_o         (sender_duty_ready),
-    .free_pdc_valid_i     (pdcs_sender_pdc_valid),
-    .free_pdc_i           (pdcs_sender_pdc),
-    .free_pdc_ready_o     (sender_free_pdc_ready),
-    .peer_waits_i         (receiver_peer_waits),
-    .reply_valid_i        (receiver_reply_valid),
-    .reply_i              (receiver_reply),
-    .delivery_valid_i     (responder_delivery_valid),
-    .delivery_i           (responder_delivery),
-    .fresh_valid_i        (fresh_valid),
-    .fresh_i              (fresh),
-    .fresh_ready_o        (sender_fresh_ready),
-    .fresh_beat_valid_i   (fresh_beat_valid),
-    .fresh_beat_i         (fresh_beat),
-    .fresh_beat_ready_o   (sender_fresh_beat_ready),
-    .fresh_arriving_i     (fresh_arriving),
-    .resent_valid_i       (resent_valid),
-    .resent_i             (resent),
-    .resent_ready_o       (sender_resent_ready),
-    .resent_beat_valid_i  (resent_beat_valid),
-    .resent_beat_i        (resent_beat),
-    .resent_beat_ready_o  (sender_resent_beat_ready),
-    .resent_arriving_i    (resent_arriving),
-    .answer_valid_i       (responder_answer_valid),
-    .answer_i             (responder_answer),
-    .answer_ready_o       (sender_answer_ready),
-    .kept_i               (receive_buffer_kept_valid && receive_buffer_kept),
-    .settled_i            (responder_settled),
-    .fresh_fetch_valid_o  (sender_fresh_fetch_valid),
-    .fresh_fetch_o        (sender_fresh_fetch),
-    .fresh_fetch_ready_i  (sender_fresh_fetch_ready),
-    .resent_fetch_valid_o (sender_resent_fetch_valid),
-    .resent_fetch_o       (sender_resent_fetch),
-    .resent_fetch_ready_i (sender_resent_fetch_ready),
-    .departure_valid_o    (sender_departure_valid),
-    .departure_o          (sender_departure),
-    .departure_ready_i    (sender_departure_ready),
-    .beat_valid_o         (sender_beat_valid),
-    .beat_o               (sender_beat),
-    .beat_ready_i         (sender_beat_ready),
-    .completion_valid_o   (sender_completion_valid),
-    .completion_o         (sender_completion),
-    .completion_ready_i   (sender_completion_ready),
-    .homing_valid_o       (sender_homing_valid),
-    .homing_o             (sender_homing),
-    .expectation_valid_o  (sender_expectation_valid),
-    .expectation_o        (sender_expectation),
-    .served_o             (sender_served),
-    .freed_pdc_valid_o    (sender_freed_pdc_valid),
-    .freed_pdc_o          (sender_freed_pdc),
-    .freed_lent_o         (sender_freed_lent),
-    .work_waits_o         (sender_work_waits),
-    .alarm_valid_o        (sender_alarm_valid),
-    .alarm_o              (sender_alarm),
-    .busy_o               (sender_busy),
-    .loading_o            (sender_loading),
-    .pdcs_opened_o        (sender_pdcs_opened),
-    .work_waited_o        (sender_work_waited),
-    .clearing_o           (sender_clearing),
-    .acks_received_o      (sender_acks_received),
-    .nacks_received_o     (sender_nacks_received),
-    .pdcs_reopened_o      (sender_pdcs_reopened),
-    .replies_ignored_o    (sender_replies_ignored),
-    .replies_overflow_o   (sender_replies_overflow),
-    .pdcs_closed_o        (sender_pdcs_closed),
-    .pdcs_failed_o        (sender_pdcs_failed),
-    .timeouts_o           (sender_timeouts),
-    .control_dropped_o    (sender_control_dropped),
-    .requests_sent_o      (sender_requests_sent),
-    .responses_sent_o     (sender_responses_sent),
-    .responses_revoked_o  (sender_responses_revoked),
-    .probes_sent_o        (sender_probes_sent),
-    .clears_sent_o        (sender_clears_sent),
-    .closes_sent_o        (sender_closes_sent),
-    .resends_o            (sender_resends),
-    .resends_loss_o       (sender_resends_loss),
-    .resends_nack_o       (sender_resends_nack),
-    .resends_timeout_o    (sender_resends_timeout),
-    .resends_restart_o    (sender_resends_restart)
+    .clk_i                  (clk_i),
+    .rst_i                  (rst_i),
+    .now_i                  (now_q),
+    .settings_i             (settings_i),
+    .store_valid_i          (store_valid_i),
+    .store_i                (store_i),
+    .work_valid_i           (rings_work_valid),
+    .work_i                 (rings_work),
+    .work_ready_o           (sender_work_ready),
+    .duty_valid_i           (responder_duty_valid),
+    .duty_i                 (responder_duty),
+    .duty_ready_o           (sender_duty_ready),
+    .free_pdc_valid_i       (pdcs_sender_pdc_valid),
+    .free_pdc_i             (pdcs_sender_pdc),
+    .free_pdc_ready_o       (sender_free_pdc_ready),
+    .peer_waits_i           (receiver_peer_waits),
+    .reply_valid_i          (receiver_reply_valid),
+    .reply_i                (receiver_reply),
+    .delivery_valid_i       (responder_delivery_valid),
+    .delivery_i             (responder_delivery),
+    .fresh_valid_i          (fresh_valid),
+    .fresh_i                (fresh),
+    .fresh_ready_o          (sender_fresh_ready),
+    .fresh_beat_valid_i     (fresh_beat_valid),
+    .fresh_beat_i           (fresh_beat),
+    .fresh_beat_ready_o     (sender_fresh_beat_ready),
+    .fresh_arriving_i       (fresh_arriving),
+    .resent_valid_i         (resent_valid),
+    .resent_i               (resent),
+    .resent_ready_o         (sender_resent_ready),
+    .resent_beat_valid_i    (resent_beat_valid),
+    .resent_beat_i          (resent_beat),
+    .resent_beat_ready_o    (sender_resent_beat_ready),
+    .resent_arriving_i      (resent_arriving),
+    .answer_valid_i         (responder_answer_valid),
+    .answer_i               (responder_answer),
+    .answer_ready_o         (sender_answer_ready),
+    .watched_i              (watched_i),
+    .kept_i                 (receive_buffer_kept_valid && receive_buffer_kept),
+    .settled_i              (responder_settled),
+    .fresh_fetch_valid_o    (sender_fresh_fetch_valid),
+    .fresh_fetch_o          (sender_fresh_fetch),
+    .fresh_fetch_ready_i    (sender_fresh_fetch_ready),
+    .resent_fetch_valid_o   (sender_resent_fetch_valid),
+    .resent_fetch_o         (sender_resent_fetch),
+    .resent_fetch_ready_i   (sender_resent_fetch_ready),
+    .departure_valid_o      (sender_departure_valid),
+    .departure_o            (sender_departure),
+    .departure_ready_i      (sender_departure_ready),
+    .beat_valid_o           (sender_beat_valid),
+    .beat_o                 (sender_beat),
+    .beat_ready_i           (sender_beat_ready),
+    .completion_valid_o     (sender_completion_valid),
+    .completion_o           (sender_completion),
+    .completion_ready_i     (sender_completion_ready),
+    .homing_valid_o         (sender_homing_valid),
+    .homing_o               (sender_homing),
+    .expectation_valid_o    (sender_expectation_valid),
+    .expectation_o          (sender_expectation),
+    .window_o               (sender_window),
+    .served_o               (sender_served),
+    .freed_pdc_valid_o      (sender_freed_pdc_valid),
+    .freed_pdc_o            (sender_freed_pdc),
+    .freed_lent_o           (sender_freed_lent),
+    .work_waits_o           (sender_work_waits),
+    .alarm_valid_o          (sender_alarm_valid),
+    .alarm_o                (sender_alarm),
+    .busy_o                 (sender_busy),
+    .loading_o              (sender_loading),
+    .pdcs_opened_o          (sender_pdcs_opened),
+    .work_waited_o          (sender_work_waited),
+    .clearing_o             (sender_clearing),
+    .acks_received_o        (sender_acks_received),
+    .nacks_received_o       (sender_nacks_received),
+    .credits_received_o     (sender_credits_received),
+    .pdcs_reopened_o        (sender_pdcs_reopened),
+    .replies_ignored_o      (sender_replies_ignored),
+    .replies_overflow_o     (sender_replies_overflow),
+    .pdcs_closed_o          (sender_pdcs_closed),
+    .pdcs_failed_o          (sender_pdcs_failed),
+    .timeouts_o             (sender_timeouts),
+    .control_dropped_o      (sender_control_dropped),
+    .paths_moved_o          (sender_paths_moved),
+    .requests_sent_o        (sender_requests_sent),
+    .responses_sent_o       (sender_responses_sent),
+    .responses_revoked_o    (sender_responses_revoked),
+    .probes_sent_o          (sender_probes_sent),
+    .clears_sent_o          (sender_clears_sent),
+    .credit_requests_sent_o (sender_credit_requests_sent),
+    .closes_sent_o          (sender_closes_sent),
+    .resends_o              (sender_resends),
+    .resends_loss_o         (sender_resends_loss),
+    .resends_nack_o         (sender_resends_nack),
+    .resends_timeout_o      (sender_resends_timeout),
+    .resends_restart_o      (sender_resends_restart),
+    .resends_deferred_o     (sender_resends_deferred),
+    .signals_dropped_o      (sender_signals_dropped),
+    .window_decreases_o     (sender_window_decreases),
+    .quick_adapts_o         (sender_quick_adapts)
   );
 
   uetnic_dma_reader u_resent_payload (

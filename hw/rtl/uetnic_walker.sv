@@ -9,19 +9,26 @@ module uetnic_walker (
   input  logic                    numbered_valid_i,
   input  uetnic_pkg::numbered_t   numbered_i,
   input  logic                    job_valid_i,
-  input  uetnic_pkg::job_w221_t   job_i,
+  input  uetnic_pkg::job_w236_t   job_i,
+  input  logic                    take_valid_i,
+  input  uetnic_pkg::arrear_t     take_i,
+  output logic                    take_ready_o,
   output logic                    visit_valid_o,
-  output uetnic_pkg::visit_w153_t visit_o,
+  output uetnic_pkg::visit_w168_t visit_o,
   input  logic                    visit_ready_i,
   output logic                    room_o,
   output logic                    busy_o
 );
 
+  logic                    take_ready;
+  logic                    has_room;
+  logic                    admitted_ready;
+  uetnic_pkg::job_w236_t   next_job;
   logic                    jobs_out_valid;
-  uetnic_pkg::job_w221_t   jobs_out;
+  uetnic_pkg::job_w236_t   jobs_out;
   logic                    jobs_out_ready;
   logic                    jobs_room;
-  uetnic_pkg::job_w221_t   current_q;
+  uetnic_pkg::job_w236_t   current_q;
   logic                    sampling_q;
   logic                    running_q;
   logic                    scanning_q;
@@ -31,22 +38,22 @@ module uetnic_walker (
   logic                    step_ready;
   logic [63:0]             later_holes;
   logic                    finding_valid_q;
-  uetnic_pkg::visit_w134_t finding_q;
+  uetnic_pkg::visit_w149_t finding_q;
   logic                    finding_ready;
   logic [5:0]              hole_q;
   logic [25:0]             then_q;
   logic                    found_valid_q;
-  uetnic_pkg::visit_w150_t found_q;
+  uetnic_pkg::visit_w165_t found_q;
   logic                    found_ready;
   logic                    reading_valid_q;
-  uetnic_pkg::visit_w150_t reading_q;
+  uetnic_pkg::visit_w165_t reading_q;
   logic                    reading_ready;
   logic [10:0]             tracker_q;
   logic                    visit_spare_valid_q;
-  uetnic_pkg::visit_w153_t visit_spare_q;
+  uetnic_pkg::visit_w168_t visit_spare_q;
   logic                    visit_oldest_ready;
   logic                    visit_valid_q;
-  uetnic_pkg::visit_w153_t visit_q;
+  uetnic_pkg::visit_w168_t visit_q;
   logic                    visit_ready;
   logic                    visit_waited_q;
   logic                    jobs_busy;
@@ -55,20 +62,51 @@ module uetnic_walker (
   // The tracker of each packet in flight, by PDC and offset.
   (* ram_style = "block" *) logic [10:0] index [262144];
 
-  assign jobs_out_ready = !active;
+  assign take_ready              = admitted_ready && has_room;
+  assign take_ready_o            = take_ready;
+  assign has_room                = jobs_room;
+  assign admitted_ready          = !job_valid_i;
+  assign next_job.pdc            = job_valid_i ? job_i.pdc : take_i.owner.pdc;
+  assign next_job.cause.nack     = job_valid_i && job_i.cause.nack;
+  assign next_job.cause.rewind   = job_valid_i && job_i.cause.rewind;
+  assign next_job.cause.timeout  = job_valid_i && job_i.cause.timeout;
+  assign next_job.cause.restart  = job_valid_i && job_i.cause.restart;
+  assign next_job.cause.turn     = job_valid_i ? job_i.cause.turn : 1'b1;
+  assign next_job.terms.echoes   = job_valid_i && job_i.terms.echoes;
+  assign next_job.terms.prompt   = job_valid_i && job_i.terms.prompt;
+  assign next_job.terms.silence  = job_valid_i && job_i.terms.silence;
+  assign next_job.terms.context_ = job_valid_i ? job_i.terms.context_ : take_i.owner.destination;
+  assign next_job.from           = job_valid_i ? job_i.from : take_i.offset;
+  assign next_job.count          = job_valid_i ? job_i.count : 9'd1;
+  assign next_job.failure        = job_i.failure;
+  assign next_job.named          = job_i.named;
+  assign next_job.note.settles   = job_valid_i && job_i.note.settles;
+  assign next_job.note.delivered = job_i.note.delivered;
+  assign next_job.note.has_value = job_i.note.has_value;
+  assign next_job.note.result    = job_i.note.result;
+  assign next_job.note.value     = job_i.note.value;
+  assign next_job.probe          = job_i.probe;
+  assign next_job.retx           = job_i.retx;
+  assign next_job.doubts         = job_i.doubts;
+  assign next_job.opaque         = job_i.opaque;
+  assign next_job.hole_base      = job_i.hole_base;
+  assign next_job.holes          = job_valid_i ? job_i.holes : 64'd0;
+  assign jobs_out_ready          = !active;
 
   always_ff @(posedge clk_i) begin
     if (jobs_out_valid && jobs_out_ready) current_q <= jobs_out;
     else if (active && step_ready) begin
-      current_q.from  <= in_run ? (current_q.from + 8'd1) : current_q.from;
-      current_q.count <= in_run ? (current_q.count - 9'd1) : current_q.count;
-      current_q.holes <= in_holes ? later_holes : current_q.holes;
+      current_q.terms.echoes <= 1'b0;
+      current_q.from         <= in_run ? (current_q.from + 8'd1) : current_q.from;
+      current_q.count        <= in_run ? (current_q.count - 9'd1) : current_q.count;
+      current_q.holes        <= in_holes ? later_holes : current_q.holes;
     end
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) sampling_q <= 1'b0;
-    else if (jobs_out_valid && jobs_out_ready) sampling_q <= (|jobs_out.holes) || jobs_out.note.settles;
+    else if (jobs_out_valid && jobs_out_ready) sampling_q <= (|jobs_out.holes) || jobs_out.note.settles ||
+        (jobs_out.terms.echoes && !((|jobs_out.count) && (jobs_out.from == jobs_out.named)));
     else if (active && step_ready) sampling_q <= 1'b0;
   end
 
@@ -100,6 +138,7 @@ module uetnic_walker (
       finding_q.sample     <= sampling_q;
       finding_q.hole       <= in_holes;
       finding_q.cause      <= current_q.cause;
+      finding_q.terms      <= current_q.terms;
       finding_q.probe      <= current_q.probe;
       finding_q.retx       <= current_q.retx;
       finding_q.doubts     <= current_q.doubts;
@@ -160,6 +199,7 @@ module uetnic_walker (
       found_q.sample     <= finding_q.sample;
       found_q.hole       <= finding_q.hole;
       found_q.cause      <= finding_q.cause;
+      found_q.terms      <= finding_q.terms;
       found_q.probe      <= finding_q.probe;
       found_q.retx       <= finding_q.retx;
       found_q.doubts     <= finding_q.doubts;
@@ -198,6 +238,7 @@ module uetnic_walker (
       visit_spare_q.sample     <= reading_q.sample;
       visit_spare_q.hole       <= reading_q.hole;
       visit_spare_q.cause      <= reading_q.cause;
+      visit_spare_q.terms      <= reading_q.terms;
       visit_spare_q.probe      <= reading_q.probe;
       visit_spare_q.retx       <= reading_q.retx;
       visit_spare_q.doubts     <= reading_q.doubts;
@@ -221,6 +262,7 @@ module uetnic_walker (
       visit_q.sample     <= visit_spare_valid_q ? visit_spare_q.sample : reading_q.sample;
       visit_q.hole       <= visit_spare_valid_q ? visit_spare_q.hole : reading_q.hole;
       visit_q.cause      <= visit_spare_valid_q ? visit_spare_q.cause : reading_q.cause;
+      visit_q.terms      <= visit_spare_valid_q ? visit_spare_q.terms : reading_q.terms;
       visit_q.probe      <= visit_spare_valid_q ? visit_spare_q.probe : reading_q.probe;
       visit_q.retx       <= visit_spare_valid_q ? visit_spare_q.retx : reading_q.retx;
       visit_q.doubts     <= visit_spare_valid_q ? visit_spare_q.doubts : reading_q.doubts;
@@ -241,7 +283,7 @@ module uetnic_walker (
     else visit_waited_q <= visit_valid_q && !visit_ready;
   end
 
-  assign room_o = jobs_room;
+  assign room_o = has_room;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
@@ -259,8 +301,8 @@ module uetnic_walker (
   uetnic_fifo_jobs_2 u_jobs (
     .clk_i       (clk_i),
     .rst_i       (rst_i),
-    .in_valid_i  (job_valid_i),
-    .in_i        (job_i),
+    .in_valid_i  (job_valid_i || (take_valid_i && has_room)),
+    .in_i        (next_job),
     .out_valid_o (jobs_out_valid),
     .out_o       (jobs_out),
     .out_ready_i (jobs_out_ready),
@@ -279,6 +321,6 @@ module uetnic_walker (
 
   // Read only in part, or not at all.
   logic unused_bits;
-  assign unused_bits = ^{now_i, numbered_i, reading_q};
+  assign unused_bits = ^{now_i, numbered_i, take_i, reading_q};
 
 endmodule

@@ -11,7 +11,7 @@ module uetnic_warden (
   input  logic                       owed_valid_i,
   input  uetnic_pkg::slot_response_t owed_i,
   input  logic                       packet_valid_i,
-  input  uetnic_pkg::located_w183_t  packet_i,
+  input  uetnic_pkg::located_w194_t  packet_i,
   output logic                       packet_ready_o,
   input  logic                       response_left_i,
   output logic                       load_valid_o,
@@ -25,11 +25,11 @@ module uetnic_warden (
   logic                      leaves_q;
   logic                      region_store;
   logic                      named_valid_q;
-  uetnic_pkg::located_w183_t named_q;
+  uetnic_pkg::located_w194_t named_q;
   logic                      named_ready;
   uetnic_pkg::permit_t       permits_entry_q;
   logic                      checking_valid_q;
-  uetnic_pkg::located_w183_t checking_q;
+  uetnic_pkg::located_w194_t checking_q;
   logic                      checking_ready;
   logic                      enters;
   logic [31:0]               edition_q;
@@ -37,7 +37,7 @@ module uetnic_warden (
   logic [31:0]               permitted_q;
   logic                      revoked;
   logic                      checked_valid_q;
-  uetnic_pkg::located_w183_t checked_q;
+  uetnic_pkg::located_w194_t checked_q;
   logic                      checked_ready;
   // Read data that has been checked, and is still in the lane.
   logic [11:0]               inside_q;
@@ -114,13 +114,14 @@ module uetnic_warden (
 
   always_ff @(posedge clk_i) begin
     if (checking_valid_q && checking_ready) begin
-      checked_q.packet.pdc     <= checking_q.packet.pdc;
-      checked_q.packet.tracker <= checking_q.packet.tracker;
-      checked_q.packet.offset  <= checking_q.packet.offset;
-      checked_q.packet.ack_now <= checking_q.packet.ack_now;
-      checked_q.packet.revoked <= revoked;
-      checked_q.packet.piece   <= checking_q.packet.piece;
-      checked_q.address        <= checking_q.address;
+      checked_q.packet.pdc      <= checking_q.packet.pdc;
+      checked_q.packet.context_ <= checking_q.packet.context_;
+      checked_q.packet.tracker  <= checking_q.packet.tracker;
+      checked_q.packet.offset   <= checking_q.packet.offset;
+      checked_q.packet.ack_now  <= checking_q.packet.ack_now;
+      checked_q.packet.revoked  <= revoked;
+      checked_q.packet.piece    <= checking_q.packet.piece;
+      checked_q.address         <= checking_q.address;
     end
   end
 
@@ -151,6 +152,7 @@ module uetnic_warden (
 
   assign load_valid_o               = checked_valid_q;
   assign load_o.meta.pdc            = checked_q.packet.pdc;
+  assign load_o.meta.context_       = checked_q.packet.context_;
   assign load_o.meta.tracker        = checked_q.packet.tracker;
   assign load_o.meta.offset         = checked_q.packet.offset;
   assign load_o.meta.ack_now        = checked_q.packet.ack_now;
