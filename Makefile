@@ -27,7 +27,7 @@ test-long: need-simulator need-yosys need-tshark need-chromium ## Run the tests,
 torture: need-simulator ## Run OPS random operations, and MALFORMED frames and descriptors; SEED repeats a run
 	go test -timeout 0 -count 1 -v ./tests/torture -ops $(or $(OPS),1000000) -malformed $(or $(MALFORMED),100000) -seed $(or $(SEED),0)
 
-scenarios: need-simulator ## Run the scenarios, for CPU hours; SCENARIOS, VARIANTS and SEEDS filter, and the folder KEEP keeps results
+scenarios: need-simulator ## Run the scenarios, for half a CPU hour; SCENARIOS, VARIANTS and SEEDS filter, and the folder KEEP keeps results
 	@go run ./tests/scenarios -scenarios '$(SCENARIOS)' -variants '$(VARIANTS)' -seeds '$(SEEDS)' -keep '$(KEEP)'
 
 fuzz: ## Fuzz each parser for TIME (30s)

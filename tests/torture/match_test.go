@@ -24,6 +24,9 @@ func (e *episode) checkMessages() {
 		for _, o := range s.messages {
 			byRank[o.lane.from.cfg.Rank] = append(byRank[o.lane.from.cfg.Rank], o)
 		}
+		for _, o := range e.strays(s) {
+			byRank[o.lane.from.cfg.Rank] = append(byRank[o.lane.from.cfg.Rank], o)
+		}
 		for _, r := range s.received {
 			switch {
 			case r.atomic != nil:
@@ -41,6 +44,22 @@ func (e *episode) checkMessages() {
 			e.fail("%v succeeded, but its target got no completion", o)
 		}
 	}
+}
+
+// strays are the messages for another site's closed endpoint, whose address passed to one of this site's.
+func (e *episode) strays(s *site) (strays []*op) {
+	held := map[uet.Address]bool{}
+	for _, r := range s.received {
+		held[r.owner.Address()] = true
+	}
+	for _, other := range e.sites {
+		for _, o := range other.messages {
+			if other != s && o.to.dead && held[o.lane.Address()] {
+				strays = append(strays, o)
+			}
+		}
+	}
+	return strays
 }
 
 // claim finds the receive's message among those of one sender. Receives claim in the order posted, so
