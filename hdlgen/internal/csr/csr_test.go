@@ -31,7 +31,7 @@ func TestSettingsKeepOnlyTheirDescribedBits(t *testing.T) {
 	h.slow = 0.5
 	h.expect(0x100, defaultSettings...)
 	masks := []uint32{0x1030301, ones, ones, 0x70fff, 0x3f3f3f, 0xffff3f3f, ones, ones, 0xfffff, 0xffffff, 0xffffff, 0xffffff, 0xffffff, 0xffff00ff, ones, 0xffffff,
-		ones, ones, ones, ones, 0xffffff, 0xffff0303, 0xffffff, 0xffffff, 0xffffff, ones, 0xffffff, 0xffffff, 0xffffff, 0xffffff, 0xfffff}
+		ones, ones, ones, ones, 0xffffff, 0xffff0303, 0xffffff, 0xffffff, 0x3ffffff, ones, 0xffffff, 0xffffff, 0xffffff, 0xffffff, 0xfffff}
 	for round := range 8 {
 		var values, want []uint32
 		for _, mask := range masks {
