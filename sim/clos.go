@@ -10,7 +10,6 @@ import (
 	"github.com/uetnic/uetnic/fabric"
 	"github.com/uetnic/uetnic/host/uet"
 	"github.com/uetnic/uetnic/verilator/cosim"
-	"github.com/uetnic/uetnic/wire"
 )
 
 // A Fabric is a Clos network and what happens to it. Its switches follow [Config.Congestion]: they
@@ -97,7 +96,8 @@ func (c Config) on(t fabric.Topology) Config {
 
 // roundTrip is that of a full packet and its ACK, on the longest path.
 func (c Config) roundTrip(t fabric.Topology) time.Duration {
-	return t.RoundTrip(int(c.wireBytes(c.mtu())), c.encapsulation().LinkBytes(0, wire.AckCC{})) + 2*c.Faults.Delay
+	_, ack := c.overheads()
+	return t.RoundTrip(int(c.wireBytes(c.mtu())), ack) + 2*c.Faults.Delay
 }
 
 func (c Config) switches(f Fabric) fabric.ClosConfig {

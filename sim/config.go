@@ -13,9 +13,9 @@ import (
 	"github.com/uetnic/uetnic/driver"
 	"github.com/uetnic/uetnic/fabric"
 	"github.com/uetnic/uetnic/hdlgen"
+	"github.com/uetnic/uetnic/host/perf"
 	"github.com/uetnic/uetnic/host/uet"
 	"github.com/uetnic/uetnic/verilator/cosim"
-	"github.com/uetnic/uetnic/wire"
 )
 
 // MaxDelay is the most that a link may add each way. The cards' timers count no further.
@@ -117,19 +117,15 @@ func (c Config) shell() cosim.Config {
 
 func (c Config) mtu() int64 { return int64(cmp.Or(c.Network.MTU, driver.DefaultMTU)) }
 
-func (c Config) encapsulation() wire.Encapsulation {
-	protections := map[uet.Protection]wire.Protection{uet.TSS: wire.ProtectTSS, uet.CRC: wire.ProtectCRC, uet.Unprotected: wire.ProtectNone}
-	return wire.Encapsulation{VLAN: c.Network.VLAN != 0, IPv6: c.IPv6, Protection: protections[c.Protection]}
+func (c Config) overheads() (write, ack int) {
+	return perf.Overheads(c.Network, c.IPv6, c.Protection, c.Congestion.Algorithm)
 }
 
 // wireBytes is what a write of so many bytes takes on a link, with the headers and gaps of all its packets.
 func (c Config) wireBytes(payload int64) int64 {
-	var pds any = wire.Request{}
-	if c.Congestion.Algorithm.UsesCredit() {
-		pds = wire.RequestCC{}
-	}
+	overhead, _ := c.overheads()
 	packets := (payload + c.mtu() - 1) / c.mtu()
-	return payload + packets*int64(c.encapsulation().LinkBytes(0, pds, wire.StandardRequest{}))
+	return payload + packets*int64(overhead)
 }
 
 // checkRate refuses a limit on the payload that the cards could not keep. 0 is no limit.

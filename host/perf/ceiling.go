@@ -5,9 +5,23 @@ import (
 	"github.com/uetnic/uetnic/wire"
 )
 
-func encapsulation(card *uet.Card) wire.Encapsulation {
-	e := wire.Encapsulation{VLAN: card.Network().VLAN != 0, IPv6: card.IPv6()}
-	switch card.Protection() {
+// Overheads returns the bytes that a link carries beside the payload of each packet of a RUD write,
+// and for an ACK without a response. Both count the preamble, FCS and gap.
+func Overheads(network uet.Network, ipv6 bool, protection uet.Protection, algorithm uet.Algorithm) (write, ack int) {
+	e := encapsulation(network, ipv6, protection)
+	return e.LinkBytes(0, requestHeader(algorithm), wire.StandardRequest{}), e.LinkBytes(0, wire.AckCC{})
+}
+
+func requestHeader(algorithm uet.Algorithm) any {
+	if algorithm.UsesCredit() {
+		return wire.RequestCC{}
+	}
+	return wire.Request{}
+}
+
+func encapsulation(network uet.Network, ipv6 bool, protection uet.Protection) wire.Encapsulation {
+	e := wire.Encapsulation{VLAN: network.VLAN != 0, IPv6: ipv6}
+	switch protection {
 	case uet.TSS:
 		e.Protection = wire.ProtectTSS
 	case uet.Unprotected:
@@ -19,11 +33,9 @@ func encapsulation(card *uet.Card) wire.Encapsulation {
 // ceiling is the share of a link's rate that is payload, when the link is full of the run's
 // messages. It counts no ACK, since one may cover any number of packets.
 func (c Config) ceiling(e wire.Encapsulation, mtu int, algorithm uet.Algorithm) float64 {
-	var pds any = wire.Request{}
+	pds := requestHeader(algorithm)
 	if c.Mode == uet.RUDI {
 		pds = wire.RUDI{}
-	} else if algorithm.UsesCredit() {
-		pds = wire.RequestCC{}
 	}
 	switch {
 	case c.Size == 0:

@@ -40,7 +40,8 @@ func Run(ctx context.Context, a, b *uet.Endpoint, cfg Config) (Result, error) {
 		return Result{}, errors.New("the endpoints must have nothing in flight")
 	}
 	r := &run{cfg: cfg.plan(min(a.Depth(), b.Depth()), a.Card().Timing().LinkGbps), ends: [2]*uet.Endpoint{a, b}}
-	share := r.cfg.ceiling(encapsulation(a.Card()), a.Card().Network().MTU, a.Card().Congestion().Algorithm)
+	card := a.Card()
+	share := r.cfg.ceiling(encapsulation(card.Network(), card.IPv6(), card.Protection()), card.Network().MTU, card.Congestion().Algorithm)
 	result := Result{Size: r.cfg.Size, Depth: r.cfg.Depth, CeilingGbps: share * a.Card().Timing().LinkGbps}
 	err := r.prepare(ctx)
 	if err == nil {
