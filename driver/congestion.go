@@ -16,7 +16,7 @@ type Algorithm uint8
 // The algorithms.
 const (
 	NSCC  Algorithm = iota // the window follows delay, ECN marks and trims
-	RCCC                   // the receiver grants credit, within a fixed window
+	RCCC                   // the receiver grants credit, within a window that only losses inside the fabric cut
 	Both                   // a packet needs NSCC's window and the receiver's credit
 	Fixed                  // a fixed window
 )

@@ -30,6 +30,14 @@ const (
 	WindowPSNs = 1024
 	// StoredResponses is how many PSNs above CLEAR_PSN may have a response that the target must keep.
 	StoredResponses = 16
+	// ServiceCycles is the unit of an ACK's service time: 128 ns.
+	ServiceCycles = 128 * ClockMHz / 1000
+	// CreditBits is the width of a count of receiver credit, which wraps.
+	CreditBits = 24
+	// CreditUnit is the nominal bytes in which credit counts.
+	CreditUnit = 256
+	// EntropyBits of a UDP source port vary; those above are ones.
+	EntropyBits = 14
 	// PacketCycles is the most that any block may spend on a small packet.
 	PacketCycles = 4
 )

@@ -6,14 +6,11 @@ import (
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
 )
 
-const (
-	// CreditBits is the width of a count of credit, which wraps.
-	CreditBits = 24
-	// creditShift turns credit into bytes.
-	creditShift = 8
-	// sparePackets is the credit that a PDC asks for beyond its needs, so that a loss at its tail costs no round trip for more.
-	sparePackets = 2
-)
+// sparePackets is the credit that a PDC asks for beyond its needs, so that a loss at its tail costs no round trip for more.
+const sparePackets = 2
+
+// creditShift turns credit into bytes.
+var creditShift = hdl.IndexBits(arch.CreditUnit)
 
 // A Grant is all the credit that a PDC's peer has given it so far.
 type Grant struct {
@@ -21,7 +18,7 @@ type Grant struct {
 }
 
 // GrantShape is the shape of a Grant.
-func GrantShape(p arch.Params) Grant { return Grant{arch.Index(p.PDCs), hdl.Bits(CreditBits)} }
+func GrantShape(p arch.Params) Grant { return Grant{arch.Index(p.PDCs), hdl.Bits(arch.CreditBits)} }
 
 // A Dealing is what an event of a PDC's queue means for its credit.
 type Dealing struct {
@@ -78,7 +75,7 @@ func Wallet(parent *hdl.Module, p arch.Params, in WalletInputs) (means Means, ta
 	m := parent.Child("wallet", "wallet", "Keeps each PDC's receiver credit, in step with its queue. An idle PDC that gets a message "+
 		"speculates: it sends within its window and pays nothing, until it first hears from its peer.")
 	mtu, d, needs := hdl.In(m, "mtu", in.MTU), hdl.In(m, "dealing", in.Dealing), in.Needs.Into(m, "need")
-	table := cells.NewTable(m, "wallets", wallet{Granted: hdl.Bits(CreditBits), Spent: hdl.Bits(CreditBits + creditShift)}, p.PDCs, in.Requests.Into(m, "request"))
+	table := cells.NewTable(m, "wallets", wallet{Granted: hdl.Bits(arch.CreditBits), Spent: hdl.Bits(arch.CreditBits + creditShift)}, p.PDCs, in.Requests.Into(m, "request"))
 	w := table.State
 	// The credit that is left, less one byte.
 	left := func(granted hdl.UInt) hdl.UInt { return granted.AppendZeros(creditShift).Add(w.Spent.Not()) }
@@ -107,13 +104,13 @@ func target(m *hdl.Module, mtu hdl.UInt, spent Grant, needs hdl.Flow[Need]) hdl.
 	n := needs.Data
 	packets := func(count hdl.UInt) hdl.UInt {
 		return arch.ByMTU(mtu, func(bytes int) hdl.UInt {
-			return count.AppendZeros(hdl.IndexBits(bytes) - creditShift).Extend(CreditBits)
+			return count.AppendZeros(hdl.IndexBits(bytes) - creditShift).Extend(arch.CreditBits)
 		})
 	}
 	most := n.Window.From(creditShift)
 	small := n.Bytes.Field(creditShift, most.Width())
 	first := hdl.NewFlow(needs.Valid, demand{PDC: spent.PDC, Spent: spent.Credit.Add(packets(hdl.Const(2, sparePackets))),
-		Wanted: small.Extend(CreditBits).Add(packets(n.Resends)), Most: most.Extend(CreditBits),
+		Wanted: small.Extend(arch.CreditBits).Add(packets(n.Resends)), Most: most.Extend(arch.CreditBits),
 		Plenty: n.Plenty.Or(n.Bytes.From(creditShift + most.Width()).Any())}).Stage(m, "demand")
 	d := first.Data
 	d.Wanted = d.Wanted.Add(d.Wanted.Shr(headerShift))

@@ -1,8 +1,8 @@
 package ses
 
 import (
+	"github.com/uetnic/uetnic/hdlgen/internal/arch"
 	"github.com/uetnic/uetnic/hdlgen/internal/cells"
-	"github.com/uetnic/uetnic/hdlgen/internal/cms"
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
 )
 
@@ -37,7 +37,7 @@ func (in CutterInputs) into(m *hdl.Module) causes {
 	halts, arrears, grants := in.Halts.Into(m, "halt"), in.Arrears.Into(m, "arrear"), in.Grants.Into(m, "grant")
 	no, yes := hdl.False, hdl.True
 	hints := cells.Priority(m, "next_hint", hdl.Carry(halts, hint{yes, halts.Data.Failed, no, no, halts.Data.PDC, grants.Data.Credit}),
-		hdl.Carry(arrears, hint{no, no, yes, no, arrears.Data.Owner.PDC, arrears.Data.Offset.Extend(cms.CreditBits)}),
+		hdl.Carry(arrears, hint{no, no, yes, no, arrears.Data.Owner.PDC, arrears.Data.Offset.Extend(arch.CreditBits)}),
 		hdl.Carry(grants, hint{no, no, no, yes, grants.Data.PDC, grants.Data.Credit}))
 	return causes{in.Turns.Into(m, "turn"), in.Postings.Into(m, "posting"), in.Retirements.Into(m, "retirement"), cells.Hold(m, "hint", hints)}
 }

@@ -7,9 +7,9 @@ import (
 )
 
 // largestWindow, in units, is the most that a sender can be owed.
-const largestWindow = 16 << 20 / unitBytes
+const largestWindow = 16 << 20 / arch.CreditUnit
 
-var turnBits = hdl.CountBits(turnBytes / unitBytes)
+var turnBits = hdl.CountBits(turnBytes / arch.CreditUnit)
 
 // A visit is a PDC's turn, or else a demand.
 type visit struct {
@@ -46,7 +46,7 @@ type outcome struct {
 }
 
 func outcomeShape(p arch.Params) outcome {
-	return outcome{PDC: arch.Index(p.PDCs), Units: hdl.Bits(turnBits), Credit: hdl.Bits(CountBits)}
+	return outcome{PDC: arch.Index(p.PDCs), Units: hdl.Bits(turnBits), Credit: hdl.Bits(arch.CreditBits)}
 }
 
 // keepAccounts gives each visit's outcome four cycles later. Visits are at least two cycles apart.
@@ -56,9 +56,9 @@ func keepAccounts(parent *hdl.Module, p arch.Params, s arch.Settings, in hdl.Flo
 		"is not paid out: the grant moves to one turn below it.")
 	s, in = hdl.In(m, "settings", s), in.Into(m, "visit")
 	turn := hdl.Delay(m.Note("The most that a turn grants."), "turn_units",
-		arch.ByMTU(s.MTU, func(mtu int) hdl.UInt { return hdl.Const(turnBits, min(turnBytes, turnPackets*mtu)/unitBytes) }))
-	whole := turn.Extend(CountBits)
-	window := hdl.Delay(m, "window_units", s.ResponseWindow.Extend(CountBits+1).Plus(unitBytes-1).From(hdl.IndexBits(unitBytes)))
+		arch.ByMTU(s.MTU, func(mtu int) hdl.UInt { return hdl.Const(turnBits, min(turnBytes, turnPackets*mtu)/arch.CreditUnit) }))
+	whole := turn.Extend(arch.CreditBits)
+	window := hdl.Delay(m, "window_units", s.ResponseWindow.Extend(arch.CreditBits+1).Plus(arch.CreditUnit-1).From(hdl.IndexBits(arch.CreditUnit)))
 
 	pdcs := hdl.NewFlow(in.Valid, in.Data.PDC)
 	table := cells.NewTable(m, "accounts", account{Demand: in.Data.Target, Grant: in.Data.Target}, p.PDCs, pdcs)
@@ -81,7 +81,7 @@ func keepAccounts(parent *hdl.Module, p arch.Params, s arch.Settings, in hdl.Flo
 	// Cycle 3: decide.
 	r := reviews.Data
 	ripe := hdl.Let(m, "ripe", r.Counts.And(r.Unmet.Ge(whole)))
-	beyond := hdl.Let(m, "beyond", ripe.And(r.Unmet.Gt(r.Limit.Extend(CountBits))))
+	beyond := hdl.Let(m, "beyond", ripe.And(r.Unmet.Gt(r.Limit.Extend(arch.CreditBits))))
 	due := hdl.Let(m, "due", hdl.Mux(r.Turn, beyond, r.Within.Due.Or(r.Request, r.Counts.And(r.Unmet.Any()))))
 	next := r.Within
 	next.Listed, next.Due, next.Grant = next.Listed.Or(due), due, hdl.Let(m, "grant", hdl.Mux(beyond, r.Beyond, next.Grant))

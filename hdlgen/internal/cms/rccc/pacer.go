@@ -46,7 +46,7 @@ func divide(parent *hdl.Module, units hdl.Flow[hdl.UInt], rate hdl.UInt) hdl.Flo
 	m := parent.Child("divider", "rccc_divider", "Turns units of credit into cycles by long division, a bit in each cycle. "+
 		"The remainder goes into the next division, so no fraction is lost.")
 	units, rate = units.Into(m, "units"), hdl.In(m, "rate", rate)
-	scale := hdl.IndexBits(unitBytes * rateCycles)
+	scale := hdl.IndexBits(arch.CreditUnit * rateCycles)
 	bits := turnBits + scale
 	rest := hdl.Reg(m, "remainder", hdl.ZeroOf(rate))
 	digits := hdl.DataReg(m.Note("The dividend leaves at the top as the quotient enters."), "digits", hdl.Bits(bits))

@@ -15,14 +15,8 @@ import (
 )
 
 const (
-	// CountBits is the width of a demand or a grant. Both wrap.
-	CountBits = 24
-	// unitBytes is the nominal bytes in which they count.
-	unitBytes = 256
 	// turnBytes is the most that a turn grants, unless turnPackets hold less.
 	turnBytes, turnPackets = 16 << 10, 4
-	// entropyBits of a UDP source port vary; those above are ones.
-	entropyBits = 14
 )
 
 // An Address is where a PDC's credit goes.
@@ -52,12 +46,12 @@ func addressShape(p arch.Params) Address { return Address{Peer: p.PeerShape(), R
 
 // DemandShape is the shape of a Demand.
 func DemandShape(p arch.Params) Demand {
-	return Demand{PDC: arch.Index(p.PDCs), Target: hdl.Bits(CountBits), From: addressShape(p)}
+	return Demand{PDC: arch.Index(p.PDCs), Target: hdl.Bits(arch.CreditBits), From: addressShape(p)}
 }
 
 // GrantShape is the shape of a Grant.
 func GrantShape(p arch.Params) Grant {
-	return Grant{PDC: arch.Index(p.PDCs), Credit: hdl.Bits(CountBits), Entropy: hdl.Bits(16), To: addressShape(p)}
+	return Grant{PDC: arch.Index(p.PDCs), Credit: hdl.Bits(arch.CreditBits), Entropy: hdl.Bits(16), To: addressShape(p)}
 }
 
 // Inputs are what the granter takes from the rest of the core.
@@ -93,11 +87,11 @@ func New(parent *hdl.Module, p arch.Params, in Inputs) (grants hdl.Stream[Grant]
 	addresses := hdl.NewRAM(m, "addresses", d.From, p.PDCs, cells.StyleFor(p.PDCs))
 	addresses.Write(demands.Valid, d.PDC, d.From)
 	sends := hdl.Let(m, "sends", outcomes.Valid.And(o.Sends))
-	entropy := hdl.Reg(m.Note("Goes through all values but 0, so that no dead path holds a PDC's credit for long."), "entropy", hdl.Const(entropyBits, 1))
+	entropy := hdl.Reg(m.Note("Goes through all values but 0, so that no dead path holds a PDC's credit for long."), "entropy", hdl.Const(arch.EntropyBits, 1))
 	e := entropy.Q
-	entropy.When(sends, hdl.Cat(e.Low(entropyBits-1), e.Bit(13).Xor(e.Bit(12)).Xor(e.Bit(11)).Xor(e.Bit(1))))
+	entropy.When(sends, hdl.Cat(e.Low(arch.EntropyBits-1), e.Bit(13).Xor(e.Bit(12)).Xor(e.Bit(11)).Xor(e.Bit(1))))
 	grants = hdl.NewStream(m, "leaving", offered.Q, Grant{PDC: turns.Data, Credit: hdl.Capture(m, "credit", sends, o.Credit),
-		Entropy: hdl.Cat(hdl.Ones(16-entropyBits), e), To: addresses.Read("address", turns.Valid, turns.Data)})
+		Entropy: hdl.Cat(hdl.Ones(16-arch.EntropyBits), e), To: addresses.Read("address", turns.Valid, turns.Data)})
 	offered.When(sends, hdl.True).When(grants.Ready, hdl.False)
 	cells.Busy(m, offered.Q.Or(r.waiting.And(paid)))
 	return grants.OutOf(m, "grant"), due.If(r.waiting).OutOf(m, "alarm")

@@ -18,9 +18,6 @@ import (
 	"github.com/uetnic/uetnic/hw/abi"
 )
 
-// ValueBits is the width of an entropy value. The UDP source port is 0xC000 plus the value.
-const ValueBits = 14
-
 const (
 	roundTripBits = 24
 	// backlog holds the feedback that piles up in a burst, while picks take one cycle in four.
@@ -43,7 +40,7 @@ type Feedback struct {
 
 // FeedbackShape is the shape of a Feedback.
 func FeedbackShape(p arch.Params) Feedback {
-	return Feedback{Context: arch.Index(p.Contexts()), Value: hdl.Bits(ValueBits), RoundTrip: hdl.Bits(roundTripBits)}
+	return Feedback{Context: arch.Index(p.Contexts()), Value: hdl.Bits(arch.EntropyBits), RoundTrip: hdl.Bits(roundTripBits)}
 }
 
 // Inputs are what the block is told.
@@ -72,16 +69,16 @@ func New(parent *hdl.Module, p arch.Params, in Inputs) Outputs {
 	recycles := hdl.Let(m, "recycles", s.Spraying.Is(int(abi.SprayRecycle)))
 	visited := hdl.Wire(m, "visited", hdl.Bit{})
 	random := hdl.Let(m, "dice", cells.Random(m, "random", s.Seed.Xor(hdl.Const(64, seedMix)), s.Enable.Not(), picks.Valid.Or(visited)))
-	salt := hdl.Capture(m.Note("Sets this card's values apart from those of others."), "salt", s.Enable.Not(), random.Low(ValueBits))
+	salt := hdl.Capture(m.Note("Sets this card's values apart from those of others."), "salt", s.Enable.Not(), random.Low(arch.EntropyBits))
 
 	reports, _ := cells.Lossy(m, "backlog", sift(m, feedback.If(recycles), salt), backlog)
-	verdict := judge(m, p, picks, hdl.In(m, "resend", in.Resend), hdl.In(m, "safe", in.Safe), reports, s.Tuning.BaseTime, random.From(ValueBits))
+	verdict := judge(m, p, picks, hdl.In(m, "resend", in.Resend), hdl.In(m, "safe", in.Safe), reports, s.Tuning.BaseTime, random.From(arch.EntropyBits))
 	hdl.Drive(visited, verdict.reported)
 	turn := slots(m, p, picks, verdict.spare.Valid, verdict.moves)
 
 	chosen := hdl.Let(m, "chosen", hdl.Mux(verdict.spare.Valid, verdict.spare.Data, turn.Data.Path))
-	value := hdl.Reg(m, "value", hdl.Zero(ValueBits))
-	value.When(turn.Valid, hdl.Mux(recycles, chosen.value(key(salt, turn.Data.Context)), random.Low(ValueBits)))
+	value := hdl.Reg(m, "value", hdl.Zero(arch.EntropyBits))
+	value.When(turn.Valid, hdl.Mux(recycles, chosen.value(key(salt, turn.Data.Context)), random.Low(arch.EntropyBits)))
 	return Outputs{Value: hdl.Out(m, "value", value.Q), Moved: hdl.Out(m, "moved", verdict.moves.Valid)}
 }
 

@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/uetnic/uetnic/hdlgen/internal/arch"
-	"github.com/uetnic/uetnic/hdlgen/internal/cms/spray"
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
 	"github.com/uetnic/uetnic/hdlgen/internal/hdltest"
 	"github.com/uetnic/uetnic/hw/abi"
@@ -212,7 +211,7 @@ func TestObliviousValuesAreRandom(t *testing.T) {
 	if b.Step(200 + settle); distinct(values) < 960 || *b.moves != 0 {
 		t.Errorf("1024 picks gave %d values, and losses %d moves", distinct(values), *b.moves)
 	}
-	for bit := range spray.ValueBits {
+	for bit := range arch.EntropyBits {
 		ones := 0
 		for _, value := range values {
 			ones += value >> bit & 1

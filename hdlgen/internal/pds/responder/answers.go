@@ -14,8 +14,6 @@ const (
 	answerDepth = 64
 	// queuedCredits is the most Credits among the answers, so that a stalled link makes the granter wait.
 	queuedCredits = 4
-	// serviceCycles is the unit of a service time: 128 ns.
-	serviceCycles = 128 * arch.ClockMHz / 1000
 	// mprPSNs is the unit in which an ACK gives the window.
 	mprPSNs = 128
 	// sackAlignBits of a SACK base are zero.
@@ -36,7 +34,7 @@ func (h heading) isAck() hdl.Bit { return h.Nack.Or(h.Credit).Not() }
 
 // credit is h as a grant, with the fields that a Credit lacks left as they are.
 func (h heading) credit(g rccc.Grant) heading {
-	h.Nack, h.Credit, h.Number = hdl.False, hdl.True, g.Credit.AppendZeros(h.Number.Width()-rccc.CountBits)
+	h.Nack, h.Credit, h.Number = hdl.False, hdl.True, g.Credit.AppendZeros(h.Number.Width()-arch.CreditBits)
 	h.To.Known, h.To.Index = hdl.True, g.PDC
 	e := &h.To.Envelope
 	e.From, e.PeerPDC, e.Entropy, e.Mode = g.To.Peer, g.To.Remote, g.Entropy, hdl.Const(2, abi.ModeRUD)
@@ -106,7 +104,7 @@ func (d draft) format(m *hdl.Module, now hdl.UInt, asksClose hdl.Bit) arch.Short
 	h, e, value := d.Heading, d.Heading.To.Envelope, d.Response.Fetched
 	rudi := hdl.Let(m, "rudi", e.is(abi.ModeRUDI))
 	number := hdl.Let(m, "number", hdl.Only(h.To.Known.And(rudi.Not()), arch.PDCNumber(h.To.Index)))
-	waited := hdl.Let(m, "waited", now.Sub(e.Arrived)).From(hdl.IndexBits(serviceCycles))
+	waited := hdl.Let(m, "waited", now.Sub(e.Arrived)).From(hdl.IndexBits(arch.ServiceCycles))
 	nextResponse := hdl.Named("PdsNextResponse", 4, wire.NextResponse)
 	ack := hdl.Compose[wire.AckCC](m, "ack_header", hdl.Fields{
 		"Type":    hdl.Named("PdsTypeAckCc", 5, wire.TypeAckCC),

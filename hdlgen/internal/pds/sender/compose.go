@@ -2,7 +2,6 @@ package sender
 
 import (
 	"github.com/uetnic/uetnic/hdlgen/internal/arch"
-	"github.com/uetnic/uetnic/hdlgen/internal/cms/spray"
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
 	"github.com/uetnic/uetnic/hdlgen/internal/ses/header"
 	"github.com/uetnic/uetnic/hw/abi"
@@ -13,11 +12,11 @@ import (
 // take a new one each time, so that a dead path cannot hold them all.
 func entropy(m *hdl.Module, s arch.Settings, briefed hdl.Flow[brief], sprayed hdl.UInt) hdl.UInt {
 	b := briefed.Data
-	wander := hdl.Reg(m, "wander", hdl.Zero(spray.ValueBits))
+	wander := hdl.Reg(m, "wander", hdl.Zero(arch.EntropyBits))
 	wander.When(briefed.Valid.And(b.Order.Close), wander.Q.Plus(1))
 	single := b.Parties.Mode.Is(int(abi.ModeROD)).Or(s.Spraying.Is(int(abi.SprayNone)))
-	own := b.Order.Packet.PDC.Resize(spray.ValueBits).Xor(s.Seed.Low(spray.ValueBits))
-	return hdl.Cat(hdl.Ones(16-spray.ValueBits), hdl.If(single, own).ElseIf(b.Order.Close, wander.Q).Else(sprayed))
+	own := b.Order.Packet.PDC.Resize(arch.EntropyBits).Xor(s.Seed.Low(arch.EntropyBits))
+	return hdl.Cat(hdl.Ones(16-arch.EntropyBits), hdl.If(single, own).ElseIf(b.Order.Close, wander.Q).Else(sprayed))
 }
 
 // compose makes a packet's headers.

@@ -2,7 +2,6 @@ package sender
 
 import (
 	"github.com/uetnic/uetnic/hdlgen/internal/arch"
-	"github.com/uetnic/uetnic/hdlgen/internal/cms/spray"
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
 	"github.com/uetnic/uetnic/hw/abi"
 	"github.com/uetnic/uetnic/wire"
@@ -120,7 +119,7 @@ func readReply(m *hdl.Module, p arch.Params, reply arch.Reply) (c claim, known h
 		Named:    hdl.Mux(isAck, cack.Add(ack.Get("AckPSNOffset").SignExtend(32)), cack),
 		SackBase: cack.Low(16).Add(ack.Get("SackPSNOffset")), Received: hdl.Mux(isGrant, nack.Get("Payload").From(8), ack.Get("RcvdBytes")),
 		Signs: signs{Marked: ack.Flag("M"), Trimmed: v.Trimmed, LastHop: code.Is(int(wire.NackTrimmedLastHop)), Restore: v.HasBytes.And(ack.Flag("RestoreCwnd")),
-			Penalty: hdl.Only(v.HasBytes, ack.Get("RcvCwndPend")), Service: hdl.Only(v.HasBytes, ack.Get("ServiceTime")), Entropy: reply.Entropy.Low(spray.ValueBits)},
+			Penalty: hdl.Only(v.HasBytes, ack.Get("RcvCwndPend")), Service: hdl.Only(v.HasBytes, ack.Get("ServiceTime")), Entropy: reply.Entropy.Low(arch.EntropyBits)},
 		Sack: hdl.Mux(response.HasValue, response.Value, ack.Get("SackBitmap"))}
 	remote := hdl.Mux(v.Direct, hdl.Zero(16), ack.Get("SPDCID"))
 	return claim{reply.From.IP, reply.From.Domain, remote, nack.Get("Payload"), r}, hdl.Mux(v.Direct, rudiExists, exists)

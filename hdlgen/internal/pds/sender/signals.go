@@ -11,9 +11,6 @@ import (
 	"github.com/uetnic/uetnic/hw/abi"
 )
 
-// serviceCycles is the unit of an ACK's service time: 128 ns.
-const serviceCycles = 128 * arch.ClockMHz / 1000
-
 // An echo is what an ACK, or the NACK of a trimmed packet, tells of congestion.
 type echo struct {
 	Named hdl.Bit  `doc:"It answers a packet in flight."`
@@ -54,7 +51,7 @@ func signal(parent *hdl.Module, p arch.Params, s arch.Settings, echoes hdl.Flow[
 	m.Assert(waiting.Valid.Or(waiting.Ready.Not()), "a visit came without its echo")
 
 	f := findings.Data
-	service := echoed.Data.Signs.Service.AppendZeros(hdl.IndexBits(serviceCycles))
+	service := echoed.Data.Signs.Service.AppendZeros(hdl.IndexBits(arch.ServiceCycles))
 	f.Age = f.Age.Sub(service.Extend(f.Age.Width()))
 	nominal := hdl.Capture(m, "nominal", findings.Valid, hdl.Only(f.Manner.Unconnected().Not(), s.NominalBytes(f.Payload.Add(f.Manner.Headroom.Extend(arch.LengthBits)))))
 	joined, e := cells.Stage(m, "joined", hdl.NewFlow(findings.Valid, f)), hdl.Capture(m, "heard", echoed.Valid, echoed.Data)

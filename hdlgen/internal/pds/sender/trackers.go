@@ -4,7 +4,6 @@ import (
 	"github.com/uetnic/uetnic/hdlgen/internal/arch"
 	"github.com/uetnic/uetnic/hdlgen/internal/cells"
 	"github.com/uetnic/uetnic/hdlgen/internal/cms"
-	"github.com/uetnic/uetnic/hdlgen/internal/cms/spray"
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
 	"github.com/uetnic/uetnic/hdlgen/internal/ses"
 	"github.com/uetnic/uetnic/hw/abi"
@@ -81,7 +80,7 @@ func track(parent *hdl.Module, p arch.Params, now hdl.UInt, s arch.Settings, pac
 	// New packets are four cycles apart, so one register holds each until its entry is up.
 	born := hdl.Capture(m, "born", packets.Valid, packets.Data)
 	created := tracker{Pending: born.Void.Not(), Due: hdl.False, Inferred: hdl.False, Resends: hdl.Zero(2), Unreadable: hdl.False, Settled: hdl.False,
-		Result: arch.ResultOf(abi.OutcomeOK), Sent: now, Entropy: hdl.Zero(spray.ValueBits), PDC: born.Packet.PDC, Offset: born.Packet.Offset, Piece: born.Packet.Piece, Address: born.Address}
+		Result: arch.ResultOf(abi.OutcomeOK), Sent: now, Entropy: hdl.Zero(arch.EntropyBits), PDC: born.Packet.PDC, Offset: born.Packet.Offset, Piece: born.Packet.Piece, Address: born.Address}
 	table := cells.NewTable(m, "entries", created, p.Trackers, hdl.NewFlow(requests.Valid, requests.Data.Step.Tracker))
 	event, t := cells.Beside(m, "event", requests).Data, table.State
 	v, visiting := event.Step, table.Valid.And(event.Visit)

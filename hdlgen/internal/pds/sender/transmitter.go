@@ -143,7 +143,7 @@ func lookUp(m *hdl.Module, p arch.Params, in transmitInputs, chosen hdl.Flow[ord
 		Response: copyOf(m, "responses", p.ResponseSlots(), hdl.NewFlow(owed.Valid, owed.Data.Slot), owed.Data.Response,
 			hdl.NewFlow(chosen.Valid, o.Packet.Piece.Ticket.Slot.Low(owed.Data.Slot.Width()))),
 	}
-	if b.Target = hdl.Zero(cms.CreditBits); p.RCCC {
+	if b.Target = hdl.Zero(arch.CreditBits); p.RCCC {
 		targets := in.targets.Into(m, "target")
 		b.Target = copyOf(m, "targets", p.PDCs, hdl.NewFlow(targets.Valid, targets.Data.PDC), targets.Data.Credit, pdc)
 	}
