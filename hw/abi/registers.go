@@ -18,6 +18,7 @@ const (
 	KeyMissOffset  = 0x00c0
 	WatchOffset    = 0x00d0
 	WatchedOffset  = 0x00d4
+	KeyUseOffset   = 0x00d8
 	SettingsOffset = 0x0100
 	// EntryOffset holds the entry that the next Command stores. It reads as zero, and the card clears it after use.
 	EntryOffset = 0x0200
@@ -98,17 +99,24 @@ type KeyMiss struct {
 	Epoch  uint16   `bits:"64,16" doc:"Its epoch."`
 }
 
-// Watch names the destination that Watched shows.
+// Watch names the destination that Watched shows, and the domain that KeyUse does.
 type Watch struct {
-	_           struct{} `bytes:"4" order:"little" doc:"Names the destination that Watched shows. Write only."`
+	_           struct{} `bytes:"4" order:"little" doc:"Names the destination that Watched shows, and the secure domain that KeyUse does. Write only."`
 	Destination uint16   `bits:"0,16" doc:"Its index in the table of congestion contexts."`
+	Domain      uint8    `bits:"16,8" doc:"Its index in the table of secure domains."`
 }
 
 // Watched shows one destination's congestion context.
 type Watched struct {
 	_      struct{} `bytes:"4" order:"little" doc:"The congestion context that Watch names. Read only."`
 	Window uint32   `bits:"0,24" doc:"Its present window, in nominal bytes."`
-	Stale  bool     `bits:"24,1" doc:"Watch has just been written, and Window may still be another's. Read again."`
+	Stale  bool     `bits:"24,1" doc:"Watch has just been written, and Window and KeyUse may still be another's. Read again."`
+}
+
+// KeyUse shows how far one domain's key is used up.
+type KeyUse struct {
+	_    struct{} `bytes:"4" order:"little" doc:"The key of the secure domain that Watch names. Read only."`
+	Left uint32   `bits:"0,32" doc:"The packets that it may still seal: 0 without a key, or once the card's counter has run out."`
 }
 
 // Doorbell tells the card of new work.
@@ -154,6 +162,8 @@ type Settings struct {
 	DSCPTrimmed     uint8      `bits:"160,6" doc:"The class that marks a trimmed packet."`
 	DSCPTrimmedLast uint8      `bits:"168,6" doc:"The class that marks a packet trimmed at the last hop."`
 	AckBytes        uint16     `bits:"176,16" doc:"Bytes received between ACKs that the sender did not ask for."`
+	ReplayPeriod    uint8      `bits:"152,5" doc:"Under TSS, a period of 256 << n cycles. A packet is dropped as stale if it, or a later one under its key, arrived before the last period. No packet may stay in the network for a whole one."`
+	IgnoreTrimmed   bool       `bits:"157,1" doc:"Trimmed packets earn no NACK. Nothing authenticates them."`
 	Seed            uint64     `bits:"192,64" doc:"Seeds the start PSNs while Enable is clear. Write fresh random bits after every reset."`
 	LinkRate        uint32     `bits:"256,20" doc:"Bytes that the link carries in 256 cycles. The card holds packets back to this rate, so that urgent ones can overtake."`
 	ReorderTime     uint32     `bits:"288,24" doc:"A packet is lost once one sent this much later is acknowledged."`
@@ -188,7 +198,7 @@ type Settings struct {
 func DefaultSettings() Settings {
 	return Settings{
 		MTU: 2, UDPPort: 4793, DSCPData: 8, DSCPResend: 8, DSCPControl: 46, DSCPTrimmed: 16, DSCPTrimmedLast: 32,
-		AckBytes: 16 << 10, Seed: 0x9e3779b97f4a7c15, LinkRate: 50 * 256,
+		AckBytes: 16 << 10, ReplayPeriod: 7, Seed: 0x9e3779b97f4a7c15, LinkRate: 50 * 256,
 		ReorderTime: 500, ProbeTime: 1800, RetryTime: 6300, ShortageTime: 900, MaxRetries: 12,
 		PatrolTime: 28800, IdlePatrols: 16, StalePatrols: 164, ResponseWindow: 67500,
 		NSCC: true, CardTime: 600, BaseTime: 500, TargetTime: 500, QuickTime: 2000, QuickGate: 2, CalmTime: 250, WindowGain: 75 * 16,

@@ -94,14 +94,16 @@ const (
 
 // Domain is how this card seals packets in a secure domain.
 type Domain struct {
-	_      struct{} `bytes:"56" order:"little" doc:"How this card seals packets in a secure domain. The card owns the counter, which only reset restarts."`
-	Key    [32]byte `bits:"0,256" doc:"The AES-256 key."`
-	IVMask [12]byte `bits:"256,96" doc:"Combined with each nonce."`
-	SDI    uint32   `bits:"352,24" doc:"The domain's number on the wire."`
-	AN     uint8    `bits:"376,1" doc:"The association number."`
-	Valid  bool     `bits:"377,1" doc:"The domain exists."`
-	Epoch  uint16   `bits:"384,16" doc:"The top of the TSC."`
-	SSI    [4]byte  `bits:"416,32" doc:"Over IPv6, this card's identifier in the domain."`
+	_          struct{} `bytes:"64" order:"little" doc:"How this card seals packets in a secure domain. The card owns the counter, which all domains share and only reset restarts."`
+	Key        [32]byte `bits:"0,256" doc:"The AES-256 key."`
+	IVMask     [12]byte `bits:"256,96" doc:"Combined with each nonce."`
+	SDI        uint32   `bits:"352,24" doc:"The domain's number on the wire."`
+	AN         uint8    `bits:"376,1" doc:"The association number."`
+	Valid      bool     `bits:"377,1" doc:"The domain exists."`
+	Epoch      uint16   `bits:"384,16" doc:"The top of the TSC."`
+	FirstNonce uint64   `bits:"400,48" doc:"Where the counter starts. Only the first domain stored after reset says that."`
+	SSI        [4]byte  `bits:"448,32" doc:"Over IPv6, this card's identifier in the domain."`
+	Limit      uint32   `bits:"480,32" doc:"The packets that the key may seal. After those the domain sends nothing until it is stored again."`
 }
 
 // Key is how this card opens one peer's packets.
