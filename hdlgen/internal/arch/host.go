@@ -14,6 +14,8 @@ type Settings struct {
 	DSCPData, DSCPResend, DSCPControl hdl.UInt
 	DSCPTrimmed, DSCPTrimmedLast      hdl.UInt
 	AckBytes, Seed, LinkRate          hdl.UInt
+	ReplayPeriod                      hdl.UInt
+	IgnoreTrimmed                     hdl.Bit
 	ReorderTime, ProbeTime, RetryTime hdl.UInt
 	ShortageTime, MaxRetries          hdl.UInt
 	PatrolTime                        hdl.UInt
@@ -39,6 +41,7 @@ func ParseSettings(m *hdl.Module, name string, bytes hdl.UInt) Settings {
 		DSCPData: r.Get("DSCPData"), DSCPResend: r.Get("DSCPResend"), DSCPControl: r.Get("DSCPControl"),
 		DSCPTrimmed: r.Get("DSCPTrimmed"), DSCPTrimmedLast: r.Get("DSCPTrimmedLast"),
 		AckBytes: r.Get("AckBytes"), Seed: r.Get("Seed"), LinkRate: r.Get("LinkRate"),
+		ReplayPeriod: r.Get("ReplayPeriod"), IgnoreTrimmed: r.Flag("IgnoreTrimmed"),
 		ReorderTime: r.Get("ReorderTime"), ProbeTime: r.Get("ProbeTime"), RetryTime: r.Get("RetryTime"),
 		ShortageTime: r.Get("ShortageTime"), MaxRetries: r.Get("MaxRetries"),
 		PatrolTime: r.Get("PatrolTime"), IdlePatrols: r.Get("IdlePatrols"), StalePatrols: r.Get("StalePatrols"),
