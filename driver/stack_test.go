@@ -25,7 +25,7 @@ func (c clocked) Wait(d time.Duration) error { return c.clock.Wait(d) }
 func fakePair(t *testing.T, place func(region []byte, offset int, data []byte) (complete bool)) (a, b *uet.Endpoint) {
 	cards := [2]*fake{newFake(t), newFake(t)}
 	var ends [2]*uet.Endpoint
-	key, err := uet.NewDomainKey(nil)
+	key, err := uet.NewDomainKey()
 	must(t, err)
 	for i, cfg := range []uet.Config{{IP: config().IP, MAC: config().MAC}, {IP: peerIP, MAC: peerMAC}} {
 		cfg.DomainKey = key

@@ -105,22 +105,3 @@ func TestARestartedCardHasANewKeyAndItsPeersStay(t *testing.T) {
 		}
 	}
 }
-
-func TestAnEpochOpensAnAddressOnce(t *testing.T) {
-	n := newPair(t, sim.Config{}).A
-	must(t, n.Close())
-	key, err := uet.NewDomainKey(nil)
-	must(t, err)
-	for _, step := range []struct {
-		epoch uint16
-		want  error
-	}{{5, nil}, {5, uet.ErrKeyReused}, {4, uet.ErrKeyReused}, {6, nil}} {
-		card, err := uet.Open(n.Bus, uet.Config{IP: n.IP, MAC: n.MAC, DomainKey: key, Epoch: step.epoch})
-		if !errors.Is(err, step.want) {
-			t.Fatalf("epoch %d gave %v, want %v", step.epoch, err, step.want)
-		}
-		if err == nil {
-			must(t, card.Close())
-		}
-	}
-}

@@ -14,6 +14,7 @@ import (
 	"github.com/uetnic/uetnic/fabric"
 	"github.com/uetnic/uetnic/host/uet"
 	"github.com/uetnic/uetnic/internal/pcap"
+	"github.com/uetnic/uetnic/internal/seededkey"
 	"github.com/uetnic/uetnic/verilator"
 	"github.com/uetnic/uetnic/verilator/cosim"
 )
@@ -126,9 +127,11 @@ func (r *rack) reopen() (err error) {
 		return err
 	}
 	if r.cfg.Protection == uet.TSS {
-		if r.key, err = uet.NewDomainKey(r.random); err != nil {
+		var root [32]byte
+		if _, err := io.ReadFull(r.random, root[:]); err != nil {
 			return err
 		}
+		r.key = seededkey.New(root).(uet.DomainKey)
 	}
 	r.epochs = make([]uint16, len(r.nodes))
 	tasks := make([]func() error, len(r.nodes))
@@ -151,7 +154,7 @@ func (r *rack) open(i int) error {
 	const timeout = time.Millisecond
 	n := r.nodes[i]
 	card, err := uet.Open(n.Bus, uet.Config{
-		IP: n.IP, MAC: n.MAC, Protection: r.cfg.Protection, DomainKey: r.key, Epoch: r.epochs[i],
+		IP: n.IP, MAC: n.MAC, Protection: r.cfg.Protection, DomainKey: r.key,
 		KeyLog: r.cfg.KeyLog, Rand: r.random, Network: r.cfg.Network, Timing: r.cfg.Timing, Congestion: r.cfg.Congestion, Timeout: timeout,
 	})
 	if err != nil {

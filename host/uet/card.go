@@ -44,10 +44,7 @@ type Config struct {
 	MAC        [6]byte
 	Protection Protection
 	DomainKey  DomainKey // needed under TSS, and refused otherwise
-	// Epoch lets a DomainKey open an address again: it must be above any that the address has had
-	// with that key. The other cards then need [Card.SetPeerEpoch].
-	Epoch   uint16
-	Network Network
+	Network    Network
 
 	// KeyLog, if set, gets a line for each key that the card seals with, as
 	// wire.ReadKeyLog reads it. Whoever has that can read and forge the traffic.
@@ -81,19 +78,17 @@ type Card struct {
 
 // Open resets the card on bus and brings it up. The caller must Close it.
 func Open(bus driver.Bus, cfg Config) (*Card, error) {
-	switch hasKey := cfg.DomainKey.derive != nil; {
+	switch hasKey := cfg.DomainKey.valid(); {
 	case bus == nil:
 		return nil, errors.New("a card needs a bus")
 	case cfg.Protection == TSS && !hasKey:
 		return nil, errors.New("TSS needs a fresh DomainKey: make one with NewDomainKey, or choose CRC protection")
 	case cfg.Protection != TSS && hasKey:
 		return nil, errors.New("a DomainKey is given, but the protection is not TSS, so nothing would be encrypted")
-	case cfg.Protection != TSS && cfg.Epoch != 0:
-		return nil, errors.New("an Epoch is given, but the protection is not TSS")
 	}
 	c := &Card{
 		ip: cfg.IP, mac: cfg.MAC, protection: cfg.Protection, rand: cfg.Rand,
-		domainKey: cfg.DomainKey, epochs: map[netip.Addr]uint16{cfg.IP: cfg.Epoch}, remotes: map[netip.Addr]*remote{}, macs: map[netip.Addr][6]byte{},
+		domainKey: cfg.DomainKey, epochs: map[netip.Addr]uint16{}, remotes: map[netip.Addr]*remote{}, macs: map[netip.Addr][6]byte{},
 	}
 	if c.rand == nil {
 		c.rand = rand.Reader
@@ -119,9 +114,11 @@ func Open(bus driver.Bus, cfg Config) (*Card, error) {
 }
 
 func (c *Card) joinDomain(log io.Writer) (err error) {
-	if err := c.domainKey.claim(c.ip, c.epochs[c.ip]); err != nil {
+	s, err := c.domainKey.claim(c.ip)
+	if err != nil {
 		return err
 	}
+	c.epochs[c.ip] = s.epoch
 	key := c.keyOf(c.ip)
 	if log != nil {
 		entry := wire.KeyLogEntry{Source: c.ip, AN: key.AN, Key: wire.Key{AES: key.AES, IVMask: key.IVMask}}

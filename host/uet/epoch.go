@@ -4,37 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"net/netip"
-	"sync"
 
 	"github.com/uetnic/uetnic/driver"
 )
 
-// claims records which addresses and epochs a domain key has opened, so that no key seals twice.
-type claims struct {
-	mu     sync.Mutex
-	latest map[[4]byte]claim // by source ID
-}
+// sdi is the number on the wire of a card's one secure domain.
+const sdi = 1
 
-type claim struct {
-	holder netip.Addr
-	epoch  uint16
-}
-
-func (c *claims) take(source netip.Addr, epoch uint16) error {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	id := driver.SourceID(source)
-	switch last, taken := c.latest[id]; {
-	case taken && last.holder != source:
-		return fmt.Errorf("%v would have the same SSI, and so the same key, as %v: give one of them another address", source, last.holder)
-	case taken && epoch <= last.epoch:
-		return fmt.Errorf("%v has had epoch %d: %w", source, last.epoch, ErrKeyReused)
-	}
-	c.latest[id] = claim{source, epoch}
-	return nil
-}
-
-// SetPeerEpoch tells the card that the card at ip was opened with this [Config.Epoch]; until
+// SetPeerEpoch tells the card that the card at ip was opened in this epoch; until
 // then it assumes 0. Peers that lead there stay open, and packets of earlier epochs are dropped
 // from now on. An epoch never goes back. After [ErrFull] the card has no key for ip, and the call may be repeated.
 func (c *Card) SetPeerEpoch(ip netip.Addr, epoch uint16) error {
@@ -65,4 +42,7 @@ func (c *Card) SetPeerEpoch(ip netip.Addr, epoch uint16) error {
 }
 
 // keyOf returns the key with which the card at ip seals, as far as this card knows.
-func (c *Card) keyOf(ip netip.Addr) driver.Key { return c.domainKey.derive(ip, c.epochs[ip]) }
+func (c *Card) keyOf(ip netip.Addr) driver.Key {
+	k := c.domainKey.opener(ip, c.epochs[ip], 0)
+	return driver.Key{AES: k.AES, IVMask: k.IVMask, SDI: sdi, Epoch: c.epochs[ip]}
+}

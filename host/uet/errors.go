@@ -21,7 +21,6 @@ var (
 	ErrUnsupported = errors.ErrUnsupported // the card, the peer's mode or the protocol has no such operation
 	ErrStalled     = errors.New("unexpected messages have reached MaxUnexpected, so the inbox waits: post receives for them")
 	ErrDeadline    = errors.New("no completion came in time")
-	ErrKeyReused   = errors.New("this DomainKey has opened a card at that address before, and nonces would repeat: raise the Epoch, or give the domain a new key")
 )
 
 // Why an operation failed. An [OpError] wraps one of these.

@@ -196,23 +196,3 @@ func TestConnectRefusesWhatCouldNeverSend(t *testing.T) {
 	expectText(t, err, "IPv4 address")
 	must(t, write(t, a, uet.Write{Key: register(t, b, nil, uet.RemoteWrite).Key()}))
 }
-
-func TestADomainKeyOpensAnAddressOnce(t *testing.T) {
-	p, _, _ := connected(t, 0)
-	must(t, p.A.Close())
-	secret := [32]byte{1, 2, 3}
-	key, err := uet.NewDomainKey(bytes.NewReader(secret[:]))
-	must(t, err)
-	var log bytes.Buffer
-	cfg := uet.Config{IP: p.A.IP, MAC: p.A.MAC, DomainKey: key, KeyLog: &log}
-	card, err := uet.Open(p.A.Bus, cfg)
-	must(t, err)
-	must(t, card.Close())
-	_, err = uet.Open(p.A.Bus, cfg)
-	expectIs(t, err, uet.ErrKeyReused)
-
-	want := wire.KeyLogEntry{Source: p.A.IP, Key: wire.Domain{Key: secret}.Derive(p.A.IP, 0)}
-	if log.String() != want.String()+"\n" {
-		t.Errorf("the key log is %q, want %q", &log, want)
-	}
-}

@@ -1,10 +1,8 @@
 package uet_test
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"net/netip"
 	"strings"
 	"testing"
@@ -47,27 +45,9 @@ func TestAddressAsText(t *testing.T) {
 	}
 }
 
-func TestDomainKeyNeedsRandomnessAndNeverPrints(t *testing.T) {
-	_, err := uet.NewDomainKey(strings.NewReader("short"))
-	expectIs(t, err, io.ErrUnexpectedEOF)
-	_, err = uet.NewDomainKey(bytes.NewReader(make([]byte, 32)))
-	expectText(t, err, "only zeros")
-
-	key, err := uet.NewDomainKey(strings.NewReader(strings.Repeat("z", 32)))
-	must(t, err)
-	for _, verb := range []string{"%v", "%+v", "%#v", "%s", "%x", "%d"} {
-		text := fmt.Sprintf(verb+verb, uet.Config{DomainKey: key}, struct{ hidden uet.DomainKey }{key})
-		for _, secret := range []string{"zzzz", "7a7a7a7a", "122 122", "0x7a, 0x7a"} {
-			if strings.Contains(text, secret) {
-				t.Errorf("%s shows the key: %s", verb, text)
-			}
-		}
-	}
-}
-
 func TestOpenRefusesBeforeItTouchesTheCard(t *testing.T) {
 	untouchable := struct{ driver.Bus }{}
-	key, err := uet.NewDomainKey(nil)
+	key, err := uet.NewDomainKey()
 	must(t, err)
 	for want, cfg := range map[string]uet.Config{
 		"TSS needs a fresh DomainKey": {},

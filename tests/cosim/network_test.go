@@ -171,7 +171,7 @@ func TestIPv6AddressesThatCannotWork(t *testing.T) {
 	}
 
 	// The addresses differ by the polynomial of CRC-32, so they have one SSI.
-	key, err := uet.NewDomainKey(nil)
+	key, err := uet.NewDomainKey()
 	must(t, err)
 	must(t, errors.Join(pair.A.Close(), pair.B.Close()))
 	pair.A.Card, err = uet.Open(pair.A.Bus, uet.Config{IP: netip.MustParseAddr("fd00::1"), MAC: pair.A.MAC, DomainKey: key})
