@@ -38,6 +38,7 @@ func newRootCommand() *cobra.Command {
 		newSimCommand(),
 		newInfoCommand(),
 		newDecodeCommand(),
+		newSecretCommand(),
 	)
 	return root
 }
