@@ -43,7 +43,8 @@ type Card struct {
 
 	endpoints, slots, routes, destinations, regions, domains indexes
 
-	keys     map[int]keyName // by index
+	keys     []*PeerKey // by index
+	joined   []*Domain  // those that hold an index
 	queues   []*Queue
 	raw      *RawQueue
 	memories map[*Memory]struct{}
@@ -64,6 +65,11 @@ func Open(bus Bus, cfg Config) (*Card, error) {
 	if err := c.reset(); err != nil {
 		return nil, err
 	}
+	if cfg.Seed != nil {
+		if settings.Seed, err = cfg.Seed(); err != nil {
+			return nil, err
+		}
+	}
 	if err := c.enable(settings); err != nil {
 		return nil, err
 	}
@@ -73,7 +79,7 @@ func Open(bus Bus, cfg Config) (*Card, error) {
 	c.destinations = newIndexes("destinations", c.info.Destinations)
 	c.regions = newIndexes("memory regions", c.info.Regions)
 	c.domains = newIndexes("secure domains", c.info.Domains)
-	c.keys, c.memories = map[int]keyName{}, map[*Memory]struct{}{}
+	c.keys, c.memories = make([]*PeerKey, c.info.Keys), map[*Memory]struct{}{}
 	return c, nil
 }
 
@@ -210,6 +216,12 @@ func (c *Card) store(table abi.Table, index int, entry any) error {
 func (c *Card) await(what string, done func(abi.Status) bool) error {
 	_, err := poll(c, abi.StatusOffset, what, done)
 	return err
+}
+
+// watch returns once Watched and KeyUse show what w names.
+func (c *Card) watch(w abi.Watch, what string) (abi.Watched, error) {
+	c.write(abi.WatchOffset, w)
+	return poll(c, abi.WatchedOffset, what, func(w abi.Watched) bool { return !w.Stale })
 }
 
 // poll reads a register until done. The last look comes after the deadline, so a

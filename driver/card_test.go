@@ -52,7 +52,7 @@ func TestOpenRefusesByName(t *testing.T) {
 
 func TestSettingsFollowFromTheTiming(t *testing.T) {
 	f, cfg := newFake(t), config()
-	cfg.Seed = 0x1122334455667788
+	cfg.Seed = func() (uint64, error) { return 0x1122334455667788, nil }
 	cfg.Timing = driver.Timing{LinkGbps: 25, NetworkRoundTrip: 3 * time.Microsecond, CardDelay: time.Microsecond}
 	c, err := driver.Open(f, cfg)
 	must(t, err)
@@ -131,10 +131,9 @@ func TestCounters(t *testing.T) {
 
 func TestKeysStayInTheirSet(t *testing.T) {
 	f, c := open(t)
-	key := driver.Key{AES: [32]byte{0: 0xde, 31: 0xad}, SDI: 1}
-	d, err := c.AddDomain(key)
+	key := driver.Key{AES: [32]byte{0: 0xde, 31: 0xad}}
+	d, err := c.AddDomain(1)
 	must(t, err)
-	expect(t, "sealing key", entry[abi.Domain](f, abi.TableDomain, 0), abi.Domain{Key: key.AES, SDI: 1, Valid: true})
 
 	// With two sets, a key's is the parity of its name: odd for these, with 10 and SDI 1.
 	add := func(host byte) (*driver.PeerKey, error) {
@@ -158,6 +157,6 @@ func TestKeysStayInTheirSet(t *testing.T) {
 	must(t, err)
 
 	for _, verb := range []string{"%v", "%+v", "%#v", "%x", "%d"} {
-		expect(t, verb, fmt.Sprintf(verb, key), "key of SDI 1, AN 0, epoch 0")
+		expect(t, verb, fmt.Sprintf(verb, key), "key of AN 0, epoch 0")
 	}
 }

@@ -26,11 +26,14 @@ type Config struct {
 	IP         netip.Addr // IPv4 or IPv6; all peers must have the same kind
 	MAC        [6]byte
 	Protection Protection
-	Seed       uint64 // of the start PSNs: fresh random bits for every Open
 	Network    Network
 	Timing     Timing
 	Congestion Congestion
 	Timeout    time.Duration // for a reset or a table store; 0 means 100 ms
+
+	// Seed gives the seed of the start PSNs: fresh random bits for every Open. It is called once all
+	// else has been accepted and the card is reset. Without it, every Open has the same starts.
+	Seed func() (uint64, error)
 }
 
 // Timing describes the path between cards. The window, the timers and the
@@ -61,8 +64,9 @@ const (
 	idleTrips   = 512
 
 	// What the card does, as abi.Settings describes it.
-	probes        = 3
-	backOffDouble = 6
+	probes            = 3
+	backOffDouble     = 6
+	leastReplayPeriod = 256 // cycles
 )
 
 func (t Timing) withDefaults() Timing {
@@ -131,13 +135,13 @@ func (cfg Config) settings(info Info) (abi.Settings, error) {
 	}
 	network, timing := cfg.Network.withDefaults(), cfg.Timing.withDefaults()
 	network.apply(&s)
-	s.IPv6, s.IP, s.MAC, s.Seed = cfg.IP.Is6(), ipField(cfg.IP), cfg.MAC, cfg.Seed
+	s.IPv6, s.IP, s.MAC = cfg.IP.Is6(), ipField(cfg.IP), cfg.MAC
 	switch cfg.Protection {
 	case ProtectTSS:
 		if !info.CanTSS {
 			return s, errors.New("this card was generated without TSS: choose CRC protection, or use a core that has TSS")
 		}
-		s.Protection = abi.ProtectTSS
+		s.Protection, s.IgnoreTrimmed = abi.ProtectTSS, cfg.Congestion.NoTrim
 	case ProtectCRC:
 		s.Protection = abi.ProtectCRC
 	case ProtectNone:
@@ -183,5 +187,6 @@ func (t Timing) apply(s *abi.Settings, info Info) error {
 	s.ProbeTime, s.RetryTime, s.ShortageTime = cycles(probeTrips*trip), cycles(retryTrips*trip), cycles(trip)
 	s.ResponseWindow = uint32(t.Window())
 	s.PatrolTime, s.IdlePatrols, s.StalePatrols = cycles(pause), uint16(patrols(t.IdleTime)), patrols(t.StaleTime())
+	s.ReplayPeriod = log2(int(math.Ceil(float64(pause.Nanoseconds()) * ghz / leastReplayPeriod)))
 	return nil
 }

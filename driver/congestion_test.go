@@ -33,7 +33,7 @@ func settingsOf(t *testing.T, change func(*driver.Config)) (s abi.Settings) {
 
 func TestTheDefaultsAreTheValuesAfterReset(t *testing.T) {
 	got, want := settingsOf(t, func(*driver.Config) {}), abi.DefaultSettings()
-	want.Enable, want.IP, want.MAC, want.Seed = true, [16]byte{10, 0, 0, 1}, config().MAC, 0
+	want.Enable, want.IP, want.MAC = true, [16]byte{10, 0, 0, 1}, config().MAC
 	expect(t, "settings", got, want)
 }
 

@@ -2,113 +2,104 @@ package driver
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"net/netip"
 
 	"github.com/uetnic/uetnic/hw/abi"
 )
 
-// A Key seals or opens the packets of one source. It prints without its secret.
+// A Key opens the packets of one source. It prints without its secret.
 type Key struct {
 	AES    [32]byte
 	IVMask [12]byte
-	SDI    uint32 // the domain's number on the wire: 24 bits, not 0
-	AN     uint8  // 0 or 1
+	AN     uint8 // 0 or 1
 	Epoch  uint16
 }
 
 // Format implements fmt.Formatter.
-func (k Key) Format(f fmt.State, _ rune) {
-	fmt.Fprintf(f, "key of SDI %d, AN %d, epoch %d", k.SDI, k.AN, k.Epoch)
-}
+func (k Key) Format(f fmt.State, _ rune) { fmt.Fprintf(f, "key of AN %d, epoch %d", k.AN, k.Epoch) }
 
-func (k Key) check() error {
-	if k.SDI == 0 || uint64(k.SDI) > fieldMax[abi.Key]("SDI") || k.AN > 1 {
-		return fmt.Errorf("%v: the SDI must have 24 bits and not be 0, and the AN must be 0 or 1", k)
-	}
-	return nil
+// A PeerKey is a loaded receive key.
+type PeerKey struct {
+	keyName
+	index int
 }
 
 // keyName is what the card finds a receive key by.
 type keyName struct {
+	domain *Domain
 	source [4]byte
-	sdi    uint32
 	an     uint8
 	epoch  uint16
 }
 
-// A Domain is a secure domain, in which endpoints seal their packets. It lasts until the card closes.
-type Domain struct {
-	card  *Card
-	index int
-}
-
-// AddDomain has the card seal with k. The card's nonces restart at every Open,
-// so k must never have sealed anything before.
-func (c *Card) AddDomain(k Key) (*Domain, error) {
-	if !c.info.CanTSS {
-		return nil, errors.New("this card was generated without TSS")
-	}
-	if err := k.check(); err != nil {
-		return nil, err
-	}
-	index, err := c.domains.take()
-	if err != nil {
-		return nil, err
-	}
-	entry := abi.Domain{Key: k.AES, IVMask: k.IVMask, SDI: k.SDI, AN: k.AN, Epoch: k.Epoch, Valid: true}
-	if c.ip.Is6() {
-		entry.SSI = SourceID(c.ip)
-	}
-	if err := c.store(abi.TableDomain, index, entry); err != nil {
-		return nil, err
-	}
-	return &Domain{c, index}, nil
-}
-
-// A PeerKey is a loaded receive key.
-type PeerKey struct {
-	card  *Card // nil once closed
-	index int
+func (n keyName) entry() *abi.Key {
+	return &abi.Key{SDI: n.domain.sdi, AN: n.an, Epoch: n.epoch, Domain: uint8(n.domain.index), Source: n.source, Valid: true}
 }
 
 // AddPeer has the card open source's packets with k. It never evicts another key.
 func (d *Domain) AddPeer(source netip.Addr, k Key) (*PeerKey, error) {
-	if err := cmp.Or(d.card.checkVersion(source), k.check()); err != nil {
+	c := d.card
+	if err := cmp.Or(d.Err(), c.checkVersion(source)); err != nil {
 		return nil, err
 	}
-	c, name := d.card, keyName{SourceID(source), k.SDI, k.AN, k.Epoch}
-	entry := abi.Key{
-		Key: k.AES, IVMask: k.IVMask, SDI: k.SDI, AN: k.AN, Epoch: k.Epoch,
-		Domain: uint8(d.index), Source: name.source, Valid: true,
+	if k.AN > 1 {
+		return nil, fmt.Errorf("the AN is %d; it must be 0 or 1", k.AN)
 	}
-	index, set := -1, entry.Set(int(c.info.Keys))
+	p := &PeerKey{keyName{d, SourceID(source), k.AN, k.Epoch}, -1}
+	set := p.entry().Set(len(c.keys))
 	for way := set + abi.KeyWays - 1; way >= set; way-- {
-		if held, used := c.keys[way]; !used {
-			index = way
-		} else if held == name {
+		if held := c.keys[way]; held == nil {
+			p.index = way
+		} else if held.keyName == p.keyName {
 			return nil, fmt.Errorf("%v, or a card with the same SSI, already has a %v", source, k)
 		}
 	}
-	if index < 0 {
+	if p.index < 0 {
 		return nil, fmt.Errorf("%w: the %d places for the key of %v hold other peers' keys; close one of those peers, or generate a core with more keys",
 			ErrFull, abi.KeyWays, source)
 	}
-	if err := c.store(abi.TableKey, index, entry); err != nil {
+	c.keys[p.index] = p
+	if err := p.Replace(k); err != nil {
 		return nil, err
 	}
-	c.keys[index] = name
-	return &PeerKey{c, index}, nil
+	return p, nil
+}
+
+func (p *PeerKey) loaded() bool { return p.domain.card.keys[p.index] == p && !p.domain.card.closed() }
+
+// Replace puts k, which must have the same AN and epoch, in the key's place.
+func (p *PeerKey) Replace(k Key) error {
+	switch {
+	case !p.loaded():
+		return fmt.Errorf("the receive key is %w", ErrClosed)
+	case k.AN != p.an || k.Epoch != p.epoch:
+		return fmt.Errorf("a %v cannot replace a %v", k, Key{AN: p.an, Epoch: p.epoch})
+	}
+	entry := p.entry()
+	defer func() { *entry = abi.Key{} }()
+	entry.Key, entry.IVMask = k.AES, k.IVMask
+	return p.domain.card.store(abi.TableKey, p.index, entry)
 }
 
 // Close wipes the key from the card.
-func (k *PeerKey) Close() error {
-	c := k.card
-	if c == nil || c.closed() {
+func (p *PeerKey) Close() error {
+	if !p.loaded() {
 		return nil
 	}
-	k.card = nil
-	delete(c.keys, k.index)
-	return c.store(abi.TableKey, k.index, abi.Key{})
+	c := p.domain.card
+	c.keys[p.index] = nil
+	return c.store(abi.TableKey, p.index, abi.Key{})
+}
+
+// KeyMiss names a receive key that a card lacked. Nothing authenticates it.
+type KeyMiss = abi.KeyMiss
+
+// KeyMiss reads which key the last packet that counted as rx_key_miss asked for.
+func (c *Card) KeyMiss() (miss KeyMiss, err error) {
+	if c.err != nil {
+		return miss, c.err
+	}
+	err = c.read(abi.KeyMissOffset, &miss)
+	return miss, err
 }

@@ -41,6 +41,7 @@ type QueueConfig struct {
 // so an operation that has a slot has room in the other two.
 type Queue struct {
 	card             *Card
+	domain           *Domain // nil without TSS
 	index, firstSlot int
 	replayable       bool
 	closed           bool
@@ -73,7 +74,7 @@ func (c *Card) OpenQueue(cfg QueueConfig) (*Queue, error) {
 			depth--
 		}
 	}
-	q := &Queue{card: c, replayable: cfg.Replayable, pending: make([]pending, slots), shared: share.Pool{Size: depth}, reserve: slots - depth}
+	q := &Queue{card: c, domain: cfg.Domain, replayable: cfg.Replayable, pending: make([]pending, slots), shared: share.Pool{Size: depth}, reserve: slots - depth}
 	for slot := slots - 1; slot >= 0; slot-- {
 		q.free = append(q.free, uint16(slot))
 	}
@@ -86,6 +87,9 @@ func (c *Card) OpenQueue(cfg QueueConfig) (*Queue, error) {
 		return nil, err
 	}
 	c.queues = append(c.queues, q)
+	if q.domain != nil {
+		q.domain.queues++
+	}
 	if err = q.allocate(cfg); err == nil {
 		entry := abi.Endpoint{
 			Ring: addressOf(q.ring), Slots: addressOf(q.slots), Completions: addressOf(q.completions),
@@ -119,6 +123,8 @@ func (c *Card) checkQueue(cfg QueueConfig) error {
 		return fmt.Errorf("the job ID is %d; it must be at most %d", cfg.JobID, lastJob)
 	case cfg.Domain == nil && c.secure, cfg.Domain != nil && cfg.Domain.card != c:
 		return errors.New("under TSS an endpoint needs a secure domain of its own card")
+	case cfg.Domain != nil:
+		return cfg.Domain.Err()
 	}
 	return nil
 }
@@ -187,6 +193,9 @@ func (q *Queue) Close() error {
 func (q *Queue) release() (err error) {
 	c := q.card
 	q.closed = true
+	if q.domain != nil {
+		q.domain.queues--
+	}
 	for _, m := range q.mappings {
 		err = cmp.Or(err, m.Close())
 	}

@@ -81,8 +81,7 @@ func (d *Destination) Window() (int, error) {
 	case d.closed:
 		return 0, fmt.Errorf("the destination is %w", ErrClosed)
 	}
-	c.write(abi.WatchOffset, abi.Watch{Destination: uint16(d.index)})
-	watched, err := poll(c, abi.WatchedOffset, "show a window", func(w abi.Watched) bool { return !w.Stale })
+	watched, err := c.watch(abi.Watch{Destination: uint16(d.index)}, "show a window")
 	if err != nil {
 		return 0, err
 	}

@@ -28,7 +28,7 @@ func fakePair(t *testing.T, place func(region []byte, offset int, data []byte) (
 	key, err := uet.NewDomainKey()
 	must(t, err)
 	for i, cfg := range []uet.Config{{IP: config().IP, MAC: config().MAC}, {IP: peerIP, MAC: peerMAC}} {
-		cfg.DomainKey = key
+		cfg.Domain.Key = key
 		card, err := uet.Open(clocked{cards[i], cards[0]}, cfg)
 		must(t, err)
 		t.Cleanup(func() { cards[0].onWait = nil; must(t, card.Close()) })

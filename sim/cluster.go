@@ -112,9 +112,13 @@ func connect(members []Member, i int) (err error) {
 
 // Restart resets card i at once, whatever it has in flight, and opens it again at the same
 // address. Its endpoints, peers and regions are gone, and Nodes[i].Card is a new card.
-// The others go on and keep their peers; under TSS they are told its new epoch.
+// The others go on and keep their peers; under TSS they are told its new epoch, and it takes their generation.
 // No other host task may be inside a call to any card meanwhile, except to wait.
 func (c *Cluster) Restart(i int) error { return c.rack.restart(i) }
+
+// Rotate takes the cards' first domains to their next generation: all prepare, and then all switch.
+// The previous generation stays open until the next Rotate. After an error it may be called again.
+func (c *Cluster) Rotate() error { return c.rack.rotate() }
 
 // Rejoin gives members[i] a new endpoint and peers, after a Restart or after its endpoint was
 // closed. The others' peers lead to it again.

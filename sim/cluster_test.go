@@ -95,8 +95,8 @@ func TestARestartedCardHasANewKeyAndItsPeersStay(t *testing.T) {
 		t.Errorf("three cards and three restarts used %d keys", len(distinct))
 	}
 	for want, err := range map[string]error{
-		"old packets": c.Nodes[0].SetPeerEpoch(c.Nodes[1].IP, 1),
-		"this card":   c.Nodes[0].SetPeerEpoch(c.Nodes[0].IP, 1),
+		"old packets": c.Nodes[0].Domain().SetPeerEpoch(c.Nodes[1].IP, 1),
+		"this card":   c.Nodes[0].Domain().SetPeerEpoch(c.Nodes[0].IP, 1),
 		"no node 3":   c.Restart(3),
 		"others know": c.Rejoin(members, 0),
 	} {

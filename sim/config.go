@@ -38,6 +38,10 @@ type Config struct {
 	Filter func(f *fabric.Frame) fabric.Verdict
 	Switch fabric.SwitchConfig // of a cluster
 
+	PacketLimit uint32 // of each card's keys, as in [uet.DomainConfig]
+	// OnAlarm is every card's [uet.Config.OnAlarm]. A pair's card A is node 0.
+	OnAlarm func(node int, a uet.Alarm)
+
 	// These are as in [cosim.Config].
 	Hostile, NoSkip, Serial bool
 	ReadErrors              float64
@@ -78,6 +82,8 @@ func (c Config) Validate() error {
 		return fmt.Errorf("the congestion control algorithm %q needs RCCC, but the core is configured without it: choose nscc or fixed", c.Congestion.Algorithm)
 	case c.Protection != uet.TSS && c.KeyLog != nil:
 		return errors.New("a key log needs TSS")
+	case c.Protection != uet.TSS && c.PacketLimit != 0:
+		return errors.New("a packet limit needs TSS")
 	}
 	return nil
 }

@@ -24,7 +24,7 @@ type Report struct {
 // ValidatePerf refuses a run that a pair of this configuration could not make, without building it.
 func (c Config) ValidatePerf(run perf.Config) error {
 	c = c.withDefaults()
-	if err := cmp.Or(c.Validate(), run.Validate()); err != nil {
+	if err := cmp.Or(c.Validate(), run.ValidateOn(c.Protection, c.Timing)); err != nil {
 		return err
 	}
 	pdcs := c.Core.Routes // beyond the core's PDCs, they take turns

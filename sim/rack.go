@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"math/rand/v2"
 	"net/netip"
 	"time"
@@ -14,7 +13,6 @@ import (
 	"github.com/uetnic/uetnic/fabric"
 	"github.com/uetnic/uetnic/host/uet"
 	"github.com/uetnic/uetnic/internal/pcap"
-	"github.com/uetnic/uetnic/internal/seededkey"
 	"github.com/uetnic/uetnic/verilator"
 	"github.com/uetnic/uetnic/verilator/cosim"
 )
@@ -39,11 +37,11 @@ type rack struct {
 	cfg     Config
 	random  io.Reader
 	key     uet.DomainKey
-	epochs  []uint16 // of each node, under key
 	capture *pcap.Writer
 	built   time.Time // when the core was ready
 
-	together bool // the cards open at once, so that none has left its first reset and needs a second
+	unswitched []*uet.Domain // what is left of a rotation that failed
+	together   bool          // the cards open at once, so that none has left its first reset and needs a second
 }
 
 // newRack builds the core and opens a card of it for each host, once cable has given each node its channels.
@@ -127,16 +125,14 @@ func (r *rack) reopen() (err error) {
 		return err
 	}
 	if r.cfg.Protection == uet.TSS {
-		var root [32]byte
-		if _, err := io.ReadFull(r.random, root[:]); err != nil {
+		if r.key, err = r.newKey(); err != nil {
 			return err
 		}
-		r.key = seededkey.New(root).(uet.DomainKey)
 	}
-	r.epochs = make([]uint16, len(r.nodes))
+	r.unswitched = nil
 	tasks := make([]func() error, len(r.nodes))
 	for i := range tasks {
-		tasks[i] = func() error { return r.open(i) }
+		tasks[i] = func() error { return r.open(i, 0) }
 	}
 	if r.together {
 		return r.sim.Run(tasks...)
@@ -149,14 +145,19 @@ func (r *rack) reopen() (err error) {
 	return nil
 }
 
-func (r *rack) open(i int) error {
+func (r *rack) open(i int, generation uint64) error {
 	// A simulated card never waits for anything slow, so one that takes longer has hung.
 	const timeout = time.Millisecond
 	n := r.nodes[i]
-	card, err := uet.Open(n.Bus, uet.Config{
-		IP: n.IP, MAC: n.MAC, Protection: r.cfg.Protection, DomainKey: r.key,
+	cfg := uet.Config{
+		IP: n.IP, MAC: n.MAC, Protection: r.cfg.Protection,
+		Domain: uet.DomainConfig{Key: r.key, Generation: generation, PacketLimit: r.cfg.PacketLimit},
 		KeyLog: r.cfg.KeyLog, Rand: r.random, Network: r.cfg.Network, Timing: r.cfg.Timing, Congestion: r.cfg.Congestion, Timeout: timeout,
-	})
+	}
+	if r.cfg.OnAlarm != nil {
+		cfg.OnAlarm = func(a uet.Alarm) { r.cfg.OnAlarm(i, a) }
+	}
+	card, err := uet.Open(n.Bus, cfg)
 	if err != nil {
 		return fmt.Errorf("open the card at %v: %w", n.IP, err)
 	}
@@ -168,31 +169,14 @@ func (r *rack) restart(i int) error {
 	if err := r.checkNode(i); err != nil {
 		return err
 	}
-	n, secure := r.nodes[i], r.cfg.Protection == uet.TSS
-	if secure {
-		if r.epochs[i] == math.MaxUint16 {
-			return fmt.Errorf("the card at %v has used all its epochs", n.IP)
-		}
-		r.epochs[i]++
-	}
+	n := r.nodes[i]
 	if err := n.Close(); err != nil {
 		return err
 	}
-	if err := r.open(i); err != nil || !secure {
+	if err := r.open(i, r.generation()); err != nil || r.cfg.Protection != uet.TSS {
 		return err
 	}
-	var failed error
-	for j, other := range r.nodes {
-		if j == i {
-			continue
-		}
-		err := other.SetPeerEpoch(n.IP, r.epochs[i])
-		if errors.Is(err, uet.ErrClosed) {
-			err = nil // it learns all epochs at its own restart
-		}
-		failed = errors.Join(failed, err, n.SetPeerEpoch(other.IP, r.epochs[j]))
-	}
-	return failed
+	return r.exchangeEpochs(n)
 }
 
 func (r *rack) checkNode(i int) error {

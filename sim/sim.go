@@ -54,6 +54,9 @@ func (p *Pair) Reopen() error { return p.rack.reopen() }
 // Restart is [Cluster.Restart] for card A, which is 0, or card B, which is 1.
 func (p *Pair) Restart(i int) error { return p.rack.restart(i) }
 
+// Rotate is [Cluster.Rotate] for both cards.
+func (p *Pair) Rotate() error { return p.rack.rotate() }
+
 // An End is an endpoint, and its peer on the other card.
 type End struct {
 	*uet.Endpoint

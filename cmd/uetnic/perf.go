@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/uetnic/uetnic/host/perf"
+	"github.com/uetnic/uetnic/host/uet"
 	"github.com/uetnic/uetnic/sim"
 )
 
@@ -59,6 +60,10 @@ func runPerf(cmd *cobra.Command, flags *perfFlags) error {
 	}
 	progress := newProgress(cmd.ErrOrStderr())
 	pair.Progress, run.Progress = cmd.ErrOrStderr(), progress.update
+	pair.OnAlarm = func(node int, a uet.Alarm) {
+		progress.clear()
+		fmt.Fprintf(cmd.ErrOrStderr(), "uetnic: warning: card %c: %v\n", 'A'+node, a)
+	}
 
 	result, ran, err := simulatePerf(cmd.Context(), pair, run)
 	progress.clear()

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -27,6 +28,9 @@ var perfModes = map[string]uet.Mode{"rud": uet.RUD, "rod": uet.ROD, "rudi": uet.
 // notForAtomics are the flags that perf atomic refuses, and leaves out of its help.
 var notForAtomics = []string{"rate", "payload", "save"}
 
+// onlyWithTSS are the flags that are about keys.
+var onlyWithTSS = []string{"rotate", "key-limit"}
+
 // perfFlags are the flags of a perf command.
 type perfFlags struct {
 	cardFlags
@@ -37,6 +41,9 @@ type perfFlags struct {
 	lat, bidir         bool
 	mode               choice
 	payload, save      string
+
+	rotate   units.Duration
+	keyLimit uint64
 }
 
 // addDeviceFlag gives a command the --device flag, which checkDevice checks.
@@ -71,6 +78,9 @@ func (f *perfFlags) register(cmd *cobra.Command) {
 	set.StringVar(&f.payload, "payload", "", "move the bytes of `FILE` once")
 	set.StringVar(&f.save, "save", "", "save the payload that arrived to `FILE`, if verified")
 
+	set.Var(&f.rotate, "rotate", "rotate both cards' keys this often while the run is timed")
+	set.Uint64Var(&f.keyLimit, "key-limit", math.MaxUint32, "let each key seal at most `N` packets; the run fails if one does")
+
 	f.cardFlags.register(cmd)
 	addDeviceFlag(cmd)
 	for _, name := range notForAtomics {
@@ -91,7 +101,14 @@ func (f *perfFlags) check(given func(string) bool) error {
 	if i := slices.IndexFunc(notForAtomics, given); i >= 0 && f.op == perf.Atomic {
 		return fmt.Errorf("an atomic adds to one word and has no payload, so it cannot go with --%s", notForAtomics[i])
 	}
+	if i := slices.IndexFunc(onlyWithTSS, given); i >= 0 && f.tss.value == "off" {
+		return fmt.Errorf("--%s needs --tss on: without TSS there are no keys", onlyWithTSS[i])
+	}
 	switch {
+	case given("rotate") && f.rotate <= 0:
+		return errors.New("--rotate must be more than 0; leave it out for no rotation")
+	case f.keyLimit < 1 || f.keyLimit > math.MaxUint32:
+		return fmt.Errorf("--key-limit is %d; it must be from 1 to %d", f.keyLimit, uint32(math.MaxUint32))
 	case f.lat && f.bidir:
 		return errors.New("--lat times one message at a time, so it cannot go with --bidir")
 	case f.lat && given("depth") && f.depth != 1:
@@ -115,10 +132,14 @@ func (f *perfFlags) configs(cmd *cobra.Command) (pair sim.Config, run perf.Confi
 	if pair, err = f.config(cmd); err != nil {
 		return pair, run, err
 	}
+	if given("key-limit") {
+		pair.PacketLimit = uint32(f.keyLimit)
+	}
 	run = perf.Config{
 		Op: f.op, Mode: perfModes[f.mode.value],
 		Size: int(min(f.size, math.MaxInt)), Iters: f.iters, Depth: f.depth, PDCs: f.pdcs,
 		Bidir: f.bidir, RateGbps: f.rate, Offset: int(min(f.offset, math.MaxInt)), Seed: pair.Seed,
+		Rotate: time.Duration(f.rotate),
 	}
 	switch {
 	case given("size"):

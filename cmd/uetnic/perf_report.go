@@ -47,6 +47,7 @@ type perfReport struct {
 	} `json:"latency_ns"`
 	Retransmits uint64  `json:"retransmits"`
 	FramesLost  uint64  `json:"frames_lost"`
+	Rotations   int     `json:"rotations"`
 	Cycles      uint64  `json:"cycles"`
 	WallSeconds float64 `json:"wall_s"`
 
@@ -62,7 +63,7 @@ func newPerfReport(pair sim.Config, run perf.Config, r sim.Report, err error) pe
 		MTU: pair.Network.MTU, VLAN: pair.Network.VLAN, IPv6: pair.IPv6,
 		Bytes: r.Bytes, Messages: r.Messages, SimNS: r.Elapsed.Nanoseconds(),
 		GoodputGbps: r.GoodputGbps, CeilingGbps: r.CeilingGbps, MmsgPerSec: r.MmsgPerSec,
-		Retransmits: r.Retransmits, FramesLost: r.FramesLost, Cycles: r.Cycles, WallSeconds: r.Wall.Seconds(),
+		Retransmits: r.Retransmits, FramesLost: r.FramesLost, Rotations: r.Rotations, Cycles: r.Cycles, WallSeconds: r.Wall.Seconds(),
 		Counters: driver.Counters{}, CountersA: r.Counters[0], CountersB: r.Counters[1],
 	}
 	out.Latency.P50, out.Latency.P99, out.Latency.Max = r.Latency.P50, r.Latency.P99, r.Latency.Max
@@ -111,6 +112,9 @@ func (r perfReport) printTable(w io.Writer) error {
 	fmt.Fprintf(t, "message rate\t%.4g M/s%s\n", r.MmsgPerSec, ways)
 	fmt.Fprintf(t, "latency\tp50 %s, p99 %s, max %s, %s\n", microseconds(r.Latency.P50), microseconds(r.Latency.P99), microseconds(r.Latency.Max), span)
 	fmt.Fprintf(t, "retransmits\t%d, for %d data frames lost\n", r.Retransmits, r.FramesLost)
+	if r.Rotations > 0 {
+		fmt.Fprintf(t, "rotations\t%d, of both cards' keys\n", r.Rotations)
+	}
 	fmt.Fprintf(t, "time\t%s simulated, in %.1f s\n", microseconds(time.Duration(r.SimNS)), r.WallSeconds)
 	fmt.Fprintf(t, "verified\t%s, and the guard bytes\n", verified)
 	return t.Flush()

@@ -29,6 +29,9 @@ func (r *run) drive(ctx context.Context, steps []step, complete func(end int, c 
 		if err := r.poll(complete); err != nil {
 			return err
 		}
+		if err := r.checkKeys(); err != nil {
+			return err
+		}
 		all := true
 		for _, step := range steps {
 			finished, err := step()
@@ -58,7 +61,7 @@ func (r *run) drive(ctx context.Context, steps []step, complete func(end int, c 
 			deadline = r.now() + patience
 			continue // reading registers took time
 		}
-		if err := card.Wait(r.now() + lookEvery); err != nil {
+		if err := card.Wait(min(r.now()+lookEvery, r.rotator.due)); err != nil {
 			return err
 		}
 	}

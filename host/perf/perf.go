@@ -49,6 +49,10 @@ type Config struct {
 	Offset   int      // of both buffers from their alignment, below 4,096
 	Seed     uint64   // of the messages' content
 
+	// Rotate, unless 0, is how often the keys of both endpoints' domains are rotated while the run is timed.
+	// The domains must have no other members.
+	Rotate time.Duration
+
 	// EagerLimit is that of both endpoints, as in [uet.EndpointConfig]. It decides the ceiling of sends.
 	EagerLimit int
 
@@ -66,11 +70,12 @@ type Config struct {
 type Result struct {
 	Verified bool // every message arrived intact, and nothing else changed
 
-	Size     int
-	Depth    int // in flight at most; large messages are limited by memory
-	Messages int
-	Bytes    int64
-	Elapsed  time.Duration // from the first post to the last completion
+	Size      int
+	Depth     int // in flight at most; large messages are limited by memory
+	Messages  int
+	Bytes     int64
+	Elapsed   time.Duration // from the first post to the last completion
+	Rotations int           // of the keys, in that time
 
 	GoodputGbps float64
 	CeilingGbps float64 // what the link allows for such messages
@@ -102,12 +107,27 @@ func (c Config) Validate() error {
 		return fmt.Errorf("depth is %d; it must be at least 1", c.Depth)
 	case c.PDCs < 0:
 		return fmt.Errorf("pdcs is %d; it must be at least 1", c.PDCs)
+	case c.Rotate < 0:
+		return fmt.Errorf("rotate is %v; it must be more than 0", c.Rotate)
 	case !(c.RateGbps >= 0):
 		return fmt.Errorf("rate is %v Gb/s; it must be more than 0", c.RateGbps)
 	case c.Offset < 0 || c.Offset >= driver.PageSize:
 		return fmt.Errorf("offset is %d; it must be from 0 to %d", c.Offset, driver.PageSize-1)
 	}
 	return c.validateOp()
+}
+
+// ValidateOn is Validate, and also refuses what makes no sense on cards with that protection and timing.
+func (c Config) ValidateOn(protection uet.Protection, timing driver.Timing) error {
+	switch err, least := c.Validate(), 4*timing.BaseRoundTrip(); {
+	case err != nil || c.Rotate == 0:
+		return err
+	case protection != uet.TSS:
+		return errors.New("without TSS there are no keys to rotate")
+	case c.Rotate < least:
+		return fmt.Errorf("rotate is %v; it must be at least %v, four base round trips, so that each key's packets can arrive", c.Rotate, least)
+	}
+	return nil
 }
 
 func (c Config) validateOp() error {

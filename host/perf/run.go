@@ -18,6 +18,7 @@ type run struct {
 	ends      [2]*uet.Endpoint
 	flows     []*flow
 	latencies histogram
+	rotator   *rotator
 	cleanUp   []func() error
 	baseline  [2]driver.Counters
 	done      [2][]uet.Completion // scratch space
@@ -33,13 +34,14 @@ type step func() (finished bool, err error)
 // The endpoints must be of one job and have nothing in flight. After an error
 // the result holds what is known, and the caller should close the cards.
 func Run(ctx context.Context, a, b *uet.Endpoint, cfg Config) (Result, error) {
-	if err := cfg.Validate(); err != nil {
+	if err := cfg.ValidateOn(a.Card().Protection(), a.Card().Timing()); err != nil {
 		return Result{}, err
 	}
 	if a.InFlight() > 0 || b.InFlight() > 0 {
 		return Result{}, errors.New("the endpoints must have nothing in flight")
 	}
 	r := &run{cfg: cfg.plan(min(a.Depth(), b.Depth()), a.Card().Timing().LinkGbps), ends: [2]*uet.Endpoint{a, b}}
+	r.rotator = newRotator(r.ends, cfg.Rotate)
 	card := a.Card()
 	share := r.cfg.ceiling(encapsulation(card.Network(), card.IPv6(), card.Protection()), card.Network().MTU, card.Congestion().Algorithm)
 	result := Result{Size: r.cfg.Size, Depth: r.cfg.Depth, CeilingGbps: share * a.Card().Timing().LinkGbps}
@@ -125,13 +127,18 @@ func (r *run) measure(ctx context.Context, result *Result) error {
 	for _, f := range r.flows {
 		steps = append(steps, f.step)
 	}
+	if r.cfg.Rotate > 0 {
+		steps = append(steps, r.rotator.step)
+	}
 	if r.cfg.Progress != nil {
 		steps = append(steps, r.reportProgress)
 	}
 	call(r.cfg.Started)
 	start := r.now()
+	r.rotator.start()
 	err := r.drive(ctx, steps, r.complete)
 	call(r.cfg.Stopped)
+	result.Rotations = r.rotator.done
 
 	slower := slices.MaxFunc(r.flows, func(a, b *flow) int { return cmp.Compare(a.end, b.end) })
 	result.Messages, result.Bytes, result.Latency = slower.completed, slower.bytes, r.latencies.latency()
@@ -142,6 +149,9 @@ func (r *run) measure(ctx context.Context, result *Result) error {
 	result.Elapsed = slower.end - start
 	ns := float64(max(result.Elapsed.Nanoseconds(), 1))
 	result.GoodputGbps, result.MmsgPerSec = 8*float64(result.Bytes)/ns, 1e3*float64(result.Messages)/ns
+	if err := r.rotator.stop(); err != nil {
+		return err
+	}
 	return r.settle()
 }
 

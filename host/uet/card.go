@@ -19,7 +19,6 @@ import (
 	"time"
 
 	"github.com/uetnic/uetnic/driver"
-	"github.com/uetnic/uetnic/wire"
 )
 
 // A Protection is what guards each packet. A whole fabric uses the same.
@@ -43,13 +42,16 @@ type Config struct {
 	IP         netip.Addr // IPv4 or IPv6; all peers must have the same kind
 	MAC        [6]byte
 	Protection Protection
-	DomainKey  DomainKey // needed under TSS, and refused otherwise
+	Domain     DomainConfig // the card's first secure domain: needed under TSS, and refused otherwise
 	Network    Network
 
-	// KeyLog, if set, gets a line for each key that the card seals with, as
+	// KeyLog, if set, gets a line for each key that the card seals with, before it does, as
 	// wire.ReadKeyLog reads it. Whoever has that can read and forge the traffic.
 	KeyLog io.Writer
-	// Rand is the source of start PSNs and memory keys; nil means crypto/rand.
+	// OnAlarm gets the alarms that [Endpoint.Poll], [Endpoint.Wait] and [Card.Wait] find, from within
+	// those calls, and may use the card. If it is nil, they go to logrus's standard logger as warnings.
+	OnAlarm func(Alarm)
+	// Rand is the source of start PSNs and memory keys; nil means crypto/rand. No domain key comes from it.
 	Rand io.Reader
 
 	Timing     driver.Timing
@@ -66,9 +68,12 @@ type Card struct {
 	protection Protection
 	rand       io.Reader
 
-	domainKey DomainKey
-	epochs    map[netip.Addr]uint16 // of this card and others; 0 if absent
-	domain    *driver.Domain        // nil without TSS
+	first   *Domain   // nil without TSS
+	domains []*Domain // those that are open
+	keyLog  io.Writer
+	lookout
+
+	links     map[linkName]*link
 	remotes   map[netip.Addr]*remote
 	macs      map[netip.Addr][6]byte // of each card's latest peer, even if that is closed
 	endpoints []*Endpoint
@@ -78,56 +83,64 @@ type Card struct {
 
 // Open resets the card on bus and brings it up. The caller must Close it.
 func Open(bus driver.Bus, cfg Config) (*Card, error) {
-	switch hasKey := cfg.DomainKey.valid(); {
-	case bus == nil:
-		return nil, errors.New("a card needs a bus")
-	case cfg.Protection == TSS && !hasKey:
-		return nil, errors.New("TSS needs a fresh DomainKey: make one with NewDomainKey, or choose CRC protection")
-	case cfg.Protection != TSS && hasKey:
-		return nil, errors.New("a DomainKey is given, but the protection is not TSS, so nothing would be encrypted")
+	if err := cfg.check(bus); err != nil {
+		return nil, err
 	}
 	c := &Card{
-		ip: cfg.IP, mac: cfg.MAC, protection: cfg.Protection, rand: cfg.Rand,
-		domainKey: cfg.DomainKey, epochs: map[netip.Addr]uint16{}, remotes: map[netip.Addr]*remote{}, macs: map[netip.Addr][6]byte{},
+		ip: cfg.IP, mac: cfg.MAC, protection: cfg.Protection, rand: cfg.Rand, keyLog: cfg.KeyLog,
+		lookout: lookout{onAlarm: cfg.OnAlarm, nextLook: never, told: driver.Counters{}},
+		links:   map[linkName]*link{}, remotes: map[netip.Addr]*remote{}, macs: map[netip.Addr][6]byte{},
 	}
 	if c.rand == nil {
 		c.rand = rand.Reader
 	}
-	seed, err := c.random()
+	if c.onAlarm == nil {
+		c.onAlarm = c.logAlarm
+	}
+	if cfg.Protection == TSS {
+		c.first = c.newDomain(cfg.Domain)
+	}
+	random, err := c.random()
 	if err != nil {
 		return nil, err
 	}
 	c.dev, err = driver.Open(bus, driver.Config{
-		IP: cfg.IP, MAC: cfg.MAC, Protection: cfg.Protection, Seed: seed,
+		IP: cfg.IP, MAC: cfg.MAC, Protection: cfg.Protection, Seed: func() (uint64, error) { return c.seed(random) },
 		Network: cfg.Network, Timing: cfg.Timing, Congestion: cfg.Congestion, Timeout: cfg.Timeout,
 	})
 	if err != nil {
 		return nil, err
 	}
-	c.info = c.dev.Info()
-	if cfg.Protection == TSS {
-		if err := c.joinDomain(cfg.KeyLog); err != nil {
+	if c.info = c.dev.Info(); c.first != nil {
+		if err := c.first.join(); err != nil {
 			return nil, errors.Join(err, c.Close())
 		}
 	}
 	return c, nil
 }
 
-func (c *Card) joinDomain(log io.Writer) (err error) {
-	s, err := c.domainKey.claim(c.ip)
-	if err != nil {
-		return err
+func (cfg Config) check(bus driver.Bus) error {
+	switch d := cfg.Domain; {
+	case bus == nil:
+		return errors.New("a card needs a bus")
+	case cfg.Protection == TSS:
+		return d.check()
+	case d.Key.valid() || d.SDI != 0 || d.Generation != 0 || d.PacketLimit != 0:
+		return errors.New("a Domain is given, but the protection is not TSS, so nothing would be encrypted")
 	}
-	c.epochs[c.ip] = s.epoch
-	key := c.keyOf(c.ip)
-	if log != nil {
-		entry := wire.KeyLogEntry{Source: c.ip, AN: key.AN, Key: wire.Key{AES: key.AES, IVMask: key.IVMask}}
-		if _, err := fmt.Fprintln(log, entry); err != nil {
-			return fmt.Errorf("write the key log: %w", err)
-		}
+	return nil
+}
+
+// seed gives the seed of the start PSNs. Under TSS that needs the first domain's epoch, which
+// is taken only now, so that a configuration which the driver refuses uses none.
+func (c *Card) seed(random uint64) (uint64, error) {
+	if c.first == nil {
+		return random, nil
 	}
-	c.domain, err = c.dev.AddDomain(key)
-	return err
+	if err := c.first.claim(); err != nil {
+		return 0, err
+	}
+	return c.first.freshen(random), nil
 }
 
 func (c *Card) random() (uint64, error) {
@@ -164,8 +177,14 @@ func (c *Card) Now() time.Duration { return c.dev.Now() }
 
 // Wait returns when the card may have written host memory, or when Now reaches
 // deadline. A target that watches its memory calls it in a loop. Reaching the
-// deadline is no error.
-func (c *Card) Wait(deadline time.Duration) error { return c.dev.Wait(deadline) }
+// deadline is no error. It also returns after a look for alarms.
+func (c *Card) Wait(deadline time.Duration) error {
+	if err := c.dev.Wait(min(deadline, c.nextLook)); err != nil {
+		return err
+	}
+	c.lookIfDue()
+	return nil
+}
 
 // Close resets the card and releases all its endpoints, peers and memory. Operations
 // that have not completed are cancelled, as by [Endpoint.Close].
@@ -178,6 +197,6 @@ func (c *Card) Close() error {
 		e.closed = true
 		e.abandon(nil)
 	}
-	c.endpoints = nil
+	c.endpoints, c.domains = nil, nil
 	return err
 }

@@ -45,5 +45,5 @@ func (p *Peer) Window() (int, error) {
 	if p.closed || p.endpoint.closed {
 		return 0, fmt.Errorf("the peer %v is %w", p.address, ErrClosed)
 	}
-	return p.endpoint.card.remotes[p.address.IP].destination.Window()
+	return p.link.remote.destination.Window()
 }

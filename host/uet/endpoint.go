@@ -27,10 +27,11 @@ const (
 
 // EndpointConfig describes an endpoint. A size left at zero takes its default.
 type EndpointConfig struct {
-	JobID      uint32 // 24 bits; an endpoint takes requests only from its own job
-	Rank       uint32 // its identity in the requests that it sends
-	Service    bool   // it also takes requests from Absolute peers of any job
-	Replayable bool   // it may use and serve RUDI and UUD under TSS, although they can be replayed
+	JobID      uint32  // 24 bits; an endpoint takes requests only from its own job
+	Rank       uint32  // its identity in the requests that it sends
+	Service    bool    // it also takes requests from Absolute peers of any job
+	Replayable bool    // it may use and serve RUDI and UUD under TSS, although they can be replayed
+	Domain     *Domain // the secure domain of all its packets; nil means the card's first
 
 	Depth         int // operations in flight, receives aside; 512, or all that a smaller card has
 	MaxReceives   int // receives posted and not yet polled; 65,536
@@ -58,6 +59,7 @@ type Endpoint struct {
 	watched    []*Peer                // those with waiting work
 	ready      fifo.Queue[*operation] // completions to be polled
 	done       []driver.Completion    // scratch space
+	keySpent   bool                   // when its work last timed out
 
 	receiver
 	talks
@@ -84,12 +86,16 @@ func (c *Card) openEndpoint(cfg EndpointConfig) (*Endpoint, error) {
 	cfg.MaxUnexpected = cmp.Or(cfg.MaxUnexpected, defaultMaxUnexpected)
 	cfg.InboxEvents = cmp.Or(cfg.InboxEvents, driver.DefaultInboxEvents)
 	cfg.InboxBytes = cmp.Or(cfg.InboxBytes, driver.DefaultInboxBytes)
+	var domain *driver.Domain
+	if cfg.Domain = cmp.Or(cfg.Domain, c.first); cfg.Domain != nil {
+		domain = cfg.Domain.dev
+	}
 	random, err := c.random()
 	if err != nil {
 		return nil, err
 	}
 	q, err := c.dev.OpenQueue(driver.QueueConfig{
-		JobID: cfg.JobID, Initiator: cfg.Rank, Domain: c.domain, Service: cfg.Service, Replayable: cfg.Replayable,
+		JobID: cfg.JobID, Initiator: cfg.Rank, Domain: domain, Service: cfg.Service, Replayable: cfg.Replayable,
 		Depth: cfg.Depth, Reserve: true, InboxEvents: cfg.InboxEvents, InboxBytes: cfg.InboxBytes,
 	})
 	if err != nil {
@@ -153,8 +159,10 @@ func (e *Endpoint) err() error {
 // It does not wait for the network. Its error is about the card, never about one operation.
 //
 // Poll also does the host's share of the work: it matches messages, answers large
-// sends, frees the room of silent operations and starts fenced ones. done may be nil.
+// sends, frees the room of silent operations and starts fenced ones. Now and then it
+// looks for alarms; see [Config.OnAlarm]. done may be nil.
 func (e *Endpoint) Poll(done []Completion) (int, error) {
+	e.card.lookIfDue()
 	if e.err() == nil {
 		e.reap()
 		e.drain()
@@ -178,7 +186,7 @@ func (e *Endpoint) Poll(done []Completion) (int, error) {
 }
 
 // Wait is Poll, but waits for at least one completion. After timeout, by the card's
-// clock, it returns [ErrDeadline], which also wraps [ErrStalled] if that is so.
+// clock, it returns [ErrDeadline], which also wraps [ErrStalled] or [ErrKeySpent] if that is so.
 func (e *Endpoint) Wait(done []Completion, timeout time.Duration) (int, error) {
 	if len(done) == 0 {
 		return 0, errors.New("a wait needs room for at least one completion")
@@ -192,6 +200,8 @@ func (e *Endpoint) Wait(done []Completion, timeout time.Duration) (int, error) {
 			return n, err
 		case late && e.stats.Stalled:
 			return 0, fmt.Errorf("%w: %w", ErrDeadline, ErrStalled)
+		case late && e.Domain().Spent():
+			return 0, fmt.Errorf("%w: %w", ErrDeadline, ErrKeySpent)
 		case late:
 			return 0, ErrDeadline
 		}

@@ -21,6 +21,7 @@ var (
 	ErrUnsupported = errors.ErrUnsupported // the card, the peer's mode or the protocol has no such operation
 	ErrStalled     = errors.New("unexpected messages have reached MaxUnexpected, so the inbox waits: post receives for them")
 	ErrDeadline    = errors.New("no completion came in time")
+	ErrOutOfOrder  = errors.New("a rotation goes Prepare, Switch, Retire")
 )
 
 // Why an operation failed. An [OpError] wraps one of these.
@@ -28,6 +29,7 @@ var (
 	ErrRefused     = errors.New("the target refused it")
 	ErrUnreachable = errors.New("the target did not answer and the retries ran out")
 	ErrNoCredit    = errors.New("the target granted no credit in time")
+	ErrKeySpent    = errors.New("the secure domain's key has reached its packet limit")
 	ErrRejected    = errors.New("the target rejected the connection")
 	ErrDMA         = errors.New("the card could not reach the data or its descriptor")
 	ErrNoPDC       = errors.New("none of this card's packet delivery contexts came free in time")
@@ -100,12 +102,16 @@ func (op *operation) unmappable(err error) {
 // failed fails op as the card says.
 func (op *operation) failed(c driver.Completion) {
 	const retry = "try again"
+	if p := op.peer; timedOut(c) && p != nil && p.endpoint.keySpent {
+		op.fail(ErrKeySpent, "rotate the domain's keys; then "+retry)
+		return
+	}
 	switch c.Outcome {
 	case driver.OutcomeRefused, driver.OutcomeDeferred:
 		code := cmp.Or(wire.ReturnCode(c.Code), wire.RCDropped)
 		op.failWith(&OpError{Cause: ErrRefused, ReturnCode: code, advice: fmt.Sprintf("%v; %s", code, refusalAdvice(code))})
 	case driver.OutcomeTimeout:
-		op.fail(ErrUnreachable, "check that the link is up and carries frames of this MTU, that both cards use the same network settings, protection and domain key, and that the target has connected to this card; then "+retry)
+		op.fail(ErrUnreachable, "check that the link is up and carries frames of this MTU, that both cards use the same network settings, protection, domain key, epochs and generation, and that the target has connected to this card; then "+retry)
 	case driver.OutcomeNoCredit:
 		op.fail(ErrNoCredit, "check that the target is up and that its card has RCCC, or open this card with NSCC; then "+retry)
 	case driver.OutcomeRejected:
@@ -120,6 +126,10 @@ func (op *operation) failed(c driver.Completion) {
 	default:
 		op.fail(ErrDescriptor, fmt.Sprintf("outcome %d; the driver and the card disagree, so open the card again", c.Outcome))
 	}
+}
+
+func timedOut(c driver.Completion) bool {
+	return c.Outcome == driver.OutcomeTimeout || c.Outcome == driver.OutcomeNoCredit
 }
 
 const peerClosed = "its peer, endpoint or card was closed"

@@ -3,6 +3,7 @@ package uet
 import (
 	"cmp"
 	"errors"
+	"slices"
 
 	"github.com/uetnic/uetnic/driver"
 	"github.com/uetnic/uetnic/wire"
@@ -85,6 +86,9 @@ func (e *Endpoint) recycle(op *operation) {
 // reap takes the card's completions.
 func (e *Endpoint) reap() {
 	n, _ := e.queue.Poll(e.done) // the queue's Err tells
+	if slices.ContainsFunc(e.done[:n], timedOut) {
+		e.keySpent = e.Domain().Spent()
+	}
 	for _, c := range e.done[:n] {
 		e.worked(e.operations[c.Context], c)
 	}

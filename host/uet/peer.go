@@ -3,7 +3,6 @@ package uet
 import (
 	"errors"
 	"fmt"
-	"net/netip"
 	"slices"
 
 	"github.com/uetnic/uetnic/driver"
@@ -16,6 +15,7 @@ type Peer struct {
 	endpoint *Endpoint
 	address  Address
 	route    *driver.Route
+	link     *link
 	peerOptions
 	internal bool // the endpoint opened it, to answer a sender
 	closed   bool
@@ -32,20 +32,11 @@ type Peer struct {
 	forgetful             bool                   // it has turned down one that was asked about
 }
 
-// A remote is what all the peers on one other card share.
-type remote struct {
-	destination *driver.Destination
-	limits      driver.Limits
-	key         *driver.PeerKey // nil without TSS
-	peers       int
-	callers     int // those peers that are not internal
-}
-
 // Connect returns a peer to post operations to, which may be on this card. It sends nothing:
 // the first operation opens a packet delivery context (PDC), and each Peer has its own.
 //
-// Under TSS a card opens packets only from cards to which it has a peer, so a target must
-// connect to its initiators too. So must one that receives large sends or tagged atomics.
+// Under TSS a card opens packets only from cards to which it has a peer in that domain, so a target
+// must connect to its initiators too. So must one that receives large sends or tagged atomics.
 //
 // Any limits given replace those in force toward that card.
 func (e *Endpoint) Connect(to Address, options ...Option) (*Peer, error) {
@@ -56,7 +47,7 @@ func (e *Endpoint) Connect(to Address, options ...Option) (*Peer, error) {
 	if err != nil {
 		return nil, fmt.Errorf("connect to %v: %w", to, err)
 	}
-	e.card.remotes[to.IP].callers++
+	p.link.callers++
 	e.depth.Join(&p.account)
 	return p, nil
 }
@@ -64,23 +55,23 @@ func (e *Endpoint) Connect(to Address, options ...Option) (*Peer, error) {
 func (e *Endpoint) connect(to Address, options []Option) (*Peer, error) {
 	p := &Peer{endpoint: e, address: to}
 	if err := p.addRoute(options); err != nil {
-		return nil, errors.Join(err, e.card.dropIfUnused(to.IP))
+		return nil, errors.Join(err, e.card.dropIfUnused(linkName{e.Domain(), to.IP}))
 	}
-	e.card.remotes[to.IP].peers++
+	p.link.peers++
 	e.card.macs[to.IP] = to.MAC
 	e.peers = append(e.peers, p)
 	return p, nil
 }
 
-func (p *Peer) addRoute(options []Option) error {
+func (p *Peer) addRoute(options []Option) (err error) {
 	e, to := p.endpoint, p.address
 	if err := errors.Join(e.err(), driver.CheckAddress(to.IP, to.MAC)); err != nil {
 		return err
 	}
-	r, err := e.card.remote(to.IP)
-	if err != nil {
+	if p.link, err = e.card.link(linkName{e.Domain(), to.IP}); err != nil {
 		return err
 	}
+	r := p.link.remote
 	p.limits = r.limits
 	for _, apply := range options {
 		if apply == nil {
@@ -104,36 +95,6 @@ func (p *Peer) addRoute(options []Option) error {
 	}
 	r.limits = p.limits
 	return nil
-}
-
-// remote returns the state for the card at ip, and sets it up if there is none.
-func (c *Card) remote(ip netip.Addr) (r *remote, err error) {
-	if r = c.remotes[ip]; r != nil {
-		return r, nil
-	}
-	r = &remote{limits: driver.Limits{Window: c.Timing().Window()}}
-	if r.destination, err = c.dev.AddDestination(r.limits); err != nil {
-		return nil, err
-	}
-	c.remotes[ip] = r
-	if c.domain != nil {
-		r.key, err = c.domain.AddPeer(ip, c.keyOf(ip))
-	}
-	return r, err
-}
-
-// dropIfUnused frees the key and congestion context of a card that has no peers.
-func (c *Card) dropIfUnused(ip netip.Addr) error {
-	r := c.remotes[ip]
-	if r == nil || r.peers > 0 {
-		return nil
-	}
-	delete(c.remotes, ip)
-	err := r.destination.Close()
-	if r.key != nil {
-		err = errors.Join(err, r.key.Close())
-	}
-	return err
 }
 
 // Address returns where the peer leads.
@@ -165,12 +126,11 @@ func (p *Peer) close() error {
 	}
 	e.abandon(p)
 	e.peers = slices.DeleteFunc(e.peers, func(other *Peer) bool { return other == p })
-	r := e.card.remotes[p.address.IP]
-	if r.peers--; p.internal {
+	if p.link.peers--; p.internal {
 		delete(e.replies, endpointName{p.address.IP, p.address.PID})
 	} else {
-		r.callers--
+		p.link.callers--
 		e.depth.Leave(&p.account)
 	}
-	return e.card.dropIfUnused(p.address.IP)
+	return e.card.dropIfUnused(p.link.linkName)
 }

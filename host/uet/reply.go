@@ -154,7 +154,7 @@ func (e *Endpoint) linger() {
 		if e.reap(); e.charged[chargeNotice] == 0 || e.card.Now() >= deadline {
 			return
 		}
-		if e.pump(); e.card.Wait(deadline) != nil {
+		if e.pump(); e.card.dev.Wait(deadline) != nil {
 			return
 		}
 	}
@@ -198,7 +198,7 @@ func (e *Endpoint) replyPeer(ip netip.Addr, pid int) (*Peer, error) {
 	p, err := e.connect(to, nil)
 	if err == nil {
 		p.internal, e.replies[name] = true, p
-		e.card.orphans = e.card.orphans || e.card.remotes[ip].callers == 0
+		e.card.orphans = e.card.orphans || p.link.callers == 0
 		return p, nil
 	}
 	for _, p := range e.peers {
@@ -209,9 +209,9 @@ func (e *Endpoint) replyPeer(ip netip.Addr, pid int) (*Peer, error) {
 	return nil, fmt.Errorf("open a route to %v: %w", to, err)
 }
 
-// closeOrphans closes the internal peers on cards to which the caller has no peer left, once they are idle.
+// closeOrphans closes the internal peers on cards to which the caller has no peer left in their domain, once they are idle.
 func (c *Card) closeOrphans() {
-	orphan := func(p *Peer) bool { return p.internal && c.remotes[p.address.IP].callers == 0 }
+	orphan := func(p *Peer) bool { return p.internal && p.link.callers == 0 }
 	c.closeIdleReplies(orphan)
 	c.orphans = slices.ContainsFunc(c.endpoints, func(e *Endpoint) bool { return slices.ContainsFunc(e.peers, orphan) })
 }

@@ -51,7 +51,7 @@ func TestOpenRefusesBeforeItTouchesTheCard(t *testing.T) {
 	must(t, err)
 	for want, cfg := range map[string]uet.Config{
 		"TSS needs a fresh DomainKey": {},
-		"nothing would be encrypted":  {Protection: uet.CRC, DomainKey: key},
+		"nothing would be encrypted":  {Protection: uet.CRC, Domain: uet.DomainConfig{Key: key}},
 		"source of randomness":        {Protection: uet.CRC, Rand: strings.NewReader("")},
 	} {
 		_, err := uet.Open(untouchable, cfg)

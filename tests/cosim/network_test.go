@@ -174,9 +174,9 @@ func TestIPv6AddressesThatCannotWork(t *testing.T) {
 	key, err := uet.NewDomainKey()
 	must(t, err)
 	must(t, errors.Join(pair.A.Close(), pair.B.Close()))
-	pair.A.Card, err = uet.Open(pair.A.Bus, uet.Config{IP: netip.MustParseAddr("fd00::1"), MAC: pair.A.MAC, DomainKey: key})
+	pair.A.Card, err = uet.Open(pair.A.Bus, uet.Config{IP: netip.MustParseAddr("fd00::1"), MAC: pair.A.MAC, Domain: uet.DomainConfig{Key: key}})
 	must(t, err)
-	_, err = uet.Open(pair.B.Bus, uet.Config{IP: netip.MustParseAddr("fd00:4106:71db:100::1"), MAC: pair.B.MAC, DomainKey: key})
+	_, err = uet.Open(pair.B.Bus, uet.Config{IP: netip.MustParseAddr("fd00:4106:71db:100::1"), MAC: pair.B.MAC, Domain: uet.DomainConfig{Key: key}})
 	if err == nil || !strings.Contains(err.Error(), "same SSI") {
 		t.Errorf("opening a card with another's SSI gave %v", err)
 	}
