@@ -24,7 +24,7 @@ const MaxDelay = 4 * time.Millisecond
 // Config describes a [Pair] or a [Cluster]. Its zero value is the default core with TSS on, and faultless links.
 type Config struct {
 	Core       hdlgen.Config
-	Seed       uint64 // of faults, the hostile shell, start PSNs and all keys
+	Seed       uint64 // of faults, the hostile shell, start PSNs and, without a Secret, all keys
 	Protection uet.Protection
 	Network    uet.Network    // of all cards; the links follow its classes
 	Congestion uet.Congestion // of all cards
@@ -38,6 +38,9 @@ type Config struct {
 	Filter func(f *fabric.Frame) fabric.Verdict
 	Switch fabric.SwitchConfig // of a cluster
 
+	// Secret, if set, makes the keys come from a [uet.Agreement] and not from the seed.
+	// Start PSNs follow the keys, so such a run does not repeat.
+	Secret      uet.Secret
 	PacketLimit uint32 // of each card's keys, as in [uet.DomainConfig]
 	// OnAlarm is every card's [uet.Config.OnAlarm]. A pair's card A is node 0.
 	OnAlarm func(node int, a uet.Alarm)
@@ -84,9 +87,13 @@ func (c Config) Validate() error {
 		return errors.New("a key log needs TSS")
 	case c.Protection != uet.TSS && c.PacketLimit != 0:
 		return errors.New("a packet limit needs TSS")
+	case c.Protection != uet.TSS && c.hasSecret():
+		return errors.New("a secret needs TSS")
 	}
 	return nil
 }
+
+func (c Config) hasSecret() bool { return c.Secret.Fingerprint() != "" }
 
 // WaveFiles returns the files of cards A and B, or nil without a Wave. For
 // run.vcd they are run.vcd and run.b.vcd.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/netip"
 
 	"github.com/uetnic/uetnic/host/uet"
 	"github.com/uetnic/uetnic/internal/seededkey"
@@ -11,11 +12,27 @@ import (
 
 // newKey returns a domain key for all the nodes.
 func (r *rack) newKey() (key uet.DomainKey, err error) {
+	if r.cfg.hasSecret() {
+		return r.agree()
+	}
 	var root [32]byte
 	if _, err := io.ReadFull(r.random, root[:]); err != nil {
 		return key, err
 	}
 	return seededkey.New(root).(uet.DomainKey), nil
+}
+
+// agree has this process, which opens every card, agree a key with itself.
+func (r *rack) agree() (uet.DomainKey, error) {
+	var ips []netip.Addr
+	for _, n := range r.nodes {
+		ips = append(ips, n.IP)
+	}
+	agreement, err := r.cfg.Secret.Offer(ips...)
+	if err != nil {
+		return uet.DomainKey{}, err
+	}
+	return agreement.Key(agreement.Offer())
 }
 
 // rotate passes over closed cards, which catch up at their restart. After an error it goes on where it stopped.

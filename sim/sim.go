@@ -2,7 +2,7 @@
 // the generated RTL, and the real driver runs above them.
 //
 // The same [Config] gives the same run, down to the keys. Those follow the seed
-// and so are no secret. Nothing here is safe for concurrent use.
+// and so are no secret, unless [Config.Secret] is set. Nothing here is safe for concurrent use.
 package sim
 
 import (

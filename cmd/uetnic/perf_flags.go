@@ -29,7 +29,7 @@ var perfModes = map[string]uet.Mode{"rud": uet.RUD, "rod": uet.ROD, "rudi": uet.
 var notForAtomics = []string{"rate", "payload", "save"}
 
 // onlyWithTSS are the flags that are about keys.
-var onlyWithTSS = []string{"rotate", "key-limit"}
+var onlyWithTSS = []string{"rotate", "key-limit", "secret"}
 
 // perfFlags are the flags of a perf command.
 type perfFlags struct {
@@ -44,6 +44,7 @@ type perfFlags struct {
 
 	rotate   units.Duration
 	keyLimit uint64
+	secret   string
 }
 
 // addDeviceFlag gives a command the --device flag, which checkDevice checks.
@@ -80,6 +81,7 @@ func (f *perfFlags) register(cmd *cobra.Command) {
 
 	set.Var(&f.rotate, "rotate", "rotate both cards' keys this often while the run is timed")
 	set.Uint64Var(&f.keyLimit, "key-limit", math.MaxUint32, "let each key seal at most `N` packets; the run fails if one does")
+	set.StringVar(&f.secret, "secret", "", "agree fresh keys under the secret in `FILE`, in place of those that follow the seed")
 
 	f.cardFlags.register(cmd)
 	addDeviceFlag(cmd)
@@ -153,8 +155,13 @@ func (f *perfFlags) configs(cmd *cobra.Command) (pair sim.Config, run perf.Confi
 	} else if !given("depth") {
 		run.Depth = min(run.Depth, pair.Core.WorkSlots)
 	}
-	if err := cmp.Or(pair.ValidatePerf(run), checkPaths(cmd, []string{"config", "payload"}, "save", pair.WaveFiles())); err != nil {
+	if err := cmp.Or(pair.ValidatePerf(run), checkPaths(cmd, []string{"config", "payload", "secret"}, "save", pair.WaveFiles())); err != nil {
 		return pair, run, err
+	}
+	if given("secret") {
+		if pair.Secret, err = uet.ReadSecret(f.secret); err != nil {
+			return pair, run, err
+		}
 	}
 	if given("payload") {
 		run.Payload, err = readInput(cmd.Context(), "payload", f.payload, perf.MaxSize)
