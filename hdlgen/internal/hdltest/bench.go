@@ -5,15 +5,12 @@
 package hdltest
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
@@ -38,9 +35,6 @@ type agent interface {
 	observe()
 }
 
-// linted holds the hashes of the designs that this process has linted.
-var linted sync.Map
-
 // Seed is the seed of every bench.
 const Seed = 20261225
 
@@ -56,9 +50,7 @@ func New(t testing.TB, generate func(top *hdl.Module)) *Bench {
 			hdl.Output(top, name, taps[name])
 		}
 	})
-	if err != nil {
-		t.Fatal(err)
-	}
+	CheckSetup(t, err)
 	save(t, design)
 	b := &Bench{t: t, ports: map[string]hdl.Port{}, Rand: rand.New(rand.NewPCG(Seed, 0))}
 	t.Logf("seed %d", Seed)
@@ -70,13 +62,10 @@ func New(t testing.TB, generate func(top *hdl.Module)) *Bench {
 		b.ports[p.Name] = p
 		source.Ports = append(source.Ports, vmodel.Port{Name: p.Name, Width: p.Width, Input: p.Input})
 	}
-	library, err := vmodel.Build(t.Context(), source, vmodel.Options{})
-	b.check(err)
-	if _, done := linted.LoadOrStore(sha256.Sum256(fmt.Append(nil, source.Files)), true); !done {
-		b.check(vmodel.Lint(t.Context(), source))
-	}
+	library, err := build(t.Context(), source)
+	CheckSetup(t, err)
 	b.model, err = library.New()
-	b.check(err)
+	CheckSetup(t, err)
 	t.Cleanup(func() { b.check(b.model.Close()) })
 	b.Reset()
 	return b

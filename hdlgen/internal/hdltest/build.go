@@ -1,0 +1,45 @@
+package hdltest
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"os/signal"
+	"sync"
+	"syscall"
+	"testing"
+
+	"github.com/uetnic/uetnic/internal/vmodel"
+)
+
+// linted holds the hashes of the designs that this process has linted.
+var linted sync.Map
+
+// Mutated reports whether tests/mutate runs this test on a mutant.
+func Mutated() bool { return os.Getenv("UETNIC_MUTANT") != "" }
+
+// CheckSetup ends a test whose design could not be generated or built, in words that tests/mutate takes for no catch.
+func CheckSetup(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatalf("no design to test: %v", err)
+	}
+}
+
+// build compiles a design, and lints it unless it is a mutant.
+func build(ctx context.Context, source vmodel.Design) (*vmodel.Library, error) {
+	if Mutated() {
+		ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM) // or the compilers would outlive an interrupted run
+		defer stop()
+		return vmodel.Build(ctx, source, vmodel.Options{})
+	}
+	library, err := vmodel.Build(ctx, source, vmodel.Options{})
+	if err != nil {
+		return nil, err
+	}
+	if _, done := linted.LoadOrStore(sha256.Sum256(fmt.Append(nil, source.Files)), true); !done {
+		err = vmodel.Lint(ctx, source)
+	}
+	return library, err
+}
