@@ -35,7 +35,12 @@ type Field struct {
 
 // Elaborate runs a generator on the empty top module prefix_kind, checks the result and prints it.
 // The same generator always gives the same text.
-func Elaborate(prefix, kind, doc string, generate func(top *Module)) (design *Design, err error) {
+func Elaborate(prefix, kind, doc string, generate func(top *Module)) (*Design, error) {
+	return elaborate(prefix, kind, doc, generate, markLive)
+}
+
+// elaborate prints what mark finds live.
+func elaborate(prefix, kind, doc string, generate, mark func(top *Module)) (design *Design, err error) {
 	defer func() {
 		if r := recover(); r != nil {
 			mistake, ok := r.(*Error)
@@ -49,7 +54,7 @@ func Elaborate(prefix, kind, doc string, generate func(top *Module)) (design *De
 	generate(top)
 	top.each(checkDriven)
 	checkLoops(top)
-	top.each(markLive)
+	mark(top)
 
 	lib := &library{prefix: prefix, typeNames: map[string]string{}, taken: map[string]bool{},
 		constants: map[string]*expr{}, selectors: map[string]string{},
@@ -58,7 +63,7 @@ func Elaborate(prefix, kind, doc string, generate func(top *Module)) (design *De
 	design = &Design{Top: lib.moduleNames[top], Files: append([]File{lib.packageFile()}, lib.files...), BlockRAMs: lib.blockRAMs}
 	design.Ports = []Port{{Name: "rst_i", Width: 1, Input: true, Fields: []Field{{Width: 1}}}}
 	for _, s := range top.signals {
-		if s.kind == kindInput || s.kind == kindOutput {
+		if s.live && (s.kind == kindInput || s.kind == kindOutput) {
 			design.Ports = append(design.Ports, Port{s.name, s.form.width, s.kind == kindInput, s.form.fields()})
 		}
 	}
@@ -108,7 +113,7 @@ func (l *library) add(m *Module) {
 		l.byText[key] = name
 		l.files = append(l.files, File{name + ".sv", header(m.made.file()) + comment("", m.doc) + "module " + name + body})
 		for _, mem := range m.memories {
-			if mem.live && mem.style == Block {
+			if mem.live && !mem.ghost && mem.style == Block {
 				l.blockRAMs = append(l.blockRAMs, name+"."+mem.name)
 			}
 		}

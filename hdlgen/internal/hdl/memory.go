@@ -17,7 +17,8 @@ type memory struct {
 	made         site
 	contents     []uint64 // of a ROM
 	write        *writePort
-	live         bool
+	shape        any // of a RAM's entry
+	liveness
 }
 
 // A writePort writes the lanes of data whose bit in lanes is set; nil means all.
@@ -50,7 +51,7 @@ type RAM[T any] struct {
 // NewRAM declares a RAM whose depth is a power of two.
 func NewRAM[T any](m *Module, name string, shape T, depth int, style Style) *RAM[T] {
 	mem := m.newMemory(name, WidthOf(shape), depth)
-	mem.style = style
+	mem.style, mem.shape = style, shape
 	return &RAM[T]{mem, shape}
 }
 

@@ -26,18 +26,17 @@ type signal struct {
 	reset   *expr // registers; nil if not reset
 	updates []update
 
-	live bool
+	shape any  // a Go value of its type
+	probe bool // only properties may depend on it
+	free  bool // in a proof it is an input
+
+	liveness
 }
 
 // An update gives a register its next value when cond holds and no earlier update's does.
 type update struct{ cond, value *expr }
 
 func (s *signal) ref() *expr { return node(expr{op: opRef, width: s.form.width, sig: s}) }
-
-type assertion struct {
-	holds   *expr
-	message string
-}
 
 // A Module is one instance in the design.
 type Module struct {
@@ -53,7 +52,8 @@ type Module struct {
 	memories   []*memory
 	functions  []*Function
 	children   []*Module
-	assertions []assertion
+	properties []property
+	probes     int // names given to them
 	taps       []tap
 	note       string // documents the next signal
 
@@ -63,7 +63,7 @@ type Module struct {
 func newModule(parent *Module, instance, kind, doc string) *Module {
 	checkName("x" + kind)
 	return &Module{parent: parent, instance: instance, kind: kind, doc: doc, made: here(),
-		names: map[string]bool{"clk_i": true, "rst_i": true, unusedName: true}}
+		names: map[string]bool{"clk_i": true, "rst_i": true, unusedName: true, unusedGhostName: true}}
 }
 
 // Child opens an instance inside m. Its kind names the SystemVerilog module, and doc heads the file.
@@ -89,11 +89,6 @@ func (m *Module) takeNote() (doc string) {
 	return doc
 }
 
-// Assert makes simulation fail with the message in any cycle out of reset in which holds is false.
-func (m *Module) Assert(holds Bit, message string) {
-	m.assertions = append(m.assertions, assertion{m.own(holds.expr()), message})
-}
-
 func (m *Module) claim(name string) {
 	checkName(name)
 	Require(!m.names[name], "%s already has something named %s", m.kind, name)
@@ -103,7 +98,7 @@ func (m *Module) claim(name string) {
 func (m *Module) declare(name string, k kind, shape any) *signal {
 	Require(!m.pure || k == kindLocal, "a function can hold only Let values, and %s is not one", name)
 	m.claim(name)
-	s := &signal{module: m, name: name, doc: m.takeNote(), kind: k, form: formOf(shape), made: here()}
+	s := &signal{module: m, name: name, doc: m.takeNote(), kind: k, form: formOf(shape), shape: shape, made: here()}
 	Require(s.form.width > 0, "%s has no bits", name)
 	m.signals = append(m.signals, s)
 	return s

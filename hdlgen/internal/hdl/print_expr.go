@@ -7,7 +7,7 @@ import (
 )
 
 // unusedName is the signal that reads bits which nothing else does. Linters know the prefix.
-const unusedName = "unused_bits"
+const unusedName, unusedGhostName = "unused_bits", "unused_by_assertions"
 
 // A printer spells the expressions of one module, and notes which bits they read.
 //

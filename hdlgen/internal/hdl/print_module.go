@@ -1,6 +1,7 @@
 package hdl
 
 import (
+	"bytes"
 	"fmt"
 	"math/big"
 	"slices"
@@ -12,33 +13,56 @@ import (
 type modulePrinter struct {
 	printer
 	m       *Module
-	signals []*signal // the live ones
-	out     strings.Builder
+	signals []*signal // those of the circuit
+	out     bytes.Buffer
 }
 
 // printModule returns a module's text from after its name.
 func printModule(lib *library, m *Module) string {
-	p := &modulePrinter{printer: printer{lib, map[*signal]*big.Int{}}, m: m, signals: liveSignals(m)}
-	p.ports()
-	p.declarations()
+	p := &modulePrinter{printer: printer{lib, map[*signal]*big.Int{}}, m: m}
+	p.signals = filter(m.signals, func(s *signal) bool { return s.live && !s.ghost })
+	ghosts := filter(m.signals, func(s *signal) bool { return s.ghost })
+	memories := filter(m.memories, func(mem *memory) bool { return mem.live && !mem.ghost })
+	p.ports(ghosts)
+	p.declarations(p.signals, memories)
+	p.checksOnly(func() { p.declarations(filter(ghosts, func(s *signal) bool { return s.from != nil }), nil) })
 	p.roms()
 	for _, f := range m.functions {
 		p.function(f)
 	}
-	p.logic()
-	for _, mem := range m.memories {
-		p.writePort(mem)
-	}
+	p.logic(p.signals, memories)
 	for _, child := range m.children {
 		p.instance(child)
 	}
-	p.assertions()
-	p.sink()
+	p.checksOnly(func() {
+		memories := filter(m.memories, func(mem *memory) bool { return mem.ghost })
+		p.declarations(filter(ghosts, func(s *signal) bool { return s.from == nil }), memories)
+		p.logic(ghosts, memories)
+		p.assertions()
+		p.sink(unusedGhostName, p.unread(ghosts))
+	})
+	p.sink(unusedName, append(p.unusedClocking(), p.unread(p.signals)...))
 	return p.out.String() + "\nendmodule\n"
 }
 
-func liveSignals(m *Module) []*signal {
-	return slices.DeleteFunc(slices.Clone(m.signals), func(s *signal) bool { return !s.live })
+func filter[T any](list []T, wanted func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(list), func(v T) bool { return !wanted(v) })
+}
+
+// checksOnly hides from synthesis the sections that write makes.
+func (p *modulePrinter) checksOnly(write func()) {
+	before := p.out.Len()
+	write()
+	text := strings.TrimPrefix(p.out.String()[before:], "\n")
+	p.out.Truncate(before)
+	p.section(hidden(text))
+}
+
+func hidden(text string) string {
+	if text == "" {
+		return ""
+	}
+	return "`ifndef SYNTHESIS\n" + text + "`endif\n"
 }
 
 // section writes a block of lines after an empty one.
@@ -66,26 +90,29 @@ func closeList(rows [][]string) [][]string {
 	return rows
 }
 
-func (p *modulePrinter) ports() {
-	rows := [][]string{{"input", "logic", "clk_i,"}, {"input", "logic", "rst_i,"}}
-	for _, s := range p.signals {
-		if direction, ok := map[kind]string{kindInput: "input", kindOutput: "output"}[s.kind]; ok {
-			rows = documented(rows, s.doc, direction, p.typeOf(s), s.name+",")
+func (p *modulePrinter) ports(ghosts []*signal) {
+	list := func(signals []*signal, rows ...[]string) [][]string {
+		for _, s := range signals {
+			if direction, ok := map[kind]string{kindInput: "input", kindOutput: "output"}[s.kind]; ok {
+				rows = documented(rows, s.doc, direction, p.typeOf(s), s.name+",")
+			}
 		}
+		return rows
 	}
-	p.out.WriteString(" (\n" + columns("  ", closeList(rows)) + ");\n")
+	rows := list(p.signals, []string{"input", "logic", "clk_i,"}, []string{"input", "logic", "rst_i,"})
+	p.out.WriteString(" (\n" + hidden(columns("  ", list(ghosts))) + columns("  ", closeList(rows)) + ");\n")
 }
 
-func (p *modulePrinter) declarations() {
+func (p *modulePrinter) declarations(signals []*signal, memories []*memory) {
 	var rows [][]string
-	for _, s := range p.signals {
+	for _, s := range signals {
 		if s.kind == kindWire || s.kind == kindRegister {
 			rows = documented(rows, s.doc, p.typeOf(s), s.name+";")
 		}
 	}
 	p.section(columns("  ", rows))
-	for _, mem := range p.m.memories {
-		if mem.live && mem.contents == nil {
+	for _, mem := range memories {
+		if mem.contents == nil {
 			p.section(comment("  ", mem.doc) +
 				fmt.Sprintf("  (* ram_style = %q *) logic [%d:0] %s [%d];\n", mem.style, mem.width-1, mem.name, mem.depth))
 		}
@@ -149,10 +176,10 @@ func (p *modulePrinter) function(f *Function) {
 	p.section(text + columns("    ", locals) + columns("    ", steps) + "  endfunction\n")
 }
 
-// logic writes assignments and registers in the order in which the generator declared them.
-func (p *modulePrinter) logic() {
+// logic writes assignments and registers in the order in which the generator declared them, and then the RAMs' writes.
+func (p *modulePrinter) logic(signals []*signal, memories []*memory) {
 	var assigns [][]string
-	for _, s := range p.signals {
+	for _, s := range signals {
 		switch {
 		case s.kind == kindRegister:
 			p.section(columns("  ", assigns))
@@ -165,6 +192,9 @@ func (p *modulePrinter) logic() {
 		}
 	}
 	p.section(columns("  ", assigns))
+	for _, mem := range memories {
+		p.writePort(mem)
+	}
 }
 
 func (p *modulePrinter) register(s *signal) {
@@ -203,7 +233,7 @@ func (p *modulePrinter) clocked(body string) {
 
 func (p *modulePrinter) writePort(mem *memory) {
 	w := mem.write
-	if !mem.live || w == nil {
+	if w == nil {
 		return
 	}
 	enable, entry := p.expr(w.enable), mem.name+"["+p.expr(w.address)+"]"
@@ -224,42 +254,46 @@ func (p *modulePrinter) instance(child *Module) {
 	if child.reset != nil {
 		reset = p.expr(child.reset)
 	}
-	rows := [][]string{{".clk_i", "(clk_i),"}, {".rst_i", "(" + reset + "),"}}
+	rows := map[bool][][]string{false: {{".clk_i", "(clk_i),"}, {".rst_i", "(" + reset + "),"}}}
 	for _, port := range child.signals {
-		switch port.kind {
-		case kindInput:
-			rows = append(rows, []string{"." + port.name, "(" + p.expr(port.driver) + "),"})
-		case kindOutput:
-			wire := p.signals[slices.IndexFunc(p.signals, func(s *signal) bool { return s.from == port })]
-			rows = append(rows, []string{"." + port.name, "(" + wire.name + "),"})
-		default:
+		switch {
+		case port.live && port.kind == kindInput:
+			rows[port.ghost] = append(rows[port.ghost], []string{"." + port.name, "(" + p.expr(port.driver) + "),"})
+		case port.live && port.kind == kindOutput:
+			wire := p.m.signals[slices.IndexFunc(p.m.signals, func(s *signal) bool { return s.from == port })]
+			rows[port.ghost] = append(rows[port.ghost], []string{"." + port.name, "(" + wire.name + "),"})
 		}
 	}
-	p.section("  " + p.lib.moduleNames[child] + " " + child.instance + " (\n" + columns("    ", closeList(rows)) + "  );\n")
+	p.section("  " + p.lib.moduleNames[child] + " " + child.instance + " (\n" + hidden(columns("    ", rows[true])) +
+		columns("    ", closeList(rows[false])) + "  );\n")
 }
 
 func (p *modulePrinter) assertions() {
-	if p.m.assertions == nil {
-		return
+	var text string
+	for _, a := range p.m.properties {
+		if a.kind == Assertion {
+			message := strconv.Quote("%m: " + strings.ReplaceAll(a.message, "%", "%%"))
+			text += fill("      ", "          ", "assert ("+p.expr(a.cond)+")") + "        else $error(" + message + ");\n"
+		}
 	}
-	text := "`ifndef SYNTHESIS\n  always_ff @(posedge clk_i) begin\n    if (!rst_i) begin\n"
-	for _, a := range p.m.assertions {
-		message := strconv.Quote("%m: " + strings.ReplaceAll(a.message, "%", "%%"))
-		text += fill("      ", "          ", "assert ("+p.expr(a.holds)+")") + "        else $error(" + message + ");\n"
+	if text != "" {
+		p.clocked("    if (!rst_i) begin\n" + text + "    end\n")
 	}
-	p.section(text + "    end\n  end\n`endif\n")
 }
 
-// sink reads what nothing else does, such as the fields of a struct that concern other blocks.
-func (p *modulePrinter) sink() {
-	var unread []string
+func (p *modulePrinter) unusedClocking() (unread []string) {
 	for _, port := range []string{"clk_i", "rst_i"} {
 		if _, body, _ := strings.Cut(p.out.String(), ");\n"); !strings.Contains(body, port+")") {
 			unread = append(unread, port)
 		}
 	}
-	if unread = append(unread, p.unread(p.signals)...); unread != nil {
-		p.section("  // Read only in part, or not at all.\n  logic " + unusedName + ";\n" +
-			fill("  ", "      ", "assign "+unusedName+" = ^{"+strings.Join(unread, ", ")+"};"))
+	return unread
+}
+
+// sink reads what nothing else does, such as the fields of a struct that concern other blocks.
+func (p *modulePrinter) sink(name string, unread []string) {
+	if unread != nil {
+		p.section("  // Read only in part, or not at all.\n  logic " + name + ";\n" +
+			fill("  ", "      ", "assign "+name+" = ^{"+strings.Join(unread, ", ")+"};"))
 	}
 }

@@ -32,7 +32,6 @@ module demo_meter (
   logic [23:0] spent_q;
   logic        open;
   logic        passed_ready;
-  logic        out_waited_q;
 
   assign in_ready   = passed_ready && open;
   assign in_ready_o = in_ready;
@@ -47,12 +46,14 @@ module demo_meter (
   assign out_valid_o  = in_valid_i && open;
   assign out_o        = in_i;
 
+`ifndef SYNTHESIS
+  logic out_waited_q;
+
   always_ff @(posedge clk_i) begin
     if (rst_i) out_waited_q <= 1'b0;
     else out_waited_q <= in_valid_i && open && !passed_ready;
   end
 
-`ifndef SYNTHESIS
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!out_waited_q || (in_valid_i && open))
