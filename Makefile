@@ -2,7 +2,7 @@
 
 export CGO_ENABLED := 0
 
-.PHONY: help build run test test-long torture scenarios mutate fuzz bench lint rtl synth clean need-simulator need-yosys need-tshark need-chromium
+.PHONY: help build run test test-long formal mutate torture scenarios fuzz bench lint rtl synth clean need-simulator need-yosys need-solver need-tshark need-chromium
 .NOTPARALLEL: # two installers must not work on one folder
 
 help: ## List the targets
@@ -18,11 +18,14 @@ run: need-simulator build ## Move a file between two simulated cards over a loss
 	cmp build/sent.bin build/received.bin
 	@echo "build/received.bin is identical to build/sent.bin."
 
-test: need-simulator need-yosys need-tshark need-chromium ## Run the tests
+test: need-simulator need-solver need-tshark need-chromium ## Run the tests
 	go test -timeout 25m ./...
 
-test-long: need-simulator need-yosys need-tshark need-chromium ## Run the tests, the slow ones too
+test-long: need-simulator need-solver need-tshark need-chromium ## Run the tests, the slow ones too
 	go test -timeout 2h -tags long ./...
+
+formal: need-solver ## Prove the properties of the RTL, and see each fail on a seeded bug
+	go test -timeout 40m -count 1 -v -tags formal -run '^TestProof' ./hdlgen/...
 
 torture: need-simulator ## Run OPS random operations, and MALFORMED frames and descriptors; SEED repeats a run
 	go test -timeout 0 -count 1 -v ./tests/torture -ops $(or $(OPS),1000000) -malformed $(or $(MALFORMED),100000) -seed $(or $(SEED),0)
@@ -45,7 +48,7 @@ bench: need-simulator ## Run the benchmarks, one package at a time
 lint: ## Check the Go code and hw/rtl
 	@files=$$(gofmt -l .) && test -z "$$files" || { echo "Run gofmt -w on:" $$files >&2; exit 1; }
 	go vet ./...
-	go vet -tags long ./...
+	go vet -tags long,formal ./...
 	linter=$$(scripts/tool golangci-lint) && "$$linter" run ./...
 	scripts/lint-rtl
 
@@ -64,6 +67,9 @@ need-simulator:
 
 need-yosys:
 	@scripts/tool yosys > /dev/null
+
+need-solver: need-yosys
+	@scripts/tool cadical > /dev/null
 
 need-tshark:
 	@scripts/tool tshark > /dev/null

@@ -60,7 +60,7 @@ func condaPrefixes() []string {
 
 func advice(name string, prefixes []string) string {
 	switch name {
-	case "verilator", "yosys":
+	case "verilator", "yosys", "cadical":
 		apt := fmt.Sprintf("run `sudo apt-get install %s`", name)
 		if len(prefixes) == 0 {
 			return apt
