@@ -89,7 +89,7 @@ func admit(parent *hdl.Module, p arch.Params, outer admitInputs) admitOutputs {
 			Snapshot: responder.Snapshot{Covered: hdl.Mux(held.Any.And(cells.Reached(gapFree, held.PSN)), held.PSN, gapFree), Holding: held.Any,
 				GapFree: gapFree, RcvdBytes: told.RcvdBytes, Sack: w.coverage.Sack}},
 	}
-	nack := hdl.Capture(m, "nack", after[6], f.Nack.Or(l.Nack.And(l.Unsure.Not().Or(f.InWindow))))
+	nack := hdl.Capture(m, "nack", after[6], f.Nack.Or(l.Nack.And(l.Unsure.Not().Or(f.Missing))))
 	var demands hdl.Flow[rccc.Demand]
 	if p.RCCC {
 		demands = demandOf(after[4], l, hdl.Capture(m, "near", after[3], w.standing.InWindow.Or(w.standing.Received))).OutOf(m, "demand")

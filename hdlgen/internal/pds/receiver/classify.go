@@ -88,7 +88,7 @@ func classify(parent *hdl.Module, p arch.Params, settings arch.Settings, now hdl
 		Request: whole.And(reliable, hdl.Mux(cc, o.hasRequest(ccBytes), o.hasRequest(requestBytes))),
 		Data:    whole.And(reliable.And(hdl.Mux(cc, o.hasData(ccBytes), o.hasData(requestBytes))).Or(rudiResponse.And(o.nextData(), o.hasData(rudiBytes)))),
 		Loose:   whole.And(rudiRequest.And(o.hasRequest(rudiBytes)).Or(uud.And(o.hasRequest(uudBytes)))),
-		Trimmed: trimmed.And(reliable.Or(rudiRequest)),
+		Trimmed: trimmed.And(reliable.Or(rudiRequest), settings.IgnoreTrimmed.Not()),
 		Probe:   command("Probe", wire.CtlProbe),
 		Clear:   command("ClearCommand", wire.CtlClearCommand),
 		Close:   command("CloseCommand", wire.CtlCloseCommand).And(syn.Not()),

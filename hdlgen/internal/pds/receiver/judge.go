@@ -71,7 +71,8 @@ type fate struct {
 	Nack    hdl.Bit `doc:"Admission refuses it, with this code."`
 	Code    hdl.UInt
 
-	InWindow, Next, Highest hdl.Bit
+	Missing       hdl.Bit `doc:"Its PSN is in the window, and had not been received."`
+	Next, Highest hdl.Bit
 }
 
 // judge gives a plea's fate a cycle later. It holds until the next.
@@ -127,7 +128,7 @@ func judge(parent *hdl.Module, in hdl.Flow[plea], found findings) fate {
 		Nack: lacks.And(c.Numbered.Or(c.Answered)).Or(early.And(c.Ordered, found.News)),
 		Code: hdl.If(early, nackCode("RodOoo", wire.NackRODOOO)).ElseIf(noStore, nackCode("NoGtdDelAvail", wire.NackNoGtdDelAvail)).
 			ElseIf(noSlot, nackCode("NoResource", wire.NackNoResource)).Else(nackCode("NoSesMsgAvail", wire.NackNoSESMsgAvail)),
-		InWindow: at.InWindow, Next: at.Next, Highest: at.Highest,
+		Missing: at.InWindow.And(at.Received.Not()), Next: at.Next, Highest: at.Highest,
 	}))
 }
 

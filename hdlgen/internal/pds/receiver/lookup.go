@@ -36,7 +36,7 @@ type located struct {
 	Life     hdl.UInt
 	Restart  hdl.Bit `doc:"Its NACK gives the start."`
 	Nack     hdl.Bit
-	Unsure   hdl.Bit `doc:"The packet should have been sealed, so it earns its NACK only with a PSN in the window."`
+	Unsure   hdl.Bit `doc:"The packet should have been sealed, so it earns its NACK only with a PSN that the window lacks."`
 	Code     hdl.UInt
 	Packet   packet
 }

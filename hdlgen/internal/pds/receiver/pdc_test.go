@@ -158,5 +158,11 @@ func TestTrimmedRequests(t *testing.T) {
 		r.ignore(f.write(0, trimmed))
 		r.ignore(f.write(1025, trimmed))
 		r.ignore(f.write(1, trimmed, func(p *packet) { p.host++ }))
+		r.run(f.write(2))
+		r.ignore(f.write(2, trimmed))
+		r.nack(f.write(1, trimmed), wire.NackTrimmed, 1)
+		r.settings.IgnoreTrimmed = true
+		r.enable()
+		r.ignore(f.write(1, trimmed))
 	})
 }

@@ -152,6 +152,24 @@ func TestBaseIsTheRoundTripOfFullPacketsLessTheServiceTime(t *testing.T) {
 	}
 }
 
+func TestATrimLowersTheBaseToAQuarterAtMost(t *testing.T) {
+	const gain = 50
+	for trip, want := range map[int][2]int{300: {2000, 2000}, 600: {665, 700}} {
+		r := newRig(t, 1, func(s *abi.Settings) { unhurried(s); s.BaseTime, s.CardTime, s.WindowGain = 2000, 0, 16*gain })
+		r.onPacket = func(p packet) {
+			if !p.pds.Retx {
+				r.after(trip, func() { r.nack(p, wire.NackTrimmedLastHop, 0) })
+			}
+		}
+		r.post(0, 0, 4096)
+		r.await(2, 2000)
+		// The trim itself takes a packet off the window.
+		if r.Step(100); (r.window()+4250)/gain < want[0] || r.window()/gain > want[1] {
+			t.Errorf("after a NACK in %d cycles, the window stands for a base of %d", trip, r.window()/gain)
+		}
+	}
+}
+
 // creditRig has sent a first window of four packets, and had them acknowledged.
 func creditRig(t *testing.T, packets int, adjust func(*abi.Settings)) *rig {
 	r := newRig(t, 1, func(s *abi.Settings) { s.NSCC, s.RCCC = false, true; adjust(s) })

@@ -63,7 +63,9 @@ func signal(parent *hdl.Module, p arch.Params, s arch.Settings, echoes hdl.Flow[
 	// Switches pass a short packet on sooner. If it set the base, full ones would seem to queue.
 	telling := hdl.Let(m, "telling", f.Payload.Ge(arch.FullPayload(s.MTU)).Or(trip.Ge(s.Tuning.BaseTime)))
 	// A flow that is born into a full queue learns its base from a packet that was trimmed there, which skips the queue.
-	timed := hdl.Let(m, "timed", acked.Or(trimmed.And(g.LastHop)).And(e.Named, f.Evident, telling, arch.InRange(f.Age, 1<<shape.RoundTrip.Width())))
+	// Anyone can forge such a packet and so have its NACK come early, but not so early that the window would be of no use.
+	plausible := hdl.Let(m, "plausible", g.LastHop.And(trip.Ge(s.Tuning.BaseTime.Shr(2))))
+	timed := hdl.Let(m, "timed", acked.Or(trimmed.And(plausible)).And(e.Named, f.Evident, telling, arch.InRange(f.Age, 1<<shape.RoundTrip.Width())))
 	bytes := hdl.Mux(acked, e.Bytes.AppendZeros(8), nominal.Extend(shape.Bytes.Width()))
 	signals := hdl.NewFlow(joined.Valid.And(acked.And(e.Named.Or(e.Bytes.Any())).Or(trimmed.Or(missing).And(f.Manner.Unconnected().Not()))), nscc.Signal{Context: f.Owner.Destination,
 		Ack: acked, Trim: trimmed, Loss: f.Lost, Timeout: f.TimedOut, Marked: acked.And(g.Marked), LastHop: trimmed.And(g.LastHop), Timed: timed,
