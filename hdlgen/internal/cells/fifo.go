@@ -55,6 +55,7 @@ func Queue[T any](parent *hdl.Module, name string, in hdl.Flow[T], depth, slack 
 	m.Assert(in.Valid.And(level.Q.Top()).Not(), "the queue overflowed")
 	m.Lemma(level.Q.Le(level.Q.Lit(depth)).And(write.Q.Eq(read.Q.Add(level.Q.Low(bits))), stored.Q.Xor(level.Q.Is(0)),
 		roomy.Q.Xor(level.Q.Gt(level.Q.Lit(depth-slack)))), "the queue's flags and pointers follow its level")
+	m.Lemma(valid.Q.Or(level.Q.Le(level.Q.Lit(1))), "items gather only behind a head")
 	m.Cover(level.Q.Top(), "the queue is full")
 	Busy(m, stored.Q.Or(valid.Q))
 	return out.OutOf(m, "out"), hdl.Out(m, "room", roomy.Q)

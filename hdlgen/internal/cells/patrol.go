@@ -26,6 +26,7 @@ func Patrol(parent *hdl.Module, name string, now, period hdl.UInt, used hdl.Flow
 	wanted.When(used.Valid, hdl.True).When(starts, hdl.False)
 	walking.When(starts, hdl.True).When(visits.Fire().And(at.Q.Eq(highest.Q)), hdl.False)
 	at.When(walking.Q.Not(), at.Q.Lit(0)).When(visits.Fire(), at.Q.Plus(1))
+	m.Lemma(walking.Q.Not().Or(at.Q.Le(highest.Q)), "a round ends at the highest entry")
 	Busy(m, walking.Q.Or(used.Valid))
 	return Round{visits.OutOf(m, "visit"), hdl.Out(m, "started", hdl.Delay(m, "started", starts)), hdl.NewFlow(pausing, next).OutOf(m, "alarm")}
 }

@@ -45,6 +45,7 @@ func Skid[T any](m *hdl.Module, name string, in hdl.Stream[T]) hdl.Stream[T] {
 	out := Register(m, name, oldest)
 	full.Next(oldest.Valid.And(oldest.Ready.Not()))
 	spare.When(in.Fire().And(oldest.Ready.Not()), in.Data)
+	m.Lemma(full.Q.Not().Or(out.Valid), name+" has a spare only behind an item")
 	return out
 }
 
@@ -63,6 +64,7 @@ func Space[T any](m *hdl.Module, name string, in hdl.Stream[T], gap int) hdl.Str
 	recent := hdl.Reg(m, name+"_recent", hdl.Zero(gap-1))
 	out := in.Gate(m, name, recent.Q.Bit(0).Not())
 	recent.When(out.Fire(), hdl.Ones(gap-1)).Next(recent.Q.Shr(1))
+	m.Lemma(recent.Q.And(recent.Q.Plus(1)).Is(0), name+" counts down one gap at a time")
 	return out
 }
 

@@ -27,6 +27,7 @@ func Sweep(m *hdl.Module, name string, depth int) hdl.Flow[hdl.UInt] {
 	count := hdl.Reg(m, name, hdl.Zero(bits+1))
 	running := count.Q.Top().Not()
 	count.When(running, count.Q.Plus(1))
+	m.Lemma(count.Q.Le(count.Q.Lit(depth)), name+" stops at its end")
 	m.Raise(ClearingFlag, running)
 	return hdl.NewFlow(running, count.Q.Low(bits))
 }

@@ -2,6 +2,9 @@ package cells
 
 import "github.com/uetnic/uetnic/hdlgen/internal/hdl"
 
+// deepestProved is the largest table that gets a lemma for each entry.
+const deepestProved = 32
+
 // A Table is state in RAM behind a read-modify-write pipeline. Reset clears every entry.
 //
 // A request brings up its entry two cycles later, with all writes of the cycles before that forwarded.
@@ -34,6 +37,11 @@ func NewTable[S any](parent *hdl.Module, name string, shape S, depth int, reques
 	sweep := Sweep(m, "sweep", depth)
 	ram := hdl.NewRAM(m, "entries", shape, depth, StyleFor(depth))
 	ram.Write(sweep.Valid.Or(write.Valid), hdl.Mux(sweep.Valid, sweep.Data, write.Data), hdl.Mux(sweep.Valid, hdl.ZeroOf(shape), next))
+	if depth <= deepestProved {
+		for i, entry := range hdl.Entries[S](m, "entries")[:depth-1] {
+			m.Lemma(sweep.Valid.And(sweep.Data.Gt(sweep.Data.Lit(i)), hdl.Pack(entry).Any()).Not(), "the entries behind the sweep are clear")
+		}
+	}
 
 	reading := request.Stage(m, "reading")
 	stored := ram.Read("stored", request.Valid, request.Data)
