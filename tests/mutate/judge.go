@@ -131,7 +131,7 @@ func (j *judge) screen(ctx context.Context, w *workshop) (outcome, error) {
 		}
 		return outcome{}, err
 	}
-	digest, messages, err := w.run(ctx, slack, "", program)
+	digest, messages, err := w.run(ctx, toolDeadline, "", program)
 	switch {
 	case err != nil && messages == "":
 		return outcome{}, fmt.Errorf("generate the core: %w", err)

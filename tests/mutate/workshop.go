@@ -24,8 +24,10 @@ func newWorkshop() (*workshop, error) {
 	if err == nil {
 		dir, err = filepath.Abs(dir)
 	}
-	return &workshop{dir: dir, process: process{env: []string{"TMPDIR=" + dir}}, built: map[string]string{},
-		flags: []string{"-tags", proofTag, "-buildvcs=false", "-ldflags=-s -w"}}, err
+	// Generators take far longer to optimise than to run. The DSL and the bench are worth it, and are never built again.
+	flags := []string{"-tags", proofTag, "-buildvcs=false", "-ldflags=-s -w",
+		"-gcflags=./hdlgen/...=-N -l -dwarf=false", "-gcflags=./" + dslDir + "...="}
+	return &workshop{dir: dir, process: process{env: []string{"TMPDIR=" + dir, "GOGC=400"}}, flags: flags, built: map[string]string{}}, err
 }
 
 func (w *workshop) close() { _ = os.RemoveAll(w.dir) }
