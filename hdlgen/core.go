@@ -16,15 +16,16 @@ func buildCore(top *hdl.Module, p arch.Params) {
 	m, s, stores := card.Core, card.Settings, card.Stores
 	ctrl, data := dma.NewChannel(top, m, p, "ctrl", card.Halt), dma.NewChannel(top, m, p, "data", card.Halt)
 	port, rawOpen := eth.NewPort(m, p, s, stores), hdl.Wire(m, "raw_open", hdl.Bit{})
-	received := port.Receive(macIn(top, p).Into(m, "rx"), rawOpen)
+	received := port.Receive(card.Now, macIn(top, p).Into(m, "rx"), rawOpen)
 	out, alarm, window := transport(card, p, ctrl, data, received.Packets)
 	posts, credits := card.RawWrites()
 	open, rawFrames := raw.New(m, p, ctrl, data, raw.Inputs{Stores: stores, Posts: posts, Credits: credits, Received: received.Others})
 	hdl.Drive(rawOpen, open)
-	stopped := macOut(top, eth.Share(m, p, port.Transmit(out), rawFrames).OutOf(m, "tx"), card.Halt)
+	frames, keyLeft := port.Transmit(out, card.Watch.Domain)
+	stopped := macOut(top, eth.Share(m, p, frames, rawFrames).OutOf(m, "tx"), card.Halt)
 
 	dma.CountErrors(ctrl, data)
-	card.Close(ctrl.Close().And(data.Close(), stopped), received.Misses, alarm, window)
+	card.Close(ctrl.Close().And(data.Close(), stopped), received.Misses, alarm, csr.Watched{Window: window, KeyLeft: keyLeft})
 }
 
 func macIn(top *hdl.Module, p arch.Params) hdl.Flow[eth.Frame] {

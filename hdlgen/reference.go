@@ -76,7 +76,7 @@ func registerReference() string {
 			sectionOf(abi.ControlOffset, abi.Control{}), sectionOf(abi.CommandOffset, abi.Command{}),
 			sectionOf(abi.RawPostOffset, abi.RawPost{}), sectionOf(abi.RawCreditOffset, abi.RawCredit{}),
 			sectionOf(abi.KeyMissOffset, abi.KeyMiss{}), sectionOf(abi.WatchOffset, abi.Watch{}), sectionOf(abi.WatchedOffset, abi.Watched{}),
-			settings, sectionOf(abi.DoorbellsOffset, abi.Doorbell{}),
+			sectionOf(abi.KeyUseOffset, abi.KeyUse{}), settings, sectionOf(abi.DoorbellsOffset, abi.Doorbell{}),
 			sectionOf(abi.DoorbellsOffset+abi.CreditOffset, abi.Credit{}),
 		},
 		"Tables": []section{

@@ -53,7 +53,7 @@ func transport(card *csr.Card, p arch.Params, ctrl, data *dma.Channel, packets a
 	}
 
 	fresh, resent := sender.LaneWire(m, "fresh", p), sender.LaneWire(m, "resent", p)
-	tx := sender.New(m, p, sender.Inputs{Now: card.Now, Settings: s, Stores: stores, Watched: card.Watched, Work: work, Duties: answered.Duties,
+	tx := sender.New(m, p, sender.Inputs{Now: card.Now, Settings: s, Stores: stores, Watched: card.Watch.Destination, Work: work, Duties: answered.Duties,
 		Deliveries: answered.Deliveries, Kept: answering.Kept, Settled: answered.Settled, FreePDCs: forSender, PeerWaits: rx.PeerWaits,
 		Replies: rx.Replies, Answers: answered.Answers, Fresh: fresh, Resent: resent})
 	completions.Drive(tx.Completions)

@@ -32,7 +32,9 @@ func TestRecordsHaveTheirBytes(t *testing.T) {
 		{&abi.Control{Reset: true}, "01000000"},
 		{&abi.Command{Index: 0x1234, Table: abi.TableKey}, "3412 05 00"},
 		{&abi.KeyMiss{Source: [4]byte{10, 0, 0, 2}, SDI: 0x123456, AN: 1, Epoch: 0x789a}, "0a000002 563412 01 9a78 0000"},
-		{&abi.Watch{Destination: 0x8102}, "0281 0000"},
+		{&abi.Watch{Destination: 0x8102, Domain: 0x83}, "0281 83 00"},
+		{&abi.KeyUse{Left: 0x81020304}, "04030281"},
+		{&abi.Settings{ReplayPeriod: 0x11, IgnoreTrimmed: true}, strings.Repeat("00", 19) + "31" + strings.Repeat("00", 104)},
 		{&abi.Watched{Window: 0x810203, Stale: true}, "030281 01"},
 		{&abi.Completion{Outcome: abi.OutcomeNoCredit}, "0000 0a" + strings.Repeat("00", 13)},
 		{&abi.Doorbell{Posted: 0xbeef}, "efbe0000"},
@@ -42,7 +44,7 @@ func TestRecordsHaveTheirBytes(t *testing.T) {
 		{&abi.RawQueue{Sends: 0x1040, SendReports: 0x2080, Receives: 0x30c0, ReceivedReports: 1 << 63, UnitsLog2: 12, Valid: true},
 			"4010000000000000 8020000000000000 c030000000000000 0000000000000080 0c 01 0000"},
 		{&abi.Credit{Events: 0x8102, Units: 0x8304}, "0281 0483"},
-		{new(abi.DefaultSettings()), "00000200 000000000000 b912 00000000 08 08 2e 00 10 20 0040 157c4a7fb979379e " +
+		{new(abi.DefaultSettings()), "00000200 000000000000 b912 00000000 08 08 2e 07 10 20 0040 157c4a7fb979379e " +
 			"00320000 f4010000 08070000 9c180000 84030000 0c00 1000 80700000 a4000000" + strings.Repeat("00", 16) + "ac070100" +
 			"01 00 5802 f4010000 f4010000 d00700 02 fa00 b004 371a0000 00180000 b8000000 33010000 8a310000"},
 		{&abi.Settings{Enable: true, Protection: abi.ProtectNone, MAC: [6]byte{2, 3, 4, 5, 6, 7}, IPv6: true,
@@ -60,8 +62,8 @@ func TestRecordsHaveTheirBytes(t *testing.T) {
 			"0807060504030201 1615141312110000 2625242322210000 3231 01 00 00000000"},
 		{&abi.Region{Valid: true, RemoteRead: true, Optimized: true, Restart: true}, strings.Repeat("00", 26) + "2a 01 00000000"},
 		{&abi.Region{Idempotent: true, UseOnce: true}, strings.Repeat("00", 26) + "14 00 00000000"},
-		{&abi.Domain{Key: key, IVMask: mask, SDI: 0x123456, Valid: true, Epoch: 0x789a, SSI: [4]byte{1, 2, 3, 4}},
-			keyAndMask + "563412 02 9a78 0000 01020304"},
+		{&abi.Domain{Key: key, IVMask: mask, SDI: 0x123456, Valid: true, Epoch: 0x789a, FirstNonce: 0x818283848586, SSI: [4]byte{1, 2, 3, 4}, Limit: 0x91929394},
+			keyAndMask + "563412 02 9a78 868584838281 01020304 94939291"},
 		{&abi.Key{Key: key, IVMask: mask, SDI: 0x123456, AN: 1, Epoch: 0x789a, Domain: 5, Source: [4]byte{10, 0, 0, 2}},
 			keyAndMask + "563412 01 9a78 05 00 0a000002"},
 		{&abi.Work{Op: abi.OpWrite, Inline: true, Route: 0x0102, Length: 0x83040506, Address: 0x9112131415161718,
@@ -134,7 +136,8 @@ func TestBlocksOfRegistersDoNotOverlap(t *testing.T) {
 		{abi.ControlOffset, layout.Of[abi.Control]().Bytes}, {abi.CommandOffset, layout.Of[abi.Command]().Bytes},
 		{abi.RawPostOffset, layout.Of[abi.RawPost]().Bytes}, {abi.RawCreditOffset, layout.Of[abi.RawCredit]().Bytes},
 		{abi.KeyMissOffset, layout.Of[abi.KeyMiss]().Bytes}, {abi.WatchOffset, layout.Of[abi.Watch]().Bytes},
-		{abi.WatchedOffset, layout.Of[abi.Watched]().Bytes}, {abi.SettingsOffset, layout.Of[abi.Settings]().Bytes},
+		{abi.WatchedOffset, layout.Of[abi.Watched]().Bytes}, {abi.KeyUseOffset, layout.Of[abi.KeyUse]().Bytes},
+		{abi.SettingsOffset, layout.Of[abi.Settings]().Bytes},
 		{abi.EntryOffset, abi.EntryBytes}, {abi.CountersOffset, 8 * len(abi.Counters())}, {abi.DoorbellsOffset, abi.DoorbellPageBytes},
 	} {
 		if block[0] < end {

@@ -9,7 +9,7 @@ type Counter struct {
 func Counters() []Counter {
 	return []Counter{
 		{"tx_frames", "UET frames sent."},
-		{"tx_no_key", "Packets not sent because their domain had no key or the nonces ran out."},
+		{"tx_no_key", "Packets not sent because their domain had no key, its key was spent or the nonces ran out."},
 		{"tx_looped", "Packets for the card's own address, which turned around in the port."},
 		{"rx_frames", "Frames that reached the port."},
 		{"rx_overflow", "Frames dropped because the port's queue was full or the card not enabled."},
@@ -19,6 +19,7 @@ func Counters() []Counter {
 		{"rx_bad_crc", "Packets with a bad CRC-32C."},
 		{"rx_bad_icv", "Packets that failed authentication."},
 		{"rx_key_miss", "Packets for which no receive key was loaded."},
+		{"rx_stale", "Packets that were sound but behind the replay horizon: replays, or delayed for more than a period."},
 
 		{"raw_sent", "Frames sent from the raw queue."},
 		{"raw_bad_posts", "Raw frames refused for their length, or posted to a queue that was closed or full."},

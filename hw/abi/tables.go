@@ -101,7 +101,7 @@ type Domain struct {
 	AN         uint8    `bits:"376,1" doc:"The association number."`
 	Valid      bool     `bits:"377,1" doc:"The domain exists."`
 	Epoch      uint16   `bits:"384,16" doc:"The top of the TSC."`
-	FirstNonce uint64   `bits:"400,48" doc:"Where the counter starts. Only the first domain stored after reset says that."`
+	FirstNonce uint64   `bits:"400,48" doc:"Where the counter starts. Only the first valid domain stored after reset says that."`
 	SSI        [4]byte  `bits:"448,32" doc:"Over IPv6, this card's identifier in the domain."`
 	Limit      uint32   `bits:"480,32" doc:"The packets that the key may seal. After those the domain sends nothing until it is stored again."`
 }

@@ -34,8 +34,7 @@ type Card struct {
 	Stores    hdl.Flow[arch.Store]
 	Doorbells hdl.Flow[dma.Doorbell]
 	Credits   hdl.Flow[arch.Credit]
-	// Watched is the index of the destination whose window the host wants: 16 bits, straight from their register.
-	Watched hdl.UInt
+	Watch     Watch
 
 	top   *hdl.Module
 	p     arch.Params
@@ -48,7 +47,8 @@ type Card struct {
 
 	// Wires that Close drives.
 	quiet, clearing, loading hdl.Bit
-	answer, window           hdl.UInt
+	answer                   hdl.UInt
+	watched                  Watched
 }
 
 // Open declares time_i and the AXI-Lite ports on top, and opens Core. [Card.Close] must follow.
@@ -58,7 +58,7 @@ func Open(top *hdl.Module, p arch.Params) *Card {
 		clearing: hdl.Wire(top, "tables_clearing", hdl.Bit{}),
 		loading:  hdl.Wire(top, "tables_loading", hdl.Bit{}),
 		answer:   hdl.Wire(top, "register_value", hdl.Bits(wordBits)),
-		window:   hdl.Wire(top, "watched_window", hdl.Bits(windowBits)),
+		watched:  hdl.Wire(top, "watched", Watched{Window: hdl.Bits(windowBits), KeyLeft: hdl.Bits(wordBits)}),
 	}
 	time := hdl.Input(top.Note("The time in cycles. A simulator makes it jump while the core is idle."), "time", hdl.Bits(arch.TimeBits))
 	ready := hdl.Wire(top, "card_ready", hdl.Bit{})
@@ -71,8 +71,8 @@ func Open(top *hdl.Module, p arch.Params) *Card {
 	var stores hdl.Flow[arch.Store]
 	settings, c.settingsWord = c.settings()
 	stores, c.storing = c.commands()
-	var watched hdl.UInt
-	watched, c.watchedWord = c.watch()
+	var watch Watch
+	watch, c.watchedWord = c.watch()
 
 	c.Core = c.child("core", "transport", "All of the card that a soft reset resets, apart from its registers.")
 	now := hdl.DataReg(c.Core, "now", time)
@@ -82,7 +82,7 @@ func Open(top *hdl.Module, p arch.Params) *Card {
 	c.Stores = stores.Into(c.Core, "store")
 	c.Doorbells = c.host.doorbells.Into(c.Core, "doorbell")
 	c.Credits = c.host.credits.Into(c.Core, "credit")
-	c.Watched = hdl.In(c.Core, "watched", watched)
+	c.Watch = hdl.In(c.Core, "watch", watch)
 	return c
 }
 
@@ -97,9 +97,9 @@ func (c *Card) child(instance, kind, doc string) *hdl.Module {
 //
 // Quiet, a signal of top, says that the soft reset may strike. The rest are signals of Core:
 // the bytes of an abi.KeyMiss, the earliest value of Now at which something wakes by itself,
-// and the window of the destination that was Watched at most 4 cycles ago.
-func (c *Card) Close(quiet hdl.Bit, misses hdl.Flow[hdl.UInt], alarm hdl.Flow[hdl.UInt], window hdl.UInt) {
-	hdl.Drive(c.window, hdl.Out(c.Core, "watched_window", window))
+// and what Watch named at most 4 cycles ago.
+func (c *Card) Close(quiet hdl.Bit, misses hdl.Flow[hdl.UInt], alarm hdl.Flow[hdl.UInt], watched Watched) {
+	hdl.Drive(c.watched, hdl.Out(c.Core, "watched", watched))
 	wake := newWake(c.Core, c.Now, alarm)
 	statusWord := c.status(misses.OutOf(c.Core, "key_miss"))
 

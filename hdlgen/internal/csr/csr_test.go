@@ -17,7 +17,7 @@ import (
 
 var (
 	defaultInfo     = []uint32{0x4e544555, 1, 0x3fff, 250<<16 | 512, 1024, 2048, 256, 2048, 1024, 16, 4096, 1024, 1024, 16, 0, 0}
-	defaultSettings = []uint32{2 << 16, 0, 4793 << 16, 0, 46<<16 | 8<<8 | 8, 16384<<16 | 32<<8 | 16, 0x7f4a7c15, 0x9e3779b9, 12800, 500, 1800, 6300, 900, 16<<16 | 12, 28800, 164, 0, 0, 0, 0, 67500,
+	defaultSettings = []uint32{2 << 16, 0, 4793 << 16, 0, 7<<24 | 46<<16 | 8<<8 | 8, 16384<<16 | 32<<8 | 16, 0x7f4a7c15, 0x9e3779b9, 12800, 500, 1800, 6300, 900, 16<<16 | 12, 28800, 164, 0, 0, 0, 0, 67500,
 		600<<16 | 1, 500, 500, 2<<24 | 2000, 1200<<16 | 250, 6711, 6144, 184, 307, 12682}
 )
 
@@ -30,7 +30,7 @@ func TestSettingsKeepOnlyTheirDescribedBits(t *testing.T) {
 	h := newHost(t, arch.Default())
 	h.slow = 0.5
 	h.expect(0x100, defaultSettings...)
-	masks := []uint32{0x1030301, ones, ones, 0x70fff, 0x3f3f3f, 0xffff3f3f, ones, ones, 0xfffff, 0xffffff, 0xffffff, 0xffffff, 0xffffff, 0xffff00ff, ones, 0xffffff,
+	masks := []uint32{0x1030301, ones, ones, 0x70fff, 0x3f3f3f3f, 0xffff3f3f, ones, ones, 0xfffff, 0xffffff, 0xffffff, 0xffffff, 0xffffff, 0xffff00ff, ones, 0xffffff,
 		ones, ones, ones, ones, 0xffffff, 0xffff0303, 0xffffff, 0xffffff, 0x3ffffff, ones, 0xffffff, 0xffffff, 0xffffff, 0xffffff, 0xfffff}
 	for round := range 8 {
 		var values, want []uint32
@@ -46,7 +46,8 @@ func TestSettingsKeepOnlyTheirDescribedBits(t *testing.T) {
 		got := h.Get("settings")
 		if got.Uint("mac") != uint64(want[2]&0xffff)<<32|uint64(want[1]) || got.Uint("seed") != uint64(want[7])<<32|uint64(want[6]) ||
 			got.Bool("enable") != (want[0]&1 == 1) || got.Uint("max_retries") != uint64(want[13]&0xff) || got.Uint("response_window") != uint64(want[20]) ||
-			got.Bool("rccc") != (want[21]&2 != 0) || got.Uint("credit_rate") != uint64(want[30]) {
+			got.Bool("rccc") != (want[21]&2 != 0) || got.Uint("credit_rate") != uint64(want[30]) ||
+			got.Uint("replay_period") != uint64(want[4]>>24&31) || got.Bool("ignore_trimmed") != (want[4]>>29 == 1) {
 			t.Fatalf("after writing %#x the core sees %v", values, got)
 		}
 	}
@@ -55,9 +56,9 @@ func TestSettingsKeepOnlyTheirDescribedBits(t *testing.T) {
 func TestOtherAddressesReadAsZeroAndIgnoreWrites(t *testing.T) {
 	h := newHost(t, arch.Default())
 	h.slow = 0.3
-	addresses := []uint32{0x40, 0x8c, 0xcc, 0xd8, 0x17c, 0x180, 0x240, 0x3fc, 0x400 + 8*uint32(len(abi.Counters())), 0xf000, 0x10008, 0x20004, 0x10800, 0x20000, 0xfffffc}
+	addresses := []uint32{0x40, 0x8c, 0xcc, 0xdc, 0x17c, 0x180, 0x240, 0x3fc, 0x400 + 8*uint32(len(abi.Counters())), 0xf000, 0x10008, 0x20004, 0x10800, 0x20000, 0xfffffc}
 	for bit := 11; bit < 24; bit++ { // aliases of the real registers
-		addresses = append(addresses, 1<<bit|0x80, 1<<bit|0x84, 1<<bit|0x88, 1<<bit|0xd0, 1<<bit|0xd4, 1<<bit|0x104, 1<<bit|0x200)
+		addresses = append(addresses, 1<<bit|0x80, 1<<bit|0x84, 1<<bit|0x88, 1<<bit|0xd0, 1<<bit|0xd4, 1<<bit|0xd8, 1<<bit|0x104, 1<<bit|0x200)
 	}
 	for _, address := range addresses {
 		h.write(address, 1)
@@ -66,7 +67,7 @@ func TestOtherAddressesReadAsZeroAndIgnoreWrites(t *testing.T) {
 	h.write(0, 7, 7)
 	h.expect(0, defaultInfo...)
 	h.expect(0x80, 1, 0, 0)
-	h.expect(0xd0, 0, 0xab0000)
+	h.expect(0xd0, 0, 0xab0000, 0xcdef1200)
 	h.expect(0x100, defaultSettings...)
 	h.expectBad(0)
 	if len(h.doorbells.Items)+len(h.credits.Items)+len(h.stores.Items) > 0 {
@@ -74,15 +75,16 @@ func TestOtherAddressesReadAsZeroAndIgnoreWrites(t *testing.T) {
 	}
 }
 
-func TestWatchedIsStaleUntilItShowsTheNamedWindow(t *testing.T) {
+func TestWatchedIsStaleUntilAllThatWasNamedShows(t *testing.T) {
 	h := newHost(t, plainParams())
 	const stale = 1 << 24
 	for wait := range uint32(12) {
-		destination := 0x8001 + 0x111*wait
-		h.write(0xd0, 0xffff0000|destination)
+		destination, domain := 0x8001+0x111*wait, 0x81+9*wait
+		h.write(0xd0, 0xff000000|domain<<16|destination)
 		h.Step(int(wait))
-		if got := h.read(0xd4); got != 0xab0000|destination && (got&stale == 0 || wait >= 8) {
-			t.Errorf("%d cycles after naming destination %#x, Watched is %#x", wait, destination, got)
+		got, use := h.read(0xd4), h.read(0xd8)
+		if (got != 0xab0000|destination || use != 0xcdef1200|domain) && (got&stale == 0 || wait >= 8) {
+			t.Errorf("%d cycles after naming destination %#x and domain %#x, Watched is %#x and KeyUse %#x", wait, destination, domain, got, use)
 		}
 	}
 }
@@ -364,7 +366,8 @@ func TestTapsMustMatchTheCounters(t *testing.T) {
 		_, err := hdl.Elaborate("x", "top", "", func(top *hdl.Module) {
 			c := csr.Open(top, arch.Default())
 			arch.Count(c.Core, extra, hdl.False)
-			c.Close(hdl.True, hdl.NewFlow(hdl.False, hdl.Zero(96)), hdl.NewFlow(hdl.False, hdl.Zero(arch.TimeBits)), hdl.Zero(24))
+			c.Close(hdl.True, hdl.NewFlow(hdl.False, hdl.Zero(96)), hdl.NewFlow(hdl.False, hdl.Zero(arch.TimeBits)),
+				csr.Watched{Window: hdl.Zero(24), KeyLeft: hdl.Zero(32)})
 		})
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -55,12 +55,12 @@ func standIn(top *hdl.Module, p arch.Params) {
 	armed.When(set.Valid, hdl.True).When(rang, hdl.False)
 	hdl.OutputFlow(top, "rang", hdl.NewFlow(rang, c.Now).OutOf(m, "rang"))
 
-	// Destination n has a window of 0xab0000 + n, which comes as late as it may.
-	window := hdl.Cat(hdl.Const(8, 0xab), c.Watched)
+	// Destination n has a window of 0xab0000 + n, and domain n has 0xcdef1200 + n packets left. They come as late as they may.
+	watched := csr.Watched{Window: hdl.Cat(hdl.Const(8, 0xab), c.Watch.Destination), KeyLeft: hdl.Cat(hdl.Const(24, 0xcdef12), c.Watch.Domain)}
 	for i := range 4 {
-		window = hdl.Capture(m, fmt.Sprint("window_", i), hdl.True, window)
+		watched = hdl.Capture(m, fmt.Sprint("watched_", i), hdl.True, watched)
 	}
-	c.Close(hdl.Input(top, "quiet", hdl.Bit{}), hdl.InputFlow(top, "miss", hdl.Bits(96)).Into(m, "miss"), hdl.NewFlow(armed.Q, alarm), window)
+	c.Close(hdl.Input(top, "quiet", hdl.Bit{}), hdl.InputFlow(top, "miss", hdl.Bits(96)).Into(m, "miss"), hdl.NewFlow(armed.Q, alarm), watched)
 }
 
 // A host is an AXI-Lite master and a clock.

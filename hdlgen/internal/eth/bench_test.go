@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"maps"
+	"math"
 	"math/rand/v2"
 	"net/netip"
 	"slices"
@@ -32,7 +33,7 @@ var (
 
 	protectionNames = map[abi.Protection]string{abi.ProtectCRC: "crc", abi.ProtectTSS: "tss", abi.ProtectNone: "none"}
 	counterNames    = []string{"tx_frames", "tx_looped", "tx_no_key", "rx_frames", "rx_overflow", "rx_bad_fcs", "rx_foreign",
-		"rx_malformed", "rx_bad_crc", "rx_bad_icv", "rx_key_miss"}
+		"rx_malformed", "rx_bad_crc", "rx_bad_icv", "rx_key_miss", "rx_stale"}
 
 	// widths gains 2,048 under the build tag long.
 	widths = []int{512, 128}
@@ -59,9 +60,10 @@ type port struct {
 	stores, departures, outbound, received, raw *hdltest.Source
 	sent, inbound, arrivals, misses, others     *hdltest.Sink
 
-	counters map[string]*int
-	nonce    uint64
-	frames   [][]byte // expected at the MAC
+	counters  map[string]*int
+	nonce     uint64
+	peerEpoch uint16
+	frames    [][]byte // expected at the MAC
 }
 
 // everyPort runs a test for each width, with and without a cipher, under each protection that the port has.
@@ -108,10 +110,11 @@ func buildPort(t *borrower, p arch.Params) *port {
 		s := arch.ParseSettings(m, "setting", hdl.Input(m, "settings", hdl.Bits(8*hdl.SizeOf[abi.Settings]())))
 		stores := hdl.InputFlow(m, "store", arch.StoreShape())
 		both := eth.NewPort(m, p, s, stores)
-		uet := both.Transmit(arch.Outbound{
-			Departures: hdl.InputStream(m, "departure", p.DepartureShape()), Beats: hdl.InputStream(m, "outbound", p.BeatShape())})
+		uet, left := both.Transmit(arch.Outbound{
+			Departures: hdl.InputStream(m, "departure", p.DepartureShape()), Beats: hdl.InputStream(m, "outbound", p.BeatShape())}, hdl.Const(8, domain))
+		hdl.Output(m, "key_left", left)
 		hdl.OutputStream(m, "sent", eth.Share(m, p, uet, hdl.InputStream(m, "raw", eth.FrameShape(p))))
-		in := both.Receive(hdl.InputFlow(m, "received", eth.FrameShape(p)), hdl.Input(m, "others_wanted", hdl.Bit{}))
+		in := both.Receive(hdl.Input(m, "now", hdl.Bits(arch.TimeBits)), hdl.InputFlow(m, "received", eth.FrameShape(p)), hdl.Input(m, "others_wanted", hdl.Bit{}))
 		hdl.OutputFlow(m, "inbound", in.Packets.Beats)
 		hdl.OutputFlow(m, "arrival", in.Packets.Arrivals)
 		hdl.OutputFlow(m, "miss", in.Misses)
@@ -136,6 +139,7 @@ func buildPort(t *borrower, p arch.Params) *port {
 
 func (c *port) restart(protection abi.Protection) {
 	c.Set("others_wanted", values{"": false})
+	c.Set("now", values{"": 0})
 	c.Reset()
 	c.t.Logf("seed %d", hdltest.Seed)
 	c.Rand = rand.New(rand.NewPCG(hdltest.Seed, 0))
@@ -148,14 +152,18 @@ func (c *port) restart(protection abi.Protection) {
 	for _, n := range c.counters {
 		*n = 0
 	}
-	c.settings, c.nonce, c.frames = abi.DefaultSettings(), 0, nil
+	c.settings, c.nonce, c.peerEpoch, c.frames = abi.DefaultSettings(), 0, epoch, nil
 	c.settings.Enable, c.settings.Protection, c.settings.MAC, c.settings.IP = true, protection, ownMAC, [16]byte{}
 	copy(c.settings.IP[:], ownIP[:])
 	c.settings.DSCPResend = dscpResend
 	c.apply()
-	key := abi.Key{Key: peerKey.AES, IVMask: peerKey.IVMask, SDI: sdi, AN: 1, Valid: true, Epoch: epoch, Domain: domain, Source: peerIP}
-	c.store(abi.TableKey, key.Set(c.p.Keys), key)
-	c.store(abi.TableDomain, domain, abi.Domain{Key: ownKey.AES, IVMask: ownKey.IVMask, SDI: sdi, AN: 1, Valid: true, Epoch: epoch, SSI: [4]byte{1, 2, 3, 4}})
+	c.trustPeer()
+	c.storeDomain(math.MaxUint32)
+}
+
+func (c *port) storeDomain(limit uint32) {
+	c.store(abi.TableDomain, domain, abi.Domain{Key: ownKey.AES, IVMask: ownKey.IVMask, SDI: sdi, AN: 1, Valid: true, Epoch: epoch,
+		SSI: [4]byte{1, 2, 3, 4}, Limit: limit})
 }
 
 // everyFraming is everyPort for each framing but plain IPv4.
@@ -168,9 +176,7 @@ func everyFraming(t *testing.T, test func(c *port)) {
 				}
 				if e.IPv6 {
 					c.settings.IPv6, c.settings.IP = true, ownIPv6.As16()
-					key := abi.Key{Key: peerKey.AES, IVMask: peerKey.IVMask, SDI: sdi, AN: 1, Valid: true, Epoch: epoch, Domain: domain,
-						Source: [4]byte{0xf1, 0xf2, 0xf3, 0xf4}}
-					c.store(abi.TableKey, key.Set(c.p.Keys)+1, key)
+					c.trustPeer()
 				}
 				c.apply()
 				c.settle()
@@ -287,9 +293,9 @@ func (c *port) protect(path wire.Path, packet []byte, key wire.Key, nonce uint64
 		f.Ethernet.EtherType = wire.EtherTypeVLAN
 	}
 	if c.sealed() {
-		h := wire.TSSWithSSI{SP: c.settings.IPv6, AN: 1, SDI: sdi, SSI: peerSSI, Epoch: epoch, Counter: nonce}
+		h := wire.TSSWithSSI{SP: c.settings.IPv6, AN: 1, SDI: sdi, SSI: peerSSI, Epoch: c.peerEpoch, Counter: nonce}
 		if key == ownKey {
-			h.SSI = ownSSI
+			h.SSI, h.Epoch = ownSSI, epoch
 		}
 		return must(f.Seal(h, key))
 	}
@@ -378,11 +384,16 @@ type delivery struct {
 
 // incoming is a frame from the peer, and what it should deliver.
 func (c *port) incoming(length int) (*wire.Frame, delivery) {
+	return c.incomingWith(length, c.Rand.Uint64()>>16)
+}
+
+// incomingWith is incoming with that counter.
+func (c *port) incomingWith(length int, counter uint64) (*wire.Frame, delivery) {
 	packet := c.packet(length)
 	own, peer := c.addresses()
 	path := wire.Path{SrcMAC: peerMAC, DstMAC: ownMAC, Src: peer, Dst: own,
 		Entropy: uint16(c.Rand.Uint32()), DSCP: wire.DSCPTrimmable, ECN: uint8(c.Rand.IntN(4))}
-	f := c.protect(path, packet, peerKey, c.Rand.Uint64()>>16)
+	f := c.protect(path, packet, peerKey, counter)
 	if f.UDP.Checksum = uint16(c.Rand.Uint32()); f.IPv4 != nil {
 		f.IPv4.ID, f.IPv4.TTL = uint16(c.Rand.Uint32()), uint8(c.Rand.Uint32())
 	} else {

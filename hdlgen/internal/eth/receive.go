@@ -21,6 +21,7 @@ func queueSize(p arch.Params) (depth, room int) {
 // A proof is what a packet's trailer must be.
 type proof struct {
 	Keyed   hdl.Bit `doc:"If not, the packet has been counted."`
+	Stale   hdl.Bit `doc:"It is behind the replay horizon."`
 	Domain  hdl.UInt
 	Trailer hdl.UInt `doc:"A CRC lies in the last four bytes."`
 }
@@ -33,7 +34,7 @@ type Received struct {
 }
 
 // Receive turns frames into packets, and passes on the other frames that begin while othersWanted holds. It takes every beat.
-func (port Port) Receive(in hdl.Flow[Frame], othersWanted hdl.Bit) Received {
+func (port Port) Receive(now hdl.UInt, in hdl.Flow[Frame], othersWanted hdl.Bit) Received {
 	p, s, stores := port.p, port.settings, port.stores
 	m := port.parent.Child("receive", "port_receive", "Turns frames into packets, cutting through. Frames are sorted as "+
 		"fast as they come, and only packets for this card queue for the CRC or the cipher. One that finds too "+
@@ -41,15 +42,17 @@ func (port Port) Receive(in hdl.Flow[Frame], othersWanted hdl.Bit) Received {
 	self := hdl.In(m, "self", stationOf(s))
 	trim := hdl.In(m, "trim", trimClasses{Trimmed: s.DSCPTrimmed, LastHop: s.DSCPTrimmedLast})
 	in = in.Into(m, "in")
+	clock := tss.Clock{Now: now, Period: s.ReplayPeriod}
 	if p.TSS {
-		stores = stores.Into(m, "store")
+		stores, clock = stores.Into(m, "store"), hdl.In(m, "clock", clock)
 	}
 
 	depth, slack := queueSize(p)
 	enters, leaves, room := hdl.Wire(m, "enters", hdl.Bit{}), hdl.Wire(m, "leaves", hdl.Bit{}), hdl.Wire(m, "room", hdl.Bit{})
 	looping := hdl.Wire(m, "looping", turn{})
 	mode, steady := followFormat(m, hdl.In(m, "format", formatOf(s)), enters, leaves, looping.Next.Or(looping.Current), depth)
-	open := hdl.Let(m, "open", hdl.In(m, "enable", s.Enable).And(steady))
+	enabled := hdl.Delay(m.Note("As late as steady, since one write may both enable the card and ask for TSS."), "enabled", hdl.In(m, "enable", s.Enable))
+	open := hdl.Let(m, "open", enabled.And(steady))
 	segments, read := classify(m, p, mode, self, trim, in)
 	packets := strip(m, p, mode, open, room, segments, read)
 	others := sift(m, p, mode, self.MAC, open.And(hdl.In(m, "others_wanted", othersWanted)), segments, read.Objection.Foreign)
@@ -61,9 +64,11 @@ func (port Port) Receive(in hdl.Flow[Frame], othersWanted hdl.Bit) Received {
 	fromWire.endings, _ = cells.Queue(m, "endings", packets.endings, depth, 1)
 	fromLoop := port.loop.into(m).asReceived(p, mode, self)
 	merged := admit(m, looping, fromLoop, fromWire)
-	clearBeats, proofs, misses := unprotect(m, p, mode, stores, merged.openings, merged.beats)
+	accepted := hdl.Wire(m, "accepted", hdl.Bit{})
+	clearBeats, proofs, misses := unprotect(m, p, mode, stores, clock, accepted, merged.openings, merged.beats)
 	arrivals := judge(m, mode, proofs, merged.endings)
 
+	hdl.Drive(accepted, arrivals.Data.Good.And(arrivals.Data.Trimmed.Not()))
 	hdl.Drive(room, roomy)
 	hdl.Drive(enters, packets.openings.Valid)
 	hdl.Drive(leaves, arrivals.Valid.And(looping.Current.Not()))
@@ -75,8 +80,8 @@ func (port Port) Receive(in hdl.Flow[Frame], othersWanted hdl.Bit) Received {
 	return Received{arch.Inbound{Beats: clearBeats.OutOf(m, "out"), Arrivals: arrivals.OutOf(m, "arrival")}, misses.OutOf(m, "miss"), others.OutOf(m, "other")}
 }
 
-// unprotect sends packets through the cipher or the CRC.
-func unprotect(m *hdl.Module, p arch.Params, mode format, stores hdl.Flow[arch.Store],
+// unprotect sends packets through the cipher or the CRC. Accepted says, in the cycle after a proof, that its packet was good and whole.
+func unprotect(m *hdl.Module, p arch.Params, mode format, stores hdl.Flow[arch.Store], clock tss.Clock, accepted hdl.Bit,
 	openings hdl.Stream[opening], beats hdl.Stream[arch.Beat]) (hdl.Flow[arch.Beat], hdl.Flow[proof], hdl.Flow[hdl.UInt]) {
 	o := openings.Data
 	var opened tss.Opened[hdl.Bit]
@@ -84,17 +89,18 @@ func unprotect(m *hdl.Module, p arch.Params, mode format, stores hdl.Flow[arch.S
 		secureOpenings, plainOpenings := cells.Route(m, "open_request", openings, mode.Sealed)
 		secureBeats, plainBeats := cells.Route(m, "open_beat", beats, mode.Sealed)
 		requests := hdl.Carry(secureOpenings, tss.OpenRequest[hdl.Bit]{Meta: hdl.False, IPv6: mode.IPv6, Length: o.Length, AAD: o.Covered})
-		opened, openings, beats = tss.Open(m, p, stores, requests, secureBeats), plainOpenings, plainBeats
+		opened, openings, beats = tss.Open(m, p, stores, clock, requests, secureBeats), plainOpenings, plainBeats
+		hdl.Drive(opened.Accepted, accepted)
 	}
 	request := crcRequest[hdl.Bit]{Meta: hdl.False, Length: o.Length, Outer: o.Covered.Low(8 * tss.LongOuterBytes)}
 	plain := crc32c(m, p, mode, hdl.Carry(openings, request), spaceLastBeats(m, beats))
-	proofs := hdl.NewFlow(plain.trailers.Valid, proof{Keyed: hdl.True, Domain: hdl.ZeroOf(arch.Index(p.Domains)), Trailer: plain.trailers.Data})
+	proofs := hdl.NewFlow(plain.trailers.Valid, proof{Keyed: hdl.True, Stale: hdl.False, Domain: hdl.ZeroOf(arch.Index(p.Domains)), Trailer: plain.trailers.Data})
 	if !p.TSS {
 		return plain.beats, proofs, hdl.NewFlow(hdl.False, hdl.Zero(8*hdl.SizeOf[abi.KeyMiss]()))
 	}
 	v := opened.Verdicts.Data
 	proofs.Data.Trailer = hdl.Cat(plain.trailers.Data, v.Tag.Low(8*(wire.ICVBytes-wire.CRCBytes))) // the low bytes are not compared
-	sealedProofs := hdl.NewFlow(opened.Verdicts.Valid, proof{Keyed: v.Keyed, Domain: v.Domain, Trailer: v.Tag})
+	sealedProofs := hdl.NewFlow(opened.Verdicts.Valid, proof{Keyed: v.Keyed, Stale: v.Stale, Domain: v.Domain, Trailer: v.Tag})
 	return either(mode, opened.Beats, plain.beats), either(mode, sealedProofs, proofs), opened.Misses
 }
 
@@ -108,7 +114,7 @@ func spaceLastBeats(m *hdl.Module, in hdl.Stream[arch.Beat]) hdl.Stream[arch.Bea
 
 // judge compares each packet's trailer with its proof.
 func judge(parent *hdl.Module, mode format, proofs hdl.Flow[proof], endings hdl.Stream[ending]) hdl.Flow[arch.Arrival] {
-	m := parent.Child("judge", "port_judge", "Gives each packet its verdict, by its CRC or ICV. A trimmed packet has lost both.")
+	m := parent.Child("judge", "port_judge", "Gives each packet its verdict, by its CRC or ICV and the replay horizon. A trimmed packet has lost its trailer.")
 	mode, proofs, endings = hdl.In(m, "mode", mode), proofs.Into(m, "proof"), endings.Into(m, "ending")
 	endings.Accept(proofs.Valid)
 	m.Assert(proofs.Valid.Not().Or(endings.Valid), "a packet was checked before its frame ended")
@@ -123,8 +129,10 @@ func judge(parent *hdl.Module, mode format, proofs hdl.Flow[proof], endings hdl.
 	badCRC.When(proofs.Valid, guarded.And(mode.Checked, want.From(crcAt).Ne(got.From(crcAt)))).Next(hdl.False)
 	badICV := hdl.Reg(m, "bad_icv", hdl.False)
 	badICV.When(proofs.Valid, guarded.And(mode.Sealed, want.Ne(got))).Next(hdl.False)
+	stale := hdl.Delay(m, "stale", proofs.Valid.And(arrival.Good, proofs.Data.Stale))
+	arch.Count(m, "rx_stale", stale.And(badICV.Q.Not()))
 	arch.Count(m, "rx_bad_crc", badCRC.Q)
 	arch.Count(m, "rx_bad_icv", badICV.Q)
-	out.Data.Good = out.Data.Good.And(badCRC.Q.Not(), badICV.Q.Not())
+	out.Data.Good = out.Data.Good.And(badCRC.Q.Not(), badICV.Q.Not(), stale.Not())
 	return out.OutOf(m, "arrival")
 }

@@ -5,6 +5,7 @@ import (
 	"github.com/uetnic/uetnic/hdlgen/internal/cells"
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
 	"github.com/uetnic/uetnic/hdlgen/internal/tss"
+	"github.com/uetnic/uetnic/hw/abi"
 	"github.com/uetnic/uetnic/wire"
 )
 
@@ -40,8 +41,8 @@ type envelope struct {
 }
 
 // Transmit turns packets, of at least one byte each, into frames. It never pauses inside a frame.
-// Packets for the card's own address go to [Port.Receive] instead.
-func (port Port) Transmit(in arch.Outbound) hdl.Stream[Frame] {
+// Packets for the card's own address go to [Port.Receive] instead. Left is abi.KeyUse.Left of the domain that was watched a cycle ago.
+func (port Port) Transmit(in arch.Outbound, watched hdl.UInt) (frames hdl.Stream[Frame], left hdl.UInt) {
 	p, s, stores := port.p, port.settings, port.stores
 	m := port.parent.Child("transmit", "port_transmit", "Turns packets into frames, cutting through. Protection is a "+
 		"pipeline that cannot stall, so a beat enters it only with a place in the short queue behind it. A frame "+
@@ -50,7 +51,7 @@ func (port Port) Transmit(in arch.Outbound) hdl.Stream[Frame] {
 	classes := hdl.In(m, "classes", sendClasses{s.DSCPData, s.DSCPResend, s.DSCPControl})
 	in = arch.Outbound{Departures: in.Departures.Into(m, "departure"), Beats: in.Beats.Into(m, "in")}
 	if p.TSS {
-		stores = stores.Into(m, "store")
+		stores, watched = stores.Into(m, "store"), hdl.In(m, "watched", watched)
 	}
 
 	depth := protectedBeats(p)
@@ -59,7 +60,7 @@ func (port Port) Transmit(in arch.Outbound) hdl.Stream[Frame] {
 	departures := cells.Hold(m, "next", in.Departures.Gate(m, "admitted", steady))
 	used := hdl.Reg(m.Note("Beats between here and the framer."), "used", hdl.Zero(hdl.CountBits(depth)))
 	admitted := cells.FIFO(m, "waiting", in.Beats, waitingBeats).Gate(m, "credited", used.Q.Top().Not())
-	protected := protect(m, p, mode, stores, hdl.Carry(departures, sealRequest(m, p, mode, self, classes, departures.Data)), admitted)
+	protected := protect(m, p, mode, stores, watched, hdl.Carry(departures, sealRequest(m, p, mode, self, classes, departures.Data)), admitted)
 
 	// The credits bound all three queues, since every packet has a beat.
 	heads, _ := cells.Queue(m, "heads", buildHeads(m, p, mode, self, protected.Headers), depth, 1)
@@ -69,7 +70,7 @@ func (port Port) Transmit(in arch.Outbound) hdl.Stream[Frame] {
 	hdl.Drive(sent, hdl.Delay(m, "framed", heads.Fire()))
 	own, others := divert(m, outgoing{heads, beats, trailers})
 	port.loop.drive(turnAround(m, p, mode, own).outOf(m))
-	return assemble(m, p, mode, others.heads, others.beats, others.trailers).OutOf(m, "out")
+	return assemble(m, p, mode, others.heads, others.beats, others.trailers).OutOf(m, "out"), hdl.Out(m, "key_left", protected.Left)
 }
 
 // sendClasses are the DSCPs of what the card sends.
@@ -92,13 +93,13 @@ func sealRequest(m *hdl.Module, p arch.Params, mode format, self station, classe
 }
 
 // protect sends packets through the cipher or the CRC. A trailer's unused bytes are zero.
-func protect(m *hdl.Module, p arch.Params, mode format, stores hdl.Flow[arch.Store],
+func protect(m *hdl.Module, p arch.Params, mode format, stores hdl.Flow[arch.Store], watched hdl.UInt,
 	requests hdl.Stream[tss.SealRequest[envelope]], beats hdl.Stream[arch.Beat]) tss.Sealed[envelope] {
 	var sealed tss.Sealed[envelope]
 	if p.TSS {
 		secureRequests, plainRequests := cells.Route(m, "seal_request", requests, mode.Sealed)
 		secureBeats, plainBeats := cells.Route(m, "seal_beat", beats, mode.Sealed)
-		sealed, requests, beats = tss.Seal(m, p, stores, secureRequests, secureBeats), plainRequests, plainBeats
+		sealed, requests, beats = tss.Seal(m, p, stores, watched, secureRequests, secureBeats), plainRequests, plainBeats
 	}
 	r := requests.Data
 	plain := crc32c(m, p, mode, hdl.Carry(requests, crcRequest[envelope]{r.Meta, r.Length, r.Outer}), beats)
@@ -106,12 +107,13 @@ func protect(m *hdl.Module, p arch.Params, mode format, stores hdl.Flow[arch.Sto
 		tss.Header[envelope]{Meta: plain.starts.Data, Keyed: mode.Sealed.Not(), TSS: hdl.Zero(8 * tss.LongHeaderBytes)})
 	if !p.TSS {
 		arch.Count(m, "tx_no_key", headers.Valid.And(mode.Sealed))
-		return tss.Sealed[envelope]{Headers: headers, Beats: plain.beats, Tags: plain.trailers}
+		return tss.Sealed[envelope]{Headers: headers, Beats: plain.beats, Tags: plain.trailers, Left: hdl.Zero(8 * hdl.SizeOf[abi.KeyUse]())}
 	}
 	headers.Data.TSS = sealed.Headers.Data.TSS // unused in a plain frame, and so not worth a choice
 	return tss.Sealed[envelope]{
 		Headers: either(mode, sealed.Headers, headers),
 		Beats:   either(mode, sealed.Beats, plain.beats),
 		Tags:    either(mode, sealed.Tags, hdl.NewFlow(plain.trailers.Valid, plain.trailers.Data.Extend(8*wire.ICVBytes))),
+		Left:    sealed.Left,
 	}
 }

@@ -43,6 +43,11 @@ const Seed = 20261225
 // file list go to a folder of the test's name in it; the top module is bench_top.
 func New(t testing.TB, generate func(top *hdl.Module)) *Bench {
 	t.Helper()
+	return newBench(t, generate, vmodel.Options{})
+}
+
+func newBench(t testing.TB, generate func(top *hdl.Module), options vmodel.Options) *Bench {
+	t.Helper()
 	design, err := hdl.Elaborate("bench", "top", "", func(top *hdl.Module) {
 		generate(top)
 		taps := top.Taps()
@@ -62,7 +67,7 @@ func New(t testing.TB, generate func(top *hdl.Module)) *Bench {
 		b.ports[p.Name] = p
 		source.Ports = append(source.Ports, vmodel.Port{Name: p.Name, Width: p.Width, Input: p.Input})
 	}
-	library, err := build(t.Context(), source)
+	library, err := build(t.Context(), source, options)
 	CheckSetup(t, err)
 	b.model, err = library.New()
 	CheckSetup(t, err)

@@ -28,13 +28,13 @@ func CheckSetup(t testing.TB, err error) {
 }
 
 // build compiles a design, and lints it unless it is a mutant.
-func build(ctx context.Context, source vmodel.Design) (*vmodel.Library, error) {
+func build(ctx context.Context, source vmodel.Design, options vmodel.Options) (*vmodel.Library, error) {
 	if Mutated() {
 		ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM) // or the compilers would outlive an interrupted run
 		defer stop()
-		return vmodel.Build(ctx, source, vmodel.Options{})
+		return vmodel.Build(ctx, source, options)
 	}
-	library, err := vmodel.Build(ctx, source, vmodel.Options{})
+	library, err := vmodel.Build(ctx, source, options)
 	if err != nil {
 		return nil, err
 	}

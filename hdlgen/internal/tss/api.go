@@ -11,6 +11,8 @@
 //
 // At 512 bits and more, a packet occupies two cycles beside its beats. Last beats are always at least
 // arch.PacketCycles apart. Storing a key holds the inputs for about a dozen cycles, between two packets.
+//
+// Storing a zero entry over a key, and reset, leave nothing of the key, its mask or its powers of H in any RAM or register.
 package tss
 
 import (
@@ -67,6 +69,7 @@ type Sealed[M any] struct {
 	Headers hdl.Flow[Header[M]] // with the first beat; the data holds until the next packet's
 	Beats   hdl.Flow[arch.Beat]
 	Tags    hdl.Flow[hdl.UInt] // the 16 bytes of the ICV, TagDelay after the last beat, for that cycle only
+	Left    hdl.UInt           // abi.KeyUse.Left of the domain that was watched a cycle ago
 }
 
 // An OpenRequest announces a packet to be opened.
@@ -81,6 +84,7 @@ type OpenRequest[M any] struct {
 type Verdict[M any] struct {
 	Meta   M
 	Keyed  hdl.Bit  `doc:"If not, the packet has been counted and must be dropped; its beats are zero."`
+	Stale  hdl.Bit  `doc:"It is keyed, but behind the replay horizon, and must be dropped."`
 	Domain hdl.UInt `doc:"The index of the key's secure domain."`
 	Tag    hdl.UInt `doc:"What the ICV must be."`
 }
@@ -90,4 +94,6 @@ type Opened[M any] struct {
 	Beats    hdl.Flow[arch.Beat]
 	Verdicts hdl.Flow[Verdict[M]] // TagDelay after the last beat, for that cycle only
 	Misses   hdl.Flow[hdl.UInt]   // the bytes of an abi.KeyMiss, for each packet without a key
+	// Accepted is a wire that the caller drives: in the cycle after a verdict, that the packet is keyed, fresh and authentic.
+	Accepted hdl.Bit
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/subtle"
 	"encoding/binary"
+	"math"
 	"slices"
 	"testing"
 
@@ -15,9 +16,6 @@ import (
 	"github.com/uetnic/uetnic/internal/layout"
 )
 
-// testNonceBits leaves few enough nonces for a test to use them all.
-const testNonceBits = 13
-
 // A card is both directions, and a model of their tables.
 type card struct {
 	*hdltest.Bench
@@ -28,32 +26,38 @@ type card struct {
 	headers, misses   *hdltest.Sink
 	noKeys, keyMisses *int
 	domains           []abi.Domain
+	started           bool
 	counter           uint64
 	wantHeaders       [][]byte // nil for a packet without a key
 	wantDomains       []int    // -1 for a packet without a key
 	wantMisses        [][]byte
 }
 
-func newBench(t testing.TB, p arch.Params) *hdltest.Bench {
-	return hdltest.New(t, func(m *hdl.Module) {
+func bothDirections(p arch.Params) func(*hdl.Module) {
+	return func(m *hdl.Module) {
 		stores, meta, length := hdl.InputFlow(m, "store", arch.StoreShape()), hdl.Bits(16), hdl.Bits(arch.LengthBits)
-		sealed := seal(m, p, testNonceBits, stores,
+		sealed := Seal(m, p, stores, hdl.Input(m, "watched", hdl.Bits(8)),
 			hdl.InputStream(m, "tx_request", SealRequest[hdl.UInt]{meta, hdl.Bit{}, arch.Index(p.Domains), length, hdl.Bits(8 * LongOuterBytes)}),
 			hdl.InputStream(m, "tx_beat", p.BeatShape()))
 		hdl.OutputFlow(m, "tx_header", sealed.Headers)
 		hdl.OutputFlow(m, "tx_text", sealed.Beats)
 		outputTags(m, "tx", sealed.Tags)
-		opened := Open(m, p, stores,
+		hdl.Output(m, "left", sealed.Left)
+		opened := Open(m, p, stores, Clock{Now: hdl.Zero(arch.TimeBits), Period: hdl.Zero(5)},
 			hdl.InputStream(m, "rx_request", OpenRequest[hdl.UInt]{meta, hdl.Bit{}, length, hdl.Bits(8 * LongAADBytes)}),
 			hdl.InputStream(m, "rx_beat", p.BeatShape()))
+		hdl.Drive(opened.Accepted, hdl.False)
 		hdl.OutputFlow(m, "rx_text", opened.Beats)
 		hdl.OutputFlow(m, "rx_tag", opened.Verdicts)
 		hdl.OutputFlow(m, "miss", opened.Misses)
-	})
+	}
 }
 
 func newCard(t testing.TB, p arch.Params) *card {
-	b := newBench(t, p)
+	return cardOn(t, p, hdltest.New(t, bothDirections(p)))
+}
+
+func cardOn(t testing.TB, p arch.Params, b *hdltest.Bench) *card {
 	return &card{Bench: b, t: t, params: p, sealer: newPort(t, b, "tx", p.Width), opener: newPort(t, b, "rx", p.Width),
 		stores: b.Source("store"), headers: b.Sink("tx_header"), misses: b.Sink("miss"),
 		noKeys: b.Count("tx_no_key"), keyMisses: b.Count("rx_key_miss"), domains: make([]abi.Domain, p.Domains)}
@@ -80,13 +84,15 @@ func (c *card) store(table abi.Table, index int, record any) {
 }
 
 func (c *card) setDomain(index int, d abi.Domain) {
-	c.domains[index] = d
+	if c.domains[index] = d; d.Valid && !c.started {
+		c.started, c.counter = true, d.FirstNonce
+	}
 	c.store(abi.TableDomain, index, &d)
 }
 
 func (c *card) randomDomain() abi.Domain {
 	return abi.Domain{Key: [32]byte(c.sealer.random(32)), IVMask: [12]byte(c.sealer.random(12)), Valid: true,
-		SDI: c.Rand.Uint32() >> 8, AN: uint8(c.Rand.IntN(2)), Epoch: uint16(c.Rand.Uint32())}
+		SDI: c.Rand.Uint32() >> 8, AN: uint8(c.Rand.IntN(2)), Epoch: uint16(c.Rand.Uint32()), FirstNonce: c.Rand.Uint64() >> 17, Limit: math.MaxUint32}
 }
 
 func (c *card) randomKey() abi.Key {
@@ -128,10 +134,11 @@ func (c *card) seal(domain, length int) {
 	d, outer, plain := c.domains[domain], c.sealer.random(OuterBytes), c.sealer.random(length)
 	var head []byte
 	text, tag := make([]byte, length), make([]byte, 16)
-	if d.Valid && c.counter < 1<<testNonceBits {
+	if d.Valid && d.Limit > 0 && c.counter < 1<<48 {
 		head = header(d.AN, d.SDI, d.Epoch, c.counter)
 		text, tag = c.reference(d.Key, d.IVMask, slices.Concat(outer, head), plain)
 		c.counter++
+		c.domains[domain].Limit--
 	}
 	c.sealer.send(values{"meta": len(c.wantHeaders), "domain": domain, "length": length, "outer": outer}, plain, text, tag)
 	c.wantHeaders = append(c.wantHeaders, head)

@@ -27,7 +27,7 @@ type results[M any] struct {
 	meta    hdl.Flow[M] // with a packet's first beat; the data holds until the next packet's
 	beats   hdl.Flow[arch.Beat]
 	tags    hdl.Flow[hdl.UInt]
-	derived hdl.Bit // a new key's last power of H is being stored
+	derived hdl.Flow[hdl.UInt] // the index of a new key, as its last power of H is being stored
 }
 
 // gcm is the cipher, as wide as its beats. It keeps the powers of H for a table of so many keys; the job that
@@ -50,7 +50,10 @@ func gcm[M any](parent *hdl.Module, d direction, keys int, tasks hdl.Stream[task
 	text, blocks := mix(m, d, mixing, data, stream)
 	count := mixing.Data.Bytes.Plus(blockBytes - 1).From(hdl.IndexBits(blockBytes))
 	power := hdl.FlowWire(m, "power", newPower{Power: mixing.Data.Power, Index: mixing.Data.Index, Value: hdl.Bits(blockBits)})
-	powers := powerTable(m, d, lanes, keys, hdl.NewFlow(reading.Valid.And(reading.Data.Restart.Or(reading.Data.Derive)), reading.Data.Index), power)
+	derived := hdl.NewFlow(hdl.Let(m, "derived", power.Valid.And(power.Data.Power.Is(lanes-1))), power.Data.Index)
+	replaced := hdl.Delay(m.Note("Reading once more leaves none of the old key's powers at the table's outputs."), "replaced", derived.Valid)
+	reads := reading.Valid.And(reading.Data.Restart.Or(reading.Data.Derive)).Or(replaced)
+	powers := powerTable(m, d, lanes, keys, hdl.NewFlow(reads, reading.Data.Index), power)
 	y := ghash(m, hdl.NewFlow(mixing.Valid, batch{First: mixing.Data.Restart, Count: count, Blocks: blocks}), powers)
 
 	hashed := mixing.If(mixing.Data.Pad.Or(mixing.Data.Derive))
@@ -65,7 +68,7 @@ func gcm[M any](parent *hdl.Module, d direction, keys int, tasks hdl.Stream[task
 		meta:    hdl.NewFlow(hdl.Delay(m, "started", starts), meta).OutOf(m, "meta"),
 		beats:   text.OutOf(m, "text"),
 		tags:    hdl.NewFlow(hashed.Valid.And(hashed.Data.Derive.Not()), reflection(m)(y)).OutOf(m, "tag"),
-		derived: hdl.Out(m, "derived", power.Valid.And(power.Data.Power.Is(lanes-1))),
+		derived: derived.OutOf(m, "derived"),
 	}
 }
 

@@ -57,11 +57,14 @@ func (t keyTable[L, R]) lookUp(parent *hdl.Module, kind string, requests hdl.Str
 	sets := t.size / t.ways
 
 	sweep := cells.Sweep(m, "sweep", sets)
-	fresh := cells.Latch(m, "fresh", store)
+	rinsing := hdl.Reg(m.Note("After the sweep, an empty entry goes to the cipher as a new key, which overwrites every register on its way."),
+		"rinsing", hdl.True).When(derived, hdl.False).Q
+	m.Raise(cells.ClearingFlag, rinsing)
+	fresh := cells.Latch(m, "fresh", hdl.NewFlow(store.Valid.Or(sweep.Valid.And(sweep.Data.All())), hdl.Only(sweep.Valid.Not(), store.Data)))
 	loading := hdl.Reg(m, "loading", hdl.False)
 	loading.When(store.Valid, hdl.True).When(derived, hdl.False)
 	cells.Loading(m, loading.Q)
-	m.Assert(store.Valid.And(loading.Q.Or(sweep.Valid)).Not(), "a key was stored before the table was ready for it")
+	m.Assert(store.Valid.And(loading.Q.Or(rinsing)).Not(), "a key was stored before the table was ready for it")
 
 	comparing, offered := hdl.Reg(m, "comparing", hdl.False), hdl.Reg(m, "offered", hdl.False)
 	free := hdl.Let(m, "free", comparing.Q.Or(offered.Q, sweep.Valid).Not())

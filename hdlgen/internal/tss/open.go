@@ -1,6 +1,8 @@
 package tss
 
 import (
+	"fmt"
+
 	"github.com/uetnic/uetnic/hdlgen/internal/arch"
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
 	"github.com/uetnic/uetnic/hw/abi"
@@ -25,15 +27,17 @@ type namedRequest[M any] struct {
 	Request OpenRequest[M]
 }
 
-// A pendingVerdict is a Verdict without its tag.
+// A pendingVerdict is a Verdict without its tag, and before the horizon.
 type pendingVerdict[M any] struct {
-	Meta   M
-	Keyed  hdl.Bit
-	Domain hdl.UInt
+	Meta     M
+	Keyed    hdl.Bit
+	Domain   hdl.UInt
+	Sighting sighting
 }
 
 // Open decrypts packets under the keys of abi.TableKey, and counts rx_key_miss. A key whose domain is out of range is not valid.
-func Open[M any](parent *hdl.Module, p arch.Params, stores hdl.Flow[arch.Store], requests hdl.Stream[OpenRequest[M]], beats hdl.Stream[arch.Beat]) Opened[M] {
+func Open[M any](parent *hdl.Module, p arch.Params, stores hdl.Flow[arch.Store], clock Clock,
+	requests hdl.Stream[OpenRequest[M]], beats hdl.Stream[arch.Beat]) Opened[M] {
 	m := parent.Child("open", "tss_open", "Opens packets: finds the key that the TSS header and the source name, decrypts, "+
 		"and works out the tag. Nothing vouches for the plaintext until that has been compared with the ICV.")
 	stores, requests, beats = stores.Into(m, "store"), requests.Into(m, "request"), beats.Into(m, "beat")
@@ -60,16 +64,27 @@ func Open[M any](parent *hdl.Module, p arch.Params, stores hdl.Flow[arch.Store],
 	report := hdl.Compose[abi.KeyMiss](m, "miss", hdl.Fields{"Source": miss.Data.Source.SwapBytes(),
 		"SDI": miss.Data.Label.SDI, "AN": miss.Data.Label.AN, "Epoch": miss.Data.Label.Epoch})
 
+	nonce := nonceOf(request.IPv6, request.AAD) // it ends like a header
+	seen := sighting{Index: k.Index, Counter: hdl.Parse[wire.TSS](m, "nonce", nonce).Get("Counter")}
 	out := gcm(m, opening, p.Keys, hdl.Carry(matches, task[pendingVerdict[M]]{
-		Meta: pendingVerdict[M]{Meta: request.Meta, Keyed: k.Keyed, Domain: k.Entry.Label.Domain},
+		Meta: pendingVerdict[M]{Meta: request.Meta, Keyed: k.Keyed, Domain: k.Entry.Label.Domain, Sighting: seen},
 		Job:  k.job(request.IPv6, request.Length, request.AAD),
 	}), beats)
-	hdl.Drive(derived, out.derived)
-	v := hdl.Capture(m.Note("Of the packet that ended last; the next may start before its tag is known."), "ended",
-		out.beats.Valid.And(out.beats.Data.Last), out.meta.Data)
+	hdl.Drive(derived, out.derived.Valid)
+	ends := hdl.Let(m, "ends", out.beats.Valid.And(out.beats.Data.Last))
+	v := hdl.Capture(m.Note("Of the packet that ended last; the next may start before its tag is known."), "ended", ends, out.meta.Data)
+	for i := range TagDelay(p) - horizonCycles {
+		ends = hdl.Delay(m, fmt.Sprint("ends_", i), ends)
+	}
+	// A new key follows its predecessor's last packet through the cipher, and so reaches the horizon just after that has left.
+	renewed, accepted := out.derived.Stage(m, "renewed"), hdl.Wire(parent, "open_accepted", hdl.Bit{})
+	stale := horizon(m, p.Keys, hdl.In(m, "clock", clock), hdl.NewFlow(ends, v.Sighting), hdl.In(m, "accepted", accepted), renewed)
+	m.Assert(stale.Valid.Xor(out.tags.Valid).Not(), "the horizon and the cipher are out of step")
+	verdict := Verdict[M]{Meta: v.Meta, Keyed: v.Keyed, Stale: v.Keyed.And(stale.Data), Domain: v.Domain, Tag: out.tags.Data}
 	return Opened[M]{
 		Beats:    out.beats.OutOf(m, "text"),
-		Verdicts: hdl.NewFlow(out.tags.Valid, Verdict[M]{Meta: v.Meta, Keyed: v.Keyed, Domain: v.Domain, Tag: out.tags.Data}).OutOf(m, "verdict"),
+		Verdicts: hdl.NewFlow(out.tags.Valid, verdict).OutOf(m, "verdict"),
+		Accepted: accepted,
 		Misses:   hdl.NewFlow(miss.Valid, report).OutOf(m, "miss"),
 	}
 }

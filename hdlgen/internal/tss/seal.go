@@ -23,17 +23,10 @@ type sealLabel struct {
 }
 
 // Seal encrypts packets under the keys of abi.TableDomain, each with a fresh nonce, and counts tx_no_key.
-func Seal[M any](parent *hdl.Module, p arch.Params, stores hdl.Flow[arch.Store], requests hdl.Stream[SealRequest[M]], beats hdl.Stream[arch.Beat]) Sealed[M] {
-	return seal(parent, p, counterBits, stores, requests, beats)
-}
-
-// counterBits is the width of wire.TSS.Counter.
-const counterBits = 48
-
-// seal is Seal with only 2^nonceBits nonces.
-func seal[M any](parent *hdl.Module, p arch.Params, nonceBits int, stores hdl.Flow[arch.Store], requests hdl.Stream[SealRequest[M]], beats hdl.Stream[arch.Beat]) Sealed[M] {
-	m := parent.Child("seal", "tss_seal", "Seals packets: finds the domain's key, takes the next nonce, writes the TSS header and "+
-		"encrypts. One counter serves all domains. Only reset restarts it, and that wipes the keys; it never wraps.")
+// Watched is the number of the domain that [Sealed].Left is to show.
+func Seal[M any](parent *hdl.Module, p arch.Params, stores hdl.Flow[arch.Store], watched hdl.UInt,
+	requests hdl.Stream[SealRequest[M]], beats hdl.Stream[arch.Beat]) Sealed[M] {
+	m := parent.Child("seal", "tss_seal", "Seals packets: finds the domain's key, takes the next nonce, writes the TSS header and encrypts.")
 	stores, requests, beats = stores.Into(m, "store"), requests.Into(m, "request"), beats.Into(m, "beat")
 	store, domain := arch.StoresTo[abi.Domain](m, "domain", stores, abi.TableDomain, p.Domains)
 	derived := hdl.Wire(m, "derived", hdl.Bit{})
@@ -45,16 +38,15 @@ func seal[M any](parent *hdl.Module, p arch.Params, nonceBits int, stores hdl.Fl
 	}.lookUp(m, "tss_domains", requests)
 
 	k := matches.Data
-	counter := hdl.Reg(m.Note("The next nonce. The top bit says that none is left."), "counter", hdl.Zero(nonceBits+1))
-	k.Keyed = hdl.Let(m, "keyed", k.Keyed.And(k.Derive.Or(counter.Q.Top().Not())))
-	packet := hdl.Let(m, "packet", matches.Fire().And(k.Derive.Not()))
-	counter.When(packet.And(k.Keyed), counter.Q.Plus(1))
-	arch.Count(m, "tx_no_key", packet.And(k.Keyed.Not()))
+	stored := hdl.NewFlow(store.Valid, terms{Valid: domain.Flag("Valid"), Limit: domain.Get("Limit"), FirstNonce: domain.Get("FirstNonce")})
+	claims := hdl.NewFlow(matches.Fire(), claim{Renews: k.Derive, Keyed: k.Keyed, Domain: k.Index})
+	g, left := ration(m, p.Domains, stored, claims, hdl.In(m, "watched", watched))
+	k.Keyed = hdl.Let(m, "keyed", k.Derive.Or(g.Granted))
 
 	label, ipv6 := k.Entry.Label, k.Request.IPv6
 	fields := hdl.Fields{
 		"Type": hdl.Named("TypeTSS", 5, wire.TypeTSS), "AN": label.Domain.AN, "SDI": label.Domain.SDI,
-		"Epoch": label.Domain.Epoch, "Counter": counter.Q.Low(nonceBits).Extend(counterBits),
+		"Epoch": label.Domain.Epoch, "Counter": g.Nonce,
 	}
 	short := hdl.Compose[wire.TSS](m, "header", fields)
 	fields["SP"], fields["SSI"] = hdl.True, label.SSI
@@ -66,6 +58,7 @@ func seal[M any](parent *hdl.Module, p arch.Params, nonceBits int, stores hdl.Fl
 		Meta: Header[M]{Meta: k.Request.Meta, Keyed: k.Keyed, TSS: header},
 		Job:  k.job(ipv6, k.Request.Length, aad),
 	}), beats)
-	hdl.Drive(derived, out.derived)
-	return Sealed[M]{Headers: out.meta.OutOf(m, "header"), Beats: out.beats.OutOf(m, "text"), Tags: out.tags.OutOf(m, "tag")}
+	hdl.Drive(derived, out.derived.Valid)
+	return Sealed[M]{Headers: out.meta.OutOf(m, "header"), Beats: out.beats.OutOf(m, "text"), Tags: out.tags.OutOf(m, "tag"),
+		Left: hdl.Out(m, "left", left)}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/uetnic/uetnic/hdlgen/internal/arch"
 	"github.com/uetnic/uetnic/hdlgen/internal/cells"
+	"github.com/uetnic/uetnic/hdlgen/internal/hdltest"
 	"github.com/uetnic/uetnic/hw/abi"
 )
 
@@ -72,25 +73,6 @@ func TestBusyUntilTheLastTag(t *testing.T) {
 	}
 }
 
-func TestNoncesRunOutAndNeverRepeat(t *testing.T) {
-	c := newCard(t, arch.Default())
-	c.setDomain(0, c.randomDomain())
-	c.setDomain(1, c.domains[0])
-	for n := 0; c.counter < 1<<testNonceBits; n++ {
-		c.seal(n%3, 1) // domain 2 has no key, and uses no nonce
-		if n == 100 {
-			c.check()
-			c.setDomain(0, c.domains[0]) // nor does storing a key restart them
-		}
-	}
-	c.check()
-	c.setDomain(0, c.randomDomain())
-	for range 20 {
-		c.seal(0, 100)
-	}
-	c.check()
-}
-
 func TestOnlyTheNamedKeyOpens(t *testing.T) {
 	c := newCard(t, arch.Default())
 	k := c.fill()[5]
@@ -143,7 +125,7 @@ func TestKeysAreForgotten(t *testing.T) {
 			c.stores.Send(values{"table": abi.TableKey, "index": index, "entry": c.encode(abi.EntryBytes, &k)})
 			c.Step(12)
 			c.Reset()
-			c.domains[15], c.counter, c.stores.Cycles, c.wantHeaders, c.wantDomains = abi.Domain{}, 0, nil, nil, nil
+			c.domains[15], c.started, c.stores.Cycles, c.wantHeaders, c.wantDomains = abi.Domain{}, false, nil, nil, nil
 			c.sealer.forget()
 			c.opener.forget()
 		},
@@ -186,6 +168,7 @@ func TestKeysChangeBetweenPackets(t *testing.T) {
 		if next := c.randomDomain(); table == abi.TableKey {
 			k.Key, k.IVMask = next.Key, next.IVMask
 		} else {
+			next.Limit = uint32(3 + n/2%12) // so some keys are spent, and others replaced in time
 			c.domains[0], record = next, &next
 		}
 		c.stores.Send(values{"table": table, "index": at, "entry": c.encode(abi.EntryBytes, record)})
@@ -220,7 +203,7 @@ func TestLastBeatEndsAPacketWhateverItsLength(t *testing.T) {
 // BenchmarkSimulation times a cycle with both directions idle, and with both in the middle of a packet.
 func BenchmarkSimulation(b *testing.B) {
 	for _, busy := range []bool{false, true} {
-		bench := newBench(b, arch.Default())
+		bench := hdltest.New(b, bothDirections(arch.Default()))
 		for _, input := range []string{"tx_request", "tx_beat", "rx_request", "rx_beat"} {
 			bench.Set(input+"_valid", values{"": busy})
 		}
