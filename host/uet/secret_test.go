@@ -160,7 +160,7 @@ func TestSecretAndKeysNeverShow(t *testing.T) {
 	for _, h := range []hidden{s.key, agreed.root, standing.root, local.root} {
 		key := h()
 		b := key[:9]
-		numbers := strings.Trim(fmt.Sprint(b), "[]")
+		numbers := strings.Trim(fmt.Sprintf("%d", b), "[]")
 		for _, form := range []string{
 			string(b), fmt.Sprintf("%x", b), fmt.Sprintf("%X", b), base64.StdEncoding.EncodeToString(b),
 			numbers, strings.ReplaceAll(numbers, " ", ","), strings.Trim(fmt.Sprintf("%#v", b)[len("[]byte"):], "{}"),

@@ -154,3 +154,18 @@ func TestUpdateWaitsNoLongerThanItsPatience(t *testing.T) {
 		t.Errorf("the file has %q: %v", contents(path), read(path))
 	}
 }
+
+func TestUpdateSeesOneThatCameBetweenItsOpenAndItsLock(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "file")
+	must(t, Create(path, []byte("a")))
+	original := flock
+	flock = func(fd, how int) error {
+		flock = original
+		must(t, replace(path, "ab"))
+		return flock(fd, how)
+	}
+	must(t, Update(path, 3, time.Minute, func(old []byte) ([]byte, error) { return append(old, 'c'), nil }))
+	if contents(path) != "abc" {
+		t.Errorf("the file has %q, so an update was lost", contents(path))
+	}
+}

@@ -14,8 +14,11 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// sync is a variable so that tests can watch it and make it fail.
-var sync = (*os.File).Sync
+// These are variables so that tests can watch them, delay them and make them fail.
+var (
+	sync  = (*os.File).Sync
+	flock = unix.Flock
+)
 
 // Create makes a file with mode 0600. It fails with fs.ErrExist if anything has that name.
 func Create(path string, data []byte) error {
@@ -89,7 +92,7 @@ func lock(path string, patience time.Duration) (*os.File, error) {
 			return nil, err
 		}
 		// The last holder may have replaced the file since it was opened, and then this lock guards nothing.
-		err = unix.Flock(int(f.Fd()), unix.LOCK_EX|unix.LOCK_NB)
+		err = flock(int(f.Fd()), unix.LOCK_EX|unix.LOCK_NB)
 		current := err == nil && isAt(path, info)
 		if current && status(info).Nlink == 1 {
 			return f, nil
