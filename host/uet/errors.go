@@ -13,9 +13,9 @@ import (
 // Errors that calls return or wrap. Test for them with errors.Is.
 var (
 	ErrAgain  = driver.ErrAgain  // there is no room until the endpoint is polled
-	ErrBusy   = driver.ErrBusy   // operations in flight still use it
+	ErrBusy   = driver.ErrBusy   // operations in flight, or endpoints, still use it
 	ErrFull   = driver.ErrFull   // one of the card's tables is full
-	ErrClosed = driver.ErrClosed // the card or endpoint has been closed
+	ErrClosed = driver.ErrClosed // the card, domain or endpoint has been closed
 	ErrLost   = driver.ErrLost   // the card stopped answering or misbehaved; only Close is left
 
 	ErrUnsupported = errors.ErrUnsupported // the card, the peer's mode or the protocol has no such operation
