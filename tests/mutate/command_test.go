@@ -47,7 +47,7 @@ func TestOnlyAFailedTestIsACatch(t *testing.T) {
 	writeFile(t, added, testFile(`if Admit(false, 1) { os.Exit(3) }`))
 	expect(t, survivor, 1, "| All | 1 | 0 | 0 | 0 | 0 | 1 |", "has no verdict: the tests of pds: exit status 3")
 
-	writeFile(t, added, testFile(`if os.Getenv("UETNIC_MUTANT") != "" { t.Fatal("no design to test: no compiler") }`))
+	writeFile(t, added, testFile(`if Admit(false, 1) || Admit(true, 0) { t.Fatal("no design to test: no compiler") }`))
 	expect(t, survivor+","+idOf(t, all, "drop Not"), 1, "| All | 2 | 1 | 0 | 0 | 0 | 1 |", "s: pds TestAdmitsOneButNotZero")
 
 	writeFile(t, added, testFile(`t.Error("always")`))

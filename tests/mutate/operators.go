@@ -24,7 +24,7 @@ var (
 	}
 	conditionArgument = map[string]int{"When": 0, "If": 0, "ElseIf": 0, "Only": 0, "Gate": 2, "Capture": 2}
 	constantArgument  = map[string]int{"Plus": 0, "Is": 0, "Lit": 0, "Const": 1, "Named": 2}
-	properties        = []string{"Assert", "Assume", "Cover"}
+	properties        = []string{"Assert", "Assume", "Cover", "Lemma"}
 )
 
 // dropHelper ends each mutated file. Go would refuse a variable whose only use was dropped.

@@ -27,7 +27,8 @@ func newWorkshop() (*workshop, error) {
 	// Generators take far longer to optimise than to run. The DSL and the bench are worth it, and are never built again.
 	flags := []string{"-tags", proofTag, "-buildvcs=false", "-ldflags=-s -w",
 		"-gcflags=./hdlgen/...=-N -l -dwarf=false", "-gcflags=./" + dslDir + "...="}
-	return &workshop{dir: dir, process: process{env: []string{"TMPDIR=" + dir, "GOGC=400"}}, flags: flags, built: map[string]string{}}, err
+	env := []string{"TMPDIR=" + dir, "GOGC=400", "UETNIC_MUTATE=1"}
+	return &workshop{dir: dir, process: process{env: env}, flags: flags, built: map[string]string{}}, err
 }
 
 func (w *workshop) close() { _ = os.RemoveAll(w.dir) }
@@ -36,7 +37,7 @@ func (w *workshop) close() { _ = os.RemoveAll(w.dir) }
 func (w *workshop) mutate(m *mutant) error {
 	mutated, overlay := filepath.Join(w.dir, filepath.Base(m.in.name())), filepath.Join(w.dir, "overlay.json")
 	w.flags = append(w.flags, "-overlay", overlay)
-	w.env = append(w.env, "UETNIC_MUTANT="+m.ID, "UETNIC_CACHE="+filepath.Join(w.dir, "cache"))
+	w.env = append(w.env, "UETNIC_CACHE="+filepath.Join(w.dir, "cache"))
 	text, err := json.Marshal(map[string]any{"Replace": map[string]string{m.in.file.Name(): mutated}})
 	return errors.Join(err, os.WriteFile(mutated, []byte(m.text()), 0o600), os.WriteFile(overlay, text, 0o600))
 }

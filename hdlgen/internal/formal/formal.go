@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
+	"github.com/uetnic/uetnic/hdlgen/internal/hdltest"
 )
 
 // defaultDeadline bounds a proof with its covers and bugs, unless the environment's UETNIC_PROOF_TIME does.
@@ -96,6 +97,14 @@ func Prove(t *testing.T, p Proof) {
 	}
 	ctx, cancel := context.WithTimeoutCause(t.Context(), deadline, fmt.Errorf("the proof took over %v", deadline))
 	defer cancel()
+	if hdltest.Mutated() { // covers and bugs test the proof, not the design
+		_, err := p.hold(ctx, t.TempDir())
+		if _, refuted := errors.AsType[refutation](err); refuted {
+			t.Fatal(err)
+		}
+		hdltest.CheckSetup(t, err)
+		return
+	}
 	subtest := func(name string, task func(ctx context.Context, dir string) (string, error)) bool {
 		return t.Run(name, func(t *testing.T) {
 			result, err := task(ctx, t.TempDir())
@@ -160,6 +169,9 @@ func (p Proof) ask(ctx context.Context, dir string, build func(*hdl.Module), isG
 	return q, err
 }
 
+// A refutation is a run that breaks a property. Other errors say nothing about the design.
+type refutation struct{ error }
+
 func (p Proof) hold(ctx context.Context, dir string) (string, error) {
 	q, err := p.ask(ctx, dir, p.Build, func(c hdl.Check) bool { return c.Kind != hdl.Cover && !named(c, p.Ignore...) })
 	if err != nil {
@@ -177,11 +189,11 @@ func (p Proof) hold(ctx context.Context, dir string) (string, error) {
 		t, err = q.search(ctx, p.Method.cycles)
 	}
 	if t != nil {
-		return "", t.failure("after reset")
+		return "", refutation{t.failure("after reset")}
 	}
 	if err == nil && p.Method.kind == byInduction {
 		if t, err = q.induct(ctx, p.Method.cycles); t != nil {
-			return "", t.failure("from a state that a lemma may have to rule out")
+			return "", refutation{t.failure("from a state that a lemma may have to rule out")}
 		}
 	}
 	return fmt.Sprintf("%d properties hold %v, under %d assumptions, over %d bits of state", len(q.goals), p.Method, len(q.assumed), len(q.latches)), err

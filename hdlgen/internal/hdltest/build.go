@@ -16,10 +16,10 @@ import (
 // linted holds the hashes of the designs that this process has linted.
 var linted sync.Map
 
-// Mutated reports whether tests/mutate runs this test on a mutant.
-func Mutated() bool { return os.Getenv("UETNIC_MUTANT") != "" }
+// Mutated reports whether tests/mutate runs this test, and so wants to know only whether the design behaves.
+func Mutated() bool { return os.Getenv("UETNIC_MUTATE") != "" }
 
-// CheckSetup ends a test whose design could not be generated or built, in words that tests/mutate takes for no catch.
+// CheckSetup ends a test whose design could not be generated, built or analysed, in words that tests/mutate takes for no catch.
 func CheckSetup(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"strings"
 
 	"github.com/uetnic/uetnic/hdlgen"
 )
@@ -21,7 +22,7 @@ func main() {
 	}
 	sum := sha256.New()
 	for _, f := range design.Files {
-		fmt.Fprintln(sum, f.Name, notLogic.ReplaceAllString(f.Text, ""))
+		fmt.Fprintln(sum, f.Name, strings.Fields(notLogic.ReplaceAllString(f.Text, "")))
 	}
 	fmt.Printf("%x\n", sum.Sum(nil))
 }
