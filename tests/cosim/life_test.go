@@ -82,7 +82,7 @@ func TestIdlePDCClosesAndReplaysChangeNothing(t *testing.T) {
 	replaySyn()
 	must(t, r.Sim.Sleep(4*timing.PacketLifetime()))
 	r.checkMemory()
-	r.expectCounts(r.B, map[string]uint64{"requests_received": 4, "pdcs_released": 2, "pdcs_expired": 1})
+	r.expectCounts(r.B, map[string]uint64{"requests_received": 4, "pdcs_released": 2, "rx_stale": 3, "pdcs_accepted": 2, "pdcs_expired": 0})
 }
 
 func TestSurvivorReachesARestartedPeer(t *testing.T) {
