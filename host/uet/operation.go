@@ -87,7 +87,8 @@ func (e *Endpoint) recycle(op *operation) {
 func (e *Endpoint) reap() {
 	n, _ := e.queue.Poll(e.done) // the queue's Err tells
 	if slices.ContainsFunc(e.done[:n], timedOut) {
-		e.keySpent = e.Domain().Spent()
+		left, err := e.Domain().PacketsLeft() // Spent may not look, and the card's nonces can end before the limit
+		e.keySpent = left == 0 && err == nil
 	}
 	for _, c := range e.done[:n] {
 		e.worked(e.operations[c.Context], c)
