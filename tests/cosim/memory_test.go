@@ -2,12 +2,9 @@ package cosim
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
-	"fmt"
 	"math/rand/v2"
 	"testing"
-	"time"
 	"unsafe"
 
 	"github.com/uetnic/uetnic/fabric"
@@ -145,65 +142,4 @@ func TestUnreadableDataFailsItsWriteAndNeverLands(t *testing.T) {
 	}
 	copy(r.want[guard+4*kib:], bytes.Repeat([]byte{untapped}, 4*kib))
 	r.checkMemory()
-}
-
-// fixChecksum makes a frame's IPv4 header valid again, so that only the ICV stands in a forgery's way.
-func fixChecksum(frame []byte) {
-	frame[24], frame[25] = 0, 0
-	sum := 0
-	for i := 14; i < 34; i += 2 {
-		sum += int(binary.BigEndian.Uint16(frame[i:]))
-	}
-	binary.BigEndian.PutUint16(frame[24:], ^uint16(sum%0xffff))
-}
-
-func TestNoFlippedBitReachesMemory(t *testing.T) {
-	const sourceIP, udpChecksum = 26, 40 // where authentication starts, and the two bytes that it skips
-	for _, c := range []struct{ size, stride int }{{100, scaled(3, 1)}, {4096, scaled(293, 97)}} {
-		t.Run(fmt.Sprint(c.size), func(t *testing.T) {
-			t.Parallel()
-			r := newRig(t, sim.Config{}, c.size)
-			var genuine []byte
-			r.Link.AtoB.Filter = func(f *fabric.Frame) fabric.Verdict {
-				if genuine == nil {
-					genuine = bytes.Clone(f.Bytes)
-				}
-				return fabric.Verdict{Drop: true}
-			}
-			data := random(c.size)
-			r.postTo(data, r.region.Key(), 0)
-			must(t, r.Sim.Sleep(5*us))
-			writes := 0
-			r.B.Bus.OnWrite = func(uint64, int, time.Duration) { writes++ }
-			deliver := func(frame []byte) {
-				r.Link.AtoB.Inject(fabric.Frame{Bytes: frame, At: fabric.TimeOf(r.A.Now() + us)})
-				must(t, r.Sim.Sleep(us/2))
-			}
-
-			forged := 0
-			for bit := 8 * sourceIP; bit < 8*len(genuine); bit += c.stride {
-				if bit/16 != udpChecksum/2 {
-					frame := bytes.Clone(genuine)
-					frame[bit/8] ^= 1 << (bit % 8)
-					fixChecksum(frame)
-					deliver(frame)
-					forged++
-				}
-			}
-			must(t, r.Sim.Sleep(5*us))
-			r.checkMemory()
-			var dropped uint64
-			for _, name := range []string{"rx_bad_icv", "rx_key_miss", "rx_malformed", "rx_foreign"} {
-				dropped += r.count(r.B, name)
-			}
-			if writes != 0 || dropped != uint64(forged) {
-				t.Errorf("%d forgeries caused %d writes and %d counted drops", forged, writes, dropped)
-			}
-
-			deliver(genuine)
-			must(t, r.await())
-			copy(r.want[guard:], data)
-			r.checkMemory()
-		})
-	}
 }

@@ -1,0 +1,5 @@
+//go:build long
+
+package security
+
+const long = true
