@@ -1,0 +1,142 @@
+package vfio
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/uetnic/uetnic/internal/pci"
+)
+
+const (
+	kernelDriver = "vfio-pci"
+	// unbindTimeout bounds the wait for a process to give a card up.
+	unbindTimeout = time.Minute
+)
+
+// A Device is a card as the kernel lists it.
+type Device struct {
+	Address string // such as 0000:01:00.0
+	Driver  string // the kernel driver that has it, if any; Open needs vfio-pci
+}
+
+// A system is where the kernel's files are.
+type system struct {
+	tree  pci.Tree
+	nodes string                        // VFIO's device files
+	store func(file, text string) error // writes to the tree
+}
+
+var thisSystem = system{pci.System, "/dev/vfio", store}
+
+// List returns the cards of this machine by address. It needs no rights. It goes by
+// PCI ID, which any Corundum design has: only [Open] tells whether one holds our core.
+func List() ([]Device, error) { return thisSystem.list() }
+
+// Bind gives a card to the kernel's vfio-pci driver until the next boot, and takes it from
+// any other, unless that has a network interface up on it. It needs root.
+func Bind(address string) error { return thisSystem.bind(address) }
+
+// Unbind undoes [Bind]. A process that has the card open loses it. It needs root.
+func Unbind(address string) error { return thisSystem.unbind(address) }
+
+func (s system) list() (devices []Device, err error) {
+	cards, err := s.tree.Cards()
+	for _, c := range cards {
+		devices = append(devices, Device{c.Address, c.Driver})
+	}
+	return devices, err
+}
+
+// card reads a device, and refuses one that is not a card.
+func (s system) card(address string) (pci.Device, error) {
+	d, err := s.tree.Device(address)
+	if err == nil && !d.IsCard() {
+		err = fmt.Errorf("%s is not a uetnic card: its PCI ID is %04x:%04x, not %04x:%04x", d.Address, d.Vendor, d.Device, pci.CardVendor, pci.CardDevice)
+	}
+	return d, err
+}
+
+var errNoIOMMU = errors.New("no IOMMU guards it: turn on VT-d, AMD-Vi or the SMMU in the firmware, and on Intel boot with intel_iommu=on")
+
+func (s system) bind(address string) error {
+	d, err := s.card(address)
+	if err != nil || d.Driver == kernelDriver {
+		return err
+	}
+	if err = s.checkBind(d); err == nil {
+		err = s.handOver(d, kernelDriver)
+	}
+	if err != nil {
+		return fmt.Errorf("bind %s: %w", d.Address, err)
+	}
+	if now, err := s.card(address); err != nil || now.Driver == kernelDriver {
+		return err
+	}
+	return errors.Join(fmt.Errorf("bind %s: %s refused it; the kernel's log says why", d.Address, kernelDriver), s.handOver(d, ""))
+}
+
+// checkBind finds what would make a bind fail or do harm, before the card is taken from its driver.
+func (s system) checkBind(d pci.Device) error {
+	if d.Group < 0 {
+		return errNoIOMMU
+	}
+	if _, err := os.Stat(s.tree.Path("bus/pci/drivers", kernelDriver)); err != nil {
+		return errors.New("the kernel has no vfio-pci driver: run `sudo modprobe vfio-pci`")
+	}
+	interfaces, _ := os.ReadDir(d.Path("net")) // most have none
+	for _, i := range interfaces {
+		text, _ := d.Text("net/" + i.Name() + "/flags")
+		if flags, err := strconv.ParseUint(text, 0, 32); err == nil && flags&unix.IFF_UP != 0 {
+			return fmt.Errorf("%s has interface %s up on it: if nothing needs that, run `sudo ip link set %[2]s down`", d.Driver, i.Name())
+		}
+	}
+	return nil
+}
+
+func (s system) unbind(address string) error {
+	d, err := s.card(address)
+	if err != nil || d.Driver != kernelDriver {
+		return err
+	}
+	if err := s.handOver(d, ""); err != nil {
+		return fmt.Errorf("unbind %s: %w", d.Address, err)
+	}
+	return nil
+}
+
+// handOver offers a device to the driver named, or to all.
+func (s system) handOver(d pci.Device, to string) error {
+	if err := s.store(d.Path("driver_override"), to); err != nil {
+		return err
+	}
+	if err := s.store(d.Path("driver/unbind"), d.Address); err != nil && !errors.Is(err, os.ErrNotExist) {
+		return err
+	}
+	return s.store(s.tree.Path("bus/pci/drivers_probe"), d.Address)
+}
+
+// store writes a line to a file of sysfs. The kernel holds up an unbind until the card's owner lets go.
+func store(file, text string) error {
+	f, err := os.OpenFile(file, os.O_WRONLY, 0)
+	if errors.Is(err, os.ErrPermission) {
+		return fmt.Errorf("only root may do that: %w", err)
+	} else if err != nil {
+		return err
+	}
+	done := make(chan error, 1)
+	go func() {
+		_, err := f.WriteString(text + "\n")
+		done <- errors.Join(err, f.Close())
+	}()
+	select {
+	case err := <-done:
+		return err
+	case <-time.After(unbindTimeout):
+		return fmt.Errorf("the kernel has not finished after %v: end the process that has the card open", unbindTimeout)
+	}
+}
