@@ -33,6 +33,8 @@ type Proof struct {
 	Assume []string
 	// Ignore names assertions and lemmas that are neither proved nor relied on.
 	Ignore []string
+	// Only, unless it is empty, ignores all that neither it nor Assume names.
+	Only   []string
 	Claims []Claim
 	// Depth is the most cycles that a cover or a bug may take to show.
 	Depth int
@@ -146,7 +148,7 @@ func (p Proof) assumes(c hdl.Check) bool {
 
 // ask builds the question whether any check that isGoal accepts can be hit.
 func (p Proof) ask(ctx context.Context, dir string, build func(*hdl.Module), isGoal func(hdl.Check) bool) (q question, err error) {
-	unknown := slices.Concat(p.Assume, p.Ignore)
+	unknown := slices.Concat(p.Assume, p.Ignore, p.Only)
 	model, err := hdl.ElaborateModel(build, func(c hdl.Check) bool {
 		unknown = slices.DeleteFunc(unknown, func(name string) bool { return named(c, name) })
 		switch {
@@ -173,7 +175,9 @@ func (p Proof) ask(ctx context.Context, dir string, build func(*hdl.Module), isG
 type refutation struct{ error }
 
 func (p Proof) hold(ctx context.Context, dir string) (string, error) {
-	q, err := p.ask(ctx, dir, p.Build, func(c hdl.Check) bool { return c.Kind != hdl.Cover && !named(c, p.Ignore...) })
+	q, err := p.ask(ctx, dir, p.Build, func(c hdl.Check) bool {
+		return c.Kind != hdl.Cover && !named(c, p.Ignore...) && (len(p.Only) == 0 || named(c, p.Only...))
+	})
 	if err != nil {
 		return "", err
 	}

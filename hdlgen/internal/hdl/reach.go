@@ -61,6 +61,13 @@ func Find[T any](m *Module, path string) T {
 	return as[T](path, s.shape, Observe(m, UInt{slice(s.ref(), lo, width)}))
 }
 
+// FieldOf takes the field that a path names from other bits of that signal's form, such as those of a RAM's entry.
+func FieldOf(m *Module, path string, whole UInt) UInt {
+	s, lo, width := m.part(path)
+	Require(whole.Width() == s.form.width, "width mismatch: %s is part of %d bits, not %d", path, s.form.width, whole.Width())
+	return whole.Field(lo, width)
+}
+
 // Entries observes all of the RAM at a path beneath m. T is as for [Find].
 func Entries[T any](m *Module, path string) []T {
 	home, name := m.locate(path)
