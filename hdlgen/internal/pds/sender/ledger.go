@@ -69,6 +69,7 @@ type ledgerOutputs struct {
 	reopens  hdl.Flow[pdcHead]
 	freed    hdl.Flow[freedPDC]
 	halts    hdl.Flow[ses.Halt]
+	clears   hdl.Flow[hdl.UInt] // PDCs as their accounts are cleared, for assertions only
 }
 
 func ledger(parent *hdl.Module, p arch.Params, in ledgerInputs) ledgerOutputs {
@@ -91,6 +92,10 @@ func ledger(parent *hdl.Module, p arch.Params, in ledgerInputs) ledgerOutputs {
 
 	decided := decide(m, event, cut, a)
 	table.Update(decided.After)
+	v := event.Report.Verdict
+	m.Assert(table.Valid.And(v.Fatal.Or(v.Gone).And(v.Result.Failed().Not()).Or(event.Expiry.Cancel.And(event.Expiry.Failure.Failed().Not()), v.Frees.And(v.Ack))).Not(),
+		"an event contradicts itself")
+	m.Assert(table.Valid.And(event.Cut, cells.Reached(a.Next.Plus(1), a.Covered).Not()).Not(), "a PDC ran half of all PSNs ahead of its CACK_PSN")
 	e := cells.Stage(m, "entry", hdl.NewFlow(table.Valid, decided))
 	goesOn := hdl.Let(m, "goes_on", e.Data.After.canStep())
 	nudged.Drive(hdl.NewFlow(e.Valid.And(goesOn, e.Data.Event.Cut.Or(e.Data.Event.Passes).Not()), e.Data.Event.Report.PDC).Stage(m, "nudging"))
@@ -105,6 +110,7 @@ func ledger(parent *hdl.Module, p arch.Params, in ledgerInputs) ledgerOutputs {
 	credited := hdl.Capture(m, "credited", e.Valid, s.Credited(p).And(e.Data.Event.Report.Verdict.Direct.Not()))
 	prompt := hdl.Mux(credited, hdl.Capture(m, "heard", e.Valid, e.Data.After.Heard).Not(), roomy)
 	out.jobs = planJob(m, p, e.If(e.Data.Event.Report.Verdict.Frees.Not()), prompt).OutOf(m, "job")
+	out.clears = hdl.Observe(parent, hdl.Let(m, "clears", hdl.NewFlow(table.Valid.And(v.Frees), table.Index)))
 	return out
 }
 

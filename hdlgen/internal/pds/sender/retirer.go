@@ -9,6 +9,7 @@ import (
 
 type retirerOutputs struct {
 	freed              hdl.Flow[hdl.UInt] // trackers
+	freedFrom          hdl.UInt           // their PDCs, for assertions only
 	served             hdl.Flow[hdl.UInt] // response slots
 	retirements        hdl.Stream[ses.Retirement]
 	completions, reads hdl.Stream[arch.Completion]
@@ -45,6 +46,6 @@ func retire(parent *hdl.Module, p arch.Params, ended hdl.Stream[ending], values 
 	hdl.Drive(room, retireRoom.And(completeRoom))
 	reads, completions := cells.Route(m, "done", hdl.Carry(done, done.Data.Completion), done.Data.Read)
 	served := hdl.NewFlow(event.Valid.And(e.Manner.Response), e.Ticket.Slot.Low(hdl.IndexBits(p.ResponseSlots())))
-	return retirerOutputs{hdl.NewFlow(event.Valid, e.Tracker).OutOf(m, "freed"), served.OutOf(m, "served"),
+	return retirerOutputs{hdl.NewFlow(event.Valid, e.Tracker).OutOf(m, "freed"), hdl.Observe(parent, hdl.Let(m, "freed_from", e.PDC)), served.OutOf(m, "served"),
 		retirements.OutOf(m, "retirement"), completions.OutOf(m, "completion"), reads.OutOf(m, "read")}
 }

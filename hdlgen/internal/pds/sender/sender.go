@@ -176,6 +176,9 @@ func New(parent *hdl.Module, p arch.Params, outer Inputs) Outputs {
 	expectations, reads := expect(m, sent.expected, retired.reads, hdl.In(m, "kept", outer.Kept), hdl.In(m, "settled", outer.Settled))
 	completions := cells.Alternate(m, "ending", retired.completions, cells.Alternate(m, "rare_ending", reads, taken.refusals))
 
+	audit(m, p, round{drawn: free.Taken(), cuts: cuts, tracker: spare.Data, numbered: book.numbered, jobs: book.jobs, visits: visits, ended: tracked.ended,
+		freed: freed, freedFrom: retired.freedFrom, retirements: retirements, posts: taken.postings.Fire(), clears: book.clears})
+
 	// A turn may start in the very cycle in which the one before it takes the spare tracker.
 	hdl.Drive(mayCut, hdl.Delay(m, "cut_room", tracked.room.And(mayReport, takeRoom)).And(hdl.Mux(cuts.Valid, free.Valid, spare.Valid)))
 	return Outputs{

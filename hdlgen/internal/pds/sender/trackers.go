@@ -140,7 +140,7 @@ func track(parent *hdl.Module, p arch.Params, now hdl.UInt, s arch.Settings, pac
 	first := hdl.NewFlow(packets.Valid.And(packets.Data.Void.Not()), located{packets.Data.Packet, packets.Data.Address})
 	fresh, freshRoom := cells.Queue(m, "fresh", first, 8, 4)
 	resent, resentRoom := cells.Queue(m, "resent", again, 64, 6)
-	ended, endedRoom := cells.Queue(m, "ended", over.Stage(m, "over"), 32, 6)
+	ended, endedRoom := cells.Queue(m, "ended", over.Stage(m, "over"), min(32, p.Trackers), 6)
 	hdl.Drive(room, hdl.Delay(m, "has_room", resentRoom.And(endedRoom, hdl.In(m, "may_find", mayFind))))
 
 	left := hdl.NewFlow(table.Valid.And(event.Stamp), event.Stamped.Resent)

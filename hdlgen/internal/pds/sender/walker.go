@@ -37,7 +37,8 @@ func walk(parent *hdl.Module, p arch.Params, now hdl.UInt, packets hdl.Flow[numb
 	take.Cause, take.Terms, take.Note.Settles = hdl.ZeroOf(take.Cause), hdl.ZeroOf(take.Terms), hdl.False
 	take.Cause.Turn, take.Terms.Context = hdl.True, takes.Data.Owner.Destination
 	room = hdl.Wire(m, "has_room", hdl.Bit{})
-	jobs, fits := cells.Queue(m, "jobs", cells.Fill(m, "next_job", in, hdl.Carry(takes, take).Gate(m, "admitted", room)), jobDepth, ledgerDepth+2)
+	// Only a proof has so few trackers that the queue shrinks.
+	jobs, fits := cells.Queue(m, "jobs", cells.Fill(m, "next_job", in, hdl.Carry(takes, take).Gate(m, "admitted", room)), min(jobDepth, 2*p.Trackers), ledgerDepth+2)
 	hdl.Drive(room, fits)
 
 	current := hdl.DataReg(m, "current", jobs.Data)
