@@ -24,6 +24,7 @@ func buildCore(top *hdl.Module, p arch.Params) {
 	frames, keyLeft := port.Transmit(out, card.Watch.Domain)
 	stopped := macOut(top, eth.Share(m, p, frames, rawFrames).OutOf(m, "tx"), card.Halt)
 
+	dma.Interrupts(data, ctrl, card.InterruptWrites())
 	dma.CountErrors(ctrl, data)
 	card.Close(ctrl.Close().And(data.Close(), stopped), received.Misses, alarm, csr.Watched{Window: window, KeyLeft: keyLeft})
 }

@@ -75,6 +75,7 @@ func registerReference() string {
 			sectionOf(abi.InfoOffset, abi.Info{}), sectionOf(abi.StatusOffset, abi.Status{}),
 			sectionOf(abi.ControlOffset, abi.Control{}), sectionOf(abi.CommandOffset, abi.Command{}),
 			sectionOf(abi.RawPostOffset, abi.RawPost{}), sectionOf(abi.RawCreditOffset, abi.RawCredit{}),
+			sectionOf(abi.InterruptOffset, abi.Interrupt{}), sectionOf(abi.ArmOffset, abi.Arm{}),
 			sectionOf(abi.KeyMissOffset, abi.KeyMiss{}), sectionOf(abi.WatchOffset, abi.Watch{}), sectionOf(abi.WatchedOffset, abi.Watched{}),
 			sectionOf(abi.KeyUseOffset, abi.KeyUse{}), settings, sectionOf(abi.DoorbellsOffset, abi.Doorbell{}),
 			sectionOf(abi.DoorbellsOffset+abi.CreditOffset, abi.Credit{}),

@@ -90,5 +90,7 @@ func Counters() []Counter {
 		{"credits_sent", "Credit packets sent."},
 		{"credit_requests_received", "Credit requests received."},
 		{"answers_dropped", "ACKs and NACKs not sent for lack of room."},
+
+		{"interrupts", "Interrupts raised."},
 	}
 }

@@ -56,6 +56,7 @@ type Info struct {
 	CanLoopback  bool     `bits:"75,1" doc:"It can reach itself."`
 	CanNSCC      bool     `bits:"76,1" doc:"It has network signal congestion control."`
 	CanRCCC      bool     `bits:"77,1" doc:"It asks for receiver credit, and grants it."`
+	CanInterrupt bool     `bits:"78,1" doc:"It raises interrupts."`
 	Width        uint16   `bits:"96,16" doc:"Bits in the datapath."`
 	ClockMHz     uint16   `bits:"112,16" doc:"The core's clock, in which all times are counted."`
 	PDCs         uint32   `bits:"128,32" doc:"Packet delivery contexts, opened by this card or its peers."`
