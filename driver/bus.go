@@ -30,9 +30,11 @@ type Bus interface {
 	Write32(offset, value uint32)
 
 	// Map lets the card reach the process's memory at addr, and returns its
-	// address for the card, which is the same. The range is one or more whole
-	// pages of PageSize bytes, aligned, and must stay allocated until Unmap. Like
-	// the kernel, Map refuses a range that overlaps a mapping (EEXIST), rights that
+	// address for the card. Mappings that are neighbours in the process are
+	// neighbours for the card, and pages that are mapped again right after Unmap
+	// get the address that they had. The range is one or more whole pages of
+	// PageSize bytes, aligned, and must stay allocated until Unmap. Like the
+	// kernel, Map refuses a range that overlaps a mapping (EEXIST), rights that
 	// the process itself lacks (EFAULT), and no rights or part of a page (EINVAL).
 	//
 	// A Bus must keep addr as a number. The page around a small Go object may
@@ -53,4 +55,9 @@ type Bus interface {
 	// poll memory and the clock in a loop. Reaching the deadline is no error:
 	// an error means that the card is lost for good.
 	Wait(deadline time.Duration) error
+}
+
+// A Port is a Bus that knows the state of the card's Ethernet link.
+type Port interface {
+	LinkUp() bool
 }

@@ -40,6 +40,8 @@ type Card struct {
 	secure     bool
 	paused     bool  // since the last Wait
 	err        error // why the card can no longer be used
+	pulse      pulse
+	exposed    error // why it may still reach memory that it should not
 
 	endpoints, slots, routes, destinations, regions, domains indexes
 
@@ -73,6 +75,7 @@ func Open(bus Bus, cfg Config) (*Card, error) {
 	if err := c.enable(settings); err != nil {
 		return nil, err
 	}
+	c.pulse = pulse{next: c.Now() + CheckInterval, steps: math.MaxUint64}
 	c.endpoints = newIndexes("endpoints", c.info.Endpoints)
 	c.slots = newIndexes("work slots", c.info.WorkSlots)
 	c.routes = newIndexes("routes", c.info.Routes)
@@ -113,6 +116,12 @@ func (c *Card) Network() Network { return c.network }
 
 // Congestion returns the congestion control in force.
 func (c *Card) Congestion() Congestion { return c.congestion }
+
+// LinkUp reports whether the Ethernet link is up. It is true unless the Bus is a [Port] and says otherwise.
+func (c *Card) LinkUp() bool {
+	port, knows := c.bus.(Port)
+	return !knows || port.LinkUp()
+}
 
 // Now returns the time by the card's Bus.
 func (c *Card) Now() time.Duration { return c.bus.Now() }

@@ -33,6 +33,7 @@ type fake struct {
 
 	mappings map[uint64]mapping
 	readOnly []byte // memory that the process cannot write
+	astray   uint64 // added to what Map returns
 
 	reads, writes int
 	log           []string
@@ -111,9 +112,16 @@ func (f *fake) Write32(offset, value uint32) {
 	}
 }
 
-func address(mem []byte) uint64 { return uint64(uintptr(unsafe.Pointer(unsafe.SliceData(mem)))) }
+// shift keeps the card's addresses apart from the process's.
+const shift = 1 << 50
+
+// address is where the card finds mem.
+func address(mem []byte) uint64 {
+	return uint64(uintptr(unsafe.Pointer(unsafe.SliceData(mem)))) + shift
+}
 
 func (f *fake) Map(start uint64, size int, rights driver.Rights) (uint64, error) {
+	start += shift
 	length := uint64(size)
 	if length == 0 || (start|length)%driver.PageSize != 0 {
 		return 0, syscall.EINVAL
@@ -128,11 +136,11 @@ func (f *fake) Map(start uint64, size int, rights driver.Rights) (uint64, error)
 	}
 	f.mappings[start] = mapping{length, rights}
 	f.log = append(f.log, "map")
-	return start, nil
+	return start + f.astray, nil
 }
 
 func (f *fake) Unmap(start uint64, size int) error {
-	if f.mappings[start].length != uint64(size) {
+	if start += shift; f.mappings[start].length != uint64(size) {
 		return syscall.EINVAL
 	}
 	delete(f.mappings, start)
@@ -168,7 +176,7 @@ func (f *fake) dma(addr uint64, n int, right driver.Rights) []byte {
 	if f.rights(addr)&f.rights(addr+uint64(n)-1)&right == 0 {
 		f.t.Fatalf("the card lacks right %d to %d bytes at %#x", right, n, addr)
 	}
-	return unsafe.Slice((*byte)(unsafe.Add(nil, addr)), n)
+	return unsafe.Slice((*byte)(unsafe.Add(nil, addr-shift)), n)
 }
 
 func entry[E any](f *fake, table abi.Table, index int) (e E) {

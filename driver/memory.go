@@ -10,6 +10,7 @@ import (
 type Memory struct {
 	card       *Card // nil once closed
 	start, end uint64
+	shift      uint64 // from the process's addresses to the card's
 	rights     Rights
 	pinner     runtime.Pinner
 	inFlight   int // operations that use it
@@ -56,6 +57,9 @@ func (m *Memory) Holds(data []byte, rights Rights) bool {
 	at := addressOf(data)
 	return m.card != nil && rights&^m.rights == 0 && (len(data) == 0 || at >= m.start && at+uint64(len(data)) <= m.end)
 }
+
+// iova is the card's address of data, which m holds.
+func (m *Memory) iova(data []byte) uint64 { return addressOf(data) + m.shift }
 
 func (m *Memory) allows(card *Card, data []byte, rights Rights) bool {
 	return m != nil && m.card == card && m.Holds(data, rights)

@@ -166,3 +166,19 @@ func TestAnyOverlapsKeepTheirRightsAndLeaveNothing(t *testing.T) {
 		expect(t, "mappings", len(f.mappings), 0)
 	})
 }
+
+func TestABusThatScattersPagesIsRefused(t *testing.T) {
+	f, c := open(t)
+	mem := pages(t, 2)
+	first, err := c.Map(mem[:driver.PageSize], driver.DeviceRead)
+	must(t, err)
+	f.astray = 1 << 30
+	_, err = c.Map(mem, driver.DeviceRead)
+	expectText(t, err, "apart from the one before it")
+	expect(t, "mappings", len(f.mappings), 1)
+
+	_, err = c.Map(mem[:driver.PageSize], driver.DeviceWrite)
+	expectIs(t, err, driver.ErrLost)
+	expectText(t, err, "moved the pages")
+	must(t, first.Close())
+}

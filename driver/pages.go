@@ -31,6 +31,7 @@ func (m *Memory) pages() span { return span{pageBelow(m.start), pageAbove(m.end)
 // fills, which a neighbour may come to share, makes its own.
 type extent struct {
 	span
+	shift  uint64 // from the process's addresses to the card's
 	rights Rights
 	users  []int32
 }
@@ -86,11 +87,18 @@ func (c *Card) holdPages(m *Memory, wait bool) error {
 				return errors.Join(err, c.dropPages(span{want.start, at}))
 			}
 		}
-		users := c.extents[i].usersIn(want)
+		e := c.extents[i]
+		users := e.usersIn(want)
 		for page := range users {
 			users[page]++
 		}
-		at = c.extents[i].end
+		if at == want.start {
+			m.shift = e.shift
+		}
+		if e.shift != m.shift {
+			return errors.Join(fmt.Errorf("the bus mapped the page at %#x apart from the one before it", at), c.dropPages(span{want.start, min(e.end, want.end)}))
+		}
+		at = e.end
 	}
 	return nil
 }
@@ -144,6 +152,9 @@ func (c *Card) remap(e *extent, s span, more Rights) error {
 			return c.lose(err)
 		}
 	}
+	if slices.ContainsFunc(c.overlapping(e.span), func(again *extent) bool { return again.shift != e.shift }) {
+		return c.lose(fmt.Errorf("the bus moved the pages at %#x when it mapped them again", e.start))
+	}
 	return refused
 }
 
@@ -178,10 +189,8 @@ func (c *Card) addExtent(s span, rights Rights, users []int32) error {
 		return fmt.Errorf("the card cannot be given write access to memory that the process cannot write: %w", err)
 	case err != nil:
 		return err
-	case iova != s.start:
-		return errors.Join(fmt.Errorf("the bus mapped %#x at %#x, not at its own address", s.start, iova), c.bus.Unmap(s.start, s.length()))
 	}
-	c.extents = slices.Insert(c.extents, c.find(s.start), &extent{s, rights, users})
+	c.extents = slices.Insert(c.extents, c.find(s.start), &extent{s, iova - s.start, rights, users})
 	return nil
 }
 
@@ -195,8 +204,9 @@ func (c *Card) removeExtent(e *extent) error {
 	return nil
 }
 
-// unmapAll ends every mapping, and unpins the memory only if all of them did end.
-func (c *Card) unmapAll() (err error) {
+// unmapAll ends every mapping, and unpins the memory only if all of them did end, now and before.
+func (c *Card) unmapAll() error {
+	err := c.exposed
 	for _, e := range slices.Backward(c.extents) {
 		err = errors.Join(err, c.bus.Unmap(e.start, e.length()))
 	}
@@ -205,6 +215,6 @@ func (c *Card) unmapAll() (err error) {
 			m.unpin()
 		}
 	}
-	c.extents, c.memories = nil, nil
+	c.extents, c.memories, c.exposed = nil, nil, err
 	return err
 }

@@ -91,12 +91,13 @@ func (c *Card) OpenQueue(cfg QueueConfig) (*Queue, error) {
 		q.domain.queues++
 	}
 	if err = q.allocate(cfg); err == nil {
+		read, written := q.mappings[0], q.mappings[1]
 		entry := abi.Endpoint{
-			Ring: addressOf(q.ring), Slots: addressOf(q.slots), Completions: addressOf(q.completions),
+			Ring: read.iova(q.ring), Slots: read.iova(q.slots), Completions: written.iova(q.completions),
 			JobID: cfg.JobID, Initiator: cfg.Initiator, FirstSlot: uint16(q.firstSlot), DepthLog2: log2(slots), Valid: true,
 			Service: cfg.Service, Replayable: cfg.Replayable,
-			Events: addressOf(q.inbox.events), EventsLog2: log2(cfg.InboxEvents),
-			Payloads: addressOf(q.inbox.payloads), UnitsLog2: log2(cfg.InboxBytes / abi.PayloadUnit),
+			Events: written.iova(q.inbox.events), EventsLog2: log2(cfg.InboxEvents),
+			Payloads: written.iova(q.inbox.payloads), UnitsLog2: log2(cfg.InboxBytes / abi.PayloadUnit),
 		}
 		if cfg.Domain != nil {
 			entry.Domain = uint8(cfg.Domain.index)

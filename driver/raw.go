@@ -98,9 +98,10 @@ func (c *Card) OpenRaw(cfg RawConfig) (*RawQueue, error) {
 	c.raw = q
 	err := q.allocate(size)
 	if err == nil {
+		read, written := q.mappings[0], q.mappings[1]
 		err = c.store(abi.TableRaw, 0, abi.RawQueue{
-			Sends: addressOf(q.sends), SendReports: addressOf(q.sendReports.memory),
-			Receives: addressOf(q.receives), ReceivedReports: addressOf(q.receivedReports.memory),
+			Sends: read.iova(q.sends), SendReports: written.iova(q.sendReports.memory),
+			Receives: written.iova(q.receives), ReceivedReports: written.iova(q.receivedReports.memory),
 			UnitsLog2: uint8(bits.TrailingZeros32(rawUnits(size))), Valid: true,
 		})
 	}

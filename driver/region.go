@@ -69,7 +69,7 @@ func (q *Queue) Expose(m *Memory, part []byte, access Access, random uint64) (*R
 		Idempotent: access.Idempotent, Optimized: access.Optimized, UseOnce: access.UseOnce, Restart: access.Restart,
 	}
 	if len(part) > 0 {
-		entry.Address = addressOf(part)
+		entry.Address = m.iova(part)
 	}
 	if err := c.store(abi.TableRegion, index, entry); err != nil {
 		return nil, err

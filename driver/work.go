@@ -158,7 +158,7 @@ func (q *Queue) Stage(w *Work) error {
 		RemoteOffset: w.RemoteOffset, RemoteKey: w.RemoteKey, HeaderData: w.HeaderData, RequestLength: w.RequestLength,
 	}
 	if mapped {
-		d.Address, p.memory = addressOf(w.Data), w.Memory
+		d.Address, p.memory = w.Memory.iova(w.Data), w.Memory
 		w.Memory.inFlight++
 	} else {
 		copy(b[abi.SlotBytes-abi.InlineBytes:], w.Data)

@@ -1,6 +1,7 @@
 package uet
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"net/netip"
@@ -72,14 +73,14 @@ const (
 
 	fastestPacket = 16 * time.Nanosecond
 	looksPerKey   = 8 // at that rate
-	longestLook   = 100 * time.Millisecond
+	longestLook   = driver.CheckInterval
 	never         = time.Duration(math.MaxInt64)
 )
 
 // A lookout is the part of a card that looks for alarms.
 type lookout struct {
 	onAlarm  func(Alarm)
-	nextLook time.Duration   // never without TSS
+	nextLook time.Duration
 	told     driver.Counters // as at the last alarm about each
 }
 
@@ -96,25 +97,26 @@ func (c *Card) planLook() {
 	c.nextLook = min(c.nextLook, c.Now()+interval)
 }
 
-// lookIfDue hands any new alarms to the hook, which may call the card in turn.
-func (c *Card) lookIfDue() {
-	if c.nextLook == never || c.Now() < c.nextLook {
-		return
+// lookIfDue checks the card's health, and hands any new alarms to the hook, which may call the card in turn.
+func (c *Card) lookIfDue() error {
+	if c.Now() < c.nextLook {
+		return nil
 	}
-	alarms, _ := c.Alarms() // a failure loses the card, which the caller reports
+	alarms, err := c.Alarms()
 	for _, a := range alarms {
 		c.onAlarm(a)
 	}
+	return cmp.Or(err, c.dev.Check())
 }
 
 // Alarms looks now, and returns the alarms that are new since the last look. [Config.OnAlarm]
 // does not get those. It reads two registers for each domain, and six or nine more.
 func (c *Card) Alarms() (alarms []Alarm, err error) {
+	c.nextLook = never
+	defer c.planLook()
 	if c.protection != TSS {
 		return nil, nil
 	}
-	c.nextLook = never
-	defer c.planLook()
 	for _, d := range c.domains {
 		if alarms, err = d.wornAlarms(alarms); err != nil {
 			return alarms, err

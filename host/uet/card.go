@@ -79,6 +79,7 @@ type Card struct {
 	endpoints []*Endpoint
 	orphans   bool // an internal peer may lead to a card to which the caller has none
 	lent      int  // regions that large sends hold
+	lost      error
 }
 
 // Open resets the card on bus and brings it up. The caller must Close it.
@@ -116,6 +117,7 @@ func Open(bus driver.Bus, cfg Config) (*Card, error) {
 			return nil, errors.Join(err, c.Close())
 		}
 	}
+	c.planLook()
 	return c, nil
 }
 
@@ -163,6 +165,9 @@ func (c *Card) Network() Network { return c.dev.Network() }
 // IPv6 reports whether the card's frames are IPv6.
 func (c *Card) IPv6() bool { return c.ip.Is6() }
 
+// LinkUp reports whether the Ethernet link is up, as far as the card's Bus can tell.
+func (c *Card) LinkUp() bool { return c.dev.LinkUp() }
+
 // Protection returns what guards the card's packets.
 func (c *Card) Protection() Protection { return c.protection }
 
@@ -177,13 +182,12 @@ func (c *Card) Now() time.Duration { return c.dev.Now() }
 
 // Wait returns when the card may have written host memory, or when Now reaches
 // deadline. A target that watches its memory calls it in a loop. Reaching the
-// deadline is no error. It also returns after a look for alarms.
+// deadline is no error. It also returns after a look at the card's health and alarms.
 func (c *Card) Wait(deadline time.Duration) error {
 	if err := c.dev.Wait(min(deadline, c.nextLook)); err != nil {
 		return err
 	}
-	c.lookIfDue()
-	return nil
+	return c.lookIfDue()
 }
 
 // Close resets the card and releases all its endpoints, peers and memory. Operations

@@ -161,8 +161,10 @@ func (e *Endpoint) err() error {
 // Poll also does the host's share of the work: it matches messages, answers large
 // sends, frees the room of silent operations and starts fenced ones. Now and then it
 // looks for alarms; see [Config.OnAlarm]. done may be nil.
+//
+// When the card is lost, all that is pending completes with [ErrLost], which Poll then returns.
 func (e *Endpoint) Poll(done []Completion) (int, error) {
-	e.card.lookIfDue()
+	_ = e.card.lookIfDue() // a failure loses the card, which e.err reports
 	if e.err() == nil {
 		e.reap()
 		e.drain()
@@ -172,6 +174,9 @@ func (e *Endpoint) Poll(done []Completion) (int, error) {
 		if e.card.orphans {
 			e.card.closeOrphans()
 		}
+	}
+	if err := e.err(); err != nil {
+		e.card.giveUp(err)
 	}
 	if e.ready.Len() == 0 {
 		return 0, e.err()
@@ -205,7 +210,7 @@ func (e *Endpoint) Wait(done []Completion, timeout time.Duration) (int, error) {
 		case late:
 			return 0, ErrDeadline
 		}
-		if err := e.card.Wait(min(deadline, cmp.Or(e.nextSweep, deadline))); err != nil {
+		if err := e.card.Wait(min(deadline, cmp.Or(e.nextSweep, deadline))); err != nil && e.err() == nil {
 			return 0, err
 		}
 	}
@@ -264,6 +269,9 @@ func (e *Endpoint) abandon(only *Peer) {
 	doomed := slices.DeleteFunc(slices.Clone(e.operations), func(op *operation) bool { return !op.live || !gone(op) })
 	slices.SortFunc(doomed, bySerial)
 	for _, op := range doomed {
+		if lost := e.card.lost; lost != nil {
+			op.fail(lost, "close the card and open it again")
+		}
 		e.cancel(op, peerClosed)
 	}
 }
