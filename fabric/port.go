@@ -9,6 +9,8 @@ import (
 type Port struct {
 	Up   *Channel // from the station
 	Down *Channel // to the station; [Network.Tap] does not see these frames again
+
+	learns bool // see [Switch.Attach]
 }
 
 func (n *Network) newPort(station, ingress Receiver, cfg LinkConfig) (*Port, error) {

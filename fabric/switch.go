@@ -3,6 +3,7 @@ package fabric
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 )
 
@@ -12,6 +13,9 @@ const (
 	minBuffer     = 9216 // a jumbo frame
 	maxBuffer     = 1 << 30
 )
+
+// maxLearned is about how many addresses a switch learns.
+const maxLearned = 1 << 14
 
 // SwitchConfig describes a switch. Its zero value is the default.
 type SwitchConfig struct {
@@ -54,6 +58,9 @@ func (n *Network) NewSwitch(cfg SwitchConfig) (*Switch, error) {
 }
 
 // Attach gives the station with this address a port of its own.
+//
+// Given the zero address, the port learns the sources of the good frames that it receives, and
+// gets all frames for addresses that the switch does not know.
 func (s *Switch) Attach(station Receiver, mac [6]byte, cfg LinkConfig) (*Port, error) {
 	if err := checkAddress(mac, s.byMAC[mac] != nil); err != nil {
 		return nil, err
@@ -64,7 +71,9 @@ func (s *Switch) Attach(station Receiver, mac [6]byte, cfg LinkConfig) (*Port, e
 		return nil, err
 	}
 	in.port = p
-	s.ports, s.byMAC[mac] = append(s.ports, p), p
+	if s.ports, p.learns = append(s.ports, p), mac == [6]byte{}; !p.learns {
+		s.byMAC[mac] = p
+	}
 	return p, nil
 }
 
@@ -88,19 +97,50 @@ func (in *ingress) Receive(f *Frame) {
 }
 
 func (in *ingress) forward(f *Frame) {
+	if in.port.learns {
+		in.learn(f)
+	}
 	to, whole := f.destination()
 	switch out := in.byMAC[to]; {
 	case whole && isGroup(to):
-		for _, out := range in.ports {
-			if out != in.port {
-				in.enqueue(f, out.Down)
-			}
-		}
+		in.flood(f, true)
 	case whole && out != nil && out != in.port:
 		in.enqueue(f, out.Down)
-	default:
+	case !whole || out != nil || !in.flood(f, false):
 		in.counts.Unroutable++
 	}
+}
+
+// flood copies a frame to all other ports, or to those that learn, and reports whether there are any.
+func (in *ingress) flood(f *Frame, all bool) (flooded bool) {
+	for _, out := range in.ports {
+		if out != in.port && (all || out.learns) {
+			in.enqueue(f, out.Down)
+			flooded = true
+		}
+	}
+	return flooded
+}
+
+// learn notes the frame's source. A full table forgets all that it has learned, which only costs some flooding.
+func (in *ingress) learn(f *Frame) {
+	if f.BadFCS || len(f.Bytes) < 12 {
+		return
+	}
+	from := [6]byte(f.Bytes[6:])
+	known := in.byMAC[from]
+	if isGroup(from) || from == [6]byte{} || known != nil && !known.learns {
+		return
+	}
+	if known == nil && len(in.byMAC) >= len(in.ports)+maxLearned {
+		maps.DeleteFunc(in.byMAC, func(_ [6]byte, p *Port) bool { return p.learns })
+	}
+	in.byMAC[from] = in.port
+}
+
+// Forget drops the addresses that a port has learned, as when its link goes down.
+func (s *Switch) Forget(port *Port) {
+	maps.DeleteFunc(s.byMAC, func(_ [6]byte, p *Port) bool { return p == port && p.learns })
 }
 
 func (in *ingress) enqueue(f *Frame, out *Channel) {

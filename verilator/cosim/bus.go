@@ -7,6 +7,7 @@ import (
 
 	"github.com/uetnic/uetnic/driver"
 	"github.com/uetnic/uetnic/fabric"
+	"github.com/uetnic/uetnic/internal/iommu"
 )
 
 var _ driver.Bus = (*Card)(nil)
@@ -53,11 +54,14 @@ func (c *Card) checkOffset(offset uint32) bool {
 
 // Map implements [driver.Bus].
 func (c *Card) Map(addr uint64, length int, rights driver.Rights) (iova uint64, err error) {
-	return c.memory.add(addr, length, rights)
+	if err := c.own.AddOwn(addr, length, iommu.Rights(rights)); err != nil {
+		return 0, err
+	}
+	return addr, nil
 }
 
 // Unmap implements [driver.Bus].
-func (c *Card) Unmap(addr uint64, length int) error { return c.memory.remove(addr, length) }
+func (c *Card) Unmap(addr uint64, length int) error { return c.own.Remove(addr, length) }
 
 // Now implements [driver.Bus]. All cards of a simulation show the same time.
 func (c *Card) Now() time.Duration { return c.sim.Now() }

@@ -2,10 +2,12 @@ package cosim
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"time"
 
 	"github.com/uetnic/uetnic/fabric"
+	"github.com/uetnic/uetnic/internal/bay"
 	"github.com/uetnic/uetnic/internal/vmodel"
 )
 
@@ -23,16 +25,18 @@ type Card struct {
 	// bytes, reaches the host. If it returns true, the request fails.
 	FailRead func(addr uint64, length int) bool
 
-	sim   *Sim
-	index int
-	model *vmodel.Model
-	wave  *wave
-	stats Stats
-	err   error
+	sim     *Sim
+	index   int
+	library *vmodel.Library
+	model   *vmodel.Model
+	wave    *wave
+	stats   Stats
+	err     error
 
 	// A cycle sees the inputs that arrived by its start, now. What the core
 	// hands over in it takes effect at its end.
 	now        fabric.Time
+	resetUntil fabric.Time
 	awakeUntil fabric.Time
 	working    bool          // the shell has work in this cycle
 	cycleCost  time.Duration // real time, to choose between one thread and many
@@ -48,7 +52,9 @@ type Card struct {
 	rx      receiver
 	pcie    pcieLink
 
-	memory     iommu
+	own        ownMemory
+	memory     bay.Memory // own, unless the card is in a bay
+	bay        *cardBay
 	seenWrites uint64 // the simulation's count when Wait last returned outside a task
 }
 
@@ -68,12 +74,19 @@ type Stats struct {
 // Stats returns the counts so far.
 func (c *Card) Stats() Stats {
 	s := c.stats
-	s.Mappings = len(c.memory.mappings)
+	s.Mappings = c.own.Len()
 	return s
 }
 
-func newCard(s *Sim, model *vmodel.Model) (*Card, error) {
-	c := &Card{sim: s, index: len(s.cards), model: model, awakeUntil: resetTime + settleTime}
+// newCard powers up a card at the edge of the window.
+func newCard(s *Sim, library *vmodel.Library, index int) (*Card, error) {
+	model, err := library.New()
+	if err != nil {
+		return nil, err
+	}
+	c := &Card{sim: s, index: index, library: library, model: model, now: s.edge}
+	c.resetUntil, c.awakeUntil = c.now+resetTime, c.now+resetTime+settleTime
+	c.own.card, c.memory = c, &c.own
 	c.hostile = hostility{on: s.cfg.Hostile, seed: mix(mix(s.cfg.Seed) + uint64(c.index))}
 	c.reset, c.time = c.pin("rst_i"), c.pin("time_i")
 	c.idle, c.deadline = c.pin("idle_o"), c.pin("deadline_o")
@@ -84,7 +97,7 @@ func newCard(s *Sim, model *vmodel.Model) (*Card, error) {
 	c.tx.init(c)
 	c.rx.init(c)
 	if len(c.missing) > 0 {
-		return nil, fmt.Errorf("the core lacks %d of the shell's ports, first %s", len(c.missing), c.missing[0])
+		return nil, errors.Join(fmt.Errorf("the core lacks %d of the shell's ports, first %s", len(c.missing), c.missing[0]), model.Close())
 	}
 	return c, nil
 }
@@ -108,7 +121,7 @@ func (c *Card) close() error {
 	return err
 }
 
-// fault stops the card, and with it the simulation.
+// fault stops the card, and with it the simulation, unless the card is in a bay.
 func (c *Card) fault(format string, args ...any) {
 	c.err = cmp.Or(c.err, fmt.Errorf("card %d at %d ns: %w", c.index, c.now.Duration(), fmt.Errorf(format, args...)))
 }
@@ -144,7 +157,7 @@ func (c *Card) nextInput() fabric.Time {
 // quietCycles returns for how many cycles, from this one up to end, the shell would drive
 // the same inputs, unless the core changed a handshake or idle_o.
 func (c *Card) quietCycles(end fabric.Time) uint64 {
-	if c.working || c.now < resetTime || c.err != nil || c.hostile.on || c.sim.cfg.NoSkip || c.tx.isFull() {
+	if c.working || c.now < c.resetUntil || c.err != nil || c.hostile.on || c.sim.cfg.NoSkip || c.tx.isFull() {
 		return 1
 	}
 	if end = min(end, c.nextInput()); c.idle.Bool() {
@@ -178,8 +191,8 @@ func (c *Card) runTo(end fabric.Time) {
 func (c *Card) step(end fabric.Time) {
 	c.working = false
 	c.time.SetUint(uint64(c.now / cycleTime))
-	c.reset.SetBool(c.now < resetTime)
-	if c.now >= resetTime {
+	c.reset.SetBool(c.now < c.resetUntil)
+	if c.now >= c.resetUntil {
 		if c.idle.Bool() && c.now >= c.coreDeadline() {
 			c.stayAwake()
 		}

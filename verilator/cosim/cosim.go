@@ -83,13 +83,9 @@ func (s *Sim) AddCard(core *Core) (*Card, error) {
 	if core == nil || (*built.Core)(core).Library() == nil {
 		return nil, errors.New("a card needs a core from verilator.Build")
 	}
-	model, err := (*built.Core)(core).Library().New()
+	c, err := newCard(s, (*built.Core)(core).Library(), len(s.cards))
 	if err != nil {
 		return nil, err
-	}
-	c, err := newCard(s, model)
-	if err != nil {
-		return nil, errors.Join(err, model.Close())
 	}
 	s.cards = append(s.cards, c)
 	return c, nil

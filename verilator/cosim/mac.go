@@ -142,6 +142,12 @@ func (r *receiver) init(c *Card) {
 
 // Receive implements fabric.Receiver.
 func (r *receiver) Receive(f *fabric.Frame) {
+	if b := r.card.bay; b != nil {
+		if b.card == nil {
+			return
+		}
+		r = &b.card.rx // the cable leads to whichever card is in the bay now
+	}
 	slot := r.frames.push()
 	*slot = fabric.Frame{Bytes: append(slot.Bytes[:0], f.Bytes...), At: f.At, BadFCS: f.BadFCS}
 }

@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"github.com/uetnic/uetnic/driver"
 	"github.com/uetnic/uetnic/fabric"
 )
 
@@ -146,23 +145,15 @@ func (l *pcieLink) flush() {
 func (l *pcieLink) store(p *packet) {
 	c := l.card
 	defer l.packets.put(p)
-	mem := c.memory.translate(p.hostAddr, p.length, driver.DeviceWrite)
-	if mem == nil {
+	if !c.memory.WriteDMA(p.hostAddr, p.data[:p.length]) {
 		c.stats.DroppedWrites++
 		return
 	}
-	l.move(mem, p.data[:p.length], p.hostAddr)
 	c.sim.writes++
 	c.stats.Writes++
 	c.stats.WrittenBytes += uint64(p.length)
 	if c.OnWrite != nil {
 		c.OnWrite(p.hostAddr, p.length, c.Now())
-	}
-}
-
-func (l *pcieLink) move(dst, src []byte, addr uint64) {
-	if !survives(func() { copy(dst, src) }) {
-		l.card.sim.fail(fmt.Errorf("card %d: the memory at %#x was freed or protected while it was mapped", l.card.index, addr))
 	}
 }
 
@@ -205,16 +196,16 @@ func (l *pcieLink) Fire() {
 func (l *pcieLink) complete(request *packet) {
 	c := l.card
 	p := l.cut(completion, request.transfer, request.hostAddr, request.ramAddr, request.length)
-	mem := c.memory.translate(p.hostAddr, p.length, driver.DeviceRead)
+	fits := p.length
+	if p.payload() > maxPayload {
+		fits = maxPayload - int(p.hostAddr%completionBoundary)
+	}
 	payload := 0
-	if p.failed = request.failed || mem == nil; p.failed {
+	if p.failed = request.failed || !c.memory.ReadDMA(p.hostAddr, p.data[:fits]); p.failed {
 		c.stats.FailedReads++
 	} else {
-		if p.payload() > maxPayload {
-			p.length = maxPayload - int(p.hostAddr%completionBoundary)
-		}
+		p.length = fits
 		payload = p.payload()
-		l.move(p.data[:p.length], mem, p.hostAddr)
 		c.stats.ReadBytes += uint64(p.length)
 	}
 	request.hostAddr += uint64(p.length)

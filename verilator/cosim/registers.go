@@ -4,11 +4,12 @@ import (
 	"math"
 
 	"github.com/uetnic/uetnic/fabric"
+	"github.com/uetnic/uetnic/internal/bay"
 	"github.com/uetnic/uetnic/internal/vmodel"
 )
 
 const (
-	registerSpace = 1 << 24
+	registerSpace = bay.RegisterSpace
 	// accessInterval is the least time from one register access to the next.
 	accessInterval = 4 * cycleTime
 	// accessTimeout is the shortest completion timeout of a PCIe host.
@@ -27,10 +28,15 @@ type access struct {
 type registerAnswer struct {
 	value   uint32
 	arrived uint64
+	done    func(uint32) // may be nil
 }
 
 // Fire implements fabric.Event.
-func (a *registerAnswer) Fire() { a.arrived++ }
+func (a *registerAnswer) Fire() {
+	if a.arrived++; a.done != nil {
+		a.done(a.value)
+	}
+}
 
 // registerPort is the AXI-Lite master. Writes overlap their responses; a read
 // has the port to itself, as AXI would not keep it in order otherwise.

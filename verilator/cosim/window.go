@@ -55,10 +55,7 @@ func (s *Sim) advance(limit fabric.Time) {
 // The host has nothing to do before hostNext.
 func (s *Sim) runWindow(hostNext fabric.Time) {
 	s.net.RunUntil(s.known)
-	next := min(hostNext, s.net.Next())
-	for _, c := range s.cards {
-		next = min(next, c.nextWork())
-	}
+	next := min(hostNext, s.nextWork())
 	if next >= endOfTime {
 		s.fail(errStalled)
 		return
@@ -83,7 +80,7 @@ func (s *Sim) runWindow(hostNext fabric.Time) {
 		c.pcie.flush()
 		c.tx.flush(cutThrough)
 		s.known = min(s.known, max(c.tx.openSince(), s.edge-cutThrough))
-		if c.err != nil && (failed == nil || c.now < failed.now) {
+		if c.err != nil && c.bay == nil && (failed == nil || c.now < failed.now) {
 			failed = c
 		}
 	}
@@ -91,6 +88,15 @@ func (s *Sim) runWindow(hostNext fabric.Time) {
 		s.net.RunUntil(min(s.known, failed.now)) // for the capture's sake
 		s.fail(failed.err)
 	}
+}
+
+// nextWork returns when the network or a card next has something to do.
+func (s *Sim) nextWork() fabric.Time {
+	next := s.net.Next()
+	for _, c := range s.cards {
+		next = min(next, c.nextWork())
+	}
+	return next
 }
 
 // runCards takes all cards to the edge. Real time decides only how many threads
