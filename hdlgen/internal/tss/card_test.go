@@ -29,9 +29,27 @@ type card struct {
 	started           bool
 	counter           uint64
 	wantHeaders       [][]byte // nil for a packet without a key
-	wantDomains       []int    // -1 for a packet without a key
+	wantVerdicts      []verdict
 	wantMisses        [][]byte
+	ipv6              bool // of the packets queued from now on
 }
+
+// A verdict is what must be said of an opened packet.
+type verdict struct {
+	domain int // -1 for a packet without a key
+	stale  bool
+}
+
+// A sample is a packet to open, and what must become of it.
+type sample struct {
+	key                    abi.Key
+	counter                uint64
+	length                 int
+	unknown, stale, forged bool
+}
+
+// forgedMeta marks a packet whose ICV the bench takes for wrong.
+const forgedMeta = 1 << 15
 
 func bothDirections(p arch.Params) func(*hdl.Module) {
 	return func(m *hdl.Module) {
@@ -43,10 +61,12 @@ func bothDirections(p arch.Params) func(*hdl.Module) {
 		hdl.OutputFlow(m, "tx_text", sealed.Beats)
 		outputTags(m, "tx", sealed.Tags)
 		hdl.Output(m, "left", sealed.Left)
-		opened := Open(m, p, stores, Clock{Now: hdl.Zero(arch.TimeBits), Period: hdl.Zero(5)},
+		opened := Open(m, p, stores, hdl.Input(m, "clock", Clock{Now: hdl.Bits(arch.TimeBits), Period: hdl.Bits(5)}),
 			hdl.InputStream(m, "rx_request", OpenRequest[hdl.UInt]{meta, hdl.Bit{}, length, hdl.Bits(8 * LongAADBytes)}),
 			hdl.InputStream(m, "rx_beat", p.BeatShape()))
-		hdl.Drive(opened.Accepted, hdl.False)
+		v := opened.Verdicts.Data
+		refused := hdl.Delay(m, "refused", opened.Verdicts.Valid.And(v.Keyed.Not().Or(v.Stale, v.Meta.Top())))
+		hdl.Drive(opened.Accepted, refused.Not()) // so it holds between packets too, where it must mean nothing
 		hdl.OutputFlow(m, "rx_text", opened.Beats)
 		hdl.OutputFlow(m, "rx_tag", opened.Verdicts)
 		hdl.OutputFlow(m, "miss", opened.Misses)
@@ -92,7 +112,8 @@ func (c *card) setDomain(index int, d abi.Domain) {
 
 func (c *card) randomDomain() abi.Domain {
 	return abi.Domain{Key: [32]byte(c.sealer.random(32)), IVMask: [12]byte(c.sealer.random(12)), Valid: true,
-		SDI: c.Rand.Uint32() >> 8, AN: uint8(c.Rand.IntN(2)), Epoch: uint16(c.Rand.Uint32()), FirstNonce: c.Rand.Uint64() >> 17, Limit: math.MaxUint32}
+		SDI: c.Rand.Uint32() >> 8, AN: uint8(c.Rand.IntN(2)), Epoch: uint16(c.Rand.Uint32()), SSI: [4]byte(c.sealer.random(4)),
+		FirstNonce: c.Rand.Uint64() >> 17, Limit: math.MaxUint32}
 }
 
 func (c *card) randomKey() abi.Key {
@@ -118,43 +139,71 @@ func (c *card) fill() (keys []abi.Key) {
 	return keys
 }
 
-// header is a TSS header, byte by byte.
-func header(an uint8, sdi uint32, epoch uint16, counter uint64) []byte {
-	return binary.BigEndian.AppendUint64([]byte{0x08 | an, byte(sdi >> 16), byte(sdi >> 8), byte(sdi)}, uint64(epoch)<<48|counter)
+// header is a TSS header, byte by byte. Only IPv6 has the SSI.
+func (c *card) header(an uint8, sdi uint32, ssi [4]byte, epoch uint16, counter uint64) []byte {
+	h := []byte{0x08 | an, byte(sdi >> 16), byte(sdi >> 8), byte(sdi)}
+	if c.ipv6 {
+		h[0] |= 0x04
+		h = append(h, ssi[:]...)
+	}
+	return binary.BigEndian.AppendUint64(h, uint64(epoch)<<48|counter)
+}
+
+// outer is random addresses and a random UDP header.
+func (c *card) outer() []byte {
+	if c.ipv6 {
+		return c.sealer.random(40)
+	}
+	return c.sealer.random(16)
 }
 
 func (c *card) reference(key [32]byte, mask [12]byte, aad, plain []byte) (text, tag []byte) {
 	iv := slices.Concat(aad[:4], aad[20:])
+	if c.ipv6 {
+		iv = bytes.Clone(aad[44:])
+	}
 	subtle.XORBytes(iv, iv, mask[:])
 	return reference(c.t, key[:], iv, aad, plain)
 }
 
 // seal queues a random packet for a domain.
 func (c *card) seal(domain, length int) {
-	d, outer, plain := c.domains[domain], c.sealer.random(OuterBytes), c.sealer.random(length)
+	d, outer, plain := c.domains[domain], c.outer(), c.sealer.random(length)
 	var head []byte
 	text, tag := make([]byte, length), make([]byte, 16)
 	if d.Valid && d.Limit > 0 && c.counter < 1<<48 {
-		head = header(d.AN, d.SDI, d.Epoch, c.counter)
+		head = c.header(d.AN, d.SDI, d.SSI, d.Epoch, c.counter)
 		text, tag = c.reference(d.Key, d.IVMask, slices.Concat(outer, head), plain)
 		c.counter++
 		c.domains[domain].Limit--
 	}
-	c.sealer.send(values{"meta": len(c.wantHeaders), "domain": domain, "length": length, "outer": outer}, plain, text, tag)
+	c.sealer.send(values{"meta": len(c.wantHeaders), "ipv6": c.ipv6, "domain": domain, "length": length, "outer": outer}, plain, text, tag)
 	c.wantHeaders = append(c.wantHeaders, head)
 }
 
 // open queues a random packet sealed with k, which the card should or should not know.
 func (c *card) open(k abi.Key, known bool, length int) {
-	aad := slices.Concat(k.Source[:], c.opener.random(OuterBytes-4), header(k.AN, k.SDI, k.Epoch, c.Rand.Uint64()>>16))
-	plain, domain := c.opener.random(length), int(k.Domain)
+	c.receive(sample{key: k, counter: c.Rand.Uint64() >> 16, length: length, unknown: !known})
+}
+
+// receive queues a packet with random text.
+func (c *card) receive(s sample) {
+	k, meta := s.key, len(c.wantVerdicts)
+	aad := slices.Concat(c.outer(), c.header(k.AN, k.SDI, k.Source, k.Epoch, s.counter))
+	if !c.ipv6 {
+		copy(aad, k.Source[:])
+	}
+	plain, domain := c.opener.random(s.length), int(k.Domain)
 	text, tag := c.reference(k.Key, k.IVMask, aad, plain)
-	if !known {
-		plain, tag, domain = make([]byte, length), make([]byte, 16), -1
+	if s.unknown {
+		plain, tag, domain = make([]byte, s.length), make([]byte, 16), -1
 		c.wantMisses = append(c.wantMisses, c.encode(12, &abi.KeyMiss{Source: k.Source, SDI: k.SDI, AN: k.AN, Epoch: k.Epoch}))
 	}
-	c.opener.send(values{"meta": len(c.wantDomains), "length": length, "aad": aad}, text, plain, tag)
-	c.wantDomains = append(c.wantDomains, domain)
+	if s.forged {
+		meta |= forgedMeta
+	}
+	c.opener.send(values{"meta": meta, "ipv6": c.ipv6, "length": s.length, "aad": aad}, text, plain, tag)
+	c.wantVerdicts = append(c.wantVerdicts, verdict{domain, s.stale})
 }
 
 // check waits for all packets, compares everything about them, and returns the cycles in which their tags came.
@@ -175,7 +224,7 @@ func (c *card) check() (sealed, opened []int) {
 	noKeys := 0
 	for i, want := range c.wantHeaders {
 		got := c.headers.Items[i]
-		if got.Int("meta") != i || got.Bool("keyed") != (want != nil) || want != nil && !bytes.Equal(got.Bytes("tss")[:HeaderBytes], want) {
+		if got.Int("meta") != i || got.Bool("keyed") != (want != nil) || !bytes.HasPrefix(got.Bytes("tss"), want) {
 			c.t.Fatalf("header %d is %x, want %x", i, got, want)
 		}
 		if want == nil {
@@ -183,9 +232,13 @@ func (c *card) check() (sealed, opened []int) {
 		}
 	}
 	verdicts, opened := c.opener.check()
-	for i, want := range c.wantDomains {
-		if got := verdicts[i]; got.Int("meta") != i || got.Bool("keyed") != (want >= 0) || want >= 0 && got.Int("domain") != want {
-			c.t.Fatalf("verdict %d is %v, want domain %d", i, got, want)
+	for i, want := range c.wantVerdicts {
+		got := verdict{-1, verdicts[i].Bool("stale")}
+		if verdicts[i].Bool("keyed") {
+			got.domain = verdicts[i].Int("domain")
+		}
+		if got != want || verdicts[i].Int("meta")&^forgedMeta != i {
+			c.t.Fatalf("verdict %d is %v, want %+v", i, verdicts[i], want)
 		}
 	}
 	if !slices.EqualFunc(c.misses.Items, c.wantMisses, func(got values, want []byte) bool { return bytes.Equal(got.Bytes(""), want) }) {
@@ -195,7 +248,7 @@ func (c *card) check() (sealed, opened []int) {
 		c.t.Fatalf("counted %d without a key and %d misses, want %d and %d", *c.noKeys, *c.keyMisses, noKeys, len(c.wantMisses))
 	}
 	c.headers.Items, c.headers.Cycles, c.misses.Items, *c.noKeys, *c.keyMisses = nil, nil, nil, 0, 0
-	c.wantHeaders, c.wantDomains, c.wantMisses = nil, nil, nil
+	c.wantHeaders, c.wantVerdicts, c.wantMisses = nil, nil, nil
 	return sealed, opened
 }
 

@@ -26,6 +26,7 @@ func lengths(c *card, step int) {
 	c.check()
 	c.sealer.beats.Idle, c.opener.beats.Idle, c.sealer.requests.Idle, c.opener.requests.Idle = 0.4, 0.4, 0.7, 0.7
 	for n := range 300 {
+		c.ipv6 = c.Rand.IntN(2) == 0
 		c.both(keys, n, c.Rand.IntN(c.params.Width/2))
 	}
 	c.check()
@@ -96,8 +97,10 @@ func TestOnlyTheNamedKeyOpens(t *testing.T) {
 		if other.Set(c.params.Keys) != k.Set(c.params.Keys) {
 			t.Fatalf("bits %d and %d do not fold together", bit, bit+9)
 		}
-		c.open(other, false, 70)
-		c.open(k, true, 70)
+		for _, c.ipv6 = range []bool{true, false} {
+			c.open(other, false, 70)
+			c.open(k, true, 70)
+		}
 	}
 	c.open(abi.Key{}, false, 70) // an empty entry holds this name
 	c.check()
@@ -125,7 +128,7 @@ func TestKeysAreForgotten(t *testing.T) {
 			c.stores.Send(values{"table": abi.TableKey, "index": index, "entry": c.encode(abi.EntryBytes, &k)})
 			c.Step(12)
 			c.Reset()
-			c.domains[15], c.started, c.stores.Cycles, c.wantHeaders, c.wantDomains = abi.Domain{}, false, nil, nil, nil
+			c.domains[15], c.started, c.stores.Cycles, c.wantHeaders, c.wantVerdicts = abi.Domain{}, false, nil, nil, nil
 			c.sealer.forget()
 			c.opener.forget()
 		},
@@ -183,7 +186,7 @@ func TestKeysChangeBetweenPackets(t *testing.T) {
 func TestLastBeatEndsAPacketWhateverItsLength(t *testing.T) {
 	c := newCard(t, arch.Default())
 	k, p := c.fill()[0], c.opener
-	aad := slices.Concat(k.Source[:], p.random(OuterBytes-4), header(k.AN, k.SDI, k.Epoch, 7))
+	aad := slices.Concat(k.Source[:], p.random(OuterBytes-4), c.header(k.AN, k.SDI, k.Source, k.Epoch, 7))
 	plain := p.random(200)
 	text, tag := c.reference(k.Key, k.IVMask, aad, plain)
 	request := values{"length": len(plain), "aad": aad}
