@@ -35,6 +35,12 @@ type Received struct {
 
 // Receive turns frames into packets, and passes on the other frames that begin while othersWanted holds. It takes every beat.
 func (port Port) Receive(now hdl.UInt, in hdl.Flow[Frame], othersWanted hdl.Bit) Received {
+	depth, slack := queueSize(port.p)
+	return port.receive(now, in, othersWanted, depth, slack)
+}
+
+// receive is Receive with queues of any size.
+func (port Port) receive(now hdl.UInt, in hdl.Flow[Frame], othersWanted hdl.Bit, depth, slack int) Received {
 	p, s, stores := port.p, port.settings, port.stores
 	m := port.parent.Child("receive", "port_receive", "Turns frames into packets, cutting through. Frames are sorted as "+
 		"fast as they come, and only packets for this card queue for the CRC or the cipher. One that finds too "+
@@ -47,7 +53,6 @@ func (port Port) Receive(now hdl.UInt, in hdl.Flow[Frame], othersWanted hdl.Bit)
 		stores, clock = stores.Into(m, "store"), hdl.In(m, "clock", clock)
 	}
 
-	depth, slack := queueSize(p)
 	enters, leaves, room := hdl.Wire(m, "enters", hdl.Bit{}), hdl.Wire(m, "leaves", hdl.Bit{}), hdl.Wire(m, "room", hdl.Bit{})
 	looping := hdl.Wire(m, "looping", turn{})
 	mode, steady := followFormat(m, hdl.In(m, "format", formatOf(s)), enters, leaves, looping.Next.Or(looping.Current), depth)
@@ -65,9 +70,13 @@ func (port Port) Receive(now hdl.UInt, in hdl.Flow[Frame], othersWanted hdl.Bit)
 	fromLoop := port.loop.into(m).asReceived(p, mode, self)
 	merged := admit(m, looping, fromLoop, fromWire)
 	accepted := hdl.Wire(m, "accepted", hdl.Bit{})
-	clearBeats, proofs, misses := unprotect(m, p, mode, stores, clock, accepted, merged.openings, merged.beats)
+	clearBeats, proofs, opened := unprotect(m, p, mode, stores, clock, accepted, merged.openings, merged.beats)
 	arrivals := judge(m, mode, proofs, merged.endings)
 
+	if p.TSS {
+		assertAuthentic(m, mode, opened, merged.endings, arrivals)
+	}
+	assertPaired(m, depth, packets, fromWire.openings.Fire(), merged, proofs.Valid)
 	hdl.Drive(accepted, arrivals.Data.Good.And(arrivals.Data.Trimmed.Not()))
 	hdl.Drive(room, roomy)
 	hdl.Drive(enters, packets.openings.Valid)
@@ -77,12 +86,12 @@ func (port Port) Receive(now hdl.UInt, in hdl.Flow[Frame], othersWanted hdl.Bit)
 		Stored: packets.beats.Valid, Fetched: fromWire.beats.Fire(), Full: roomy.Not(),
 		Offered: merged.openings.Valid, Opens: merged.openings.Fire(), Length: merged.openings.Data.Length, Judged: arrivals.Valid, LinkRate: hdl.In(m, "link_rate", s.LinkRate),
 	}))
-	return Received{arch.Inbound{Beats: clearBeats.OutOf(m, "out"), Arrivals: arrivals.OutOf(m, "arrival")}, misses.OutOf(m, "miss"), others.OutOf(m, "other")}
+	return Received{arch.Inbound{Beats: clearBeats.OutOf(m, "out"), Arrivals: arrivals.OutOf(m, "arrival")}, opened.Misses.OutOf(m, "miss"), others.OutOf(m, "other")}
 }
 
 // unprotect sends packets through the cipher or the CRC. Accepted says, in the cycle after a proof, that its packet was good and whole.
 func unprotect(m *hdl.Module, p arch.Params, mode format, stores hdl.Flow[arch.Store], clock tss.Clock, accepted hdl.Bit,
-	openings hdl.Stream[opening], beats hdl.Stream[arch.Beat]) (hdl.Flow[arch.Beat], hdl.Flow[proof], hdl.Flow[hdl.UInt]) {
+	openings hdl.Stream[opening], beats hdl.Stream[arch.Beat]) (hdl.Flow[arch.Beat], hdl.Flow[proof], tss.Opened[hdl.Bit]) {
 	o := openings.Data
 	var opened tss.Opened[hdl.Bit]
 	if p.TSS {
@@ -96,12 +105,13 @@ func unprotect(m *hdl.Module, p arch.Params, mode format, stores hdl.Flow[arch.S
 	plain := crc32c(m, p, mode, hdl.Carry(openings, request), spaceLastBeats(m, beats))
 	proofs := hdl.NewFlow(plain.trailers.Valid, proof{Keyed: hdl.True, Stale: hdl.False, Domain: hdl.ZeroOf(arch.Index(p.Domains)), Trailer: plain.trailers.Data})
 	if !p.TSS {
-		return plain.beats, proofs, hdl.NewFlow(hdl.False, hdl.Zero(8*hdl.SizeOf[abi.KeyMiss]()))
+		opened.Misses = hdl.NewFlow(hdl.False, hdl.Zero(8*hdl.SizeOf[abi.KeyMiss]()))
+		return plain.beats, proofs, opened
 	}
 	v := opened.Verdicts.Data
 	proofs.Data.Trailer = hdl.Cat(plain.trailers.Data, v.Tag.Low(8*(wire.ICVBytes-wire.CRCBytes))) // the low bytes are not compared
 	sealedProofs := hdl.NewFlow(opened.Verdicts.Valid, proof{Keyed: v.Keyed, Stale: v.Stale, Domain: v.Domain, Trailer: v.Tag})
-	return either(mode, opened.Beats, plain.beats), either(mode, sealedProofs, proofs), opened.Misses
+	return either(mode, opened.Beats, plain.beats), either(mode, sealedProofs, proofs), opened
 }
 
 // spaceLastBeats keeps the ends of packets arch.PacketCycles apart.

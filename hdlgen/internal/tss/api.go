@@ -96,4 +96,5 @@ type Opened[M any] struct {
 	Misses   hdl.Flow[hdl.UInt]   // the bytes of an abi.KeyMiss, for each packet without a key
 	// Accepted is a wire that the caller drives: in the cycle after a verdict, that the packet is keyed, fresh and authentic.
 	Accepted hdl.Bit
+	Moved    hdl.Bit // only for assertions: a packet moves the replay horizon
 }

@@ -28,6 +28,7 @@ type results[M any] struct {
 	beats   hdl.Flow[arch.Beat]
 	tags    hdl.Flow[hdl.UInt]
 	derived hdl.Flow[hdl.UInt] // the index of a new key, as its last power of H is being stored
+	runs    hdl.Flow[run]      // what AES is given; signals of the cipher, for hdl.Observe
 }
 
 // gcm is the cipher, as wide as its beats. It keeps the powers of H for a table of so many keys; the job that
@@ -63,12 +64,15 @@ func gcm[M any](parent *hdl.Module, d direction, keys int, tasks hdl.Stream[task
 	power.Drive(hdl.NewFlow(hashed.Valid.And(hashed.Data.Derive), newPower{Power: hashed.Data.Power, Index: hashed.Data.Index, Value: y}))
 
 	starts := hdl.Let(m, "starts", mixing.Valid.And(mixing.Data.Text, mixing.Data.First))
-	meta = ring(m, "metas", hdl.NewFlow(jobs.Fire().And(jobs.Data.Derive.Not()), meta), starts)
+	packets := hdl.NewFlow(jobs.Fire().And(jobs.Data.Derive.Not()), meta)
+	meta = ring(m, "metas", packets, starts)
+	assertOwners(m, packets, beats.Fire(), text.Valid, meta)
 	return results[M]{
 		meta:    hdl.NewFlow(hdl.Delay(m, "started", starts), meta).OutOf(m, "meta"),
 		beats:   text.OutOf(m, "text"),
 		tags:    hdl.NewFlow(hashed.Valid.And(hashed.Data.Derive.Not()), reflection(m)(y)).OutOf(m, "tag"),
 		derived: derived.OutOf(m, "derived"),
+		runs:    work.runs,
 	}
 }
 

@@ -41,7 +41,9 @@ type history struct {
 
 // horizon says, horizonCycles after each packet, whether it is stale. A packet moves the horizon if accepted holds in the
 // cycle after that; the next may come only then. Renewed names a key that has been stored, while no packet is here.
-func horizon(parent *hdl.Module, keys int, clock Clock, packets hdl.Flow[sighting], accepted hdl.Bit, renewed hdl.Flow[hdl.UInt]) hdl.Flow[hdl.Bit] {
+// Moved, which is only for assertions, says that a packet changes a history.
+func horizon(parent *hdl.Module, keys int, clock Clock, packets hdl.Flow[sighting], accepted hdl.Bit,
+	renewed hdl.Flow[hdl.UInt]) (_ hdl.Flow[hdl.Bit], moved hdl.Bit) {
 	m := parent.Child("horizon", "tss_horizon", "Turns away replays. A packet is stale unless its counter is above all that its key "+
 		"accepted before the previous period, so a recording soon becomes useless, while packets may still overtake one another. "+
 		"Storing a key clears its history, and a key must be stored to be found, so reset need not.")
@@ -69,10 +71,14 @@ func horizon(parent *hdl.Module, keys int, clock Clock, packets hdl.Flow[sightin
 	for _, l := range []*level{&next.Highest, &next.Mark, &next.Floor} {
 		l.Some = l.Some.And(renewed.Valid.Not())
 	}
-	ram.Write(waiting.And(accepted).Or(renewed.Valid), hdl.Mux(renewed.Valid, renewed.Data, reading.Data.Index), next)
+	writes := hdl.Let(m, "writes", waiting.And(accepted).Or(renewed.Valid))
+	ram.Write(writes, hdl.Mux(renewed.Valid, renewed.Data, reading.Data.Index), next)
 
 	inside := hdl.Let(m, "occupied", reading.Valid.Or(judging, waiting))
 	m.Assert(packets.Valid.And(inside).Not(), "a packet came before the last had left the horizon")
 	m.Assert(renewed.Valid.And(packets.Valid.Or(inside)).Not(), "a key was renewed while a packet was at the horizon")
-	return hdl.NewFlow(judging, stale).OutOf(m, "stale")
+	m.Cover(renewed.Valid.And(hdl.Reg(m, "visited", hdl.False).When(waiting, hdl.True).Q), "a key is renewed after a packet")
+	answers := hdl.NewFlow(judging, stale)
+	assertHorizon(m, clock, packets, answers, accepted, renewed)
+	return answers.OutOf(m, "stale"), hdl.Observe(parent, writes.And(renewed.Valid.Not()))
 }

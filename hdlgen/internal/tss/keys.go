@@ -102,9 +102,11 @@ func (t keyTable[L, R]) lookUp(parent *hdl.Module, kind string, requests hdl.Str
 	return out.OutOf(m, "match")
 }
 
+// tscBits is the width of a header's epoch and counter together.
+const tscBits = 64
+
 // nonceOf is the IV before its mask: the source's identifier and the TSC. Over IPv6 these end the AAD;
 // over IPv4 the identifier is the address, which starts it.
 func nonceOf(ipv6 hdl.Bit, aad hdl.UInt) hdl.UInt {
-	const tscBits = 64
 	return hdl.Mux(ipv6, aad.From(8*LongAADBytes-ivBits), hdl.Cat(aad.Field(8*AADBytes-tscBits, tscBits), aad.Low(ivBits-tscBits)))
 }

@@ -60,6 +60,9 @@ func Open[M any](parent *hdl.Module, p arch.Params, stores hdl.Flow[arch.Store],
 	k := matches.Data
 	name, request := k.Request.Name, k.Request.Request
 	miss := hdl.NewFlow(matches.Fire().And(k.Keyed.Not()), name).Stage(m, "missed")
+	found := hdl.Let(m, "found", matches.Fire().And(k.Derive.Not(), k.Keyed))
+	m.Assert(found.Not().Or(k.Entry.Valid.And(hdl.Pack(k.Entry.Label.Name).Eq(hdl.Pack(name)))), "a packet was given a key that it did not name")
+	m.Cover(found, "a key is found")
 	arch.Count(m, "rx_key_miss", miss.Valid)
 	report := hdl.Compose[abi.KeyMiss](m, "miss", hdl.Fields{"Source": miss.Data.Source.SwapBytes(),
 		"SDI": miss.Data.Label.SDI, "AN": miss.Data.Label.AN, "Epoch": miss.Data.Label.Epoch})
@@ -78,13 +81,14 @@ func Open[M any](parent *hdl.Module, p arch.Params, stores hdl.Flow[arch.Store],
 	}
 	// A new key follows its predecessor's last packet through the cipher, and so reaches the horizon just after that has left.
 	renewed, accepted := out.derived.Stage(m, "renewed"), hdl.Wire(parent, "open_accepted", hdl.Bit{})
-	stale := horizon(m, p.Keys, hdl.In(m, "clock", clock), hdl.NewFlow(ends, v.Sighting), hdl.In(m, "accepted", accepted), renewed)
+	stale, moved := horizon(m, p.Keys, hdl.In(m, "clock", clock), hdl.NewFlow(ends, v.Sighting), hdl.In(m, "accepted", accepted), renewed)
 	m.Assert(stale.Valid.Xor(out.tags.Valid).Not(), "the horizon and the cipher are out of step")
 	verdict := Verdict[M]{Meta: v.Meta, Keyed: v.Keyed, Stale: v.Keyed.And(stale.Data), Domain: v.Domain, Tag: out.tags.Data}
 	return Opened[M]{
 		Beats:    out.beats.OutOf(m, "text"),
 		Verdicts: hdl.NewFlow(out.tags.Valid, verdict).OutOf(m, "verdict"),
 		Accepted: accepted,
+		Moved:    hdl.Observe(parent, moved),
 		Misses:   hdl.NewFlow(miss.Valid, report).OutOf(m, "miss"),
 	}
 }

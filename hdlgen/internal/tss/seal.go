@@ -54,10 +54,14 @@ func Seal[M any](parent *hdl.Module, p arch.Params, stores hdl.Flow[arch.Store],
 	header := hdl.Mux(ipv6, long, short.Extend(long.Width()))
 	aad := hdl.Cat(long, k.Request.Outer) // the cipher ignores what lies past an IPv4 AAD
 	aad = hdl.Cat(aad.From(8*AADBytes), hdl.Mux(ipv6, aad.Field(8*OuterBytes, 8*HeaderBytes), short), aad.Low(8*OuterBytes))
-	out := gcm(m, sealing, p.Domains, hdl.Carry(matches, task[Header[M]]{
+	tasks := hdl.Carry(matches, task[Header[M]]{
 		Meta: Header[M]{Meta: k.Request.Meta, Keyed: k.Keyed, TSS: header},
 		Job:  k.job(ipv6, k.Request.Length, aad),
-	}), beats)
+	})
+	out := gcm(m, sealing, p.Domains, tasks, beats)
+	assertNonces(m, tasks.Taken(), k.Entry.IVMask, out)
+	assertLimit(m, p.Domains, store, hdl.Only(stored.Data.Valid, stored.Data.Limit), hdl.NewFlow(requests.Fire(), requests.Data.Domain),
+		tasks.Fire().And(k.Derive.Not(), k.Keyed))
 	hdl.Drive(derived, out.derived.Valid)
 	return Sealed[M]{Headers: out.meta.OutOf(m, "header"), Beats: out.beats.OutOf(m, "text"), Tags: out.tags.OutOf(m, "tag"),
 		Left: hdl.Out(m, "left", left)}
