@@ -55,8 +55,8 @@ type draft struct {
 }
 
 // answer takes NACKs only in cycles in which no turn starts.
-func answer(parent *hdl.Module, p arch.Params, now hdl.UInt, t turn, r response, nacks hdl.Flow[Nack], grants hdl.Stream[rccc.Grant], scarce hdl.Bit) (
-	answers hdl.Stream[arch.Short], dropped hdl.Bit) {
+func answer(parent *hdl.Module, p arch.Params, now hdl.UInt, t turn, r response, nacks hdl.Flow[Nack], grants hdl.Stream[rccc.Grant], scarce hdl.Bit,
+	over hdl.Flow[hdl.UInt]) (answers hdl.Stream[arch.Short], dropped hdl.Bit) {
 	m := parent.Child("answers", "pds_answers", "Queues ACKs as their packets' turns end, and NACKs at once. When the queue "+
 		"is full, they are dropped. Credits take the cycles that those leave, and wait for room.\n\n"+
 		"The packet that breaks a PDC gets a fatal NACK, and so does each later one in place of its ACK.")
@@ -77,13 +77,15 @@ func answer(parent *hdl.Module, p arch.Params, now hdl.UInt, t turn, r response,
 		held.When(taken.Or(leaves), cells.Step(held.Q, taken, leaves))
 		credits, ofTurn = grants.Valid.And(vacant), hdl.Mux(t.ends, ofTurn, ofTurn.credit(grants.Data))
 	}
-	queued, dropped := cells.Lossy(m, "drafts", hdl.NewFlow(nacks.Valid.Or(due, credits), draft{
+	drafts := hdl.NewFlow(nacks.Valid.Or(due, credits), draft{
 		Heading: hdl.Mux(nacks.Valid, heading{Nack: hdl.True, Credit: hdl.False, Code: n.Code, Probe: n.Probe, Number: n.Payload, To: n.To}, ofTurn),
 		Bare:    bare, Holding: seen.Holding,
 		MayAsk:   bare.Or(ack.Homeward, seen.Holding, t.packet.From.Envelope.is(abi.ModeRUDI)).Not(),
 		SackBase: seen.GapFree.Low(16).From(sackAlignBits), Sack: seen.Sack, RcvdBytes: seen.RcvdBytes,
 		Small: request.Small, MessageID: request.MessageID, JobID: request.JobID, RequestLength: request.RequestLength, Response: r,
-	}), answerDepth)
+	})
+	audit(m, t, over, drafts)
+	queued, dropped := cells.Lossy(m, "drafts", drafts, answerDepth)
 	d := queued.Data
 	hdl.Drive(full, dropped)
 	hdl.Drive(leaves, queued.Fire().And(d.Heading.Credit))

@@ -68,7 +68,7 @@ func New(parent *hdl.Module, p arch.Params, in Inputs) Outputs {
 	if p.RCCC {
 		in.Grants = in.Grants.Into(m, "grant")
 	}
-	answers, unanswered := answer(m, p, now, t, respond(m, p, t), nacks, in.Grants, hdl.In(m, "scarce", in.Scarce))
+	answers, unanswered := answer(m, p, now, t, respond(m, p, t), nacks, in.Grants, hdl.In(m, "scarce", in.Scarce), over)
 	events, eventsFit, writes := post(m, p, t, stores, in.Noted.Into(m, "noted"))
 	duties, dutiesFit, ends := assign(m, p, t, kept, in.Ended.Into(m, "ended"))
 	deliveries, settled := deliver(m, t)

@@ -91,6 +91,7 @@ func takeTurns(parent *hdl.Module, p arch.Params, next oldest, free hdl.Bit, ove
 		Late:   peers.And(flags.Peek("was_broken", from.Index), packet.Opens.Not()),
 	})
 	sweep := cells.Sweep(m, "sweep", p.PDCs)
+	m.Assert(starts.And(sweep.Valid).Not(), "a turn came while the tables were being cleared")
 	flags.Write(sweep.Valid.Or(over.Valid, ends.Q.And(peers)), hdl.If(sweep.Valid, sweep.Data).ElseIf(ends.Q, from.Index).Else(over.Data),
 		ends.Q.And(f.broken()))
 	return turn{hdl.Out(m, "starts", starts), hdl.Out(m, "ends", ends.Q), next.packet.Data, next.result, hdl.Out(m, "fate", f)}
