@@ -94,10 +94,12 @@ func admit(parent *hdl.Module, p arch.Params, outer admitInputs) admitOutputs {
 	if p.RCCC {
 		demands = demandOf(after[4], l, hdl.Capture(m, "near", after[3], w.standing.InWindow.Or(w.standing.Received))).OutOf(m, "demand")
 	}
+	placed := placement{Meta: pending, Skip: hdl.Only(writes, pkt.Skip.Add(v.Skip)), Length: hdl.Only(writes, v.Length),
+		Address: hdl.Mux(f.Carries, inboxAddress, v.Address)}
+	audit(m, in, hdl.NewFlow(after[7], record{packet: pkt, fresh: l.Fresh, marks: f.Marks, placed: placed}))
 	return admitOutputs{
 		demands: demands,
-		rulings: hdl.NewFlow(after[7], ruling{Kept: pkt.Kept, Admitted: pkt.Admitted, Placement: placement{Meta: pending,
-			Skip: hdl.Only(writes, pkt.Skip.Add(v.Skip)), Length: hdl.Only(writes, v.Length), Address: hdl.Mux(f.Carries, inboxAddress, v.Address)}}).OutOf(m, "ruling"),
+		rulings: hdl.NewFlow(after[7], ruling{Kept: pkt.Kept, Admitted: pkt.Admitted, Placement: placed}).OutOf(m, "ruling"),
 		nacks: hdl.NewFlow(after[7].And(nack), responder.Nack{Code: hdl.Mux(f.Nack, f.Code, l.Code),
 			Payload: hdl.Mux(f.Early, gapFree, hdl.Only(l.Restart, l.Start)), Probe: pkt.Kind.Probe.Or(pkt.Kind.Credit), To: from}).OutOf(m, "nack"),
 		closed: hdl.NewFlow(after[4].And(f.Closes), l.Index).Stage(m, "closed").OutOf(m, "closed"),

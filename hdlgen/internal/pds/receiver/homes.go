@@ -46,5 +46,7 @@ func homes(parent *hdl.Module, p arch.Params, homings hdl.Flow[arch.Homing], in 
 	lately.Next(hdl.Cat(lately.Q.Bit(0), rehomed))
 	uses := hdl.Let(m, "uses", after[2].And(known, pkt.Admitted, k.Trimmed.Not(), rehomed.Not(), lately.Q.Any().Not()))
 	marks.Write(sweep.Valid.Or(uses), hdl.Mux(sweep.Valid, sweep.Data, pkt.Index), stored.Turn.And(sweep.Valid.Not()))
-	return hdl.Out(m, "found", homecoming{Known: known, Fresh: fresh, Start: stored.Start})
+	found := homecoming{Known: known, Fresh: fresh, Start: stored.Start}
+	auditHomes(m, homings, in, hdl.NewFlow(after[2], found))
+	return hdl.Out(m, "found", found)
 }

@@ -132,7 +132,8 @@ func lookup(parent *hdl.Module, p arch.Params, outer lookupInputs) lookupOutputs
 
 	random := cells.Random(m, "random", settings.Seed.Xor(hdl.Const(64, startMix)), settings.Enable.Not(), after[4].And(challenges))
 	start := hdl.Let(m, "start", hdl.If(challenges, random).ElseIf(named.Created, claimed).Else(stored.Start))
-	contexts.Write(after[4].And(opens.Or(challenges)), named.Index,
+	rewrites := hdl.Let(m, "rewrites", after[4].And(opens.Or(challenges)))
+	contexts.Write(rewrites, named.Index,
 		context{Open: opens, Ordered: pkt.in(abi.ModeROD), Owner: sender, Start: start, Life: opened.Q})
 	opened.When(after[4].And(opens), opened.Q.Plus(1))
 
@@ -157,6 +158,7 @@ func lookup(parent *hdl.Module, p arch.Params, outer lookupInputs) lookupOutputs
 		Else(nackCode("InvDpdcid", wire.NackInvDPDCID))
 	found := hdl.NewFlow(after[4], located{Known: known, Fresh: opens.Or(ours.Known.And(ours.Fresh)), Homeward: ours.Known, Index: named.Index,
 		Start: hdl.If(ours.Known, ours.Start).ElseIf(rival, challengeFor(start)).Else(start), Life: hdl.Mux(opens, opened.Q, stored.Life), Restart: restart,
-		Nack: nack, Unsure: k.Trimmed.And(secure), Code: code, Packet: pkt}).Stage(m, "located")
-	return lookupOutputs{found.OutOf(m, "located"), freed.OutOf(m, "freed"), hdl.Out(m, "refused", refused), reaper.alarm.OutOf(m, "alarm"), lapses}
+		Nack: nack, Unsure: k.Trimmed.And(secure), Code: code, Packet: pkt})
+	auditLookup(m, p, in, found, deed{creates: named.Created, rewrites: rewrites, drawn: random})
+	return lookupOutputs{found.Stage(m, "located").OutOf(m, "located"), freed.OutOf(m, "freed"), hdl.Out(m, "refused", refused), reaper.alarm.OutOf(m, "alarm"), lapses}
 }
