@@ -64,13 +64,7 @@ func (f *cardFlags) register(cmd *cobra.Command) {
 	set.IntVar(&f.priority, "priority", 0, "the priority in the VLAN tag, from 0 to 7")
 	set.BoolVar(&f.ipv6, "ipv6", false, "use IPv6 in place of IPv4")
 
-	set.Float64Var(&f.faults.Loss, "loss", 0, "lose this `fraction` of frames")
-	set.Float64Var(&f.faults.Corrupt, "corrupt", 0, "flip a bit in this `fraction` of frames; half keep a good FCS")
-	set.Float64Var(&f.faults.Dup, "dup", 0, "duplicate this `fraction` of frames")
-	set.Float64Var(&f.faults.Reorder, "reorder", 0, "make this `fraction` of frames up to 1us late")
-	set.Float64Var(&f.faults.Trim, "trim", 0, "trim this `fraction` of data frames")
-	set.Var((*units.Duration)(&f.faults.Delay), "delay", "add this to the link, one way")
-	set.BoolVar(&f.hostile, "hostile", false, "stall and reorder the cards' PCIe and MAC interfaces at random")
+	addFaultFlags(cmd, &f.faults, &f.hostile)
 	set.Uint64Var(&f.seed, "seed", 0, "seed the faults, content and keys (default: drawn and printed)")
 	set.Var(&f.idleSkip, "idle-skip", "skip the cycles in which a card is idle; results are the same")
 
@@ -79,6 +73,18 @@ func (f *cardFlags) register(cmd *cobra.Command) {
 	set.StringVar(&f.wave, "wave", "", "write the cards' signals to VCD files, each named after `FILE`")
 	addConfigFlag(cmd)
 	addJSONFlag(cmd)
+}
+
+// addFaultFlags gives a command the flags that spoil links and shells.
+func addFaultFlags(cmd *cobra.Command, faults *fabric.Faults, hostile *bool) {
+	set := cmd.Flags()
+	set.Float64Var(&faults.Loss, "loss", 0, "lose this `fraction` of frames")
+	set.Float64Var(&faults.Corrupt, "corrupt", 0, "flip a bit in this `fraction` of frames; half keep a good FCS")
+	set.Float64Var(&faults.Dup, "dup", 0, "duplicate this `fraction` of frames")
+	set.Float64Var(&faults.Reorder, "reorder", 0, "make this `fraction` of frames up to 1us late")
+	set.Float64Var(&faults.Trim, "trim", 0, "trim this `fraction` of data frames")
+	set.Var((*units.Duration)(&faults.Delay), "delay", "add this to the link, one way")
+	set.BoolVar(hostile, "hostile", false, "stall and reorder the cards' PCIe and MAC interfaces at random")
 }
 
 // check refuses flags that conflict, and zeros that the packages would take for defaults.

@@ -63,7 +63,7 @@ func checkPaths(cmd *cobra.Command, inputs []string, own string, waves []string)
 	type named struct{ flag, path string }
 	var files []named
 	for _, name := range slices.Concat(inputs, []string{own, "pcap", "keylog", "wave"}) {
-		if flag := cmd.Flags().Lookup(name); flag.Changed && (name != "wave" || waves == nil) {
+		if flag := cmd.Flags().Lookup(name); flag != nil && flag.Changed && (name != "wave" || waves == nil) {
 			files = append(files, named{name, flag.Value.String()})
 		}
 	}

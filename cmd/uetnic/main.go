@@ -62,7 +62,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	switch {
 	case err == nil:
 		return 0
-	case ctx.Err() != nil:
+	case ctx.Err() != nil && !errors.As(err, new(finalError)):
 		fmt.Fprintln(stderr, "uetnic: interrupted")
 		return exitFailed
 	}
@@ -98,6 +98,11 @@ func watchStart(cmd *cobra.Command, started *bool) {
 		watchStart(sub, started)
 	}
 }
+
+// A finalError is worth telling even after a signal, which is how a server is meant to end.
+type finalError struct{ error }
+
+func (e finalError) Unwrap() error { return e.error }
 
 type misuseError struct{ error }
 
