@@ -2,7 +2,7 @@
 
 export CGO_ENABLED := 0
 
-.PHONY: help build run test test-long formal mutate torture scenarios fuzz bench lint rtl synth clean need-simulator need-yosys need-solver need-tshark need-chromium
+.PHONY: help build run test test-long formal mutate torture scenarios fuzz bench lint rtl synth clean need-simulator need-solver need-tshark need-chromium
 .NOTPARALLEL: # two installers must not work on one folder
 
 help: ## List the targets
