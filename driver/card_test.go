@@ -85,6 +85,20 @@ func TestLimits(t *testing.T) {
 	expect(t, "writes for one word and the command", f.writes, 2)
 }
 
+func TestARateIsNeverRoundedUp(t *testing.T) {
+	f, c := open(t)
+	d, err := c.AddDestination(driver.Limits{Window: 1})
+	must(t, err)
+	const atOneMbps = 65536 * 8 * 250 // cycles for 65,536 bytes
+	for mbps := 8; mbps <= 100_000; mbps += 1 + mbps/50 {
+		must(t, d.SetLimits(driver.Limits{Window: 1, RateGbps: float64(mbps) / 1000}))
+		cycles := int(entry[abi.Destination](f, abi.TableDestination, 0).ByteTime)
+		if cycles*mbps < atOneMbps || (cycles-1)*mbps > atOneMbps {
+			t.Fatalf("%d Mb/s became %d cycles, want %.2f rounded up", mbps, cycles, atOneMbps/float64(mbps))
+		}
+	}
+}
+
 func TestAStoreThatNeverEndsLosesTheCard(t *testing.T) {
 	f, c := open(t)
 	f.stuck = true

@@ -66,7 +66,7 @@ func (d *Destination) SetLimits(l Limits) error {
 		if !(l.RateGbps >= least && l.RateGbps <= c.timing.LinkGbps) {
 			return fmt.Errorf("the rate limit is %v Gb/s; it must be from %v to the link's %v", l.RateGbps, least, c.timing.LinkGbps)
 		}
-		entry.ByteTime = uint32(math.Round(byteTimeAt1Gbps(int(c.info.ClockMHz)) / l.RateGbps))
+		entry.ByteTime = uint32(math.Ceil(byteTimeAt1Gbps(int(c.info.ClockMHz)) / l.RateGbps)) // up, since the rate is a limit
 		entry.Burst = uint32(math.Ceil(float64(entry.ByteTime) * float64(c.network.MTU) / byteTimeUnit))
 	}
 	return c.store(abi.TableDestination, d.index, entry)
