@@ -171,7 +171,8 @@ func Schedule(parent *hdl.Module, p arch.Params, in Inputs) Outputs {
 	shape := congestionContext{Limits: limits{hdl.Bits(24), hdl.Bits(24), hdl.Bits(24)}, InFlight: hdl.Bits(FlightBits),
 		Current: arch.Index(p.PDCs), Head: arch.Index(p.PDCs), Tail: arch.Index(p.PDCs), Due: hdl.Bits(arch.TimeBits + dueFraction)}
 	turned := hdl.FlowWire(m, "turned", turnResult{Destination: arch.Index(p.Contexts()), Before: shape})
-	requests := contextEvents(m, p, in, turns, hdl.NewFlow(turned.Valid, turned.Data.Destination), shape.Limits, fullPacket)
+	stored, entry := arch.StoresTo[abi.Destination](m, "destination", in.Stores.Into(m, "store"), abi.TableDestination, p.Destinations)
+	requests := contextEvents(m, p, in, stored, entry, turns, hdl.NewFlow(turned.Valid, turned.Data.Destination), shape.Limits, fullPacket)
 	table := cells.NewTable(m, "contexts", shape, p.Contexts(), hdl.NewFlow(requests.Valid, requests.Data.Token.Destination))
 	event, c := cells.Beside(m, "event", requests).Data, table.State
 	links := hdl.NewRAM(m.Note("For a waiting PDC, the one behind it."), "links", shape.Head, p.PDCs, cells.StyleFor(p.PDCs))
@@ -214,6 +215,8 @@ func Schedule(parent *hdl.Module, p arch.Params, in Inputs) Outputs {
 	sleepers.Drive(hdl.NewFlow(hdl.Delay(m, "sleeps", table.Valid.And(held, open)),
 		hdl.Capture(m, "sleep", isTurn, cells.Sleeper[Candidate]{Item: event.Token, At: c.Due.From(dueFraction)})))
 	turned.Drive(cells.Stage(m, "result", hdl.NewFlow(isTurn, turnResult{granted, pops.And(alone.Not()), table.Index, c})))
+	m.Assert(hdl.Delay(m, "was_free", isTurn.And(offer.Free)).And(cost.Payload.Any()).Not(), "a free packet has a payload")
+	assertRate(m, rateInputs{now, stored, entry, turns, offer, granted, cost, turned.Data.Before.Limits.ByteTime})
 
 	changed := hdl.NewFlow(table.Valid, contextChange{table.Index, next.Limits, next.InFlight, event.Turn, c.Running, next.Running})
 	return Outputs{
@@ -245,10 +248,10 @@ func takeTurns(m *hdl.Module, p arch.Params, issued hdl.Flow[Candidate], woken h
 }
 
 // contextEvents merges all that touches a context. Turns and their settlements keep fixed times; the rest fills in.
-func contextEvents(m *hdl.Module, p arch.Params, in Inputs, turns hdl.Flow[Candidate], settles hdl.Flow[hdl.UInt], shape limits, fullPacket hdl.UInt) hdl.Flow[contextEvent] {
+func contextEvents(m *hdl.Module, p arch.Params, in Inputs, index hdl.Flow[hdl.UInt], entry hdl.Record,
+	turns hdl.Flow[Candidate], settles hdl.Flow[hdl.UInt], shape limits, fullPacket hdl.UInt) hdl.Flow[contextEvent] {
 	blank := hdl.ZeroOf(contextEvent{Token: CandidateShape(p), Bytes: hdl.Bits(FlightBits), Limits: shape})
 	candidates, releases := in.Candidates.Into(m, "candidate"), in.Releases.Into(m, "release")
-	index, entry := arch.StoresTo[abi.Destination](m, "destination", in.Stores.Into(m, "store"), abi.TableDestination, p.Destinations)
 
 	windows, restarting := in.Windows.Into(m, "window"), in.Restarting.Into(m, "restarting")
 	void, windows := cells.Route(m, "new_window", windows, restarting.Valid.And(restarting.Data.Eq(windows.Data.Context)))
@@ -288,7 +291,9 @@ func settle(m *hdl.Module, now hdl.UInt, turned hdl.Flow[turnResult], cost Cost,
 
 	s := first.Data
 	lapsed := floor.Top().Not().And(floor.Low(arch.TimeBits).Gt(s.Start.From(dueFraction)))
-	s.Head, s.Duration = behind, s.Duration.From(16-dueFraction)
+	// Rounded down, durations would gain on the rate without bound.
+	const dropped = priceFraction - dueFraction
+	s.Head, s.Duration = behind, s.Duration.Plus(1<<dropped-1).From(dropped)
 	s.Start = hdl.Mux(lapsed, floor.Low(arch.TimeBits).AppendZeros(dueFraction), s.Start)
 	return hdl.Capture(m, "settlement", first.Valid, s)
 }
