@@ -32,6 +32,7 @@ func Alarm[T any](parent *hdl.Module, name string, now hdl.UInt, in hdl.Flow[Sle
 	added := Stage(m, "added", Fill(m, "adding", in, asleep))
 	ring.Write(added.Valid, write.Q.Low(bits), added.Data)
 	write.When(added.Valid, write.Q.Plus(1))
+	AssertFits(m, "sleepers", size, added.Valid, lap.Fire())
 
 	armed, next := hdl.Reg(m, "armed", hdl.False), hdl.DataReg(m, "earliest", now)
 	start := hdl.Let(m, "start", armed.Q.And(now.Ge(next.Q), lap.Valid.Or(reading.Valid, visited.Valid).Not()))

@@ -56,7 +56,16 @@ func Queue[T any](parent *hdl.Module, name string, in hdl.Flow[T], depth, slack 
 	m.Lemma(level.Q.Le(level.Q.Lit(depth)).And(write.Q.Eq(read.Q.Add(level.Q.Low(bits))), stored.Q.Xor(level.Q.Is(0)),
 		roomy.Q.Xor(level.Q.Gt(level.Q.Lit(depth-slack)))), "the queue's flags and pointers follow its level")
 	m.Lemma(valid.Q.Or(level.Q.Le(level.Q.Lit(1))), "items gather only behind a head")
+	hdl.Let(m.Note("For proofs of the queue's users."), "slack", level.Q.Lit(slack))
 	m.Cover(level.Q.Top(), "the queue is full")
 	Busy(m, stored.Q.Or(valid.Q))
 	return out.OutOf(m, "out"), hdl.Out(m, "room", roomy.Q)
+}
+
+// AssertFits is the overflow assertion of a queue that is not a [Queue], but a ring of size places with pointers of its own.
+// A place may be written in the cycle in which it is read.
+func AssertFits(m *hdl.Module, name string, size int, enters, leaves hdl.Bit) {
+	level := hdl.Reg(m, name+"_level", hdl.Zero(hdl.CountBits(size)))
+	level.When(enters.Xor(leaves), Step(level.Q, enters, leaves))
+	m.Assert(enters.And(leaves.Not(), level.Q.Ge(level.Q.Lit(size))).Not(), "the ring of "+name+" overflowed")
 }

@@ -49,6 +49,7 @@ func Reader[M any](c *Channel, name string, size ReaderSize, in hdl.Stream[arch.
 
 	free := hdl.Reg(m, "free_beats", hdl.Const(bits+1, capacity))
 	free.Next(free.Q.Add(hdl.Mux(flights.issued, further.Extend(bits+1).Not(), hdl.Zero(bits+1))).Add(freed.UInt(bits + 1)))
+	m.Assert(free.Q.Le(free.Q.Lit(capacity)), "the ring of beats overflowed")
 	flights.issue(m, engine, listed.And(free.Q.Gt(further.Extend(bits+1))), engine.behind(first.Q, beatBytes, fetch.Data.Headroom))
 
 	written := hdl.Reg(m, "written", hdl.False)

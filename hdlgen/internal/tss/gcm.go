@@ -131,6 +131,7 @@ func ring[T any](m *hdl.Module, name string, in hdl.Flow[T], pop hdl.Bit) T {
 	write, read := hdl.Reg(m, name+"_write", zero), hdl.Reg(m, name+"_read", zero)
 	write.When(in.Valid, write.Q.Plus(1))
 	read.When(pop, read.Q.Plus(1))
+	cells.AssertFits(m, name, ringItems, in.Valid, pop)
 	ram := hdl.NewRAM(m, name, in.Data, ringItems, hdl.Distributed)
 	ram.Write(in.Valid, write.Q, in.Data)
 	return ram.Read(name+"_oldest", pop, read.Q)

@@ -46,6 +46,7 @@ func rota(parent *hdl.Module, p arch.Params, now hdl.UInt, free hdl.Bit, outcome
 	urgent.When(outcomes.Valid.And(o.Urgent), hdl.True).When(laps, hdl.False)
 
 	read.When(starts, read.Q.Plus(1))
+	cells.AssertFits(m, "pdcs", p.PDCs, lists, starts)
 	offered := hdl.Reg(m, "offered", hdl.False)
 	turns := hdl.NewStream(m, "oldest", offered.Q, ring.Read("oldest", starts, read.Q.Low(bits)))
 	offered.When(starts, hdl.True).When(turns.Ready, hdl.False)

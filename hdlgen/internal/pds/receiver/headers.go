@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/uetnic/uetnic/hdlgen/internal/arch"
+	"github.com/uetnic/uetnic/hdlgen/internal/cells"
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
 	"github.com/uetnic/uetnic/hdlgen/internal/ses/target"
 	"github.com/uetnic/uetnic/wire"
@@ -44,6 +45,8 @@ func headers(parent *hdl.Module, p arch.Params, in arch.Inbound, kept hdl.Flow[h
 	verdicts := hdl.NewRAM(m, "kept_ring", hdl.Bit{}, headerSlots, hdl.Distributed)
 	verdicts.Write(kept.Valid, pointer("kept_write", kept.Valid), kept.Data)
 	arrived := arrivals.Stage(m, "arrived")
+	cells.AssertFits(m, "headers", headerSlots, beats.Valid.And(position.Q.Bit(0)), arrivals.Valid)
+	cells.AssertFits(m, "verdicts", headerSlots, kept.Valid, arrived.Valid)
 	return hdl.NewFlow(arrived.Valid, header{
 		Kept:    verdicts.Peek("was_kept", pointer("kept_read", arrived.Valid)),
 		Arrival: arrived.Data,

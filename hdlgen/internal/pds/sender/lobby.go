@@ -61,6 +61,7 @@ func lobby(parent *hdl.Module, p arch.Params, in lobbyInputs) lobbyOutputs {
 	reading := cells.Hold(m, "reading", lap)
 	oldest := ring.Read("oldest", lap.Fire(), read.Q.Low(bits))
 	read.When(lap.Fire(), read.Q.Plus(1))
+	cells.AssertFits(m, "tasks", p.WorkSlots, parked.Valid, lap.Fire())
 
 	arrives := hdl.Let(m, "arrives", parked.Valid.And(parked.Data.Waited.Not()))
 	count := hdl.Reg(m.Note("Tasks in the ring or on a retry."), "count", hdl.Zero(bits+1))
