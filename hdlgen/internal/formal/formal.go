@@ -34,7 +34,9 @@ type Proof struct {
 	// Ignore names assertions and lemmas that are neither proved nor relied on.
 	Ignore []string
 	// Only, unless it is empty, ignores all that neither it nor Assume names.
-	Only   []string
+	Only []string
+	// Narrow, if set, follows Build in the search for covers and bugs, and makes that quicker by taking runs away.
+	Narrow func(top *hdl.Module)
 	Claims []Claim
 	// Depth is the most cycles that a cover or a bug may take to show.
 	Depth int
@@ -146,6 +148,12 @@ func (p Proof) assumes(c hdl.Check) bool {
 	return c.Kind == hdl.Assumption || c.Kind == hdl.Assertion && named(c, p.Assume...)
 }
 
+func (p Proof) narrowed(top *hdl.Module) {
+	if p.Build(top); p.Narrow != nil {
+		p.Narrow(top)
+	}
+}
+
 // ask builds the question whether any check that isGoal accepts can be hit.
 func (p Proof) ask(ctx context.Context, dir string, build func(*hdl.Module), isGoal func(hdl.Check) bool) (q question, err error) {
 	unknown := slices.Concat(p.Assume, p.Ignore, p.Only)
@@ -208,7 +216,7 @@ func (c Claim) is(check hdl.Check) bool {
 }
 
 func (p Proof) cover(ctx context.Context, dir string) (string, error) {
-	q, err := p.ask(ctx, dir, p.Build, func(c hdl.Check) bool {
+	q, err := p.ask(ctx, dir, p.narrowed, func(c hdl.Check) bool {
 		return c.Kind == hdl.Cover && slices.ContainsFunc(p.Claims, func(claim Claim) bool { return named(c, claim.Covers...) })
 	})
 	if err != nil {
@@ -234,7 +242,7 @@ func (p Proof) cover(ctx context.Context, dir string) (string, error) {
 
 func (p Proof) expose(ctx context.Context, dir string, claim Claim, bug Bug) (string, error) {
 	q, err := p.ask(ctx, dir, func(top *hdl.Module) {
-		p.Build(top)
+		p.narrowed(top)
 		hdl.Tamper(top, bug.Signal, bug.Change)
 	}, claim.is)
 	if err != nil {
