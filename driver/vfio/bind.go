@@ -77,7 +77,8 @@ func (s system) bind(address string) error {
 	if now, err := s.card(address); err != nil || now.Driver == kernelDriver {
 		return err
 	}
-	return errors.Join(fmt.Errorf("bind %s: %s refused it; the kernel's log says why", d.Address, kernelDriver), s.handOver(d, ""))
+	refused := fmt.Errorf("bind %s: %s refused it; the kernel's log says why", d.Address, kernelDriver)
+	return errors.Join(refused, s.store(d.Path("driver_override"), ""), s.probe(d))
 }
 
 // checkBind finds what would make a bind fail or do harm, before the card is taken from its driver.
@@ -114,9 +115,15 @@ func (s system) handOver(d pci.Device, to string) error {
 	if err := s.store(d.Path("driver_override"), to); err != nil {
 		return err
 	}
-	if err := s.store(d.Path("driver/unbind"), d.Address); err != nil && !errors.Is(err, os.ErrNotExist) {
-		return err
+	if d.Driver != "" {
+		if err := s.store(d.Path("driver/unbind"), d.Address); err != nil {
+			return err
+		}
 	}
+	return s.probe(d)
+}
+
+func (s system) probe(d pci.Device) error {
 	return s.store(s.tree.Path("bus/pci/drivers_probe"), d.Address)
 }
 
