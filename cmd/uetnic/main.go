@@ -16,6 +16,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/uetnic/uetnic/firmware/image"
 	"github.com/uetnic/uetnic/hdlgen"
 )
 
@@ -39,11 +40,15 @@ func newRootCommand() *cobra.Command {
 		newInfoCommand(),
 		newDecodeCommand(),
 		newSecretCommand(),
+		newBindCommand(),
+		newUnbindCommand(),
+		newImageCommand(),
 	)
 	return root
 }
 
 func main() {
+	image.Main()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second interrupt ends the process at once
 	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))
