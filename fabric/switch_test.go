@@ -77,3 +77,45 @@ func TestBadSwitchesAreRefused(t *testing.T) {
 		t.Errorf("got %v, %v and %v; want three errors", small, taken, group)
 	}
 }
+
+func TestSwitchLearnsWhereStationsAre(t *testing.T) {
+	net, s, fixed := star(t, SwitchConfig{}, 100)
+	stations := make([]recorder, 3)
+	for i := range stations {
+		if _, err := s.Attach(&stations[i], [6]byte{}, LinkConfig{}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	ports := s.Ports()
+	expect := func(what string, port int, from, to [6]byte, bad bool, want ...int) {
+		t.Helper()
+		frame := addressed(to)
+		copy(frame[6:], from[:])
+		ports[port].Up.Inject(Frame{Bytes: frame, BadFCS: bad})
+		net.RunUntil(Never)
+		var got []int
+		for i, r := range []*recorder{&fixed[0], &stations[0], &stations[1], &stations[2]} {
+			if len(r.frames) > 0 {
+				got, r.frames = append(got, i), nil
+			}
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%s reached ports %v, want %v", what, got, want)
+		}
+	}
+	expect("a frame for an unknown address", 1, mac(1), mac(2), false, 2, 3)
+	expect("its answer", 2, mac(2), mac(1), false, 1)
+	expect("a bad frame", 3, mac(1), mac(2), true, 2)
+	expect("a frame for the bad one's source", 2, mac(2), mac(1), false, 1)
+	expect("a frame from a station that has moved", 3, mac(1), mac(2), false, 2)
+	expect("a frame for that station", 2, mac(0), mac(1), false, 3)
+	expect("a frame for a fixed address that another has used", 3, mac(1), mac(0), false, 0)
+	s.Forget(ports[3])
+	expect("a frame for a forgotten address", 2, mac(2), mac(1), false, 1, 3)
+	for i := range 2 * maxLearned {
+		expect("one of many sources", 1, [6]byte{4, byte(i >> 8), byte(i)}, mac(0), false, 0)
+	}
+	if len(s.byMAC) > maxLearned+len(ports) {
+		t.Errorf("the switch holds %d addresses", len(s.byMAC))
+	}
+}

@@ -17,7 +17,7 @@ import (
 )
 
 // patience is how long, by the wall clock, the server may leave a message unanswered or its clock unchanged.
-var patience = time.Minute
+const patience = time.Minute
 
 // Open takes the card that is offered on a socket. If another process has it, the error
 // wraps [driver.ErrBusy] and names that process. The caller must Close the Bus.
@@ -33,10 +33,14 @@ func Open(socket string) (*Bus, error) {
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", socket, err), conn.Close())
 	}
+	return newBus(socket, conn, page, patience), nil
+}
+
+func newBus(socket string, conn *rundir.Conn, page *simlink.Page, patience time.Duration) *Bus {
 	b := &Bus{socket: socket, conn: conn, page: page, patience: patience, watched: make(chan struct{})}
 	runtime.AddCleanup(b, (*simlink.Page).Free, page) // not in Close, so that Now needs no lock
 	go b.watch()
-	return b, nil
+	return b
 }
 
 // A refusal is the server's own words.

@@ -22,6 +22,9 @@ var (
 // patience bounds the waits for a folder's lock and for room in a listener's backlog.
 const patience = 10 * time.Second
 
+// user is whom a peer must belong to.
+var user = os.Geteuid
+
 // A Conn is a stream to another process of this user.
 type Conn struct {
 	*net.UnixConn
@@ -197,8 +200,8 @@ func identify(conn *net.UnixConn) (*Conn, error) {
 		controlErr := raw.Control(func(fd uintptr) { peer, err = unix.GetsockoptUcred(int(fd), unix.SOL_SOCKET, unix.SO_PEERCRED) })
 		err = errors.Join(err, controlErr)
 	}
-	if err == nil && int(peer.Uid) != os.Geteuid() {
-		err = fmt.Errorf("process %d at the other end belongs to user %d, not to user %d: %w", peer.Pid, peer.Uid, os.Geteuid(), fs.ErrPermission)
+	if err == nil && int(peer.Uid) != user() {
+		err = fmt.Errorf("process %d at the other end belongs to user %d, not to user %d: %w", peer.Pid, peer.Uid, user(), fs.ErrPermission)
 	}
 	if err != nil {
 		return nil, errors.Join(err, conn.Close())

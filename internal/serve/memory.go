@@ -3,6 +3,7 @@ package serve
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"strings"
 	"sync"
@@ -14,9 +15,15 @@ import (
 	"github.com/uetnic/uetnic/internal/simlink"
 )
 
+// A memoryFile is a process's /proc/PID/mem. An access fails if the process has died, or has freed the memory.
+type memoryFile interface {
+	io.ReaderAt
+	io.WriterAt
+}
+
 // A process is the [Host] that a client is.
 type process struct {
-	memory int // its /proc/PID/mem
+	memory memoryFile
 	page   *simlink.Page
 
 	mu       sync.Mutex // held during DMA
@@ -40,7 +47,7 @@ func checkMemory(file *os.File) error {
 func (p *process) ReadDMA(iova uint64, data []byte) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return p.mappings.Allows(iova, iommu.Read) && p.move(unix.Pread, iova, data)
+	return p.mappings.Allows(iova, iommu.Read) && move(p.memory.ReadAt, iova, data)
 }
 
 // WriteDMA stores the last byte after all others. The kernel copies in no fixed order, and
@@ -49,7 +56,7 @@ func (p *process) WriteDMA(iova uint64, data []byte) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	last := len(data) - 1
-	if !p.mappings.Allows(iova, iommu.Write) || !p.move(unix.Pwrite, iova, data[:last]) || !p.move(unix.Pwrite, iova+uint64(last), data[last:]) {
+	if !p.mappings.Allows(iova, iommu.Write) || !move(p.memory.WriteAt, iova, data[:last]) || !move(p.memory.WriteAt, iova+uint64(last), data[last:]) {
 		return false
 	}
 	p.page.Writes.Add(1)
@@ -59,13 +66,9 @@ func (p *process) WriteDMA(iova uint64, data []byte) bool {
 	return true
 }
 
-// move fails if the process has died, or has freed the memory.
-func (p *process) move(call func(int, []byte, int64) (int, error), addr uint64, data []byte) bool {
-	if len(data) == 0 {
-		return true
-	}
-	n, err := call(p.memory, data, int64(addr))
-	return err == nil && n == len(data)
+func move(at func([]byte, int64) (int, error), addr uint64, data []byte) bool {
+	_, err := at(data, int64(addr))
+	return err == nil
 }
 
 func (p *process) follow(now time.Duration, linkUp bool) time.Duration {

@@ -131,7 +131,7 @@ func (d *door) receive(ctx context.Context, conn *rundir.Conn) {
 	}
 	if err == nil {
 		_ = conn.SetReadDeadline(time.Time{})
-		err = d.lend(ctx, &client{conn: conn, process: process{memory: int(memory.Fd()), alarm: never}}, log)
+		err = d.lend(ctx, &client{conn: conn, process: process{memory: memory, alarm: never}}, log)
 	}
 	if err != nil {
 		log.WithError(err).Warn("refused a client")
