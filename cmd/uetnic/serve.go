@@ -29,7 +29,7 @@ type serveAddition interface {
 
 // serveAdditions lists them.
 func serveAdditions() []serveAddition {
-	return []serveAddition{}
+	return []serveAddition{new(serveGuest)}
 }
 
 // serveReport is what the server prints once it is ready.
@@ -38,6 +38,7 @@ type serveReport struct {
 	PID     int      `json:"pid"`
 	Seed    uint64   `json:"seed"`
 	Sockets []string `json:"sockets"`
+	Guest   []string `json:"guest_cards,omitempty"` // their PCI addresses
 
 	lines []string // more for people, after the sockets
 }

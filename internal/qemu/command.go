@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"strings"
+
+	"github.com/sirupsen/logrus"
 )
 
 // MaxCards is how many cards' BARs fit below 4 GiB, where QEMU's proxy needs them.
@@ -14,22 +16,21 @@ const MaxCards = 8
 type Config struct {
 	Kernel, Initrd string // the files to boot
 	Append         string // more kernel arguments
-	Cards          []Claim
-	IOMMUBits      int // the width of an IOVA: 39 or 48
+	Cards          int    // the guest has the first so many cards of the rack
+	IOMMUBits      int    // the width of an IOVA: 39 or 48
 
 	// Forward, if not 0, is a TCP port on the host's 127.0.0.1 that leads to the same port
 	// of the guest, at 10.0.2.15 on a virtio NIC. The guest has no other way out.
 	Forward uint16
 
-	// Fault, if not nil, hears of each DMA, interrupt or register access that a card was
-	// refused. It is called with the card's lock held, and must not call the card's methods.
-	Fault func(card int, err error)
+	// Log is told of DMAs, interrupts and register accesses that are refused: one a second for each card, at most.
+	Log logrus.FieldLogger
 }
 
 // Check finds what is wrong with the configuration without starting anything.
 func (c Config) Check() error {
-	if len(c.Cards) < 1 || len(c.Cards) > MaxCards {
-		return fmt.Errorf("a guest takes 1 to %d cards, not %d", MaxCards, len(c.Cards))
+	if c.Cards < 1 || c.Cards > MaxCards {
+		return fmt.Errorf("a guest takes 1 to %d cards, not %d", MaxCards, c.Cards)
 	}
 	if c.IOMMUBits != 39 && c.IOMMUBits != 48 {
 		return fmt.Errorf("the IOMMU has 39 or 48 bits, not %d", c.IOMMUBits)

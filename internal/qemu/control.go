@@ -127,7 +127,7 @@ func socketPair() (ours *net.UnixConn, theirs *os.File, err error) {
 type tail []byte
 
 func (t *tail) Write(p []byte) (int, error) {
-	const kept = 2048
+	const kept = 8192
 	*t = append(*t, p...)
 	*t = (*t)[max(0, len(*t)-kept):]
 	return len(p), nil

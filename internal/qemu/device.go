@@ -14,19 +14,17 @@ type registers interface {
 	Write32(offset, value uint32)
 }
 
-// A Slot is a simulated core that a [Device] has claimed, with its port and its clock.
-type Slot interface {
+// A core is the simulated part of a card, with its port and its clock.
+type core interface {
 	registers
 	Now() time.Duration
 	LinkUp() bool
 	SetPort(tx, rx bool)
-	Release()
+	reset() error
+	release() error
 }
 
-// A Claim takes a core, fresh from reset, whose DMA is to go to the device.
-type Claim func(*Device) (Slot, error)
-
-// Counts say what a [Device] has seen since it was plugged in.
+// Counts say what a [Device] has seen.
 type Counts struct {
 	BytesRead, BytesWritten uint64 // by DMA
 	LargePages              uint64 // DMAs that went through a page of 2 MiB or more
@@ -34,20 +32,19 @@ type Counts struct {
 	Faults                  uint64 // DMAs and interrupts that the IOMMU refused
 	Interrupts              uint64
 	OddAccesses             uint64 // register accesses that were not whole, aligned words
-	Resets                  uint64
+	Resets                  uint64 // of its bus, the one at power-on included
 }
 
 // A Device is one card as a PCI function.
 type Device struct {
 	requester requester
 	iommu     iommu
-	claim     Claim
 	interrupt func(message) // must not block
-	fault     func(error)
+	fault     func(error)   // is called with mu held
 
 	// Only the goroutine that answers QEMU uses these, and never while it holds mu,
-	// since a slot may wait for a DMA to end.
-	slot  Slot
+	// since the core may wait for a DMA to end.
+	core  core
 	shell *shell
 
 	// mu is held throughout a DMA, so that none is under way
@@ -137,32 +134,19 @@ func (d *Device) raise(address uint64, p []byte, direction access) error {
 	return err
 }
 
-// reset is power-on, or a reset of the card's bus. As on a board, that resets shell and core alike.
+// reset is a reset of the card's bus. As on a board, that resets shell and core alike.
 func (d *Device) reset() error {
 	d.mu.Lock()
 	d.config, d.gone = newConfigSpace(), false
 	d.counts.Resets++
 	d.mu.Unlock()
 
-	d.release()
-	slot, err := d.claim(d)
-	if err == nil {
-		d.slot, d.shell = slot, newShell(slot)
-	}
+	err := d.core.reset()
+	d.shell = newShell(d.core)
 	return err
 }
 
-func (d *Device) release() {
-	if d.slot != nil {
-		d.slot.Release()
-		d.slot, d.shell = nil, nil
-	}
-}
-
-func (d *Device) close() error {
-	d.release()
-	return d.setMemory(nil, nil)
-}
+func (d *Device) close() error { return errors.Join(d.core.release(), d.setMemory(nil, nil)) }
 
 func (d *Device) setMemory(spans []span, files []int) error {
 	d.mu.Lock()
@@ -224,5 +208,5 @@ func (d *Device) route(address uint64, length uint32) (registers, uint32) {
 	case bar == shellBAR:
 		return d.shell, offset
 	}
-	return d.slot, offset
+	return d.core, offset
 }

@@ -117,7 +117,7 @@ func TestShellLeadsToAPortThatStartsDisabled(t *testing.T) {
 	r.write(control, 8, 1<<32|1)
 	r.wantLog("port true false", "port true true")
 	want("enabled", control, 0x00010001_00010001)
-	r.core.down = true
+	r.fake.down = true
 	want("no link", control, 1<<32|1)
 
 	const lastVector = bar0 + 0x10000 + 63*16
@@ -126,7 +126,7 @@ func TestShellLeadsToAPortThatStartsDisabled(t *testing.T) {
 	want("vector's data and mask", lastVector+8, 1<<32)
 
 	r.ask(7, nil)
-	r.wantLog("release", "port false false")
+	r.wantLog("reset", "port false false")
 	if command := r.getConfig(4, 2); command != 0 {
 		t.Errorf("a reset left the command register at %#x", command)
 	}

@@ -12,58 +12,88 @@ import (
 	"net"
 	"os/exec"
 	"runtime"
-	"strconv"
-	"strings"
 	"sync"
 	"time"
 
+	"github.com/sirupsen/logrus"
 	"golang.org/x/sys/unix"
 
+	"github.com/uetnic/uetnic/internal/serve"
 	"github.com/uetnic/uetnic/internal/tools"
 )
 
-// bootTimeout bounds the wait for the guest's kernel to turn its IOMMU on.
-const bootTimeout = 5 * time.Minute
+// Program is the QEMU that runs a guest.
+const Program = "qemu-system-x86_64"
 
 // A Machine is a running QEMU. It ends with this process, however that ends.
 type Machine struct {
-	config  Config
-	sockets []*net.UnixConn
-	workers sync.WaitGroup
-	exited  chan struct{}
+	devices    []*Device
+	interrupts *pending
+	sockets    []*net.UnixConn
+	workers    sync.WaitGroup
+	exited     chan struct{}
 
 	life context.Context // its cause is the first reason to end
 	end  context.CancelCauseFunc
 }
 
-var errClosed = errors.New("the guest has ended")
+var (
+	errClosed  = errors.New("the guest has ended")
+	errCrashed = errors.New("QEMU failed")
+)
 
-// Start boots a guest. Its cards appear when [Machine.Plug] is called.
-func Start(c Config) (*Machine, error) {
+// Start claims the guest's cards and boots it. The cards appear in it when [Machine.Plug] is called.
+// The caller must Close the machine.
+func Start(rack *serve.Rack, c Config) (*Machine, error) {
 	if err := c.Check(); err != nil {
 		return nil, err
 	}
-	program, err := tools.Find("qemu-system-x86_64")
-	if err != nil {
-		return nil, err
-	}
-	m := &Machine{config: c, exited: make(chan struct{})}
+	m := &Machine{interrupts: newPending(), exited: make(chan struct{})}
 	m.life, m.end = context.WithCancelCause(context.Background())
+	if err := m.start(rack, c); err != nil {
+		m.end(err)
+		return nil, errors.Join(err, m.release())
+	}
+	return m, nil
+}
+
+func (m *Machine) start(rack *serve.Rack, c Config) error {
+	program, err := tools.Find(Program)
+	if err != nil {
+		return err
+	}
+	for card := range c.Cards {
+		d := &Device{requester: requester(busOf(card) << 8), interrupt: m.interrupts.add, fault: warnSparingly(c.Log.WithField("card", card))}
+		if err := claim(rack, card, d); err != nil {
+			return err
+		}
+		m.devices = append(m.devices, d)
+		if err := d.reset(); err != nil {
+			return err
+		}
+	}
 	cmd := exec.CommandContext(m.life, program, c.arguments()...)
-	for range firstCardSocket + len(c.Cards) {
+	for range firstCardSocket + c.Cards {
 		ours, theirs, err := socketPair()
 		if err != nil {
-			return nil, errors.Join(err, m.closeSockets())
+			return err
 		}
 		defer theirs.Close() //nolint:errcheck // QEMU has its own copy by then
 		m.sockets, cmd.ExtraFiles = append(m.sockets, ours), append(cmd.ExtraFiles, theirs)
 	}
 	started := make(chan error)
 	go m.run(cmd, started)
-	if err := <-started; err != nil {
-		return nil, errors.Join(fmt.Errorf("starting QEMU: %w", err), m.closeSockets())
+	return <-started
+}
+
+func warnSparingly(log logrus.FieldLogger) func(error) {
+	var last time.Time
+	return func(err error) {
+		if time.Since(last) >= time.Second {
+			last = time.Now()
+			log.Warn(err)
+		}
 	}
-	return m, nil
 }
 
 func (m *Machine) run(cmd *exec.Cmd, started chan<- error) {
@@ -80,10 +110,13 @@ func (m *Machine) run(cmd *exec.Cmd, started chan<- error) {
 		err = cmd.Wait()
 	}
 	if err != nil {
-		m.end(errors.New(strings.TrimSpace(fmt.Sprintf("QEMU failed (%v)\n%s", err, complaints))))
+		m.end(fmt.Errorf("%w (%w)\n%s", errCrashed, err, complaints))
 	}
 	m.end(errClosed)
 }
+
+// Device returns one of the guest's cards.
+func (m *Machine) Device(card int) *Device { return m.devices[card] }
 
 // Console returns the guest's console, ttyS0. The guest stalls unless it is read.
 func (m *Machine) Console() net.Conn { return m.sockets[consoleSocket] }
@@ -104,121 +137,17 @@ func (m *Machine) Close() error {
 	if errors.Is(err, errClosed) {
 		err = nil
 	}
-	return errors.Join(err, m.closeSockets())
+	return errors.Join(err, m.release())
 }
 
-func (m *Machine) closeSockets() (err error) {
+func (m *Machine) release() (err error) {
+	for _, d := range m.devices {
+		err = errors.Join(err, d.close())
+	}
 	for _, s := range m.sockets {
 		if e := s.Close(); !errors.Is(e, net.ErrClosed) {
 			err = errors.Join(err, e)
 		}
 	}
 	return err
-}
-
-// Plug hot-plugs the cards as soon as the guest has turned its IOMMU on. Call it once.
-// QEMU 7.2 may crash if a proxy device is there any earlier.
-func (m *Machine) Plug(ctx context.Context) ([]*Device, error) {
-	defer context.AfterFunc(ctx, func() { m.end(errClosed) })()
-	devices, err := m.plug()
-	if err == nil {
-		return devices, nil
-	}
-	m.fail(err)
-	if ctx.Err() != nil {
-		return nil, context.Cause(ctx)
-	}
-	return nil, context.Cause(m.life)
-}
-
-// fail ends the guest. A broken socket is mostly the sign of QEMU's own failure, which says more.
-func (m *Machine) fail(err error) {
-	if hungUp(err) {
-		select {
-		case <-m.exited:
-		case <-time.After(answerTimeout):
-		}
-	}
-	m.end(err)
-}
-
-func (m *Machine) plug() ([]*Device, error) {
-	chipset, monitor := newChipset(m.sockets[chipsetSocket]), newMonitor(m.sockets[monitorSocket])
-	if err := monitor.execute("qmp_capabilities", nil); err != nil {
-		return nil, err
-	}
-	unit, err := awaitIOMMU(chipset)
-	if err != nil {
-		return nil, err
-	}
-	// A proxy lets go of QEMU's big lock while it talks, so the guest
-	// must not be setting up one card while QEMU adds the next.
-	if err := monitor.execute("stop", nil); err != nil {
-		return nil, err
-	}
-	interrupt := m.deliverInterrupts(chipset)
-	var devices []*Device
-	for card, claim := range m.config.Cards {
-		d := &Device{requester: requester(busOf(card) << 8), iommu: unit, claim: claim, interrupt: interrupt, fault: func(err error) {
-			if m.config.Fault != nil {
-				m.config.Fault(card, err)
-			}
-		}}
-		if err := d.reset(); err != nil {
-			return nil, err
-		}
-		socket := firstCardSocket + card
-		m.workers.Go(func() {
-			if err := errors.Join(serveProxy(m.sockets[socket], d), d.close()); err != nil {
-				m.end(fmt.Errorf("card %d of the guest: %w", card, err))
-			}
-		})
-		if err := monitor.execute("device_add", map[string]string{
-			"driver": "x-pci-proxy-dev", "id": fmt.Sprint("card", card),
-			"bus": fmt.Sprint("port", card), "fd": strconv.Itoa(inherited(socket)),
-		}); err != nil {
-			return nil, err
-		}
-		devices = append(devices, d)
-	}
-	return devices, monitor.execute("cont", nil)
-}
-
-func awaitIOMMU(c *chipset) (iommu, error) {
-	for deadline := time.Now().Add(bootTimeout); time.Now().Before(deadline); time.Sleep(100 * time.Millisecond) {
-		if unit, on, err := c.findIOMMU(); on || err != nil {
-			return unit, err
-		}
-	}
-	return iommu{}, fmt.Errorf("the guest's IOMMU is still off after %v: its kernel needs CONFIG_INTEL_IOMMU and CONFIG_IRQ_REMAP", bootTimeout)
-}
-
-// deliverInterrupts returns a function that passes a message on without waiting for QEMU,
-// which may itself be waiting for a card. Like an APIC, it merges a message with an equal one that is pending.
-func (m *Machine) deliverInterrupts(c *chipset) func(message) {
-	var pending sync.Map
-	wake := make(chan struct{}, 1)
-	m.workers.Go(func() {
-		for {
-			select {
-			case <-m.life.Done():
-				return
-			case <-wake:
-			}
-			for key := range pending.Range {
-				pending.Delete(key)
-				if err := c.deliver(key.(message)); err != nil {
-					m.fail(err)
-					return
-				}
-			}
-		}
-	})
-	return func(msg message) {
-		pending.Store(msg, nil)
-		select {
-		case wake <- struct{}{}:
-		default:
-		}
-	}
 }

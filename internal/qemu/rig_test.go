@@ -20,21 +20,22 @@ const (
 	topTableAt                      = 0x10000
 )
 
-// A fakeSlot notes what reaches it. A register reads as its offset plus 0x100.
-type fakeSlot struct {
+// A fakeCore notes what reaches it. A register reads as its offset plus 0x100.
+type fakeCore struct {
 	log  *[]string
 	down bool
 }
 
-func (s *fakeSlot) note(format string, args ...any) {
+func (s *fakeCore) note(format string, args ...any) {
 	*s.log = append(*s.log, fmt.Sprintf(format, args...))
 }
-func (s *fakeSlot) Write32(offset, value uint32) { s.note("write %#x %#x", offset, value) }
-func (s *fakeSlot) Now() time.Duration           { return 0x12_3456_789a }
-func (s *fakeSlot) LinkUp() bool                 { return !s.down }
-func (s *fakeSlot) SetPort(tx, rx bool)          { s.note("port %v %v", tx, rx) }
-func (s *fakeSlot) Release()                     { s.note("release") }
-func (s *fakeSlot) Read32(offset uint32) uint32 {
+func (s *fakeCore) Write32(offset, value uint32) { s.note("write %#x %#x", offset, value) }
+func (s *fakeCore) Now() time.Duration           { return 0x12_3456_789a }
+func (s *fakeCore) LinkUp() bool                 { return !s.down }
+func (s *fakeCore) SetPort(tx, rx bool)          { s.note("port %v %v", tx, rx) }
+func (s *fakeCore) release() error               { return nil }
+func (s *fakeCore) reset() error                 { s.note("reset"); return nil }
+func (s *fakeCore) Read32(offset uint32) uint32 {
 	s.note("read %#x", offset)
 	return offset + 0x100
 }
@@ -51,7 +52,7 @@ type rig struct {
 	levels    int
 	nextTable uint64
 
-	core     fakeSlot
+	fake     fakeCore
 	log      []string
 	faults   []error
 	messages []message
@@ -66,11 +67,11 @@ func check(t *testing.T, err error) {
 
 func newRig(t *testing.T, levels int) *rig {
 	r := &rig{t: t, levels: levels, nextTable: topTableAt + 0x1000, served: make(chan error, 1)}
-	r.core.log = &r.log
+	r.fake.log = &r.log
 	r.Device = &Device{
 		requester: 0x0300,
 		iommu:     iommu{rootTable: rootAt, interruptTable: interruptsAt | 7}, // 256 interrupts
-		claim:     func(*Device) (Slot, error) { return &r.core, nil },
+		core:      &r.fake,
 		interrupt: func(m message) { r.messages = append(r.messages, m) },
 		fault:     func(err error) { r.faults = append(r.faults, err) },
 	}
@@ -92,6 +93,7 @@ func newRig(t *testing.T, levels int) *rig {
 	check(t, err)
 	check(t, far.Close())
 	check(t, conn.SetDeadline(time.Now().Add(time.Minute)))
+	check(t, device.SetDeadline(time.Now().Add(time.Minute)))
 	r.conn = conn.(*net.UnixConn)
 	go func() {
 		r.served <- serveProxy(device, r.Device)

@@ -47,28 +47,28 @@ var shellConstants = func() map[uint32]uint32 {
 
 // A shell is BAR0: the registers of the FPGA design around the core.
 type shell struct {
-	slot   Slot
+	core   core
 	tx, rx bool
 	// The core raises an interrupt by a DMA write of its own, so the table is only storage.
 	vectors [4 * msixVectors]uint32
 }
 
 // newShell starts with the port disabled and every vector masked.
-func newShell(slot Slot) *shell {
-	s := &shell{slot: slot}
+func newShell(c core) *shell {
+	s := &shell{core: c}
 	for i := 3; i < len(s.vectors); i += 4 {
 		s.vectors[i] = 1
 	}
-	slot.SetPort(false, false)
+	c.SetPort(false, false)
 	return s
 }
 
 func (s *shell) Read32(offset uint32) uint32 {
 	switch offset {
 	case clockLow:
-		return uint32(s.slot.Now())
+		return uint32(s.core.Now())
 	case clockHigh:
-		return uint32(s.slot.Now() >> 32)
+		return uint32(s.core.Now() >> 32)
 	case txControl:
 		return s.control(s.tx)
 	case rxControl:
@@ -84,10 +84,10 @@ func (s *shell) Write32(offset, value uint32) {
 	switch offset {
 	case txControl:
 		s.tx = value&portEnable != 0
-		s.slot.SetPort(s.tx, s.rx)
+		s.core.SetPort(s.tx, s.rx)
 	case rxControl:
 		s.rx = value&portEnable != 0
-		s.slot.SetPort(s.tx, s.rx)
+		s.core.SetPort(s.tx, s.rx)
 	}
 	if word := s.vectorWord(offset); word != nil {
 		*word = value
@@ -99,7 +99,7 @@ func (s *shell) control(enabled bool) uint32 {
 	if enabled {
 		word = portEnable
 	}
-	if s.slot.LinkUp() {
+	if s.core.LinkUp() {
 		word |= linkReady
 	}
 	return word

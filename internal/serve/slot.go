@@ -65,11 +65,26 @@ func (r *Rack) Claim(card int, host Host) (*Slot, error) {
 	if s := b.claim.Load(); s != nil && s.Err() == nil {
 		return nil, fmt.Errorf("card %d %w", card, ErrClaimed)
 	}
+	return r.claim(b, host), nil
+}
+
+// Renew is Release and Claim in one, so that no other host can come between. It fails if the claim has ended.
+func (s *Slot) Renew(host Host) (*Slot, error) {
+	s.rack.mu.Lock()
+	defer s.rack.mu.Unlock()
+	if err := s.Err(); err != nil {
+		return nil, err
+	}
+	s.Release()
+	return s.rack.claim(s.berth, host), nil
+}
+
+func (r *Rack) claim(b *berth, host Host) *Slot {
 	s := &Slot{rack: r, berth: b, host: host, accesses: make(chan access, postedAccesses), done: make(chan struct{})}
 	s.follower, _ = host.(follower)
 	b.claim.Store(s)
 	r.kick()
-	return s, nil
+	return s
 }
 
 // Write32 posts a write to a register of the core. As on PCIe, it blocks only while the card is hundreds of
