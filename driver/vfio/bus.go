@@ -39,7 +39,10 @@ type Bus struct {
 	started bool // the core is known to be ours, and may be running
 }
 
-var _ driver.Bus = (*Bus)(nil)
+var _ interface {
+	driver.Bus
+	driver.Port
+} = (*Bus)(nil)
 
 // Read32 implements [driver.Bus].
 func (b *Bus) Read32(offset uint32) uint32 {
@@ -122,7 +125,7 @@ func (b *Bus) Wait(deadline time.Duration) error {
 	return b.err()
 }
 
-// LinkUp reports whether the Ethernet link is up in both directions.
+// LinkUp implements [driver.Port]. The link must be up in both directions.
 func (b *Bus) LinkUp() bool {
 	if b.lost.Load() != nil {
 		return false
