@@ -55,11 +55,13 @@ func newRunner(args []string) (*interp.Runner, error) {
 		interp.StdIO(os.Stdin, os.Stdout, os.Stderr),
 		interp.Params(append([]string{"--"}, args...)...),
 		// The interpreter claims kill as its own, and does not implement it.
-		interp.CallHandler(func(_ context.Context, args []string) ([]string, error) {
-			if args[0] == "kill" {
-				return append([]string{"/bin/kill"}, args[1:]...), nil
+		interp.CallHandler(func(ctx context.Context, args []string) ([]string, error) {
+			if args[0] != "kill" {
+				return args, nil
 			}
-			return args, nil
+			shell := interp.HandlerCtx(ctx)
+			program, err := interp.LookPathDir(shell.Dir, shell.Env, "kill")
+			return append([]string{program}, args[1:]...), err
 		}),
 		// The terminal sends Ctrl-C to programs itself. A second signal would cut their clean-up short.
 		interp.ExecHandlers(func(next interp.ExecHandlerFunc) interp.ExecHandlerFunc {
@@ -74,17 +76,25 @@ func runScript(script string, args []string) error {
 	if err != nil {
 		return err
 	}
-	err = run(context.Background(), runner, script)
-	_ = run(context.Background(), runner, "wait") // the script's status is the one that counts
+	err = run(runner, script)
+	_ = run(runner, "wait") // the script's status is the one that counts
 	return err
 }
 
-func run(ctx context.Context, runner *interp.Runner, script string) error {
+func run(runner *interp.Runner, script string) error {
 	file, err := parse(script)
 	if err != nil {
 		return err
 	}
-	return runner.Run(ctx, file)
+	return runner.Run(context.Background(), file)
+}
+
+// A session is an interactive shell.
+type session struct {
+	*interp.Runner
+	interrupts chan os.Signal
+	ctx        context.Context // of all that has been started since the last interrupt
+	cancel     context.CancelFunc
 }
 
 // interact runs the scripts in files, and then a prompt in the same shell, which keeps their variables and jobs.
@@ -93,58 +103,54 @@ func interact(files []string) error {
 	if err != nil {
 		return err
 	}
-	interrupts := make(chan os.Signal, 1)
-	signal.Notify(interrupts, os.Interrupt, syscall.SIGQUIT)
+	s := &session{Runner: runner, interrupts: make(chan os.Signal, 1)}
+	s.ctx, s.cancel = context.WithCancel(context.Background())
+	signal.Notify(s.interrupts, os.Interrupt, syscall.SIGQUIT)
 	for _, file := range files {
 		script, err := os.ReadFile(file)
 		if err != nil {
 			return err
 		}
-		if err := runUntil(interrupts, runner, string(script)); err != nil {
+		if _, err := s.run(string(script)); err != nil {
 			fmt.Fprintf(os.Stderr, "sh: %s: %v\n", file, err)
 		}
-		_ = run(context.Background(), runner, "set +eux") // a mistake at the prompt must not end the shell
+		_, _ = s.run("set +eux") // a mistake at the prompt must not end the shell
 	}
 	fmt.Println("Commands: uetnic", strings.Join(Commands(), " "))
 	for p := newPrompt(); ; {
-		script, err := p.readStatements(runner.Dir + "# ")
+		script, err := p.readStatements(s.Dir + "# ")
 		if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return err
 		}
-		err = runUntil(interrupts, runner, script)
-		if errors.Is(err, errInterrupted) {
-			fmt.Println()
-			continue
-		}
-		if runner.Exited() {
+		if exited, err := s.run(script); exited {
 			return err
-		}
-		if err != nil && !errors.As(err, new(interp.ExitStatus)) {
+		} else if err != nil && !errors.As(err, new(interp.ExitStatus)) {
 			fmt.Fprintln(os.Stderr, "sh:", err)
 		}
 	}
 }
 
-var errInterrupted = errors.New("interrupted")
-
-// runUntil runs a script until it ends or is interrupted. Only an interrupt ends its background jobs.
-func runUntil(interrupts <-chan os.Signal, runner *interp.Runner, script string) error {
+// run runs a script until it ends or is interrupted, and reports whether it asked to exit.
+func (s *session) run(script string) (exited bool, err error) {
+	file, err := parse(script)
+	if err != nil {
+		return false, err
+	}
 	select {
-	case <-interrupts: // meant for the last one
+	case <-s.interrupts: // meant for the last one
 	default:
 	}
-	ctx, cancel := context.WithCancelCause(context.Background())
-	done := make(chan error, 1)
-	go func() { done <- run(ctx, runner, script) }()
+	done := make(chan error)
+	go func(ctx context.Context) { done <- s.Run(ctx, file) }(s.ctx)
 	select {
 	case err := <-done:
-		_ = cancel
-		return err
-	case <-interrupts:
-		cancel(errInterrupted)
+		return s.Exited(), err
+	case <-s.interrupts:
+		s.cancel()
 		<-done
-		return errInterrupted
+		s.ctx, s.cancel = context.WithCancel(context.Background())
+		return false, errors.New("interrupted")
 	}
 }
