@@ -12,7 +12,6 @@ import (
 type counter struct {
 	*flow
 	word    *arena
-	region  *uet.Region
 	typ     uet.AtomicType
 	first   uint64 // the word's value before the run
 	mask    uint64 // of the type's bits
@@ -20,17 +19,24 @@ type counter struct {
 	atomics batch[uet.Atomic]
 }
 
-func (r *run) newCounter(f *flow) (c *counter, err error) {
-	size := r.cfg.Size
-	c = &counter{flow: f, word: newArena(1, size, r.cfg.Offset, targetGuard), typ: uet.Uint64, mask: 1<<(8*size) - 1}
+func newCounter(f *flow, s *stock) (c *counter, err error) {
+	cfg, size := f.cfg, f.cfg.Size
+	c = &counter{flow: f, word: layOut(1, size, cfg.Offset), typ: uet.Uint64, mask: 1<<(8*size) - 1}
 	if size == 4 {
 		c.typ = uet.Uint32
 	}
 	// Half way through, the sum carries out of the low 32 bits.
-	c.first = (r.cfg.Seed<<32 - uint64(r.cfg.Iters/2)) & c.mask
+	c.first = (cfg.Seed<<32 - uint64(cfg.Iters/2)) & c.mask
+	if f.to == nil {
+		return c, nil
+	}
+	region, err := s.place(c.word, targetGuard, f.to, uet.RemoteRead|uet.RemoteWrite)
+	if err != nil {
+		return nil, err
+	}
 	copy(c.word.buffer(0, size), c.bytesAfter(0))
-	c.region, err = r.register(f.to, c.word, uet.RemoteRead|uet.RemoteWrite)
-	return c, err
+	f.key = region.Key()
+	return c, nil
 }
 
 // bytesAfter returns the word as so many additions leave it.
@@ -43,7 +49,7 @@ func (c *counter) stage(int) (length, completions int, err error) { return c.cfg
 func (c *counter) post(slots []int) (int, error) {
 	return c.from.Atomic(c.atomics.of(slots, func(slot int) uet.Atomic {
 		return uet.Atomic{To: c.peers[c.lane(slot)], Op: uet.Sum, Type: c.typ, Operand: 1, Flags: uet.Fetch,
-			Key: c.region.Key(), Offset: uint64(c.word.at(0)), Context: uint64(slot)}
+			Key: c.key, Offset: uint64(c.word.at(0)), Context: uint64(slot)}
 	})...)
 }
 
@@ -78,6 +84,10 @@ type tickets struct {
 }
 
 func (t *tickets) take(n uint64) bool {
+	if n == t.next {
+		t.next++
+		return true
+	}
 	if t.skipped == nil {
 		t.skipped = map[uint64]bool{}
 	}

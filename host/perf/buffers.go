@@ -2,6 +2,7 @@ package perf
 
 import (
 	"bytes"
+	"crypto/subtle"
 	"encoding/binary"
 	"fmt"
 	"math/bits"
@@ -22,17 +23,34 @@ const (
 // An arena is equal buffers with guard bytes around each. Without an offset, a
 // buffer is aligned to its size's next power of two, from 64 bytes to a page.
 type arena struct {
-	mem                 []byte
-	first, stride, size int
+	mem                         []byte
+	first, stride, size, length int
 }
 
-func newArena(buffers, size, offset int, guard byte) *arena {
-	align := min(max(1<<bits.Len(uint(max(size, 1)-1)), guardBytes), driver.PageSize)
-	a := &arena{first: 2*driver.PageSize + offset, stride: divideUp(size+guardBytes, align) * align, size: size}
-	length := (divideUp(a.at(buffers), driver.PageSize) + 1) * driver.PageSize
-	mem := bytes.Repeat([]byte{guard}, length+driver.PageSize)
-	a.mem = mem[-uintptr(unsafe.Pointer(&mem[0]))%driver.PageSize:][:length]
+// layOut returns an arena that has no memory yet.
+func layOut(buffers, size, offset int) *arena {
+	a := &arena{first: 2*driver.PageSize + offset, stride: strideOf(size), size: size}
+	a.length = (divideUp(a.at(buffers), driver.PageSize) + 1) * driver.PageSize
 	return a
+}
+
+func strideOf(size int) int {
+	align := min(max(1<<bits.Len(uint(max(size, 1)-1)), guardBytes), driver.PageSize)
+	return divideUp(size+guardBytes, align) * align
+}
+
+// occupy gives the arena its memory, all of it guard bytes.
+func (a *arena) occupy(mem []byte, guard byte) {
+	a.mem, mem[0] = mem, guard
+	for n := 1; n < len(mem); n *= 2 {
+		copy(mem[n:], mem[:n])
+	}
+}
+
+// goPages returns memory of the Go heap that starts on a page.
+func goPages(length int) []byte {
+	mem := make([]byte, length+driver.PageSize)
+	return mem[-uintptr(unsafe.Pointer(&mem[0]))%driver.PageSize:][:length]
 }
 
 func (a *arena) at(i int) int { return a.first + i*a.stride }
@@ -72,11 +90,13 @@ func (a *arena) checkEnds(buffers int) error {
 	return a.checkGuard(buffers-1, a.at(buffers), len(a.mem))
 }
 
+var ones = bytes.Repeat([]byte{0xff}, driver.PageSize)
+
 // expect readies buffer i for want: every byte differs until it is written.
 func (a *arena) expect(i int, want []byte) {
 	buffer := a.buffer(i, a.size)
-	for at, b := range want {
-		buffer[at] = ^b
+	for at := 0; at < len(want); at += len(ones) {
+		subtle.XORBytes(buffer[at:], want[at:], ones)
 	}
 	for at := len(want); at < len(buffer); at++ {
 		buffer[at] = targetGuard
@@ -85,6 +105,10 @@ func (a *arena) expect(i int, want []byte) {
 
 // matching returns the length of the prefix in which a and b, of one length, agree.
 func matching(a, b []byte) (n int) {
+	const block = 512
+	for n+block <= len(a) && bytes.Equal(a[n:][:block], b[n:][:block]) {
+		n += block
+	}
 	for n+8 <= len(a) && binary.NativeEndian.Uint64(a[n:]) == binary.NativeEndian.Uint64(b[n:]) {
 		n += 8
 	}

@@ -30,6 +30,10 @@ func encapsulation(network uet.Network, ipv6 bool, protection uet.Protection) wi
 	return e
 }
 
+func (c Config) ceilingOn(card *uet.Card) float64 {
+	return c.ceiling(encapsulation(card.Network(), card.IPv6(), card.Protection()), card.Network().MTU, card.Congestion().Algorithm)
+}
+
 // ceiling is the share of a link's rate that is payload, when the link is full of the run's
 // messages. It counts no ACK, since one may cover any number of packets.
 func (c Config) ceiling(e wire.Encapsulation, mtu int, algorithm uet.Algorithm) float64 {

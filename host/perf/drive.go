@@ -117,9 +117,8 @@ func (r *run) requestsSent() (sum uint64, err error) {
 }
 
 // settle lets late copies of packets, and the answers to them, leave the network.
-func (r *run) settle() error {
-	card := r.ends[0].Card()
-	for until := r.now() + 3*card.Timing().BaseRoundTrip(); r.now() < until; {
+func settle(card *uet.Card) error {
+	for until := card.Now() + 3*card.Timing().BaseRoundTrip(); card.Now() < until; {
 		if err := card.Wait(until); err != nil {
 			return err
 		}

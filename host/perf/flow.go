@@ -30,9 +30,10 @@ type operation interface {
 // A flow is the messages that one endpoint starts.
 type flow struct {
 	cfg       Config
-	direction int // 0 if A starts them
-	from, to  *uet.Endpoint
+	direction int           // 0 if A starts them
+	from, to  *uet.Endpoint // nil if on another host
 	peers     []*uet.Peer
+	key       uet.Key // of the region that the messages reach
 	op        operation
 
 	messages []message // by slot
@@ -41,6 +42,7 @@ type flow struct {
 	ready    bool      // some of those could be posted at once
 
 	next, completed int // messages
+	limit           int // the first message that may not start yet
 	arrivedBytes    int64
 	bytes           int64 // of completed messages
 	end             time.Duration
@@ -57,7 +59,7 @@ type message struct {
 
 func newFlow(cfg Config, direction int, ends [2]*uet.Endpoint, latencies *histogram) *flow {
 	f := &flow{cfg: cfg, direction: direction, from: ends[direction], to: ends[1-direction],
-		latencies: latencies, messages: make([]message, cfg.Depth)}
+		limit: cfg.Iters, latencies: latencies, messages: make([]message, cfg.Depth)}
 	for slot := cfg.Depth - 1; slot >= 0; slot-- {
 		f.free = append(f.free, slot)
 	}
@@ -71,7 +73,7 @@ func (f *flow) lane(slot int) int { return f.messages[slot].number % len(f.peers
 
 // step posts what it can.
 func (f *flow) step() (finished bool, err error) {
-	for len(f.free) > 0 && f.next < f.cfg.Iters {
+	for len(f.free) > 0 && f.next < f.limit {
 		slot := f.free[len(f.free)-1]
 		m := &f.messages[slot]
 		*m = message{number: f.next}
@@ -82,7 +84,7 @@ func (f *flow) step() (finished bool, err error) {
 		f.next++
 	}
 	if len(f.staged) == 0 {
-		return f.completed == f.cfg.Iters, nil
+		return f.completed == f.limit, nil
 	}
 	now := f.from.Card().Now()
 	n, err := f.op.post(f.staged)
@@ -134,6 +136,14 @@ func (f *flow) progress() (arrived, total int64) {
 	default:
 		return f.arrivedBytes, int64(f.cfg.Size) * int64(f.cfg.Iters)
 	}
+}
+
+// idempotent is the access that regions need for the run's mode.
+func (c Config) idempotent() uet.Access {
+	if c.Mode == uet.RUDI {
+		return uet.Idempotent
+	}
+	return 0
 }
 
 // A batch is scratch space for the operations of one doorbell.

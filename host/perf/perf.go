@@ -1,6 +1,6 @@
 // Package perf measures writes, reads, sends and atomics between two open endpoints, and
-// verifies every byte that they move. It takes all its time from the cards, which must be in
-// this process and share a clock.
+// verifies every byte that they move. It takes all its time from the cards. [Run] drives two
+// that are in this process and share a clock, and a [Host] one of two that do not.
 package perf
 
 import (
@@ -84,6 +84,11 @@ type Result struct {
 
 	Counters [2]driver.Counters // what each card counted after the warm-up
 	Received []byte             // the payload, from the memory that it was moved to
+}
+
+func (r *Result) setRates() {
+	ns := float64(max(r.Elapsed.Nanoseconds(), 1))
+	r.GoodputGbps, r.MmsgPerSec = 8*float64(r.Bytes)/ns, 1e3*float64(r.Messages)/ns
 }
 
 // Latency is the time from posting a message until all its bytes are in the memory

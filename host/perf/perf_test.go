@@ -55,6 +55,12 @@ func TestHistogram(t *testing.T) {
 	}
 }
 
+func newArena(buffers, size, offset int, guard byte) *arena {
+	a := layOut(buffers, size, offset)
+	a.occupy(goPages(a.length), guard)
+	return a
+}
+
 func TestArenaAlignsAndGuardsEveryByte(t *testing.T) {
 	for _, c := range []struct{ size, offset, align int }{{0, 0, 64}, {64, 1, 64}, {1000, 0, 1024}, {4096, 4095, 4096}} {
 		a, want := newArena(2, c.size, c.offset, targetGuard), make([]byte, c.size)

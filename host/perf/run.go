@@ -19,7 +19,7 @@ type run struct {
 	flows     []*flow
 	latencies histogram
 	rotator   *rotator
-	cleanUp   []func() error
+	stock     stock
 	baseline  [2]driver.Counters
 	done      [2][]uet.Completion // scratch space
 	polled    int64               // completions
@@ -42,9 +42,7 @@ func Run(ctx context.Context, a, b *uet.Endpoint, cfg Config) (Result, error) {
 	}
 	r := &run{cfg: cfg.plan(min(a.Depth(), b.Depth()), a.Card().Timing().LinkGbps), ends: [2]*uet.Endpoint{a, b}}
 	r.rotator = newRotator(r.ends, cfg.Rotate)
-	card := a.Card()
-	share := r.cfg.ceiling(encapsulation(card.Network(), card.IPv6(), card.Protection()), card.Network().MTU, card.Congestion().Algorithm)
-	result := Result{Size: r.cfg.Size, Depth: r.cfg.Depth, CeilingGbps: share * a.Card().Timing().LinkGbps}
+	result := Result{Size: r.cfg.Size, Depth: r.cfg.Depth, CeilingGbps: r.cfg.ceilingOn(a.Card()) * a.Card().Timing().LinkGbps}
 	err := r.prepare(ctx)
 	if err == nil {
 		err = r.measure(ctx, &result)
@@ -69,7 +67,7 @@ func (r *run) prepare(ctx context.Context) (err error) {
 		if direction < r.cfg.directions() {
 			err = r.addFlow(ctx, direction)
 		} else {
-			_, err = r.connect(ctx, from, r.ends[0], 1) // for the other card's key
+			_, err = r.stock.connect(ctx, r.cfg, from, r.ends[0].Address(), 1) // for the other card's key
 		}
 		if err != nil {
 			return err
@@ -78,7 +76,7 @@ func (r *run) prepare(ctx context.Context) (err error) {
 	if err := r.warmUp(ctx); err != nil {
 		return err
 	}
-	if err := r.settle(); err != nil {
+	if err := settle(r.ends[0].Card()); err != nil {
 		return err
 	}
 	r.baseline, err = r.counters()
@@ -87,39 +85,16 @@ func (r *run) prepare(ctx context.Context) (err error) {
 
 func (r *run) addFlow(ctx context.Context, direction int) (err error) {
 	f := newFlow(r.cfg, direction, r.ends, &r.latencies)
-	if f.peers, err = r.connect(ctx, f.from, f.to, r.cfg.PDCs); err != nil {
+	if f.peers, err = r.stock.connect(ctx, r.cfg, f.from, f.to.Address(), r.cfg.PDCs); err != nil {
 		return err
 	}
 	if r.cfg.Op == Atomic {
-		f.op, err = r.newCounter(f)
+		f.op, err = newCounter(f, &r.stock)
 	} else {
-		f.op, err = r.newTransfer(f)
+		f.op, err = newTransfer(f, &r.stock, r.cfg.buffersInFlight())
 	}
 	r.flows = append(r.flows, f)
 	return err
-}
-
-func (r *run) connect(ctx context.Context, from, to *uet.Endpoint, n int) (peers []*uet.Peer, err error) {
-	options := []uet.Option{uet.Delivery(r.cfg.Mode)}
-	if r.cfg.RateGbps != 0 {
-		options = append(options, uet.RateLimit(r.cfg.RateGbps))
-	}
-	for len(peers) < n && ctx.Err() == nil {
-		p, err := from.Connect(to.Address(), options...)
-		if err != nil {
-			return nil, err
-		}
-		peers, r.cleanUp = append(peers, p), append(r.cleanUp, p.Close)
-	}
-	return peers, ctx.Err()
-}
-
-func (r *run) register(e *uet.Endpoint, a *arena, access uet.Access) (*uet.Region, error) {
-	region, err := e.Register(a.mem, access)
-	if err == nil {
-		r.cleanUp = append(r.cleanUp, region.Deregister)
-	}
-	return region, err
 }
 
 func (r *run) measure(ctx context.Context, result *Result) error {
@@ -147,12 +122,11 @@ func (r *run) measure(ctx context.Context, result *Result) error {
 		return err
 	}
 	result.Elapsed = slower.end - start
-	ns := float64(max(result.Elapsed.Nanoseconds(), 1))
-	result.GoodputGbps, result.MmsgPerSec = 8*float64(result.Bytes)/ns, 1e3*float64(result.Messages)/ns
+	result.setRates()
 	if err := r.rotator.stop(); err != nil {
 		return err
 	}
-	return r.settle()
+	return settle(r.ends[0].Card())
 }
 
 // complete gives a completion from one end to its flow.
@@ -198,10 +172,8 @@ func (r *run) counters() (counts [2]driver.Counters, err error) {
 
 // finish verifies the memory once nothing can write it any more.
 func (r *run) finish() error {
-	for _, undo := range slices.Backward(r.cleanUp) {
-		if err := undo(); err != nil {
-			return err
-		}
+	if err := r.stock.withdraw(); err != nil {
+		return err
 	}
 	for _, f := range r.flows {
 		if err := f.op.verifyAll(); err != nil {

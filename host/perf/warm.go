@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 
 	"github.com/uetnic/uetnic/host/uet"
 )
@@ -16,26 +17,11 @@ func (r *run) warmUp(ctx context.Context) error {
 	owed := 0
 	steps := []step{func() (bool, error) { return owed == 0, nil }}
 	for _, f := range r.flows {
-		noOps := make([]uet.NoOp, len(f.peers))
-		for i, p := range f.peers {
-			noOps[i].To = p
+		post, n, err := f.warm()
+		if err != nil {
+			return err
 		}
-		owed += len(noOps)
-		steps = append(steps, func() (bool, error) {
-			n, err := f.from.NoOp(noOps...)
-			noOps = noOps[n:]
-			return true, unlessAgain(err)
-		})
-		if r.cfg.rendezvous() { // the target reads on a PDC of its own
-			size := r.cfg.eagerLimit() + 1
-			if _, err := f.to.Receive(uet.Receive{Data: make([]byte, size)}); err != nil {
-				return err
-			}
-			if _, err := f.from.Send(uet.Send{To: f.peers[0], Data: make([]byte, size)}); err != nil {
-				return err
-			}
-			owed += 2
-		}
+		steps, owed = append(steps, post), owed+n
 	}
 	err := r.drive(ctx, steps, func(_ int, c uet.Completion) error {
 		owed--
@@ -45,6 +31,39 @@ func (r *run) warmUp(ctx context.Context) error {
 		return fmt.Errorf("open the PDCs: %w", err)
 	}
 	return nil
+}
+
+// chore is the context of operations that are not a run's messages.
+const chore = math.MaxUint64
+
+// warm starts to open the flow's PDCs. It returns the step that posts the rest, and how many completions will come.
+func (f *flow) warm() (post step, owed int, err error) {
+	noOps := make([]uet.NoOp, len(f.peers))
+	for i, p := range f.peers {
+		noOps[i] = uet.NoOp{To: p, Context: chore}
+	}
+	post = func() (bool, error) {
+		if f.from == nil {
+			return true, nil
+		}
+		n, err := f.from.NoOp(noOps...)
+		noOps = noOps[n:]
+		return true, unlessAgain(err)
+	}
+	owed = len(noOps)
+	if !f.cfg.rendezvous() {
+		return post, owed, nil
+	}
+	size := f.cfg.eagerLimit() + 1 // the target reads on a PDC of its own
+	if f.to != nil {
+		owed++
+		_, err = f.to.Receive(uet.Receive{Data: make([]byte, size), Context: chore})
+	}
+	if f.from != nil && err == nil {
+		owed++
+		_, err = f.from.Send(uet.Send{To: f.peers[0], Data: make([]byte, size), Context: chore})
+	}
+	return post, owed, err
 }
 
 // rendezvous reports whether the run's messages are sends that their target reads.
