@@ -101,6 +101,9 @@ func (b *Bus) mappingError(verb string, addr uint64, length int, err error) erro
 	return err
 }
 
+// Simulated reports whether the card is one that `uetnic sim serve` shows to a virtual machine, and not a board.
+func (b *Bus) Simulated() bool { return b.simulated != nil }
+
 // Now implements [driver.Bus]. It is the monotonic clock, but for a simulated card, which has its own.
 func (b *Bus) Now() time.Duration {
 	if b.simulated != nil {
