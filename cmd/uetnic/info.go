@@ -2,9 +2,11 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
+	"net/netip"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -13,44 +15,72 @@ import (
 
 	"github.com/uetnic/uetnic/driver"
 	"github.com/uetnic/uetnic/host/uet"
+	"github.com/uetnic/uetnic/internal/device"
 	"github.com/uetnic/uetnic/sim"
 )
 
 func newInfoCommand() *cobra.Command {
+	var card deviceFlags
 	cmd := &cobra.Command{
 		Use:   "info",
 		Short: "Show what a card says it is",
 		Args:  cobra.NoArgs,
-		RunE:  showInfo,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := card.check(); err != nil {
+				return misuse(err)
+			}
+			read := card.readInfo
+			if card.inProcess() {
+				read = simulateInfo
+			}
+			info, err := read(cmd)
+			if err != nil {
+				return err
+			}
+			return report(cmd, info, info.print)
+		},
 	}
-	addDeviceFlag(cmd)
+	card.register(cmd)
 	addConfigFlag(cmd)
 	addJSONFlag(cmd)
 	return cmd
 }
 
-func showInfo(cmd *cobra.Command, _ []string) error {
-	if err := checkDevice(cmd); err != nil {
-		return err
-	}
+func simulateInfo(cmd *cobra.Command) (cardInfo, error) {
 	core, err := readConfig(cmd)
 	if err != nil {
-		return err
+		return cardInfo{}, err
 	}
 	pair, err := sim.NewPair(cmd.Context(), sim.Config{Core: core, Protection: uet.CRC, Progress: cmd.ErrOrStderr()})
 	if err != nil {
-		return err
+		return cardInfo{}, err
 	}
-	info := newCardInfo(pair.A.Card)
-	if err := pair.Close(); err != nil {
-		return err
+	info := newCardInfo(pair.A.Card, "sim", true)
+	return info, pair.Close()
+}
+
+// readInfo opens the card under an address that is set aside for examples. It sends nothing.
+func (f *deviceFlags) readInfo(cmd *cobra.Command) (cardInfo, error) {
+	if cmd.Flags().Changed("config") {
+		return cardInfo{}, misuse(errors.New("--config chooses the core of --device sim; for served cards, see 'uetnic sim serve --help'"))
 	}
-	return report(cmd, info, info.print)
+	d, err := device.Open(f.name, f.options)
+	if err != nil {
+		return cardInfo{}, err
+	}
+	card, err := uet.Open(d.Bus, uet.Config{IP: netip.MustParseAddr("192.0.2.1"), MAC: [6]byte{2, 0, 192, 0, 2, 1},
+		Protection: uet.CRC, Timing: driver.Timing{LinkGbps: d.LinkGbps()}})
+	if err != nil {
+		return cardInfo{}, errors.Join(err, d.Close())
+	}
+	info := newCardInfo(card, d.Name, d.Simulated)
+	return info, errors.Join(card.Close(), d.Close())
 }
 
 // cardInfo is the JSON of info. The sizes have the names of the generator's options.
 type cardInfo struct {
 	Device     string   `json:"device"`
+	Simulated  bool     `json:"simulated"`
 	ABIVersion uint32   `json:"abi_version"`
 	Width      uint16   `json:"width"`
 	ClockMHz   uint16   `json:"clock_mhz"`
@@ -83,10 +113,10 @@ type cardInfo struct {
 	Domains      uint32 `json:"domains"`
 }
 
-func newCardInfo(card *uet.Card) cardInfo {
+func newCardInfo(card *uet.Card, name string, simulated bool) cardInfo {
 	i, timing, congestion := card.Info(), card.Timing(), card.Congestion()
 	info := cardInfo{
-		Device: "sim", ABIVersion: i.Version, Width: i.Width, ClockMHz: i.ClockMHz, LinkGbps: timing.LinkGbps,
+		Device: name, Simulated: simulated, ABIVersion: i.Version, Width: i.Width, ClockMHz: i.ClockMHz, LinkGbps: timing.LinkGbps,
 		TSS: i.CanTSS, Atomics: i.CanAtomics, RCCC: i.CanRCCC,
 		Operations: present([]capability{{"write", i.CanWrite}, {"read", i.CanRead}, {"send", i.CanSend}, {"atomic", i.CanAtomics}}),
 		Modes:      present([]capability{{"rud", i.CanWrite}, {"rod", i.CanROD}, {"rudi", i.CanRUDI}, {"uud", i.CanUUD}}),
@@ -134,8 +164,12 @@ func (i cardInfo) print(w io.Writer) error {
 	if i.TSS {
 		security = fmt.Sprintf("TSS with AES-256-GCM; %d domains, %d receive keys", i.Domains, i.Keys)
 	}
+	what := i.Device
+	if i.Simulated {
+		what += ", simulated"
+	}
 	t := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(t, "device\tsimulated, register map version %d\n", i.ABIVersion)
+	fmt.Fprintf(t, "device\t%s, register map version %d\n", what, i.ABIVersion)
 	fmt.Fprintf(t, "datapath\t%d bits at %d MHz, on a link of %v Gb/s\n", i.Width, i.ClockMHz, i.LinkGbps)
 	fmt.Fprintf(t, "operations\t%s\n", listed(i.Operations))
 	fmt.Fprintf(t, "delivery modes\t%s\n", listed(i.Modes))

@@ -33,16 +33,30 @@ func newPerfCommand() *cobra.Command {
 func newPerfOpCommand(op perf.Op, does string, examples ...string) *cobra.Command {
 	flags := perfFlags{op: op}
 	example := "  uetnic perf " + op.String()
+	examples = append(examples, "-d pci --ip 10.0.0.1 --secret perf.secret         # on node1", "-d pci --ip 10.0.0.2 --secret perf.secret node1   # on node2")
 	cmd := &cobra.Command{
-		Use:   op.String(),
+		Use:   op.String() + " [SERVER]",
 		Short: does,
-		Long: does + `. The cards are simulated.
+		Long: does + `.
+
+By default both cards are simulated in this process. With --device and --ip the command is one
+of two hosts: the server, or with SERVER the client, whose flags govern the run. SERVER is the
+other host's name or address on TCP, not its card's. The hosts share no clock, so --lat is then
+half a ping-pong's round trip for write and send, and the whole operation for read and atomic.
 
 Sizes are written 4096, 4K or 1MiB, in powers of 1,024. Times are written 5us.
 Faults are fractions of frames, from 0 to 1, in each direction.`,
 		Example: strings.Join(append([]string{example}, examples...), "\n"+example+" "),
-		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return runPerf(cmd, &flags) },
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := flags.checkPlace(cmd.Flags().Changed, args); err != nil {
+				return misuse(err)
+			}
+			if flags.device.inProcess() {
+				return runPerf(cmd, &flags)
+			}
+			return runPerfHost(cmd, &flags, args)
+		},
 	}
 	flags.register(cmd)
 	return cmd

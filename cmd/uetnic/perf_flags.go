@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/uetnic/uetnic/host/perf"
 	"github.com/uetnic/uetnic/host/uet"
+	"github.com/uetnic/uetnic/internal/twohost"
 	"github.com/uetnic/uetnic/internal/units"
 	"github.com/uetnic/uetnic/sim"
 )
@@ -23,8 +23,6 @@ const (
 	defaultAtomicSize = 8
 )
 
-var perfModes = map[string]uet.Mode{"rud": uet.RUD, "rod": uet.ROD, "rudi": uet.RUDI}
-
 // notForAtomics are the flags that perf atomic refuses, and leaves out of its help.
 var notForAtomics = []string{"rate", "payload", "save"}
 
@@ -34,7 +32,9 @@ var onlyWithTSS = []string{"rotate", "key-limit", "secret"}
 // perfFlags are the flags of a perf command.
 type perfFlags struct {
 	cardFlags
-	op perf.Op
+	device deviceFlags
+	hosts  hostFlags
+	op     perf.Op
 
 	size, offset       units.Size
 	iters, depth, pdcs int
@@ -47,18 +47,6 @@ type perfFlags struct {
 	secret   string
 }
 
-// addDeviceFlag gives a command the --device flag, which checkDevice checks.
-func addDeviceFlag(cmd *cobra.Command) {
-	cmd.Flags().String("device", "sim", "the card to use; only `sim`, a simulated one, is supported")
-}
-
-func checkDevice(cmd *cobra.Command) error {
-	if device := cmd.Flags().Lookup("device").Value.String(); !strings.EqualFold(device, "sim") {
-		return misuse(fmt.Errorf("--device %q: this version drives only simulated cards; use --device sim", device))
-	}
-	return nil
-}
-
 func (f *perfFlags) register(cmd *cobra.Command) {
 	f.size = units.MiB
 	set := cmd.Flags()
@@ -68,12 +56,12 @@ func (f *perfFlags) register(cmd *cobra.Command) {
 	if f.op == perf.Atomic {
 		f.size, sizeUsage = defaultAtomicSize, "bytes in the word: 4 or 8"
 	}
-	set.Var(&f.size, "size", sizeUsage)
-	set.IntVar(&f.iters, "iters", 0, "messages each way (default: 16 MiB of them at line rate, and at most 8000)")
-	set.IntVar(&f.depth, "depth", defaultPerfDepth, "messages in flight")
+	set.VarP(&f.size, "size", "s", sizeUsage)
+	set.IntVarP(&f.iters, "iters", "n", 0, "messages each way (default: 16 MiB of them at line rate, and at most 8000; 64 times that on boards)")
+	set.IntVarP(&f.depth, "depth", "t", defaultPerfDepth, "messages in flight")
 	set.IntVar(&f.pdcs, "pdcs", 1, "packet delivery contexts that the messages take in turn")
 	set.BoolVar(&f.lat, "lat", false, "measure latency, with one message in flight")
-	set.BoolVar(&f.bidir, "bidir", false, "start messages from both cards at once")
+	set.BoolVarP(&f.bidir, "bidir", "b", false, "start messages from both cards at once")
 	set.Var(&f.mode, "mode", "delivery mode; rudi is only for write and read")
 	set.Var(&f.offset, "offset", "misalign both buffers by this many bytes, below 4096")
 	set.StringVar(&f.payload, "payload", "", "move the bytes of `FILE` once")
@@ -81,10 +69,11 @@ func (f *perfFlags) register(cmd *cobra.Command) {
 
 	set.Var(&f.rotate, "rotate", "rotate both cards' keys this often while the run is timed")
 	set.Uint64Var(&f.keyLimit, "key-limit", math.MaxUint32, "let each key seal at most `N` packets; the run fails if one does")
-	set.StringVar(&f.secret, "secret", "", "agree fresh keys under the secret in `FILE`, in place of those that follow the seed")
+	set.StringVar(&f.secret, "secret", "", "agree fresh keys under the secret in `FILE`; two hosts need one under TSS")
 
 	f.cardFlags.register(cmd)
-	addDeviceFlag(cmd)
+	f.device.register(cmd)
+	f.hosts.register(cmd, f.op)
 	for _, name := range notForAtomics {
 		set.Lookup(name).Hidden = f.op == perf.Atomic
 	}
@@ -128,7 +117,7 @@ func (f *perfFlags) check(given func(string) bool) error {
 // configs turns the flags into what package sim takes, and refuses all that it can before a build.
 func (f *perfFlags) configs(cmd *cobra.Command) (pair sim.Config, run perf.Config, err error) {
 	given := cmd.Flags().Changed
-	if err := cmp.Or(checkDevice(cmd), f.check(given)); err != nil {
+	if err := f.check(given); err != nil {
 		return pair, run, err
 	}
 	if pair, err = f.config(cmd); err != nil {
@@ -138,7 +127,7 @@ func (f *perfFlags) configs(cmd *cobra.Command) (pair sim.Config, run perf.Confi
 		pair.PacketLimit = uint32(f.keyLimit)
 	}
 	run = perf.Config{
-		Op: f.op, Mode: perfModes[f.mode.value],
+		Op: f.op, Mode: twohost.Modes[f.mode.value],
 		Size: int(min(f.size, math.MaxInt)), Iters: f.iters, Depth: f.depth, PDCs: f.pdcs,
 		Bidir: f.bidir, RateGbps: f.rate, Offset: int(min(f.offset, math.MaxInt)), Seed: pair.Seed,
 		Rotate: time.Duration(f.rotate),

@@ -21,8 +21,8 @@ func perfJSON(t *testing.T, line string) (r perfReport, code int, stderr string)
 func TestPerfRotatesKeysThatDecodeFollows(t *testing.T) {
 	inFolderOf(t, nil)
 	r, code, stderr := perfJSON(t, "write --size 256K --iters 6 --rotate 20us --pcap p --keylog k")
-	if want := int(r.SimNS / 20_000); code != 0 || want < 6 || r.Rotations < want-1 || r.Rotations > want {
-		t.Errorf("exit %d, and %d rotations in %d ns: %s", code, r.Rotations, r.SimNS, stderr)
+	if want := int(r.TimeNS / 20_000); code != 0 || want < 6 || r.Rotations < want-1 || r.Rotations > want {
+		t.Errorf("exit %d, and %d rotations in %d ns: %s", code, r.Rotations, r.TimeNS, stderr)
 	}
 	if lost := r.Retransmits + r.Counters["rx_bad_icv"] + r.Counters["rx_key_miss"] + r.Counters["tx_no_key"]; lost != 0 {
 		t.Errorf("rotation cost packets: %v", r.Counters)
@@ -34,9 +34,9 @@ func TestPerfRotatesKeysThatDecodeFollows(t *testing.T) {
 
 func TestPerfEndsAsSoonAsAKeyIsSpent(t *testing.T) {
 	r, code, stderr := perfJSON(t, "write --key-limit 200") // packets that take 68 us
-	if code != exitFailed || r.SimNS > 100_000 || !strings.Contains(stderr, "warning: card A: key worn") ||
+	if code != exitFailed || r.TimeNS > 100_000 || !strings.Contains(stderr, "warning: card A: key worn") ||
 		!strings.Contains(r.Error, "card A, generation 0: the secure domain's key has reached its packet limit") {
-		t.Errorf("exit %d after %d ns: %s", code, r.SimNS, stderr)
+		t.Errorf("exit %d after %d ns: %s", code, r.TimeNS, stderr)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/uetnic/uetnic/host/perf"
 	"github.com/uetnic/uetnic/host/uet"
 	"github.com/uetnic/uetnic/hw/abi"
+	"github.com/uetnic/uetnic/internal/twohost"
 	"github.com/uetnic/uetnic/internal/units"
 	"github.com/uetnic/uetnic/sim"
 )
@@ -33,10 +34,12 @@ type perfReport struct {
 	MTU       int    `json:"mtu"`
 	VLAN      int    `json:"vlan"`
 	IPv6      bool   `json:"ipv6"`
+	*hostsReport
 
 	Bytes       int64   `json:"bytes"`
 	Messages    int     `json:"messages"`
-	SimNS       int64   `json:"sim_ns"`
+	TimeNS      int64   `json:"time_ns"`
+	SimNS       *int64  `json:"sim_ns,omitempty"` // the same, unless it was measured
 	GoodputGbps float64 `json:"goodput_gbps"`
 	CeilingGbps float64 `json:"ceiling_gbps"`
 	MmsgPerSec  float64 `json:"mmsg_per_s"`
@@ -46,9 +49,9 @@ type perfReport struct {
 		Max time.Duration `json:"max"`
 	} `json:"latency_ns"`
 	Retransmits uint64  `json:"retransmits"`
-	FramesLost  uint64  `json:"frames_lost"`
+	FramesLost  *uint64 `json:"frames_lost,omitempty"` // only a simulation in this process knows
 	Rotations   int     `json:"rotations"`
-	Cycles      uint64  `json:"cycles"`
+	Cycles      *uint64 `json:"cycles,omitempty"` // likewise
 	WallSeconds float64 `json:"wall_s"`
 
 	Counters  driver.Counters `json:"counters"` // of both cards together
@@ -56,23 +59,14 @@ type perfReport struct {
 	CountersB driver.Counters `json:"counters_b"`
 }
 
-func newPerfReport(pair sim.Config, run perf.Config, r sim.Report, err error) perfReport {
+// newResultReport fills in what every run has.
+func newResultReport(r perf.Result, err error) perfReport {
 	out := perfReport{
-		Verified: r.Verified && err == nil, Simulated: true, Seed: pair.Seed, TSS: pair.Protection == uet.TSS,
-		Bidir: run.Bidir, Size: r.Size, Depth: r.Depth, PDCs: run.PDCs,
-		MTU: pair.Network.MTU, VLAN: pair.Network.VLAN, IPv6: pair.IPv6,
-		Bytes: r.Bytes, Messages: r.Messages, SimNS: r.Elapsed.Nanoseconds(),
-		GoodputGbps: r.GoodputGbps, CeilingGbps: r.CeilingGbps, MmsgPerSec: r.MmsgPerSec,
-		Retransmits: r.Retransmits, FramesLost: r.FramesLost, Rotations: r.Rotations, Cycles: r.Cycles, WallSeconds: r.Wall.Seconds(),
+		Verified: r.Verified && err == nil, Size: r.Size, Depth: r.Depth, Bytes: r.Bytes, Messages: r.Messages, TimeNS: r.Elapsed.Nanoseconds(),
+		GoodputGbps: r.GoodputGbps, CeilingGbps: r.CeilingGbps, MmsgPerSec: r.MmsgPerSec, Rotations: r.Rotations,
 		Counters: driver.Counters{}, CountersA: r.Counters[0], CountersB: r.Counters[1],
 	}
 	out.Latency.P50, out.Latency.P99, out.Latency.Max = r.Latency.P50, r.Latency.P99, r.Latency.Max
-	out.Operation, out.CC, out.Spray = run.Op.String(), pair.Congestion.Algorithm.String(), pair.Congestion.Spraying.String()
-	for name, mode := range perfModes {
-		if mode == run.Mode {
-			out.Mode = name
-		}
-	}
 	if err != nil {
 		out.Error = err.Error()
 	}
@@ -84,38 +78,86 @@ func newPerfReport(pair sim.Config, run perf.Config, r sim.Report, err error) pe
 	return out
 }
 
-func (r perfReport) printTable(w io.Writer) error {
-	protection, ways, share := "TSS off", "", ""
+func newPerfReport(pair sim.Config, run perf.Config, r sim.Report, err error) perfReport {
+	out := newResultReport(r.Result, err)
+	out.Simulated, out.Seed, out.TSS, out.Bidir, out.PDCs = true, pair.Seed, pair.Protection == uet.TSS, run.Bidir, run.PDCs
+	out.MTU, out.VLAN, out.IPv6 = pair.Network.MTU, pair.Network.VLAN, pair.IPv6
+	out.SimNS, out.Retransmits, out.FramesLost, out.Cycles, out.WallSeconds = new(out.TimeNS), r.Retransmits, &r.FramesLost, &r.Cycles, r.Wall.Seconds()
+	out.Operation, out.CC, out.Spray = run.Op.String(), pair.Congestion.Algorithm.String(), pair.Congestion.Spraying.String()
+	for name, mode := range twohost.Modes {
+		if mode == run.Mode {
+			out.Mode = name
+		}
+	}
+	return out
+}
+
+func (r perfReport) title() string {
+	between, protection := "two simulated cards", "TSS off"
+	if r.hostsReport != nil {
+		between = "two hosts, " + r.label()
+	}
 	if r.TSS {
 		protection = "TSS on"
 	}
+	return fmt.Sprintf("%s%s over %s between %s, %s, cc %s, seed %d",
+		strings.ToUpper(r.Operation[:1]), r.Operation[1:], strings.ToUpper(r.Mode), between, protection, r.CC, r.Seed)
+}
+
+func (r perfReport) label() string {
+	if r.Simulated {
+		return "simulated"
+	}
+	return "measured"
+}
+
+// span says what the latency covers.
+func (r perfReport) span() string {
+	switch {
+	case r.Operation == perf.Read.String() || r.Operation == perf.Atomic.String():
+		return "there and back"
+	case r.hostsReport == nil:
+		return "one way"
+	case r.PingPong:
+		return "half a ping-pong's round trip"
+	}
+	return "from post to completion"
+}
+
+func (r perfReport) printTable(w io.Writer) error {
+	ways, share, lost := "", "", ""
 	if r.Bidir {
 		ways = " each way"
 	}
 	if r.CeilingGbps > 0 {
 		share = fmt.Sprintf(", %.1f%% of the %.2f Gb/s ceiling", 100*r.GoodputGbps/r.CeilingGbps, r.CeilingGbps)
 	}
-	span, verified := "one way", units.FormatSize(r.Bytes)+ways
+	if r.FramesLost != nil {
+		lost = fmt.Sprintf(", for %d data frames lost", *r.FramesLost)
+	}
+	verified, spent := units.FormatSize(r.Bytes)+ways, fmt.Sprintf(", in %.1f s", r.WallSeconds)
 	switch r.Operation {
-	case perf.Read.String():
-		span = "there and back"
 	case perf.Send.String():
 		verified += ", the order"
 	case perf.Atomic.String():
-		span, verified = "there and back", "each value fetched once, the sum"
+		verified = "each value fetched once, the sum"
+	}
+	if r.hostsReport != nil {
+		if spent = ""; r.Rounds > 1 {
+			spent = fmt.Sprintf(", in %d rounds", r.Rounds)
+		}
 	}
 	t := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(t, "%s%s over %s between two simulated cards, %s, cc %s, seed %d\n",
-		strings.ToUpper(r.Operation[:1]), r.Operation[1:], strings.ToUpper(r.Mode), protection, r.CC, r.Seed)
+	fmt.Fprintln(t, r.title())
 	fmt.Fprintf(t, "messages\t%d of %s%s, up to %d in flight\n", r.Messages, units.FormatSize(int64(r.Size)), ways, r.Depth)
 	fmt.Fprintf(t, "goodput\t%.2f Gb/s%s%s\n", r.GoodputGbps, ways, share)
 	fmt.Fprintf(t, "message rate\t%.4g M/s%s\n", r.MmsgPerSec, ways)
-	fmt.Fprintf(t, "latency\tp50 %s, p99 %s, max %s, %s\n", microseconds(r.Latency.P50), microseconds(r.Latency.P99), microseconds(r.Latency.Max), span)
-	fmt.Fprintf(t, "retransmits\t%d, for %d data frames lost\n", r.Retransmits, r.FramesLost)
+	fmt.Fprintf(t, "latency\tp50 %s, p99 %s, max %s, %s\n", microseconds(r.Latency.P50), microseconds(r.Latency.P99), microseconds(r.Latency.Max), r.span())
+	fmt.Fprintf(t, "retransmits\t%d%s\n", r.Retransmits, lost)
 	if r.Rotations > 0 {
 		fmt.Fprintf(t, "rotations\t%d, of both cards' keys\n", r.Rotations)
 	}
-	fmt.Fprintf(t, "time\t%s simulated, in %.1f s\n", microseconds(time.Duration(r.SimNS)), r.WallSeconds)
+	fmt.Fprintf(t, "time\t%s %s%s\n", microseconds(time.Duration(r.TimeNS)), r.label(), spent)
 	fmt.Fprintf(t, "verified\t%s, and the guard bytes\n", verified)
 	return t.Flush()
 }

@@ -51,7 +51,7 @@ func TestPerfAndInfoRefuseMisuseBeforeAnyBuild(t *testing.T) {
 	before := list()
 	t.Setenv("PATH", "") // a build would fail, with another code
 	for flags, want := range map[string]string{
-		"extra":                `unknown command "extra"`,
+		"extra":                `a server, here "extra", is for a run between two hosts`,
 		"--roce":               "unknown flag",
 		"--size 4X":            "4X",
 		"--size 2G":            "from 0 to 1 GiB",
@@ -81,7 +81,7 @@ func TestPerfAndInfoRefuseMisuseBeforeAnyBuild(t *testing.T) {
 		"--delay 1s":                         "at most 4ms",
 		"--lat --bidir":                      "--bidir",
 		"--lat --depth 2":                    "--depth",
-		"--device 0000:01:00.0":              "only simulated cards",
+		"--device 0000:01:00.0":              "no address of its own",
 		"--config clear.toml":                "--tss off",
 		"--tss off --keylog k":               "--keylog needs --tss on",
 		"--tss off --rotate 1ms":             "--rotate needs --tss on",

@@ -13,6 +13,7 @@ import (
 // progress draws a bar on a terminal. Elsewhere it prints a line now and then, so a short run prints nothing.
 type progress struct {
 	w        io.Writer
+	doing    string
 	terminal bool
 	bar      *progressbar.ProgressBar
 	next     time.Time
@@ -20,7 +21,7 @@ type progress struct {
 
 func newProgress(w io.Writer) *progress {
 	f, isFile := w.(*os.File)
-	return &progress{w: w, terminal: isFile && term.IsTerminal(int(f.Fd()))}
+	return &progress{w: w, doing: "simulating", terminal: isFile && term.IsTerminal(int(f.Fd()))}
 }
 
 func (p *progress) update(done, total int64) {
@@ -30,14 +31,14 @@ func (p *progress) update(done, total int64) {
 	}
 	if !p.terminal {
 		if !p.next.IsZero() {
-			fmt.Fprintf(p.w, "simulating: %.0f%% has arrived\n", 100*float64(done)/float64(total))
+			fmt.Fprintf(p.w, "%s: %.0f%% has arrived\n", p.doing, 100*float64(done)/float64(total))
 		}
 		p.next = now.Add(10 * time.Second)
 		return
 	}
 	if p.bar == nil {
 		p.bar = progressbar.NewOptions64(total, progressbar.OptionSetWriter(p.w),
-			progressbar.OptionSetDescription("simulating"), progressbar.OptionClearOnFinish())
+			progressbar.OptionSetDescription(p.doing), progressbar.OptionClearOnFinish())
 	}
 	_ = p.bar.Set64(done) // a bar that cannot be drawn must not stop the run
 	p.next = now.Add(100 * time.Millisecond)
@@ -46,5 +47,6 @@ func (p *progress) update(done, total int64) {
 func (p *progress) clear() {
 	if p.bar != nil {
 		_ = p.bar.Clear()
+		p.bar = nil
 	}
 }

@@ -1,0 +1,264 @@
+// Package control carries small messages between two hosts over TCP, and tells each at once when the other fails or dies.
+//
+// Each side starts with the line "uetnic NAME VERSION". Frames follow: a byte of kind, a big-endian
+// length of four bytes, and that many bytes. Nothing is authenticated or encrypted.
+package control
+
+import (
+	"bufio"
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"strings"
+	"sync"
+	"time"
+	"unicode"
+)
+
+// MaxMessage is the length of the longest message.
+const MaxMessage = 64 << 10
+
+// The kinds of frame.
+const (
+	kindMessage   = 'M'
+	kindHeartbeat = 'H'
+	kindEnd       = 'E' // the last; it says why the sender failed, or is empty
+)
+
+const (
+	headerBytes     = 5
+	beatsPerTimeout = 10
+	farewellTime    = 2 * time.Second
+)
+
+// Errors that Receive and Close wrap.
+var (
+	ErrGone   = errors.New("is gone")
+	ErrFailed = errors.New("failed")
+	errEnded  = errors.New("has ended")
+)
+
+// A Protocol is what both sides must speak.
+type Protocol struct {
+	Name    string
+	Version int
+	Timeout time.Duration // the longest silence; each side sends heartbeats well within its own, and every second
+}
+
+func (p Protocol) line() string { return fmt.Sprintf("uetnic %s %d\n", p.Name, p.Version) }
+
+// A Conn is one side of a connection. Only one goroutine may use it.
+type Conn struct {
+	protocol Protocol
+	tcp      net.Conn
+	in       *bufio.Reader
+	peer     string // as errors name it
+
+	writing  sync.Mutex
+	messages chan []byte // closed once err is set
+	err      error
+	closing  chan struct{}
+}
+
+func newConn(tcp net.Conn, p Protocol, role string) *Conn {
+	const longestLine = 64
+	return &Conn{protocol: p, tcp: tcp, in: bufio.NewReaderSize(tcp, longestLine), peer: fmt.Sprintf("the %s at %v", role, tcp.RemoteAddr()),
+		messages: make(chan []byte, 4), closing: make(chan struct{})}
+}
+
+// Dial connects to a Listener, and sends it the first message.
+func Dial(ctx context.Context, address string, p Protocol, hello []byte) (*Conn, error) {
+	tcp, err := (&net.Dialer{Timeout: p.Timeout}).DialContext(ctx, "tcp", address)
+	if err != nil {
+		return nil, err
+	}
+	defer context.AfterFunc(ctx, func() { _ = tcp.Close() })()
+	c := newConn(tcp, p, "server")
+	if err = c.write(append([]byte(p.line()), frame(kindMessage, hello)...)); err == nil {
+		_ = tcp.SetReadDeadline(time.Now().Add(p.Timeout)) // if it fails, so does the read
+		err = c.readLine()
+	}
+	if err != nil {
+		_ = tcp.Close()
+		return nil, fmt.Errorf("%s: %w", c.peer, c.explain(err))
+	}
+	c.start()
+	return c, nil
+}
+
+// Peer names the other side, as in "the server at 192.0.2.1:18515".
+func (c *Conn) Peer() string { return c.peer }
+
+func (c *Conn) start() {
+	go c.read()
+	go c.beat()
+}
+
+// A versionError comes from a peer that speaks the protocol, but in another version.
+type versionError struct{ error }
+
+// readLine refuses a stranger at its first wrong byte.
+func (c *Conn) readLine() error {
+	name := "uetnic " + c.protocol.Name
+	stranger := fmt.Errorf("it does not speak the protocol of %s", name)
+	for _, want := range []byte(name + " ") {
+		if got, err := c.in.ReadByte(); err != nil {
+			return err
+		} else if got != want {
+			return stranger
+		}
+	}
+	switch version, err := c.in.ReadSlice('\n'); {
+	case errors.Is(err, bufio.ErrBufferFull):
+		return stranger
+	case err != nil:
+		return err
+	case name+" "+string(version) != c.protocol.line():
+		return versionError{fmt.Errorf("it speaks version %s of %s, and this host version %d: use one release on both",
+			printable(version[:len(version)-1]), name, c.protocol.Version)}
+	}
+	return nil
+}
+
+func frame(kind byte, body []byte) []byte {
+	return append(binary.BigEndian.AppendUint32([]byte{kind}, uint32(len(body))), body...)
+}
+
+func (c *Conn) readFrame() (kind byte, body []byte, err error) {
+	var header [headerBytes]byte
+	if _, err := io.ReadFull(c.in, header[:]); err != nil {
+		return 0, nil, err
+	}
+	kind, length := header[0], binary.BigEndian.Uint32(header[1:])
+	switch {
+	case length > MaxMessage:
+		return 0, nil, fmt.Errorf("it announced a message of %d bytes, and the limit is %d", length, MaxMessage)
+	case kind != kindMessage && kind != kindHeartbeat && kind != kindEnd:
+		return 0, nil, fmt.Errorf("it sent a frame of the unknown kind %#02x", kind)
+	}
+	body = make([]byte, length)
+	_, err = io.ReadFull(c.in, body)
+	return kind, body, err
+}
+
+func (c *Conn) explain(err error) error {
+	switch {
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		return fmt.Errorf("it was silent for %v", c.protocol.Timeout)
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), errors.As(err, new(*net.OpError)):
+		return errors.New("it closed the connection without a word")
+	}
+	return err
+}
+
+func (c *Conn) read() {
+	defer close(c.messages)
+	for c.err == nil {
+		_ = c.tcp.SetReadDeadline(time.Now().Add(c.protocol.Timeout)) // if it fails, so does the read
+		switch kind, body, err := c.readFrame(); {
+		case err != nil:
+			c.err = fmt.Errorf("%s %w: %w", c.peer, ErrGone, c.explain(err))
+		case kind == kindEnd && len(body) > 0:
+			c.err = fmt.Errorf("%s %w: %s", c.peer, ErrFailed, printable(body))
+		case kind == kindEnd:
+			c.err = fmt.Errorf("%s %w", c.peer, errEnded)
+		case kind == kindMessage:
+			select {
+			case c.messages <- body:
+			case <-c.closing:
+			}
+		}
+	}
+}
+
+// printable keeps the other side's text from steering a terminal.
+func printable(text []byte) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsPrint(r) {
+			return r
+		}
+		return ' '
+	}, string(text))
+}
+
+func (c *Conn) beat() {
+	tick := time.NewTicker(min(c.protocol.Timeout/beatsPerTimeout, time.Second))
+	defer tick.Stop()
+	for c.write(frame(kindHeartbeat, nil)) == nil {
+		select {
+		case <-tick.C:
+		case <-c.closing:
+			return
+		}
+	}
+}
+
+func (c *Conn) write(b []byte) error {
+	c.writing.Lock()
+	defer c.writing.Unlock()
+	_ = c.tcp.SetWriteDeadline(time.Now().Add(c.protocol.Timeout)) // if it fails, so does the write
+	_, err := c.tcp.Write(b)
+	return err
+}
+
+// Send sends a message. If the connection is broken, Receive tells why.
+func (c *Conn) Send(message []byte) error {
+	if len(message) > MaxMessage {
+		return fmt.Errorf("a control message of %d bytes is longer than the limit of %d", len(message), MaxMessage)
+	}
+	if err := c.write(frame(kindMessage, message)); errors.Is(err, os.ErrDeadlineExceeded) {
+		return fmt.Errorf("%s %w: it has read nothing for %v", c.peer, ErrGone, c.protocol.Timeout)
+	}
+	return nil
+}
+
+// Receive returns the next message, or nil if none comes within wait. With a wait of 0 it makes no system call.
+func (c *Conn) Receive(wait time.Duration) ([]byte, error) {
+	var message []byte
+	open := true
+	select {
+	case message, open = <-c.messages:
+	default:
+		if wait > 0 {
+			select {
+			case message, open = <-c.messages:
+			case <-time.After(wait):
+			}
+		}
+	}
+	if !open {
+		return nil, c.err
+	}
+	return message, nil
+}
+
+// Close tells the other side of err, which may be nil, and waits a moment for its last word.
+// It returns err, behind any failure or death of the other side, which may well be the cause.
+func (c *Conn) Close(err error) error {
+	var text []byte
+	theirs := errors.Is(err, ErrFailed) || errors.Is(err, ErrGone)
+	if err != nil && !theirs {
+		text = []byte(err.Error())
+	}
+	close(c.closing)
+	_ = c.write(frame(kindEnd, text[:min(len(text), MaxMessage)])) // it may be gone
+	defer func() { _ = c.tcp.Close() }()
+	for late := time.After(farewellTime); ; {
+		select {
+		case <-late:
+			return err
+		case _, open := <-c.messages:
+			switch {
+			case open:
+			case err == nil || theirs || errors.Is(c.err, errEnded):
+				return err
+			default:
+				return errors.Join(c.err, err)
+			}
+		}
+	}
+}
