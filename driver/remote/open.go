@@ -65,6 +65,9 @@ func greet(conn *rundir.Conn) (*simlink.Page, error) {
 	_ = conn.SetDeadline(time.Now().Add(patience))
 	sendErr := simlink.SendWithFile(conn.UnixConn, simlink.Message{Kind: simlink.Hello, Word: simlink.Version, Address: simlink.Magic}, memory)
 	answer, file, err := simlink.ReceiveWithFile(conn.UnixConn) // a refusal may have come first
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		return nil, fmt.Errorf("process %d has not answered for %v; it may still be building its core, so wait for its ready line", conn.PID, patience)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("process %d did not answer as `uetnic sim serve` does: %w", conn.PID, errors.Join(sendErr, err))
 	}

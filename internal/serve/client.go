@@ -30,7 +30,11 @@ func (c *client) calling() bool {
 }
 
 // hungUp reports whether the client has closed the card or died, even if serve has yet to read that far.
-func (c *client) hungUp() bool { return simlink.Poll(c.conn.UnixConn, 0, 0) }
+// A child that it forked may keep the socket open, but the memory of a dead process reads as empty.
+func (c *client) hungUp() bool {
+	_, err := c.memory.ReadAt(make([]byte, 1), 0)
+	return errors.Is(err, io.EOF) || simlink.Poll(c.conn.UnixConn, 0, 0)
+}
 
 // serve acts on the client's messages, and returns why it has stopped.
 func (c *client) serve() error {

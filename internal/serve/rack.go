@@ -119,7 +119,6 @@ func (r *Rack) assemble(core *cosim.Core) (err error) {
 	if r.sw, err = r.sim.AddSwitch(fabric.SwitchConfig{}); err != nil {
 		return err
 	}
-	var cards []*cosim.Card
 	for range r.cfg.Cards {
 		card, err := r.sim.AddCard(core)
 		if err != nil {
@@ -135,12 +134,10 @@ func (r *Rack) assemble(core *cosim.Core) (err error) {
 		b := &berth{port: port}
 		port.Up.Filter = b.gate(func(s *Slot) bool { return s.txOff.Load() })
 		port.Down.Filter = b.gate(func(s *Slot) bool { return s.rxOff.Load() })
-		cards, r.berths = append(cards, card), append(r.berths, b)
-	}
-	for i, card := range cards {
-		if r.berths[i].bay, err = bay.Of(card); err != nil {
+		if b.bay, err = bay.Of(card); err != nil {
 			return err
 		}
+		r.berths = append(r.berths, b)
 	}
 	return nil
 }

@@ -2,9 +2,11 @@ package serve
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"math/rand/v2"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -179,6 +181,20 @@ func TestAFloodOfRandomWritesHoldsUpOnlyItsSender(t *testing.T) {
 	}
 	b.claim() // at once, with much of the flood unread
 	b.expectNoHarm()
+}
+
+func TestADeadClientGivesWayEvenIfItsSocketLivesOn(t *testing.T) {
+	b, owner := newBench(t), exec.CommandContext(t.Context(), "sleep", "600")
+	must(t, owner.Start())
+	if _, page, refusal := b.greet(hello, fmt.Sprintf("/proc/%d/mem", owner.Process.Pid)); page == nil {
+		t.Fatal(refusal)
+	}
+	if _, _, refusal := b.greet(hello, "/proc/self/mem"); !strings.Contains(refusal, "in use") {
+		t.Errorf("while the owner lives, a second client is told %q", refusal)
+	}
+	must(t, owner.Process.Kill())
+	_ = owner.Wait()
+	b.claim()
 }
 
 // A watched is memory whose bytes land in the worst order: within one call, from the last down.

@@ -53,7 +53,8 @@ type Sim struct {
 	cfg   Config
 	net   *fabric.Network
 	host  fabric.Scheduler // its clock is the one that Buses show
-	cards []*Card
+	cards []*Card          // those that have power
+	added int
 	err   error
 
 	stepper
@@ -83,11 +84,11 @@ func (s *Sim) AddCard(core *Core) (*Card, error) {
 	if core == nil || (*built.Core)(core).Library() == nil {
 		return nil, errors.New("a card needs a core from verilator.Build")
 	}
-	c, err := newCard(s, (*built.Core)(core).Library(), len(s.cards))
+	c, err := newCard(s, (*built.Core)(core).Library(), s.added)
 	if err != nil {
 		return nil, err
 	}
-	s.cards = append(s.cards, c)
+	s.cards, s.added = append(s.cards, c), s.added+1
 	return c, nil
 }
 
