@@ -39,7 +39,7 @@ func newIOMMU(container int) (iommu, error) {
 	}
 	return iommu{
 		space:    iovaSpace{valid: valid},
-		mapDMA:   func(arg *dmaMap) error { _, err := ioctl(container, iommuMapDMA, arg); return err },
+		mapDMA:   func(arg *dmaMap) error { return pin(container, arg) },
 		unmapDMA: func(arg *dmaUnmap) error { _, err := ioctl(container, iommuUnmapDMA, arg); return err },
 	}, nil
 }
