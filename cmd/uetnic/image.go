@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -96,6 +97,9 @@ func (f imageFlags) config(cmd *cobra.Command) (image.Config, error) {
 			return cfg, err
 		}
 		cfg.Modules = "/lib/modules/" + unix.ByteSliceToString(running.Release[:])
+		if _, err := os.Stat(cfg.Modules); err != nil {
+			return cfg, fmt.Errorf("the running kernel has no modules, so --modules must name those of the kernel to boot: %w", err)
+		}
 	}
 	inputs := []string{"/proc/self/exe"}
 	for _, file := range f.files {

@@ -47,6 +47,8 @@ const (
 )
 
 // Their arguments.
+//
+//nolint:unused // the kernel's layout has fields that the driver does not need
 type (
 	groupStatus struct{ argsz, flags uint32 }
 	deviceInfo  struct{ argsz, flags, numRegions, numIRQs uint32 }
