@@ -2,7 +2,7 @@
 
 export CGO_ENABLED := 0
 
-.PHONY: help build run test test-long formal mutate torture scenarios fuzz bench lint rtl synth clean need-simulator need-solver need-tshark need-chromium
+.PHONY: help build run test test-long formal mutate torture scenarios fuzz bench lint rtl synth clean need-simulator need-yosys need-solver need-tshark need-chromium
 .NOTPARALLEL: # two installers must not work on one folder
 
 help: ## List the targets
@@ -33,7 +33,7 @@ torture: need-simulator ## Run OPS random operations, and MALFORMED frames and d
 scenarios: need-simulator ## Run the scenarios, for half a CPU hour; SCENARIOS, VARIANTS and SEEDS filter, and the folder KEEP keeps results
 	@go run ./tests/scenarios -scenarios '$(SCENARIOS)' -variants '$(VARIANTS)' -seeds '$(SEEDS)' -keep '$(KEEP)'
 
-mutate: need-simulator need-yosys need-solver ## Judge the blocks' tests by MUTANTS (100) mutants, for an hour; SEED, ONLY, JOBS and KEEP as in docs/mutation.md
+mutate: need-simulator need-solver ## Judge the blocks' tests by MUTANTS (100) mutants, for an hour; SEED, ONLY, JOBS and KEEP as in docs/mutation.md
 	@go run ./tests/mutate -seed '$(or $(SEED),1)' -mutants '$(or $(MUTANTS),100)' -jobs '$(or $(JOBS),1)' -only '$(ONLY)' -keep '$(KEEP)'
 
 fuzz: ## Fuzz each parser for TIME (30s)

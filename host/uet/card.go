@@ -162,6 +162,12 @@ func (c *Card) Timing() driver.Timing { return c.dev.Timing() }
 // Network returns the network's settings in force, defaults included.
 func (c *Card) Network() Network { return c.dev.Network() }
 
+// IP returns the card's address.
+func (c *Card) IP() netip.Addr { return c.ip }
+
+// MAC returns the card's Ethernet address.
+func (c *Card) MAC() [6]byte { return c.mac }
+
 // IPv6 reports whether the card's frames are IPv6.
 func (c *Card) IPv6() bool { return c.ip.Is6() }
 
