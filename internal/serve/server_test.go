@@ -167,17 +167,19 @@ func TestAFloodOfRandomWritesHoldsUpOnlyItsSender(t *testing.T) {
 		offset := []uint64{0x88, 0x100, 0x200, 0x10000}[random.IntN(4)] + 4*random.Uint64N(32)
 		flood = simlink.Message{Kind: simlink.Write, Address: offset, Word: random.Uint32()}.Append(flood)
 	}
-	sent := make(chan error, 1)
+	must(t, conn.SetWriteBuffer(4096))
+	sent, began := make(chan int, 1), b.bystander.Now()
 	go func() {
-		_, err := conn.Write(flood)
-		sent <- err
+		n, _ := conn.Write(flood)
+		sent <- n / simlink.MessageBytes
 	}()
 	for range 4 {
 		b.expectNoHarm()
 	}
 	must(t, conn.Close())
-	if <-sent == nil {
-		t.Errorf("the server took the whole flood, though the card cannot have (seed %d)", seed)
+	// The card takes a write in 16 ns, and the socket and the queues hold fewer than 2,000.
+	if n, most := <-sent, 2000+int((b.bystander.Now()-began)/16); n > most {
+		t.Errorf("the server took %d writes, though the card can have had only %d (seed %d)", n, most, seed)
 	}
 	b.claim() // at once, with much of the flood unread
 	b.expectNoHarm()
@@ -224,10 +226,13 @@ func TestARecordIsWholeBeforeItsPhaseOrItsCountShows(t *testing.T) {
 				t.Fatalf("the host can see %x, after %d writes", memory.bytes, page.Writes.Load()-before)
 			}
 		}
-		p := &process{memory: memory, page: page, alarm: never}
+		p := &process{memory: memory, page: page, alarm: time.Hour}
 		must(t, p.mappings.Add(0, iommu.PageSize, iommu.Write))
 		if !p.WriteDMA(0, record) || !slices.Equal(memory.bytes, record) || page.Writes.Load() != before+1 {
 			t.Errorf("a record of %d bytes landed as %x, or was not counted", size, memory.bytes)
+		}
+		if uint64(page.Wakes()) != page.Writes.Load() {
+			t.Error("the write did not wake the host")
 		}
 	}
 }

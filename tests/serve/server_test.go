@@ -74,24 +74,28 @@ func TestTimeNeverOutrunsTheWallClockNorMakesUpLag(t *testing.T) {
 	const grain = 4 * time.Millisecond // a leap that is under way, and one that has been slept for
 	s := startServer(t, runFolder(t), "--cards", "1")
 	bus := s.open(0)
-	check := func(what string, wall time.Time, start time.Duration) {
+	check := func(what string, wall time.Time, start time.Duration, pause func()) {
 		t.Helper()
-		for end := start + 50*time.Millisecond; bus.Now() < end; {
-			must(t, bus.Wait(min(end, bus.Now()+700*time.Microsecond)))
-			if passed := bus.Now() - start; passed > time.Since(wall)+grain {
+		for passed := time.Duration(0); passed < 50*time.Millisecond; {
+			pause()
+			if passed = bus.Now() - start; passed > time.Since(wall)+grain {
 				t.Fatalf("%s, %v passed for the card in %v", what, passed, time.Since(wall))
 			}
 		}
 	}
-	check("after power-up", time.Now(), bus.Now())
-	check("while idle", time.Now(), bus.Now())
+	nap := func() {
+		must(t, bus.Wait(0))
+		time.Sleep(time.Millisecond)
+	}
+	check("with a client that waits", time.Now(), bus.Now(), func() { must(t, bus.Wait(bus.Now()+700*time.Microsecond)) })
+	check("with a client that only looks", time.Now(), bus.Now(), nap)
 
 	must(t, s.Process.Signal(syscall.SIGSTOP))
 	must(t, unix.Waitid(unix.P_PID, s.PID, new(unix.Siginfo), unix.WSTOPPED, nil))
-	time.Sleep(100 * time.Millisecond)
+	time.Sleep(300 * time.Millisecond)
 	wall, start := time.Now(), bus.Now()
 	must(t, s.Process.Signal(syscall.SIGCONT))
-	check("after a stop", wall, start)
+	check("after a stop", wall, start, nap)
 }
 
 func TestMisuseIsRefusedAndLeavesNothing(t *testing.T) {
