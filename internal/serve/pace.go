@@ -37,7 +37,7 @@ func (r *Rack) run() error {
 		case now >= lifetime:
 			return fmt.Errorf("simulated time has reached its limit of %v: start the server again", lifetime)
 		case gap <= shortGap:
-			for time.Since(began) < stride { //nolint:revive // far too short to sleep
+			for time.Since(began) < stride { // far too short to sleep
 			}
 			step = stride
 		case !claimed && gap > lifetime:
