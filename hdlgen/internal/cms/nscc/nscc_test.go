@@ -50,6 +50,20 @@ func TestQuickAdaptSparesFlowsThatDidNotPress(t *testing.T) {
 	b.expect("paused at its last ACK", b.tell(50_000, signal{context: 1, kind: trim, bytes: full}), ceiling-full)
 }
 
+// A pause spares only the period in which it fell, and only its own context.
+func TestQuickAdaptReturnsAfterAPauseWhileAnotherContextRests(t *testing.T) {
+	c := usual()
+	b := newBench(t, c)
+	b.start(1, ceiling)
+	b.start(2, ceiling)
+	b.fly(1, 0)
+	b.fly(1, ceiling)
+	b.fly(2, 0)
+	b.tell(10, signal{context: 1, bytes: full, roundTrip: c.base})
+	b.tell(20, signal{context: 1, bytes: 2 * full, roundTrip: c.base})
+	b.expect("the window after a trim", b.tell(5000, signal{context: 1, kind: trim, bytes: full}), 2*full)
+}
+
 func TestNoSilenceIsTooLong(t *testing.T) {
 	c := usual()
 	b := newBench(t, c)
