@@ -17,6 +17,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/uetnic/uetnic/driver"
+	"github.com/uetnic/uetnic/host/link"
 	"github.com/uetnic/uetnic/host/perf"
 	"github.com/uetnic/uetnic/host/uet"
 	"github.com/uetnic/uetnic/internal/twohost"
@@ -152,7 +153,7 @@ func (f *hostFlags) readAddresses(cfg *twohost.Config) (err error) {
 	} else if cfg.Prefix, err = netip.ParsePrefix(ip); err != nil {
 		return fmt.Errorf("--ip is %q; it must be like 10.0.0.1, 10.0.0.1/24 or fd00::1/64", f.ip)
 	}
-	cfg.MAC = [6]byte{2, 0, 0, 0, 0, cfg.Prefix.Addr().As16()[15]}
+	cfg.MAC = link.DefaultMAC(cfg.Prefix.Addr())
 	if f.mac != "" {
 		mac, _ := net.ParseMAC(strings.TrimSpace(f.mac))
 		if len(mac) != len(cfg.MAC) {
@@ -161,11 +162,11 @@ func (f *hostFlags) readAddresses(cfg *twohost.Config) (err error) {
 		cfg.MAC = [6]byte(mac)
 	}
 	if f.gateway != "" {
-		if cfg.Gateway, err = netip.ParseAddr(strings.TrimSpace(f.gateway)); err != nil || cfg.Gateway.Is4() != cfg.Prefix.Addr().Is4() {
-			return fmt.Errorf("--gateway is %q; it must be an address of the same kind as --ip", f.gateway)
+		if cfg.Gateway, err = netip.ParseAddr(strings.TrimSpace(f.gateway)); err != nil {
+			return fmt.Errorf("--gateway is %q; it must be an address, like 10.0.0.254", f.gateway)
 		}
 	}
-	return driver.CheckAddress(cfg.Prefix.Addr(), cfg.MAC)
+	return cmp.Or(driver.CheckAddress(cfg.Prefix.Addr(), cfg.MAC), link.Config{Prefix: cfg.Prefix, Gateway: cfg.Gateway}.Validate(cfg.Prefix.Addr()))
 }
 
 // readServer finds the server's address on TCP.

@@ -7,30 +7,18 @@ package control
 import (
 	"bufio"
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"io"
 	"net"
 	"os"
-	"strings"
 	"sync"
 	"time"
-	"unicode"
 )
 
 // MaxMessage is the length of the longest message.
 const MaxMessage = 64 << 10
 
-// The kinds of frame.
 const (
-	kindMessage   = 'M'
-	kindHeartbeat = 'H'
-	kindEnd       = 'E' // the last; it says why the sender failed, or is empty
-)
-
-const (
-	headerBytes     = 5
 	beatsPerTimeout = 10
 	farewellTime    = 2 * time.Second
 )
@@ -61,13 +49,14 @@ type Conn struct {
 	writing  sync.Mutex
 	messages chan []byte // closed once err is set
 	err      error
+	ended    chan struct{} // likewise
 	closing  chan struct{}
 }
 
 func newConn(tcp net.Conn, p Protocol, role string) *Conn {
 	const longestLine = 64
 	return &Conn{protocol: p, tcp: tcp, in: bufio.NewReaderSize(tcp, longestLine), peer: fmt.Sprintf("the %s at %v", role, tcp.RemoteAddr()),
-		messages: make(chan []byte, 4), closing: make(chan struct{})}
+		messages: make(chan []byte, 4), ended: make(chan struct{}), closing: make(chan struct{})}
 }
 
 // Dial connects to a Listener, and sends it the first message.
@@ -98,65 +87,9 @@ func (c *Conn) start() {
 	go c.beat()
 }
 
-// A versionError comes from a peer that speaks the protocol, but in another version.
-type versionError struct{ error }
-
-// readLine refuses a stranger at its first wrong byte.
-func (c *Conn) readLine() error {
-	name := "uetnic " + c.protocol.Name
-	stranger := fmt.Errorf("it does not speak the protocol of %s", name)
-	for _, want := range []byte(name + " ") {
-		if got, err := c.in.ReadByte(); err != nil {
-			return err
-		} else if got != want {
-			return stranger
-		}
-	}
-	switch version, err := c.in.ReadSlice('\n'); {
-	case errors.Is(err, bufio.ErrBufferFull):
-		return stranger
-	case err != nil:
-		return err
-	case name+" "+string(version) != c.protocol.line():
-		return versionError{fmt.Errorf("it speaks version %s of %s, and this host version %d: use one release on both",
-			printable(version[:len(version)-1]), name, c.protocol.Version)}
-	}
-	return nil
-}
-
-func frame(kind byte, body []byte) []byte {
-	return append(binary.BigEndian.AppendUint32([]byte{kind}, uint32(len(body))), body...)
-}
-
-func (c *Conn) readFrame() (kind byte, body []byte, err error) {
-	var header [headerBytes]byte
-	if _, err := io.ReadFull(c.in, header[:]); err != nil {
-		return 0, nil, err
-	}
-	kind, length := header[0], binary.BigEndian.Uint32(header[1:])
-	switch {
-	case length > MaxMessage:
-		return 0, nil, fmt.Errorf("it announced a message of %d bytes, and the limit is %d", length, MaxMessage)
-	case kind != kindMessage && kind != kindHeartbeat && kind != kindEnd:
-		return 0, nil, fmt.Errorf("it sent a frame of the unknown kind %#02x", kind)
-	}
-	body = make([]byte, length)
-	_, err = io.ReadFull(c.in, body)
-	return kind, body, err
-}
-
-func (c *Conn) explain(err error) error {
-	switch {
-	case errors.Is(err, os.ErrDeadlineExceeded):
-		return fmt.Errorf("it was silent for %v", c.protocol.Timeout)
-	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), errors.As(err, new(*net.OpError)):
-		return errors.New("it closed the connection without a word")
-	}
-	return err
-}
-
 func (c *Conn) read() {
 	defer close(c.messages)
+	defer close(c.ended)
 	for c.err == nil {
 		_ = c.tcp.SetReadDeadline(time.Now().Add(c.protocol.Timeout)) // if it fails, so does the read
 		switch kind, body, err := c.readFrame(); {
@@ -173,16 +106,6 @@ func (c *Conn) read() {
 			}
 		}
 	}
-}
-
-// printable keeps the other side's text from steering a terminal.
-func printable(text []byte) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsPrint(r) {
-			return r
-		}
-		return ' '
-	}, string(text))
 }
 
 func (c *Conn) beat() {
@@ -234,6 +157,16 @@ func (c *Conn) Receive(wait time.Duration) ([]byte, error) {
 		return nil, c.err
 	}
 	return message, nil
+}
+
+// Err returns why the connection has ended, or nil. It takes no message.
+func (c *Conn) Err() error {
+	select {
+	case <-c.ended:
+		return c.err
+	default:
+		return nil
+	}
 }
 
 // Close tells the other side of err, which may be nil, and waits a moment for its last word.

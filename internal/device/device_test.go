@@ -10,7 +10,7 @@ import (
 
 func TestNames(t *testing.T) {
 	for name, want := range map[string]place{
-		" PCI":         {onlyCard: true},
+		"PCI":          {onlyCard: true},
 		"0A:00.0":      {address: "0000:0a:00.0"},
 		"0001:02:03.4": {address: "0001:02:03.4"},
 		"Serve:12":     {served: new(12)},

@@ -120,13 +120,13 @@ func (s *session) serve(ctx context.Context) (other hello, key uet.DomainKey, er
 	if err == nil {
 		err = s.conn.Send(text)
 	}
-	return other, key, cmp.Or(err, s.closePort())
+	return other, key, cmp.Or(err, s.closeCard())
 }
 
 // await waits for a client. Meanwhile the card is open, without keys or endpoints, so
 // that it answers pings and its faults show before anyone comes.
 func (s *session) await(ctx context.Context) (hello, error) {
-	if err := s.openPort(uet.Config{Protection: uet.CRC}); err != nil {
+	if err := s.openCard(ctx, uet.Config{Protection: uet.CRC}); err != nil {
 		return hello{}, err
 	}
 	listener, err := control.Listen(s.Address, s.protocol(), func(text []byte) error {
@@ -143,7 +143,7 @@ func (s *session) await(ctx context.Context) (hello, error) {
 		if s.conn, text, err = listener.Accept(lookEvery); s.conn != nil {
 			return parseHello(text)
 		}
-		if err := cmp.Or(err, ctx.Err(), s.port.card.Wait(s.port.card.Now()), s.port.poll()); err != nil {
+		if err := cmp.Or(err, ctx.Err(), s.card.Wait(s.card.Now()), s.link.Poll()); err != nil {
 			return hello{}, err
 		}
 	}

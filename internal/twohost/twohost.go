@@ -13,6 +13,7 @@ import (
 
 	"github.com/sirupsen/logrus"
 
+	"github.com/uetnic/uetnic/host/link"
 	"github.com/uetnic/uetnic/host/perf"
 	"github.com/uetnic/uetnic/host/uet"
 	"github.com/uetnic/uetnic/internal/control"
@@ -62,7 +63,8 @@ type session struct {
 	Config
 	device *device.Device
 	conn   *control.Conn
-	port   *port // nil while the card is closed
+	card   *uet.Card // nil while it is closed
+	link   *link.Link
 	host   *perf.Host
 	result Result
 }
@@ -80,7 +82,7 @@ func Run(ctx context.Context, d *device.Device, cfg Config) (Result, error) {
 	if s.conn != nil {
 		err = s.conn.Close(err) // before the card, whose silence would mislead the other host
 	}
-	err = cmp.Or(err, s.closePort())
+	err = cmp.Or(err, s.closeCard())
 	if s.host != nil {
 		err = cmp.Or(err, s.host.Close())
 	}
@@ -104,10 +106,10 @@ func (s *session) run(ctx context.Context) error {
 	if card.Protection == uet.TSS {
 		card.Domain, card.KeyLog = uet.DomainConfig{Key: key, PacketLimit: s.PacketLimit}, s.KeyLog
 	}
-	if err := s.openPort(card); err != nil {
+	if err := s.openCard(ctx, card); err != nil {
 		return err
 	}
-	side := perf.Side{Channel: channel{s.conn, s.port}, Client: s.Client, PingPong: params.PingPong(), Simulated: s.device.Simulated}
+	side := perf.Side{Channel: channel{s.conn, s.link}, Client: s.Client, PingPong: params.PingPong(), Simulated: s.device.Simulated}
 	if side.Peer, err = s.reach(ctx, other); err != nil {
 		return err
 	}
@@ -115,7 +117,7 @@ func (s *session) run(ctx context.Context) error {
 	var row Row
 	var started time.Time
 	run.Started, run.Stopped, run.Progress = func() { started = time.Now() }, func() { row.Wall += time.Since(started) }, s.Progress
-	if s.host, err = perf.NewHost(ctx, s.port.card, side, run); err != nil {
+	if s.host, err = perf.NewHost(ctx, s.card, side, run); err != nil {
 		return err
 	}
 	for _, size := range params.sizes() {
@@ -134,11 +136,11 @@ func (s *session) run(ctx context.Context) error {
 // A channel is the [perf.Channel] of a session. Whoever listens to it also answers ARP and pings.
 type channel struct {
 	*control.Conn
-	port *port
+	link *link.Link
 }
 
 func (c channel) Receive(wait bool) ([]byte, error) {
-	if err := c.port.poll(); err != nil {
+	if err := c.link.Poll(); err != nil {
 		return nil, err
 	}
 	if wait {

@@ -21,7 +21,7 @@ func TestMisuseIsRefusedBeforeTheCardIsOpened(t *testing.T) {
 		server + "--ip 192.0.2.1/33":          "--ip is",
 		server + "--ip 224.0.0.1":             "unicast",
 		server + "--mac 01:00:00:00:00:01":    "unicast",
-		server + "--gateway fd00::1":          "--gateway",
+		server + "--gateway fd00::1":          "of the same kind",
 		server + "--ipv6":                     "needs an IPv6 address",
 		server + "--timeout 1s":               "at least 3s",
 		server + "--lat -s 0":                 "an empty write",
@@ -46,6 +46,7 @@ func TestAMismatchFailsBothHostsByName(t *testing.T) {
 		{"write --tss off -s 8 -n 5", "write --tss off -s 1K", "--size is 8 on the server and 1024 on the client; --iters is 5 on the server and left out on the client"},
 		{"write --tss off", "write --tss off --ip 192.0.2.1", "both cards have the address 192.0.2.1"},
 		{"write --tss off", "write --tss off --ip fd00::2", "as IPv4 on both"},
+		{"write --tss off", "write --tss off --ip 198.51.100.2/24", "there is no gateway"},
 		{"write --tss off --vlan 5", "write --tss off -s 8", "did not answer"},
 	} {
 		server, client := s.pair(c[0], c[1])

@@ -115,9 +115,8 @@ type site struct {
 
 func newSite(t *testing.T) *site {
 	t.Helper()
-	dir, err := os.MkdirTemp("", "hosts") // short enough for a socket's path
-	must(t, err)
-	t.Cleanup(func() { must(t, os.RemoveAll(dir)) })
+	dir := filepath.Join(t.TempDir(), "run")
+	must(t, os.Mkdir(dir, 0o700))
 	must(t, uet.CreateSecret(filepath.Join(dir, "ours")))
 	must(t, uet.CreateSecret(filepath.Join(dir, "theirs")))
 	return &site{t, dir}

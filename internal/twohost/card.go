@@ -1,0 +1,67 @@
+package twohost
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/uetnic/uetnic/host/link"
+	"github.com/uetnic/uetnic/host/uet"
+)
+
+// openCard opens the card, with what is this host's own added to cfg, and waits for its link.
+func (s *session) openCard(ctx context.Context, cfg uet.Config) (err error) {
+	cfg.IP, cfg.MAC, cfg.Timing.LinkGbps = s.Prefix.Addr(), s.MAC, s.LinkGbps
+	cfg.Network.VLAN, cfg.Network.Priority = s.VLAN, s.Priority
+	cfg.OnAlarm = func(a uet.Alarm) { s.Log.Warn(a.String()) }
+	if s.card, err = uet.Open(s.device.Bus, cfg); err != nil {
+		return err
+	}
+	if s.link, err = link.Open(s.card, link.Config{Prefix: s.Prefix, Gateway: s.Gateway}); err != nil {
+		return err
+	}
+	return s.persist(ctx, s.link.WaitUp)
+}
+
+// reach returns the address by which frames get to the other card. A neighbour has given its own.
+func (s *session) reach(ctx context.Context, other hello) (uet.Address, error) {
+	to := uet.Address{IP: other.IP, MAC: other.MAC}
+	if s.Prefix.Contains(to.IP) || s.Prefix.IsSingleIP() && !s.Gateway.IsValid() {
+		return to, nil
+	}
+	err := s.persist(ctx, func(timeout time.Duration) (err error) {
+		to.MAC, err = s.link.Resolve(to.IP, timeout)
+		return err
+	})
+	return to, err
+}
+
+// persist waits for the network in short tries, between which an interrupt or the other host may end the run.
+func (s *session) persist(ctx context.Context, try func(timeout time.Duration) error) error {
+	const tries, each = 20, 500 * time.Millisecond
+	for n := 1; ; n++ {
+		switch err := try(each); {
+		case !errors.Is(err, link.ErrDown) && !errors.Is(err, link.ErrNoAnswer):
+			return err
+		case n == tries:
+			return fmt.Errorf("%d times, %w", tries, err)
+		}
+		err := ctx.Err()
+		if s.conn != nil {
+			err = cmp.Or(err, s.conn.Err())
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func (s *session) closeCard() error {
+	card := s.card
+	if s.card, s.link = nil, nil; card == nil {
+		return nil
+	}
+	return card.Close()
+}

@@ -1,0 +1,42 @@
+package hosts
+
+import (
+	"net/netip"
+	"path/filepath"
+	"testing"
+
+	"github.com/uetnic/uetnic/host/link"
+	"github.com/uetnic/uetnic/host/uet"
+	"github.com/uetnic/uetnic/internal/device"
+	"github.com/uetnic/uetnic/internal/rundir"
+)
+
+// The server's card stands in for the router, so it must answer the client's question during the run.
+func TestFramesGoToTheGateway(t *testing.T) {
+	s := newSite(t)
+	s.rack("")
+	server, client := s.pair("write --tss off", "write --tss off -s 8 -n 1 --ip 192.0.2.2 --gateway 192.0.2.1")
+	client.expect(0)
+	server.expect(0)
+
+	server, client = s.pair("write --tss off", "write --tss off -s 8 -n 1 --ip 192.0.2.2 --gateway 192.0.2.254")
+	client.expect(1, "from the gateway 192.0.2.254")
+	server.expect(1, "from the gateway 192.0.2.254")
+}
+
+func TestAServerAnswersARPWhileItWaits(t *testing.T) {
+	s := newSite(t)
+	s.rack("")
+	s.server("write --tss off --mac 02:00:00:00:00:77")
+	d, err := device.Open(filepath.Join(s.dir, rundir.Card(1)), device.Options{})
+	must(t, err)
+	defer func() { must(t, d.Close()) }()
+	card, err := uet.Open(d.Bus, uet.Config{IP: netip.MustParseAddr("192.0.2.9"), MAC: [6]byte{2, 5: 9}, Protection: uet.CRC})
+	must(t, err)
+	defer func() { must(t, card.Close()) }()
+	l, err := link.Open(card, link.Config{})
+	must(t, err)
+	if mac, err := l.Resolve(netip.MustParseAddr("192.0.2.1"), life/10); err != nil || mac != [6]byte{2, 5: 0x77} {
+		t.Errorf("got %x, %v", mac, err)
+	}
+}
