@@ -11,8 +11,8 @@ const promised = "more items than its room promised"
 
 // Queues is the proof that the cells.Queue at each path never overflows, because its writer keeps within the slack.
 //
-// Each queue's room may also be off in any cycle, which only adds runs. So a cover or a bug shows without filling a queue.
-// The seeded bug is that the writer of the first queue ignores its room.
+// Each queue's reader is cut, and its room may also be off in any cycle, which only adds runs.
+// So a cover or a bug shows without filling a queue. The seeded bug is that the writer of the first queue ignores its room.
 func Queues(build func(top *hdl.Module), paths ...string) Proof {
 	p := Proof{Method: Reachability(), Depth: 32, Only: []string{promised}, Build: func(top *hdl.Module) {
 		build(top)
@@ -30,6 +30,7 @@ func Queues(build func(top *hdl.Module), paths ...string) Proof {
 }
 
 func pinch(top *hdl.Module, path string) {
+	hdl.Cut(top, path+"/out_ready_i")
 	hdl.Tamper(top, path+"/room_o", func(m *hdl.Module, sound hdl.UInt) hdl.UInt {
 		return hdl.Let(m, "pinched", sound.And(hdl.Any(m, "loose", hdl.Ones(1))))
 	})
