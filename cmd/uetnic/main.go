@@ -42,6 +42,7 @@ func newRootCommand() *cobra.Command {
 		newSecretCommand(),
 		newBindCommand(),
 		newUnbindCommand(),
+		newLinkCommand(),
 		newImageCommand(),
 	)
 	return root

@@ -29,7 +29,7 @@ type serveAddition interface {
 
 // serveAdditions lists them.
 func serveAdditions() []serveAddition {
-	return []serveAddition{new(serveGuest)}
+	return []serveAddition{new(serveTAP), new(serveGuest)}
 }
 
 // serveReport is what the server prints once it is ready.
@@ -39,6 +39,7 @@ type serveReport struct {
 	Seed    uint64   `json:"seed"`
 	Sockets []string `json:"sockets"`
 	Guest   []string `json:"guest_cards,omitempty"` // their PCI addresses
+	TAP     string   `json:"tap,omitempty"`
 
 	lines []string // more for people, after the sockets
 }
