@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/sirupsen/logrus"
 	"github.com/spf13/cobra"
 
 	"github.com/uetnic/uetnic/internal/atomicfile"
@@ -128,7 +129,7 @@ func printCapture(cmd *cobra.Command, path string, options decode.Options) error
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	if summary.Frames > 0 && summary.NotUET == summary.Frames {
-		fmt.Fprintf(cmd.ErrOrStderr(), "No frame goes to UDP port %d. If this fabric uses another, give --port or --protocol.\n", options.Parser.Port)
+		logrus.Warnf("No frame goes to UDP port %d. If this fabric uses another, give --port or --protocol.", options.Parser.Port)
 	}
 	if summary.CRCFailed > 0 && summary.Verified == 0 {
 		return fmt.Errorf("%w. If this fabric sends no CRC, give --no-crc", summary.Err())

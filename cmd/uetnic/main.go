@@ -38,6 +38,8 @@ func newRootCommand() *cobra.Command {
 		newPerfCommand(),
 		newSimCommand(),
 		newInfoCommand(),
+		newStatsCommand(),
+		newDoctorCommand(),
 		newDecodeCommand(),
 		newSecretCommand(),
 		newBindCommand(),
@@ -45,6 +47,7 @@ func newRootCommand() *cobra.Command {
 		newLinkCommand(),
 		newImageCommand(),
 	)
+	addLogFlags(root)
 	return root
 }
 
@@ -69,14 +72,15 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	case err == nil:
 		return 0
 	case ctx.Err() != nil && !errors.As(err, new(finalError)):
-		fmt.Fprintln(stderr, "uetnic: interrupted")
+		printFailure(root, stderr, "interrupted", "")
 		return exitFailed
 	}
-	fmt.Fprintln(stderr, "uetnic:", strings.TrimSpace(err.Error()))
+	why := strings.TrimSpace(err.Error())
 	if started && !errors.As(err, new(misuseError)) {
+		printFailure(root, stderr, why, "")
 		return exitFailed
 	}
-	fmt.Fprintf(stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
+	printFailure(root, stderr, why, fmt.Sprintf("Run '%s --help' for usage.\n", cmd.CommandPath()))
 	return exitMisused
 }
 

@@ -8,6 +8,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/sirupsen/logrus"
 	"github.com/spf13/cobra"
 
 	"github.com/uetnic/uetnic/host/perf"
@@ -76,7 +77,7 @@ func runPerf(cmd *cobra.Command, flags *perfFlags) error {
 	pair.Progress, run.Progress = cmd.ErrOrStderr(), progress.update
 	pair.OnAlarm = func(node int, a uet.Alarm) {
 		progress.clear()
-		fmt.Fprintf(cmd.ErrOrStderr(), "uetnic: warning: card %c: %v\n", 'A'+node, a)
+		logrus.Warnf("card %c: %v", 'A'+node, a)
 	}
 
 	result, ran, err := simulatePerf(cmd.Context(), pair, run)

@@ -34,7 +34,7 @@ func TestPerfRotatesKeysThatDecodeFollows(t *testing.T) {
 
 func TestPerfEndsAsSoonAsAKeyIsSpent(t *testing.T) {
 	r, code, stderr := perfJSON(t, "write --key-limit 200") // packets that take 68 us
-	if code != exitFailed || r.TimeNS > 100_000 || !strings.Contains(stderr, "warning: card A: key worn") ||
+	if code != exitFailed || r.TimeNS > 100_000 || !strings.Contains(stderr, `level=warning msg="card A: key worn`) ||
 		!strings.Contains(r.Error, "card A, generation 0: the secure domain's key has reached its packet limit") {
 		t.Errorf("exit %d after %d ns: %s", code, r.TimeNS, stderr)
 	}

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/uetnic/uetnic/driver"
+	"github.com/uetnic/uetnic/driver/internal/publish"
+	"github.com/uetnic/uetnic/hw/abi"
 	"github.com/uetnic/uetnic/internal/bay"
 	"github.com/uetnic/uetnic/internal/iommu"
 	"github.com/uetnic/uetnic/internal/rundir"
@@ -26,6 +28,7 @@ type Bus struct {
 	lost     atomic.Pointer[loss]
 	latest   atomic.Int64 // what Now has returned
 	watched  chan struct{}
+	shown    publish.Publisher
 	seen     uint64 // the count of writes when Wait last returned
 
 	mu              sync.Mutex // guards the rest, and the order of messages
@@ -90,6 +93,10 @@ func (b *Bus) Read32(offset uint32) uint32 {
 
 // Write32 implements [driver.Bus]. It blocks only while the card is hundreds of writes behind.
 func (b *Bus) Write32(offset, value uint32) {
+	if offset == abi.ControlOffset {
+		b.shown.BeginReset()
+		defer b.shown.EndReset()
+	}
 	b.checkOffset(offset)
 	b.mu.Lock()
 	defer b.mu.Unlock()

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/uetnic/uetnic/driver"
+	"github.com/uetnic/uetnic/internal/monitor"
 	"github.com/uetnic/uetnic/internal/rundir"
 	"github.com/uetnic/uetnic/internal/simlink"
 )
@@ -21,7 +22,18 @@ const patience = time.Minute
 
 // Open takes the card that is offered on a socket. If another process has it, the error
 // wraps [driver.ErrBusy] and names that process. The caller must Close the Bus.
+//
+// Until then it shows the card's counters to `uetnic stats`, on a socket beside that one.
 func Open(socket string) (*Bus, error) {
+	path := monitor.ForServed(socket)
+	b, err := monitor.AfterVisit(path, func() (*Bus, error) { return connect(socket) })
+	if err == nil {
+		b.shown.Start(path, b, true)
+	}
+	return b, err
+}
+
+func connect(socket string) (*Bus, error) {
 	conn, err := rundir.Dial(socket)
 	if errors.Is(err, rundir.ErrNoServer) {
 		return nil, fmt.Errorf("%w: start `uetnic sim serve` with enough --cards, and the same $%s", err, rundir.Variable)
@@ -125,6 +137,7 @@ type loss struct {
 
 // lose puts the card out of use for good. The first cause stands. The server then frees the card, and hangs up.
 func (b *Bus) lose(cause error) {
+	b.shown.Stop() // first, so that the next owner finds the socket free
 	if b.lost.CompareAndSwap(nil, &loss{fmt.Errorf("card %s: %w", b.socket, cause), b.Now(), time.Now()}) {
 		_ = b.conn.CloseWrite()
 		b.page.Nudge()

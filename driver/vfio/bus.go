@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/uetnic/uetnic/driver"
+	"github.com/uetnic/uetnic/driver/internal/publish"
 	"github.com/uetnic/uetnic/hw/abi"
 )
 
@@ -31,6 +32,7 @@ type Bus struct {
 	simulated   *simulatedClock // nil on a board
 	interrupt   *interrupt      // nil when polling
 	lost        atomic.Pointer[error]
+	shown       publish.Publisher
 
 	mu      sync.Mutex // guards the rest
 	device  device
@@ -58,6 +60,10 @@ func (b *Bus) Read32(offset uint32) uint32 {
 
 // Write32 implements [driver.Bus].
 func (b *Bus) Write32(offset, value uint32) {
+	if offset == abi.ControlOffset {
+		b.shown.BeginReset()
+		defer b.shown.EndReset()
+	}
 	if b.lost.Load() == nil {
 		b.core.write(offset, value)
 	}

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/uetnic/uetnic/hw/abi"
+	"github.com/uetnic/uetnic/internal/monitor"
+	"github.com/uetnic/uetnic/internal/pci"
 )
 
 // Config says how to use a card.
@@ -28,7 +30,15 @@ const (
 // Open takes the card at a PCI address for this process, resets its core and enables its port.
 // The card must be bound to vfio-pci: see [Bind]. If it is open already, the error wraps
 // [syscall.EBUSY]. The caller must Close the Bus, after the card on it.
-func Open(address string, cfg Config) (*Bus, error) { return thisSystem.open(address, cfg) }
+//
+// Until then it shows the card's counters to `uetnic stats`, on a socket that is private to the user.
+func Open(address string, cfg Config) (*Bus, error) {
+	address, err := pci.ParseAddress(address)
+	if err != nil {
+		return nil, err
+	}
+	return monitor.AfterVisit(monitor.ForPCI(address), func() (*Bus, error) { return thisSystem.open(address, cfg) })
+}
 
 func (s system) open(address string, cfg Config) (*Bus, error) {
 	if !haveMMIO {
@@ -49,6 +59,7 @@ func (s system) open(address string, cfg Config) (*Bus, error) {
 		_ = b.release() // it can only repeat the cause
 		return nil, err
 	}
+	b.shown.Start(monitor.ForPCI(b.address), b, b.Simulated())
 	return b, nil
 }
 
@@ -193,6 +204,7 @@ func (b *Bus) end(cause error) error {
 
 // release gives back all that is held. A card that reads all ones seems ready, so it is not waited for.
 func (b *Bus) release() (err error) {
+	b.shown.Stop()
 	if b.started {
 		b.started = false
 		if b.stopCore(); !b.await(b.ready) {

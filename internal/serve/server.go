@@ -13,6 +13,7 @@ import (
 
 	"github.com/sirupsen/logrus"
 
+	"github.com/uetnic/uetnic/internal/monitor"
 	"github.com/uetnic/uetnic/internal/rundir"
 	"github.com/uetnic/uetnic/internal/simlink"
 )
@@ -81,6 +82,7 @@ func (s *Server) Serve(rack *Rack) {
 func (s *Server) Close() (err error) {
 	s.cancel()
 	for _, d := range s.doors {
+		_ = os.Remove(monitor.ForServed(d.listener.Addr().String())) // which a killed client leaves
 		err = errors.Join(err, d.listener.Close())
 	}
 	s.workers.Wait()

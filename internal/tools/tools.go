@@ -2,6 +2,7 @@
 package tools
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -43,6 +44,16 @@ func Find(name string) (path string, err error) {
 		}
 	}
 	return "", fmt.Errorf("%s is not installed: %s, or set %s to its path", name, advice(name, prefixes), variable)
+}
+
+// Compiler returns the path of the system's C++ compiler.
+func Compiler() (string, error) {
+	for _, name := range []string{"g++", "c++"} {
+		if path, err := exec.LookPath(name); err == nil {
+			return path, nil
+		}
+	}
+	return "", errors.New("no C++ compiler on the PATH: install g++ (on Debian: apt-get install g++)")
 }
 
 // condaPrefixes lists where tools may be installed. The user's own cache comes

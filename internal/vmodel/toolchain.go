@@ -3,7 +3,6 @@ package vmodel
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"os/exec"
 	"path/filepath"
@@ -46,12 +45,11 @@ func findVerilator(ctx context.Context) (tool, error) {
 // findCompiler finds the system's compiler. Verilator's own makefiles may name
 // one that is not installed, and optimise for size, which halves the speed.
 func findCompiler(ctx context.Context) (tool, error) {
-	for _, name := range []string{"g++", "c++"} {
-		if path, err := exec.LookPath(name); err == nil {
-			return identify(ctx, path)
-		}
+	path, err := tools.Compiler()
+	if err != nil {
+		return tool{}, err
 	}
-	return tool{}, errors.New("no C++ compiler on the PATH: install g++ (on Debian: apt-get install g++)")
+	return identify(ctx, path)
 }
 
 // run runs a program in dir and returns its standard output. If it fails, the
