@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [long, formal]
+  build-tags: [long, formal, vfio]
   allow-parallel-runners: true
 
 linters:

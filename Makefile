@@ -2,7 +2,7 @@
 
 export CGO_ENABLED := 0
 
-.PHONY: help build run test test-long formal mutate torture scenarios fuzz bench lint rtl synth clean need-simulator need-yosys need-solver need-tshark need-chromium need-ping
+.PHONY: help build run test test-long test-vfio formal mutate torture scenarios fuzz bench lint rtl synth clean need-simulator need-yosys need-solver need-tshark need-chromium need-ping need-guest
 .NOTPARALLEL: # two installers must not work on one folder
 
 help: ## List the targets
@@ -23,6 +23,9 @@ test: need-simulator need-solver need-tshark need-chromium need-ping ## Run the 
 
 test-long: need-simulator need-solver need-tshark need-chromium need-ping ## Run the tests, the slow ones too
 	go test -timeout 2h -tags long ./...
+
+test-vfio: need-simulator need-guest ## Boot the image in QEMU, and test the VFIO driver through its kernel
+	go test -timeout 40m -count 1 -v -tags vfio ./tests/vfio
 
 formal: need-solver ## Prove the properties of the RTL, and see each fail on a seeded bug
 	go test -timeout 40m -count 1 -v -tags formal -run '^TestProof' ./hdlgen/...
@@ -48,7 +51,7 @@ bench: need-simulator ## Run the benchmarks, one package at a time
 lint: ## Check the Go code and hw/rtl
 	@files=$$(gofmt -l .) && test -z "$$files" || { echo "Run gofmt -w on:" $$files >&2; exit 1; }
 	go vet ./...
-	go vet -tags long,formal ./...
+	go vet -tags long,formal,vfio ./...
 	linter=$$(scripts/tool golangci-lint) && "$$linter" run ./...
 	scripts/lint-rtl
 
@@ -80,3 +83,7 @@ need-tshark:
 
 need-chromium:
 	@scripts/tool chromium > /dev/null
+
+need-guest:
+	@scripts/tool qemu > /dev/null
+	@scripts/tool kernel > /dev/null

@@ -165,3 +165,24 @@ func TestFramesReachACardOnlyThroughAnOpenPortAndACable(t *testing.T) {
 		}
 	}
 }
+
+func TestRenewResetsTheCardAndKeepsOthersOut(t *testing.T) {
+	const scratch = abi.SettingsOffset + 64
+	r, host := newRack(t, Config{Cards: 1}), new(counter)
+	r.Start()
+	old := claim(t, r, 0, host)
+	if old.Write32(scratch, 7); old.Read32(scratch) != 7 {
+		t.Fatal("a register lost its value")
+	}
+	s, err := old.Renew(host)
+	must(t, err)
+	if got := s.Read32(scratch); got != 0 {
+		t.Errorf("a register still holds %#x", got)
+	}
+	if _, err := old.Renew(host); !errors.Is(err, ErrReleased) {
+		t.Errorf("renewing the old claim again gave %v", err)
+	}
+	if _, err := r.Claim(0, host); !errors.Is(err, ErrClaimed) {
+		t.Errorf("another claim gave %v", err)
+	}
+}
