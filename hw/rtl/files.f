@@ -27,6 +27,7 @@ uetnic_gcm_decrypt_powers.sv
 uetnic_gf128_multiply_add.sv
 uetnic_ghash.sv
 uetnic_gcm_decrypt.sv
+uetnic_tss_horizon.sv
 uetnic_tss_open.sv
 uetnic_crc_divide.sv
 uetnic_crc_rewind.sv
@@ -258,6 +259,7 @@ uetnic_dma_scribe_raw_scribe.sv
 uetnic_port_format_format.sv
 uetnic_fifo_waiting_6.sv
 uetnic_tss_domains.sv
+uetnic_tss_ration.sv
 uetnic_gcm_encrypt_schedule.sv
 uetnic_gcm_encrypt_slot_delay.sv
 uetnic_gcm_encrypt_mix.sv
@@ -275,10 +277,13 @@ uetnic_port_turn.sv
 uetnic_port_framer.sv
 uetnic_port_transmit.sv
 uetnic_port_share.sv
+uetnic_fifo_metas_11.sv
+uetnic_dma_ledger_ledger_10.sv
+uetnic_dma_scribe_scribe.sv
+uetnic_dma_interrupts.sv
 uetnic_dma_errors.sv
 uetnic_dma_turns.sv
 uetnic_dma_turns_ctrl_write_desc_turns.sv
-uetnic_dma_turns_data_write_desc_turns.sv
 uetnic_deadline.sv
 uetnic_transport.sv
 uetnic_dma_port.sv

@@ -40,7 +40,6 @@ module uetnic_alarm (
   logic                           due_valid_q;
   uetnic_pkg::candidate_w21_t     due_q;
   logic                           due_ready;
-  logic                           due_waited_q;
   logic                           busy_tap_q;
 
   (* ram_style = "block" *) logic [76:0] ring [2048];
@@ -123,15 +122,9 @@ module uetnic_alarm (
     if (visited_valid_q && is_due_q && visited_yes_ready) due_q <= visited_q.item;
   end
 
-  assign due_ready   = due_ready_i;
-  assign due_valid_o = due_valid_q;
-  assign due_o       = due_q;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) due_waited_q <= 1'b0;
-    else due_waited_q <= due_valid_q && !due_ready;
-  end
-
+  assign due_ready        = due_ready_i;
+  assign due_valid_o      = due_valid_q;
+  assign due_o            = due_q;
   assign earliest_valid_o = armed_q;
   assign earliest_o       = earliest_q;
 
@@ -147,8 +140,25 @@ module uetnic_alarm (
   end
 
 `ifndef SYNTHESIS
+  logic [11:0] sleepers_level_q;
+  logic        due_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) sleepers_level_q <= 12'd0;
+    else if (added_valid_q ^ (lapping && lap_ready)) sleepers_level_q <= (added_valid_q ^ (lapping &&
+        lap_ready)) ? (added_valid_q ? (sleepers_level_q + 12'd1) : (sleepers_level_q - 12'd1)) :
+        sleepers_level_q;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) due_waited_q <= 1'b0;
+    else due_waited_q <= due_valid_q && !due_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
+      assert (!(added_valid_q && !(lapping && lap_ready) && (sleepers_level_q >= 12'd2048)))
+        else $error("%m: the ring of sleepers overflowed");
       assert (!due_waited_q || due_valid_q)
         else $error("%m: due was withdrawn before it was taken");
     end

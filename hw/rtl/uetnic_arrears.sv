@@ -39,7 +39,6 @@ module uetnic_arrears (
   logic                takes_out_ready;
   logic                takes_room;
   logic [4:0]          inside_q;
-  logic                take_waited_q;
   logic                queued_busy;
   logic                takes_busy;
   logic                busy_tap_q;
@@ -204,14 +203,8 @@ module uetnic_arrears (
 
   assign take_valid_o = takes_out_valid;
   assign take_o       = takes_out;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) take_waited_q <= 1'b0;
-    else take_waited_q <= takes_out_valid && !takes_out_ready;
-  end
-
-  assign mark_room_o = queued_room;
-  assign turn_room_o = !(|inside_q[4:3]);
+  assign mark_room_o  = queued_room;
+  assign turn_room_o  = !(|inside_q[4:3]);
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
@@ -254,6 +247,13 @@ module uetnic_arrears (
   );
 
 `ifndef SYNTHESIS
+  logic take_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) take_waited_q <= 1'b0;
+    else take_waited_q <= takes_out_valid && !takes_out_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!take_waited_q || takes_out_valid)

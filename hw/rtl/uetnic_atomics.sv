@@ -59,9 +59,6 @@ module uetnic_atomics (
   logic                       outcome_valid_q;
   uetnic_pkg::outcome_w65_t   outcome_q;
   logic                       outcome_ready;
-  logic                       outcome_waited_q;
-  logic                       fetch_waited_q;
-  logic                       note_waited_q;
   logic                       jobs_busy;
   logic                       notes_busy;
   logic                       results_busy;
@@ -125,29 +122,12 @@ module uetnic_atomics (
   assign outcome_ready   = outcome_ready_i;
   assign outcome_valid_o = outcome_valid_q;
   assign outcome_o       = outcome_q;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) outcome_waited_q <= 1'b0;
-    else outcome_waited_q <= outcome_valid_q && !outcome_ready;
-  end
-
   assign fetch_valid_o   = held_valid_q;
   assign fetch_o.meta    = 1'b0;
   assign fetch_o.length  = held_q.kind.wide ? 4'd8 : 4'd4;
   assign fetch_o.address = held_q.address;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) fetch_waited_q <= 1'b0;
-    else fetch_waited_q <= held_valid_q && !held_ready;
-  end
-
-  assign note_valid_o = notes_out_valid;
-  assign note_o       = notes_out;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) note_waited_q <= 1'b0;
-    else note_waited_q <= notes_out_valid && !notes_out_ready;
-  end
+  assign note_valid_o    = notes_out_valid;
+  assign note_o          = notes_out;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
@@ -211,6 +191,25 @@ module uetnic_atomics (
   );
 
 `ifndef SYNTHESIS
+  logic outcome_waited_q;
+  logic fetch_waited_q;
+  logic note_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) outcome_waited_q <= 1'b0;
+    else outcome_waited_q <= outcome_valid_q && !outcome_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) fetch_waited_q <= 1'b0;
+    else fetch_waited_q <= held_valid_q && !held_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) note_waited_q <= 1'b0;
+    else note_waited_q <= notes_out_valid && !notes_out_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!(held_valid_q && ((|held_q.address[1:0]) || (held_q.kind.wide && held_q.address[2]))))

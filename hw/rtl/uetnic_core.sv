@@ -114,7 +114,7 @@ module uetnic_core (
   logic                         tables_clearing;
   logic                         tables_loading;
   logic [31:0]                  register_value;
-  logic [23:0]                  watched_window;
+  uetnic_pkg::watched_t         watched;
   logic                         card_ready;
   logic                         axil_awready;
   logic                         axil_wready;
@@ -143,7 +143,7 @@ module uetnic_core (
   logic                         commands_store_valid;
   uetnic_pkg::store_t           commands_store;
   logic                         commands_loading;
-  logic [15:0]                  watch_destination;
+  uetnic_pkg::watch_t           watch_watch;
   logic [31:0]                  watch_answer;
   logic                         ctrl_dma_read_status_valid;
   uetnic_pkg::status_w14_t      ctrl_dma_read_status;
@@ -236,7 +236,7 @@ module uetnic_core (
   logic [511:0]                 data_dma_ram_data1_pins;
   logic                         data_dma_ram_data1_pins_ready;
   logic                         data_dma_quiet;
-  logic [23:0]                  core_watched_window;
+  uetnic_pkg::watched_t         core_watched;
   logic [47:0]                  core_deadline;
   logic                         core_alarm_near;
   logic                         core_key_miss_valid;
@@ -256,6 +256,7 @@ module uetnic_core (
   logic                         core_rx_key_miss;
   logic                         core_clearing;
   logic                         core_loading;
+  logic                         core_rx_stale;
   logic                         core_rx_bad_crc;
   logic                         core_rx_bad_icv;
   logic                         core_bad_doorbells;
@@ -323,6 +324,7 @@ module uetnic_core (
   logic                         core_tx_no_key;
   logic                         core_tx_looped;
   logic                         core_tx_frames;
+  logic                         core_interrupts;
   logic                         core_dma_read_errors;
   logic                         core_dma_write_errors;
   logic                         ctrl_dma_busy;
@@ -336,7 +338,7 @@ module uetnic_core (
   assign tables_clearing      = core_clearing;
   assign tables_loading       = core_loading;
   assign register_value       = status_answer | settings_answer | watch_answer | counters_answer;
-  assign watched_window       = core_watched_window;
+  assign watched              = core_watched;
   assign card_ready           = life_ready;
   assign axil_awready_o       = axil_awready;
   assign axil_wready_o        = axil_wready;
@@ -541,8 +543,8 @@ module uetnic_core (
     .write_i       (axil_write),
     .read_valid_i  (axil_read_valid),
     .read_i        (axil_read),
-    .window_i      (watched_window),
-    .destination_o (watch_destination),
+    .shown_i       (watched),
+    .watch_o       (watch_watch),
     .answer_o      (watch_answer),
     .busy_o        (watch_busy)
   );
@@ -558,7 +560,7 @@ module uetnic_core (
     .doorbell_i                 (axil_doorbell),
     .credit_valid_i             (axil_credit_valid),
     .credit_i                   (axil_credit),
-    .watched_i                  (watch_destination),
+    .watch_i                    (watch_watch),
     .ctrl_read_status_valid_i   (ctrl_dma_read_status_valid),
     .ctrl_read_status_i         (ctrl_dma_read_status),
     .ctrl_write_status_valid_i  (ctrl_dma_write_status_valid),
@@ -592,6 +594,17 @@ module uetnic_core (
     .tx_valid_o                 (core_tx_valid),
     .tx_o                       (core_tx),
     .tx_ready_i                 (core_tx_ready),
+    .interrupt_arm_valid_i      (axil_write_valid && (axil_write.address == uetnic_pkg::ArmOffset)),
+    .interrupt_arm_i            (axil_write.value),
+    .interrupt_word0_valid_i    (axil_write_valid && (axil_write.address ==
+        uetnic_pkg::InterruptWord0Offset)),
+    .interrupt_word0_i          (axil_write.value),
+    .interrupt_word1_valid_i    (axil_write_valid && (axil_write.address ==
+        uetnic_pkg::InterruptWord1Offset)),
+    .interrupt_word1_i          (axil_write.value),
+    .interrupt_word2_valid_i    (axil_write_valid && (axil_write.address ==
+        uetnic_pkg::InterruptWord2Offset)),
+    .interrupt_word2_i          (axil_write.value),
     .ctrl_read_desc_valid_o     (core_ctrl_read_desc_valid),
     .ctrl_read_desc_o           (core_ctrl_read_desc),
     .ctrl_read_desc_ready_i     (core_ctrl_read_desc_ready),
@@ -608,7 +621,7 @@ module uetnic_core (
     .data_write_desc_ready_i    (core_data_write_desc_ready),
     .data_ram_data0_o           (core_data_ram_data0),
     .data_ram_data1_o           (core_data_ram_data1),
-    .watched_window_o           (core_watched_window),
+    .watched_o                  (core_watched),
     .deadline_o                 (core_deadline),
     .alarm_near_o               (core_alarm_near),
     .key_miss_valid_o           (core_key_miss_valid),
@@ -622,6 +635,7 @@ module uetnic_core (
     .rx_key_miss_o              (core_rx_key_miss),
     .clearing_o                 (core_clearing),
     .loading_o                  (core_loading),
+    .rx_stale_o                 (core_rx_stale),
     .rx_bad_crc_o               (core_rx_bad_crc),
     .rx_bad_icv_o               (core_rx_bad_icv),
     .bad_doorbells_o            (core_bad_doorbells),
@@ -689,6 +703,7 @@ module uetnic_core (
     .tx_no_key_o                (core_tx_no_key),
     .tx_looped_o                (core_tx_looped),
     .tx_frames_o                (core_tx_frames),
+    .interrupts_o               (core_interrupts),
     .dma_read_errors_o          (core_dma_read_errors),
     .dma_write_errors_o         (core_dma_write_errors)
   );
@@ -837,6 +852,7 @@ module uetnic_core (
     .rx_bad_crc_i               (core_rx_bad_crc),
     .rx_bad_icv_i               (core_rx_bad_icv),
     .rx_key_miss_i              (core_rx_key_miss),
+    .rx_stale_i                 (core_rx_stale),
     .raw_sent_i                 (core_raw_sent),
     .raw_bad_posts_i            (core_raw_bad_posts),
     .raw_received_i             (core_raw_received),
@@ -902,6 +918,7 @@ module uetnic_core (
     .credits_sent_i             (core_credits_sent),
     .credit_requests_received_i (core_credit_requests_received),
     .answers_dropped_i          (core_answers_dropped),
+    .interrupts_i               (core_interrupts),
     .answer_o                   (counters_answer),
     .counting_o                 (counters_counting)
   );

@@ -18,6 +18,7 @@ module uetnic_counters (
   input  logic        rx_bad_crc_i,
   input  logic        rx_bad_icv_i,
   input  logic        rx_key_miss_i,
+  input  logic        rx_stale_i,
   input  logic        raw_sent_i,
   input  logic        raw_bad_posts_i,
   input  logic        raw_received_i,
@@ -83,13 +84,14 @@ module uetnic_counters (
   input  logic        credits_sent_i,
   input  logic        credit_requests_received_i,
   input  logic        answers_dropped_i,
+  input  logic        interrupts_i,
   output logic [31:0] answer_o,
   output logic        counting_o
 );
 
   // UET frames sent.
   logic [47:0] tx_frames_q;
-  // Packets not sent because their domain had no key or the nonces ran out.
+  // Packets not sent because their domain had no key, its key was spent or the nonces ran out.
   logic [47:0] tx_no_key_q;
   // Packets for the card's own address, which turned around in the port.
   logic [47:0] tx_looped_q;
@@ -109,6 +111,8 @@ module uetnic_counters (
   logic [47:0] rx_bad_icv_q;
   // Packets for which no receive key was loaded.
   logic [47:0] rx_key_miss_q;
+  // Packets that were sound but behind the replay horizon: replays, or delayed for more than a period.
+  logic [47:0] rx_stale_q;
   // Frames sent from the raw queue.
   logic [47:0] raw_sent_q;
   // Raw frames refused for their length, or posted to a queue that was closed or full.
@@ -240,6 +244,8 @@ module uetnic_counters (
   logic [47:0] credit_requests_received_q;
   // ACKs and NACKs not sent for lack of room.
   logic [47:0] answers_dropped_q;
+  // Interrupts raised.
+  logic [47:0] interrupts_q;
   // Zero unless the read was of a register here.
   logic [31:0] answer_q;
 
@@ -296,6 +302,11 @@ module uetnic_counters (
   always_ff @(posedge clk_i) begin
     if (rst_i) rx_key_miss_q <= 48'd0;
     else if (rx_key_miss_i) rx_key_miss_q <= rx_key_miss_q + 48'd1;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) rx_stale_q <= 48'd0;
+    else if (rx_stale_i) rx_stale_q <= rx_stale_q + 48'd1;
   end
 
   always_ff @(posedge clk_i) begin
@@ -624,70 +635,76 @@ module uetnic_counters (
   end
 
   always_ff @(posedge clk_i) begin
+    if (rst_i) interrupts_q <= 48'd0;
+    else if (interrupts_i) interrupts_q <= interrupts_q + 48'd1;
+  end
+
+  always_ff @(posedge clk_i) begin
     if (read_valid_i) answer_q <= ({read_i[23:10], 10'd0} == uetnic_pkg::CountersOffset) ? (read_i[9] ?
-        (read_i[8] ? 32'd0 : read_i[7] ? 32'd0 : read_i[6] ? (read_i[5] ? 32'd0 : read_i[4] ? (read_i[3] ?
-        (read_i[2] ? {16'd0, answers_dropped_q[47:32]} : answers_dropped_q[31:0]) : read_i[2] ? {16'd0,
-        credit_requests_received_q[47:32]} : credit_requests_received_q[31:0]) : read_i[3] ? (read_i[2] ?
-        {16'd0, credits_sent_q[47:32]} : credits_sent_q[31:0]) : read_i[2] ? {16'd0, nacks_sent_q[47:32]} :
-        nacks_sent_q[31:0]) : read_i[5] ? (read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, acks_sent_q[47:32]} :
-        acks_sent_q[31:0]) : read_i[2] ? {16'd0, events_q[47:32]} : events_q[31:0]) : read_i[3] ? (read_i[2] ?
-        {16'd0, atomics_done_q[47:32]} : atomics_done_q[31:0]) : read_i[2] ? {16'd0,
-        rx_stray_responses_q[47:32]} : rx_stray_responses_q[31:0]) : read_i[4] ? (read_i[3] ? (read_i[2] ?
-        {16'd0, rx_no_response_room_q[47:32]} : rx_no_response_room_q[31:0]) : read_i[2] ? {16'd0,
-        rx_inbox_full_q[47:32]} : rx_inbox_full_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0,
-        rx_out_of_order_q[47:32]} : rx_out_of_order_q[31:0]) : read_i[2] ? {16'd0, rx_unsupported_q[47:32]} :
-        rx_unsupported_q[31:0]) : read_i[8] ? (read_i[7] ? (read_i[6] ? (read_i[5] ? (read_i[4] ? (read_i[3] ?
-        (read_i[2] ? {16'd0, rx_bad_pdc_q[47:32]} : rx_bad_pdc_q[31:0]) : read_i[2] ? {16'd0,
-        rx_no_buffer_q[47:32]} : rx_no_buffer_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, rx_trimmed_q[47:32]}
-        : rx_trimmed_q[31:0]) : read_i[2] ? {16'd0, rx_out_of_window_q[47:32]} : rx_out_of_window_q[31:0]) :
-        read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, rx_duplicates_q[47:32]} : rx_duplicates_q[31:0]) :
-        read_i[2] ? {16'd0, requests_refused_q[47:32]} : requests_refused_q[31:0]) : read_i[3] ? (read_i[2] ?
-        {16'd0, requests_received_q[47:32]} : requests_received_q[31:0]) : read_i[2] ? {16'd0,
-        closes_asked_q[47:32]} : closes_asked_q[31:0]) : read_i[5] ? (read_i[4] ? (read_i[3] ? (read_i[2] ?
-        {16'd0, pdcs_expired_q[47:32]} : pdcs_expired_q[31:0]) : read_i[2] ? {16'd0, pdcs_released_q[47:32]} :
-        pdcs_released_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, pdcs_accepted_q[47:32]} :
-        pdcs_accepted_q[31:0]) : read_i[2] ? {16'd0, credit_requests_sent_q[47:32]} :
-        credit_requests_sent_q[31:0]) : read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0,
-        credits_received_q[47:32]} : credits_received_q[31:0]) : read_i[2] ? {16'd0, paths_moved_q[47:32]} :
-        paths_moved_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, signals_dropped_q[47:32]} :
-        signals_dropped_q[31:0]) : read_i[2] ? {16'd0, quick_adapts_q[47:32]} : quick_adapts_q[31:0]) :
-        read_i[6] ? (read_i[5] ? (read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, window_decreases_q[47:32]} :
-        window_decreases_q[31:0]) : read_i[2] ? {16'd0, replies_overflow_q[47:32]} : replies_overflow_q[31:0])
-        : read_i[3] ? (read_i[2] ? {16'd0, replies_ignored_q[47:32]} : replies_ignored_q[31:0]) : read_i[2] ?
-        {16'd0, nacks_received_q[47:32]} : nacks_received_q[31:0]) : read_i[4] ? (read_i[3] ? (read_i[2] ?
-        {16'd0, acks_received_q[47:32]} : acks_received_q[31:0]) : read_i[2] ? {16'd0,
-        control_dropped_q[47:32]} : control_dropped_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0,
-        clears_sent_q[47:32]} : clears_sent_q[31:0]) : read_i[2] ? {16'd0, probes_sent_q[47:32]} :
-        probes_sent_q[31:0]) : read_i[5] ? (read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, timeouts_q[47:32]} :
-        timeouts_q[31:0]) : read_i[2] ? {16'd0, responses_revoked_q[47:32]} : responses_revoked_q[31:0]) :
-        read_i[3] ? (read_i[2] ? {16'd0, responses_sent_q[47:32]} : responses_sent_q[31:0]) : read_i[2] ?
-        {16'd0, resends_deferred_q[47:32]} : resends_deferred_q[31:0]) : read_i[4] ? (read_i[3] ? (read_i[2] ?
-        {16'd0, resends_restart_q[47:32]} : resends_restart_q[31:0]) : read_i[2] ? {16'd0,
-        resends_timeout_q[47:32]} : resends_timeout_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0,
-        resends_loss_q[47:32]} : resends_loss_q[31:0]) : read_i[2] ? {16'd0, resends_nack_q[47:32]} :
-        resends_nack_q[31:0]) : read_i[7] ? (read_i[6] ? (read_i[5] ? (read_i[4] ? (read_i[3] ? (read_i[2] ?
-        {16'd0, resends_q[47:32]} : resends_q[31:0]) : read_i[2] ? {16'd0, requests_sent_q[47:32]} :
-        requests_sent_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, work_waited_q[47:32]} : work_waited_q[31:0])
-        : read_i[2] ? {16'd0, closes_sent_q[47:32]} : closes_sent_q[31:0]) : read_i[4] ? (read_i[3] ?
-        (read_i[2] ? {16'd0, pdcs_closed_q[47:32]} : pdcs_closed_q[31:0]) : read_i[2] ? {16'd0,
-        pdcs_reopened_q[47:32]} : pdcs_reopened_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0,
-        pdcs_failed_q[47:32]} : pdcs_failed_q[31:0]) : read_i[2] ? {16'd0, pdcs_opened_q[47:32]} :
-        pdcs_opened_q[31:0]) : read_i[5] ? (read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0,
-        dma_write_errors_q[47:32]} : dma_write_errors_q[31:0]) : read_i[2] ? {16'd0, dma_read_errors_q[47:32]}
-        : dma_read_errors_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, error_completions_q[47:32]} :
-        error_completions_q[31:0]) : read_i[2] ? {16'd0, completions_q[47:32]} : completions_q[31:0]) :
-        read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, bad_commands_q[47:32]} : bad_commands_q[31:0]) :
-        read_i[2] ? {16'd0, bad_slots_q[47:32]} : bad_slots_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0,
-        bad_doorbells_q[47:32]} : bad_doorbells_q[31:0]) : read_i[2] ? {16'd0, work_fetched_q[47:32]} :
-        work_fetched_q[31:0]) : read_i[6] ? (read_i[5] ? (read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0,
-        raw_ring_full_q[47:32]} : raw_ring_full_q[31:0]) : read_i[2] ? {16'd0, raw_overflow_q[47:32]} :
-        raw_overflow_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, raw_received_q[47:32]} :
-        raw_received_q[31:0]) : read_i[2] ? {16'd0, raw_bad_posts_q[47:32]} : raw_bad_posts_q[31:0]) :
-        read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, raw_sent_q[47:32]} : raw_sent_q[31:0]) : read_i[2] ?
-        {16'd0, rx_key_miss_q[47:32]} : rx_key_miss_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0,
-        rx_bad_icv_q[47:32]} : rx_bad_icv_q[31:0]) : read_i[2] ? {16'd0, rx_bad_crc_q[47:32]} :
-        rx_bad_crc_q[31:0]) : read_i[5] ? (read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0,
-        rx_malformed_q[47:32]} : rx_malformed_q[31:0]) : read_i[2] ? {16'd0, rx_foreign_q[47:32]} :
+        (read_i[8] ? 32'd0 : read_i[7] ? 32'd0 : read_i[6] ? (read_i[5] ? (read_i[4] ? 32'd0 : read_i[3] ?
+        (read_i[2] ? {16'd0, interrupts_q[47:32]} : interrupts_q[31:0]) : read_i[2] ? {16'd0,
+        answers_dropped_q[47:32]} : answers_dropped_q[31:0]) : read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0,
+        credit_requests_received_q[47:32]} : credit_requests_received_q[31:0]) : read_i[2] ? {16'd0,
+        credits_sent_q[47:32]} : credits_sent_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, nacks_sent_q[47:32]}
+        : nacks_sent_q[31:0]) : read_i[2] ? {16'd0, acks_sent_q[47:32]} : acks_sent_q[31:0]) : read_i[5] ?
+        (read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, events_q[47:32]} : events_q[31:0]) : read_i[2] ?
+        {16'd0, atomics_done_q[47:32]} : atomics_done_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0,
+        rx_stray_responses_q[47:32]} : rx_stray_responses_q[31:0]) : read_i[2] ? {16'd0,
+        rx_no_response_room_q[47:32]} : rx_no_response_room_q[31:0]) : read_i[4] ? (read_i[3] ? (read_i[2] ?
+        {16'd0, rx_inbox_full_q[47:32]} : rx_inbox_full_q[31:0]) : read_i[2] ? {16'd0,
+        rx_out_of_order_q[47:32]} : rx_out_of_order_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0,
+        rx_unsupported_q[47:32]} : rx_unsupported_q[31:0]) : read_i[2] ? {16'd0, rx_bad_pdc_q[47:32]} :
+        rx_bad_pdc_q[31:0]) : read_i[8] ? (read_i[7] ? (read_i[6] ? (read_i[5] ? (read_i[4] ? (read_i[3] ?
+        (read_i[2] ? {16'd0, rx_no_buffer_q[47:32]} : rx_no_buffer_q[31:0]) : read_i[2] ? {16'd0,
+        rx_trimmed_q[47:32]} : rx_trimmed_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0,
+        rx_out_of_window_q[47:32]} : rx_out_of_window_q[31:0]) : read_i[2] ? {16'd0, rx_duplicates_q[47:32]} :
+        rx_duplicates_q[31:0]) : read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, requests_refused_q[47:32]} :
+        requests_refused_q[31:0]) : read_i[2] ? {16'd0, requests_received_q[47:32]} :
+        requests_received_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, closes_asked_q[47:32]} :
+        closes_asked_q[31:0]) : read_i[2] ? {16'd0, pdcs_expired_q[47:32]} : pdcs_expired_q[31:0]) : read_i[5]
+        ? (read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, pdcs_released_q[47:32]} : pdcs_released_q[31:0]) :
+        read_i[2] ? {16'd0, pdcs_accepted_q[47:32]} : pdcs_accepted_q[31:0]) : read_i[3] ? (read_i[2] ?
+        {16'd0, credit_requests_sent_q[47:32]} : credit_requests_sent_q[31:0]) : read_i[2] ? {16'd0,
+        credits_received_q[47:32]} : credits_received_q[31:0]) : read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0,
+        paths_moved_q[47:32]} : paths_moved_q[31:0]) : read_i[2] ? {16'd0, signals_dropped_q[47:32]} :
+        signals_dropped_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, quick_adapts_q[47:32]} :
+        quick_adapts_q[31:0]) : read_i[2] ? {16'd0, window_decreases_q[47:32]} : window_decreases_q[31:0]) :
+        read_i[6] ? (read_i[5] ? (read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, replies_overflow_q[47:32]} :
+        replies_overflow_q[31:0]) : read_i[2] ? {16'd0, replies_ignored_q[47:32]} : replies_ignored_q[31:0]) :
+        read_i[3] ? (read_i[2] ? {16'd0, nacks_received_q[47:32]} : nacks_received_q[31:0]) : read_i[2] ?
+        {16'd0, acks_received_q[47:32]} : acks_received_q[31:0]) : read_i[4] ? (read_i[3] ? (read_i[2] ?
+        {16'd0, control_dropped_q[47:32]} : control_dropped_q[31:0]) : read_i[2] ? {16'd0,
+        clears_sent_q[47:32]} : clears_sent_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, probes_sent_q[47:32]}
+        : probes_sent_q[31:0]) : read_i[2] ? {16'd0, timeouts_q[47:32]} : timeouts_q[31:0]) : read_i[5] ?
+        (read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, responses_revoked_q[47:32]} :
+        responses_revoked_q[31:0]) : read_i[2] ? {16'd0, responses_sent_q[47:32]} : responses_sent_q[31:0]) :
+        read_i[3] ? (read_i[2] ? {16'd0, resends_deferred_q[47:32]} : resends_deferred_q[31:0]) : read_i[2] ?
+        {16'd0, resends_restart_q[47:32]} : resends_restart_q[31:0]) : read_i[4] ? (read_i[3] ? (read_i[2] ?
+        {16'd0, resends_timeout_q[47:32]} : resends_timeout_q[31:0]) : read_i[2] ? {16'd0,
+        resends_loss_q[47:32]} : resends_loss_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0,
+        resends_nack_q[47:32]} : resends_nack_q[31:0]) : read_i[2] ? {16'd0, resends_q[47:32]} :
+        resends_q[31:0]) : read_i[7] ? (read_i[6] ? (read_i[5] ? (read_i[4] ? (read_i[3] ? (read_i[2] ?
+        {16'd0, requests_sent_q[47:32]} : requests_sent_q[31:0]) : read_i[2] ? {16'd0, work_waited_q[47:32]} :
+        work_waited_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, closes_sent_q[47:32]} : closes_sent_q[31:0]) :
+        read_i[2] ? {16'd0, pdcs_closed_q[47:32]} : pdcs_closed_q[31:0]) : read_i[4] ? (read_i[3] ? (read_i[2]
+        ? {16'd0, pdcs_reopened_q[47:32]} : pdcs_reopened_q[31:0]) : read_i[2] ? {16'd0, pdcs_failed_q[47:32]}
+        : pdcs_failed_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, pdcs_opened_q[47:32]} : pdcs_opened_q[31:0])
+        : read_i[2] ? {16'd0, dma_write_errors_q[47:32]} : dma_write_errors_q[31:0]) : read_i[5] ? (read_i[4]
+        ? (read_i[3] ? (read_i[2] ? {16'd0, dma_read_errors_q[47:32]} : dma_read_errors_q[31:0]) : read_i[2] ?
+        {16'd0, error_completions_q[47:32]} : error_completions_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0,
+        completions_q[47:32]} : completions_q[31:0]) : read_i[2] ? {16'd0, bad_commands_q[47:32]} :
+        bad_commands_q[31:0]) : read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, bad_slots_q[47:32]} :
+        bad_slots_q[31:0]) : read_i[2] ? {16'd0, bad_doorbells_q[47:32]} : bad_doorbells_q[31:0]) : read_i[3]
+        ? (read_i[2] ? {16'd0, work_fetched_q[47:32]} : work_fetched_q[31:0]) : read_i[2] ? {16'd0,
+        raw_ring_full_q[47:32]} : raw_ring_full_q[31:0]) : read_i[6] ? (read_i[5] ? (read_i[4] ? (read_i[3] ?
+        (read_i[2] ? {16'd0, raw_overflow_q[47:32]} : raw_overflow_q[31:0]) : read_i[2] ? {16'd0,
+        raw_received_q[47:32]} : raw_received_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0,
+        raw_bad_posts_q[47:32]} : raw_bad_posts_q[31:0]) : read_i[2] ? {16'd0, raw_sent_q[47:32]} :
+        raw_sent_q[31:0]) : read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, rx_stale_q[47:32]} :
+        rx_stale_q[31:0]) : read_i[2] ? {16'd0, rx_key_miss_q[47:32]} : rx_key_miss_q[31:0]) : read_i[3] ?
+        (read_i[2] ? {16'd0, rx_bad_icv_q[47:32]} : rx_bad_icv_q[31:0]) : read_i[2] ? {16'd0,
+        rx_bad_crc_q[47:32]} : rx_bad_crc_q[31:0]) : read_i[5] ? (read_i[4] ? (read_i[3] ? (read_i[2] ?
+        {16'd0, rx_malformed_q[47:32]} : rx_malformed_q[31:0]) : read_i[2] ? {16'd0, rx_foreign_q[47:32]} :
         rx_foreign_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, rx_bad_fcs_q[47:32]} : rx_bad_fcs_q[31:0]) :
         read_i[2] ? {16'd0, rx_overflow_q[47:32]} : rx_overflow_q[31:0]) : read_i[4] ? (read_i[3] ? (read_i[2]
         ? {16'd0, rx_frames_q[47:32]} : rx_frames_q[31:0]) : read_i[2] ? {16'd0, tx_looped_q[47:32]} :
@@ -698,19 +715,19 @@ module uetnic_counters (
   assign answer_o   = answer_q;
   assign counting_o = tx_frames_i || tx_no_key_i || tx_looped_i || rx_frames_i || rx_overflow_i ||
       rx_bad_fcs_i || rx_foreign_i || rx_malformed_i || rx_bad_crc_i || rx_bad_icv_i || rx_key_miss_i ||
-      raw_sent_i || raw_bad_posts_i || raw_received_i || raw_overflow_i || raw_ring_full_i || work_fetched_i
-      || bad_doorbells_i || bad_slots_i || bad_commands_i || completions_i || error_completions_i ||
-      dma_read_errors_i || dma_write_errors_i || pdcs_opened_i || pdcs_failed_i || pdcs_reopened_i ||
-      pdcs_closed_i || closes_sent_i || work_waited_i || requests_sent_i || resends_i || resends_nack_i ||
-      resends_loss_i || resends_timeout_i || resends_restart_i || resends_deferred_i || responses_sent_i ||
-      responses_revoked_i || timeouts_i || probes_sent_i || clears_sent_i || control_dropped_i ||
-      acks_received_i || nacks_received_i || replies_ignored_i || replies_overflow_i || window_decreases_i ||
-      quick_adapts_i || signals_dropped_i || paths_moved_i || credits_received_i || credit_requests_sent_i ||
-      pdcs_accepted_i || pdcs_released_i || pdcs_expired_i || closes_asked_i || requests_received_i ||
-      requests_refused_i || rx_duplicates_i || rx_out_of_window_i || rx_trimmed_i || rx_no_buffer_i ||
-      rx_bad_pdc_i || rx_unsupported_i || rx_out_of_order_i || rx_inbox_full_i || rx_no_response_room_i ||
-      rx_stray_responses_i || atomics_done_i || events_i || acks_sent_i || nacks_sent_i || credits_sent_i ||
-      credit_requests_received_i || answers_dropped_i;
+      rx_stale_i || raw_sent_i || raw_bad_posts_i || raw_received_i || raw_overflow_i || raw_ring_full_i ||
+      work_fetched_i || bad_doorbells_i || bad_slots_i || bad_commands_i || completions_i ||
+      error_completions_i || dma_read_errors_i || dma_write_errors_i || pdcs_opened_i || pdcs_failed_i ||
+      pdcs_reopened_i || pdcs_closed_i || closes_sent_i || work_waited_i || requests_sent_i || resends_i ||
+      resends_nack_i || resends_loss_i || resends_timeout_i || resends_restart_i || resends_deferred_i ||
+      responses_sent_i || responses_revoked_i || timeouts_i || probes_sent_i || clears_sent_i ||
+      control_dropped_i || acks_received_i || nacks_received_i || replies_ignored_i || replies_overflow_i ||
+      window_decreases_i || quick_adapts_i || signals_dropped_i || paths_moved_i || credits_received_i ||
+      credit_requests_sent_i || pdcs_accepted_i || pdcs_released_i || pdcs_expired_i || closes_asked_i ||
+      requests_received_i || requests_refused_i || rx_duplicates_i || rx_out_of_window_i || rx_trimmed_i ||
+      rx_no_buffer_i || rx_bad_pdc_i || rx_unsupported_i || rx_out_of_order_i || rx_inbox_full_i ||
+      rx_no_response_room_i || rx_stray_responses_i || atomics_done_i || events_i || acks_sent_i ||
+      nacks_sent_i || credits_sent_i || credit_requests_received_i || answers_dropped_i || interrupts_i;
 
   // Read only in part, or not at all.
   logic unused_bits;

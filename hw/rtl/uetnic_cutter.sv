@@ -115,7 +115,6 @@ module uetnic_cutter (
   logic                      owing_valid_q;
   logic                      resends;
   logic                      asking_ack_now;
-  logic                      candidate_waited_q;
   uetnic_pkg::cut_t          packet_q;
   logic                      packet_valid_q;
   uetnic_pkg::pass_t         pass_q;
@@ -316,14 +315,8 @@ module uetnic_cutter (
   assign resends           = cut.granted && cut.before_.owes;
   assign candidate_valid_o = candidates_out_valid;
   assign candidate_o       = candidates_out;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) candidate_waited_q <= 1'b0;
-    else candidate_waited_q <= candidates_out_valid && !candidates_out_ready;
-  end
-
-  assign offer_o = offering_offer;
-  assign cost_o  = cost;
+  assign offer_o           = offering_offer;
+  assign cost_o            = cost;
 
   always_ff @(posedge clk_i) begin
     if (cut_valid && cut.granted && !cut.before_.owes) begin
@@ -525,6 +518,13 @@ module uetnic_cutter (
   );
 
 `ifndef SYNTHESIS
+  logic candidate_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) candidate_waited_q <= 1'b0;
+    else candidate_waited_q <= candidates_out_valid && !candidates_out_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!candidate_waited_q || candidates_out_valid)

@@ -34,7 +34,6 @@ module uetnic_dma_buffer (
   uetnic_pkg::descriptor_t             dma_desc;
   logic                                dma_desc_valid;
   logic                                dma_desc_ready;
-  logic                                dma_desc_waited_q;
   logic [511:0]                        dma_ram_data0;
   logic [511:0]                        dma_ram_data1;
   logic                                decision_ready;
@@ -68,7 +67,6 @@ module uetnic_dma_buffer (
   logic [9:0]                          start_beat_q;
   logic                                may_issue;
   logic                                offer_ready;
-  logic                                done_waited_q;
   logic                                ends_busy;
   logic                                ledger_clearing;
   logic                                ledger_busy;
@@ -86,18 +84,12 @@ module uetnic_dma_buffer (
   assign dma_desc_ready        = dma_desc_ready_i;
   assign dma_desc_valid_o      = dma_desc_valid;
   assign dma_desc_o            = dma_desc;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) dma_desc_waited_q <= 1'b0;
-    else dma_desc_waited_q <= dma_desc_valid && !dma_desc_ready;
-  end
-
-  assign dma_ram_data0    = word0_q;
-  assign dma_ram_data0_o  = dma_ram_data0;
-  assign dma_ram_data1    = word1_q;
-  assign dma_ram_data1_o  = dma_ram_data1;
-  assign decision_ready   = !decided_valid_q;
-  assign decision_ready_o = decision_ready;
+  assign dma_ram_data0         = word0_q;
+  assign dma_ram_data0_o       = dma_ram_data0;
+  assign dma_ram_data1         = word1_q;
+  assign dma_ram_data1_o       = dma_ram_data1;
+  assign decision_ready        = !decided_valid_q;
+  assign decision_ready_o      = decision_ready;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) roomy_q <= 1'b0;
@@ -181,11 +173,6 @@ module uetnic_dma_buffer (
   assign done_o.failed = ledger_done.failed;
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) done_waited_q <= 1'b0;
-    else done_waited_q <= ledger_done_valid && !ledger_done_ready;
-  end
-
-  always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
     else busy_tap_q <= decided_valid_q || ends_busy || ledger_busy;
   end
@@ -232,6 +219,19 @@ module uetnic_dma_buffer (
   );
 
 `ifndef SYNTHESIS
+  logic dma_desc_waited_q;
+  logic done_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) dma_desc_waited_q <= 1'b0;
+    else dma_desc_waited_q <= dma_desc_valid && !dma_desc_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) done_waited_q <= 1'b0;
+    else done_waited_q <= ledger_done_valid && !ledger_done_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!dma_desc_waited_q || dma_desc_valid)

@@ -42,7 +42,6 @@ module uetnic_dma_ledger_ledger (
   logic                    metas_room;
   logic                    done_ready;
   logic [7:0]              held_q;
-  logic                    done_waited_q;
   logic                    metas_busy;
   logic                    clearing_tap_q;
   logic                    busy_tap_q;
@@ -123,11 +122,6 @@ module uetnic_dma_ledger_ledger (
   assign done_o.failed = failed_q;
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) done_waited_q <= 1'b0;
-    else done_waited_q <= failed_valid_q && metas_out_valid && !done_ready;
-  end
-
-  always_ff @(posedge clk_i) begin
     if (rst_i) clearing_tap_q <= 1'b0;
     else clearing_tap_q <= !sweep_q[7];
   end
@@ -158,6 +152,13 @@ module uetnic_dma_ledger_ledger (
   );
 
 `ifndef SYNTHESIS
+  logic done_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) done_waited_q <= 1'b0;
+    else done_waited_q <= failed_valid_q && metas_out_valid && !done_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!done_waited_q || (failed_valid_q && metas_out_valid))

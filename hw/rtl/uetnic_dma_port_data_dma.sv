@@ -92,7 +92,6 @@ module uetnic_dma_port_data_dma (
   logic                         read_desc_held_valid_q;
   uetnic_pkg::descriptor_w110_t read_desc_held_q;
   logic                         read_desc_held_ready;
-  logic                         read_desc_pins_waited_q;
   // Descriptors that lack their status.
   logic [13:0]                  reads_open_q;
   logic                         write_desc_ready;
@@ -100,17 +99,14 @@ module uetnic_dma_port_data_dma (
   logic                         write_desc_held_valid_q;
   uetnic_pkg::descriptor_w110_t write_desc_held_q;
   logic                         write_desc_held_ready;
-  logic                         write_desc_pins_waited_q;
   // Descriptors that lack their status.
   logic [13:0]                  writes_open_q;
   logic                         ram_data0_valid_q;
   logic [511:0]                 ram_data0_q;
   logic                         ram_data0_ready;
-  logic                         ram_data0_pins_waited_q;
   logic                         ram_data1_valid_q;
   logic [511:0]                 ram_data1_q;
   logic                         ram_data1_ready;
-  logic                         ram_data1_pins_waited_q;
   logic                         quiet_q;
   logic                         busy_tap_q;
 
@@ -260,11 +256,6 @@ module uetnic_dma_port_data_dma (
   assign read_desc_pins_o       = read_desc_held_q;
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) read_desc_pins_waited_q <= 1'b0;
-    else read_desc_pins_waited_q <= read_desc_held_valid_q && !read_desc_held_ready;
-  end
-
-  always_ff @(posedge clk_i) begin
     if (rst_i) reads_open_q <= 14'd0;
     else reads_open_q <= ((read_desc_valid_i && !halt_i && read_desc_allowed_ready) ^ read_status_valid_q) ?
         ((read_desc_valid_i && !halt_i && read_desc_allowed_ready) ? (reads_open_q + 14'd1) : (reads_open_q -
@@ -290,11 +281,6 @@ module uetnic_dma_port_data_dma (
   assign write_desc_pins_o       = write_desc_held_q;
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) write_desc_pins_waited_q <= 1'b0;
-    else write_desc_pins_waited_q <= write_desc_held_valid_q && !write_desc_held_ready;
-  end
-
-  always_ff @(posedge clk_i) begin
     if (rst_i) writes_open_q <= 14'd0;
     else writes_open_q <= ((write_desc_valid_i && !halt_i && write_desc_allowed_ready) ^ write_status_valid_q)
         ? ((write_desc_valid_i && !halt_i && write_desc_allowed_ready) ? (writes_open_q + 14'd1) :
@@ -315,11 +301,6 @@ module uetnic_dma_port_data_dma (
   assign ram_data0_pins_o       = ram_data0_q;
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) ram_data0_pins_waited_q <= 1'b0;
-    else ram_data0_pins_waited_q <= ram_data0_valid_q && !ram_data0_ready;
-  end
-
-  always_ff @(posedge clk_i) begin
     if (rst_i) ram_data1_valid_q <= 1'b0;
     else if (ram_read1_shown_ready) ram_data1_valid_q <= ram_read1_shown_valid_q;
   end
@@ -331,11 +312,6 @@ module uetnic_dma_port_data_dma (
   assign ram_data1_ready        = ram_data1_pins_ready_i;
   assign ram_data1_pins_valid_o = ram_data1_valid_q;
   assign ram_data1_pins_o       = ram_data1_q;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) ram_data1_pins_waited_q <= 1'b0;
-    else ram_data1_pins_waited_q <= ram_data1_valid_q && !ram_data1_ready;
-  end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) quiet_q <= 1'b0;
@@ -354,6 +330,31 @@ module uetnic_dma_port_data_dma (
   assign busy_o = busy_tap_q;
 
 `ifndef SYNTHESIS
+  logic read_desc_pins_waited_q;
+  logic write_desc_pins_waited_q;
+  logic ram_data0_pins_waited_q;
+  logic ram_data1_pins_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) read_desc_pins_waited_q <= 1'b0;
+    else read_desc_pins_waited_q <= read_desc_held_valid_q && !read_desc_held_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) write_desc_pins_waited_q <= 1'b0;
+    else write_desc_pins_waited_q <= write_desc_held_valid_q && !write_desc_held_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) ram_data0_pins_waited_q <= 1'b0;
+    else ram_data0_pins_waited_q <= ram_data0_valid_q && !ram_data0_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) ram_data1_pins_waited_q <= 1'b0;
+    else ram_data1_pins_waited_q <= ram_data1_valid_q && !ram_data1_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!read_desc_pins_waited_q || read_desc_held_valid_q)

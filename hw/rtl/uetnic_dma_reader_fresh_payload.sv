@@ -32,7 +32,6 @@ module uetnic_dma_reader_fresh_payload (
   uetnic_pkg::descriptor_t              dma_desc;
   logic                                 dma_desc_valid;
   logic                                 dma_desc_ready;
-  logic                                 dma_desc_waited_q;
   logic                                 fetch_ready;
   logic                                 held_valid_q;
   uetnic_pkg::sized_fetch_packet_w225_t held_q;
@@ -84,8 +83,6 @@ module uetnic_dma_reader_fresh_payload (
   logic                                 may_issue;
   logic                                 offer_ready;
   logic                                 written_q;
-  logic                                 done_waited_q;
-  logic                                 beats_waited_q;
   logic                                 ledger_clearing;
   logic                                 ledger_busy;
   logic                                 last_beats_busy;
@@ -131,14 +128,8 @@ module uetnic_dma_reader_fresh_payload (
   assign dma_desc_ready        = dma_desc_ready_i;
   assign dma_desc_valid_o      = dma_desc_valid;
   assign dma_desc_o            = dma_desc;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) dma_desc_waited_q <= 1'b0;
-    else dma_desc_waited_q <= dma_desc_valid && !dma_desc_ready;
-  end
-
-  assign fetch_ready   = !held_valid_q;
-  assign fetch_ready_o = fetch_ready;
+  assign fetch_ready           = !held_valid_q;
+  assign fetch_ready_o         = fetch_ready;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) held_valid_q <= 1'b0;
@@ -303,23 +294,11 @@ module uetnic_dma_reader_fresh_payload (
     else if (dma_ram_write0_valid_i || dma_ram_write1_valid_i) written_q <= 1'b1;
   end
 
-  assign done_valid_o = ledger_done_valid;
-  assign done_o       = ledger_done;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) done_waited_q <= 1'b0;
-    else done_waited_q <= ledger_done_valid && !ledger_done_ready;
-  end
-
+  assign done_valid_o  = ledger_done_valid;
+  assign done_o        = ledger_done;
   assign beats_valid_o = beat_valid_q;
   assign beats_o       = beat_q;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) beats_waited_q <= 1'b0;
-    else beats_waited_q <= beat_valid_q && !beat_ready;
-  end
-
-  assign arriving_o = written_q;
+  assign arriving_o    = written_q;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
@@ -696,12 +675,33 @@ module uetnic_dma_reader_fresh_payload (
   );
 
 `ifndef SYNTHESIS
+  logic dma_desc_waited_q;
+  logic done_waited_q;
+  logic beats_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) dma_desc_waited_q <= 1'b0;
+    else dma_desc_waited_q <= dma_desc_valid && !dma_desc_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) done_waited_q <= 1'b0;
+    else done_waited_q <= ledger_done_valid && !ledger_done_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) beats_waited_q <= 1'b0;
+    else beats_waited_q <= beat_valid_q && !beat_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!dma_desc_waited_q || dma_desc_valid)
         else $error("%m: dma_desc was withdrawn before it was taken");
       assert (!held_valid_q || !held_q.further[9])
         else $error("%m: a fetch is longer than the buffer");
+      assert (free_beats_q <= 10'd512)
+        else $error("%m: the ring of beats overflowed");
       assert (!done_waited_q || ledger_done_valid)
         else $error("%m: done was withdrawn before it was taken");
       assert (!beats_waited_q || beat_valid_q)

@@ -27,7 +27,6 @@ module uetnic_dma_records (
   uetnic_pkg::descriptor_t     dma_desc;
   logic                        dma_desc_valid;
   logic                        dma_desc_ready;
-  logic                        dma_desc_waited_q;
   logic                        fetch_ready;
   logic                        held_valid_q;
   uetnic_pkg::transfer_batch_t held_q;
@@ -47,7 +46,6 @@ module uetnic_dma_records (
   logic                        shown_valid_q;
   uetnic_pkg::outcome_batch_t  shown_q;
   logic                        shown_ready;
-  logic                        record_waited_q;
   logic                        ledger_clearing;
   logic                        ledger_busy;
   logic                        busy_tap_q;
@@ -64,14 +62,8 @@ module uetnic_dma_records (
   assign dma_desc_ready        = dma_desc_ready_i;
   assign dma_desc_valid_o      = dma_desc_valid;
   assign dma_desc_o            = dma_desc;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) dma_desc_waited_q <= 1'b0;
-    else dma_desc_waited_q <= dma_desc_valid && !dma_desc_ready;
-  end
-
-  assign fetch_ready   = !held_valid_q;
-  assign fetch_ready_o = fetch_ready;
+  assign fetch_ready           = !held_valid_q;
+  assign fetch_ready_o         = fetch_ready;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) held_valid_q <= 1'b0;
@@ -125,11 +117,6 @@ module uetnic_dma_records (
   assign record_o.meta   = shown_q.meta;
   assign record_o.failed = shown_q.failed;
   assign record_o.bytes  = {word0_bank1_q, word0_bank0_q};
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) record_waited_q <= 1'b0;
-    else record_waited_q <= shown_valid_q && !shown_ready;
-  end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
@@ -200,6 +187,19 @@ module uetnic_dma_records (
   );
 
 `ifndef SYNTHESIS
+  logic dma_desc_waited_q;
+  logic record_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) dma_desc_waited_q <= 1'b0;
+    else dma_desc_waited_q <= dma_desc_valid && !dma_desc_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) record_waited_q <= 1'b0;
+    else record_waited_q <= shown_valid_q && !shown_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!dma_desc_waited_q || dma_desc_valid)

@@ -27,7 +27,6 @@ module uetnic_dma_records_atomic_reader (
   uetnic_pkg::descriptor_t   dma_desc;
   logic                      dma_desc_valid;
   logic                      dma_desc_ready;
-  logic                      dma_desc_waited_q;
   logic                      fetch_ready;
   logic                      held_valid_q;
   uetnic_pkg::transfer_bit_t held_q;
@@ -46,7 +45,6 @@ module uetnic_dma_records_atomic_reader (
   logic                      shown_valid_q;
   uetnic_pkg::outcome_bit_t  shown_q;
   logic                      shown_ready;
-  logic                      record_waited_q;
   logic                      ledger_clearing;
   logic                      ledger_busy;
   logic                      busy_tap_q;
@@ -61,14 +59,8 @@ module uetnic_dma_records_atomic_reader (
   assign dma_desc_ready        = dma_desc_ready_i;
   assign dma_desc_valid_o      = dma_desc_valid;
   assign dma_desc_o            = dma_desc;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) dma_desc_waited_q <= 1'b0;
-    else dma_desc_waited_q <= dma_desc_valid && !dma_desc_ready;
-  end
-
-  assign fetch_ready   = !held_valid_q;
-  assign fetch_ready_o = fetch_ready;
+  assign fetch_ready           = !held_valid_q;
+  assign fetch_ready_o         = fetch_ready;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) held_valid_q <= 1'b0;
@@ -120,11 +112,6 @@ module uetnic_dma_records_atomic_reader (
   assign record_o.bytes  = word0_bank0_q;
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) record_waited_q <= 1'b0;
-    else record_waited_q <= shown_valid_q && !shown_ready;
-  end
-
-  always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
     else busy_tap_q <= held_valid_q || shown_valid_q || ledger_busy;
   end
@@ -172,6 +159,19 @@ module uetnic_dma_records_atomic_reader (
   );
 
 `ifndef SYNTHESIS
+  logic dma_desc_waited_q;
+  logic record_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) dma_desc_waited_q <= 1'b0;
+    else dma_desc_waited_q <= dma_desc_valid && !dma_desc_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) record_waited_q <= 1'b0;
+    else record_waited_q <= shown_valid_q && !shown_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!dma_desc_waited_q || dma_desc_valid)

@@ -27,7 +27,6 @@ module uetnic_dma_records_slot_reader (
   uetnic_pkg::descriptor_t     dma_desc;
   logic                        dma_desc_valid;
   logic                        dma_desc_ready;
-  logic                        dma_desc_waited_q;
   logic                        fetch_ready;
   logic                        held_valid_q;
   uetnic_pkg::transfer_claim_t held_q;
@@ -51,7 +50,6 @@ module uetnic_dma_records_slot_reader (
   logic                        shown_valid_q;
   uetnic_pkg::outcome_claim_t  shown_q;
   logic                        shown_ready;
-  logic                        record_waited_q;
   logic                        ledger_clearing;
   logic                        ledger_busy;
   logic                        busy_tap_q;
@@ -76,14 +74,8 @@ module uetnic_dma_records_slot_reader (
   assign dma_desc_ready        = dma_desc_ready_i;
   assign dma_desc_valid_o      = dma_desc_valid;
   assign dma_desc_o            = dma_desc;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) dma_desc_waited_q <= 1'b0;
-    else dma_desc_waited_q <= dma_desc_valid && !dma_desc_ready;
-  end
-
-  assign fetch_ready   = !held_valid_q;
-  assign fetch_ready_o = fetch_ready;
+  assign fetch_ready           = !held_valid_q;
+  assign fetch_ready_o         = fetch_ready;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) held_valid_q <= 1'b0;
@@ -154,11 +146,6 @@ module uetnic_dma_records_slot_reader (
   assign record_o.failed = shown_q.failed;
   assign record_o.bytes  = {word0_bank5_q[31:0], word0_bank4_q, word0_bank3_q, word0_bank2_q, word0_bank1_q,
       word0_bank0_q};
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) record_waited_q <= 1'b0;
-    else record_waited_q <= shown_valid_q && !shown_ready;
-  end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
@@ -313,6 +300,19 @@ module uetnic_dma_records_slot_reader (
   );
 
 `ifndef SYNTHESIS
+  logic dma_desc_waited_q;
+  logic record_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) dma_desc_waited_q <= 1'b0;
+    else dma_desc_waited_q <= dma_desc_valid && !dma_desc_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) record_waited_q <= 1'b0;
+    else record_waited_q <= shown_valid_q && !shown_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!dma_desc_waited_q || dma_desc_valid)

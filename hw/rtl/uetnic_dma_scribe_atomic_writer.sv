@@ -26,7 +26,6 @@ module uetnic_dma_scribe_atomic_writer (
   uetnic_pkg::descriptor_t    dma_desc;
   logic                       dma_desc_valid;
   logic                       dma_desc_ready;
-  logic                       dma_desc_waited_q;
   logic [63:0]                dma_ram_data0;
   logic                       note_ready;
   logic                       held_valid_q;
@@ -42,7 +41,6 @@ module uetnic_dma_scribe_atomic_writer (
   logic                       may_issue;
   logic                       offer_ready;
   logic [63:0]                word0_q;
-  logic                       done_waited_q;
   logic                       ledger_clearing;
   logic                       ledger_busy;
   logic                       busy_tap_q;
@@ -57,16 +55,10 @@ module uetnic_dma_scribe_atomic_writer (
   assign dma_desc_ready        = dma_desc_ready_i;
   assign dma_desc_valid_o      = dma_desc_valid;
   assign dma_desc_o            = dma_desc;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) dma_desc_waited_q <= 1'b0;
-    else dma_desc_waited_q <= dma_desc_valid && !dma_desc_ready;
-  end
-
-  assign dma_ram_data0   = word0_q;
-  assign dma_ram_data0_o = dma_ram_data0;
-  assign note_ready      = !held_valid_q;
-  assign note_ready_o    = note_ready;
+  assign dma_ram_data0         = word0_q;
+  assign dma_ram_data0_o       = dma_ram_data0;
+  assign note_ready            = !held_valid_q;
+  assign note_ready_o          = note_ready;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) held_valid_q <= 1'b0;
@@ -94,11 +86,6 @@ module uetnic_dma_scribe_atomic_writer (
 
   assign done_valid_o = ledger_done_valid;
   assign done_o       = ledger_done;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) done_waited_q <= 1'b0;
-    else done_waited_q <= ledger_done_valid && !ledger_done_ready;
-  end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
@@ -131,6 +118,19 @@ module uetnic_dma_scribe_atomic_writer (
   );
 
 `ifndef SYNTHESIS
+  logic dma_desc_waited_q;
+  logic done_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) dma_desc_waited_q <= 1'b0;
+    else dma_desc_waited_q <= dma_desc_valid && !dma_desc_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) done_waited_q <= 1'b0;
+    else done_waited_q <= ledger_done_valid && !ledger_done_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!dma_desc_waited_q || dma_desc_valid)

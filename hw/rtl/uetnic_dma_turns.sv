@@ -26,7 +26,6 @@ module uetnic_dma_turns (
   logic       in2_ready;
   logic [1:0] chosen;
   logic       merged_ready;
-  logic       out_waited_q;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) last_q <= 2'd0;
@@ -45,12 +44,14 @@ module uetnic_dma_turns (
   assign out_valid_o  = |{in2_valid_i, in1_valid_i, in0_valid_i};
   assign out_o        = chosen[1] ? in2_i : chosen[0] ? in1_i : in0_i;
 
+`ifndef SYNTHESIS
+  logic out_waited_q;
+
   always_ff @(posedge clk_i) begin
     if (rst_i) out_waited_q <= 1'b0;
     else out_waited_q <= (|{in2_valid_i, in1_valid_i, in0_valid_i}) && !merged_ready;
   end
 
-`ifndef SYNTHESIS
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!out_waited_q || (|{in2_valid_i, in1_valid_i, in0_valid_i}))

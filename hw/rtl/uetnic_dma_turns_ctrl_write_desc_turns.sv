@@ -30,7 +30,6 @@ module uetnic_dma_turns_ctrl_write_desc_turns (
   logic       in3_ready;
   logic [1:0] chosen;
   logic       merged_ready;
-  logic       out_waited_q;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) last_q <= 2'd0;
@@ -53,12 +52,14 @@ module uetnic_dma_turns_ctrl_write_desc_turns (
   assign out_valid_o  = |{in3_valid_i, in2_valid_i, in1_valid_i, in0_valid_i};
   assign out_o        = chosen[1] ? (chosen[0] ? in3_i : in2_i) : chosen[0] ? in1_i : in0_i;
 
+`ifndef SYNTHESIS
+  logic out_waited_q;
+
   always_ff @(posedge clk_i) begin
     if (rst_i) out_waited_q <= 1'b0;
     else out_waited_q <= (|{in3_valid_i, in2_valid_i, in1_valid_i, in0_valid_i}) && !merged_ready;
   end
 
-`ifndef SYNTHESIS
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!out_waited_q || (|{in3_valid_i, in2_valid_i, in1_valid_i, in0_valid_i}))

@@ -44,14 +44,12 @@ module uetnic_emitter (
   logic                   last;
   logic                   merged_ready;
   logic                   pulls;
-  logic                   departure_waited_q;
   logic                   beat_spare_valid_q;
   uetnic_pkg::beat_t      beat_spare_q;
   logic                   beat_oldest_ready;
   logic                   beat_valid_q;
   uetnic_pkg::beat_t      beat_q;
   logic                   beat_ready;
-  logic                   beat_waited_q;
   logic                   busy_tap_q;
 
   assign packet_ready    = announceable_ready && announced_ready;
@@ -103,11 +101,6 @@ module uetnic_emitter (
   assign pulls             = current_valid_q && current_q.payload && merged_ready;
   assign departure_valid_o = departure_valid_q;
   assign departure_o       = departure_q;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) departure_waited_q <= 1'b0;
-    else departure_waited_q <= departure_valid_q && !departure_ready;
-  end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) beat_spare_valid_q <= 1'b0;
@@ -164,11 +157,6 @@ module uetnic_emitter (
   assign beat_o       = beat_q;
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) beat_waited_q <= 1'b0;
-    else beat_waited_q <= beat_valid_q && !beat_ready;
-  end
-
-  always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
     else busy_tap_q <= departure_valid_q || current_valid_q || beat_valid_q;
   end
@@ -176,6 +164,19 @@ module uetnic_emitter (
   assign busy_o = busy_tap_q;
 
 `ifndef SYNTHESIS
+  logic departure_waited_q;
+  logic beat_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) departure_waited_q <= 1'b0;
+    else departure_waited_q <= departure_valid_q && !departure_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) beat_waited_q <= 1'b0;
+    else beat_waited_q <= beat_valid_q && !beat_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!departure_waited_q || departure_valid_q)

@@ -45,7 +45,6 @@ module uetnic_expect (
   logic                     completion_valid_q;
   uetnic_pkg::completion_t  completion_q;
   logic                     completion_ready;
-  logic                     completion_waited_q;
   logic                     waiting_busy;
   logic                     busy_tap_q;
 
@@ -138,11 +137,6 @@ module uetnic_expect (
   assign completion_o       = completion_q;
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) completion_waited_q <= 1'b0;
-    else completion_waited_q <= completion_valid_q && !completion_ready;
-  end
-
-  always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
     else busy_tap_q <= closing_0_valid_q || closing_1_valid_q || closing_2_valid_q || closing_3_valid_q ||
         completion_valid_q || waiting_busy;
@@ -163,6 +157,13 @@ module uetnic_expect (
   );
 
 `ifndef SYNTHESIS
+  logic completion_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) completion_waited_q <= 1'b0;
+    else completion_waited_q <= completion_valid_q && !completion_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!completion_waited_q || completion_valid_q)

@@ -29,7 +29,6 @@ module uetnic_fifo_last_beats_2 (
   logic       grows;
   logic       shrinks;
   logic       room_q;
-  logic       out_waited_q;
   logic       busy_tap_q;
 
   (* ram_style = "block" *) logic [8:0] items [128];
@@ -90,13 +89,7 @@ module uetnic_fifo_last_beats_2 (
 
   assign out_valid_o = out_valid_q;
   assign out_o       = out_q;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) out_waited_q <= 1'b0;
-    else out_waited_q <= out_valid_q && !out_ready;
-  end
-
-  assign room_o = room_q;
+  assign room_o      = room_q;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
@@ -110,6 +103,13 @@ module uetnic_fifo_last_beats_2 (
   end
 
 `ifndef SYNTHESIS
+  logic out_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) out_waited_q <= 1'b0;
+    else out_waited_q <= out_valid_q && !out_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!(in_valid_i && level_q[7]))

@@ -26,7 +26,6 @@ module uetnic_fifo_replies (
   logic                    grows;
   logic                    shrinks;
   logic                    room_q;
-  logic                    out_waited_q;
   logic                    busy_tap_q;
 
   (* ram_style = "distributed" *) logic [13:0] items [16];
@@ -76,13 +75,7 @@ module uetnic_fifo_replies (
 
   assign out_valid_o = head_valid_q;
   assign out_o       = head_q;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) out_waited_q <= 1'b0;
-    else out_waited_q <= head_valid_q && !head_ready;
-  end
-
-  assign room_o = room_q;
+  assign room_o      = room_q;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
@@ -96,6 +89,13 @@ module uetnic_fifo_replies (
   end
 
 `ifndef SYNTHESIS
+  logic out_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) out_waited_q <= 1'b0;
+    else out_waited_q <= head_valid_q && !head_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!(in_valid_i && level_q[4]))

@@ -41,7 +41,6 @@ module uetnic_flight (
   uetnic_pkg::release_t       releases_out;
   logic                       releases_out_ready;
   logic                       releases_room;
-  logic                       release_waited_q;
   logic                       shares_clearing;
   logic                       shares_busy;
   logic                       releases_busy;
@@ -109,13 +108,7 @@ module uetnic_flight (
   assign releases_out_ready = release_ready_i;
   assign release_valid_o    = releases_out_valid;
   assign release_o          = releases_out;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) release_waited_q <= 1'b0;
-    else release_waited_q <= releases_out_valid && !releases_out_ready;
-  end
-
-  assign room_o = has_room;
+  assign room_o             = has_room;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
@@ -153,6 +146,13 @@ module uetnic_flight (
   );
 
 `ifndef SYNTHESIS
+  logic release_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) release_waited_q <= 1'b0;
+    else release_waited_q <= releases_out_valid && !releases_out_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!release_waited_q || releases_out_valid)

@@ -53,4 +53,21 @@ module uetnic_gcm_data_delay (
     if (in_valid_i) items[items_write_q] <= in_i;
   end
 
+`ifndef SYNTHESIS
+  logic [4:0] items_level_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) items_level_q <= 5'd0;
+    else if (in_valid_i ^ valid_q[13]) items_level_q <= (in_valid_i ^ valid_q[13]) ? (in_valid_i ?
+        (items_level_q + 5'd1) : (items_level_q - 5'd1)) : items_level_q;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (!rst_i) begin
+      assert (!(in_valid_i && !valid_q[13] && (items_level_q >= 5'd16)))
+        else $error("%m: the ring of items overflowed");
+    end
+  end
+`endif
+
 endmodule

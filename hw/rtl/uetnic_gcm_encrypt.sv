@@ -4,6 +4,10 @@
 // AES-256-GCM at a beat in every cycle. Nothing stalls once it has been scheduled. New keys pass through in
 // order with the packets, so each packet meets its own key's powers of H.
 module uetnic_gcm_encrypt (
+`ifndef SYNTHESIS
+  output logic        probe_1_o,
+  output logic [63:0] probe_2_o,
+`endif
   input  logic                         clk_i,
   input  logic                         rst_i,
   input  uetnic_pkg::header_envelope_t meta_i,
@@ -19,7 +23,8 @@ module uetnic_gcm_encrypt (
   output uetnic_pkg::beat_t            text_o,
   output logic                         tag_valid_o,
   output logic [127:0]                 tag_o,
-  output logic                         derived_o,
+  output logic                         derived_valid_o,
+  output logic [3:0]                   derived_o,
   output logic                         busy_o,
   output logic                         clearing_o
 );
@@ -47,6 +52,9 @@ module uetnic_gcm_encrypt (
   logic [511:0]                 mix_blocks;
   uetnic_pkg::new_power_w134_t  power;
   logic                         power_valid;
+  logic                         derived;
+  // Reading once more leaves none of the old key's powers at the table's outputs.
+  logic                         replaced_q;
   logic [127:0]                 powers_h1;
   logic [127:0]                 powers_h2;
   logic [127:0]                 powers_h3;
@@ -101,6 +109,12 @@ module uetnic_gcm_encrypt (
   assign power.index = hashing2_q.index;
   assign power.value = ghash_y;
   assign power_valid = hashing2_valid_q && hashing2_q.derive;
+  assign derived     = power_valid && (power.power == 2'd3);
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) replaced_q <= 1'b0;
+    else replaced_q <= derived;
+  end
 
   always_ff @(posedge clk_i) begin
     if (mixing_valid_q && (mixing_q.pad || mixing_q.derive)) hashing0_q <= mixing_q;
@@ -150,13 +164,14 @@ module uetnic_gcm_encrypt (
     else started_q <= starts;
   end
 
-  assign meta_valid_o = started_q;
-  assign meta_o       = metas_oldest_q;
-  assign text_valid_o = mix_text_valid;
-  assign text_o       = mix_text;
-  assign tag_valid_o  = hashing2_valid_q && !hashing2_q.derive;
-  assign tag_o        = {reflect(ghash_y[127:64]), reflect(ghash_y[63:0])};
-  assign derived_o    = power_valid && (power.power == 2'd3);
+  assign meta_valid_o    = started_q;
+  assign meta_o          = metas_oldest_q;
+  assign text_valid_o    = mix_text_valid;
+  assign text_o          = mix_text;
+  assign tag_valid_o     = hashing2_valid_q && !hashing2_q.derive;
+  assign tag_o           = {reflect(ghash_y[127:64]), reflect(ghash_y[63:0])};
+  assign derived_valid_o = derived;
+  assign derived_o       = power.index;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
@@ -236,7 +251,7 @@ module uetnic_gcm_encrypt (
   uetnic_gcm_encrypt_powers u_powers (
     .clk_i         (clk_i),
     .rst_i         (rst_i),
-    .read_valid_i  (slots_out_valid && (slots_out.restart || slots_out.derive)),
+    .read_valid_i  ((slots_out_valid && (slots_out.restart || slots_out.derive)) || replaced_q),
     .read_i        (slots_out.index),
     .write_valid_i (power_valid),
     .write_i       (power),
@@ -260,6 +275,51 @@ module uetnic_gcm_encrypt (
     .h4_i          (powers_h4),
     .y_o           (ghash_y)
   );
+
+`ifndef SYNTHESIS
+  logic [4:0]                   metas_level_q;
+  uetnic_pkg::header_envelope_t owner_q;
+  // Where the beat is that an assertion follows.
+  logic [15:0]                  followed_q;
+  logic                         picked;
+  logic                         follows;
+  uetnic_pkg::header_envelope_t followed_owner_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) metas_level_q <= 5'd0;
+    else if ((job_valid_i && job_ready && !job_i.derive) ^ starts) metas_level_q <= ((job_valid_i && job_ready
+        && !job_i.derive) ^ starts) ? ((job_valid_i && job_ready && !job_i.derive) ? (metas_level_q + 5'd1) :
+        (metas_level_q - 5'd1)) : metas_level_q;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (job_valid_i && job_ready && !job_i.derive) owner_q <= meta_i;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) followed_q <= 16'd0;
+    else followed_q <= {followed_q[14:0], follows};
+  end
+
+  assign picked  = 1'b1;
+  assign follows = beat_valid_i && beat_ready && !(|followed_q) && picked;
+
+  always_ff @(posedge clk_i) begin
+    if (follows) followed_owner_q <= owner_q;
+  end
+
+  assign probe_1_o = schedule_run_valid;
+  assign probe_2_o = schedule_run.iv[95:32];
+
+  always_ff @(posedge clk_i) begin
+    if (!rst_i) begin
+      assert (!(job_valid_i && job_ready && !job_i.derive && !starts && (metas_level_q >= 5'd16)))
+        else $error("%m: the ring of metas overflowed");
+      assert (!followed_q[15] || (mix_text_valid && (metas_oldest_q == followed_owner_q)))
+        else $error("%m: a beat left the cipher under another packet's name");
+    end
+  end
+`endif
 
   // Read only in part, or not at all.
   logic unused_bits;

@@ -114,7 +114,6 @@ module uetnic_identity (
   uetnic_pkg::report_w270_t reports_out;
   logic                     reports_out_ready;
   logic                     reports_room;
-  logic                     report_waited_q;
   uetnic_pkg::pdc_naming_t  naming_q;
   logic                     naming_valid_q;
   uetnic_pkg::homing_t      homing_q;
@@ -429,11 +428,6 @@ module uetnic_identity (
   assign report_o            = reports_out;
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) report_waited_q <= 1'b0;
-    else report_waited_q <= reports_out_valid && !reports_out_ready;
-  end
-
-  always_ff @(posedge clk_i) begin
     if (changes) begin
       naming_q.pdc    <= compared_q.claim.report.pdc;
       naming_q.naming <= renamed;
@@ -580,6 +574,13 @@ module uetnic_identity (
   );
 
 `ifndef SYNTHESIS
+  logic report_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) report_waited_q <= 1'b0;
+    else report_waited_q <= reports_out_valid && !reports_out_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!report_waited_q || reports_out_valid)

@@ -151,10 +151,8 @@ module uetnic_intake (
   uetnic_pkg::completion_t   refusals_out;
   logic                      refusals_out_ready;
   logic                      refusals_room;
-  logic                      posting_waited_q;
   uetnic_pkg::opening_w310_t opening_q;
   logic                      opening_valid_q;
-  logic                      refusal_waited_q;
   logic                      lacked_q;
   logic                      overdue_q;
   logic                      lobby_busy;
@@ -547,11 +545,6 @@ module uetnic_intake (
   assign posting_o          = postings_out;
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) posting_waited_q <= 1'b0;
-    else posting_waited_q <= postings_out_valid && !postings_out_ready;
-  end
-
-  always_ff @(posedge clk_i) begin
     if (opens) begin
       opening_q.pdc                         <= (current_q.duty || leased) ? (current_q.duty ? duty_q.pdc :
           routes_state.pdc) : free_pdc_i;
@@ -593,25 +586,21 @@ module uetnic_intake (
   assign owed_o.response           = duty_q.response;
   assign refusal_valid_o           = refusals_out_valid;
   assign refusal_o                 = refusals_out;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) refusal_waited_q <= 1'b0;
-    else refusal_waited_q <= refusals_out_valid && !refusals_out_ready;
-  end
-
-  assign lease_valid_o   = asks || first_lease_valid_q;
-  assign lease_o.opens   = first_lease_valid_q && first_lease_q.opens;
-  assign lease_o.last    = first_lease_valid_q ? first_lease_q.last : evicts_q;
-  assign lease_o.lent    = first_lease_valid_q ? first_lease_q.lent : current_q.duty;
-  assign lease_o.mute    = first_lease_valid_q ? first_lease_q.mute : ((routes_state.mode == 2'd2) ||
-      (routes_state.mode == 2'd3));
-  assign lease_o.ends    = first_lease_valid_q ? first_lease_q.ends : (current_q.duty && duty_q.ends);
-  assign lease_o.cancels = first_lease_valid_q ? first_lease_q.cancels : current_q.store;
-  assign lease_o.pdc     = first_lease_valid_q ? first_lease_q.pdc : current_q.duty ? duty_q.pdc :
+  assign lease_valid_o             = asks || first_lease_valid_q;
+  assign lease_o.opens             = first_lease_valid_q && first_lease_q.opens;
+  assign lease_o.last              = first_lease_valid_q ? first_lease_q.last : evicts_q;
+  assign lease_o.lent              = first_lease_valid_q ? first_lease_q.lent : current_q.duty;
+  assign lease_o.mute              = first_lease_valid_q ? first_lease_q.mute : ((routes_state.mode == 2'd2)
+      || (routes_state.mode == 2'd3));
+  assign lease_o.ends              = first_lease_valid_q ? first_lease_q.ends : (current_q.duty &&
+      duty_q.ends);
+  assign lease_o.cancels           = first_lease_valid_q ? first_lease_q.cancels : current_q.store;
+  assign lease_o.pdc               = first_lease_valid_q ? first_lease_q.pdc : current_q.duty ? duty_q.pdc :
       routes_state.pdc;
-  assign lease_o.route   = first_lease_valid_q ? first_lease_q.route : current_q.work.route;
-  assign lease_o.psns    = first_lease_valid_q ? first_lease_q.psns : current_q.work.message.length[31:10];
-  assign waiting_o       = lobby_occupied;
+  assign lease_o.route             = first_lease_valid_q ? first_lease_q.route : current_q.work.route;
+  assign lease_o.psns              = first_lease_valid_q ? first_lease_q.psns :
+      current_q.work.message.length[31:10];
+  assign waiting_o                 = lobby_occupied;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) lacked_q <= 1'b0;
@@ -711,6 +700,19 @@ module uetnic_intake (
   );
 
 `ifndef SYNTHESIS
+  logic posting_waited_q;
+  logic refusal_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) posting_waited_q <= 1'b0;
+    else posting_waited_q <= postings_out_valid && !postings_out_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) refusal_waited_q <= 1'b0;
+    else refusal_waited_q <= refusals_out_valid && !refusals_out_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!posting_waited_q || postings_out_valid)

@@ -101,13 +101,10 @@ module uetnic_keeper (
   logic                       close_valid_q;
   uetnic_pkg::farewell_t      close_q;
   logic                       close_ready;
-  logic                       cancel_waited_q;
-  logic                       close_waited_q;
   logic                       releasable_ready;
   logic                       freeing_valid_q;
   uetnic_pkg::farewell_t      freeing_q;
   logic                       freeing_ready;
-  logic                       freeing_waited_q;
   logic                       patrol_busy;
   logic                       replies_busy;
   logic                       lives_clearing;
@@ -248,26 +245,14 @@ module uetnic_keeper (
     if (farewells_out_valid && !farewells_out.frees && farewell_no_ready) close_q <= farewells_out;
   end
 
-  assign close_ready    = close_ready_i;
-  assign answer_o       = grant_answer;
-  assign emptied_o      = emptied_q;
-  assign cancel_valid_o = cancels_out_valid;
-  assign cancel_o       = cancels_out;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) cancel_waited_q <= 1'b0;
-    else cancel_waited_q <= cancels_out_valid && !cancels_out_ready;
-  end
-
-  assign patrols_o     = patrol_started;
-  assign close_valid_o = close_valid_q;
-  assign close_o       = close_q;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) close_waited_q <= 1'b0;
-    else close_waited_q <= close_valid_q && !close_ready;
-  end
-
+  assign close_ready      = close_ready_i;
+  assign answer_o         = grant_answer;
+  assign emptied_o        = emptied_q;
+  assign cancel_valid_o   = cancels_out_valid;
+  assign cancel_o         = cancels_out;
+  assign patrols_o        = patrol_started;
+  assign close_valid_o    = close_valid_q;
+  assign close_o          = close_q;
   assign releasable_ready = !freeing_valid_q;
 
   always_ff @(posedge clk_i) begin
@@ -284,14 +269,8 @@ module uetnic_keeper (
   assign freeing_ready   = freeing_ready_i;
   assign freeing_valid_o = freeing_valid_q;
   assign freeing_o       = freeing_q;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) freeing_waited_q <= 1'b0;
-    else freeing_waited_q <= freeing_valid_q && !freeing_ready;
-  end
-
-  assign alarm_valid_o = patrol_alarm_valid;
-  assign alarm_o       = patrol_alarm;
+  assign alarm_valid_o   = patrol_alarm_valid;
+  assign alarm_o         = patrol_alarm;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
@@ -396,6 +375,25 @@ module uetnic_keeper (
   );
 
 `ifndef SYNTHESIS
+  logic cancel_waited_q;
+  logic close_waited_q;
+  logic freeing_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) cancel_waited_q <= 1'b0;
+    else cancel_waited_q <= cancels_out_valid && !cancels_out_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) close_waited_q <= 1'b0;
+    else close_waited_q <= close_valid_q && !close_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) freeing_waited_q <= 1'b0;
+    else freeing_waited_q <= freeing_valid_q && !freeing_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!cancel_waited_q || cancels_out_valid)

@@ -6,6 +6,9 @@
 // as long as it can take another. All else that an event calls for follows from the account before and after
 // it.
 module uetnic_ledger (
+`ifndef SYNTHESIS
+  output uetnic_pkg::flow_uint_t probe_1_o,
+`endif
   input  logic                     clk_i,
   input  logic                     rst_i,
   input  logic                     cut_valid_i,
@@ -936,6 +939,27 @@ module uetnic_ledger (
     .named_bit_i (64'd1 << event_q.report.named[5:0]),
     .next_o      (apply_next)
   );
+
+`ifndef SYNTHESIS
+  uetnic_pkg::flow_uint_t clears;
+
+  assign clears.valid = accounts_index_valid && event_q.report.verdict.frees;
+  assign clears.data  = accounts_index;
+  assign probe_1_o    = clears;
+
+  always_ff @(posedge clk_i) begin
+    if (!rst_i) begin
+      assert (!(accounts_index_valid && (((event_q.report.verdict.fatal || event_q.report.verdict.gone) &&
+          !(|event_q.report.verdict.result.outcome)) || (event_q.expiry.cancel &&
+          !(|event_q.expiry.failure.outcome)) || (event_q.report.verdict.frees &&
+          event_q.report.verdict.ack))))
+        else $error("%m: an event contradicts itself");
+      assert (!(accounts_index_valid && event_q.cut && 1'((accounts_state.next + 32'd1 -
+          accounts_state.covered) >> 31)))
+        else $error("%m: a PDC ran half of all PSNs ahead of its CACK_PSN");
+    end
+  end
+`endif
 
   // Read only in part, or not at all.
   logic unused_bits;

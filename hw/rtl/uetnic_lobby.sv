@@ -40,7 +40,6 @@ module uetnic_lobby (
   logic              retry_valid_q;
   uetnic_pkg::task_t retry_q;
   logic              retry_ready;
-  logic              retry_waited_q;
   logic              busy_tap_q;
   logic              work_waited_tap_q;
 
@@ -132,14 +131,8 @@ module uetnic_lobby (
   assign retry_ready   = retry_ready_i;
   assign retry_valid_o = retry_valid_q;
   assign retry_o       = retry_q;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) retry_waited_q <= 1'b0;
-    else retry_waited_q <= retry_valid_q && !retry_ready;
-  end
-
-  assign occupied_o = occupied_q;
-  assign clock_o    = clock_q;
+  assign occupied_o    = occupied_q;
+  assign clock_o       = clock_q;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
@@ -159,8 +152,24 @@ module uetnic_lobby (
   end
 
 `ifndef SYNTHESIS
+  logic [12:0] tasks_level_q;
+  logic        retry_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) tasks_level_q <= 13'd0;
+    else if (parked_valid_i ^ (lapping && lap_ready)) tasks_level_q <= (parked_valid_i ^ (lapping &&
+        lap_ready)) ? (parked_valid_i ? (tasks_level_q + 13'd1) : (tasks_level_q - 13'd1)) : tasks_level_q;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) retry_waited_q <= 1'b0;
+    else retry_waited_q <= retry_valid_q && !retry_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
+      assert (!(parked_valid_i && !(lapping && lap_ready) && (tasks_level_q >= 13'd4096)))
+        else $error("%m: the ring of tasks overflowed");
       assert (!retry_waited_q || retry_valid_q)
         else $error("%m: retry was withdrawn before it was taken");
     end

@@ -74,7 +74,6 @@ module uetnic_nscc (
   logic                     rests;
   logic                     decreased_q;
   logic                     adapted_q;
-  logic                     window_waited_q;
   logic                     intake_busy;
   logic                     history_busy;
   logic                     history_clearing;
@@ -201,15 +200,9 @@ module uetnic_nscc (
 
   assign window_valid_o = offered_q;
   assign window_o       = offer_q;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) window_waited_q <= 1'b0;
-    else window_waited_q <= offered_q && !offer_ready;
-  end
-
-  assign dropped_o   = intake_dropped;
-  assign decreased_o = decreased_q;
-  assign adapted_o   = adapted_q;
+  assign dropped_o      = intake_dropped;
+  assign decreased_o    = decreased_q;
+  assign adapted_o      = adapted_q;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
@@ -348,6 +341,13 @@ module uetnic_nscc (
   );
 
 `ifndef SYNTHESIS
+  logic window_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) window_waited_q <= 1'b0;
+    else window_waited_q <= offered_q && !offer_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!window_waited_q || offered_q)

@@ -29,7 +29,6 @@ module uetnic_nscc_intake (
   logic                waiting_out_ready;
   logic                waiting_room;
   logic                merges;
-  logic                out_waited_q;
   logic                dropped_q;
   logic                waiting_busy;
   logic                busy_tap_q;
@@ -91,11 +90,6 @@ module uetnic_nscc_intake (
   assign out_o             = waiting_out;
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) out_waited_q <= 1'b0;
-    else out_waited_q <= waiting_out_valid && !waiting_out_ready;
-  end
-
-  always_ff @(posedge clk_i) begin
     if (rst_i) dropped_q <= 1'b0;
     else dropped_q <= leaves && !waiting_fits;
   end
@@ -122,6 +116,13 @@ module uetnic_nscc_intake (
   );
 
 `ifndef SYNTHESIS
+  logic out_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) out_waited_q <= 1'b0;
+    else out_waited_q <= waiting_out_valid && !waiting_out_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!out_waited_q || waiting_out_valid)

@@ -47,8 +47,6 @@ module uetnic_packet_merge (
   logic                   ends;
   logic [3:0]             left;
   logic [3:0]             grown;
-  logic                   out_departure_waited_q;
-  logic                   out_beat_waited_q;
   logic                   busy_tap_q;
 
   assign a_departure_ready   = chosen_first_ready && !(chosen_second_q && b_departure_valid_i);
@@ -102,19 +100,8 @@ module uetnic_packet_merge (
   assign grown                 = {left[2:0], 1'b1};
   assign out_departure_valid_o = departure_valid_q;
   assign out_departure_o       = departure_q;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) out_departure_waited_q <= 1'b0;
-    else out_departure_waited_q <= departure_valid_q && !departure_ready;
-  end
-
-  assign out_beat_valid_o = owed_q[0] && (owners_q[0] ? b_beat_valid_i : a_beat_valid_i);
-  assign out_beat_o       = owners_q[0] ? b_beat_i : a_beat_i;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) out_beat_waited_q <= 1'b0;
-    else out_beat_waited_q <= owed_q[0] && (owners_q[0] ? b_beat_valid_i : a_beat_valid_i) && !passing_ready;
-  end
+  assign out_beat_valid_o      = owed_q[0] && (owners_q[0] ? b_beat_valid_i : a_beat_valid_i);
+  assign out_beat_o            = owners_q[0] ? b_beat_i : a_beat_i;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
@@ -124,6 +111,19 @@ module uetnic_packet_merge (
   assign busy_o = busy_tap_q;
 
 `ifndef SYNTHESIS
+  logic out_departure_waited_q;
+  logic out_beat_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) out_departure_waited_q <= 1'b0;
+    else out_departure_waited_q <= departure_valid_q && !departure_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) out_beat_waited_q <= 1'b0;
+    else out_beat_waited_q <= owed_q[0] && (owners_q[0] ? b_beat_valid_i : a_beat_valid_i) && !passing_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!out_departure_waited_q || departure_valid_q)

@@ -28,7 +28,6 @@ module uetnic_patrol (
   logic        pausing;
   logic        starts;
   logic        visit_ready;
-  logic        visit_waited_q;
   logic        started_q;
   logic        busy_tap_q;
 
@@ -75,11 +74,6 @@ module uetnic_patrol (
   assign visit_o       = at_q;
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) visit_waited_q <= 1'b0;
-    else visit_waited_q <= walking_q && !visit_ready;
-  end
-
-  always_ff @(posedge clk_i) begin
     if (rst_i) started_q <= 1'b0;
     else started_q <= starts;
   end
@@ -96,6 +90,13 @@ module uetnic_patrol (
   assign busy_o = busy_tap_q;
 
 `ifndef SYNTHESIS
+  logic visit_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) visit_waited_q <= 1'b0;
+    else visit_waited_q <= walking_q && !visit_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!visit_waited_q || walking_q)

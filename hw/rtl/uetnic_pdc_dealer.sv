@@ -30,7 +30,6 @@ module uetnic_pdc_dealer (
   logic       spare_pdc_ready;
   logic [9:0] sender_holds_q;
   logic [9:0] receiver_holds_q;
-  logic       sender_pdc_waited_q;
 
   assign free_pdcs_free_ready = sender_wants ? free_pdc_yes_ready : free_pdc_no_ready;
   assign sender_wants         = !stocked_q && !(&sender_holds_q) && !(sender_holds_q[9] &&
@@ -74,11 +73,6 @@ module uetnic_pdc_dealer (
   assign sender_pdc_valid_o = stocked_q;
   assign sender_pdc_o       = spare_pdc_q;
 
-  always_ff @(posedge clk_i) begin
-    if (rst_i) sender_pdc_waited_q <= 1'b0;
-    else sender_pdc_waited_q <= stocked_q && !spare_pdc_ready;
-  end
-
   uetnic_pool u_free_pdcs (
     .clk_i            (clk_i),
     .rst_i            (rst_i),
@@ -90,6 +84,13 @@ module uetnic_pdc_dealer (
   );
 
 `ifndef SYNTHESIS
+  logic sender_pdc_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) sender_pdc_waited_q <= 1'b0;
+    else sender_pdc_waited_q <= stocked_q && !spare_pdc_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!sender_pdc_waited_q || stocked_q)

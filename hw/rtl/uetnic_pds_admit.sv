@@ -38,56 +38,60 @@ module uetnic_pds_admit (
 );
 
   // Bit i is set i+1 cycles after a packet comes.
-  logic [6:0]             packet_step_q;
-  uetnic_pkg::fate_w26_t  fate;
-  uetnic_pkg::visit_t     visit;
-  uetnic_pkg::frontier_t  window_frontier;
-  uetnic_pkg::standing_t  window_standing;
-  uetnic_pkg::coverage_t  window_coverage;
-  uetnic_pkg::guarantee_t guarantees_guarantee;
-  uetnic_pkg::holding_t   guarantees_holding;
-  logic [3:0]             watch_watcher;
-  uetnic_pkg::sighting_t  watch_sighting;
-  uetnic_pkg::vacancy_t   inboxes_vacancy;
-  logic [63:0]            inboxes_address;
-  uetnic_pkg::plea_t      plea_q;
-  logic                   use_once_spent;
-  logic                   slots_free;
-  logic                   gaps_news;
-  uetnic_pkg::fate_w26_t  judge_fate;
-  uetnic_pkg::candidate_t candidate_q;
-  logic                   opens;
-  logic                   tallied;
-  uetnic_pkg::notice_t    coalesce_notice;
-  logic                   writes;
-  logic                   nack_q;
-  logic                   near_q;
-  logic [9:0]             closed_q;
-  logic                   closed_valid_q;
-  logic                   window_busy;
-  logic                   window_clearing;
-  logic                   guarantees_busy;
-  logic                   guarantees_clearing;
-  logic                   watch_busy;
-  logic                   watch_clearing;
-  logic                   inboxes_busy;
-  logic                   inboxes_loading;
-  logic                   use_once_busy;
-  logic                   use_once_clearing;
-  logic                   gaps_busy;
-  logic                   gaps_clearing;
-  logic                   judge_requests_received;
-  logic                   judge_requests_refused;
-  logic                   judge_rx_stray_responses;
-  logic                   judge_rx_duplicates;
-  logic                   judge_rx_out_of_window;
-  logic                   judge_rx_out_of_order;
-  logic                   judge_rx_no_response_room;
-  logic                   judge_rx_inbox_full;
-  logic                   coalesce_busy;
-  logic                   coalesce_clearing;
-  logic                   busy_tap_q;
-  logic                   clearing_tap_q;
+  logic [6:0]               packet_step_q;
+  uetnic_pkg::fate_w26_t    fate;
+  uetnic_pkg::visit_t       visit;
+  uetnic_pkg::frontier_t    window_frontier;
+  uetnic_pkg::standing_t    window_standing;
+  uetnic_pkg::coverage_t    window_coverage;
+  uetnic_pkg::guarantee_t   guarantees_guarantee;
+  uetnic_pkg::holding_t     guarantees_holding;
+  logic [3:0]               watch_watcher;
+  uetnic_pkg::sighting_w6_t watch_sighting;
+  uetnic_pkg::vacancy_t     inboxes_vacancy;
+  logic [63:0]              inboxes_address;
+  uetnic_pkg::plea_t        plea_q;
+  logic                     use_once_spent;
+  logic                     slots_free;
+  logic                     gaps_news;
+  uetnic_pkg::fate_w26_t    judge_fate;
+  uetnic_pkg::candidate_t   candidate_q;
+  logic                     opens;
+  logic                     tallied;
+  uetnic_pkg::notice_t      coalesce_notice;
+  logic                     writes;
+  logic                     nack_q;
+  logic                     near_q;
+  logic [9:0]               closed_q;
+  logic                     closed_valid_q;
+  logic                     window_busy;
+  logic                     window_clearing;
+  logic                     guarantees_busy;
+  logic                     guarantees_clearing;
+  logic                     watch_busy;
+  logic                     watch_clearing;
+  logic                     inboxes_busy;
+  logic                     inboxes_loading;
+  logic                     use_once_busy;
+  logic                     use_once_clearing;
+  logic                     gaps_busy;
+  logic                     gaps_clearing;
+  logic                     judge_requests_received;
+  logic                     judge_requests_refused;
+  logic                     judge_rx_stray_responses;
+  logic                     judge_rx_duplicates;
+  logic                     judge_rx_out_of_window;
+  logic                     judge_rx_out_of_order;
+  logic                     judge_rx_no_response_room;
+  logic                     judge_rx_inbox_full;
+  logic                     coalesce_busy;
+  logic                     coalesce_clearing;
+  logic                     busy_tap_q;
+  logic                     clearing_tap_q;
+
+`ifndef SYNTHESIS
+  logic [10:0] window_probe_1;
+`endif
 
   always_ff @(posedge clk_i) begin
     if (rst_i) packet_step_q <= 7'd0;
@@ -146,7 +150,7 @@ module uetnic_pds_admit (
 
   always_ff @(posedge clk_i) begin
     if (packet_step_q[5]) nack_q <= fate.nack || (candidate_q.located.nack && (!candidate_q.located.unsure ||
-        fate.in_window));
+        fate.missing));
   end
 
   always_ff @(posedge clk_i) begin
@@ -258,6 +262,9 @@ module uetnic_pds_admit (
   assign rx_inbox_full_o       = judge_rx_inbox_full;
 
   uetnic_pds_window u_window (
+`ifndef SYNTHESIS
+    .probe_1_o (window_probe_1),
+`endif
     .clk_i         (clk_i),
     .rst_i         (rst_i),
     .visit_valid_i (located_valid_i),
@@ -376,12 +383,143 @@ module uetnic_pds_admit (
   );
 
 `ifndef SYNTHESIS
+  // For assertions: a PSN that has been marked.
+  uetnic_pkg::subject_t delivered_q;
+  logic                 audits_delivery;
+  uetnic_pkg::subject_t next_delivered;
+  // For assertions: a PSN that has not been marked.
+  uetnic_pkg::subject_t missing_q;
+  logic                 audits_acks;
+  logic [31:0]          audited_psn;
+  // For assertions: the PSN after the highest that was marked there.
+  logic [31:0]          unsent_q;
+  logic                 audit_goes_on;
+  uetnic_pkg::subject_t next_missing;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) delivered_q <= 43'd0;
+    else if (packet_step_q[6]) delivered_q <= next_delivered;
+  end
+
+  assign audits_delivery         = !(delivered_q.followed && !(candidate_q.located.known &&
+      (candidate_q.located.index == delivered_q.pdc) && (candidate_q.located.fresh || (fate.marks &&
+      (uetnic_pkg::bits_31_30_of_32(candidate_q.located.packet.envelope.psn - delivered_q.psn) == 2'd2))))) ||
+      (candidate_q.located.packet.envelope.psn[2:0] == 3'd0);
+  assign next_delivered.followed = (fate.marks && audits_delivery) || (delivered_q.followed &&
+      !(candidate_q.located.known && (candidate_q.located.index == delivered_q.pdc) &&
+      (candidate_q.located.fresh || (fate.marks &&
+      (uetnic_pkg::bits_31_30_of_32(candidate_q.located.packet.envelope.psn - delivered_q.psn) == 2'd2)))));
+  assign next_delivered.pdc      = (fate.marks && audits_delivery) ? candidate_q.located.index :
+      delivered_q.pdc;
+  assign next_delivered.psn      = (fate.marks && audits_delivery) ? candidate_q.located.packet.envelope.psn :
+      delivered_q.psn;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) missing_q <= 43'd0;
+    else if (packet_step_q[6]) missing_q <= next_missing;
+  end
+
+  assign audits_acks = 1'b1;
+  assign audited_psn = candidate_q.located.start;
+
+  always_ff @(posedge clk_i) begin
+    if (packet_step_q[6]) unsent_q <= (candidate_q.located.known && (candidate_q.located.index ==
+        ((candidate_q.located.fresh && candidate_q.located.known && ((candidate_q.located.known &&
+        (candidate_q.located.index == missing_q.pdc)) || audits_acks)) ? candidate_q.located.index :
+        missing_q.pdc)) && fate.marks && !(1'((candidate_q.located.packet.envelope.psn -
+        ((candidate_q.located.fresh && candidate_q.located.known && ((candidate_q.located.known &&
+        (candidate_q.located.index == missing_q.pdc)) || audits_acks)) ? candidate_q.located.start :
+        unsent_q)) >> 31))) ? (candidate_q.located.packet.envelope.psn + 32'd1) : (candidate_q.located.fresh
+        && candidate_q.located.known && ((candidate_q.located.known && (candidate_q.located.index ==
+        missing_q.pdc)) || audits_acks)) ? candidate_q.located.start : unsent_q;
+  end
+
+  assign audit_goes_on         = 1'b1;
+  assign next_missing.followed = ((candidate_q.located.fresh && candidate_q.located.known &&
+      ((candidate_q.located.known && (candidate_q.located.index == missing_q.pdc)) || audits_acks)) ?
+      ((audited_psn - candidate_q.located.start) < 32'h7fffff00) : missing_q.followed) &&
+      (!(candidate_q.located.known && (candidate_q.located.index == ((candidate_q.located.fresh &&
+      candidate_q.located.known && ((candidate_q.located.known && (candidate_q.located.index ==
+      missing_q.pdc)) || audits_acks)) ? candidate_q.located.index : missing_q.pdc)) && fate.marks &&
+      (candidate_q.located.packet.envelope.psn == ((candidate_q.located.fresh && candidate_q.located.known &&
+      ((candidate_q.located.known && (candidate_q.located.index == missing_q.pdc)) || audits_acks)) ?
+      audited_psn : missing_q.psn))) || audit_goes_on);
+  assign next_missing.pdc      = (candidate_q.located.fresh && candidate_q.located.known &&
+      ((candidate_q.located.known && (candidate_q.located.index == missing_q.pdc)) || audits_acks)) ?
+      candidate_q.located.index : missing_q.pdc;
+  assign next_missing.psn      = (candidate_q.located.known && (candidate_q.located.index ==
+      ((candidate_q.located.fresh && candidate_q.located.known && ((candidate_q.located.known &&
+      (candidate_q.located.index == missing_q.pdc)) || audits_acks)) ? candidate_q.located.index :
+      missing_q.pdc)) && fate.marks && (candidate_q.located.packet.envelope.psn == ((candidate_q.located.fresh
+      && candidate_q.located.known && ((candidate_q.located.known && (candidate_q.located.index ==
+      missing_q.pdc)) || audits_acks)) ? audited_psn : missing_q.psn)) && audit_goes_on) ?
+      ((candidate_q.located.known && (candidate_q.located.index == ((candidate_q.located.fresh &&
+      candidate_q.located.known && ((candidate_q.located.known && (candidate_q.located.index ==
+      missing_q.pdc)) || audits_acks)) ? candidate_q.located.index : missing_q.pdc)) && fate.marks &&
+      !(1'((candidate_q.located.packet.envelope.psn - ((candidate_q.located.fresh && candidate_q.located.known
+      && ((candidate_q.located.known && (candidate_q.located.index == missing_q.pdc)) || audits_acks)) ?
+      candidate_q.located.start : unsent_q)) >> 31))) ? (candidate_q.located.packet.envelope.psn + 32'd1) :
+      (candidate_q.located.fresh && candidate_q.located.known && ((candidate_q.located.known &&
+      (candidate_q.located.index == missing_q.pdc)) || audits_acks)) ? candidate_q.located.start : unsent_q) :
+      (candidate_q.located.fresh && candidate_q.located.known && ((candidate_q.located.known &&
+      (candidate_q.located.index == missing_q.pdc)) || audits_acks)) ? audited_psn : missing_q.psn;
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!(located_valid_i && (|packet_step_q[2:0])))
         else $error("%m: packets came too close together");
+      assert (!located_valid_i || !((|(located_i.packet.kind & (located_i.packet.kind - 8'd1))) ||
+          (located_i.packet.kind.loose && ((located_i.packet.envelope.mode == 2'd0) ||
+          (located_i.packet.envelope.mode == 2'd1))) || (located_i.packet.kind.clear &&
+          (located_i.packet.clear != located_i.packet.envelope.psn)) || (located_i.packet.syn &&
+          located_i.packet.names)))
+        else $error("%m: a packet was classified inconsistently");
+      assert (!(located_valid_i && located_i.known) || window_probe_1[10])
+        else $error("%m: work came while the tables were being cleared");
+      assert (!(packet_step_q[6] && ((candidate_q.located.packet.envelope.mode == 2'd0) ||
+          (candidate_q.located.packet.envelope.mode == 2'd1)) && ((|{fate.acts &&
+          candidate_q.verdict.action.writes, fate.acts && candidate_q.verdict.action.carries, fate.acts &&
+          candidate_q.verdict.action.posts, fate.acts && candidate_q.verdict.action.defers, fate.acts &&
+          candidate_q.verdict.action.reads, fate.acts && candidate_q.verdict.action.atomic, fate.acts &&
+          candidate_q.verdict.action.fetches, fate.acts && candidate_q.verdict.action.delivers}) || fate.tells
+          || (|(writes ? candidate_q.verdict.length : 14'd0))) && !fate.marks))
+        else $error("%m: a packet was acted on without being marked");
+      assert (!(packet_step_q[6] && fate.marks) || (candidate_q.located.known &&
+          candidate_q.located.packet.admitted && (candidate_q.located.packet.kind.request ||
+          candidate_q.located.packet.kind.data)))
+        else $error("%m: a packet was marked that is not whole, admitted and on its PDC");
+      assert (!(packet_step_q[6] && ((candidate_q.located.packet.envelope.mode == 2'd0) ||
+          (candidate_q.located.packet.envelope.mode == 2'd1)) && (fate.echoes || (tallied &&
+          coalesce_notice.due)) && !candidate_q.located.known))
+        else $error("%m: a packet without a PDC earned an ACK");
+      assert (!(packet_step_q[6] && (delivered_q.followed && (candidate_q.located.known &&
+          (candidate_q.located.index == delivered_q.pdc)) && !candidate_q.located.fresh) &&
+          (candidate_q.located.packet.envelope.psn == delivered_q.psn) && fate.marks))
+        else $error("%m: a PSN was delivered twice");
+      assert (!(packet_step_q[6] && next_missing.followed && (candidate_q.located.known &&
+          (candidate_q.located.index == next_missing.pdc))) || (!(1'((next_missing.psn -
+          window_coverage.gap_free) >> 31)) && !(1'((next_missing.psn - ((guarantees_holding.any &&
+          !(1'((window_coverage.gap_free - guarantees_holding.psn) >> 31))) ? guarantees_holding.psn :
+          window_coverage.gap_free)) >> 31))))
+        else $error("%m: an ACK covers a PSN that was not received");
+      assert (!(packet_step_q[6] && next_missing.followed && (candidate_q.located.known &&
+          (candidate_q.located.index == next_missing.pdc)) && !(|uetnic_pkg::bits_31_6_of_32(next_missing.psn
+          - {window_coverage.gap_free[31:3], 3'd0})) && 1'(window_coverage.sack >>
+          uetnic_pkg::bits_5_0_of_32(next_missing.psn - {window_coverage.gap_free[31:3], 3'd0}))))
+        else $error("%m: a SACK bitmap has a PSN that was not received");
+      assert (!(packet_step_q[6] && next_missing.followed && (candidate_q.located.known &&
+          (candidate_q.located.index == next_missing.pdc)) && ((candidate_q.located.packet.envelope.mode ==
+          2'd0) || (candidate_q.located.packet.envelope.mode == 2'd1)) &&
+          (candidate_q.located.packet.envelope.psn == next_missing.psn) && (fate.echoes || (tallied &&
+          coalesce_notice.due)) && !(candidate_q.located.packet.kind.probe ||
+          candidate_q.located.packet.kind.close)))
+        else $error("%m: an ACK names a PSN that was not received");
     end
   end
+
+  // Read only in part, or not at all.
+  logic unused_by_assertions;
+  assign unused_by_assertions = ^{window_probe_1};
 `endif
 
   // Read only in part, or not at all.

@@ -6,6 +6,10 @@
 //
 // The packet that breaks a PDC gets a fatal NACK, and so does each later one in place of its ACK.
 module uetnic_pds_answers (
+`ifndef SYNTHESIS
+  input logic       probe_1_i,
+  input logic [9:0] probe_2_i,
+`endif
   input  logic                     clk_i,
   input  logic                     rst_i,
   input  logic [23:0]              now_i,
@@ -65,7 +69,6 @@ module uetnic_pds_answers (
   logic               leaving_valid_q;
   uetnic_pkg::short_t leaving_q;
   logic               leaving_ready;
-  logic               answer_waited_q;
   logic               drafts_busy;
   logic               busy_tap_q;
   logic               credits_sent_tap_q;
@@ -212,14 +215,8 @@ module uetnic_pds_answers (
   assign leaving_ready  = answer_ready_i;
   assign answer_valid_o = leaving_valid_q;
   assign answer_o       = leaving_q;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) answer_waited_q <= 1'b0;
-    else answer_waited_q <= leaving_valid_q && !leaving_ready;
-  end
-
-  assign dropped_o = (refusal_valid_q || due || (grant_valid_i && vacant)) && !drafts_fits && !(grant_valid_i
-      && vacant);
+  assign dropped_o      = (refusal_valid_q || due || (grant_valid_i && vacant)) && !drafts_fits &&
+      !(grant_valid_i && vacant);
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
@@ -284,8 +281,60 @@ module uetnic_pds_answers (
   );
 
 `ifndef SYNTHESIS
+  // For assertions: a PDC on which a write has failed.
+  uetnic_pkg::casualty_t lost_q;
+  logic                  audits_pdc;
+  logic                  answer_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) lost_q <= 11'd0;
+    else if (turn_ends_i && packet_i.live && packet_i.from.known && ((packet_i.from.envelope.mode == 2'd0) ||
+        (packet_i.from.envelope.mode == 2'd1)) && !packet_i.ack.homeward && !packet_i.action.delivers &&
+        result_i.failed && !packet_i.action.fetches && audits_pdc) begin
+      lost_q.followed <= 1'b1;
+      lost_q.pdc      <= packet_i.from.index;
+    end
+    else if ((turn_ends_i && packet_i.live && packet_i.from.known && ((packet_i.from.envelope.mode == 2'd0) ||
+        (packet_i.from.envelope.mode == 2'd1)) && !packet_i.ack.homeward && !packet_i.action.delivers &&
+        lost_q.followed && (packet_i.from.index == lost_q.pdc) && packet_i.opens) || (probe_1_i && (probe_2_i
+        == lost_q.pdc))) lost_q.followed <= 1'b0;
+  end
+
+  assign audits_pdc = 1'b1;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) answer_waited_q <= 1'b0;
+    else answer_waited_q <= leaving_valid_q && !leaving_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
+      assert (!((refusal_valid_q || due || (grant_valid_i && vacant)) && !(refusal_valid_q || (turn_ends_i &&
+          (fate_i.breaks || fate_i.late)) || (refusal_valid_q ? 1'b0 : turn_ends_i ? 1'b0 : 1'b1))) ||
+          (turn_ends_i && packet_i.live && packet_i.ack.due && (({refusal_valid_q ? refusal_q.to.known :
+          turn_ends_i ? packet_i.from.known : 1'b1, refusal_valid_q ? refusal_q.to.index : turn_ends_i ?
+          packet_i.from.index : grant_i.pdc, refusal_valid_q ? refusal_q.to.envelope.from : turn_ends_i ?
+          packet_i.from.envelope.from : grant_i.to.peer, refusal_valid_q ? refusal_q.to.envelope.mode :
+          turn_ends_i ? packet_i.from.envelope.mode : 2'd0, refusal_valid_q ? refusal_q.to.envelope.entropy :
+          turn_ends_i ? packet_i.from.envelope.entropy : grant_i.entropy, refusal_valid_q ?
+          refusal_q.to.envelope.peer_pdc : turn_ends_i ? packet_i.from.envelope.peer_pdc : grant_i.to.remote,
+          refusal_valid_q ? {refusal_q.to.envelope.marked, refusal_q.to.envelope.retx,
+          refusal_q.to.envelope.arrived, refusal_q.to.envelope.psn} : {packet_i.from.envelope.marked,
+          packet_i.from.envelope.retx, packet_i.from.envelope.arrived, packet_i.from.envelope.psn}} ==
+          packet_i.from) && (((refusal_valid_q ? refusal_q.payload : turn_ends_i ? (!(fate_i.breaks ||
+          fate_i.late) ? (packet_i.ack.snapshot.covered - 32'd1) : 32'd0) : {grant_i.credit, 8'd0}) + 32'd1)
+          == packet_i.ack.snapshot.covered) && (packet_i.ack.snapshot.sack == packet_i.ack.snapshot.sack) &&
+          (packet_i.ack.snapshot.gap_free[15:3] == packet_i.ack.snapshot.gap_free[15:3]))))
+        else $error("%m: an ACK is not the one that its packet earned");
+      assert (!((refusal_valid_q || due || (grant_valid_i && vacant)) && !(refusal_valid_q || (turn_ends_i &&
+          (fate_i.breaks || fate_i.late)) || (refusal_valid_q ? 1'b0 : turn_ends_i ? 1'b0 : 1'b1)) &&
+          ((turn_ends_i && packet_i.live && packet_i.from.known && ((packet_i.from.envelope.mode == 2'd0) ||
+          (packet_i.from.envelope.mode == 2'd1)) && !packet_i.ack.homeward && !packet_i.action.delivers &&
+          result_i.failed && !packet_i.action.fetches) || (turn_ends_i && packet_i.live && packet_i.from.known
+          && ((packet_i.from.envelope.mode == 2'd0) || (packet_i.from.envelope.mode == 2'd1)) &&
+          !packet_i.ack.homeward && !packet_i.action.delivers && lost_q.followed && (packet_i.from.index ==
+          lost_q.pdc) && !packet_i.opens))))
+        else $error("%m: an ACK covers a write that failed");
       assert (!answer_waited_q || leaving_valid_q)
         else $error("%m: answer was withdrawn before it was taken");
     end

@@ -34,8 +34,6 @@ module uetnic_pds_await_atomics (
   logic                        waiting_room;
   logic                        needs_outcome;
   logic                        complete_ready;
-  logic                        oldest_waited_q;
-  logic                        atomic_waited_q;
   logic                        waiting_busy;
   logic                        busy_tap_q;
 
@@ -67,21 +65,10 @@ module uetnic_pds_await_atomics (
   assign complete_ready    = oldest_ready_i;
   assign oldest_valid_o    = waiting_out_valid && (!needs_outcome || outcome_valid_i);
   assign oldest_o          = waiting_out.meta;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) oldest_waited_q <= 1'b0;
-    else oldest_waited_q <= waiting_out_valid && (!needs_outcome || outcome_valid_i) && !complete_ready;
-  end
-
-  assign result_o.failed = waiting_out.failed || (needs_outcome && outcome_i.failed);
-  assign result_o.old    = outcome_i.old;
-  assign atomic_valid_o  = atomic_valid_q;
-  assign atomic_o        = atomic_q;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) atomic_waited_q <= 1'b0;
-    else atomic_waited_q <= atomic_valid_q && !atomic_ready;
-  end
+  assign result_o.failed   = waiting_out.failed || (needs_outcome && outcome_i.failed);
+  assign result_o.old      = outcome_i.old;
+  assign atomic_valid_o    = atomic_valid_q;
+  assign atomic_o          = atomic_q;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
@@ -103,6 +90,19 @@ module uetnic_pds_await_atomics (
   );
 
 `ifndef SYNTHESIS
+  logic oldest_waited_q;
+  logic atomic_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) oldest_waited_q <= 1'b0;
+    else oldest_waited_q <= waiting_out_valid && (!needs_outcome || outcome_valid_i) && !complete_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) atomic_waited_q <= 1'b0;
+    else atomic_waited_q <= atomic_valid_q && !atomic_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!oldest_waited_q || (waiting_out_valid && (!needs_outcome || outcome_valid_i)))

@@ -115,7 +115,8 @@ module uetnic_pds_classify (
       && words[12]))) || (is_uud && (((req_next_hdr == uetnic_pkg::PdsNextSmallRequest) && words[5]) ||
       ((req_next_hdr == uetnic_pkg::PdsNextMediumRequest) && words[8]) || ((req_next_hdr ==
       uetnic_pkg::PdsNextStandardRequest) && words[11]))));
-  assign kind.trimmed                     = trimmed && (reliable || (req_type == uetnic_pkg::PdsTypeRudiReq));
+  assign kind.trimmed                     = trimmed && (reliable || (req_type == uetnic_pkg::PdsTypeRudiReq))
+      && !settings_i.ignore_trimmed;
   assign kind.probe                       = whole && named && is_control && words[3] && (ctl_ctl_type ==
       uetnic_pkg::PdsCtlProbe);
   assign kind.clear                       = whole && named && is_control && words[3] && (ctl_ctl_type ==

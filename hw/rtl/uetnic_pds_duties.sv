@@ -39,7 +39,6 @@ module uetnic_pds_duties (
   uetnic_pkg::duty_t       queue_out;
   logic                    queue_out_ready;
   logic                    queue_room;
-  logic                    duty_waited_q;
   logic                    endings_busy;
   logic                    queue_busy;
   logic                    busy_tap_q;
@@ -76,15 +75,9 @@ module uetnic_pds_duties (
   assign queue_out_ready = duty_ready_i;
   assign duty_valid_o    = queue_out_valid;
   assign duty_o          = queue_out;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) duty_waited_q <= 1'b0;
-    else duty_waited_q <= queue_out_valid && !queue_out_ready;
-  end
-
-  assign fits_o       = queue_room;
-  assign over_valid_o = endings_out_ready;
-  assign over_o       = endings_out.index;
+  assign fits_o          = queue_room;
+  assign over_valid_o    = endings_out_ready;
+  assign over_o          = endings_out.index;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
@@ -122,6 +115,13 @@ module uetnic_pds_duties (
   );
 
 `ifndef SYNTHESIS
+  logic duty_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) duty_waited_q <= 1'b0;
+    else duty_waited_q <= queue_out_valid && !queue_out_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!duty_waited_q || queue_out_valid)

@@ -60,7 +60,6 @@ module uetnic_pds_events (
   logic                      placed_events_room;
   logic [511:0]              entry;
   logic                      noted_ready;
-  logic                      note_waited_q;
   logic                      rings_clearing;
   logic                      rings_busy;
   logic                      placed_events_busy;
@@ -200,15 +199,9 @@ module uetnic_pds_events (
   assign note_o.length           = 7'd64;
   assign note_o.address          = {placed_events_out.address, 6'd0};
   assign note_o.bytes            = entry;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) note_waited_q <= 1'b0;
-    else note_waited_q <= placed_events_out_valid && !placed_events_out_ready;
-  end
-
-  assign fits_o       = placed_events_room && !restart_valid_q;
-  assign writes_o.in  = queues;
-  assign writes_o.out = noted_valid_i && noted_ready;
+  assign fits_o                  = placed_events_room && !restart_valid_q;
+  assign writes_o.in             = queues;
+  assign writes_o.out            = noted_valid_i && noted_ready;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
@@ -254,6 +247,13 @@ module uetnic_pds_events (
   );
 
 `ifndef SYNTHESIS
+  logic note_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) note_waited_q <= 1'b0;
+    else note_waited_q <= placed_events_out_valid && !placed_events_out_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!note_waited_q || placed_events_out_valid)

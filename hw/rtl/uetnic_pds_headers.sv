@@ -93,4 +93,31 @@ module uetnic_pds_headers (
     if (kept_valid_i) kept_ring[kept_write_q] <= kept_i;
   end
 
+`ifndef SYNTHESIS
+  logic [4:0] headers_level_q;
+  logic [4:0] verdicts_level_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) headers_level_q <= 5'd0;
+    else if ((beat_valid_i && position_q[0]) ^ arrival_valid_i) headers_level_q <= ((beat_valid_i &&
+        position_q[0]) ^ arrival_valid_i) ? ((beat_valid_i && position_q[0]) ? (headers_level_q + 5'd1) :
+        (headers_level_q - 5'd1)) : headers_level_q;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) verdicts_level_q <= 5'd0;
+    else if (kept_valid_i ^ arrived_valid_q) verdicts_level_q <= (kept_valid_i ^ arrived_valid_q) ?
+        (kept_valid_i ? (verdicts_level_q + 5'd1) : (verdicts_level_q - 5'd1)) : verdicts_level_q;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (!rst_i) begin
+      assert (!(beat_valid_i && position_q[0] && !arrival_valid_i && (headers_level_q >= 5'd16)))
+        else $error("%m: the ring of headers overflowed");
+      assert (!(kept_valid_i && !arrived_valid_q && (verdicts_level_q >= 5'd16)))
+        else $error("%m: the ring of verdicts overflowed");
+    end
+  end
+`endif
+
 endmodule

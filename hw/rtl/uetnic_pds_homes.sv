@@ -116,10 +116,51 @@ module uetnic_pds_homes (
   end
 
 `ifndef SYNTHESIS
+  // For assertions: a PDC is followed.
+  logic       followed_q;
+  // No packet has named it since its Homing.
+  logic       news_q;
+  logic [9:0] followed_pdc_q;
+  logic       audits_home;
+  logic       watched_q;
+  // No packet that has seen the Homing has been admitted.
+  logic       unused_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) followed_q <= 1'b0;
+    else if (homing_valid_q && ((homing_q.pdc == followed_pdc_q) || audits_home)) followed_q <= 1'b1;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) news_q <= 1'b0;
+    else if (homing_valid_q && ((homing_q.pdc == followed_pdc_q) || audits_home)) news_q <= 1'b1;
+    else if (packet_valid_i && followed_q && (packet_i.index == followed_pdc_q)) news_q <= 1'b0;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (homing_valid_q && ((homing_q.pdc == followed_pdc_q) || audits_home)) followed_pdc_q <= homing_q.pdc;
+  end
+
+  assign audits_home = homing_q.open;
+
+  always_ff @(posedge clk_i) begin
+    if (packet_valid_i) watched_q <= packet_valid_i && followed_q && (packet_i.index == followed_pdc_q);
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (packet_valid_i && followed_q && (packet_i.index == followed_pdc_q) && news_q) unused_q <= 1'b1;
+    else if (packet_step_q[1] && known_q && watched_q && packet_i.admitted && !packet_i.kind.trimmed) unused_q
+        <= 1'b0;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!(packet_valid_i && packet_step_q[0]))
         else $error("%m: packets came too close together");
+      assert (!(homing_valid_q || packet_valid_i) || sweep_q[10])
+        else $error("%m: work came while the tables were being cleared");
+      assert (!(packet_step_q[1] && known_q && watched_q) || (fresh_q == unused_q))
+        else $error("%m: a PDC of the card's own began afresh at the wrong packet");
     end
   end
 `endif

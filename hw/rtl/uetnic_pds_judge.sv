@@ -84,28 +84,28 @@ module uetnic_pds_judge (
 
   always_ff @(posedge clk_i) begin
     if (plea_valid_i) begin
-      fate_q.marks     <= marks;
-      fate_q.acts      <= taken && sound;
-      fate_q.refused   <= taken && refused;
-      fate_q.posts     <= taken && does.posts;
-      fate_q.carries   <= taken && does.carries;
-      fate_q.tells     <= marks && tells;
-      fate_q.owes      <= taken && owes;
-      fate_q.stores    <= taken && stores;
-      fate_q.replays   <= resent && findings_i.guarantee.kept;
-      fate_q.closes    <= closes;
-      fate_q.urgent    <= (marks && (stores || plea_i.eager)) || resent || closes || plea_i.kind.probe ||
+      fate_q.marks   <= marks;
+      fate_q.acts    <= taken && sound;
+      fate_q.refused <= taken && refused;
+      fate_q.posts   <= taken && does.posts;
+      fate_q.carries <= taken && does.carries;
+      fate_q.tells   <= marks && tells;
+      fate_q.owes    <= taken && owes;
+      fate_q.stores  <= taken && stores;
+      fate_q.replays <= resent && findings_i.guarantee.kept;
+      fate_q.closes  <= closes;
+      fate_q.urgent  <= (marks && (stores || plea_i.eager)) || resent || closes || plea_i.kind.probe ||
           (plea_i.kind.clear && findings_i.guarantee.uncovers);
-      fate_q.echoes    <= taken && plea_i.answered && !does.reads;
-      fate_q.early     <= early;
-      fate_q.blocked   <= plea_i.numbered && findings_i.standing.next && (lacks || !plea_i.admitted);
-      fate_q.nack      <= (lacks && (plea_i.numbered || plea_i.answered)) || (early && plea_i.ordered &&
+      fate_q.echoes  <= taken && plea_i.answered && !does.reads;
+      fate_q.early   <= early;
+      fate_q.blocked <= plea_i.numbered && findings_i.standing.next && (lacks || !plea_i.admitted);
+      fate_q.nack    <= (lacks && (plea_i.numbered || plea_i.answered)) || (early && plea_i.ordered &&
           findings_i.news);
-      fate_q.code      <= early ? uetnic_pkg::NackRodOoo : no_store ? uetnic_pkg::NackNoGtdDelAvail : no_slot
-          ? uetnic_pkg::NackNoResource : uetnic_pkg::NackNoSesMsgAvail;
-      fate_q.in_window <= findings_i.standing.in_window;
-      fate_q.next      <= findings_i.standing.next;
-      fate_q.highest   <= findings_i.standing.highest;
+      fate_q.code    <= early ? uetnic_pkg::NackRodOoo : no_store ? uetnic_pkg::NackNoGtdDelAvail : no_slot ?
+          uetnic_pkg::NackNoResource : uetnic_pkg::NackNoSesMsgAvail;
+      fate_q.missing <= findings_i.standing.in_window && !findings_i.standing.received;
+      fate_q.next    <= findings_i.standing.next;
+      fate_q.highest <= findings_i.standing.highest;
     end
   end
 

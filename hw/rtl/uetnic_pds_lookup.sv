@@ -86,6 +86,7 @@ module uetnic_pds_lookup (
   logic                    stray;
   logic [63:0]             random_q;
   logic [31:0]             start;
+  logic                    rewrites;
   logic                    refused_q;
   uetnic_pkg::located_t    located_q;
   logic                    located_valid_q;
@@ -104,6 +105,12 @@ module uetnic_pds_lookup (
   logic                    clearing_tap_q;
 
   (* ram_style = "block" *) logic [197:0] contexts [1024];
+
+`ifndef SYNTHESIS
+  logic [10:0] reaper_probe_1;
+  logic [37:0] reaper_probe_2;
+  logic [37:0] reaper_probe_3;
+`endif
 
   // One step of xorshift64.
   function automatic logic [63:0] random_shuffle(input logic [63:0] x0);
@@ -210,8 +217,9 @@ module uetnic_pds_lookup (
     else if (held_step_q[3] && challenges) random_q <= random_shuffle(random_q);
   end
 
-  assign start = challenges ? (random_q[31:0] ^ random_q[63:32]) : named_q.created ? claimed_q :
+  assign start    = challenges ? (random_q[31:0] ^ random_q[63:32]) : named_q.created ? claimed_q :
       stored_q.start;
+  assign rewrites = held_step_q[3] && (opens || challenges);
 
   always_ff @(posedge clk_i) begin
     if (rst_i) refused_q <= 1'b0;
@@ -288,9 +296,8 @@ module uetnic_pds_lookup (
   assign pdcs_expired_o  = reaper_pdcs_expired;
 
   always_ff @(posedge clk_i) begin
-    if (held_step_q[3] && (opens || challenges)) contexts[named_q.index] <= {opens, held_q.envelope.mode ==
-        2'd1, held_q.envelope.from.ip, held_q.envelope.from.domain, held_q.envelope.peer_pdc, start,
-        opened_q};
+    if (rewrites) contexts[named_q.index] <= {opens, held_q.envelope.mode == 2'd1, held_q.envelope.from.ip,
+        held_q.envelope.from.domain, held_q.envelope.peer_pdc, start, opened_q};
   end
 
   uetnic_pds_homes u_homes (
@@ -325,6 +332,11 @@ module uetnic_pds_lookup (
   );
 
   uetnic_pds_reaper u_reaper (
+`ifndef SYNTHESIS
+    .probe_1_o (reaper_probe_1),
+    .probe_2_o (reaper_probe_2),
+    .probe_3_o (reaper_probe_3),
+`endif
     .clk_i           (clk_i),
     .rst_i           (rst_i),
     .now_i           (now_i),
@@ -347,12 +359,60 @@ module uetnic_pds_lookup (
   );
 
 `ifndef SYNTHESIS
+  uetnic_pkg::pact_t pact;
+
+  // For assertions.
+  (* ram_style = "distributed" *) logic [32:0] pacts [1024];
+
+  assign pact = pacts[named_q.index];
+
+  always_ff @(posedge clk_i) begin
+    if (held_step_q[3] && (named_q.created || (!homes_found.known && (opens || (homes_found.known &&
+        homes_found.fresh))))) pacts[named_q.index] <= {!homes_found.known && (opens || (homes_found.known &&
+        homes_found.fresh)), (!homes_found.known && (opens || (homes_found.known && homes_found.fresh))) ?
+        (held_q.envelope.psn - {20'd0, held_q.offset}) : (random_q[31:0] ^ random_q[63:32])};
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!(packet_valid_i && (|held_step_q[2:0])))
         else $error("%m: packets came too close together");
+      assert (!packet_valid_i || !((|(packet_i.kind & (packet_i.kind - 8'd1))) || (packet_i.kind.loose &&
+          ((packet_i.envelope.mode == 2'd0) || (packet_i.envelope.mode == 2'd1))) || (packet_i.kind.clear &&
+          (packet_i.clear != packet_i.envelope.psn)) || (packet_i.syn && packet_i.names)))
+        else $error("%m: a packet was classified inconsistently");
+      assert (!packet_valid_i || reaper_probe_1[10])
+        else $error("%m: work came while the tables were being cleared");
+      assert (!(held_step_q[3] && held_q.sealed && (!homes_found.known && (opens || (homes_found.known &&
+          homes_found.fresh)))) || (held_q.syn && held_q.kind.request && held_q.admitted && !named_q.created
+          && reaper_probe_2[37] && !pact.open && ((held_q.envelope.psn - {20'd0, held_q.offset}) ==
+          pact.start) && ((homes_found.known ? homes_found.start : rival ? (start ^ 32'h80000000) : start) ==
+          (held_q.envelope.psn - {20'd0, held_q.offset}))))
+        else $error("%m: a secure PDC opened without the start that was drawn for it");
+      assert (!(held_step_q[3] && (!homes_found.known && known && !(opens || (homes_found.known &&
+          homes_found.fresh)))) || (reaper_probe_2[37] && pact.open && (((held_q.envelope.psn - {20'd0,
+          held_q.offset}) == pact.start) || !held_q.syn || (held_q.kind.probe || held_q.kind.clear ||
+          held_q.kind.close || held_q.kind.credit))))
+        else $error("%m: a packet joined a PDC that is not open, or that has another start");
+      assert (!((held_step_q[3] && held_q.sealed && reaper_probe_2[37] && pact.open && !named_q.created &&
+          !reaper_probe_3[37]) || (held_step_q[3] && held_q.sealed && reaper_probe_2[37] && pact.open &&
+          !named_q.created && held_q.syn && held_q.kind.request && !((held_q.envelope.psn - {20'd0,
+          held_q.offset}) == pact.start) && !((reaper_probe_2 == reaper_probe_3) && !(named_q.created ||
+          rewrites || (!homes_found.known && (opens || (homes_found.known && homes_found.fresh))))))) ||
+          (held_q.syn && held_q.kind.request && held_q.admitted && ((held_q.envelope.psn - {20'd0,
+          held_q.offset} - pact.start) == 32'h80000000)))
+        else $error("%m: a packet without the challenge ended or disturbed a secure PDC");
+      assert (!held_step_q[3] || (held_q.kind.request || held_q.kind.data || held_q.kind.loose ||
+          (held_q.kind.probe || held_q.kind.clear || held_q.kind.close || held_q.kind.credit)) ||
+          ((reaper_probe_2 == reaper_probe_3) && !(named_q.created || rewrites || (!homes_found.known &&
+          (opens || (homes_found.known && homes_found.fresh)))) && !restart))
+        else $error("%m: a packet that is not whole changed a PDC");
     end
   end
+
+  // Read only in part, or not at all.
+  logic unused_by_assertions;
+  assign unused_by_assertions = ^{reaper_probe_1};
 `endif
 
 endmodule

@@ -33,7 +33,6 @@ module uetnic_pds_placements (
   logic                   through_q;
   logic                   discarding;
   logic                   next_ready;
-  logic                   placement_waited_q;
   logic                   runs_busy;
   logic                   busy_tap_q;
 
@@ -87,13 +86,7 @@ module uetnic_pds_placements (
   assign placement_o.skip          = runs_out.placement.skip;
   assign placement_o.length        = !discarding ? runs_out.placement.length : 14'd0;
   assign placement_o.address       = runs_out.placement.address;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) placement_waited_q <= 1'b0;
-    else placement_waited_q <= runs_out_valid && !next_ready;
-  end
-
-  assign room_o = runs_room;
+  assign room_o                    = runs_room;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
@@ -122,6 +115,13 @@ module uetnic_pds_placements (
   );
 
 `ifndef SYNTHESIS
+  logic placement_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) placement_waited_q <= 1'b0;
+    else placement_waited_q <= runs_out_valid && !next_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!(skipped && (&owed_q)))

@@ -6,6 +6,11 @@
 // between patrols, if it is only pending or has a rival. Every packet consults the same entry, so none is
 // served by a PDC that has ended.
 module uetnic_pds_reaper (
+`ifndef SYNTHESIS
+  output logic [10:0] probe_1_o,
+  output logic [37:0] probe_2_o,
+  output logic [37:0] probe_3_o,
+`endif
   input  logic                  clk_i,
   input  logic                  rst_i,
   input  logic [55:0]           now_i,
@@ -64,7 +69,6 @@ module uetnic_pds_reaper (
   uetnic_pkg::removal_t      removals_out;
   logic                      removals_out_ready;
   logic                      removals_room;
-  logic                      removal_waited_q;
   logic                      patrol_busy;
   logic                      tenancies_clearing;
   logic                      tenancies_busy;
@@ -72,6 +76,11 @@ module uetnic_pds_reaper (
   logic                      busy_tap_q;
   logic                      pdcs_released_tap_q;
   logic                      pdcs_expired_tap_q;
+
+`ifndef SYNTHESIS
+  logic [10:0] tenancies_probe_1;
+  logic [37:0] tenancies_probe_2;
+`endif
 
   assign used                = tenancies_index;
   assign used_valid          = tenancies_index_valid && (tenancies_state.alive || (event_q.packet &&
@@ -149,14 +158,8 @@ module uetnic_pds_reaper (
   assign alive_o            = tenancies_state.alive;
   assign removal_valid_o    = removals_out_valid;
   assign removal_o          = removals_out;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) removal_waited_q <= 1'b0;
-    else removal_waited_q <= removals_out_valid && !removals_out_ready;
-  end
-
-  assign alarm_valid_o = patrol_alarm_valid;
-  assign alarm_o       = patrol_alarm;
+  assign alarm_valid_o      = patrol_alarm_valid;
+  assign alarm_o            = patrol_alarm;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
@@ -195,6 +198,10 @@ module uetnic_pds_reaper (
   );
 
   uetnic_table_tenancies u_tenancies (
+`ifndef SYNTHESIS
+    .probe_1_o (tenancies_probe_1),
+    .probe_2_o (tenancies_probe_2),
+`endif
     .clk_i           (clk_i),
     .rst_i           (rst_i),
     .request_valid_i (named_valid_i || other_event_valid),
@@ -234,6 +241,17 @@ module uetnic_pds_reaper (
   );
 
 `ifndef SYNTHESIS
+  logic removal_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) removal_waited_q <= 1'b0;
+    else removal_waited_q <= removals_out_valid && !removals_out_ready;
+  end
+
+  assign probe_1_o = tenancies_probe_1;
+  assign probe_2_o = tenancies_probe_2;
+  assign probe_3_o = tenancies_next;
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!closed_valid_i || close_offered_ready)

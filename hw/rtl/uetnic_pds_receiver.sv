@@ -102,7 +102,6 @@ module uetnic_pds_receiver (
   uetnic_pkg::placement_pending_t placements_placement;
   logic                           placements_placement_ready;
   logic                           placements_room;
-  logic                           placement_waited_q;
   logic                           trail_late_valid;
   logic [9:0]                     trail_late;
   logic                           classify_rx_trimmed;
@@ -142,25 +141,19 @@ module uetnic_pds_receiver (
   assign placements_placement_ready = placement_ready_i;
   assign placement_valid_o          = placements_placement_valid;
   assign placement_o                = placements_placement;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) placement_waited_q <= 1'b0;
-    else placement_waited_q <= placements_placement_valid && !placements_placement_ready;
-  end
-
-  assign nack_valid_o      = admit_nack_valid;
-  assign nack_o            = admit_nack;
-  assign reply_valid_o     = classify_reply_valid;
-  assign reply_o           = classify_reply;
-  assign ended_pdc_valid_o = lookup_freed_valid;
-  assign ended_pdc_o       = lookup_freed;
-  assign peer_waits_o      = lookup_refused;
-  assign alarm_valid_o     = lookup_alarm_valid;
-  assign alarm_o           = lookup_alarm;
-  assign demand_valid_o    = admit_demand_valid;
-  assign demand_o          = admit_demand;
-  assign lapse_valid_o     = trail_late_valid;
-  assign lapse_o           = trail_late;
+  assign nack_valid_o               = admit_nack_valid;
+  assign nack_o                     = admit_nack;
+  assign reply_valid_o              = classify_reply_valid;
+  assign reply_o                    = classify_reply;
+  assign ended_pdc_valid_o          = lookup_freed_valid;
+  assign ended_pdc_o                = lookup_freed;
+  assign peer_waits_o               = lookup_refused;
+  assign alarm_valid_o              = lookup_alarm_valid;
+  assign alarm_o                    = lookup_alarm;
+  assign demand_valid_o             = admit_demand_valid;
+  assign demand_o                   = admit_demand;
+  assign lapse_valid_o              = trail_late_valid;
+  assign lapse_o                    = trail_late;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
@@ -329,6 +322,13 @@ module uetnic_pds_receiver (
   );
 
 `ifndef SYNTHESIS
+  logic placement_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) placement_waited_q <= 1'b0;
+    else placement_waited_q <= placements_placement_valid && !placements_placement_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!placement_waited_q || placements_placement_valid)

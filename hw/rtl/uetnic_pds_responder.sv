@@ -80,7 +80,6 @@ module uetnic_pds_responder (
   logic                       atomics_atomic_valid;
   uetnic_pkg::atomic_t        atomics_atomic;
   logic                       atomics_atomic_ready;
-  logic                       atomic_waited_q;
   // A turn that starts now finds room for all that it may cause.
   logic                       free;
   logic [9:0]                 over;
@@ -127,12 +126,6 @@ module uetnic_pds_responder (
   logic                       reads_packet_beat_ready;
   uetnic_pkg::passage_t       reads_reads;
   logic                       reads_dropped;
-  logic                       answer_waited_q;
-  logic                       note_waited_q;
-  logic                       duty_waited_q;
-  logic                       load_waited_q;
-  logic                       packet_departure_waited_q;
-  logic                       packet_beat_waited_q;
   logic                       atomics_busy;
   logic                       turns_clearing;
   logic                       answers_busy;
@@ -154,20 +147,14 @@ module uetnic_pds_responder (
   logic                       clearing_tap_q;
   logic                       loading_tap_q;
 
-  assign placed_ready         = atomics_placed_ready;
-  assign placed_ready_o       = placed_ready;
-  assign outcome_ready        = atomics_outcome_ready;
-  assign outcome_ready_o      = outcome_ready;
-  assign atomics_oldest_ready = turns_oldest_ready;
-  assign atomics_atomic_ready = atomic_ready_i;
-  assign atomic_valid_o       = atomics_atomic_valid;
-  assign atomic_o             = atomics_atomic;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) atomic_waited_q <= 1'b0;
-    else atomic_waited_q <= atomics_atomic_valid && !atomics_atomic_ready;
-  end
-
+  assign placed_ready                 = atomics_placed_ready;
+  assign placed_ready_o               = placed_ready;
+  assign outcome_ready                = atomics_outcome_ready;
+  assign outcome_ready_o              = outcome_ready;
+  assign atomics_oldest_ready         = turns_oldest_ready;
+  assign atomics_atomic_ready         = atomic_ready_i;
+  assign atomic_valid_o               = atomics_atomic_valid;
+  assign atomic_o                     = atomics_atomic;
   assign free                         = events_fits && duties_fits && !nack_valid_i;
   assign over                         = duties_over;
   assign over_valid                   = duties_over_valid;
@@ -187,54 +174,19 @@ module uetnic_pds_responder (
   assign reads_packet_beat_ready      = packet_beat_ready_i;
   assign answer_valid_o               = answers_answer_valid;
   assign answer_o                     = answers_answer;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) answer_waited_q <= 1'b0;
-    else answer_waited_q <= answers_answer_valid && !answers_answer_ready;
-  end
-
-  assign note_valid_o = events_note_valid;
-  assign note_o       = events_note;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) note_waited_q <= 1'b0;
-    else note_waited_q <= events_note_valid && !events_note_ready;
-  end
-
-  assign duty_valid_o = duties_duty_valid;
-  assign duty_o       = duties_duty;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) duty_waited_q <= 1'b0;
-    else duty_waited_q <= duties_duty_valid && !duties_duty_ready;
-  end
-
-  assign delivery_valid_o = deliveries_delivery_valid;
-  assign delivery_o       = deliveries_delivery;
-  assign settled_o        = deliveries_settled;
-  assign load_valid_o     = reads_load_valid;
-  assign load_o           = reads_load;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) load_waited_q <= 1'b0;
-    else load_waited_q <= reads_load_valid && !reads_load_ready;
-  end
-
-  assign packet_departure_valid_o = reads_packet_departure_valid;
-  assign packet_departure_o       = reads_packet_departure;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) packet_departure_waited_q <= 1'b0;
-    else packet_departure_waited_q <= reads_packet_departure_valid && !reads_packet_departure_ready;
-  end
-
-  assign packet_beat_valid_o = reads_packet_beat_valid;
-  assign packet_beat_o       = reads_packet_beat;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) packet_beat_waited_q <= 1'b0;
-    else packet_beat_waited_q <= reads_packet_beat_valid && !reads_packet_beat_ready;
-  end
+  assign note_valid_o                 = events_note_valid;
+  assign note_o                       = events_note;
+  assign duty_valid_o                 = duties_duty_valid;
+  assign duty_o                       = duties_duty;
+  assign delivery_valid_o             = deliveries_delivery_valid;
+  assign delivery_o                   = deliveries_delivery;
+  assign settled_o                    = deliveries_settled;
+  assign load_valid_o                 = reads_load_valid;
+  assign load_o                       = reads_load;
+  assign packet_departure_valid_o     = reads_packet_departure_valid;
+  assign packet_departure_o           = reads_packet_departure;
+  assign packet_beat_valid_o          = reads_packet_beat_valid;
+  assign packet_beat_o                = reads_packet_beat;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) answers_dropped_tap_q <= 1'b0;
@@ -314,6 +266,10 @@ module uetnic_pds_responder (
   );
 
   uetnic_pds_answers u_answers (
+`ifndef SYNTHESIS
+    .probe_1_i (over_valid),
+    .probe_2_i (over),
+`endif
     .clk_i          (clk_i),
     .rst_i          (rst_i),
     .now_i          (now_i),
@@ -439,6 +395,49 @@ module uetnic_pds_responder (
   );
 
 `ifndef SYNTHESIS
+  logic atomic_waited_q;
+  logic answer_waited_q;
+  logic note_waited_q;
+  logic duty_waited_q;
+  logic load_waited_q;
+  logic packet_departure_waited_q;
+  logic packet_beat_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) atomic_waited_q <= 1'b0;
+    else atomic_waited_q <= atomics_atomic_valid && !atomics_atomic_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) answer_waited_q <= 1'b0;
+    else answer_waited_q <= answers_answer_valid && !answers_answer_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) note_waited_q <= 1'b0;
+    else note_waited_q <= events_note_valid && !events_note_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) duty_waited_q <= 1'b0;
+    else duty_waited_q <= duties_duty_valid && !duties_duty_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) load_waited_q <= 1'b0;
+    else load_waited_q <= reads_load_valid && !reads_load_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) packet_departure_waited_q <= 1'b0;
+    else packet_departure_waited_q <= reads_packet_departure_valid && !reads_packet_departure_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) packet_beat_waited_q <= 1'b0;
+    else packet_beat_waited_q <= reads_packet_beat_valid && !reads_packet_beat_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!atomic_waited_q || atomics_atomic_valid)

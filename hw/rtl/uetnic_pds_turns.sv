@@ -76,6 +76,15 @@ module uetnic_pds_turns (
         oldest_i.from.index : over_i] <= ends_q && (fate_q.breaks || fate_q.late);
   end
 
+`ifndef SYNTHESIS
+  always_ff @(posedge clk_i) begin
+    if (!rst_i) begin
+      assert (!(starts && !sweep_q[10]))
+        else $error("%m: a turn came while the tables were being cleared");
+    end
+  end
+`endif
+
   // Read only in part, or not at all.
   logic unused_bits;
   assign unused_bits = ^{oldest_i};

@@ -5,34 +5,34 @@
 // for the highest PSN that raised one, or until that message is refused, after which its sender may cut it
 // short.
 module uetnic_pds_watch (
-  input  logic                  clk_i,
-  input  logic                  rst_i,
-  input  logic                  visit_valid_i,
-  input  uetnic_pkg::visit_t    visit_i,
-  input  uetnic_pkg::frontier_t frontier_i,
-  input  uetnic_pkg::fate_w26_t fate_i,
-  input  uetnic_pkg::post_t     post_i,
-  output logic [3:0]            watcher_o,
-  output uetnic_pkg::sighting_t sighting_o,
-  output logic                  busy_o,
-  output logic                  clearing_o
+  input  logic                     clk_i,
+  input  logic                     rst_i,
+  input  logic                     visit_valid_i,
+  input  uetnic_pkg::visit_t       visit_i,
+  input  uetnic_pkg::frontier_t    frontier_i,
+  input  uetnic_pkg::fate_w26_t    fate_i,
+  input  uetnic_pkg::post_t        post_i,
+  output logic [3:0]               watcher_o,
+  output uetnic_pkg::sighting_w6_t sighting_o,
+  output logic                     busy_o,
+  output logic                     clearing_o
 );
 
   // Bit i is set i+1 cycles after a packet comes.
-  logic [3:0]            held_step_q;
-  uetnic_pkg::visit_t    held_q;
-  uetnic_pkg::post_t     post_q;
-  logic [23:0]           own_last_q;
-  logic                  vigils_write;
-  logic [9:0]            vigils_write_index;
-  uetnic_pkg::vigil_t    vigils_next;
-  logic                  vigils_index_valid;
-  logic [9:0]            vigils_index;
-  uetnic_pkg::vigil_t    vigils_state;
-  uetnic_pkg::sighting_t sighting_q;
-  logic                  vigils_clearing;
-  logic                  vigils_busy;
-  logic                  busy_tap_q;
+  logic [3:0]               held_step_q;
+  uetnic_pkg::visit_t       held_q;
+  uetnic_pkg::post_t        post_q;
+  logic [23:0]              own_last_q;
+  logic                     vigils_write;
+  logic [9:0]               vigils_write_index;
+  uetnic_pkg::vigil_t       vigils_next;
+  logic                     vigils_index_valid;
+  logic [9:0]               vigils_index;
+  uetnic_pkg::vigil_t       vigils_state;
+  uetnic_pkg::sighting_w6_t sighting_q;
+  logic                     vigils_clearing;
+  logic                     vigils_busy;
+  logic                     busy_tap_q;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) held_step_q <= 4'd0;

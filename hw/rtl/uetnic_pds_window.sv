@@ -8,6 +8,9 @@
 // A visit reads its PSN's word, writes it back, and reads the new head and the word after it from the even
 // and odd banks. The state is written back in time for a visit four cycles later.
 module uetnic_pds_window (
+`ifndef SYNTHESIS
+  output logic [10:0] probe_1_o,
+`endif
   input  logic                  clk_i,
   input  logic                  rst_i,
   input  logic                  visit_valid_i,
@@ -63,6 +66,10 @@ module uetnic_pds_window (
   (* ram_style = "block" *) logic [63:0] even_words [8192];
 
   (* ram_style = "block" *) logic [63:0] odd_words [8192];
+
+`ifndef SYNTHESIS
+  logic [10:0] windows_probe_1;
+`endif
 
   always_ff @(posedge clk_i) begin
     if (rst_i) held_step_q <= 4'd0;
@@ -287,6 +294,9 @@ module uetnic_pds_window (
   end
 
   uetnic_table_windows u_windows (
+`ifndef SYNTHESIS
+    .probe_1_o (windows_probe_1),
+`endif
     .clk_i           (clk_i),
     .rst_i           (rst_i),
     .request_valid_i (visit_valid_i),
@@ -302,6 +312,8 @@ module uetnic_pds_window (
   );
 
 `ifndef SYNTHESIS
+  assign probe_1_o = windows_probe_1;
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!(visit_valid_i && (|held_step_q[2:0])))

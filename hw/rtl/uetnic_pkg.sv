@@ -5,6 +5,7 @@ package uetnic_pkg;
 
   localparam logic [1:0]  AckReqClear                  = 2'd1;
   localparam logic [1:0]  AckReqClose                  = 2'd2;
+  localparam logic [23:0] ArmOffset                    = 24'd172;
   localparam logic [4:0]  AtomicKindAnd                = 5'd8;
   localparam logic [4:0]  AtomicKindCompareSwap        = 5'd13;
   localparam logic [4:0]  AtomicKindMax                = 5'd1;
@@ -30,7 +31,11 @@ package uetnic_pkg;
   localparam logic [1:0]  EventPlaced                  = 2'd1;
   localparam logic [1:0]  EventProgress                = 2'd2;
   localparam logic [23:0] InfoOffset                   = 24'd0;
+  localparam logic [23:0] InterruptWord0Offset         = 24'd160;
+  localparam logic [23:0] InterruptWord1Offset         = 24'd164;
+  localparam logic [23:0] InterruptWord2Offset         = 24'd168;
   localparam logic [23:0] KeyMissOffset                = 24'd192;
+  localparam logic [23:0] KeyUseOffset                 = 24'd216;
   localparam logic [7:0]  NackInvDpdcid                = 8'd14;
   localparam logic [7:0]  NackInvalidSyn               = 8'd21;
   localparam logic [7:0]  NackNewStartPsn              = 8'd23;
@@ -222,6 +227,8 @@ package uetnic_pkg;
     logic [15:0]  ack_bytes;
     logic [63:0]  seed;
     logic [19:0]  link_rate;
+    logic [4:0]   replay_period;
+    logic         ignore_trimmed;
     logic [23:0]  reorder_time;
     logic [23:0]  probe_time;
     logic [23:0]  retry_time;
@@ -244,6 +251,16 @@ package uetnic_pkg;
     logic [15:0]  index;
     logic [511:0] entry; // The bytes of the table's entry.
   } store_t;
+
+  typedef struct packed {
+    logic [23:0] window;   // Of the destination.
+    logic [31:0] key_left; // The packets that the domain may still seal.
+  } watched_t;
+
+  typedef struct packed {
+    logic [15:0] destination;
+    logic [7:0]  domain;
+  } watch_t;
 
   typedef struct packed {
     logic ipv6;
@@ -450,14 +467,45 @@ package uetnic_pkg;
   } new_power_t;
 
   typedef struct packed {
+    logic [10:0] index; // Its key's place in the table.
+    logic [47:0] counter;
+  } sighting_t;
+
+  typedef struct packed {
     logic       meta;
     logic       keyed;
     logic [3:0] domain;
+    sighting_t  sighting;
   } pending_verdict_bit_t;
+
+  typedef struct packed {
+    logic [55:0] now;
+    logic [4:0]  period; // A period is 256 << n cycles.
+  } clock_t;
+
+  typedef struct packed {
+    logic        some;
+    logic [47:0] counter;
+  } level_t;
+
+  typedef struct packed {
+    logic [47:0] period;  // The start of the period of its last packet, in units of the shortest. It is
+                          // whole, so that it never comes round.
+    level_t      highest; // Of all.
+    level_t      mark;    // Before that period.
+    level_t      floor;   // Before the one before.
+  } history_t;
+
+  typedef struct packed {
+    sighting_t   packet;
+    logic [4:0]  shift;  // The setting of the period's length.
+    logic [55:0] period; // Its number.
+  } witness_t;
 
   typedef struct packed {
     logic         meta;
     logic         keyed;  // If not, the packet has been counted and must be dropped; its beats are zero.
+    logic         stale;  // It is keyed, but behind the replay horizon, and must be dropped.
     logic [3:0]   domain; // The index of the key's secure domain.
     logic [127:0] tag;    // What the ICV must be.
   } verdict_bit_t;
@@ -482,6 +530,7 @@ package uetnic_pkg;
 
   typedef struct packed {
     logic         keyed;   // If not, the packet has been counted.
+    logic         stale;   // It is behind the replay horizon.
     logic [3:0]   domain;
     logic [127:0] trailer; // A CRC lies in the last four bytes.
   } proof_t;
@@ -1109,8 +1158,8 @@ package uetnic_pkg;
     logic [15:0] life;
     logic        restart;  // Its NACK gives the start.
     logic        nack;
-    logic        unsure;   // The packet should have been sealed, so it earns its NACK only with a PSN in the
-                           // window.
+    logic        unsure;   // The packet should have been sealed, so it earns its NACK only with a PSN that
+                           // the window lacks.
     logic [7:0]  code;
     packet_t     packet;
   } located_t;
@@ -1134,6 +1183,11 @@ package uetnic_pkg;
     logic apart;     // Its PSN is outside the PDC's first window, so the PDC's initiator would ignore its
                      // NACK.
   } evidence_t;
+
+  typedef struct packed {
+    logic        open;
+    logic [31:0] start;
+  } pact_t;
 
   typedef struct packed {
     logic [25:0] word; // Its first PSN, divided by 64. All earlier PSNs are received.
@@ -1250,7 +1304,7 @@ package uetnic_pkg;
     logic       blocked; // It is the gap-free PSN, and lacks room.
     logic       nack;    // Admission refuses it, with this code.
     logic [7:0] code;
-    logic       in_window;
+    logic       missing; // Its PSN is in the window, and had not been received.
     logic       next;
     logic       highest;
   } fate_w26_t;
@@ -1268,7 +1322,7 @@ package uetnic_pkg;
     logic ends;     // It is the last PSN.
     logic beyond;   // It is that or a later one.
     logic outlasts; // Its own event waits for that or a later one.
-  } sighting_t;
+  } sighting_w6_t;
 
   typedef struct packed {
     logic [3:0]  endpoint;
@@ -1355,13 +1409,13 @@ package uetnic_pkg;
   } plea_t;
 
   typedef struct packed {
-    standing_t  standing;
-    guarantee_t guarantee;
-    sighting_t  sighting;
-    vacancy_t   vacancy;
-    logic       spent; // Its region belongs to another message.
-    logic       slot;  // A response slot is free.
-    logic       news;  // If it is ROD and too early, its sender does not know.
+    standing_t    standing;
+    guarantee_t   guarantee;
+    sighting_w6_t sighting;
+    vacancy_t     vacancy;
+    logic         spent; // Its region belongs to another message.
+    logic         slot;  // A response slot is free.
+    logic         news;  // If it is ROD and too early, its sender does not know.
   } findings_t;
 
   typedef struct packed {
@@ -1469,6 +1523,12 @@ package uetnic_pkg;
     located_t   located;
     logic [3:0] watcher;
   } candidate_t;
+
+  typedef struct packed {
+    logic        followed;
+    logic [9:0]  pdc;
+    logic [31:0] psn;
+  } subject_t;
 
   typedef struct packed {
     logic               skips; // There are discards.
@@ -1628,6 +1688,11 @@ package uetnic_pkg;
     departure_t   departure;
     logic [479:0] bytes;
   } short_t;
+
+  typedef struct packed {
+    logic       followed;
+    logic [9:0] pdc;
+  } casualty_t;
 
   typedef struct packed {
     logic        open;
@@ -2513,6 +2578,11 @@ package uetnic_pkg;
   } job_w236_t;
 
   typedef struct packed {
+    logic       valid;
+    logic [9:0] data;
+  } flow_uint_t;
+
+  typedef struct packed {
     logic         cut;
     logic         passes;
     pass_t        pass;
@@ -2631,7 +2701,7 @@ package uetnic_pkg;
     logic        proven;  // The spare, used or not, has lost nothing since it came back.
     path_t       spare;   // A quick path, for the next packet; or else the last that worked.
     logic [9:0]  wary;    // Packets still to send before the last loss is forgotten.
-  } history_t;
+  } history_w46_t;
 
   typedef struct packed {
     logic        pick;
@@ -2888,6 +2958,17 @@ package uetnic_pkg;
   } load_packet_t;
 
   typedef struct packed {
+    logic        valid;
+    logic [10:0] data;
+  } flow_uint_w12_t;
+
+  typedef struct packed {
+    logic        valid;
+    logic [8:0]  number;
+    logic [10:0] tracker;
+  } mark_t;
+
+  typedef struct packed {
     packet_w130_t meta;
     logic         failed;
   } outcome_packet_t;
@@ -3102,6 +3183,23 @@ package uetnic_pkg;
   } match_seal_label_seal_request_envelope_t;
 
   typedef struct packed {
+    logic        valid;
+    logic [31:0] limit;
+    logic [47:0] first_nonce;
+  } terms_w81_t;
+
+  typedef struct packed {
+    logic       renews; // No packet: the key that was stored last is the domain's from here on.
+    logic       keyed;  // The domain has a key.
+    logic [3:0] domain;
+  } claim_w6_t;
+
+  typedef struct packed {
+    logic        granted;
+    logic [47:0] nonce;
+  } grant_w49_t;
+
+  typedef struct packed {
     logic         derive; // No packet: work out the powers of the key's H.
     logic         keyed;  // If not, all results are zero.
     logic [3:0]   index;  // The key's place in its table.
@@ -3163,6 +3261,11 @@ package uetnic_pkg;
     logic       last;
     logic [6:0] filled;
   } sent_t;
+
+  typedef struct packed {
+    logic       failed;
+    logic [1:0] tag;
+  } status_w3_t;
 
   typedef struct packed {
     logic [12:0] tag;
@@ -3304,8 +3407,16 @@ package uetnic_pkg;
     bits_31_24_of_32 = partly_unused[31:24];
   endfunction
 
+  function automatic logic [1:0] bits_31_30_of_32(input logic [31:0] partly_unused);
+    bits_31_30_of_32 = partly_unused[31:30];
+  endfunction
+
   function automatic logic [27:0] bits_31_4_of_32(input logic [31:0] partly_unused);
     bits_31_4_of_32 = partly_unused[31:4];
+  endfunction
+
+  function automatic logic [25:0] bits_31_6_of_32(input logic [31:0] partly_unused);
+    bits_31_6_of_32 = partly_unused[31:6];
   endfunction
 
   function automatic logic [32:0] bits_32_0_of_54(input logic [53:0] partly_unused);
@@ -3376,6 +3487,10 @@ package uetnic_pkg;
     bits_53_52_of_64 = partly_unused[53:52];
   endfunction
 
+  function automatic logic [55:0] bits_55_0_of_57(input logic [56:0] partly_unused);
+    bits_55_0_of_57 = partly_unused[55:0];
+  endfunction
+
   function automatic logic [30:0] bits_55_25_of_56(input logic [55:0] partly_unused);
     bits_55_25_of_56 = partly_unused[55:25];
   endfunction
@@ -3390,6 +3505,10 @@ package uetnic_pkg;
 
   function automatic logic [3:0] bits_59_56_of_64(input logic [63:0] partly_unused);
     bits_59_56_of_64 = partly_unused[59:56];
+  endfunction
+
+  function automatic logic [5:0] bits_5_0_of_32(input logic [31:0] partly_unused);
+    bits_5_0_of_32 = partly_unused[5:0];
   endfunction
 
   function automatic logic [1:0] bits_5_4_of_16(input logic [15:0] partly_unused);

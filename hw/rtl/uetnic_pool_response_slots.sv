@@ -1,4 +1,4 @@
-// Code generated from cells/fifo.go. DO NOT EDIT.
+// Code generated from cells/pool.go. DO NOT EDIT.
 // SPDX-License-Identifier: Apache-2.0
 
 // Hands out free numbers: each once, and then those returned, oldest first.
@@ -23,7 +23,6 @@ module uetnic_pool_response_slots (
   logic        offer;
   logic [10:0] number_q;
   logic        free_ready;
-  logic        free_waited_q;
 
   (* ram_style = "block" *) logic [10:0] numbers [2048];
 
@@ -71,17 +70,69 @@ module uetnic_pool_response_slots (
   assign free_o       = number_q;
 
   always_ff @(posedge clk_i) begin
+    if (returned_valid_i) numbers[write_q[10:0]] <= returned_i;
+  end
+
+`ifndef SYNTHESIS
+  // The numbers below this have been handed out since reset.
+  logic [11:0] known_q;
+  logic        offer_given;
+  logic        offer_back;
+  logic        return_given;
+  logic        return_back;
+  // How many are out.
+  logic [11:0] lent_q;
+  logic [1:0]  withheld_q;
+  logic        free_waited_q;
+
+  (* ram_style = "distributed" *) logic [0:0] given [2048];
+
+  (* ram_style = "distributed" *) logic [0:0] back [2048];
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) known_q <= 12'd0;
+    else if (offered_q && free_ready && !known_q[11]) known_q <= known_q + 12'd1;
+  end
+
+  assign offer_given  = given[number_q];
+  assign offer_back   = back[number_q];
+  assign return_given = given[returned_i];
+  assign return_back  = back[returned_i];
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) lent_q <= 12'd0;
+    else if ((offered_q && free_ready) || returned_valid_i) lent_q <= ((offered_q && free_ready) ^
+        returned_valid_i) ? ((offered_q && free_ready) ? (lent_q + 12'd1) : (lent_q - 12'd1)) : lent_q;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) withheld_q <= 2'd0;
+    else withheld_q <= !(lent_q[11] || offered_q) ? (withheld_q + 2'd1) : 2'd0;
+  end
+
+  always_ff @(posedge clk_i) begin
     if (rst_i) free_waited_q <= 1'b0;
     else free_waited_q <= offered_q && !free_ready;
   end
 
   always_ff @(posedge clk_i) begin
-    if (returned_valid_i) numbers[write_q[10:0]] <= returned_i;
+    if (offered_q && free_ready) given[number_q] <= !offer_back;
   end
 
-`ifndef SYNTHESIS
+  always_ff @(posedge clk_i) begin
+    if (returned_valid_i) back[returned_i] <= return_given;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
+      assert (!offered_q || known_q[11] || (number_q == known_q[10:0]))
+        else $error("%m: a number was skipped");
+      assert (!(offered_q && ((offer_given ^ offer_back) && ({1'b0, number_q} < known_q))))
+        else $error("%m: a number was handed out twice");
+      assert (!returned_valid_i || ((return_given ^ return_back) && ({1'b0, returned_i} < known_q)))
+        else $error("%m: a number was returned that was not out");
+      assert (!(!(lent_q[11] || offered_q) && (withheld_q == 2'd2)))
+        else $error("%m: a number was lost");
       assert (!free_waited_q || offered_q)
         else $error("%m: free was withdrawn before it was taken");
     end

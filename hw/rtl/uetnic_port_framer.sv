@@ -43,7 +43,6 @@ module uetnic_port_framer (
   logic               frame_valid_q;
   uetnic_pkg::frame_t frame_q;
   logic               frame_ready;
-  logic               out_waited_q;
   logic               tx_frames_tap_q;
 
   // The part of a trailer that lies in this beat.
@@ -119,11 +118,6 @@ module uetnic_port_framer (
   assign out_o       = frame_q;
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) out_waited_q <= 1'b0;
-    else out_waited_q <= frame_valid_q && !frame_ready;
-  end
-
-  always_ff @(posedge clk_i) begin
     if (rst_i) tx_frames_tap_q <= 1'b0;
     else tx_frames_tap_q <= frame_valid_q && frame_ready && frame_q.last;
   end
@@ -132,6 +126,13 @@ module uetnic_port_framer (
   assign tx_frames_o = tx_frames_tap_q;
 
 `ifndef SYNTHESIS
+  logic out_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) out_waited_q <= 1'b0;
+    else out_waited_q <= frame_valid_q && !frame_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (supplied || (index_q == 8'd0))

@@ -1,7 +1,8 @@
 // Code generated from eth/receive.go. DO NOT EDIT.
 // SPDX-License-Identifier: Apache-2.0
 
-// Gives each packet its verdict, by its CRC or ICV. A trimmed packet has lost both.
+// Gives each packet its verdict, by its CRC or ICV and the replay horizon. A trimmed packet has lost its
+// trailer.
 module uetnic_port_judge (
   input  logic                 clk_i,
   input  logic                 rst_i,
@@ -14,6 +15,7 @@ module uetnic_port_judge (
   output logic                 arrival_valid_o,
   output uetnic_pkg::arrival_t arrival_o,
   output logic                 busy_o,
+  output logic                 rx_stale_o,
   output logic                 rx_bad_crc_o,
   output logic                 rx_bad_icv_o
 );
@@ -23,6 +25,8 @@ module uetnic_port_judge (
   logic                 arrival_valid_q;
   logic                 bad_crc_q;
   logic                 bad_icv_q;
+  logic                 stale_q;
+  logic                 rx_stale_tap_q;
 
   assign ending_ready   = proof_valid_i;
   assign ending_ready_o = ending_ready;
@@ -60,17 +64,29 @@ module uetnic_port_judge (
     else bad_icv_q <= 1'b0;
   end
 
+  always_ff @(posedge clk_i) begin
+    if (rst_i) stale_q <= 1'b0;
+    else stale_q <= proof_valid_i && (ending_i.arrival.good && proof_i.keyed) && proof_i.stale;
+  end
+
   assign arrival_valid_o            = arrival_valid_q;
-  assign arrival_o.good             = arrival_q.good && !bad_crc_q && !bad_icv_q;
+  assign arrival_o.good             = arrival_q.good && !bad_crc_q && !bad_icv_q && !stale_q;
   assign arrival_o.trimmed          = arrival_q.trimmed;
   assign arrival_o.trimmed_last_hop = arrival_q.trimmed_last_hop;
   assign arrival_o.marked           = arrival_q.marked;
   assign arrival_o.from             = arrival_q.from;
   assign arrival_o.entropy          = arrival_q.entropy;
   assign arrival_o.length           = arrival_q.length;
-  assign busy_o                     = arrival_valid_q;
-  assign rx_bad_crc_o               = bad_crc_q;
-  assign rx_bad_icv_o               = bad_icv_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) rx_stale_tap_q <= 1'b0;
+    else rx_stale_tap_q <= stale_q && !bad_icv_q;
+  end
+
+  assign busy_o       = arrival_valid_q;
+  assign rx_stale_o   = rx_stale_tap_q;
+  assign rx_bad_crc_o = bad_crc_q;
+  assign rx_bad_icv_o = bad_icv_q;
 
 `ifndef SYNTHESIS
   always_ff @(posedge clk_i) begin

@@ -13,7 +13,9 @@ module uetnic_port_receive (
   input  uetnic_pkg::frame_t        in_i,
   input  logic                      store_valid_i,
   input  uetnic_pkg::store_t        store_i,
+  input  uetnic_pkg::clock_t        clock_i,
   input  uetnic_pkg::format_t       format_i,
+  // As late as steady, since one write may both enable the card and ask for TSS.
   input  logic                      enable_i,
   input  logic                      others_wanted_i,
   input  logic                      loop_start_valid_i,
@@ -43,6 +45,7 @@ module uetnic_port_receive (
   output logic                      rx_key_miss_o,
   output logic                      clearing_o,
   output logic                      loading_o,
+  output logic                      rx_stale_o,
   output logic                      rx_bad_crc_o,
   output logic                      rx_bad_icv_o
 );
@@ -53,6 +56,7 @@ module uetnic_port_receive (
   uetnic_pkg::turn_t        looping;
   uetnic_pkg::format_t      format_mode;
   logic                     format_steady;
+  logic                     enabled_q;
   logic                     open;
   logic                     classify_out_valid;
   uetnic_pkg::segment_t     classify_out;
@@ -84,12 +88,14 @@ module uetnic_port_receive (
   logic                     admitted_ready;
   logic                     beat_ready;
   logic                     ending_ready;
+  logic                     accepted;
   logic                     open_request_yes_ready;
   logic                     open_request_no_ready;
   logic                     open_beat_yes_ready;
   logic                     open_beat_no_ready;
   logic                     open_request_ready;
   logic                     open_beat_ready;
+  logic                     open_accepted;
   logic                     open_text_valid;
   uetnic_pkg::beat_t        open_text;
   logic                     open_verdict_valid;
@@ -129,16 +135,27 @@ module uetnic_port_receive (
   logic                     open_busy;
   logic                     crc_busy;
   logic                     judge_busy;
+  logic                     judge_rx_stale;
   logic                     judge_rx_bad_crc;
   logic                     judge_rx_bad_icv;
   logic                     turns_busy;
   logic                     busy_tap_q;
 
-  assign enters                 = strip_opening_valid;
-  assign leaves                 = judge_arrival_valid && !looping.current;
-  assign room                   = beats_room;
-  assign looping                = turns_turn;
-  assign open                   = enable_i && format_steady;
+`ifndef SYNTHESIS
+  logic open_probe_1;
+`endif
+
+  assign enters  = strip_opening_valid;
+  assign leaves  = judge_arrival_valid && !looping.current;
+  assign room    = beats_room;
+  assign looping = turns_turn;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) enabled_q <= 1'b0;
+    else enabled_q <= enable_i;
+  end
+
+  assign open                   = enabled_q && format_steady;
   assign openings_out_ready     = opening_ready && !looping.current;
   assign beats_out_ready        = beat_ready && !looping.current;
   assign endings_out_ready      = ending_ready && !looping.current;
@@ -152,11 +169,13 @@ module uetnic_port_receive (
   assign admitted_ready         = format_mode.sealed ? open_request_yes_ready : open_request_no_ready;
   assign beat_ready             = format_mode.sealed ? open_beat_yes_ready : open_beat_no_ready;
   assign ending_ready           = judge_ending_ready;
+  assign accepted               = judge_arrival.good && !judge_arrival.trimmed;
   assign open_request_yes_ready = open_request_ready;
   assign open_request_no_ready  = crc_request_ready;
   assign open_beat_yes_ready    = open_beat_ready;
   assign open_beat_no_ready     = spaced_ready && !((looping.current ? loop_beat_i.last : beats_out.last) &&
       recent_q[0]);
+  assign open_accepted          = accepted;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) recent_q <= 3'd0;
@@ -191,6 +210,7 @@ module uetnic_port_receive (
   assign rx_key_miss_o  = open_rx_key_miss;
   assign clearing_o     = open_clearing;
   assign loading_o      = open_loading;
+  assign rx_stale_o     = judge_rx_stale;
   assign rx_bad_crc_o   = judge_rx_bad_crc;
   assign rx_bad_icv_o   = judge_rx_bad_icv;
 
@@ -294,6 +314,9 @@ module uetnic_port_receive (
   );
 
   uetnic_tss_open u_open (
+`ifndef SYNTHESIS
+    .probe_1_o (open_probe_1),
+`endif
     .clk_i           (clk_i),
     .rst_i           (rst_i),
     .store_valid_i   (store_valid_i),
@@ -307,6 +330,8 @@ module uetnic_port_receive (
     .beat_valid_i    ((looping.current ? loop_beat_valid_i : beats_out_valid) && format_mode.sealed),
     .beat_i          (looping.current ? loop_beat_i : beats_out),
     .beat_ready_o    (open_beat_ready),
+    .clock_i         (clock_i),
+    .accepted_i      (open_accepted),
     .text_valid_o    (open_text_valid),
     .text_o          (open_text),
     .verdict_valid_o (open_verdict_valid),
@@ -348,8 +373,9 @@ module uetnic_port_receive (
     .rst_i           (rst_i),
     .mode_i          (format_mode),
     .proof_valid_i   (open_verdict_valid || crc_trailer_valid),
-    .proof_i         ({format_mode.sealed ? {open_verdict.keyed, open_verdict.domain} : 5'd16,
-        format_mode.sealed ? open_verdict.tag : {crc_trailer, open_verdict.tag[95:0]}}),
+    .proof_i         ({format_mode.sealed ? open_verdict.keyed : 1'b1, format_mode.sealed &&
+        open_verdict.stale, format_mode.sealed ? open_verdict.domain : 4'd0, format_mode.sealed ?
+        open_verdict.tag : {crc_trailer, open_verdict.tag[95:0]}}),
     .ending_valid_i  (looping.current ? loop_end_valid_i : endings_out_valid),
     .ending_i        ({looping.current || endings_out.arrival.good, looping.current ? 3'd0 :
         {endings_out.arrival.trimmed, endings_out.arrival.trimmed_last_hop, endings_out.arrival.marked},
@@ -362,6 +388,7 @@ module uetnic_port_receive (
     .arrival_valid_o (judge_arrival_valid),
     .arrival_o       (judge_arrival),
     .busy_o          (judge_busy),
+    .rx_stale_o      (judge_rx_stale),
     .rx_bad_crc_o    (judge_rx_bad_crc),
     .rx_bad_icv_o    (judge_rx_bad_icv)
   );
@@ -377,6 +404,138 @@ module uetnic_port_receive (
     .turn_o   (turns_turn),
     .busy_o   (turns_busy)
   );
+
+`ifndef SYNTHESIS
+  logic                was_sealed_q;
+  logic                fresh;
+  logic                was_fresh_q;
+  logic                authentic_q;
+  // A packet's opening has been queued, and its ending has not.
+  logic                unended_q;
+  logic [5:0]          in_check_q;
+  logic                followed_waits_q;
+  logic                followed_checked_q;
+  logic                followed_ended_q;
+  logic                picked;
+  logic                follows;
+  logic [10:0]         queued_q;
+  logic [10:0]         ticket_q;
+  logic [10:0]         dequeued_q;
+  logic                followed_begins;
+  // The checks that end before its own.
+  logic [5:0]          ahead_q;
+  logic                followed_proved;
+  uetnic_pkg::ending_t followed_ending_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) was_sealed_q <= 1'b0;
+    else was_sealed_q <= format_mode.sealed;
+  end
+
+  assign fresh = open_verdict_valid && open_verdict.keyed && !open_verdict.stale && (looping.current ||
+      endings_out.arrival.good);
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) was_fresh_q <= 1'b0;
+    else was_fresh_q <= fresh;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) authentic_q <= 1'b0;
+    else if (fresh) authentic_q <= !(looping.current ? 1'b0 : endings_out.arrival.trimmed) &&
+        (open_verdict.tag == (looping.current ? loop_end_i.trailer : endings_out.trailer));
+    else authentic_q <= 1'b0;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) unended_q <= 1'b0;
+    else if (strip_opening_valid) unended_q <= 1'b1;
+    else if (strip_ending_valid) unended_q <= 1'b0;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) in_check_q <= 6'd0;
+    else if (((looping.current ? loop_start_valid_i : openings_out_valid) && !(looping.next ^ looping.current)
+        && admitted_ready) || (open_verdict_valid || crc_trailer_valid)) in_check_q <= (((looping.current ?
+        loop_start_valid_i : openings_out_valid) && !(looping.next ^ looping.current) && admitted_ready) ^
+        (open_verdict_valid || crc_trailer_valid)) ? (((looping.current ? loop_start_valid_i :
+        openings_out_valid) && !(looping.next ^ looping.current) && admitted_ready) ? (in_check_q + 6'd1) :
+        (in_check_q - 6'd1)) : in_check_q;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) followed_waits_q <= 1'b0;
+    else if (follows) followed_waits_q <= 1'b1;
+    else if (followed_begins) followed_waits_q <= 1'b0;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) followed_checked_q <= 1'b0;
+    else if (followed_begins) followed_checked_q <= 1'b1;
+    else if (followed_proved) followed_checked_q <= 1'b0;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) followed_ended_q <= 1'b0;
+    else if (follows) followed_ended_q <= 1'b0;
+    else if (strip_ending_valid) followed_ended_q <= 1'b1;
+  end
+
+  assign picked  = 1'b1;
+  assign follows = strip_opening_valid && !(followed_waits_q || followed_checked_q) && picked;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) queued_q <= 11'd0;
+    else if (strip_opening_valid) queued_q <= queued_q + 11'd1;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (follows) ticket_q <= queued_q;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) dequeued_q <= 11'd0;
+    else if (openings_out_valid && openings_out_ready) dequeued_q <= dequeued_q + 11'd1;
+  end
+
+  assign followed_begins = followed_waits_q && (openings_out_valid && openings_out_ready) && (dequeued_q ==
+      ticket_q);
+
+  always_ff @(posedge clk_i) begin
+    if (followed_begins) ahead_q <= in_check_q - {5'd0, open_verdict_valid || crc_trailer_valid};
+    else if (open_verdict_valid || crc_trailer_valid) ahead_q <= ahead_q - 6'd1;
+  end
+
+  assign followed_proved = followed_checked_q && (open_verdict_valid || crc_trailer_valid) && (ahead_q ==
+      6'd0);
+
+  always_ff @(posedge clk_i) begin
+    if (strip_ending_valid && !followed_ended_q) followed_ending_q <= strip_ending;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (!rst_i) begin
+      assert (!(judge_arrival_valid && was_sealed_q && judge_arrival.good && !judge_arrival.trimmed) ||
+          authentic_q)
+        else $error("%m: a packet left TSS without a good tag");
+      assert (!(judge_arrival_valid && was_sealed_q && judge_arrival.good) || was_fresh_q)
+        else $error("%m: a packet was good though stale or without a key");
+      assert (!open_probe_1 || authentic_q)
+        else $error("%m: a forgery moved the replay horizon");
+      assert (unended_q ? (!strip_opening_valid || strip_ending_valid) : !strip_ending_valid)
+        else $error("%m: openings and endings do not alternate");
+      assert (!followed_proved || (followed_ended_q && ({looping.current || endings_out.arrival.good,
+          looping.current ? 3'd0 : {endings_out.arrival.trimmed, endings_out.arrival.trimmed_last_hop,
+          endings_out.arrival.marked}, looping.current ? self_i.mac : endings_out.arrival.from.mac,
+          looping.current ? (format_mode.ipv6 ? self_i.ip : {96'd0, self_i.ip[31:0]}) :
+          endings_out.arrival.from.ip, looping.current ? 4'd0 : endings_out.arrival.from.domain,
+          looping.current ? loop_end_i.entropy : endings_out.arrival.entropy, looping.current ?
+          loop_end_i.length : endings_out.arrival.length, looping.current ? loop_end_i.trailer :
+          endings_out.trailer} == followed_ending_q)))
+        else $error("%m: a packet's proof met another's ending");
+    end
+  end
+`endif
 
   // Read only in part, or not at all.
   logic unused_bits;

@@ -31,7 +31,6 @@ module uetnic_port_share (
   // The bytes by which UET is ahead, with a sign.
   logic [15:0]       lead_q;
   logic              between_frames;
-  logic              out_waited_q;
   logic              busy_tap_q;
 
   assign uet_ready   = chosen_ready && !raw_turn_q;
@@ -166,11 +165,6 @@ module uetnic_port_share (
   assign out_o          = raw_turn_q ? raw_i : uet_i;
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) out_waited_q <= 1'b0;
-    else out_waited_q <= (raw_turn_q ? raw_valid_i : uet_valid_i) && !chosen_ready;
-  end
-
-  always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
     else busy_tap_q <= raw_recent_q[0] || uet_recent_q[0];
   end
@@ -178,6 +172,13 @@ module uetnic_port_share (
   assign busy_o = busy_tap_q;
 
 `ifndef SYNTHESIS
+  logic out_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) out_waited_q <= 1'b0;
+    else out_waited_q <= (raw_turn_q ? raw_valid_i : uet_valid_i) && !chosen_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!out_waited_q || (raw_turn_q ? raw_valid_i : uet_valid_i))

@@ -17,6 +17,7 @@ module uetnic_port_transmit (
   output logic                      in_ready_o,
   input  logic                      store_valid_i,
   input  uetnic_pkg::store_t        store_i,
+  input  logic [7:0]                watched_i,
   input  uetnic_pkg::format_t       format_i,
   output logic                      loop_start_valid_o,
   output uetnic_pkg::loop_start_t   loop_start_o,
@@ -30,10 +31,11 @@ module uetnic_port_transmit (
   output logic                      out_valid_o,
   output uetnic_pkg::frame_t        out_o,
   input  logic                      out_ready_i,
+  output logic [31:0]               key_left_o,
   output logic                      busy_o,
-  output logic                      tx_no_key_o,
   output logic                      clearing_o,
   output logic                      loading_o,
+  output logic                      tx_no_key_o,
   output logic                      tx_looped_o,
   output logic                      tx_frames_o
 );
@@ -68,6 +70,7 @@ module uetnic_port_transmit (
   uetnic_pkg::beat_t            seal_text;
   logic                         seal_tag_valid;
   logic [127:0]                 seal_tag;
+  logic [31:0]                  seal_left;
   logic                         crc_request_ready;
   logic                         crc_in_ready;
   logic                         crc_start_valid;
@@ -111,22 +114,18 @@ module uetnic_port_transmit (
   logic                         turn_loop_end_valid;
   uetnic_pkg::loop_end_t        turn_loop_end;
   logic                         turn_loop_end_ready;
-  logic                         loop_start_waited_q;
-  logic                         loop_beat_waited_q;
-  logic                         loop_end_waited_q;
   logic                         framer_head_ready;
   logic                         framer_beat_ready;
   logic                         framer_trailer_ready;
   logic                         framer_out_valid;
   uetnic_pkg::frame_t           framer_out;
   logic                         framer_out_ready;
-  logic                         out_waited_q;
   logic                         format_busy;
   logic                         waiting_busy;
-  logic                         seal_tx_no_key;
   logic                         seal_clearing;
   logic                         seal_loading;
   logic                         seal_busy;
+  logic                         seal_tx_no_key;
   logic                         crc_busy;
   logic                         headers_busy;
   logic                         heads_busy;
@@ -200,36 +199,14 @@ module uetnic_port_transmit (
   assign turn_loop_end_ready   = loop_end_ready_i;
   assign loop_start_valid_o    = turn_loop_start_valid;
   assign loop_start_o          = turn_loop_start;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) loop_start_waited_q <= 1'b0;
-    else loop_start_waited_q <= turn_loop_start_valid && !turn_loop_start_ready;
-  end
-
-  assign loop_beat_valid_o = turn_loop_beat_valid;
-  assign loop_beat_o       = turn_loop_beat;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) loop_beat_waited_q <= 1'b0;
-    else loop_beat_waited_q <= turn_loop_beat_valid && !turn_loop_beat_ready;
-  end
-
-  assign loop_end_valid_o = turn_loop_end_valid;
-  assign loop_end_o       = turn_loop_end;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) loop_end_waited_q <= 1'b0;
-    else loop_end_waited_q <= turn_loop_end_valid && !turn_loop_end_ready;
-  end
-
-  assign framer_out_ready = out_ready_i;
-  assign out_valid_o      = framer_out_valid;
-  assign out_o            = framer_out;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) out_waited_q <= 1'b0;
-    else out_waited_q <= framer_out_valid && !framer_out_ready;
-  end
+  assign loop_beat_valid_o     = turn_loop_beat_valid;
+  assign loop_beat_o           = turn_loop_beat;
+  assign loop_end_valid_o      = turn_loop_end_valid;
+  assign loop_end_o            = turn_loop_end;
+  assign framer_out_ready      = out_ready_i;
+  assign out_valid_o           = framer_out_valid;
+  assign out_o                 = framer_out;
+  assign key_left_o            = seal_left;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
@@ -238,9 +215,9 @@ module uetnic_port_transmit (
   end
 
   assign busy_o      = busy_tap_q;
-  assign tx_no_key_o = seal_tx_no_key;
   assign clearing_o  = seal_clearing;
   assign loading_o   = seal_loading;
+  assign tx_no_key_o = seal_tx_no_key;
   assign tx_looped_o = turn_tx_looped;
   assign tx_frames_o = framer_tx_frames;
 
@@ -288,16 +265,18 @@ module uetnic_port_transmit (
     .beat_valid_i    (waiting_out_valid && !used_q[5] && format_mode.sealed),
     .beat_i          (waiting_out),
     .beat_ready_o    (seal_beat_ready),
+    .watched_i       (watched_i),
     .header_valid_o  (seal_header_valid),
     .header_o        (seal_header),
     .text_valid_o    (seal_text_valid),
     .text_o          (seal_text),
     .tag_valid_o     (seal_tag_valid),
     .tag_o           (seal_tag),
-    .tx_no_key_o     (seal_tx_no_key),
+    .left_o          (seal_left),
     .clearing_o      (seal_clearing),
     .loading_o       (seal_loading),
-    .busy_o          (seal_busy)
+    .busy_o          (seal_busy),
+    .tx_no_key_o     (seal_tx_no_key)
   );
 
   uetnic_port_crc_crc u_crc (
@@ -425,6 +404,31 @@ module uetnic_port_transmit (
   );
 
 `ifndef SYNTHESIS
+  logic loop_start_waited_q;
+  logic loop_beat_waited_q;
+  logic loop_end_waited_q;
+  logic out_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) loop_start_waited_q <= 1'b0;
+    else loop_start_waited_q <= turn_loop_start_valid && !turn_loop_start_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) loop_beat_waited_q <= 1'b0;
+    else loop_beat_waited_q <= turn_loop_beat_valid && !turn_loop_beat_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) loop_end_waited_q <= 1'b0;
+    else loop_end_waited_q <= turn_loop_end_valid && !turn_loop_end_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) out_waited_q <= 1'b0;
+    else out_waited_q <= framer_out_valid && !framer_out_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!loop_start_waited_q || turn_loop_start_valid)

@@ -51,9 +51,6 @@ module uetnic_port_turn (
   uetnic_pkg::beat_t       beats_out;
   logic                    beats_out_ready;
   logic                    beats_room;
-  logic                    loop_start_waited_q;
-  logic                    loop_beat_waited_q;
-  logic                    loop_end_waited_q;
   logic                    starts_busy;
   logic                    ends_busy;
   logic                    beats_busy;
@@ -87,27 +84,10 @@ module uetnic_port_turn (
   assign beats_out_ready    = loop_beat_ready_i;
   assign loop_start_valid_o = starts_out_valid;
   assign loop_start_o       = starts_out;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) loop_start_waited_q <= 1'b0;
-    else loop_start_waited_q <= starts_out_valid && !starts_out_ready;
-  end
-
-  assign loop_beat_valid_o = beats_out_valid;
-  assign loop_beat_o       = beats_out;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) loop_beat_waited_q <= 1'b0;
-    else loop_beat_waited_q <= beats_out_valid && !beats_out_ready;
-  end
-
-  assign loop_end_valid_o = ends_out_valid;
-  assign loop_end_o       = ends_out;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) loop_end_waited_q <= 1'b0;
-    else loop_end_waited_q <= ends_out_valid && !ends_out_ready;
-  end
+  assign loop_beat_valid_o  = beats_out_valid;
+  assign loop_beat_o        = beats_out;
+  assign loop_end_valid_o   = ends_out_valid;
+  assign loop_end_o         = ends_out;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) tx_looped_tap_q <= 1'b0;
@@ -165,6 +145,25 @@ module uetnic_port_turn (
   );
 
 `ifndef SYNTHESIS
+  logic loop_start_waited_q;
+  logic loop_beat_waited_q;
+  logic loop_end_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) loop_start_waited_q <= 1'b0;
+    else loop_start_waited_q <= starts_out_valid && !starts_out_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) loop_beat_waited_q <= 1'b0;
+    else loop_beat_waited_q <= beats_out_valid && !beats_out_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) loop_end_waited_q <= 1'b0;
+    else loop_end_waited_q <= ends_out_valid && !ends_out_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!loop_start_waited_q || starts_out_valid)

@@ -50,8 +50,6 @@ module uetnic_raw_framer (
   logic                    frame_valid_q;
   uetnic_pkg::frame_t      frame_q;
   logic                    frame_ready;
-  logic                    out_waited_q;
-  logic                    report_waited_q;
   logic                    busy_tap_q;
   logic                    raw_sent_tap_q;
 
@@ -205,24 +203,12 @@ module uetnic_raw_framer (
     end
   end
 
-  assign frame_ready = out_ready_i;
-  assign out_valid_o = frame_valid_q;
-  assign out_o       = frame_q;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) out_waited_q <= 1'b0;
-    else out_waited_q <= frame_valid_q && !frame_ready;
-  end
-
+  assign frame_ready    = out_ready_i;
+  assign out_valid_o    = frame_valid_q;
+  assign out_o          = frame_q;
   assign report_valid_o = report_valid_q;
   assign report_o       = report_q;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) report_waited_q <= 1'b0;
-    else report_waited_q <= report_valid_q && !report_ready;
-  end
-
-  assign sending_o = frame_valid_q;
+  assign sending_o      = frame_valid_q;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
@@ -238,6 +224,19 @@ module uetnic_raw_framer (
   assign raw_sent_o = raw_sent_tap_q;
 
 `ifndef SYNTHESIS
+  logic out_waited_q;
+  logic report_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) out_waited_q <= 1'b0;
+    else out_waited_q <= frame_valid_q && !frame_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) report_waited_q <= 1'b0;
+    else report_waited_q <= report_valid_q && !report_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (supplied || (index_q == 8'd0))

@@ -53,8 +53,6 @@ module uetnic_raw_placer (
   uetnic_pkg::report_w16_t report_q;
   logic                    report_ready;
   logic [8:0]              unreported_q;
-  logic                    placement_waited_q;
-  logic                    report_waited_q;
   logic                    lengths_busy;
   logic                    raw_overflow_tap_q;
   logic                    busy_tap_q;
@@ -137,21 +135,9 @@ module uetnic_raw_placer (
   assign placement_o.length  = bytes;
   assign placement_o.address = {entry_i.receives + {42'd0, taken_q & ~(16'hffff << entry_i.units_log2)},
       6'd0};
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) placement_waited_q <= 1'b0;
-    else placement_waited_q <= frame_valid_q && !frame_ready;
-  end
-
-  assign report_valid_o = report_valid_q;
-  assign report_o       = report_q;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) report_waited_q <= 1'b0;
-    else report_waited_q <= report_valid_q && !report_ready;
-  end
-
-  assign pending_o = |unreported_q;
+  assign report_valid_o      = report_valid_q;
+  assign report_o            = report_q;
+  assign pending_o           = |unreported_q;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) raw_overflow_tap_q <= 1'b0;
@@ -191,6 +177,19 @@ module uetnic_raw_placer (
   );
 
 `ifndef SYNTHESIS
+  logic placement_waited_q;
+  logic report_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) placement_waited_q <= 1'b0;
+    else placement_waited_q <= frame_valid_q && !frame_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) report_waited_q <= 1'b0;
+    else report_waited_q <= report_valid_q && !report_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!placement_waited_q || frame_valid_q)

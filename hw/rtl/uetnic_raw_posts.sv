@@ -29,7 +29,6 @@ module uetnic_raw_posts (
   uetnic_pkg::post_w30_t waiting_out;
   logic                  waiting_out_ready;
   logic                  waiting_room;
-  logic                  fetch_waited_q;
   logic                  waiting_busy;
   logic                  raw_bad_posts_tap_q;
 
@@ -59,13 +58,7 @@ module uetnic_raw_posts (
   assign fetch_o.headroom  = 6'd0;
   assign fetch_o.length    = waiting_out.length;
   assign fetch_o.address   = {entry_i.sends + {42'd0, waiting_out.unit}, 6'd0};
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) fetch_waited_q <= 1'b0;
-    else fetch_waited_q <= waiting_out_valid && !waiting_out_ready;
-  end
-
-  assign pending_o = |unreported_q;
+  assign pending_o         = |unreported_q;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) raw_bad_posts_tap_q <= 1'b0;
@@ -88,6 +81,13 @@ module uetnic_raw_posts (
   );
 
 `ifndef SYNTHESIS
+  logic fetch_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) fetch_waited_q <= 1'b0;
+    else fetch_waited_q <= waiting_out_valid && !waiting_out_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!fetch_waited_q || waiting_out_valid)

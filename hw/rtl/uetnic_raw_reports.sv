@@ -37,7 +37,6 @@ module uetnic_raw_reports (
   logic [6:0]               unwritten_q;
   logic                     enters;
   logic [31:0]              words;
-  logic                     note_waited_q;
 
   assign sent_ready       = either_first_ready && !(either_second_q && received_valid_i);
   assign sent_ready_o     = sent_ready;
@@ -88,26 +87,27 @@ module uetnic_raw_reports (
         (unwritten_q - 7'd1)) : unwritten_q;
   end
 
-  assign enters         = (sent_valid_i && sent_ready) || (received_valid_i && received_ready);
-  assign words          = {merged_q.phase, 13'd0, merged_q.report.refused, merged_q.report.failed, 2'd0,
+  assign enters          = (sent_valid_i && sent_ready) || (received_valid_i && received_ready);
+  assign words           = {merged_q.phase, 13'd0, merged_q.report.refused, merged_q.report.failed, 2'd0,
       merged_q.report.length};
-  assign note_valid_o   = merged_valid_q;
-  assign note_o.meta    = 1'b0;
-  assign note_o.length  = 3'd4;
-  assign note_o.address = {(merged_q.received ? entry_i.received_reports : entry_i.send_reports) + {46'd0,
+  assign note_valid_o    = merged_valid_q;
+  assign note_o.meta     = 1'b0;
+  assign note_o.length   = 3'd4;
+  assign note_o.address  = {(merged_q.received ? entry_i.received_reports : entry_i.send_reports) + {46'd0,
       merged_q.position[15:4]}, merged_q.position[3:0], 2'd0};
-  assign note_o.bytes   = words;
+  assign note_o.bytes    = words;
+  assign send_reported_o = sent_valid_i && sent_ready;
+  assign pending_o       = |unwritten_q;
+  assign busy_o          = merged_valid_q;
+
+`ifndef SYNTHESIS
+  logic note_waited_q;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) note_waited_q <= 1'b0;
     else note_waited_q <= merged_valid_q && !merged_ready;
   end
 
-  assign send_reported_o = sent_valid_i && sent_ready;
-  assign pending_o       = |unwritten_q;
-  assign busy_o          = merged_valid_q;
-
-`ifndef SYNTHESIS
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!note_waited_q || merged_valid_q)

@@ -49,7 +49,6 @@ module uetnic_rccc_granter (
   logic [23:0]            credit_q;
   uetnic_pkg::address_t   address_q;
   logic                   leaving_ready;
-  logic                   grant_waited_q;
   logic                   pacer_busy;
   logic                   accounts_busy;
   logic                   accounts_clearing;
@@ -121,14 +120,8 @@ module uetnic_rccc_granter (
   assign grant_o.credit  = credit_q;
   assign grant_o.entropy = {2'd3, entropy_q};
   assign grant_o.to      = address_q;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) grant_waited_q <= 1'b0;
-    else grant_waited_q <= offered_q && !leaving_ready;
-  end
-
-  assign alarm_valid_o = pacer_due_valid && rota_waiting;
-  assign alarm_o       = pacer_due;
+  assign alarm_valid_o   = pacer_due_valid && rota_waiting;
+  assign alarm_o         = pacer_due;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
@@ -186,6 +179,13 @@ module uetnic_rccc_granter (
   );
 
 `ifndef SYNTHESIS
+  logic grant_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) grant_waited_q <= 1'b0;
+    else grant_waited_q <= offered_q && !leaving_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!grant_waited_q || offered_q)

@@ -36,7 +36,6 @@ module uetnic_rccc_rota (
   logic        offered_q;
   logic [9:0]  oldest_q;
   logic        oldest_ready;
-  logic        turn_waited_q;
 
   (* ram_style = "block" *) logic [9:0] ring [1024];
 
@@ -108,21 +107,31 @@ module uetnic_rccc_rota (
   assign starts_o     = starts;
   assign turn_valid_o = offered_q;
   assign turn_o       = oldest_q;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) turn_waited_q <= 1'b0;
-    else turn_waited_q <= offered_q && !oldest_ready;
-  end
-
-  assign waiting_o = waiting_q;
+  assign waiting_o    = waiting_q;
 
   always_ff @(posedge clk_i) begin
     if (lists) ring[write_q[9:0]] <= outcome_i.pdc;
   end
 
 `ifndef SYNTHESIS
+  logic [10:0] pdcs_level_q;
+  logic        turn_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) pdcs_level_q <= 11'd0;
+    else if (lists ^ starts) pdcs_level_q <= (lists ^ starts) ? (lists ? (pdcs_level_q + 11'd1) :
+        (pdcs_level_q - 11'd1)) : pdcs_level_q;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) turn_waited_q <= 1'b0;
+    else turn_waited_q <= offered_q && !oldest_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
+      assert (!(lists && !starts && (pdcs_level_q >= 11'd1024)))
+        else $error("%m: the ring of pdcs overflowed");
       assert (!turn_waited_q || offered_q)
         else $error("%m: turn was withdrawn before it was taken");
     end

@@ -4,6 +4,9 @@
 // Frees what an ended packet held, and completes a message with its last. A PDC's packets end in order and
 // its messages do not interleave, so one result for each PDC keeps a message's first error.
 module uetnic_retirer (
+`ifndef SYNTHESIS
+  output logic [9:0] probe_1_o,
+`endif
   input  logic                       clk_i,
   input  logic                       rst_i,
   input  logic                       ended_valid_i,
@@ -52,9 +55,6 @@ module uetnic_retirer (
   logic                    completions_room;
   logic                    done_yes_ready;
   logic                    done_no_ready;
-  logic                    retirement_waited_q;
-  logic                    completion_waited_q;
-  logic                    read_waited_q;
   logic                    errors_clearing;
   logic                    errors_busy;
   logic                    retirements_busy;
@@ -104,27 +104,10 @@ module uetnic_retirer (
   assign served_o              = event_q.ticket.slot[10:0];
   assign retirement_valid_o    = retirements_out_valid;
   assign retirement_o          = retirements_out;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) retirement_waited_q <= 1'b0;
-    else retirement_waited_q <= retirements_out_valid && !retirements_out_ready;
-  end
-
-  assign completion_valid_o = completions_out_valid && !completions_out.read;
-  assign completion_o       = completions_out.completion;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) completion_waited_q <= 1'b0;
-    else completion_waited_q <= completions_out_valid && !completions_out.read && !done_no_ready;
-  end
-
-  assign read_valid_o = completions_out_valid && completions_out.read;
-  assign read_o       = completions_out.completion;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) read_waited_q <= 1'b0;
-    else read_waited_q <= completions_out_valid && completions_out.read && !done_yes_ready;
-  end
+  assign completion_valid_o    = completions_out_valid && !completions_out.read;
+  assign completion_o          = completions_out.completion;
+  assign read_valid_o          = completions_out_valid && completions_out.read;
+  assign read_o                = completions_out.completion;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
@@ -179,6 +162,29 @@ module uetnic_retirer (
   );
 
 `ifndef SYNTHESIS
+  logic [9:0] freed_from;
+  logic       retirement_waited_q;
+  logic       completion_waited_q;
+  logic       read_waited_q;
+
+  assign freed_from = event_q.pdc;
+  assign probe_1_o  = freed_from;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) retirement_waited_q <= 1'b0;
+    else retirement_waited_q <= retirements_out_valid && !retirements_out_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) completion_waited_q <= 1'b0;
+    else completion_waited_q <= completions_out_valid && !completions_out.read && !done_no_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) read_waited_q <= 1'b0;
+    else read_waited_q <= completions_out_valid && completions_out.read && !done_yes_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!retirement_waited_q || retirements_out_valid)

@@ -48,8 +48,6 @@ module uetnic_ring_checks (
   logic                         good;
   logic                         good_yes_ready;
   logic                         good_no_ready;
-  logic                         work_waited_q;
-  logic                         refusal_waited_q;
   logic                         work_fetched_tap_q;
   logic                         clearing_tap_q;
 
@@ -113,38 +111,27 @@ module uetnic_ring_checks (
     if (slot_valid_i && slot_ready) endpoint_q <= endpoints[slot_i.meta.ticket.endpoint];
   end
 
-  assign good                  = endpoint_q.valid && !(|checked_q.outcome);
-  assign good_yes_ready        = work_ready_i;
-  assign good_no_ready         = refusal_ready_i;
-  assign work_valid_o          = checked_valid_q && good;
-  assign work_o.ticket         = checked_q.work.ticket;
-  assign work_o.origin         = endpoint_q.entry;
-  assign work_o.route          = checked_q.work.route;
-  assign work_o.opcode         = checked_q.work.opcode;
-  assign work_o.form           = checked_q.work.form;
-  assign work_o.has_data       = checked_q.work.has_data;
-  assign work_o.length         = checked_q.work.length;
-  assign work_o.request_length = checked_q.work.request_length;
-  assign work_o.address        = checked_q.work.address;
-  assign work_o.remote_offset  = checked_q.work.remote_offset;
-  assign work_o.remote_key     = checked_q.work.remote_key;
-  assign work_o.header_data    = checked_q.work.header_data;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) work_waited_q <= 1'b0;
-    else work_waited_q <= checked_valid_q && good && !good_yes_ready;
-  end
-
+  assign good                     = endpoint_q.valid && !(|checked_q.outcome);
+  assign good_yes_ready           = work_ready_i;
+  assign good_no_ready            = refusal_ready_i;
+  assign work_valid_o             = checked_valid_q && good;
+  assign work_o.ticket            = checked_q.work.ticket;
+  assign work_o.origin            = endpoint_q.entry;
+  assign work_o.route             = checked_q.work.route;
+  assign work_o.opcode            = checked_q.work.opcode;
+  assign work_o.form              = checked_q.work.form;
+  assign work_o.has_data          = checked_q.work.has_data;
+  assign work_o.length            = checked_q.work.length;
+  assign work_o.request_length    = checked_q.work.request_length;
+  assign work_o.address           = checked_q.work.address;
+  assign work_o.remote_offset     = checked_q.work.remote_offset;
+  assign work_o.remote_key        = checked_q.work.remote_key;
+  assign work_o.header_data       = checked_q.work.header_data;
   assign refusal_valid_o          = checked_valid_q && !good;
   assign refusal_o.ticket         = checked_q.work.ticket;
   assign refusal_o.result.outcome = endpoint_q.valid ? checked_q.outcome : uetnic_pkg::OutcomeBadRoute;
   assign refusal_o.result.code    = 8'd0;
   assign refusal_o.value          = 64'd0;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) refusal_waited_q <= 1'b0;
-    else refusal_waited_q <= checked_valid_q && !good && !good_no_ready;
-  end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) work_fetched_tap_q <= 1'b0;
@@ -167,6 +154,19 @@ module uetnic_ring_checks (
   end
 
 `ifndef SYNTHESIS
+  logic work_waited_q;
+  logic refusal_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) work_waited_q <= 1'b0;
+    else work_waited_q <= checked_valid_q && good && !good_yes_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) refusal_waited_q <= 1'b0;
+    else refusal_waited_q <= checked_valid_q && !good && !good_no_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!work_waited_q || (checked_valid_q && good))

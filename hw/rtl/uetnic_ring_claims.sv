@@ -55,7 +55,6 @@ module uetnic_ring_claims (
   uetnic_pkg::claim_t                claims_out;
   logic                              claims_out_ready;
   logic                              claims_room;
-  logic                              fetch_waited_q;
   logic                              in_use_clearing;
   logic                              in_use_busy;
   logic                              claims_busy;
@@ -144,11 +143,6 @@ module uetnic_ring_claims (
   assign fetch_o.address  = {claims_out.base, 7'd0};
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) fetch_waited_q <= 1'b0;
-    else fetch_waited_q <= claims_out_valid && !claims_out_ready;
-  end
-
-  always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
     else busy_tap_q <= posted_valid_q || in_use_busy || claims_busy;
   end
@@ -201,6 +195,13 @@ module uetnic_ring_claims (
   );
 
 `ifndef SYNTHESIS
+  logic fetch_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) fetch_waited_q <= 1'b0;
+    else fetch_waited_q <= claims_out_valid && !claims_out_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!fetch_waited_q || claims_out_valid)

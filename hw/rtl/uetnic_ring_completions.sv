@@ -34,7 +34,6 @@ module uetnic_ring_completions (
   uetnic_pkg::descriptor_t           dma_desc;
   logic                              dma_desc_valid;
   logic                              dma_desc_ready;
-  logic                              dma_desc_waited_q;
   logic [127:0]                      dma_ram_data0;
   logic                              stored_store;
   logic                              room;
@@ -100,17 +99,11 @@ module uetnic_ring_completions (
 
   (* ram_style = "distributed" *) logic [78:0] endpoints [16];
 
-  assign dma_desc         = scribe_dma_desc;
-  assign dma_desc_valid   = scribe_dma_desc_valid;
-  assign dma_desc_ready   = dma_desc_ready_i;
-  assign dma_desc_valid_o = dma_desc_valid;
-  assign dma_desc_o       = dma_desc;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) dma_desc_waited_q <= 1'b0;
-    else dma_desc_waited_q <= dma_desc_valid && !dma_desc_ready;
-  end
-
+  assign dma_desc           = scribe_dma_desc;
+  assign dma_desc_valid     = scribe_dma_desc_valid;
+  assign dma_desc_ready     = dma_desc_ready_i;
+  assign dma_desc_valid_o   = dma_desc_valid;
+  assign dma_desc_o         = dma_desc;
   assign dma_ram_data0      = scribe_dma_ram_data0;
   assign dma_ram_data0_o    = dma_ram_data0;
   assign stored_store       = store_valid_i && (store_i.table_ == 4'd0);
@@ -303,6 +296,13 @@ module uetnic_ring_completions (
   );
 
 `ifndef SYNTHESIS
+  logic dma_desc_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) dma_desc_waited_q <= 1'b0;
+    else dma_desc_waited_q <= dma_desc_valid && !dma_desc_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!dma_desc_waited_q || dma_desc_valid)

@@ -70,7 +70,6 @@ module uetnic_ring_doorbells (
   logic [3:0]                       entries;
   uetnic_pkg::fetch_batch_t         batch_q;
   logic                             batch_ready;
-  logic                             batch_waited_q;
   logic                             waiting_busy;
   logic                             counters_clearing;
   logic                             counters_busy;
@@ -190,11 +189,6 @@ module uetnic_ring_doorbells (
   assign batch_o       = batch_q;
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) batch_waited_q <= 1'b0;
-    else batch_waited_q <= batch_valid_q && !batch_ready;
-  end
-
-  always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
     else busy_tap_q <= requeued_valid_q || restart_valid_q || batch_valid_q || waiting_busy || counters_busy;
   end
@@ -247,6 +241,13 @@ module uetnic_ring_doorbells (
   );
 
 `ifndef SYNTHESIS
+  logic batch_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) batch_waited_q <= 1'b0;
+    else batch_waited_q <= batch_valid_q && !batch_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!batch_waited_q || batch_valid_q)

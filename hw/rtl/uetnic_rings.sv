@@ -57,15 +57,12 @@ module uetnic_rings (
   uetnic_pkg::descriptor_t   slot_dma_desc;
   logic                      slot_dma_desc_valid;
   logic                      slot_dma_desc_ready;
-  logic                      slot_dma_desc_waited_q;
   uetnic_pkg::descriptor_t   ring_dma_desc;
   logic                      ring_dma_desc_valid;
   logic                      ring_dma_desc_ready;
-  logic                      ring_dma_desc_waited_q;
   uetnic_pkg::descriptor_t   completion_dma_desc;
   logic                      completion_dma_desc_valid;
   logic                      completion_dma_desc_ready;
-  logic                      completion_dma_desc_waited_q;
   logic [127:0]              completion_dma_ram_data0;
   logic                      doorbells_batch_valid;
   uetnic_pkg::fetch_batch_t  doorbells_batch;
@@ -106,7 +103,6 @@ module uetnic_rings (
   logic                      completions_refusal_ready;
   logic                      completions_released_valid;
   logic [11:0]               completions_released;
-  logic                      work_waited_q;
   logic                      doorbells_busy;
   logic                      doorbells_loading;
   logic                      doorbells_clearing;
@@ -130,39 +126,21 @@ module uetnic_rings (
   logic                      loading_tap_q;
   logic                      clearing_tap_q;
 
-  assign slot_dma_desc         = slot_reader_dma_desc;
-  assign slot_dma_desc_valid   = slot_reader_dma_desc_valid;
-  assign slot_dma_desc_ready   = slot_dma_desc_ready_i;
-  assign slot_dma_desc_valid_o = slot_dma_desc_valid;
-  assign slot_dma_desc_o       = slot_dma_desc;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) slot_dma_desc_waited_q <= 1'b0;
-    else slot_dma_desc_waited_q <= slot_dma_desc_valid && !slot_dma_desc_ready;
-  end
-
-  assign ring_dma_desc         = entry_reader_dma_desc;
-  assign ring_dma_desc_valid   = entry_reader_dma_desc_valid;
-  assign ring_dma_desc_ready   = ring_dma_desc_ready_i;
-  assign ring_dma_desc_valid_o = ring_dma_desc_valid;
-  assign ring_dma_desc_o       = ring_dma_desc;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) ring_dma_desc_waited_q <= 1'b0;
-    else ring_dma_desc_waited_q <= ring_dma_desc_valid && !ring_dma_desc_ready;
-  end
-
+  assign slot_dma_desc               = slot_reader_dma_desc;
+  assign slot_dma_desc_valid         = slot_reader_dma_desc_valid;
+  assign slot_dma_desc_ready         = slot_dma_desc_ready_i;
+  assign slot_dma_desc_valid_o       = slot_dma_desc_valid;
+  assign slot_dma_desc_o             = slot_dma_desc;
+  assign ring_dma_desc               = entry_reader_dma_desc;
+  assign ring_dma_desc_valid         = entry_reader_dma_desc_valid;
+  assign ring_dma_desc_ready         = ring_dma_desc_ready_i;
+  assign ring_dma_desc_valid_o       = ring_dma_desc_valid;
+  assign ring_dma_desc_o             = ring_dma_desc;
   assign completion_dma_desc         = completions_dma_desc;
   assign completion_dma_desc_valid   = completions_dma_desc_valid;
   assign completion_dma_desc_ready   = completion_dma_desc_ready_i;
   assign completion_dma_desc_valid_o = completion_dma_desc_valid;
   assign completion_dma_desc_o       = completion_dma_desc;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) completion_dma_desc_waited_q <= 1'b0;
-    else completion_dma_desc_waited_q <= completion_dma_desc_valid && !completion_dma_desc_ready;
-  end
-
   assign completion_dma_ram_data0    = completions_dma_ram_data0;
   assign completion_dma_ram_data0_o  = completion_dma_ram_data0;
   assign doorbells_batch_ready       = entry_reader_fetch_ready;
@@ -180,11 +158,6 @@ module uetnic_rings (
   assign completions_dma_desc_ready  = completion_dma_desc_ready;
   assign work_valid_o                = checks_work_valid;
   assign work_o                      = checks_work;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) work_waited_q <= 1'b0;
-    else work_waited_q <= checks_work_valid && !checks_work_ready;
-  end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
@@ -340,6 +313,31 @@ module uetnic_rings (
   );
 
 `ifndef SYNTHESIS
+  logic slot_dma_desc_waited_q;
+  logic ring_dma_desc_waited_q;
+  logic completion_dma_desc_waited_q;
+  logic work_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) slot_dma_desc_waited_q <= 1'b0;
+    else slot_dma_desc_waited_q <= slot_dma_desc_valid && !slot_dma_desc_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) ring_dma_desc_waited_q <= 1'b0;
+    else ring_dma_desc_waited_q <= ring_dma_desc_valid && !ring_dma_desc_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) completion_dma_desc_waited_q <= 1'b0;
+    else completion_dma_desc_waited_q <= completion_dma_desc_valid && !completion_dma_desc_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) work_waited_q <= 1'b0;
+    else work_waited_q <= checks_work_valid && !checks_work_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!slot_dma_desc_waited_q || slot_dma_desc_valid)

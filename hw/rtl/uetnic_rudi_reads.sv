@@ -39,7 +39,6 @@ module uetnic_rudi_reads (
   uetnic_pkg::read_t      queue_out;
   logic                   queue_out_ready;
   logic                   queue_room;
-  logic                   load_waited_q;
   logic                   wrapper_loaded_ready;
   logic                   wrapper_beat_ready;
   logic                   wrapper_packet_departure_valid;
@@ -48,52 +47,32 @@ module uetnic_rudi_reads (
   logic                   wrapper_packet_beat_valid;
   uetnic_pkg::beat_t      wrapper_packet_beat;
   logic                   wrapper_packet_beat_ready;
-  logic                   packet_departure_waited_q;
-  logic                   packet_beat_waited_q;
   logic                   queue_busy;
   logic                   wrapper_busy;
   logic                   busy_tap_q;
 
-  assign loaded_ready    = wrapper_loaded_ready;
-  assign loaded_ready_o  = loaded_ready;
-  assign beat_ready      = wrapper_beat_ready;
-  assign beat_ready_o    = beat_ready;
-  assign asked           = turn_ends_i && packet_i.live && packet_i.action.reads &&
+  assign loaded_ready                   = wrapper_loaded_ready;
+  assign loaded_ready_o                 = loaded_ready;
+  assign beat_ready                     = wrapper_beat_ready;
+  assign beat_ready_o                   = beat_ready;
+  assign asked                          = turn_ends_i && packet_i.live && packet_i.action.reads &&
       (packet_i.from.envelope.mode == 2'd2);
-  assign queue_fits      = queue_room;
-  assign queue_out_ready = load_ready_i;
-  assign load_valid_o    = queue_out_valid;
-  assign load_o.meta     = queue_out.parcel;
-  assign load_o.headroom = queue_out.parcel.response.small_ ? 6'd20 : 6'd28;
-  assign load_o.length   = queue_out.parcel.length;
-  assign load_o.address  = queue_out.address;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) load_waited_q <= 1'b0;
-    else load_waited_q <= queue_out_valid && !queue_out_ready;
-  end
-
+  assign queue_fits                     = queue_room;
+  assign queue_out_ready                = load_ready_i;
+  assign load_valid_o                   = queue_out_valid;
+  assign load_o.meta                    = queue_out.parcel;
+  assign load_o.headroom                = queue_out.parcel.response.small_ ? 6'd20 : 6'd28;
+  assign load_o.length                  = queue_out.parcel.length;
+  assign load_o.address                 = queue_out.address;
   assign wrapper_packet_departure_ready = packet_departure_ready_i;
   assign wrapper_packet_beat_ready      = packet_beat_ready_i;
   assign packet_departure_valid_o       = wrapper_packet_departure_valid;
   assign packet_departure_o             = wrapper_packet_departure;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) packet_departure_waited_q <= 1'b0;
-    else packet_departure_waited_q <= wrapper_packet_departure_valid && !wrapper_packet_departure_ready;
-  end
-
-  assign packet_beat_valid_o = wrapper_packet_beat_valid;
-  assign packet_beat_o       = wrapper_packet_beat;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) packet_beat_waited_q <= 1'b0;
-    else packet_beat_waited_q <= wrapper_packet_beat_valid && !wrapper_packet_beat_ready;
-  end
-
-  assign reads_o.in  = asked && !(asked && !queue_fits);
-  assign reads_o.out = loaded_valid_i && loaded_ready;
-  assign dropped_o   = asked && !queue_fits;
+  assign packet_beat_valid_o            = wrapper_packet_beat_valid;
+  assign packet_beat_o                  = wrapper_packet_beat;
+  assign reads_o.in                     = asked && !(asked && !queue_fits);
+  assign reads_o.out                    = loaded_valid_i && loaded_ready;
+  assign dropped_o                      = asked && !queue_fits;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
@@ -137,6 +116,25 @@ module uetnic_rudi_reads (
   );
 
 `ifndef SYNTHESIS
+  logic load_waited_q;
+  logic packet_departure_waited_q;
+  logic packet_beat_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) load_waited_q <= 1'b0;
+    else load_waited_q <= queue_out_valid && !queue_out_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) packet_departure_waited_q <= 1'b0;
+    else packet_departure_waited_q <= wrapper_packet_departure_valid && !wrapper_packet_departure_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) packet_beat_waited_q <= 1'b0;
+    else packet_beat_waited_q <= wrapper_packet_beat_valid && !wrapper_packet_beat_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!load_waited_q || queue_out_valid)

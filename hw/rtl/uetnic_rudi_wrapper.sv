@@ -45,8 +45,6 @@ module uetnic_rudi_wrapper (
   logic                   wrapped_valid_q;
   uetnic_pkg::beat_t      wrapped_q;
   logic                   wrapped_ready;
-  logic                   packet_departure_waited_q;
-  logic                   packet_beat_waited_q;
   logic                   busy_tap_q;
 
   assign loaded_ready    = announceable_ready && announced_ready;
@@ -151,19 +149,8 @@ module uetnic_rudi_wrapper (
   assign wrapped_ready            = packet_beat_ready_i;
   assign packet_departure_valid_o = departure_valid_q;
   assign packet_departure_o       = departure_q;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) packet_departure_waited_q <= 1'b0;
-    else packet_departure_waited_q <= departure_valid_q && !departure_ready;
-  end
-
-  assign packet_beat_valid_o = wrapped_valid_q;
-  assign packet_beat_o       = wrapped_q;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) packet_beat_waited_q <= 1'b0;
-    else packet_beat_waited_q <= wrapped_valid_q && !wrapped_ready;
-  end
+  assign packet_beat_valid_o      = wrapped_valid_q;
+  assign packet_beat_o            = wrapped_q;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
@@ -173,6 +160,19 @@ module uetnic_rudi_wrapper (
   assign busy_o = busy_tap_q;
 
 `ifndef SYNTHESIS
+  logic packet_departure_waited_q;
+  logic packet_beat_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) packet_departure_waited_q <= 1'b0;
+    else packet_departure_waited_q <= departure_valid_q && !departure_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) packet_beat_waited_q <= 1'b0;
+    else packet_beat_waited_q <= wrapped_valid_q && !wrapped_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!packet_departure_waited_q || departure_valid_q)

@@ -16,14 +16,14 @@ module uetnic_scheduler (
   input  uetnic_pkg::offer_w4_t offer_i,
   input  uetnic_pkg::cost_t     cost_i,
   input  logic                  room_i,
+  input  logic                  store_valid_i,
+  input  uetnic_pkg::store_t    store_i,
   input  logic                  candidate_valid_i,
   input  uetnic_pkg::joining_t  candidate_i,
   output logic                  candidate_ready_o,
   input  logic                  release_valid_i,
   input  uetnic_pkg::release_t  release_i,
   output logic                  release_ready_o,
-  input  logic                  store_valid_i,
-  input  uetnic_pkg::store_t    store_i,
   input  logic                  window_valid_i,
   input  uetnic_pkg::window_t   window_i,
   output logic                  window_ready_o,
@@ -70,9 +70,9 @@ module uetnic_scheduler (
   logic                            turn_ready;
   uetnic_pkg::turn_result_t        turned;
   logic                            turned_valid;
+  logic                            destination_store;
   logic                            candidate_ready;
   logic                            release_ready;
-  logic                            destination_store;
   logic                            window_ready;
   logic                            new_window_yes_ready;
   logic                            new_window_no_ready;
@@ -142,6 +142,10 @@ module uetnic_scheduler (
   // For a waiting PDC, the one behind it.
   (* ram_style = "block" *) logic [9:0] links [1024];
 
+`ifndef SYNTHESIS
+  logic [11:0] contexts_probe_1;
+`endif
+
   always_ff @(posedge clk_i) begin
     if (rst_i) full_packet_q <= 14'd0;
     else full_packet_q <= (mtu_i[1] ? (mtu_i[0] ? 14'h2000 : 14'd4096) : mtu_i[0] ? 14'd2048 : 14'd1024) +
@@ -180,12 +184,12 @@ module uetnic_scheduler (
   assign turn_ready            = room_i;
   assign turned                = result_q;
   assign turned_valid          = result_valid_q;
+  assign destination_store     = store_valid_i && (store_i.table_ == 4'd2);
   assign candidate_ready       = traffic_event_first_ready && !(traffic_event_second_q && release_valid_i);
   assign candidate_ready_o     = candidate_ready;
   assign release_ready         = traffic_event_ready && !(candidate_valid_i && !(traffic_event_second_q &&
       release_valid_i));
   assign release_ready_o       = release_ready;
-  assign destination_store     = store_valid_i && (store_i.table_ == 4'd2);
   assign window_ready          = (restarting_valid_i && (restarting_i == window_i.context_)) ?
       new_window_yes_ready : new_window_no_ready;
   assign window_ready_o        = window_ready;
@@ -375,7 +379,7 @@ module uetnic_scheduler (
       settlement_q.head     <= behind_head_q;
       settlement_q.start    <= (!floor_q[56] && (floor_q[55:0] > costing_q.start[63:8])) ? {floor_q[55:0],
           8'd0} : costing_q.start;
-      settlement_q.duration <= costing_q.duration[37:8];
+      settlement_q.duration <= 30'((costing_q.duration + 38'd255) >> 8);
     end
   end
 
@@ -494,6 +498,9 @@ module uetnic_scheduler (
   );
 
   uetnic_table_contexts u_contexts (
+`ifndef SYNTHESIS
+    .probe_1_o (contexts_probe_1),
+`endif
     .clk_i           (clk_i),
     .rst_i           (rst_i),
     .request_valid_i ((next_token_valid_q && !turn_recent_q[0] && turn_ready) || turned_valid ||
@@ -528,6 +535,104 @@ module uetnic_scheduler (
     .gauge_valid_o  (gauge_gauge_valid),
     .gauge_o        (gauge_gauge)
   );
+
+`ifndef SYNTHESIS
+  logic        was_free_q;
+  logic        bucket_follows;
+  logic        bucket_begins;
+  logic [9:0]  bucket_owner_q;
+  logic [23:0] bucket_byte_time_q;
+  logic [23:0] bucket_burst_q;
+  logic        bucket_following_q;
+  logic        bucket_waited_q;
+  logic        bucket_ends;
+  // Bit n: one of the destination's turns began n+1 cycles ago, and still counts.
+  logic [4:0]  bucket_steps_q;
+  logic        bucket_sends;
+  // The bucket holds the time since this one, which has 16 bits of fraction.
+  logic [71:0] bucket_empty_q;
+  logic [37:0] bucket_price_q;
+  logic [55:0] bucket_time_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) was_free_q <= 1'b0;
+    else was_free_q <= contexts_index_valid && event_q.turn && offer_i.free;
+  end
+
+  assign bucket_follows = |destination_byte_time;
+  assign bucket_begins  = destination_store && contexts_probe_1[11] && bucket_follows;
+
+  always_ff @(posedge clk_i) begin
+    if (bucket_begins) bucket_owner_q <= store_i.index[9:0];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (bucket_begins) bucket_byte_time_q <= destination_byte_time;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (bucket_begins) bucket_burst_q <= destination_burst;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) bucket_following_q <= 1'b0;
+    else if (bucket_ends) bucket_following_q <= bucket_begins;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) bucket_waited_q <= 1'b0;
+    else bucket_waited_q <= bucket_begins || (bucket_waited_q && configure_valid_q);
+  end
+
+  assign bucket_ends = bucket_begins || (destination_store && bucket_following_q && ((bucket_waited_q &&
+      configure_valid_q) || (store_i.index[9:0] == bucket_owner_q)));
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) bucket_steps_q <= 5'd0;
+    else bucket_steps_q <= !bucket_ends ? {bucket_steps_q[3:2], bucket_sends, bucket_steps_q[0],
+        next_token_valid_q && !turn_recent_q[0] && turn_ready && bucket_following_q && !(bucket_waited_q &&
+        configure_valid_q) && (next_token_q.destination == {1'b0, bucket_owner_q})} : 5'd0;
+  end
+
+  assign bucket_sends = bucket_steps_q[1] && granted && !offer_i.free;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) bucket_empty_q <= 72'd0;
+    else if (bucket_ends) bucket_empty_q <= 72'd0;
+    else if (bucket_sends && !(1'(({1'b0, now_i} - {33'd0, bucket_burst_q}) >> 56))) bucket_empty_q <=
+        (bucket_empty_q > {uetnic_pkg::bits_55_0_of_57({1'b0, now_i} - {33'd0, bucket_burst_q}), 16'd0}) ?
+        bucket_empty_q : {uetnic_pkg::bits_55_0_of_57({1'b0, now_i} - {33'd0, bucket_burst_q}), 16'd0};
+    else if (bucket_steps_q[4]) bucket_empty_q <= bucket_empty_q + {34'd0, bucket_price_q};
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (bucket_steps_q[2]) bucket_price_q <= {24'd0, cost_i.payload} * {14'd0,
+        turned.before_.limits.byte_time};
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (bucket_sends) bucket_time_q <= now_i;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (!rst_i) begin
+      assert (!(was_free_q && (|cost_i.payload)))
+        else $error("%m: a free packet has a payload");
+      assert (!bucket_sends || (now_i >= bucket_empty_q[71:16]))
+        else $error("%m: a destination exceeded its rate");
+      assert (!bucket_steps_q[2] || (turned.before_.limits.byte_time == bucket_byte_time_q))
+        else $error("%m: a packet was priced by another rate than the stored one");
+      assert (!bucket_steps_q[2] || (now_i >= bucket_time_q))
+        else $error("%m: the time went back");
+      assert (!(&now_i[55:24]))
+        else $error("%m: the time is about to wrap");
+    end
+  end
+
+  // Read only in part, or not at all.
+  logic unused_by_assertions;
+  assign unused_by_assertions = ^{contexts_probe_1};
+`endif
 
   // Read only in part, or not at all.
   logic unused_bits;

@@ -415,18 +415,13 @@ module uetnic_sender (
   logic                       fresh_warden_load_valid;
   uetnic_pkg::load_packet_t   fresh_warden_load;
   logic                       fresh_warden_load_ready;
-  logic                       fresh_fetch_waited_q;
   logic                       resent_warden_packet_ready;
   logic                       resent_warden_load_valid;
   uetnic_pkg::load_packet_t   resent_warden_load;
   logic                       resent_warden_load_ready;
-  logic                       resent_fetch_waited_q;
-  logic                       departure_waited_q;
-  logic                       beat_waited_q;
   logic                       completion_valid_q;
   uetnic_pkg::completion_t    completion_q;
   logic                       completion_ready;
-  logic                       completion_waited_q;
   logic [55:0]                work_alarm_q;
   logic                       work_alarm_valid_q;
   logic [55:0]                alarm_q;
@@ -502,6 +497,11 @@ module uetnic_sender (
   logic                       busy_tap_q;
   logic                       loading_tap_q;
   logic                       clearing_tap_q;
+
+`ifndef SYNTHESIS
+  uetnic_pkg::flow_uint_t ledger_probe_1;
+  logic [9:0]             retirer_probe_1;
+`endif
 
   assign answer               = keeper_answer;
   assign patrols              = keeper_patrols;
@@ -706,39 +706,16 @@ module uetnic_sender (
     else cut_room_q <= trackers_room && may_report && arrears_turn_room;
   end
 
-  assign fresh_warden_load_ready = fresh_fetch_ready_i;
-  assign fresh_fetch_valid_o     = fresh_warden_load_valid;
-  assign fresh_fetch_o           = fresh_warden_load;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) fresh_fetch_waited_q <= 1'b0;
-    else fresh_fetch_waited_q <= fresh_warden_load_valid && !fresh_warden_load_ready;
-  end
-
+  assign fresh_warden_load_ready  = fresh_fetch_ready_i;
+  assign fresh_fetch_valid_o      = fresh_warden_load_valid;
+  assign fresh_fetch_o            = fresh_warden_load;
   assign resent_warden_load_ready = resent_fetch_ready_i;
   assign resent_fetch_valid_o     = resent_warden_load_valid;
   assign resent_fetch_o           = resent_warden_load;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) resent_fetch_waited_q <= 1'b0;
-    else resent_fetch_waited_q <= resent_warden_load_valid && !resent_warden_load_ready;
-  end
-
-  assign departure_valid_o = transmitter_departure_valid;
-  assign departure_o       = transmitter_departure;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) departure_waited_q <= 1'b0;
-    else departure_waited_q <= transmitter_departure_valid && !transmitter_departure_ready;
-  end
-
-  assign beat_valid_o = transmitter_beat_valid;
-  assign beat_o       = transmitter_beat;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) beat_waited_q <= 1'b0;
-    else beat_waited_q <= transmitter_beat_valid && !transmitter_beat_ready;
-  end
+  assign departure_valid_o        = transmitter_departure_valid;
+  assign departure_o              = transmitter_departure;
+  assign beat_valid_o             = transmitter_beat_valid;
+  assign beat_o                   = transmitter_beat;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) completion_valid_q <= 1'b0;
@@ -749,15 +726,9 @@ module uetnic_sender (
     if (ending_valid && ending_ready) completion_q <= ending;
   end
 
-  assign completion_ready   = completion_ready_i;
-  assign completion_valid_o = completion_valid_q;
-  assign completion_o       = completion_q;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) completion_waited_q <= 1'b0;
-    else completion_waited_q <= completion_valid_q && !completion_ready;
-  end
-
+  assign completion_ready    = completion_ready_i;
+  assign completion_valid_o  = completion_valid_q;
+  assign completion_o        = completion_q;
   assign homing_valid_o      = identity_homing_valid;
   assign homing_o            = identity_homing;
   assign expectation_valid_o = expect_expectation_valid;
@@ -958,14 +929,14 @@ module uetnic_sender (
     .offer_i            (offer),
     .cost_i             (cost),
     .room_i             (may_cut),
+    .store_valid_i      (store_valid_i),
+    .store_i            (store_i),
     .candidate_valid_i  (candidate_valid),
     .candidate_i        (candidate),
     .candidate_ready_o  (scheduler_candidate_ready),
     .release_valid_i    (released_valid),
     .release_i          (released),
     .release_ready_o    (scheduler_release_ready),
-    .store_valid_i      (store_valid_i),
-    .store_i            (store_i),
     .window_valid_i     (new_window_valid),
     .window_i           (new_window),
     .window_ready_o     (scheduler_window_ready),
@@ -1087,6 +1058,9 @@ module uetnic_sender (
   );
 
   uetnic_ledger u_ledger (
+`ifndef SYNTHESIS
+    .probe_1_o (ledger_probe_1),
+`endif
     .clk_i            (clk_i),
     .rst_i            (rst_i),
     .cut_valid_i      (cutter_cut_valid),
@@ -1382,6 +1356,9 @@ module uetnic_sender (
   );
 
   uetnic_retirer u_retirer (
+`ifndef SYNTHESIS
+    .probe_1_o (retirer_probe_1),
+`endif
     .clk_i              (clk_i),
     .rst_i              (rst_i),
     .ended_valid_i      (trackers_ended_valid),
@@ -1461,10 +1438,207 @@ module uetnic_sender (
   );
 
 `ifndef SYNTHESIS
+  logic [2:0]                 recent_cuts_q;
+  uetnic_pkg::flow_uint_w12_t drawn_q;
+  logic [12:0]                open_messages_q;
+  logic [11:0]                trackers_out_q;
+  logic [9:0]                 audited_pdc_choice;
+  logic [9:0]                 audited_pdc_q;
+  uetnic_pkg::mark_t          followed_q;
+  logic [8:0]                 audited_cuts_q;
+  logic [8:0]                 audited_numbers_q;
+  logic [8:0]                 audited_runs_q;
+  logic [8:0]                 audited_visits_q;
+  logic [8:0]                 audited_endings_q;
+  logic [8:0]                 audited_returns_q;
+  logic [8:0]                 audited_retirements_q;
+  logic                       follows;
+  logic                       fresh_fetch_waited_q;
+  logic                       resent_fetch_waited_q;
+  logic                       departure_waited_q;
+  logic                       beat_waited_q;
+  logic                       completion_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) recent_cuts_q <= 3'd0;
+    else recent_cuts_q <= {recent_cuts_q[1:0], cutter_cut_valid};
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) drawn_q <= 12'd0;
+    else if ((free_trackers_free_valid && free_trackers_free_ready) || cutter_cut_valid) begin
+      drawn_q.valid <= free_trackers_free_valid && free_trackers_free_ready;
+      drawn_q.data  <= free_trackers_free;
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) open_messages_q <= 13'd0;
+    else if ((intake_posting_valid && intake_posting_ready) ^ (retirement_valid && retirement_ready &&
+        retirement.last)) open_messages_q <= (intake_posting_valid && intake_posting_ready) ? (open_messages_q
+        + 13'd1) : (open_messages_q - 13'd1);
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) trackers_out_q <= 12'd0;
+    else if (cutter_cut_valid ^ freed_valid) trackers_out_q <= cutter_cut_valid ? (trackers_out_q + 12'd1) :
+        (trackers_out_q - 12'd1);
+  end
+
+  assign audited_pdc_choice = 10'd0;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) audited_pdc_q <= audited_pdc_choice;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) followed_q <= 21'd0;
+    else if (freed_valid && (retirer_probe_1 == audited_pdc_q) && (followed_q.valid && (followed_q.number ==
+        audited_returns_q))) followed_q <= 21'd0;
+    else if (cutter_cut_valid && (cutter_cut.owner.pdc == audited_pdc_q) && !followed_q.valid && follows)
+        begin
+      followed_q.valid   <= 1'b1;
+      followed_q.number  <= audited_cuts_q;
+      followed_q.tracker <= spare_tracker_q;
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) audited_cuts_q <= 9'd0;
+    else if (ledger_probe_1.valid && (ledger_probe_1.data == audited_pdc_q)) audited_cuts_q <= 9'd0;
+    else if (cutter_cut_valid && (cutter_cut.owner.pdc == audited_pdc_q)) audited_cuts_q <= audited_cuts_q +
+        9'd1;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) audited_numbers_q <= 9'd0;
+    else if (ledger_probe_1.valid && (ledger_probe_1.data == audited_pdc_q)) audited_numbers_q <= 9'd0;
+    else if (ledger_numbered_valid && (ledger_numbered.packet.pdc == audited_pdc_q)) audited_numbers_q <=
+        audited_numbers_q + 9'd1;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) audited_runs_q <= 9'd0;
+    else if (ledger_probe_1.valid && (ledger_probe_1.data == audited_pdc_q)) audited_runs_q <= 9'd0;
+    else if (ledger_job_valid && (ledger_job.pdc == audited_pdc_q) && !(ledger_job.cause.nack ||
+        ledger_job.cause.rewind || ledger_job.cause.timeout || ledger_job.cause.restart ||
+        ledger_job.cause.turn) && (|ledger_job.count)) audited_runs_q <= audited_runs_q + ledger_job.count;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) audited_visits_q <= 9'd0;
+    else if (ledger_probe_1.valid && (ledger_probe_1.data == audited_pdc_q)) audited_visits_q <= 9'd0;
+    else if (walker_visit_valid && (walker_visit.pdc == audited_pdc_q) && !(walker_visit.sample ||
+        walker_visit.hole || (walker_visit.cause.nack || walker_visit.cause.rewind ||
+        walker_visit.cause.timeout || walker_visit.cause.restart || walker_visit.cause.turn)) &&
+        walker_visit_ready) audited_visits_q <= audited_visits_q + 9'd1;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) audited_endings_q <= 9'd0;
+    else if (ledger_probe_1.valid && (ledger_probe_1.data == audited_pdc_q)) audited_endings_q <= 9'd0;
+    else if (trackers_ended_valid && (trackers_ended.pdc == audited_pdc_q) && trackers_ended_ready)
+        audited_endings_q <= audited_endings_q + 9'd1;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) audited_returns_q <= 9'd0;
+    else if (ledger_probe_1.valid && (ledger_probe_1.data == audited_pdc_q)) audited_returns_q <= 9'd0;
+    else if (freed_valid && (retirer_probe_1 == audited_pdc_q)) audited_returns_q <= audited_returns_q + 9'd1;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) audited_retirements_q <= 9'd0;
+    else if (ledger_probe_1.valid && (ledger_probe_1.data == audited_pdc_q)) audited_retirements_q <= 9'd0;
+    else if (retirement_valid && (retirement.pdc == audited_pdc_q) && retirement_ready) audited_retirements_q
+        <= audited_retirements_q + 9'd1;
+  end
+
+  assign follows = 1'b1;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) fresh_fetch_waited_q <= 1'b0;
+    else fresh_fetch_waited_q <= fresh_warden_load_valid && !fresh_warden_load_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) resent_fetch_waited_q <= 1'b0;
+    else resent_fetch_waited_q <= resent_warden_load_valid && !resent_warden_load_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) departure_waited_q <= 1'b0;
+    else departure_waited_q <= transmitter_departure_valid && !transmitter_departure_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) beat_waited_q <= 1'b0;
+    else beat_waited_q <= transmitter_beat_valid && !transmitter_beat_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) completion_waited_q <= 1'b0;
+    else completion_waited_q <= completion_valid_q && !completion_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!datagram_valid || datagram_offered_ready)
         else $error("%m: the end of a datagram was lost");
+      assert (!(cutter_cut_valid && (|recent_cuts_q)))
+        else $error("%m: cuts came too close together");
+      assert (cutter_cut_valid ? (drawn_q.valid && (drawn_q.data == spare_tracker_q)) :
+          !(free_trackers_free_valid && free_trackers_free_ready && drawn_q.valid))
+        else $error("%m: a tracker from the pool did not go to exactly one packet");
+      assert ((|open_messages_q) || (trackers_out_q == 12'd0))
+        else $error("%m: a tracker outlived all messages");
+      assert (!(ledger_numbered_valid && (ledger_numbered.packet.pdc == audited_pdc_q) && (audited_numbers_q
+          == audited_cuts_q)))
+        else $error("%m: the ledger passed on a packet twice");
+      assert (!(ledger_numbered_valid && (ledger_numbered.packet.pdc == audited_pdc_q) && (followed_q.valid &&
+          (followed_q.number == audited_numbers_q)) && (ledger_numbered.packet.tracker !=
+          followed_q.tracker)))
+        else $error("%m: the ledger gave a packet another's tracker");
+      assert (!(ledger_numbered_valid && (ledger_numbered.packet.pdc == audited_pdc_q) &&
+          (ledger_numbered.packet.offset[8:0] != audited_numbers_q)))
+        else $error("%m: the ledger skipped or repeated an offset");
+      assert (!(ledger_job_valid && (ledger_job.pdc == audited_pdc_q) && !(ledger_job.cause.nack ||
+          ledger_job.cause.rewind || ledger_job.cause.timeout || ledger_job.cause.restart ||
+          ledger_job.cause.turn) && (|ledger_job.count)) || ((ledger_job.from == audited_runs_q[7:0]) &&
+          (ledger_job.count <= (audited_numbers_q - audited_runs_q))))
+        else $error("%m: the ledger ended packets that were not the oldest in flight");
+      assert (!(walker_visit_valid && (walker_visit.pdc == audited_pdc_q) && !(walker_visit.sample ||
+          walker_visit.hole || (walker_visit.cause.nack || walker_visit.cause.rewind ||
+          walker_visit.cause.timeout || walker_visit.cause.restart || walker_visit.cause.turn)) &&
+          (audited_visits_q == audited_runs_q)))
+        else $error("%m: the walker passed on a packet twice");
+      assert (!(walker_visit_valid && (walker_visit.pdc == audited_pdc_q) && !(walker_visit.sample ||
+          walker_visit.hole || (walker_visit.cause.nack || walker_visit.cause.rewind ||
+          walker_visit.cause.timeout || walker_visit.cause.restart || walker_visit.cause.turn)) &&
+          (followed_q.valid && (followed_q.number == audited_visits_q)) && (walker_visit.tracker !=
+          followed_q.tracker)))
+        else $error("%m: the walker gave a packet another's tracker");
+      assert (!(trackers_ended_valid && (trackers_ended.pdc == audited_pdc_q) && (audited_endings_q ==
+          audited_visits_q)))
+        else $error("%m: the tracker table passed on a packet twice");
+      assert (!(trackers_ended_valid && (trackers_ended.pdc == audited_pdc_q) && (followed_q.valid &&
+          (followed_q.number == audited_endings_q)) && (trackers_ended.tracker != followed_q.tracker)))
+        else $error("%m: the tracker table gave a packet another's tracker");
+      assert (!(freed_valid && (retirer_probe_1 == audited_pdc_q) && (audited_returns_q ==
+          audited_endings_q)))
+        else $error("%m: the retirer passed on a packet twice");
+      assert (!(freed_valid && (retirer_probe_1 == audited_pdc_q) && (followed_q.valid && (followed_q.number
+          == audited_returns_q)) && (freed != followed_q.tracker)))
+        else $error("%m: the retirer gave a packet another's tracker");
+      assert (!(retirement_valid && (retirement.pdc == audited_pdc_q) && (audited_retirements_q ==
+          audited_returns_q)))
+        else $error("%m: the retirer told of a packet whose tracker is out");
+      assert (!(cutter_cut_valid && (cutter_cut.owner.pdc == audited_pdc_q) && 1'((audited_cuts_q -
+          audited_retirements_q) >> 8)))
+        else $error("%m: the cutter overran a PDC's window");
+      assert (!(ledger_probe_1.valid && (ledger_probe_1.data == audited_pdc_q) && ((cutter_cut_valid &&
+          (cutter_cut.owner.pdc == audited_pdc_q)) || (audited_cuts_q != audited_retirements_q))))
+        else $error("%m: a PDC was freed while it had packets");
       assert (!fresh_fetch_waited_q || fresh_warden_load_valid)
         else $error("%m: fresh_fetch was withdrawn before it was taken");
       assert (!resent_fetch_waited_q || resent_warden_load_valid)

@@ -46,6 +46,11 @@ module uetnic_settings_registers (
   logic [5:0]   dscp_trimmed_last_q;
   // Bytes received between ACKs that the sender did not ask for.
   logic [15:0]  ack_bytes_q;
+  // Under TSS, a period of 256 << n cycles. A packet is dropped as stale if it, or a later one under its key,
+  // arrived before the last period. No packet may stay in the network for a whole one.
+  logic [4:0]   replay_period_q;
+  // Trimmed packets earn no NACK. Nothing authenticates them.
+  logic         ignore_trimmed_q;
   // Seeds the start PSNs while Enable is clear. Write fresh random bits after every reset.
   logic [31:0]  seed_0_q;
   logic [31:0]  seed_1_q;
@@ -127,6 +132,8 @@ module uetnic_settings_registers (
   logic [15:0]  field_ack_bytes;
   logic [63:0]  field_seed;
   logic [19:0]  field_link_rate;
+  logic [4:0]   field_replay_period;
+  logic         field_ignore_trimmed;
   logic [23:0]  field_reorder_time;
   logic [23:0]  field_probe_time;
   logic [23:0]  field_retry_time;
@@ -230,6 +237,16 @@ module uetnic_settings_registers (
   always_ff @(posedge clk_i) begin
     if (rst_i) ack_bytes_q <= 16'h4000;
     else if (writing && (write_i.address[6:2] == 5'd5)) ack_bytes_q <= write_i.value[31:16];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) replay_period_q <= 5'd7;
+    else if (writing && (write_i.address[6:2] == 5'd4)) replay_period_q <= write_i.value[28:24];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) ignore_trimmed_q <= 1'b0;
+    else if (writing && (write_i.address[6:2] == 5'd4)) ignore_trimmed_q <= write_i.value[29];
   end
 
   always_ff @(posedge clk_i) begin
@@ -393,8 +410,9 @@ module uetnic_settings_registers (
       response_window_q, ip_3_q, ip_2_q, ip_1_q, ip_0_q, 8'd0, stale_patrols_q, patrol_time_q, idle_patrols_q,
       8'd0, max_retries_q, 8'd0, shortage_time_q, 8'd0, retry_time_q, 8'd0, probe_time_q, 8'd0,
       reorder_time_q, 12'd0, link_rate_q, seed_1_q, seed_0_q, ack_bytes_q, 2'd0, dscp_trimmed_last_q, 2'd0,
-      dscp_trimmed_q, 10'd0, dscp_control_q, 2'd0, dscp_resend_q, 2'd0, dscp_data_q, 13'd0, priority_q, 4'd0,
-      vlan_q, udp_port_q, mac_1_q, mac_0_q, 7'd0, ipv6_q, 6'd0, mtu_q, 6'd0, protection_q, 7'd0, enable_q};
+      dscp_trimmed_q, 2'd0, ignore_trimmed_q, replay_period_q, 2'd0, dscp_control_q, 2'd0, dscp_resend_q,
+      2'd0, dscp_data_q, 13'd0, priority_q, 4'd0, vlan_q, udp_port_q, mac_1_q, mac_0_q, 7'd0, ipv6_q, 6'd0,
+      mtu_q, 6'd0, protection_q, 7'd0, enable_q};
   assign field_enable                = words[0];
   assign field_protection            = words[9:8];
   assign field_mac                   = words[79:32];
@@ -412,6 +430,8 @@ module uetnic_settings_registers (
   assign field_ack_bytes             = words[191:176];
   assign field_seed                  = words[255:192];
   assign field_link_rate             = words[275:256];
+  assign field_replay_period         = words[156:152];
+  assign field_ignore_trimmed        = words[157];
   assign field_reorder_time          = words[311:288];
   assign field_probe_time            = words[343:320];
   assign field_retry_time            = words[375:352];
@@ -452,6 +472,8 @@ module uetnic_settings_registers (
   assign values_o.ack_bytes          = field_ack_bytes;
   assign values_o.seed               = field_seed;
   assign values_o.link_rate          = field_link_rate;
+  assign values_o.replay_period      = field_replay_period;
+  assign values_o.ignore_trimmed     = field_ignore_trimmed;
   assign values_o.reorder_time       = field_reorder_time;
   assign values_o.probe_time         = field_probe_time;
   assign values_o.retry_time         = field_retry_time;

@@ -38,6 +38,7 @@ module uetnic_signals (
   logic                  acked;
   logic                  trimmed;
   logic                  telling;
+  logic                  plausible;
   logic                  timed;
   logic                  arrived;
   // The most that a packet counts for in a window.
@@ -54,8 +55,6 @@ module uetnic_signals (
   logic                  signal_valid_q;
   uetnic_pkg::feedback_t feedback_q;
   logic                  feedback_valid_q;
-  logic                  correction_waited_q;
-  logic                  arrear_waited_q;
   logic                  echoes_busy;
   logic                  corrections_busy;
   logic                  owed_busy;
@@ -97,13 +96,14 @@ module uetnic_signals (
     if (echoes_out_valid && echoes_out_ready) heard_q <= echoes_out;
   end
 
-  assign acked   = joined_q.echoes && !heard_q.signs.trimmed;
-  assign trimmed = joined_q.echoes && heard_q.signs.trimmed;
-  assign telling = (joined_q.payload >= (settings_i.mtu[1] ? (settings_i.mtu[0] ? 14'h2000 : 14'd4096) :
+  assign acked     = joined_q.echoes && !heard_q.signs.trimmed;
+  assign trimmed   = joined_q.echoes && heard_q.signs.trimmed;
+  assign telling   = (joined_q.payload >= (settings_i.mtu[1] ? (settings_i.mtu[0] ? 14'h2000 : 14'd4096) :
       settings_i.mtu[0] ? 14'd2048 : 14'd1024)) || (joined_q.age[23:0] >= settings_i.tuning.base_time);
-  assign timed   = (acked || (trimmed && heard_q.signs.last_hop)) && heard_q.named && joined_q.evident &&
-      telling && !(|joined_q.age[31:24]);
-  assign arrived = (acked && (heard_q.named || heard_q.probe)) || (trimmed && heard_q.signs.last_hop);
+  assign plausible = heard_q.signs.last_hop && (joined_q.age[23:0] >= (settings_i.tuning.base_time >> 2));
+  assign timed     = (acked || (trimmed && plausible)) && heard_q.named && joined_q.evident && telling &&
+      !(|joined_q.age[31:24]);
+  assign arrived   = (acked && (heard_q.named || heard_q.probe)) || (trimmed && heard_q.signs.last_hop);
 
   always_ff @(posedge clk_i) begin
     if (rst_i) full_packet_q <= 14'd0;
@@ -167,21 +167,9 @@ module uetnic_signals (
   assign feedback_o         = feedback_q;
   assign correction_valid_o = corrections_out_valid;
   assign correction_o       = corrections_out;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) correction_waited_q <= 1'b0;
-    else correction_waited_q <= corrections_out_valid && !corrections_out_ready;
-  end
-
-  assign arrear_valid_o = owed_out_valid;
-  assign arrear_o       = owed_out;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) arrear_waited_q <= 1'b0;
-    else arrear_waited_q <= owed_out_valid && !owed_out_ready;
-  end
-
-  assign room_o = corrections_room && owed_room;
+  assign arrear_valid_o     = owed_out_valid;
+  assign arrear_o           = owed_out;
+  assign room_o             = corrections_room && owed_room;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
@@ -234,6 +222,19 @@ module uetnic_signals (
   );
 
 `ifndef SYNTHESIS
+  logic correction_waited_q;
+  logic arrear_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) correction_waited_q <= 1'b0;
+    else correction_waited_q <= corrections_out_valid && !corrections_out_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) arrear_waited_q <= 1'b0;
+    else arrear_waited_q <= owed_out_valid && !owed_out_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (echoes_out_valid || !echoes_out_ready)

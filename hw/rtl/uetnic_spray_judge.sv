@@ -24,35 +24,35 @@ module uetnic_spray_judge (
   output logic                    clearing_o
 );
 
-  logic                   report_ready;
-  uetnic_pkg::visit_w52_t visit;
-  logic                   histories_write;
-  logic [10:0]            histories_write_index;
-  uetnic_pkg::history_t   histories_next;
-  logic                   histories_index_valid;
-  logic [10:0]            histories_index;
-  uetnic_pkg::history_t   histories_state;
-  uetnic_pkg::visit_w52_t visitor_early_q;
-  logic                   visitor_early_valid_q;
-  uetnic_pkg::visit_w52_t visitor_q;
-  logic                   reported;
-  logic                   works;
+  logic                     report_ready;
+  uetnic_pkg::visit_w52_t   visit;
+  logic                     histories_write;
+  logic [10:0]              histories_write_index;
+  uetnic_pkg::history_w46_t histories_next;
+  logic                     histories_index_valid;
+  logic [10:0]              histories_index;
+  uetnic_pkg::history_w46_t histories_state;
+  uetnic_pkg::visit_w52_t   visitor_early_q;
+  logic                     visitor_early_valid_q;
+  uetnic_pkg::visit_w52_t   visitor_q;
+  logic                     reported;
+  logic                     works;
   // Marked packets are acknowledged four times as often as others, so only one in four counts.
-  logic                   sampled;
-  logic                   known;
+  logic                     sampled;
+  logic                     known;
   // Signed.
-  logic [24:0]            lag;
-  logic                   quick;
-  logic                   wary;
-  logic                   refuted;
-  logic                   slow;
+  logic [24:0]              lag;
+  logic                     quick;
+  logic                     wary;
+  logic                     refuted;
+  logic                     slow;
   // After a loss, a new path may well be dead, so congestion moves a slot only one time in four.
-  logic                   dares;
-  uetnic_pkg::route_w21_t leaving_q;
-  logic                   leaving_valid_q;
-  logic                   histories_clearing;
-  logic                   histories_busy;
-  logic                   busy_tap_q;
+  logic                     dares;
+  uetnic_pkg::route_w21_t   leaving_q;
+  logic                     leaving_valid_q;
+  logic                     histories_clearing;
+  logic                     histories_busy;
+  logic                     busy_tap_q;
 
   assign report_ready                = !pick_valid_i;
   assign report_ready_o              = report_ready;

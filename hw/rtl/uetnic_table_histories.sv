@@ -4,31 +4,31 @@
 // State in RAM, cleared after reset. A request brings up its entry two cycles later. The writes of those two
 // cycles are forwarded, so back-to-back requests for one entry see each other.
 module uetnic_table_histories (
-  input  logic                 clk_i,
-  input  logic                 rst_i,
-  input  logic                 request_valid_i,
-  input  logic [10:0]          request_i,
-  input  logic                 write_valid_i,
-  input  logic [10:0]          write_i,
-  input  uetnic_pkg::history_t write_state_i,
-  output logic                 index_valid_o,
-  output logic [10:0]          index_o,
-  output uetnic_pkg::history_t state_o,
-  output logic                 clearing_o,
-  output logic                 busy_o
+  input  logic                     clk_i,
+  input  logic                     rst_i,
+  input  logic                     request_valid_i,
+  input  logic [10:0]              request_i,
+  input  logic                     write_valid_i,
+  input  logic [10:0]              write_i,
+  input  uetnic_pkg::history_w46_t write_state_i,
+  output logic                     index_valid_o,
+  output logic [10:0]              index_o,
+  output uetnic_pkg::history_w46_t state_o,
+  output logic                     clearing_o,
+  output logic                     busy_o
 );
 
-  logic [11:0]          sweep_q;
-  logic [10:0]          reading_q;
-  logic                 reading_valid_q;
-  uetnic_pkg::history_t stored_q;
+  logic [11:0]              sweep_q;
+  logic [10:0]              reading_q;
+  logic                     reading_valid_q;
+  uetnic_pkg::history_w46_t stored_q;
   // The entry was written as it was read.
-  logic                 missed_q;
-  uetnic_pkg::history_t written_q;
-  uetnic_pkg::history_t state_q;
-  logic [10:0]          entry_q;
-  logic                 entry_valid_q;
-  logic                 clearing_tap_q;
+  logic                     missed_q;
+  uetnic_pkg::history_w46_t written_q;
+  uetnic_pkg::history_w46_t state_q;
+  logic [10:0]              entry_q;
+  logic                     entry_valid_q;
+  logic                     clearing_tap_q;
 
   (* ram_style = "block" *) logic [45:0] entries [2048];
 

@@ -4,6 +4,9 @@
 // State in RAM, cleared after reset. A request brings up its entry two cycles later. The writes of those two
 // cycles are forwarded, so back-to-back requests for one entry see each other.
 module uetnic_table_windows (
+`ifndef SYNTHESIS
+  output logic [10:0] probe_1_o,
+`endif
   input  logic                      clk_i,
   input  logic                      rst_i,
   input  logic                      request_valid_i,
@@ -88,5 +91,9 @@ module uetnic_table_windows (
     if (!sweep_q[10] || write_valid_i) entries[!sweep_q[10] ? sweep_q[9:0] : write_i] <= !sweep_q[10] ? 134'd0
         : write_state_i;
   end
+
+`ifndef SYNTHESIS
+  assign probe_1_o = sweep_q;
+`endif
 
 endmodule

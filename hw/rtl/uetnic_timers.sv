@@ -73,7 +73,6 @@ module uetnic_timers (
   uetnic_pkg::expiry_t       expiries_out;
   logic                      expiries_out_ready;
   logic                      expiries_room;
-  logic                      expiry_waited_q;
   logic                      alarm_busy;
   logic                      departures_busy;
   logic                      timers_clearing;
@@ -232,14 +231,8 @@ module uetnic_timers (
   assign expiries_out_ready = expiry_ready_i;
   assign expiry_valid_o     = expiries_out_valid;
   assign expiry_o           = expiries_out;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) expiry_waited_q <= 1'b0;
-    else expiry_waited_q <= expiries_out_valid && !expiries_out_ready;
-  end
-
-  assign alarm_valid_o = alarm_earliest_valid;
-  assign alarm_o       = alarm_earliest;
+  assign alarm_valid_o      = alarm_earliest_valid;
+  assign alarm_o            = alarm_earliest;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) timeouts_tap_q <= 1'b0;
@@ -309,6 +302,13 @@ module uetnic_timers (
   );
 
 `ifndef SYNTHESIS
+  logic expiry_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) expiry_waited_q <= 1'b0;
+    else expiry_waited_q <= expiries_out_valid && !expiries_out_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!expiry_waited_q || expiries_out_valid)

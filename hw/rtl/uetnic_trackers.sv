@@ -111,9 +111,6 @@ module uetnic_trackers (
   logic                       fenced_ready;
   // ROD packets in the lane of resends.
   logic [11:0]                ordered_inside_q;
-  logic                       fresh_waited_q;
-  logic                       resent_waited_q;
-  logic                       ended_waited_q;
   logic                       rewinding_q;
   logic                       entries_clearing;
   logic                       entries_busy;
@@ -393,30 +390,12 @@ module uetnic_trackers (
         (ordered_inside_q - 12'd1)) : ordered_inside_q;
   end
 
-  assign fresh_valid_o = fresh_out_valid;
-  assign fresh_o       = fresh_out;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) fresh_waited_q <= 1'b0;
-    else fresh_waited_q <= fresh_out_valid && !fresh_out_ready;
-  end
-
-  assign resent_valid_o = resent_out_valid;
-  assign resent_o       = resent_out;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) resent_waited_q <= 1'b0;
-    else resent_waited_q <= resent_out_valid && !resent_out_ready;
-  end
-
-  assign ended_valid_o = ended_out_valid && (!ended_out.pending || fence_passed_q);
-  assign ended_o       = ended_out;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) ended_waited_q <= 1'b0;
-    else ended_waited_q <= ended_out_valid && (!ended_out.pending || fence_passed_q) && !fenced_ready;
-  end
-
+  assign fresh_valid_o   = fresh_out_valid;
+  assign fresh_o         = fresh_out;
+  assign resent_valid_o  = resent_out_valid;
+  assign resent_o        = resent_out;
+  assign ended_valid_o   = ended_out_valid && (!ended_out.pending || fence_passed_q);
+  assign ended_o         = ended_out;
   assign finding_valid_o = finding_valid_q;
   assign finding_o       = finding_q;
   assign room_o          = fresh_room;
@@ -522,6 +501,25 @@ module uetnic_trackers (
   );
 
 `ifndef SYNTHESIS
+  logic fresh_waited_q;
+  logic resent_waited_q;
+  logic ended_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) fresh_waited_q <= 1'b0;
+    else fresh_waited_q <= fresh_out_valid && !fresh_out_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) resent_waited_q <= 1'b0;
+    else resent_waited_q <= resent_out_valid && !resent_out_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) ended_waited_q <= 1'b0;
+    else ended_waited_q <= ended_out_valid && (!ended_out.pending || fence_passed_q) && !fenced_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!stamp_valid_i || stamp_offered_ready)

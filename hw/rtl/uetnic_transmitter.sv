@@ -160,8 +160,6 @@ module uetnic_transmitter (
   logic                       emitter_beat_valid;
   uetnic_pkg::beat_t          emitter_beat;
   logic                       emitter_beat_ready;
-  logic                       departure_waited_q;
-  logic                       beat_waited_q;
   logic [15:0]                first_request;
   uetnic_pkg::expectation_t   expected_q;
   logic                       expected_valid_q;
@@ -475,27 +473,15 @@ module uetnic_transmitter (
   assign emitter_beat_ready      = beat_ready_i;
   assign departure_valid_o       = emitter_departure_valid;
   assign departure_o             = emitter_departure;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) departure_waited_q <= 1'b0;
-    else departure_waited_q <= emitter_departure_valid && !emitter_departure_ready;
-  end
-
-  assign beat_valid_o = emitter_beat_valid;
-  assign beat_o       = emitter_beat;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) beat_waited_q <= 1'b0;
-    else beat_waited_q <= emitter_beat_valid && !emitter_beat_ready;
-  end
-
-  assign stamp_valid_o      = brief_valid_q && !chosen_q.control;
-  assign stamp_o.tracker    = chosen_q.packet.tracker;
-  assign stamp_o.entropy    = spray_value;
-  assign stamp_o.resent     = chosen_q.resent;
-  assign stamp_o.ordered    = chosen_q.packet.piece.manner.mode == 2'd1;
-  assign stamp_o.unreadable = chosen_q.unreadable;
-  assign first_request      = brief_q.order.packet.offset[15:0] -
+  assign beat_valid_o            = emitter_beat_valid;
+  assign beat_o                  = emitter_beat;
+  assign stamp_valid_o           = brief_valid_q && !chosen_q.control;
+  assign stamp_o.tracker         = chosen_q.packet.tracker;
+  assign stamp_o.entropy         = spray_value;
+  assign stamp_o.resent          = chosen_q.resent;
+  assign stamp_o.ordered         = chosen_q.packet.piece.manner.mode == 2'd1;
+  assign stamp_o.unreadable      = chosen_q.unreadable;
+  assign first_request           = brief_q.order.packet.offset[15:0] -
       uetnic_pkg::bits_15_0_of_22(brief_q.order.packet.piece.position >> settings_i.mtu);
 
   always_ff @(posedge clk_i) begin
@@ -723,6 +709,19 @@ module uetnic_transmitter (
   );
 
 `ifndef SYNTHESIS
+  logic departure_waited_q;
+  logic beat_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) departure_waited_q <= 1'b0;
+    else departure_waited_q <= emitter_departure_valid && !emitter_departure_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) beat_waited_q <= 1'b0;
+    else beat_waited_q <= emitter_beat_valid && !emitter_beat_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!departure_waited_q || emitter_departure_valid)

@@ -13,7 +13,7 @@ module uetnic_transport (
   input  uetnic_pkg::doorbell_t        doorbell_i,
   input  logic                         credit_valid_i,
   input  uetnic_pkg::credit_t          credit_i,
-  input  logic [15:0]                  watched_i,
+  input  uetnic_pkg::watch_t           watch_i,
   input  logic                         ctrl_read_status_valid_i,
   input  uetnic_pkg::status_w14_t      ctrl_read_status_i,
   input  logic                         ctrl_write_status_valid_i,
@@ -47,6 +47,14 @@ module uetnic_transport (
   output logic                         tx_valid_o,
   output uetnic_pkg::frame_t           tx_o,
   input  logic                         tx_ready_i,
+  input  logic                         interrupt_arm_valid_i,
+  input  logic [31:0]                  interrupt_arm_i,
+  input  logic                         interrupt_word0_valid_i,
+  input  logic [31:0]                  interrupt_word0_i,
+  input  logic                         interrupt_word1_valid_i,
+  input  logic [31:0]                  interrupt_word1_i,
+  input  logic                         interrupt_word2_valid_i,
+  input  logic [31:0]                  interrupt_word2_i,
   output logic                         ctrl_read_desc_valid_o,
   output uetnic_pkg::descriptor_w110_t ctrl_read_desc_o,
   input  logic                         ctrl_read_desc_ready_i,
@@ -63,7 +71,7 @@ module uetnic_transport (
   input  logic                         data_write_desc_ready_i,
   output logic [511:0]                 data_ram_data0_o,
   output logic [511:0]                 data_ram_data1_o,
-  output logic [23:0]                  watched_window_o,
+  output uetnic_pkg::watched_t         watched_o,
   output logic [47:0]                  deadline_o,
   output logic                         alarm_near_o,
   output logic                         key_miss_valid_o,
@@ -77,6 +85,7 @@ module uetnic_transport (
   output logic                         rx_key_miss_o,
   output logic                         clearing_o,
   output logic                         loading_o,
+  output logic                         rx_stale_o,
   output logic                         rx_bad_crc_o,
   output logic                         rx_bad_icv_o,
   output logic                         bad_doorbells_o,
@@ -144,6 +153,7 @@ module uetnic_transport (
   output logic                         tx_no_key_o,
   output logic                         tx_looped_o,
   output logic                         tx_frames_o,
+  output logic                         interrupts_o,
   output logic                         dma_read_errors_o,
   output logic                         dma_write_errors_o
 );
@@ -544,19 +554,26 @@ module uetnic_transport (
   logic                           transmit_out_valid;
   uetnic_pkg::frame_t             transmit_out;
   logic                           transmit_out_ready;
+  logic [31:0]                    transmit_key_left;
   logic                           share_uet_ready;
   logic                           share_raw_ready;
   logic                           share_out_valid;
   uetnic_pkg::frame_t             share_out;
   logic                           share_out_ready;
-  logic                           tx_waited_q;
+  uetnic_pkg::descriptor_t        data_writer3;
+  logic                           data_writer3_valid;
+  logic                           data_writer3_ready;
+  logic [31:0]                    data_writer3_data0;
+  logic                           interrupts_dma_desc_valid;
+  uetnic_pkg::descriptor_t        interrupts_dma_desc;
+  logic                           interrupts_dma_desc_ready;
+  logic [31:0]                    interrupts_dma_ram_data0;
   logic                           ctrl_read_desc_turns_in0_ready;
   logic                           ctrl_read_desc_turns_in1_ready;
   logic                           ctrl_read_desc_turns_in2_ready;
   logic                           ctrl_read_desc_turns_out_valid;
   uetnic_pkg::descriptor_w110_t   ctrl_read_desc_turns_out;
   logic                           ctrl_read_desc_turns_out_ready;
-  logic                           ctrl_read_desc_waited_q;
   logic                           ctrl_write_desc_turns_in0_ready;
   logic                           ctrl_write_desc_turns_in1_ready;
   logic                           ctrl_write_desc_turns_in2_ready;
@@ -564,7 +581,6 @@ module uetnic_transport (
   logic                           ctrl_write_desc_turns_out_valid;
   uetnic_pkg::descriptor_w110_t   ctrl_write_desc_turns_out;
   logic                           ctrl_write_desc_turns_out_ready;
-  logic                           ctrl_write_desc_waited_q;
   logic                           ctrl_writer1_asked0_q;
   logic                           ctrl_writer2_asked0_q;
   logic                           ctrl_writer3_asked0_q;
@@ -575,14 +591,14 @@ module uetnic_transport (
   logic                           data_read_desc_turns_out_valid;
   uetnic_pkg::descriptor_w110_t   data_read_desc_turns_out;
   logic                           data_read_desc_turns_out_ready;
-  logic                           data_read_desc_waited_q;
   logic                           data_write_desc_turns_in0_ready;
   logic                           data_write_desc_turns_in1_ready;
+  logic                           data_write_desc_turns_in2_ready;
   logic                           data_write_desc_turns_out_valid;
   uetnic_pkg::descriptor_w110_t   data_write_desc_turns_out;
   logic                           data_write_desc_turns_out_ready;
-  logic                           data_write_desc_waited_q;
   logic                           data_writer2_asked0_q;
+  logic                           data_writer3_asked0_q;
   logic                           data_writer2_asked1_q;
   logic [47:0]                    deadline_cycle;
   logic                           deadline_near;
@@ -595,6 +611,7 @@ module uetnic_transport (
   logic                           receive_rx_key_miss;
   logic                           receive_clearing;
   logic                           receive_loading;
+  logic                           receive_rx_stale;
   logic                           receive_rx_bad_crc;
   logic                           receive_rx_bad_icv;
   logic                           rings_busy;
@@ -702,12 +719,15 @@ module uetnic_transport (
   logic                           raw_scribe_busy;
   logic                           raw_scribe_clearing;
   logic                           transmit_busy;
-  logic                           transmit_tx_no_key;
   logic                           transmit_clearing;
   logic                           transmit_loading;
+  logic                           transmit_tx_no_key;
   logic                           transmit_tx_looped;
   logic                           transmit_tx_frames;
   logic                           share_busy;
+  logic                           interrupts_busy;
+  logic                           interrupts_interrupts;
+  logic                           interrupts_clearing;
   logic                           dma_errors_dma_read_errors;
   logic                           dma_errors_busy;
   logic                           dma_errors_dma_write_errors;
@@ -874,70 +894,58 @@ module uetnic_transport (
     else alarm_valid_q <= sender_alarm_valid || receive_alarm_valid_q;
   end
 
-  assign raw_working                = raw_posts_pending || raw_framer_sending || raw_placer_pending ||
+  assign raw_working                     = raw_posts_pending || raw_framer_sending || raw_placer_pending ||
       raw_reports_pending;
-  assign raw_send_reported          = raw_reports_send_reported;
-  assign raw_posts_fetch_ready      = raw_payload_fetch_ready;
-  assign data_reader3               = raw_payload_dma_desc;
-  assign data_reader3_valid         = raw_payload_dma_desc_valid;
-  assign data_reader3_ready         = data_read_desc_turns_in3_ready;
-  assign raw_payload_dma_desc_ready = data_reader3_ready;
-  assign raw_payload_done_ready     = raw_framer_fetched_ready;
-  assign raw_payload_beats_ready    = raw_framer_beat_ready;
-  assign raw_framer_out_ready       = share_raw_ready;
-  assign raw_framer_report_ready    = raw_reports_sent_ready;
-  assign raw_kept                   = raw_buffer_kept;
-  assign raw_kept_valid             = raw_buffer_kept_valid;
-  assign raw_placed                 = raw_buffer_done;
-  assign raw_placed_valid           = raw_buffer_done_valid;
-  assign raw_placed_ready           = raw_placer_placed_ready;
-  assign raw_placer_placement_ready = raw_buffer_decision_ready;
-  assign raw_placer_report_ready    = raw_reports_received_ready;
-  assign data_writer2               = raw_buffer_dma_desc;
-  assign data_writer2_valid         = raw_buffer_dma_desc_valid;
-  assign data_writer2_ready         = data_write_desc_turns_in1_ready;
-  assign data_writer2_data0         = raw_buffer_dma_ram_data0;
-  assign data_writer2_data1         = raw_buffer_dma_ram_data1;
-  assign raw_buffer_dma_desc_ready  = data_writer2_ready;
-  assign raw_buffer_done_ready      = raw_placed_ready;
-  assign raw_report_written         = raw_scribe_done_valid && raw_scribe_done_ready;
-  assign raw_reports_note_ready     = raw_scribe_note_ready;
-  assign ctrl_writer3               = raw_scribe_dma_desc;
-  assign ctrl_writer3_valid         = raw_scribe_dma_desc_valid;
-  assign ctrl_writer3_ready         = ctrl_write_desc_turns_in3_ready;
-  assign ctrl_writer3_data0         = raw_scribe_dma_ram_data0;
-  assign raw_scribe_dma_desc_ready  = ctrl_writer3_ready;
-  assign raw_scribe_done_ready      = 1'b1;
-  assign transmit_loop_start_ready  = loop_start_ready;
-  assign transmit_loop_beat_ready   = loop_beat_ready;
-  assign transmit_loop_end_ready    = loop_end_ready;
-  assign transmit_out_ready         = share_uet_ready;
-  assign share_out_ready            = tx_ready_i;
-  assign tx_valid_o                 = share_out_valid;
-  assign tx_o                       = share_out;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) tx_waited_q <= 1'b0;
-    else tx_waited_q <= share_out_valid && !share_out_ready;
-  end
-
-  assign ctrl_read_desc_turns_out_ready = ctrl_read_desc_ready_i;
-  assign ctrl_read_desc_valid_o         = ctrl_read_desc_turns_out_valid;
-  assign ctrl_read_desc_o               = ctrl_read_desc_turns_out;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) ctrl_read_desc_waited_q <= 1'b0;
-    else ctrl_read_desc_waited_q <= ctrl_read_desc_turns_out_valid && !ctrl_read_desc_turns_out_ready;
-  end
-
+  assign raw_send_reported               = raw_reports_send_reported;
+  assign raw_posts_fetch_ready           = raw_payload_fetch_ready;
+  assign data_reader3                    = raw_payload_dma_desc;
+  assign data_reader3_valid              = raw_payload_dma_desc_valid;
+  assign data_reader3_ready              = data_read_desc_turns_in3_ready;
+  assign raw_payload_dma_desc_ready      = data_reader3_ready;
+  assign raw_payload_done_ready          = raw_framer_fetched_ready;
+  assign raw_payload_beats_ready         = raw_framer_beat_ready;
+  assign raw_framer_out_ready            = share_raw_ready;
+  assign raw_framer_report_ready         = raw_reports_sent_ready;
+  assign raw_kept                        = raw_buffer_kept;
+  assign raw_kept_valid                  = raw_buffer_kept_valid;
+  assign raw_placed                      = raw_buffer_done;
+  assign raw_placed_valid                = raw_buffer_done_valid;
+  assign raw_placed_ready                = raw_placer_placed_ready;
+  assign raw_placer_placement_ready      = raw_buffer_decision_ready;
+  assign raw_placer_report_ready         = raw_reports_received_ready;
+  assign data_writer2                    = raw_buffer_dma_desc;
+  assign data_writer2_valid              = raw_buffer_dma_desc_valid;
+  assign data_writer2_ready              = data_write_desc_turns_in1_ready;
+  assign data_writer2_data0              = raw_buffer_dma_ram_data0;
+  assign data_writer2_data1              = raw_buffer_dma_ram_data1;
+  assign raw_buffer_dma_desc_ready       = data_writer2_ready;
+  assign raw_buffer_done_ready           = raw_placed_ready;
+  assign raw_report_written              = raw_scribe_done_valid && raw_scribe_done_ready;
+  assign raw_reports_note_ready          = raw_scribe_note_ready;
+  assign ctrl_writer3                    = raw_scribe_dma_desc;
+  assign ctrl_writer3_valid              = raw_scribe_dma_desc_valid;
+  assign ctrl_writer3_ready              = ctrl_write_desc_turns_in3_ready;
+  assign ctrl_writer3_data0              = raw_scribe_dma_ram_data0;
+  assign raw_scribe_dma_desc_ready       = ctrl_writer3_ready;
+  assign raw_scribe_done_ready           = 1'b1;
+  assign transmit_loop_start_ready       = loop_start_ready;
+  assign transmit_loop_beat_ready        = loop_beat_ready;
+  assign transmit_loop_end_ready         = loop_end_ready;
+  assign transmit_out_ready              = share_uet_ready;
+  assign share_out_ready                 = tx_ready_i;
+  assign tx_valid_o                      = share_out_valid;
+  assign tx_o                            = share_out;
+  assign data_writer3                    = interrupts_dma_desc;
+  assign data_writer3_valid              = interrupts_dma_desc_valid;
+  assign data_writer3_ready              = data_write_desc_turns_in2_ready;
+  assign data_writer3_data0              = interrupts_dma_ram_data0;
+  assign interrupts_dma_desc_ready       = data_writer3_ready;
+  assign ctrl_read_desc_turns_out_ready  = ctrl_read_desc_ready_i;
+  assign ctrl_read_desc_valid_o          = ctrl_read_desc_turns_out_valid;
+  assign ctrl_read_desc_o                = ctrl_read_desc_turns_out;
   assign ctrl_write_desc_turns_out_ready = ctrl_write_desc_ready_i;
   assign ctrl_write_desc_valid_o         = ctrl_write_desc_turns_out_valid;
   assign ctrl_write_desc_o               = ctrl_write_desc_turns_out;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) ctrl_write_desc_waited_q <= 1'b0;
-    else ctrl_write_desc_waited_q <= ctrl_write_desc_turns_out_valid && !ctrl_write_desc_turns_out_ready;
-  end
 
   always_ff @(posedge clk_i) begin
     if (ctrl_ram_read0_valid_i) ctrl_writer1_asked0_q <= ctrl_ram_read0_i[10:9] == 2'd1;
@@ -951,44 +959,39 @@ module uetnic_transport (
     if (ctrl_ram_read0_valid_i) ctrl_writer3_asked0_q <= ctrl_ram_read0_i[10:9] == 2'd3;
   end
 
-  assign ctrl_ram_data0_o               = ctrl_writer3_asked0_q ? {480'd0, ctrl_writer3_data0} :
+  assign ctrl_ram_data0_o                = ctrl_writer3_asked0_q ? {480'd0, ctrl_writer3_data0} :
       ctrl_writer2_asked0_q ? {448'd0, ctrl_writer2_data0} : ctrl_writer1_asked0_q ? ctrl_writer1_data0 :
       {384'd0, ctrl_writer0_data0};
-  assign ctrl_ram_data1_o               = 1'b0;
-  assign data_read_desc_turns_out_ready = data_read_desc_ready_i;
-  assign data_read_desc_valid_o         = data_read_desc_turns_out_valid;
-  assign data_read_desc_o               = data_read_desc_turns_out;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) data_read_desc_waited_q <= 1'b0;
-    else data_read_desc_waited_q <= data_read_desc_turns_out_valid && !data_read_desc_turns_out_ready;
-  end
-
+  assign ctrl_ram_data1_o                = 1'b0;
+  assign data_read_desc_turns_out_ready  = data_read_desc_ready_i;
+  assign data_read_desc_valid_o          = data_read_desc_turns_out_valid;
+  assign data_read_desc_o                = data_read_desc_turns_out;
   assign data_write_desc_turns_out_ready = data_write_desc_ready_i;
   assign data_write_desc_valid_o         = data_write_desc_turns_out_valid;
   assign data_write_desc_o               = data_write_desc_turns_out;
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) data_write_desc_waited_q <= 1'b0;
-    else data_write_desc_waited_q <= data_write_desc_turns_out_valid && !data_write_desc_turns_out_ready;
-  end
-
-  always_ff @(posedge clk_i) begin
     if (data_ram_read0_valid_i) data_writer2_asked0_q <= data_ram_read0_i[10:9] == 2'd2;
   end
 
-  assign data_ram_data0_o = data_writer2_asked0_q ? data_writer2_data0 : data_writer0_data0;
+  always_ff @(posedge clk_i) begin
+    if (data_ram_read0_valid_i) data_writer3_asked0_q <= data_ram_read0_i[10:9] == 2'd3;
+  end
+
+  assign data_ram_data0_o = data_writer3_asked0_q ? {480'd0, data_writer3_data0} : data_writer2_asked0_q ?
+      data_writer2_data0 : data_writer0_data0;
 
   always_ff @(posedge clk_i) begin
     if (data_ram_read1_valid_i) data_writer2_asked1_q <= data_ram_read1_i[10:9] == 2'd2;
   end
 
-  assign data_ram_data1_o = data_writer2_asked1_q ? data_writer2_data1 : data_writer0_data1;
-  assign watched_window_o = sender_window;
-  assign deadline_o       = deadline_cycle;
-  assign alarm_near_o     = deadline_near;
-  assign key_miss_valid_o = receive_miss_valid;
-  assign key_miss_o       = receive_miss;
+  assign data_ram_data1_o   = data_writer2_asked1_q ? data_writer2_data1 : data_writer0_data1;
+  assign watched_o.window   = sender_window;
+  assign watched_o.key_left = transmit_key_left;
+  assign deadline_o         = deadline_cycle;
+  assign alarm_near_o       = deadline_near;
+  assign key_miss_valid_o   = receive_miss_valid;
+  assign key_miss_o         = receive_miss;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
@@ -997,7 +1000,7 @@ module uetnic_transport (
         sender_busy || resent_payload_busy || fresh_payload_busy || rudi_payload_busy || merge_busy ||
         raw_entry_busy || raw_posts_busy || raw_payload_busy || raw_framer_busy || raw_placer_busy ||
         raw_buffer_busy || raw_reports_busy || raw_scribe_busy || transmit_busy || share_busy ||
-        dma_errors_busy;
+        interrupts_busy || dma_errors_busy;
   end
 
   always_ff @(posedge clk_i) begin
@@ -1006,7 +1009,7 @@ module uetnic_transport (
         || granter_clearing || responder_clearing || event_writer_clearing || atomic_reader_clearing ||
         atomic_writer_clearing || sender_clearing || resent_payload_clearing || fresh_payload_clearing ||
         rudi_payload_clearing || raw_payload_clearing || raw_buffer_clearing || raw_scribe_clearing ||
-        transmit_clearing;
+        transmit_clearing || interrupts_clearing;
   end
 
   always_ff @(posedge clk_i) begin
@@ -1024,6 +1027,7 @@ module uetnic_transport (
   assign rx_key_miss_o              = receive_rx_key_miss;
   assign clearing_o                 = clearing_tap_q;
   assign loading_o                  = loading_tap_q;
+  assign rx_stale_o                 = receive_rx_stale;
   assign rx_bad_crc_o               = receive_rx_bad_crc;
   assign rx_bad_icv_o               = receive_rx_bad_icv;
   assign bad_doorbells_o            = rings_bad_doorbells;
@@ -1091,6 +1095,7 @@ module uetnic_transport (
   assign tx_no_key_o                = transmit_tx_no_key;
   assign tx_looped_o                = transmit_tx_looped;
   assign tx_frames_o                = transmit_tx_frames;
+  assign interrupts_o               = interrupts_interrupts;
   assign dma_read_errors_o          = dma_errors_dma_read_errors;
   assign dma_write_errors_o         = dma_errors_dma_write_errors;
 
@@ -1104,6 +1109,7 @@ module uetnic_transport (
     .in_i               (rx_i),
     .store_valid_i      (store_valid_i),
     .store_i            (store_i),
+    .clock_i            ({now_q, settings_i.replay_period}),
     .format_i           ({settings_i.ipv6, |settings_i.vlan, settings_i.protection == 2'd1,
         !((settings_i.protection == 2'd1) || (settings_i.protection == 2'd2))}),
     .enable_i           (settings_i.enable),
@@ -1135,6 +1141,7 @@ module uetnic_transport (
     .rx_key_miss_o      (receive_rx_key_miss),
     .clearing_o         (receive_clearing),
     .loading_o          (receive_loading),
+    .rx_stale_o         (receive_rx_stale),
     .rx_bad_crc_o       (receive_rx_bad_crc),
     .rx_bad_icv_o       (receive_rx_bad_icv)
   );
@@ -1501,7 +1508,7 @@ module uetnic_transport (
     .answer_valid_i         (responder_answer_valid),
     .answer_i               (responder_answer),
     .answer_ready_o         (sender_answer_ready),
-    .watched_i              (watched_i),
+    .watched_i              (watch_i.destination),
     .kept_i                 (receive_buffer_kept_valid && receive_buffer_kept),
     .settled_i              (responder_settled),
     .fresh_fetch_valid_o    (sender_fresh_fetch_valid),
@@ -1847,6 +1854,7 @@ module uetnic_transport (
     .in_ready_o         (transmit_in_ready),
     .store_valid_i      (store_valid_i),
     .store_i            (store_i),
+    .watched_i          (watch_i.domain),
     .format_i           ({settings_i.ipv6, |settings_i.vlan, settings_i.protection == 2'd1,
         !((settings_i.protection == 2'd1) || (settings_i.protection == 2'd2))}),
     .loop_start_valid_o (transmit_loop_start_valid),
@@ -1861,10 +1869,11 @@ module uetnic_transport (
     .out_valid_o        (transmit_out_valid),
     .out_o              (transmit_out),
     .out_ready_i        (transmit_out_ready),
+    .key_left_o         (transmit_key_left),
     .busy_o             (transmit_busy),
-    .tx_no_key_o        (transmit_tx_no_key),
     .clearing_o         (transmit_clearing),
     .loading_o          (transmit_loading),
+    .tx_no_key_o        (transmit_tx_no_key),
     .tx_looped_o        (transmit_tx_looped),
     .tx_frames_o        (transmit_tx_frames)
   );
@@ -1882,6 +1891,32 @@ module uetnic_transport (
     .out_o       (share_out),
     .out_ready_i (share_out_ready),
     .busy_o      (share_busy)
+  );
+
+  uetnic_dma_interrupts u_interrupts (
+    .clk_i                 (clk_i),
+    .rst_i                 (rst_i),
+    .wrote_i               ((data_write_status_valid_i && !(data_write_status_valid_i &&
+        (data_write_status_i.tag[12:11] == 2'd3))) || ctrl_write_status_valid_i),
+    .message0_valid_i      (interrupt_word0_valid_i),
+    .message0_i            (interrupt_word0_i),
+    .message1_valid_i      (interrupt_word1_valid_i),
+    .message1_i            (interrupt_word1_i),
+    .message2_valid_i      (interrupt_word2_valid_i),
+    .message2_i            (interrupt_word2_i),
+    .arm_valid_i           (interrupt_arm_valid_i),
+    .arm_i                 (interrupt_arm_i),
+    .dma_status_valid_i    (data_write_status_valid_i && (data_write_status_i.tag[12:11] == 2'd3)),
+    .dma_status_i          ({data_write_status_i.failed, data_write_status_i.tag[10:0]}),
+    .dma_desc_valid_o      (interrupts_dma_desc_valid),
+    .dma_desc_o            (interrupts_dma_desc),
+    .dma_desc_ready_i      (interrupts_dma_desc_ready),
+    .dma_ram_read0_valid_i (data_ram_read0_valid_i && (data_ram_read0_i[10:9] == 2'd3)),
+    .dma_ram_read0_i       (data_ram_read0_i),
+    .dma_ram_data0_o       (interrupts_dma_ram_data0),
+    .busy_o                (interrupts_busy),
+    .interrupts_o          (interrupts_interrupts),
+    .clearing_o            (interrupts_clearing)
   );
 
   uetnic_dma_errors u_dma_errors (
@@ -1964,7 +1999,7 @@ module uetnic_transport (
     .out_ready_i (data_read_desc_turns_out_ready)
   );
 
-  uetnic_dma_turns_data_write_desc_turns u_data_write_desc_turns (
+  uetnic_dma_turns u_data_write_desc_turns (
     .clk_i       (clk_i),
     .rst_i       (rst_i),
     .in0_valid_i (data_writer0_valid),
@@ -1974,6 +2009,10 @@ module uetnic_transport (
     .in1_i       ({2'd2, data_writer2.tag, data_writer2.length, 1'b0, data_writer2.ram_address[15:0],
         data_writer2.host_address}),
     .in1_ready_o (data_write_desc_turns_in1_ready),
+    .in2_valid_i (data_writer3_valid),
+    .in2_i       ({2'd3, data_writer3.tag, data_writer3.length, 1'b1, data_writer3.ram_address[15:0],
+        data_writer3.host_address}),
+    .in2_ready_o (data_write_desc_turns_in2_ready),
     .out_valid_o (data_write_desc_turns_out_valid),
     .out_o       (data_write_desc_turns_out),
     .out_ready_i (data_write_desc_turns_out_ready)
@@ -1990,6 +2029,37 @@ module uetnic_transport (
   );
 
 `ifndef SYNTHESIS
+  logic tx_waited_q;
+  logic ctrl_read_desc_waited_q;
+  logic ctrl_write_desc_waited_q;
+  logic data_read_desc_waited_q;
+  logic data_write_desc_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) tx_waited_q <= 1'b0;
+    else tx_waited_q <= share_out_valid && !share_out_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) ctrl_read_desc_waited_q <= 1'b0;
+    else ctrl_read_desc_waited_q <= ctrl_read_desc_turns_out_valid && !ctrl_read_desc_turns_out_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) ctrl_write_desc_waited_q <= 1'b0;
+    else ctrl_write_desc_waited_q <= ctrl_write_desc_turns_out_valid && !ctrl_write_desc_turns_out_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) data_read_desc_waited_q <= 1'b0;
+    else data_read_desc_waited_q <= data_read_desc_turns_out_valid && !data_read_desc_turns_out_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) data_write_desc_waited_q <= 1'b0;
+    else data_write_desc_waited_q <= data_write_desc_turns_out_valid && !data_write_desc_turns_out_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!tx_waited_q || share_out_valid)
@@ -2010,6 +2080,7 @@ module uetnic_transport (
   logic unused_bits;
   assign unused_bits = ^{ctrl_ram_read1_valid_i, ctrl_ram_read1_i, ctrl_reader0, ctrl_reader1, ctrl_writer0,
       ctrl_writer1, ctrl_reader2, ctrl_writer2, data_reader0, data_reader1, data_reader2,
-      rudi_payload_arriving, data_reader3, raw_payload_arriving, data_writer2, ctrl_writer3, raw_scribe_done};
+      rudi_payload_arriving, data_reader3, raw_payload_arriving, data_writer2, ctrl_writer3, raw_scribe_done,
+      data_writer3};
 
 endmodule

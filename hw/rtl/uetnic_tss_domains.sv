@@ -23,6 +23,9 @@ module uetnic_tss_domains (
 
   logic                               request_ready;
   logic [4:0]                         sweep_q;
+  // After the sweep, an empty entry goes to the cipher as a new key, which overwrites every register on its
+  // way.
+  logic                               rinsing_q;
   logic                               fresh_valid_q;
   logic [3:0]                         fresh_q;
   logic                               fresh_ready;
@@ -39,7 +42,6 @@ module uetnic_tss_domains (
   uetnic_pkg::entry_seal_label_t      way0_q;
   logic                               hits_q;
   logic                               match_ready;
-  logic                               match_waited_q;
   logic                               clearing_tap_q;
   logic                               loading_tap_q;
   logic                               busy_tap_q;
@@ -55,13 +57,18 @@ module uetnic_tss_domains (
   end
 
   always_ff @(posedge clk_i) begin
+    if (rst_i) rinsing_q <= 1'b1;
+    else if (derived_i) rinsing_q <= 1'b0;
+  end
+
+  always_ff @(posedge clk_i) begin
     if (rst_i) fresh_valid_q <= 1'b0;
-    else if (store_valid_i) fresh_valid_q <= 1'b1;
+    else if (store_valid_i || (!sweep_q[4] && (&sweep_q[3:0]))) fresh_valid_q <= 1'b1;
     else if (fresh_ready) fresh_valid_q <= 1'b0;
   end
 
   always_ff @(posedge clk_i) begin
-    if (store_valid_i) fresh_q <= store_i;
+    if (store_valid_i || (!sweep_q[4] && (&sweep_q[3:0]))) fresh_q <= sweep_q[4] ? store_i : 4'd0;
   end
 
   assign fresh_ready = free;
@@ -118,13 +125,8 @@ module uetnic_tss_domains (
   assign match_o.entry   = way0_q;
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) match_waited_q <= 1'b0;
-    else match_waited_q <= offered_q && !match_ready;
-  end
-
-  always_ff @(posedge clk_i) begin
     if (rst_i) clearing_tap_q <= 1'b0;
-    else clearing_tap_q <= !sweep_q[4];
+    else clearing_tap_q <= !sweep_q[4] || rinsing_q;
   end
 
   always_ff @(posedge clk_i) begin
@@ -146,9 +148,16 @@ module uetnic_tss_domains (
   end
 
 `ifndef SYNTHESIS
+  logic match_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) match_waited_q <= 1'b0;
+    else match_waited_q <= offered_q && !match_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
-      assert (!(store_valid_i && (loading_q || !sweep_q[4])))
+      assert (!(store_valid_i && (loading_q || rinsing_q)))
         else $error("%m: a key was stored before the table was ready for it");
       assert (!match_waited_q || offered_q)
         else $error("%m: match was withdrawn before it was taken");

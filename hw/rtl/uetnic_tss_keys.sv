@@ -23,6 +23,9 @@ module uetnic_tss_keys (
 
   logic                           request_ready;
   logic [9:0]                     sweep_q;
+  // After the sweep, an empty entry goes to the cipher as a new key, which overwrites every register on its
+  // way.
+  logic                           rinsing_q;
   logic                           fresh_valid_q;
   logic [10:0]                    fresh_q;
   logic                           fresh_ready;
@@ -43,7 +46,6 @@ module uetnic_tss_keys (
   logic [3:0]                     hits_q;
   logic [1:0]                     way;
   logic                           match_ready;
-  logic                           match_waited_q;
   logic                           clearing_tap_q;
   logic                           loading_tap_q;
   logic                           busy_tap_q;
@@ -65,13 +67,18 @@ module uetnic_tss_keys (
   end
 
   always_ff @(posedge clk_i) begin
+    if (rst_i) rinsing_q <= 1'b1;
+    else if (derived_i) rinsing_q <= 1'b0;
+  end
+
+  always_ff @(posedge clk_i) begin
     if (rst_i) fresh_valid_q <= 1'b0;
-    else if (store_valid_i) fresh_valid_q <= 1'b1;
+    else if (store_valid_i || (!sweep_q[9] && (&sweep_q[8:0]))) fresh_valid_q <= 1'b1;
     else if (fresh_ready) fresh_valid_q <= 1'b0;
   end
 
   always_ff @(posedge clk_i) begin
-    if (store_valid_i) fresh_q <= store_i;
+    if (store_valid_i || (!sweep_q[9] && (&sweep_q[8:0]))) fresh_q <= sweep_q[9] ? store_i : 11'd0;
   end
 
   assign fresh_ready = free;
@@ -148,13 +155,8 @@ module uetnic_tss_keys (
   assign match_o.entry   = way[1] ? (way[0] ? way3_q : way2_q) : way[0] ? way1_q : way0_q;
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) match_waited_q <= 1'b0;
-    else match_waited_q <= offered_q && !match_ready;
-  end
-
-  always_ff @(posedge clk_i) begin
     if (rst_i) clearing_tap_q <= 1'b0;
-    else clearing_tap_q <= !sweep_q[9];
+    else clearing_tap_q <= !sweep_q[9] || rinsing_q;
   end
 
   always_ff @(posedge clk_i) begin
@@ -192,9 +194,16 @@ module uetnic_tss_keys (
   end
 
 `ifndef SYNTHESIS
+  logic match_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) match_waited_q <= 1'b0;
+    else match_waited_q <= offered_q && !match_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
-      assert (!(store_valid_i && (loading_q || !sweep_q[9])))
+      assert (!(store_valid_i && (loading_q || rinsing_q)))
         else $error("%m: a key was stored before the table was ready for it");
       assert (!match_waited_q || offered_q)
         else $error("%m: match was withdrawn before it was taken");

@@ -4,6 +4,9 @@
 // Opens packets: finds the key that the TSS header and the source name, decrypts, and works out the tag.
 // Nothing vouches for the plaintext until that has been compared with the ICV.
 module uetnic_tss_open (
+`ifndef SYNTHESIS
+  output logic probe_1_o,
+`endif
   input  logic                          clk_i,
   input  logic                          rst_i,
   input  logic                          store_valid_i,
@@ -14,6 +17,8 @@ module uetnic_tss_open (
   input  logic                          beat_valid_i,
   input  uetnic_pkg::beat_t             beat_i,
   output logic                          beat_ready_o,
+  input  uetnic_pkg::clock_t            clock_i,
+  input  logic                          accepted_i,
   output logic                          text_valid_o,
   output uetnic_pkg::beat_t             text_o,
   output logic                          verdict_valid_o,
@@ -52,6 +57,7 @@ module uetnic_tss_open (
   uetnic_pkg::key_name_t                          missed_q;
   logic                                           missed_valid_q;
   logic [95:0]                                    miss;
+  logic [47:0]                                    nonce_counter;
   logic                                           gcm_job_ready;
   logic                                           gcm_beat_ready;
   logic                                           gcm_meta_valid;
@@ -60,16 +66,28 @@ module uetnic_tss_open (
   uetnic_pkg::beat_t                              gcm_text;
   logic                                           gcm_tag_valid;
   logic [127:0]                                   gcm_tag;
-  logic                                           gcm_derived;
+  logic                                           gcm_derived_valid;
+  logic [10:0]                                    gcm_derived;
+  logic                                           ends;
   // Of the packet that ended last; the next may start before its tag is known.
   uetnic_pkg::pending_verdict_bit_t               ended_q;
+  logic                                           ends_0_q;
+  logic [10:0]                                    renewed_q;
+  logic                                           renewed_valid_q;
+  logic                                           horizon_stale_valid;
+  logic                                           horizon_stale;
   logic                                           keys_clearing;
   logic                                           keys_loading;
   logic                                           keys_busy;
   logic                                           gcm_busy;
   logic                                           gcm_clearing;
+  logic                                           horizon_busy;
   logic                                           clearing_tap_q;
   logic                                           busy_tap_q;
+
+`ifndef SYNTHESIS
+  logic horizon_probe_1;
+`endif
 
   assign request_ready     = keys_request_ready;
   assign request_ready_o   = request_ready;
@@ -92,7 +110,7 @@ module uetnic_tss_open (
   assign header_sdi        = {request_i.aad[143:136], request_i.aad[151:144], request_i.aad[159:152]};
   assign header_an         = request_i.aad[128];
   assign header_epoch      = {request_i.aad[167:160], request_i.aad[175:168]};
-  assign derived           = gcm_derived;
+  assign derived           = gcm_derived_valid;
   assign keys_match_ready  = gcm_job_ready;
 
   always_ff @(posedge clk_i) begin
@@ -104,11 +122,35 @@ module uetnic_tss_open (
     else missed_valid_q <= keys_match_valid && keys_match_ready && !keys_match.keyed;
   end
 
-  assign miss = {16'd0, missed_q.label.epoch, 7'd0, missed_q.label.an, missed_q.label.sdi,
+  assign miss          = {16'd0, missed_q.label.epoch, 7'd0, missed_q.label.an, missed_q.label.sdi,
       missed_q.source[7:0], missed_q.source[15:8], missed_q.source[23:16], missed_q.source[31:24]};
+  assign nonce_counter = {keys_match.request.request.ipv6 ? keys_match.request.request.aad[407:400] :
+      keys_match.request.request.aad[183:176], keys_match.request.request.ipv6 ?
+      keys_match.request.request.aad[415:408] : keys_match.request.request.aad[191:184],
+      keys_match.request.request.ipv6 ? keys_match.request.request.aad[423:416] :
+      keys_match.request.request.aad[199:192], keys_match.request.request.ipv6 ?
+      keys_match.request.request.aad[431:424] : keys_match.request.request.aad[207:200],
+      keys_match.request.request.ipv6 ? keys_match.request.request.aad[439:432] :
+      keys_match.request.request.aad[215:208], keys_match.request.request.ipv6 ?
+      keys_match.request.request.aad[447:440] : keys_match.request.request.aad[223:216]};
+  assign ends          = gcm_text_valid && gcm_text.last;
 
   always_ff @(posedge clk_i) begin
-    if (gcm_text_valid && gcm_text.last) ended_q <= gcm_meta;
+    if (ends) ended_q <= gcm_meta;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) ends_0_q <= 1'b0;
+    else ends_0_q <= ends;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (gcm_derived_valid) renewed_q <= gcm_derived;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) renewed_valid_q <= 1'b0;
+    else renewed_valid_q <= gcm_derived_valid;
   end
 
   assign text_valid_o     = gcm_text_valid;
@@ -116,6 +158,7 @@ module uetnic_tss_open (
   assign verdict_valid_o  = gcm_tag_valid;
   assign verdict_o.meta   = ended_q.meta;
   assign verdict_o.keyed  = ended_q.keyed;
+  assign verdict_o.stale  = ended_q.keyed && horizon_stale;
   assign verdict_o.domain = ended_q.domain;
   assign verdict_o.tag    = gcm_tag;
   assign miss_valid_o     = missed_valid_q;
@@ -128,7 +171,7 @@ module uetnic_tss_open (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
-    else busy_tap_q <= keys_busy || gcm_busy;
+    else busy_tap_q <= keys_busy || gcm_busy || horizon_busy;
   end
 
   assign rx_key_miss_o = missed_valid_q;
@@ -158,32 +201,67 @@ module uetnic_tss_open (
   );
 
   uetnic_gcm_decrypt u_gcm (
-    .clk_i        (clk_i),
-    .rst_i        (rst_i),
-    .meta_i       ({keys_match.request.request.meta, keys_match.keyed, keys_match.entry.label.domain}),
-    .job_valid_i  (keys_match_valid),
-    .job_i        ({keys_match.derive, keys_match.keyed, keys_match.index, keys_match.request.request.length,
-        keys_match.request.request.ipv6 ? 6'd56 : 6'd28, keys_match.request.request.aad,
-        (keys_match.request.request.ipv6 ? keys_match.request.request.aad[447:352] :
-        {keys_match.request.request.aad[223:160], keys_match.request.request.aad[31:0]}) ^
-        keys_match.entry.iv_mask, keys_match.entry.key}),
-    .job_ready_o  (gcm_job_ready),
-    .beat_valid_i (beat_valid_i),
-    .beat_i       (beat_i),
-    .beat_ready_o (gcm_beat_ready),
-    .meta_valid_o (gcm_meta_valid),
-    .meta_o       (gcm_meta),
-    .text_valid_o (gcm_text_valid),
-    .text_o       (gcm_text),
-    .tag_valid_o  (gcm_tag_valid),
-    .tag_o        (gcm_tag),
-    .derived_o    (gcm_derived),
-    .busy_o       (gcm_busy),
-    .clearing_o   (gcm_clearing)
+    .clk_i           (clk_i),
+    .rst_i           (rst_i),
+    .meta_i          ({keys_match.request.request.meta, keys_match.keyed, keys_match.entry.label.domain,
+        keys_match.index, nonce_counter}),
+    .job_valid_i     (keys_match_valid),
+    .job_i           ({keys_match.derive, keys_match.keyed, keys_match.index,
+        keys_match.request.request.length, keys_match.request.request.ipv6 ? 6'd56 : 6'd28,
+        keys_match.request.request.aad, (keys_match.request.request.ipv6 ?
+        keys_match.request.request.aad[447:352] : {keys_match.request.request.aad[223:160],
+        keys_match.request.request.aad[31:0]}) ^ keys_match.entry.iv_mask, keys_match.entry.key}),
+    .job_ready_o     (gcm_job_ready),
+    .beat_valid_i    (beat_valid_i),
+    .beat_i          (beat_i),
+    .beat_ready_o    (gcm_beat_ready),
+    .meta_valid_o    (gcm_meta_valid),
+    .meta_o          (gcm_meta),
+    .text_valid_o    (gcm_text_valid),
+    .text_o          (gcm_text),
+    .tag_valid_o     (gcm_tag_valid),
+    .tag_o           (gcm_tag),
+    .derived_valid_o (gcm_derived_valid),
+    .derived_o       (gcm_derived),
+    .busy_o          (gcm_busy),
+    .clearing_o      (gcm_clearing)
   );
+
+  uetnic_tss_horizon u_horizon (
+`ifndef SYNTHESIS
+    .probe_1_o (horizon_probe_1),
+`endif
+    .clk_i           (clk_i),
+    .rst_i           (rst_i),
+    .clock_i         (clock_i),
+    .packet_valid_i  (ends_0_q),
+    .packet_i        (ended_q.sighting),
+    .accepted_i      (accepted_i),
+    .renewed_valid_i (renewed_valid_q),
+    .renewed_i       (renewed_q),
+    .stale_valid_o   (horizon_stale_valid),
+    .stale_o         (horizon_stale),
+    .busy_o          (horizon_busy)
+  );
+
+`ifndef SYNTHESIS
+  logic found;
+
+  assign found     = keys_match_valid && keys_match_ready && !keys_match.derive && keys_match.keyed;
+  assign probe_1_o = horizon_probe_1;
+
+  always_ff @(posedge clk_i) begin
+    if (!rst_i) begin
+      assert (!found || (keys_match.entry.valid && (keys_match.entry.label.name == keys_match.request.name)))
+        else $error("%m: a packet was given a key that it did not name");
+      assert (!(horizon_stale_valid ^ gcm_tag_valid))
+        else $error("%m: the horizon and the cipher are out of step");
+    end
+  end
+`endif
 
   // Read only in part, or not at all.
   logic unused_bits;
-  assign unused_bits = ^{store_i, keys_match, gcm_meta_valid};
+  assign unused_bits = ^{store_i, gcm_meta_valid};
 
 endmodule

@@ -55,7 +55,6 @@ module uetnic_walker (
   logic                    visit_valid_q;
   uetnic_pkg::visit_w168_t visit_q;
   logic                    visit_ready;
-  logic                    visit_waited_q;
   logic                    jobs_busy;
   logic                    busy_tap_q;
 
@@ -277,13 +276,7 @@ module uetnic_walker (
   assign visit_ready   = visit_ready_i;
   assign visit_valid_o = visit_valid_q;
   assign visit_o       = visit_q;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) visit_waited_q <= 1'b0;
-    else visit_waited_q <= visit_valid_q && !visit_ready;
-  end
-
-  assign room_o = has_room;
+  assign room_o        = has_room;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
@@ -311,6 +304,13 @@ module uetnic_walker (
   );
 
 `ifndef SYNTHESIS
+  logic visit_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) visit_waited_q <= 1'b0;
+    else visit_waited_q <= visit_valid_q && !visit_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!visit_waited_q || visit_valid_q)

@@ -46,7 +46,6 @@ module uetnic_warden (
   logic                      fence_starts_q;
   // That of it which was checked before the store.
   logic [11:0]               ahead_q;
-  logic                      load_waited_q;
   logic                      busy_tap_q;
   logic                      loading_tap_q;
 
@@ -168,11 +167,6 @@ module uetnic_warden (
   assign load_o.address             = checked_q.address;
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) load_waited_q <= 1'b0;
-    else load_waited_q <= checked_valid_q && !checked_ready;
-  end
-
-  always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
     else busy_tap_q <= named_valid_q || checking_valid_q || checked_valid_q || (fence_starts_q || (|ahead_q));
   end
@@ -194,6 +188,13 @@ module uetnic_warden (
   end
 
 `ifndef SYNTHESIS
+  logic load_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) load_waited_q <= 1'b0;
+    else load_waited_q <= checked_valid_q && !checked_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!load_waited_q || checked_valid_q)

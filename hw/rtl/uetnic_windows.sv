@@ -58,7 +58,6 @@ module uetnic_windows (
   logic                nscc_decreased;
   logic                nscc_adapted;
   logic [10:0]         sweep_q;
-  logic                window_waited_q;
   logic [23:0]         copy_q;
   logic                starts_busy;
   logic                nscc_busy;
@@ -132,14 +131,8 @@ module uetnic_windows (
     else if (!sweep_q[10]) sweep_q <= sweep_q + 11'd1;
   end
 
-  assign window_valid_o = nscc_window_valid;
-  assign window_o       = nscc_window;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) window_waited_q <= 1'b0;
-    else window_waited_q <= nscc_window_valid && !nscc_window_ready;
-  end
-
+  assign window_valid_o     = nscc_window_valid;
+  assign window_o           = nscc_window;
   assign restarting_valid_o = restarting_q;
   assign restarting_o       = stored_q.context_;
 
@@ -210,6 +203,13 @@ module uetnic_windows (
   );
 
 `ifndef SYNTHESIS
+  logic window_waited_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) window_waited_q <= 1'b0;
+    else window_waited_q <= nscc_window_valid && !nscc_window_ready;
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       assert (!window_waited_q || nscc_window_valid)
