@@ -7,7 +7,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"net"
-	"net/netip"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,8 +15,6 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/uetnic/uetnic/driver"
-	"github.com/uetnic/uetnic/host/link"
 	"github.com/uetnic/uetnic/host/perf"
 	"github.com/uetnic/uetnic/host/uet"
 	"github.com/uetnic/uetnic/internal/twohost"
@@ -39,19 +36,18 @@ var (
 
 // hostFlags are those of perf between two hosts.
 type hostFlags struct {
-	ip, gateway, mac, listen string
-	port                     uint16
-	all                      bool
-	linkGbps                 float64
-	timeout, roundTrip       units.Duration
+	addressFlags
+	listen             string
+	port               uint16
+	all                bool
+	linkGbps           float64
+	timeout, roundTrip units.Duration
 }
 
 func (f *hostFlags) register(cmd *cobra.Command, op perf.Op) {
 	set := cmd.Flags()
 	f.timeout = units.Duration(time.Minute)
-	set.StringVar(&f.ip, "ip", "", "the card's `ADDRESS[/PREFIX]`; needed with any --device but sim")
-	set.StringVar(&f.gateway, "gateway", "", "the `ADDRESS` of the router to a card outside that prefix")
-	set.StringVar(&f.mac, "mac", "", "the card's MAC `ADDRESS` (default: a local one that follows from --ip)")
+	f.addressFlags.register(cmd)
 	set.Uint16VarP(&f.port, "port", "p", defaultPerfPort, "the server's TCP port; with 0 it takes a free one")
 	set.StringVar(&f.listen, "listen", "", "the host's `ADDRESS` on which the server listens (default: all)")
 	set.Var(&f.timeout, "timeout", "give the other host up after so long a silence on TCP")
@@ -143,30 +139,10 @@ func (f *perfFlags) params(given func(string) bool) twohost.Params {
 	return p
 }
 
-func (f *hostFlags) readAddresses(cfg *twohost.Config) (err error) {
-	ip := strings.TrimSpace(f.ip)
-	if ip == "" {
-		return errors.New("a card has no address of its own: give it one that is free on its network, as in --ip 10.0.0.1/24")
-	}
-	if addr, addrErr := netip.ParseAddr(ip); addrErr == nil && addr.Zone() == "" {
-		cfg.Prefix = netip.PrefixFrom(addr, addr.BitLen())
-	} else if cfg.Prefix, err = netip.ParsePrefix(ip); err != nil {
-		return fmt.Errorf("--ip is %q; it must be like 10.0.0.1, 10.0.0.1/24 or fd00::1/64", f.ip)
-	}
-	cfg.MAC = link.DefaultMAC(cfg.Prefix.Addr())
-	if f.mac != "" {
-		mac, _ := net.ParseMAC(strings.TrimSpace(f.mac))
-		if len(mac) != len(cfg.MAC) {
-			return fmt.Errorf("--mac is %q; it must be like 02:00:00:00:00:01", f.mac)
-		}
-		cfg.MAC = [6]byte(mac)
-	}
-	if f.gateway != "" {
-		if cfg.Gateway, err = netip.ParseAddr(strings.TrimSpace(f.gateway)); err != nil {
-			return fmt.Errorf("--gateway is %q; it must be an address, like 10.0.0.254", f.gateway)
-		}
-	}
-	return cmp.Or(driver.CheckAddress(cfg.Prefix.Addr(), cfg.MAC), link.Config{Prefix: cfg.Prefix, Gateway: cfg.Gateway}.Validate(cfg.Prefix.Addr()))
+func (f *hostFlags) readAddresses(cfg *twohost.Config) error {
+	place, mac, err := f.read()
+	cfg.Prefix, cfg.Gateway, cfg.MAC = place.Prefix, place.Gateway, mac
+	return err
 }
 
 // readServer finds the server's address on TCP.

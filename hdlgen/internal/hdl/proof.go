@@ -63,7 +63,7 @@ func (model *Model) prune(m *Module) {
 		return slices.ContainsFunc(child.signals, func(s *signal) bool { return s.live })
 	})
 	for _, s := range m.signals {
-		if s.live && !(s.probe && (s.kind != kindWire || s.from != nil)) {
+		if s.live && (!s.probe || s.kind == kindWire && s.from == nil) {
 			model.Signals = append(model.Signals, Port{Name: m.pathTo(s.name), Width: s.form.width, Fields: s.form.fields()})
 		}
 	}
