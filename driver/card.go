@@ -161,7 +161,7 @@ func (c *Card) Close() error {
 	} else {
 		c.write(abi.ControlOffset, abi.Control{Reset: true}) // in case it still listens
 	}
-	c.err = fmt.Errorf("the card is %w", ErrClosed)
+	c.err = errCardClosed
 	if unmapErr := c.unmapAll(); unmapErr != nil {
 		return errors.Join(err, unmapErr) // the card may still reach the queues, so they stay
 	}
@@ -269,4 +269,7 @@ func (c *Card) lose(cause error) error {
 	return c.err
 }
 
-func (c *Card) closed() bool { return errors.Is(c.err, ErrClosed) }
+var errCardClosed = fmt.Errorf("the card is %w", ErrClosed)
+
+// closed reports whether Close was called. A card whose Bus was closed under it is only lost.
+func (c *Card) closed() bool { return errors.Is(c.err, errCardClosed) }

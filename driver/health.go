@@ -78,8 +78,12 @@ func (c *Card) steps() (steps uint64, err error) {
 }
 
 // Isolate takes all memory from a lost card. Once it returns nil, the buffers of work in flight are the caller's again.
+// Of a closed card it tells whether Close took all.
 func (c *Card) Isolate() error {
-	if !errors.Is(c.err, ErrLost) {
+	switch {
+	case c.closed():
+		return c.exposed
+	case !errors.Is(c.err, ErrLost):
 		return errors.New("only a lost card can be isolated: close any other")
 	}
 	c.write(abi.ControlOffset, abi.Control{Reset: true}) // in case it still listens

@@ -180,6 +180,7 @@ func TestDomainsShareACongestionContextAndNoKeys(t *testing.T) {
 func TestACardWithoutTSSHasNoDomains(t *testing.T) {
 	a := newMember(t, 1, 16, uet.Config{Protection: uet.CRC})
 	d := a.Domain()
+	expect(t, "epoch and generation", [2]uint64{uint64(d.Epoch()), d.Generation()}, [2]uint64{})
 	_, joinErr := a.Join(uet.DomainConfig{Key: newDomainKey(t)})
 	_, leftErr := d.PacketsLeft()
 	for _, err := range []error{joinErr, leftErr, d.Prepare(), d.Switch(), d.Retire(), d.SetPeerEpoch(peerIP, 1)} {

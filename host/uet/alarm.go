@@ -1,7 +1,6 @@
 package uet
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"net/netip"
@@ -106,16 +105,17 @@ func (c *Card) lookIfDue() error {
 	for _, a := range alarms {
 		c.onAlarm(a)
 	}
-	return cmp.Or(err, c.dev.Check())
+	return err
 }
 
 // Alarms looks now, and returns the alarms that are new since the last look. [Config.OnAlarm]
 // does not get those. It reads two registers for each domain, and six or nine more.
+// Like Poll, it checks the card's health once in a [driver.CheckInterval].
 func (c *Card) Alarms() (alarms []Alarm, err error) {
 	c.nextLook = never
 	defer c.planLook()
-	if c.protection != TSS {
-		return nil, nil
+	if err := c.dev.Check(); err != nil || c.protection != TSS {
+		return nil, err
 	}
 	for _, d := range c.domains {
 		if alarms, err = d.wornAlarms(alarms); err != nil {

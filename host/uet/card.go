@@ -80,6 +80,7 @@ type Card struct {
 	orphans   bool // an internal peer may lead to a card to which the caller has none
 	lent      int  // regions that large sends hold
 	lost      error
+	exposed   error // why it may still reach memory, although it is lost or closed
 }
 
 // Open resets the card on bus and brings it up. The caller must Close it.
@@ -203,6 +204,7 @@ func (c *Card) Close() error {
 		e.linger()
 	}
 	err := c.dev.Close()
+	c.isolate()
 	for _, e := range c.endpoints {
 		e.closed = true
 		e.abandon(nil)

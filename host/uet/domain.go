@@ -143,10 +143,20 @@ func (d *Domain) seal(generation uint64) error {
 }
 
 // Epoch returns the card's epoch in the domain. Unless it is 0, the other members need it for [Domain.SetPeerEpoch].
-func (d *Domain) Epoch() uint16 { return d.sealer.epoch }
+func (d *Domain) Epoch() uint16 {
+	if d == nil {
+		return 0
+	}
+	return d.sealer.epoch
+}
 
 // Generation returns the generation that the card seals with.
-func (d *Domain) Generation() uint64 { return d.generation }
+func (d *Domain) Generation() uint64 {
+	if d == nil {
+		return 0
+	}
+	return d.generation
+}
 
 // err says why the domain cannot be used. A card without TSS has nil for a domain.
 func (d *Domain) err() error {

@@ -176,7 +176,9 @@ func (e *Endpoint) Poll(done []Completion) (int, error) {
 		}
 	}
 	if err := e.err(); err != nil {
-		e.card.giveUp(err)
+		if e.card.giveUp(err); e.card.exposed != nil {
+			return 0, e.card.exposed
+		}
 	}
 	if e.ready.Len() == 0 {
 		return 0, e.err()

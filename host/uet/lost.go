@@ -1,17 +1,29 @@
 package uet
 
-import "errors"
+import (
+	"cmp"
+	"errors"
+	"fmt"
+)
 
-// giveUp fails all that is pending on a card that err says is lost. A completion returns its buffer
-// to the caller, so there is none unless the card can no longer reach any.
+// giveUp fails all that is pending on a card that err says is lost.
 func (c *Card) giveUp(err error) {
 	if c.lost != nil || !errors.Is(err, ErrLost) {
 		return
 	}
-	if c.lost = err; c.dev.Isolate() != nil {
+	c.lost = err
+	if c.isolate(); c.exposed != nil {
 		return
 	}
 	for _, e := range c.endpoints {
 		e.abandon(nil)
+	}
+}
+
+// isolate takes all memory from a card that is lost or closed. If that fails, neither a completion
+// nor Deregister may return a buffer to the caller.
+func (c *Card) isolate() {
+	if err := c.dev.Isolate(); err != nil {
+		c.exposed = fmt.Errorf("%w; it may still reach the memory that it was given: %w", cmp.Or(c.lost, ErrLost), err)
 	}
 }

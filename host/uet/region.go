@@ -109,8 +109,8 @@ func (r *Region) Deregister() error {
 	if e == nil {
 		return nil
 	}
-	var err error
-	if r.uses > 0 {
+	err := e.card.exposed
+	if err == nil && r.uses > 0 {
 		err = fmt.Errorf("the region is %w by %d operations: wait for their completions first", ErrBusy, r.uses)
 	}
 	if err == nil && r.exposed != nil {
