@@ -14,7 +14,7 @@ import (
 	"github.com/uetnic/uetnic/hw/abi"
 )
 
-// A bench is a Bus whose BARs are two pages of a file, and whose IOMMU is a map.
+// A bench is a Bus whose BARs and configuration space are three pages of a file, and whose IOMMU is a map.
 // What needs a kernel and a core is tested in a guest, by tests/vfio.
 type bench struct {
 	*Bus
@@ -27,7 +27,8 @@ func newBench(t *testing.T) bench {
 	fd, err := unix.MemfdCreate("bars", unix.MFD_CLOEXEC)
 	must(t, err)
 	b := bench{&Bus{address: "0000:01:00.0", opened: time.Now(), started: true}, t, os.NewFile(uintptr(fd), "bars"), map[uint64]dmaMap{}}
-	must(t, b.file.Truncate(2*page))
+	must(t, b.file.Truncate(3*page))
+	b.device = device{fd: fd, config: regionInfo{offset: 2 * page}}
 	b.core, err = mapBAR(fd, 0, page, b.lose)
 	must(t, err)
 	b.shell, err = mapBAR(fd, page, page, b.lose)
@@ -141,6 +142,21 @@ func TestCloseResetsTheCoreAndShutsOutRacingAccesses(t *testing.T) {
 	}
 	b.wantLost(driver.ErrClosed)
 	must(t, b.Unmap(gib, page)) // the container took it along
+}
+
+// The bench's files stay open, as they do while a forked child has them.
+func TestCloseEndsDMAWithoutTheHelpOfTheLastClose(t *testing.T) {
+	const command = 2*page + 4
+	b := newBench(t)
+	b.set(command, 0x0406)
+	for _, addr := range []uint64{gib, 2 * gib} {
+		_, err := b.Map(addr, page, driver.DeviceWrite)
+		must(t, err)
+	}
+	must(t, b.Close())
+	if b.get(command) != 0x0402 || len(b.mapped) > 0 {
+		t.Errorf("the command register is %#x, and the kernel has %#x", b.get(command), b.mapped)
+	}
 }
 
 func TestWaitArmsTheCoreAndNoticesItsDeath(t *testing.T) {

@@ -149,3 +149,10 @@ func (u *iommu) remove(addr uint64, length int) error {
 	u.space.remove(m)
 	return nil
 }
+
+// withdraw has the kernel end all mappings, as far as it will. They stay listed, for their owners to remove.
+func (u *iommu) withdraw() {
+	for _, m := range u.space.mappings {
+		_ = u.unmapDMA(&dmaUnmap{argsz: sizeOf[dmaUnmap](), iova: m.iovas().start, size: m.size()})
+	}
+}

@@ -210,6 +210,9 @@ func (b *Bus) release() (err error) {
 		if b.stopCore(); !b.await(b.ready) {
 			err = fmt.Errorf("card %s: %w", b.address, errStuck)
 		}
+		// Closing the files does both too, unless a forked child has copies. A card that is gone refuses the first.
+		_ = b.device.allow(commandMemory)
+		b.iommu.withdraw()
 	}
 	for _, registers := range []*bar{b.shell, b.core} {
 		if registers != nil {
