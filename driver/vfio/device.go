@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/uetnic/uetnic/driver"
 	"github.com/uetnic/uetnic/internal/pci"
 )
 
@@ -69,7 +70,7 @@ func (d *device) openNode(path string) (int, error) {
 		d.files = append(d.files, fd)
 		return fd, nil
 	case errors.Is(err, unix.EBUSY):
-		return 0, fmt.Errorf("it is open already, or another device of its IOMMU group is; `sudo fuser -v %s` names the process: %w", path, err)
+		return 0, fmt.Errorf("it is open already, or another device of its IOMMU group is %w; `sudo fuser -v %s` names the process: %w", driver.ErrBusy, path, err)
 	case errors.Is(err, unix.EACCES), errors.Is(err, unix.EPERM):
 		return 0, fmt.Errorf("this user may not open %s; run `sudo chown $USER %[1]s`: %w", path, err)
 	case errors.Is(err, unix.ENOENT):

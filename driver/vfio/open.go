@@ -29,7 +29,7 @@ const (
 
 // Open takes the card at a PCI address for this process, resets its core and enables its port.
 // The card must be bound to vfio-pci: see [Bind]. If it is open already, the error wraps
-// [syscall.EBUSY]. The caller must Close the Bus, after the card on it.
+// [driver.ErrBusy] and [syscall.EBUSY]. The caller must Close the Bus, after the card on it.
 //
 // Until then it shows the card's counters to `uetnic stats`, on a socket that is private to the user.
 func Open(address string, cfg Config) (*Bus, error) {
@@ -37,7 +37,8 @@ func Open(address string, cfg Config) (*Bus, error) {
 	if err != nil {
 		return nil, err
 	}
-	return monitor.AfterVisit(monitor.ForPCI(address), func() (*Bus, error) { return thisSystem.open(address, cfg) })
+	owner, open := monitor.ForPCI(address), func() (*Bus, error) { return thisSystem.open(address, cfg) }
+	return monitor.AfterVisit(owner, func() (*Bus, error) { return afterLastOwner(owner, leaveTime, open) })
 }
 
 func (s system) open(address string, cfg Config) (*Bus, error) {
