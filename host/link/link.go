@@ -174,9 +174,9 @@ func (l *Link) look() error {
 func (l *Link) take(frame []byte) error {
 	heard := l.read(frame)
 	switch {
-	case heard.ip == l.ip && heard.mac != l.mac:
+	case heard.ip == l.ip: // even with this card's MAC address, which by default follows from that
 		if l.stats.Conflicts++; l.stats.Conflicts&(l.stats.Conflicts-1) == 0 {
-			logrus.WithField("card", l.ip.String()).Warnf("the station at %v has this address too; give one of them another", net.HardwareAddr(heard.mac[:]))
+			logrus.WithField("card", l.ip.String()).Warnf("the station at %v has this address too, unless the network loops; give one of them another", net.HardwareAddr(heard.mac[:]))
 		}
 		return nil
 	case heard.ip.IsValid():

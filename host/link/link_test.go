@@ -217,8 +217,9 @@ func TestAFloodAConflictAndAFullQueueAreCounted(t *testing.T) {
 	w := newWire(t, card4, Config{}, uet.Network{})
 	w.sendErr = uet.ErrAgain
 	w.hear(slices.Repeat([][]byte{frame(ping4)}, 100)...)
+	// The second is from a card that was given the same address, and so has the same default MAC address.
 	w.hear(frame(everyone+mac3+arp+"0001"+mac3+ip1+noMAC+ip3), frame(arpHello))
-	if want := (Stats{Pings: 64, Dropped: 64, Conflicts: 1}); w.Stats() != want || len(w.sent) > 0 {
+	if want := (Stats{Pings: 64, Dropped: 64, Conflicts: 2}); w.Stats() != want || len(w.sent) > 0 {
 		t.Errorf("got %+v and sent %x, want %+v", w.Stats(), w.sent, want)
 	}
 	w.sendErr, w.inbound = uet.ErrLost, [][]byte{frame(ping4)}
