@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -88,6 +89,9 @@ func runLink(cmd *cobra.Command, f *linkFlags) (err error) {
 	}
 
 	out := linkReport{Device: d.Name, IP: card.IP().String(), MAC: net.HardwareAddr(mac[:]).String()}
+	// The link's waits know no context, but end with the bus.
+	keepBus := context.AfterFunc(cmd.Context(), func() { _ = d.Close() })
+	defer keepBus()
 	if err := l.WaitUp(time.Duration(f.timeout)); err != nil {
 		return err
 	}
@@ -97,6 +101,9 @@ func runLink(cmd *cobra.Command, f *linkFlags) (err error) {
 			return err
 		}
 		out.GatewayMAC = net.HardwareAddr(router[:]).String()
+	}
+	if !keepBus() {
+		return cmd.Context().Err()
 	}
 	err = report(cmd, out, out.print)
 	for up := true; err == nil && cmd.Context().Err() == nil; err = l.Wait(card.Now() + linkStep) {

@@ -2,6 +2,7 @@ package hosts
 
 import (
 	"net/netip"
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -39,4 +40,16 @@ func TestAServerAnswersARPWhileItWaits(t *testing.T) {
 	if mac, err := l.Resolve(netip.MustParseAddr("192.0.2.1"), life/10); err != nil || mac != [6]byte{2, 5: 0x77} {
 		t.Errorf("got %x, %v", mac, err)
 	}
+}
+
+// The first card's warning shows that the second has begun to wait.
+func TestATwinIsNoticedAndAnInterruptEndsItsWaitForTheGateway(t *testing.T) {
+	s := newSite(t)
+	s.rack("")
+	first := s.start("link -d serve:0 --ip 192.0.2.1/24")
+	first.await(&first.stdout, "up:")
+	twin := s.start("link -d serve:1 --ip 192.0.2.1/24 --gateway 192.0.2.254 --timeout 1h")
+	first.await(&first.stderr, "has this address too")
+	must(t, twin.Process.Signal(os.Interrupt))
+	twin.expect(1, "interrupted")
 }
