@@ -1,0 +1,75 @@
+package sender_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/uetnic/uetnic/hw/abi"
+	"github.com/uetnic/uetnic/wire"
+)
+
+// succeed waits for the slots from 0 up to n to complete without an error, in any order.
+func (r *rig) succeed(n, limit int) {
+	r.t.Helper()
+	seen := make([]bool, n)
+	for _, c := range r.completions.Await(n, limit) {
+		if slot := c.Int("ticket.slot"); slot < n && !seen[slot] && c.Int("result.outcome") == int(abi.OutcomeOK) {
+			seen[slot] = true
+		} else {
+			r.t.Fatalf("got the completion %v", c)
+		}
+	}
+	r.completions.Items = nil
+}
+
+// The data of the oldest read comes last, so the head steps over all of them while the write after them is trimmed.
+func TestAResendAmidARunOfAnswersLosesNoCompletion(t *testing.T) {
+	const reads = 8
+	r := newRig(t, 1, patient)
+	for lag := range 24 {
+		first := len(r.sent)
+		for slot := range reads {
+			r.postOp(abi.OpRead, slot, 0, 8)
+		}
+		r.post(reads, 0, 8)
+		write := r.await(first+reads+1, 1000)
+		for _, p := range slices.Backward(r.sent[first : first+reads]) {
+			r.deliveries.Send(values{"request": p.pds.PSN - r.sent[0].pds.PSN})
+		}
+		r.Step(reads + lag)
+		r.nack(write, wire.NackTrimmed, 0)
+		again := r.await(first+reads+2, 1000)
+		if again.pds.PSN != write.pds.PSN {
+			t.Fatalf("after a trim of %#x came %+v", write.pds.PSN, again.pds)
+		}
+		r.ack(again, again.pds.PSN, 0, wire.RCOK)
+		r.succeed(reads+1, 500)
+	}
+}
+
+// The card keeps the packets that wait for a turn in a ring of 256, and these lie across its end.
+func TestResendsGoOldestFirstWhereverTheyLie(t *testing.T) {
+	const before, packets = 250, 10
+	r := newRig(t, 1, func(s *abi.Settings) { unhurried(s); s.NSCC = false })
+	for slot := range before {
+		r.post(slot, 0, 8)
+	}
+	last := r.await(before, 2000)
+	r.ack(last, last.pds.PSN, 0, wire.RCOK)
+	r.succeed(before, 2000)
+
+	r.post(0, 0, packets*4096)
+	r.await(before+packets, 2000)
+	r.store(abi.TableDestination, 0, &abi.Destination{Window: 4250})
+	for _, p := range slices.Backward(r.sent[before+1:]) {
+		r.nack(p, wire.NackTrimmed, 0)
+	}
+	r.Step(200)
+	last = r.sent[before]
+	for n := 1; n < packets; n++ {
+		r.received(last, last.pds.PSN, n, nil)
+		if last = r.await(before+packets+n, 1000); last.pds.PSN != r.sent[before+n].pds.PSN {
+			t.Fatalf("resend %d is of packet %d", n, last.pds.PSN-r.sent[before].pds.PSN)
+		}
+	}
+}
