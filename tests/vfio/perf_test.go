@@ -31,14 +31,19 @@ func startPerf(t *testing.T, arguments string) (r run) {
 	return r
 }
 
-// startEndless returns while a transfer that would take hours is under way.
-func startEndless(t *testing.T, arguments string) run {
+// startLongWrite returns while a write is under way that takes the simulator many seconds more.
+func startLongWrite(t *testing.T, flags string) run {
 	t.Helper()
-	const size = 16 << 10
-	before := counts()[server].BytesWritten
-	r := startPerf(t, fmt.Sprintf("%s --size %d --depth 8 --iters 1000000", arguments, size))
-	r[client].await("move data", func() bool { return counts()[server].BytesWritten > before+2*size })
+	r := startPerf(t, "write --size 2K --depth 8 --iters 2000 "+flags)
+	r.awaitData(32 << 10)
 	return r
+}
+
+// awaitData waits for the server's card to place so many more bytes.
+func (r run) awaitData(bytes uint64) {
+	r[client].t.Helper()
+	before := counts()[server].BytesWritten
+	r[client].await("move data", func() bool { return counts()[server].BytesWritten >= before+bytes })
 }
 
 type report struct {
@@ -114,7 +119,7 @@ func TestKillInMidTransferThenANewRun(t *testing.T) {
 		victim, interrupts := round%2, round%4 >= 2
 		ok := t.Run(fmt.Sprint(round), func(t *testing.T) {
 			watchPCIe(t)
-			r := startEndless(t, fmt.Sprint("write --interrupts=", interrupts))
+			r := startLongWrite(t, fmt.Sprint("--interrupts=", interrupts))
 			r[victim].signal(syscall.SIGKILL)
 			r[victim].expect(killed)
 			r[1-victim].expect(failed, "127.0.0.1")
@@ -146,7 +151,7 @@ func TestLostCardFailsPendingWork(t *testing.T) {
 		}, "unbound"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			r := startEndless(t, "write "+c.flags)
+			r := startLongWrite(t, c.flags)
 			c.harm(t)
 			t.Log(r[client].expect(failed, c.says).Stderr)
 			r[server].expect(failed)
