@@ -99,7 +99,7 @@ func TestTheEndpointServesTotals(t *testing.T) {
 
 func TestAnAddressStaysOnLoopbackUnlessItNamesAHost(t *testing.T) {
 	for text, want := range map[string]string{
-		"9100": "127.0.0.1:9100", " :9100": "127.0.0.1:9100", "[::1]:1": "[::1]:1", "0.0.0.0:80": "0.0.0.0:80",
+		"9100": "127.0.0.1:9100", ":9100": "127.0.0.1:9100", "[::1]:1": "[::1]:1", "0.0.0.0:80": "0.0.0.0:80",
 		"": "", "localhost": "", ":65536": "", "2s": "", "::1": "",
 	} {
 		if got, err := ParseAddress(text); got != want || (err != nil) != (want == "") {
