@@ -4,6 +4,8 @@
 package monitor
 
 import (
+	"bufio"
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -22,9 +24,11 @@ const (
 	protocol = 1
 	// maxBytes bounds a message.
 	maxBytes = 64 << 10
+	// readingTime bounds a reading once the owner has shown life. A busy simulated card takes seconds.
+	readingTime = 5 * time.Minute
 )
 
-// patience is how long an owner may take to answer, or a visitor to leave.
+// patience is how long an owner may take to show life, or a visitor to leave.
 var patience = 30 * time.Second
 
 // ErrNoOwner means that no process of this user shows the card in this run folder.
@@ -93,16 +97,22 @@ func Fetch(ctx context.Context, path string) (Snapshot, error) {
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
 
 	var m message
-	text, err := io.ReadAll(io.LimitReader(conn, maxBytes+1))
+	var text []byte
+	in, waited := bufio.NewReader(io.LimitReader(conn, maxBytes+1)), patience
+	if _, err = in.Peek(1); err == nil {
+		waited = readingTime
+		_ = conn.SetReadDeadline(time.Now().Add(waited))
+		text, err = io.ReadAll(in)
+	}
 	switch {
 	case ctx.Err() != nil:
 		return Snapshot{}, ctx.Err()
 	case errors.Is(err, os.ErrDeadlineExceeded):
-		err = fmt.Errorf("has not answered for %v: it may be stopped", patience)
-	case err != nil || len(text) == 0:
-		return Snapshot{}, ErrNoOwner // it has just let go
+		err = fmt.Errorf("has not answered for %v: it may be stopped", waited)
 	case len(text) > maxBytes:
 		err = fmt.Errorf("sent more than %d bytes", maxBytes)
+	case err != nil || len(bytes.TrimSpace(text)) == 0:
+		return Snapshot{}, ErrNoOwner // it has just let go
 	case json.Unmarshal(text, &m) != nil || m.Protocol != protocol || m.Snapshot == nil && m.Error == "":
 		err = fmt.Errorf("does not speak version %d of the monitor's protocol: use the uetnic of its release", protocol)
 	case m.Error != "":

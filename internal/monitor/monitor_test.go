@@ -76,6 +76,15 @@ func TestACrowdSharesAReadingAndTheRestAreRefused(t *testing.T) {
 	}
 }
 
+func TestASlowReadingIsNotAStoppedOwner(t *testing.T) {
+	defer func(d time.Duration) { patience = d }(patience)
+	patience = 2 * time.Second
+	path, slow := socket(t), patience+100*time.Millisecond
+	serve(t, path, func() (Snapshot, error) { time.Sleep(slow); return Snapshot{}, nil })
+	_, err := Fetch(t.Context(), path)
+	must(t, err)
+}
+
 func TestCloseDoesNotWaitAndLeavesNothing(t *testing.T) {
 	path, reading, release := socket(t), make(chan struct{}), make(chan struct{})
 	s := serve(t, path, func() (Snapshot, error) { close(reading); <-release; return Snapshot{}, nil })

@@ -65,6 +65,7 @@ func (s *Server) accept() {
 			time.Sleep(rest)
 			continue
 		}
+		_, _ = conn.Write([]byte{' '}) // a sign of life, which a new socket has room for
 		select {
 		case s.waiting <- conn:
 		default:
