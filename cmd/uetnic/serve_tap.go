@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -45,11 +46,8 @@ func (s *serveTAP) attach(_ *cobra.Command, rack *serve.Rack, out *serveReport) 
 		frame := make([]byte, serve.MaxFrame+1)
 		for {
 			n, err := device.Read(frame)
-			switch {
-			case ctx.Err() != nil:
-				return nil
-			case err != nil:
-				return fmt.Errorf("the TAP device has gone: %w", err)
+			if err != nil {
+				return cmp.Or(ctx.Err(), fmt.Errorf("the TAP device has gone: %w", err))
 			}
 			_ = port.Send(frame[:n])
 		}
