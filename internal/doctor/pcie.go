@@ -41,6 +41,7 @@ func (e *exam) checkLink(d pci.Device) {
 	if link.Speed == 0 || link.Width == 0 {
 		return
 	}
+	link.MaxSpeed, link.MaxWidth = max(link.MaxSpeed, link.Speed), max(link.MaxWidth, link.Width) // the kernel may not know them
 	var slot pci.Link
 	ports := portsAbove(d)
 	if len(ports) > 0 {

@@ -2,10 +2,9 @@ package doctor
 
 import (
 	"context"
-	"encoding/binary"
-	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -15,11 +14,13 @@ import (
 	"github.com/uetnic/uetnic/internal/monitor"
 	"github.com/uetnic/uetnic/internal/pci"
 	"github.com/uetnic/uetnic/internal/rundir"
+	"github.com/uetnic/uetnic/internal/treetext"
 )
 
+// The devices of testdata/guest.txt.
 const (
-	rootPort = "0000:3a:00.0"
-	card     = "0000:3b:00.0"
+	rootPort = "0000:00:04.0"
+	card     = "0000:01:00.0"
 )
 
 func must(t *testing.T, err error) {
@@ -29,26 +30,13 @@ func must(t *testing.T, err error) {
 	}
 }
 
-// A function is one PCI device, with its values as Linux writes them.
-type function struct {
-	path                  string // below the host bridge
-	vendor, device, class int
-	driver                string
-	group                 int    // or -1
-	speed, maxSpeed       string // as pci_speed_string gives them
-	width, maxWidth       int
-	aer                   *pci.ErrorCounts // nil without the capability
-	deviceControl         uint16
-}
-
-// A host describes a machine. The zero values of its faults are healthy.
+// A host is a copy of the recorded tree, and what no file tells.
 type host struct {
-	root, card function
-	others     []function
-	files      map[string]string // by path; an empty one is left out
-	configSize int               // 4096 for root, 64 for others
-	denied     string            // a node of /dev/vfio
-	tools      []string
+	t      *testing.T
+	dir    string
+	group  string // the card's, as recorded
+	denied string // a node of /dev/vfio
+	tools  []string
 
 	bus     fakeBus
 	openErr error
@@ -57,96 +45,75 @@ type host struct {
 	options Options
 }
 
-func healthy() *host {
-	const gen3 = "8.0 GT/s PCIe"
-	h := &host{
-		root: function{rootPort, 0x8086, 0x2030, 0x060400, "pcieport", 16, gen3, gen3, 16, 16, new(pci.ErrorCounts), 0x012f},
-		card: function{rootPort + "/" + card, 0x1234, 0x1001, 0x020000, "vfio-pci", 17, gen3, gen3, 16, 16, new(pci.ErrorCounts), 0x293f},
-		files: map[string]string{
-			"sys/bus/pci/drivers/vfio-pci/bind":                               "\n",
-			"sys/bus/pci_express/drivers/aer/" + rootPort + ":pcie002/uevent": "DRIVER=aer\n",
-			"sys/devices/system/cpu/online":                                   "0-31\n",
-			"dev/vfio/vfio":                                                   "\n",
-			"dev/vfio/17":                                                     "\n",
-		},
-		configSize: 4096,
-		tools:      []string{"verilator", "g++", "yosys", "qemu-system-x86_64"},
-		bus:        fakeBus{magic: 0x4e544555, version: abi.Version},
-	}
-	h.process("self", "unlimited", "0000000000000000", "8-15,24-31", "0-1")
+func recorded(t *testing.T) *host {
+	h := &host{t: t, dir: t.TempDir(), tools: []string{"verilator", "g++", "yosys", "qemu-system-x86_64"}, bus: fakeBus{magic: 0x4e544555, version: abi.Version}}
+	text, err := os.ReadFile("testdata/guest.txt")
+	must(t, err)
+	tree, err := treetext.Parse(string(text))
+	must(t, err)
+	must(t, os.CopyFS(h.dir, tree))
+	h.group = filepath.Base(h.resolve(of(card, "iommu_group")))
 	return h
 }
 
-// process writes what /proc says of one. The card's node is 1, with CPUs 8-15 and 24-31.
-func (h *host) process(pid, memlock, capabilities, cpus, nodes string) {
-	const row = "%-25s %-20s %-20s %-10s\n"
-	h.files["proc/"+pid+"/limits"] = fmt.Sprintf(row+row+row, "Limit", "Soft Limit", "Hard Limit", "Units",
-		"Max open files", "1024", "524288", "files", "Max locked memory", memlock, "unlimited", "bytes")
-	h.files["proc/"+pid+"/status"] = fmt.Sprintf("Name:\tuetnic\nCapPrm:\t000001ffffffffff\nCapEff:\t%s\nCpus_allowed:\tffffffff\n"+
-		"Cpus_allowed_list:\t%s\nMems_allowed:\t00000003\nMems_allowed_list:\t%s\n", capabilities, cpus, nodes)
-	h.files["proc/"+pid+"/uid_map"] = "         0          0 4294967295\n"
+// of names a file of a device.
+func of(address, file string) string { return filepath.Join("sys/bus/pci/devices", address, file) }
+
+func (h *host) path(name string) string { return filepath.Join(h.dir, name) }
+
+// resolve follows all links.
+func (h *host) resolve(name string) string {
+	top, err := filepath.EvalSymlinks(h.dir)
+	must(h.t, err)
+	target, err := filepath.EvalSymlinks(h.path(name))
+	must(h.t, err)
+	return strings.TrimPrefix(target, top)
 }
 
-func (h *host) write(t *testing.T, dir string) {
-	put := func(path, text string) {
-		must(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, path)), 0o700))
-		must(t, os.WriteFile(filepath.Join(dir, path), []byte(text), 0o700))
-	}
-	link := func(path, target string) {
-		must(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, path)), 0o700))
-		must(t, os.MkdirAll(filepath.Join(dir, target), 0o700))
-		relative, err := filepath.Rel(filepath.Dir(path), target)
-		must(t, err)
-		_ = os.Remove(filepath.Join(dir, path))
-		must(t, os.Symlink(relative, filepath.Join(dir, path)))
-	}
-	for path, text := range h.files {
-		if text != "" {
-			put(path, text)
-		}
-	}
-	for _, name := range h.tools {
-		put("bin/"+name, "#!/bin/sh\n")
-	}
-	for _, f := range append([]function{h.root, h.card}, h.others...) {
-		home, address := "sys/devices/pci0000:3a/"+f.path, filepath.Base(f.path)
-		for name, text := range f.attributes() {
-			put(home+"/"+name, text+"\n")
-		}
-		put(home+"/config", string(f.config()[:h.configSize]))
-		link("sys/bus/pci/devices/"+address, home)
-		if f.driver != "" {
-			link(home+"/driver", "sys/bus/pci/drivers/"+f.driver)
-		}
-		if group := fmt.Sprint("sys/kernel/iommu_groups/", f.group); f.group >= 0 {
-			link(home+"/iommu_group", group)
-			link(group+"/devices/"+address, home)
+func (h *host) read(name string) []byte {
+	data, err := os.ReadFile(h.path(name))
+	must(h.t, err)
+	return data
+}
+
+func (h *host) write(name, text string) {
+	must(h.t, os.MkdirAll(filepath.Dir(h.path(name)), 0o700))
+	must(h.t, os.WriteFile(h.path(name), []byte(text), 0o700))
+}
+
+func (h *host) remove(name string) { must(h.t, os.Remove(h.path(name))) }
+
+// link makes or replaces a link to a folder.
+func (h *host) link(name, target string) {
+	must(h.t, os.MkdirAll(h.path(target), 0o700))
+	_ = os.Remove(h.path(name))
+	must(h.t, os.Symlink(h.path(target), h.path(name)))
+}
+
+// copy copies the files of a folder that match a pattern.
+func (h *host) copy(from, pattern, to string) {
+	files, err := filepath.Glob(filepath.Join(h.path(from), pattern))
+	must(h.t, err)
+	for _, file := range files {
+		if data, err := os.ReadFile(file); err == nil { // not a folder
+			h.write(filepath.Join(to, filepath.Base(file)), string(data))
 		}
 	}
 }
 
-func (f function) attributes() map[string]string {
-	all := map[string]string{
-		"vendor": fmt.Sprintf("0x%04x", f.vendor), "device": fmt.Sprintf("0x%04x", f.device), "class": fmt.Sprintf("0x%06x", f.class),
-		"numa_node": "1", "local_cpulist": "8-15,24-31",
-		"current_link_speed": f.speed, "max_link_speed": f.maxSpeed, "current_link_width": fmt.Sprint(f.width), "max_link_width": fmt.Sprint(f.maxWidth),
-	}
-	if f.aer != nil {
-		const uncorrectable = "Undefined 0\nDLP 0\nSDES 0\nTLP 0\nFCP 0\nCmpltTO %d\nCmpltAbrt 0\nUnxCmplt 0\nRxOF 0\nMalfTLP 0\nECRC 0\nUnsupReq 0\nTOTAL_ERR_%s %[1]d"
-		all["aer_dev_correctable"] = fmt.Sprintf("RxErr 0\nBadTLP %d\nBadDLLP 0\nRollover 0\nTimeout 0\nNonFatalErr 0\nCorrIntErr 0\nHeaderOF 0\nTOTAL_ERR_COR %[1]d", f.aer.Correctable)
-		all["aer_dev_nonfatal"] = fmt.Sprintf(uncorrectable, f.aer.NonFatal, "NONFATAL")
-		all["aer_dev_fatal"] = fmt.Sprintf(uncorrectable, f.aer.Fatal, "FATAL")
-	}
-	return all
-}
+// set changes the value of a file that the kernel has.
+func (h *host) set(name, value string) { h.edit(name, `^().+`, value) }
 
-// config has the capabilities of power management, at 0x40, and of PCIe, at 0x70.
-func (f function) config() []byte {
-	config := make([]byte, 4096)
-	for offset, value := range map[int]uint16{0: uint16(f.vendor), 2: uint16(f.device), 6: 0x0010, 0x34: 0x40, 0x40: 0x7001, 0x70: 0x0010, 0x78: f.deviceControl} {
-		binary.LittleEndian.PutUint16(config[offset:], value)
+// field changes the first word after a label.
+func (h *host) field(name, label, value string) { h.edit(name, `(?m)^(`+label+`\s+)\S+`, value) }
+
+// edit puts value in place of what follows the pattern's group.
+func (h *host) edit(name, pattern, value string) {
+	text, expression := string(h.read(name)), regexp.MustCompile(pattern)
+	if !expression.MatchString(text) {
+		h.t.Fatalf("%s has no %s", name, pattern)
 	}
-	return config
+	h.write(name, expression.ReplaceAllString(text, "${1}"+value))
 }
 
 // A fakeBus panics at anything but what a visitor may do.
@@ -161,9 +128,11 @@ func (b *fakeBus) Read32(offset uint32) uint32 { return []uint32{b.magic, b.vers
 func (b *fakeBus) LinkUp() bool                { return !b.down }
 func (b *fakeBus) Close() error                { b.closes++; return nil }
 
-func (h *host) examine(t *testing.T) Report {
-	dir := t.TempDir()
-	h.write(t, dir)
+func (h *host) examine() Report {
+	t, dir := h.t, h.dir
+	for _, name := range h.tools {
+		h.write("bin/"+name, "#!/bin/sh\n")
+	}
 	for _, variable := range os.Environ() {
 		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "UETNIC_") {
 			t.Setenv(name, "")
@@ -196,7 +165,6 @@ func (h *host) examine(t *testing.T) Report {
 		observe: func(context.Context) {
 			if h.during != nil {
 				h.during()
-				h.write(t, dir)
 			}
 		},
 	}.examine(t.Context(), h.options)
