@@ -74,11 +74,7 @@ func (s system) bind(address string) error {
 	if err != nil {
 		return fmt.Errorf("bind %s: %w", d.Address, err)
 	}
-	if now, err := s.card(address); err != nil || now.Driver == kernelDriver {
-		return err
-	}
-	refused := fmt.Errorf("bind %s: %s refused it; the kernel's log says why", d.Address, kernelDriver)
-	return errors.Join(refused, s.store(d.Path("driver_override"), ""), s.probe(d))
+	return nil
 }
 
 // checkBind finds what would make a bind fail or do harm, before the card is taken from its driver.
@@ -110,17 +106,42 @@ func (s system) unbind(address string) error {
 	return nil
 }
 
-// handOver offers a device to the driver named, or to all.
+// handOver offers a device to the driver named, or to all. If that fails, it puts back what it changed.
+// The unbind goes first: while the kernel holds that up, the override can be neither read nor put back.
 func (s system) handOver(d pci.Device, to string) error {
-	if err := s.store(d.Path("driver_override"), to); err != nil {
-		return err
-	}
 	if d.Driver != "" {
 		if err := s.store(d.Path("driver/unbind"), d.Address); err != nil {
 			return err
 		}
 	}
-	return s.probe(d)
+	was, err := d.Text("driver_override")
+	if was == "(null)" {
+		was = ""
+	}
+	if err == nil {
+		err = s.store(d.Path("driver_override"), to)
+	}
+	if err == nil {
+		if err = s.offer(d, to); err != nil {
+			err = errors.Join(err, s.store(d.Path("driver_override"), was))
+		}
+	}
+	if err != nil && d.Driver != "" {
+		err = errors.Join(err, s.probe(d))
+	}
+	return err
+}
+
+// offer fails if a driver is named and does not take the device.
+func (s system) offer(d pci.Device, to string) error {
+	if err := s.probe(d); err != nil || to == "" {
+		return err
+	}
+	now, err := s.card(d.Address)
+	if err == nil && now.Driver != to {
+		err = fmt.Errorf("%s refused it; the kernel's log says why", to)
+	}
+	return err
 }
 
 func (s system) probe(d pci.Device) error {

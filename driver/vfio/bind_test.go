@@ -1,10 +1,12 @@
 package vfio
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/uetnic/uetnic/internal/pci"
@@ -22,6 +24,7 @@ type machine struct {
 	stores   int
 	override string
 	refuses  bool // vfio-pci does
+	failing  int  // the store, counted from 1, that fails
 }
 
 func newMachine(t *testing.T) *machine {
@@ -34,17 +37,20 @@ func newMachine(t *testing.T) *machine {
 	must(t, os.MkdirAll(m.tree.Path("bus/pci/drivers/vfio-pci"), 0o755))
 	m.link("iommu_group", "7")
 	m.link("driver", "mqnic")
+	m.setOverride("")
 	m.store = func(file, text string) error {
 		switch m.stores++; {
+		case m.stores == m.failing:
+			return syscall.EIO
 		case file == m.path("driver_override"):
-			m.override = text
+			m.setOverride(text)
 		case file == m.path("driver/unbind") && text == cardAt:
 			return os.Remove(m.path("driver"))
 		case file != m.tree.Path("bus/pci/drivers_probe") || text != cardAt:
 			t.Errorf("wrote %q to %s", text, file)
 		case m.override == "":
 			m.link("driver", "mqnic")
-		case !m.refuses:
+		case !m.refuses || m.override != "vfio-pci":
 			m.link("driver", m.override)
 		}
 		return nil
@@ -59,6 +65,11 @@ func (m *machine) put(address, name, text string) {
 	file := m.tree.Path("bus/pci/devices", address, name)
 	must(m.t, os.MkdirAll(filepath.Dir(file), 0o755))
 	must(m.t, os.WriteFile(file, []byte(text+"\n"), 0o644))
+}
+
+func (m *machine) setOverride(name string) {
+	m.override = name
+	m.put(cardAt, "driver_override", cmp.Or(name, "(null)"))
 }
 
 func (m *machine) wantDriver(name string) {
@@ -93,6 +104,31 @@ func TestABindThatFailsLeavesTheCardItsDriver(t *testing.T) {
 		wantError(t, m.bind(cardAt), want)
 		if m.wantDriver("mqnic"); m.override != "" || m.stores > 0 && !m.refuses {
 			t.Errorf("%s: %d writes left the override %q", want, m.stores, m.override)
+		}
+	}
+}
+
+func TestAFailedHandOverLeavesOverrideAndDriverAsTheyWere(t *testing.T) {
+	const stores = 3 // unbind, override and probe
+	for _, override := range []string{"", "pci-stub", "vfio-pci"} {
+		for failing := 1; failing <= stores+1; failing++ {
+			m, driver := newMachine(t), cmp.Or(override, "mqnic")
+			must(t, os.Remove(m.path("driver")))
+			m.link("driver", driver)
+			m.setOverride(override)
+			hand, want := m.bind, syscall.EIO.Error()
+			switch m.failing = failing; {
+			case override == "vfio-pci" && failing > stores:
+				continue // no driver need take the card
+			case override == "vfio-pci":
+				hand = m.unbind
+			case failing > stores:
+				m.failing, m.refuses, want = 0, true, "refused it"
+			}
+			wantError(t, hand(cardAt), want)
+			if m.wantDriver(driver); m.override != override {
+				t.Errorf("a failure at step %d changed the override from %q to %q", failing, override, m.override)
+			}
 		}
 	}
 }
