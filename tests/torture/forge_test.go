@@ -22,7 +22,8 @@ type specimen struct {
 // A forger makes wrong frames of right ones, and protects them again so that they get past the port.
 type forger struct {
 	*bench
-	keys wire.KeyLog
+	keys  wire.KeyLog
+	ahead uint64 // unless 0, the counter of the last forgery, which is then no copy of its specimen's
 }
 
 // check is must for code that the simulation calls, which cannot read counters.
@@ -72,8 +73,13 @@ func (s *specimen) around(packet []byte) *wire.Frame {
 // protect gives a frame the CRC or seal that its card expects.
 func (f *forger) protect(s *specimen, frame *wire.Frame) []byte {
 	if frame.CRC = true; s.tss != nil {
+		header := *s.tss
+		if f.ahead != 0 {
+			f.ahead++
+			header.Counter = f.ahead
+		}
 		var err error
-		frame, err = frame.Seal(*s.tss, s.key)
+		frame, err = frame.Seal(header, s.key)
 		f.check(err)
 	}
 	return f.marshal(frame)

@@ -29,7 +29,7 @@ func TestMalformedFrames(t *testing.T) {
 		b.start()
 		keys, err := wire.ReadKeyLog(&b.log)
 		b.must(err)
-		f := &forger{b, keys}
+		f := &forger{bench: b, keys: keys}
 		e := b.newEpisode()
 		e.lawless = true
 		f.flood(f.storm(e, frames/2), frames-frames/2)
@@ -96,6 +96,11 @@ func (f *forger) storm(e *episode, frames int) []*specimen {
 // flood cuts each specimen off at every length, with and without its lengths and protection put right,
 // and adds noise, until it has sent so many frames. Each must be counted as dropped.
 func (f *forger) flood(specimens []*specimen, frames int) {
+	// The specimens are stale by now. Fresh counters get past the horizon, and silence only a key that the cards have left.
+	if len(f.keys) > 0 {
+		f.must(f.Rotate())
+		f.ahead = 1 << 47
+	}
 	for i := 0; frames > 0; i++ {
 		s := specimens[i%len(specimens)]
 		var cut, noisy, unreadable [][]byte
