@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/netip"
 	"time"
 
 	"github.com/uetnic/uetnic/host/link"
@@ -25,12 +26,10 @@ func (s *session) openCard(ctx context.Context, cfg uet.Config) (err error) {
 	return s.persist(ctx, s.link.WaitUp)
 }
 
-// reach returns the address by which frames get to the other card. A neighbour has given its own.
-func (s *session) reach(ctx context.Context, other hello) (uet.Address, error) {
-	to := uet.Address{IP: other.IP, MAC: other.MAC}
-	if s.Prefix.Contains(to.IP) || s.Prefix.IsSingleIP() && !s.Gateway.IsValid() {
-		return to, nil
-	}
+// reach returns the address by which frames get to the other card. It asks on the wire, which also
+// waits out a switch port that is up but does not forward yet: UET would give up in milliseconds.
+func (s *session) reach(ctx context.Context, ip netip.Addr) (uet.Address, error) {
+	to := uet.Address{IP: ip}
 	err := s.persist(ctx, func(timeout time.Duration) (err error) {
 		to.MAC, err = s.link.Resolve(to.IP, timeout)
 		return err

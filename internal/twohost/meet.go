@@ -24,7 +24,7 @@ const lookEvery = 10 * time.Millisecond
 // A hello is each host's first message.
 type hello struct {
 	IP     netip.Addr `json:"ip"`
-	MAC    [6]byte    `json:"mac"`
+	MAC    [6]byte    `json:"mac"`             // only so that two alike are refused
 	Offer  string     `json:"offer,omitzero"`  // under TSS; it is public
 	Params Params     `json:"params,omitzero"` // from the client
 }

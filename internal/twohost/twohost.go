@@ -110,7 +110,7 @@ func (s *session) run(ctx context.Context) error {
 		return err
 	}
 	side := perf.Side{Channel: channel{s.conn, s.link}, Client: s.Client, PingPong: params.PingPong(), Simulated: s.device.Simulated}
-	if side.Peer, err = s.reach(ctx, other); err != nil {
+	if side.Peer, err = s.reach(ctx, other.IP); err != nil {
 		return err
 	}
 

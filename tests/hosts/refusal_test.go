@@ -47,7 +47,7 @@ func TestAMismatchFailsBothHostsByName(t *testing.T) {
 		{"write --tss off", "write --tss off --ip 192.0.2.1", "both cards have the address 192.0.2.1"},
 		{"write --tss off", "write --tss off --ip fd00::2", "as IPv4 on both"},
 		{"write --tss off", "write --tss off --ip 198.51.100.2/24", "there is no gateway"},
-		{"write --tss off --vlan 5", "write --tss off -s 8", "did not answer"},
+		{"write --tss off --vlan 5", "write --tss off -s 8", "on the same subnet and VLAN"},
 	} {
 		server, client := s.pair(c[0], c[1])
 		client.expect(1, c[2])
