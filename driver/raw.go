@@ -197,6 +197,7 @@ func (q *RawQueue) Sending() (int, error) {
 
 // Receive copies the oldest frame to buf and returns its length, which is 0 if there is none. A frame that does
 // not fit stays, and the error wraps [io.ErrShortBuffer]. After [ErrFrameLost] the queue carries on.
+// While nothing comes it calls [Card.Check], so a lost card does not pass for a quiet one.
 func (q *RawQueue) Receive(buf []byte) (n int, err error) {
 	if err := q.err(); err != nil {
 		return 0, err
@@ -205,7 +206,7 @@ func (q *RawQueue) Receive(buf []byte) (n int, err error) {
 	report, written := ring.peek()
 	switch length := int(report.Length); {
 	case !written:
-		return 0, nil
+		return 0, q.card.Check()
 	case length == 0 || length > MaxRawReceive:
 		return 0, q.card.lose(fmt.Errorf("it reported a raw frame of %d bytes", length))
 	case report.Failed:

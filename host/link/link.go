@@ -129,7 +129,7 @@ func DefaultMAC(ip netip.Addr) [6]byte {
 	return [6]byte(append([]byte{6}, sum[:5]...))
 }
 
-// Poll answers what has come, up to 64 frames. It does not wait, and its error is about the card.
+// Poll answers what has come, up to 64 frames. It does not wait, and its error is about the card, such as [uet.ErrLost].
 func (l *Link) Poll() error {
 	_, err := l.poll()
 	return err

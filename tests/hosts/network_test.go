@@ -1,10 +1,12 @@
 package hosts
 
 import (
+	"errors"
 	"net/netip"
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/uetnic/uetnic/host/link"
 	"github.com/uetnic/uetnic/host/uet"
@@ -25,18 +27,37 @@ func TestFramesGoToTheGateway(t *testing.T) {
 	server.expect(1, "from the gateway 192.0.2.254")
 }
 
+// link puts this process on card 1.
+func (s *site) link() *link.Link {
+	d, err := device.Open(filepath.Join(s.dir, rundir.Card(1)), device.Options{})
+	must(s.t, err)
+	s.t.Cleanup(func() { _ = d.Close() }) // the rack has ended by then
+	card, err := uet.Open(d.Bus, uet.Config{IP: netip.MustParseAddr("192.0.2.9"), MAC: [6]byte{2, 5: 9}, Protection: uet.CRC})
+	must(s.t, err)
+	s.t.Cleanup(func() { _ = card.Close() })
+	l, err := link.Open(card, link.Config{})
+	must(s.t, err)
+	return l
+}
+
+func TestPollAloneReportsALostCard(t *testing.T) {
+	s := newSite(t)
+	rack := s.rack("")
+	l := s.link()
+	must(t, rack.Process.Kill())
+	for end := time.Now().Add(life / 20); l.Poll() == nil && time.Now().Before(end); {
+		time.Sleep(10 * time.Millisecond)
+	}
+	if err := l.Poll(); !errors.Is(err, uet.ErrLost) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestAServerAnswersARPWhileItWaits(t *testing.T) {
 	s := newSite(t)
 	s.rack("")
 	s.server("write --tss off --mac 02:00:00:00:00:77")
-	d, err := device.Open(filepath.Join(s.dir, rundir.Card(1)), device.Options{})
-	must(t, err)
-	defer func() { must(t, d.Close()) }()
-	card, err := uet.Open(d.Bus, uet.Config{IP: netip.MustParseAddr("192.0.2.9"), MAC: [6]byte{2, 5: 9}, Protection: uet.CRC})
-	must(t, err)
-	defer func() { must(t, card.Close()) }()
-	l, err := link.Open(card, link.Config{})
-	must(t, err)
+	l := s.link()
 	if mac, err := l.Resolve(netip.MustParseAddr("192.0.2.1"), life/10); err != nil || mac != [6]byte{2, 5: 0x77} {
 		t.Errorf("got %x, %v", mac, err)
 	}
