@@ -4,7 +4,6 @@ package vfio_test
 
 import (
 	"bytes"
-	"encoding/json"
 	"flag"
 	"fmt"
 	"os"
@@ -12,7 +11,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/uetnic/uetnic/internal/doctor"
 	"github.com/uetnic/uetnic/internal/qemu"
 	"github.com/uetnic/uetnic/internal/treetext"
 )
@@ -104,12 +102,4 @@ func TestTheDoctorsRecordingIsTrueOfTheKernel(t *testing.T) {
 	within(names, liveNames, "recording")
 	within(liveNames, names, "guest")
 	within(lines, liveLines, "recording")
-
-	// The doctor's own tests expect the same of the recording.
-	var report doctor.Report
-	out := start(t, "uetnic doctor --json --device %s", qemu.Address(0)).expect(succeeded).Stdout
-	check(t, json.Unmarshal([]byte(out), &report))
-	if f := report.Findings; len(f) != 1 || f[0].Name != "aer-off" || !strings.Contains(f[0].Remedy, "A virtual machine may hide it") {
-		t.Errorf("the guest's one fault is that QEMU hides the card's AER, but the doctor says:\n%s", out)
-	}
 }
