@@ -204,3 +204,20 @@ func TestBusyPDCMakesWayForWorkThatStarves(t *testing.T) {
 		}
 	}
 }
+
+// Route 1's PDC is never idle, and none of its messages ends. Once it takes no more, its next write has to wait too.
+func TestBusyPDCIsToldToCloseOnlyAfterWorkHasWaitedForTheIdleTime(t *testing.T) {
+	const round = patrol + 1024 // a patrol visits each PDC, and then pauses
+	const idle, gap = 2 * round, 100
+	r := exhaust(t)
+	waited := r.Count("work_waited")
+	r.post(2000, spareRoute, 8)
+	began := r.now
+	for slot := 2001; *waited < 2 && r.now < began+idle+3*round; slot++ {
+		r.post(slot, 1, 8)
+		r.Step(gap)
+	}
+	if took := r.now - began; *waited != 2 || took < idle {
+		t.Errorf("after %d cycles, %d writes wait; want 2, after %d cycles and at most three patrols more", took, *waited, idle)
+	}
+}

@@ -73,3 +73,38 @@ func TestResendsGoOldestFirstWhereverTheyLie(t *testing.T) {
 		}
 	}
 }
+
+func TestANackOfTheFirstCopyIsStaleOnceASecondHasLeft(t *testing.T) {
+	r := newRig(t, 1, patient)
+	r.post(0, 0, 8)
+	first := r.await(1, 1000)
+	for copies := 2; copies < 7; copies++ {
+		r.nack(r.sent[copies-2], wire.NackTrimmed, 0)
+		r.await(copies, 1000)
+		r.nack(first, wire.NackTrimmed, 0)
+		if got := r.since(copies, 3*readCycles); got != nil {
+			t.Fatalf("after %d copies, a NACK of the first brought another", copies)
+		}
+	}
+}
+
+// The second packet is a hole. The third is resent much later, so only an ACK of that very copy shows the hole to be a loss.
+func TestAnAckIsEvidenceOfLossOnlyIfItTellsWhichCopyArrived(t *testing.T) {
+	for _, c := range []struct {
+		resends, acked int // the third packet's, and which of its copies
+		want           []int
+	}{{1, 0, nil}, {1, 1, []int{1}}, {2, 0, nil}, {2, 1, nil}} {
+		r := newRig(t, 1, func(s *abi.Settings) { patient(s); s.ReorderTime = 500 })
+		r.post(0, 0, 3*4096)
+		r.await(3, 1000)
+		r.Step(1000)
+		for i := range c.resends {
+			r.nack(r.sent[2+i], wire.NackTrimmed, 0)
+			r.await(4+i, 1000)
+		}
+		r.ack(r.sent[2+c.acked], r.sent[0].pds.PSN, 0b10, wire.RCOK)
+		if got := r.since(3+c.resends, 1000); !slices.Equal(got, c.want) {
+			t.Errorf("%+v: resent %v", c, got)
+		}
+	}
+}
