@@ -156,7 +156,9 @@ func (r *rig) port() {
 		p := packet{cycle: r.now, bytes: data[:departure.Int("length")], entropy: departure.Int("entropy")}
 		if r.decode(data, &p.pds); departure.Bool("control") {
 			p.control = &wire.Control{}
-			r.decode(data, p.control)
+			if r.decode(data, p.control); len(p.bytes) != 16 {
+				r.t.Errorf("%+v has %d bytes; a control packet has 16", p.control, len(p.bytes))
+			}
 		} else if p.pds.NextHdr == wire.NextStandardRequest && p.pds.Type <= wire.TypeRODReq {
 			r.decode(data[12:], &p.ses)
 			p.payload = data[12+44 : departure.Int("length")]
