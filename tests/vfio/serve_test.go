@@ -47,10 +47,12 @@ func TestServeBootsAGuestForAHostProcess(t *testing.T) {
 	ended := make(chan error, 1)
 	go func() { ended <- serve.Wait() }()
 	defer func() { t.Log(console.String()) }()
+	const prompt = "/root# "
 	shown := 0
+	says := func(words string) bool { return strings.Contains(console.String()[shown:], words) }
 	await := func(words string) {
 		t.Helper()
-		eventually(func() bool { return strings.Contains(console.String()[shown:], words) || len(ended) > 0 })
+		eventually(func() bool { return says(words) || says(prompt) || len(ended) > 0 })
 		at := strings.Index(console.String()[shown:], words)
 		if at < 0 {
 			t.Fatalf("the console does not say %q", words)
@@ -59,13 +61,13 @@ func TestServeBootsAGuestForAHostProcess(t *testing.T) {
 	}
 	enter := func(format string, args ...any) {
 		t.Helper()
-		await("/root# ")
+		await(prompt)
 		_, err := fmt.Fprintf(keys, format+"\r", args...)
 		check(t, err)
 	}
 
-	await("bound card 0000:01:00.0")
-	enter("net eth0 10.0.2.15/24")
+	eventually(func() bool { return says("bound card 0000:01:00.0") || len(ended) > 0 })
+	enter("net eth0 10.0.2.15/24; chmod 600 perf.secret")
 	const perf = "perf read --size 20K --iters 20 --timeout 5m"
 	enter("uetnic %s --device pci --interrupts --ip 10.0.0.1/24 --secret perf.secret --port %d; echo status=$?", perf, port)
 	await("waiting for a client")
