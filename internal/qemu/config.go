@@ -41,7 +41,7 @@ func newConfigSpace() configSpace {
 	)
 	low, high := configWord{prefetchable64, 1<<32 - barBytes}, configWord{0, 1<<32 - 1}
 	return configSpace{
-		0x00 / 4:          {value: deviceID<<16 | vendorID},
+		0:                 {value: deviceID<<16 | vendorID},
 		configCommand / 4: {hasCapabilities, 0x0540 | memoryEnable | busMaster},
 		0x08 / 4:          {value: ethernetClass << 8},
 		0x0c / 4:          {writable: 0xff}, // cache line size
