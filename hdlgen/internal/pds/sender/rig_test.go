@@ -162,7 +162,7 @@ func (r *rig) port() {
 		} else if p.pds.NextHdr == wire.NextStandardRequest && p.pds.Type <= wire.TypeRODReq {
 			r.decode(data[12:], &p.ses)
 			p.payload = data[12+44 : departure.Int("length")]
-		} else if p.pds.Type == wire.TypeRUDCCReq {
+		} else if p.pds.NextHdr == wire.NextStandardRequest && p.pds.Type == wire.TypeRUDCCReq {
 			var long wire.RequestCC
 			r.decode(data, &long)
 			r.decode(data[16:], &p.ses)
