@@ -15,11 +15,13 @@ import (
 // readers are the instances of dma.Reader.
 var readers = []string{"resent_payload", "fresh_payload", "rudi_payload", "raw_payload"}
 
+var smallCore = arch.Params{Width: 128, Atomics: true, PDCs: 4, Trackers: 32, PDCWindow: 16, Keys: 8, Regions: 4,
+	Endpoints: 4, WorkSlots: 32, Routes: 4, Destinations: 4, Domains: 4}
+
 // isolated builds the core with small tables, and cuts the control logic of some blocks loose from all else.
 // The queues that are proved have the depths of the default core.
 func isolated(top *hdl.Module, blocks ...string) {
-	buildCore(top, arch.Params{Width: 128, Atomics: true, PDCs: 4, Trackers: 32, PDCWindow: 16, Keys: 8, Regions: 4,
-		Endpoints: 4, WorkSlots: 32, Routes: 4, Destinations: 4, Domains: 4})
+	buildCore(top, smallCore)
 	for _, block := range blocks {
 		hdl.Isolate(top, "core/"+block)
 	}

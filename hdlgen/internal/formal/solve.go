@@ -36,6 +36,9 @@ func run(ctx context.Context, dir string, input []byte, tool string, args ...str
 // solve gives a value for each node under which goal is true, or nil if there is none.
 func (g *graph) solve(ctx context.Context, goal literal) ([]bool, error) {
 	const satisfiable, unsatisfiable = 10, 20 // a SAT solver's exit codes
+	if goal == never {
+		return nil, nil
+	}
 	clauses, nodes := g.dimacs(goal)
 	out, err := run(ctx, "", clauses, "cadical", "-q")
 	switch exit, _ := errors.AsType[*exec.ExitError](err); {
