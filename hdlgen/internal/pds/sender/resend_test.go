@@ -108,3 +108,25 @@ func TestAnAckIsEvidenceOfLossOnlyIfItTellsWhichCopyArrived(t *testing.T) {
 		}
 	}
 }
+
+// The second packet's refusal overtakes an earlier NACK.
+func TestALateNackResendsNoPacketThatHasItsAnswer(t *testing.T) {
+	for _, c := range []struct {
+		code  wire.NackCode
+		named int
+		want  []int
+	}{{wire.NackRODOOO, 2, []int{0, 2, 3}}, {wire.NackTrimmed, 1, nil}} {
+		r := newRig(t, 0, patient)
+		r.setMode(0, abi.ModeROD)
+		for slot := range 4 {
+			r.post(slot, 0, 8)
+		}
+		r.await(4, 1000)
+		start := r.sent[0].pds.PSN
+		r.ack(r.sent[1], start-1, 0, wire.RCBadMKey)
+		r.nack(r.sent[c.named], c.code, start)
+		if got := r.since(4, 1000); !slices.Equal(got, c.want) {
+			t.Errorf("after %v came %v, want %v", c.code, got, c.want)
+		}
+	}
+}
