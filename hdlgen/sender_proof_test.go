@@ -42,6 +42,20 @@ func TestProofTurnsAndEventsStopInTime(t *testing.T) {
 	formal.Prove(t, p)
 }
 
+// The turn of a PDC that was reopened makes it a candidate again, so turns must wait for that queue too.
+func TestProofCandidatesStopTurnsAndEvents(t *testing.T) {
+	const queue = inSender + "cutter/candidates"
+	p := formal.QueuesByInduction(12, func(top *hdl.Module) {
+		isolated(top)
+		joined(top, "sender/scheduler", "room_i").Cut("next_token_valid_q")
+		joined(top, "sender/cutter", "turn_valid_i").Cut("means", "queues/state_o", "offering/offer_o", "offering/starved_o")
+		inCore(top).In("sender").Cut("spare_tracker_valid_q", "free_trackers/free_valid_o", "ledger_room_q", "trackers/room_o", "arrears/turn_room_o")
+	}, queue)
+	p.Only, p.Depth = append(p.Only, "scheduler: turn counts down"), 64
+	p.Claims[0].Bugs = append(p.Claims[0].Bugs, formal.Stuck("turns do not wait for room", inSender+"cutter/room_o", 1))
+	formal.Prove(t, p)
+}
+
 func TestProofNudgesAndStartsAreReadInTime(t *testing.T) {
 	formal.Prove(t, formal.Proof{
 		Build: func(top *hdl.Module) {

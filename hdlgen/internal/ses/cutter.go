@@ -77,6 +77,7 @@ type CutterInputs struct {
 // CutterOutputs are the cutter's. A cut follows its turn by four cycles.
 type CutterOutputs struct {
 	Candidates hdl.Stream[cms.Joining]
+	Room       hdl.Bit // a turn may start in the next cycle; one of a PDC that was reopened makes it a candidate again
 	Offer      cms.Offer
 	Cost       cms.Cost
 	Cuts       hdl.Flow[Cut]
@@ -199,6 +200,7 @@ func Cutter(parent *hdl.Module, p arch.Params, in CutterInputs) CutterOutputs {
 		AckNow: asksForAck(m, p, c, supply, advice, c.Before.Credited.And(means.Scant)), Piece: piece, Address: head.Address.Add(piece.Offset().Extend(64))}
 	return CutterOutputs{
 		Candidates: candidates.OutOf(m, "candidate"),
+		Room:       hdl.Out(m, "room", room),
 		Offer:      hdl.Out(m, "offer", offer),
 		Cost:       hdl.Out(m, "cost", cost),
 		Cuts:       hdl.NewFlow(cut.Valid.And(c.Granted, c.Before.Owes.Not()), made).Stage(m, "packet").OutOf(m, "cut"),

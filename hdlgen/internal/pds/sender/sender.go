@@ -180,7 +180,7 @@ func New(parent *hdl.Module, p arch.Params, outer Inputs) Outputs {
 		freed: freed, freedFrom: retired.freedFrom, retirements: retirements, posts: taken.postings.Fire(), clears: book.clears})
 
 	// A turn may start in the very cycle in which the one before it takes the spare tracker.
-	hdl.Drive(mayCut, hdl.Delay(m, "cut_room", tracked.room.And(mayReport, takeRoom)).And(hdl.Mux(cuts.Valid, free.Valid, spare.Valid)))
+	hdl.Drive(mayCut, hdl.Delay(m, "cut_room", tracked.room.And(mayReport, takeRoom, cutter.Room)).And(hdl.Mux(cuts.Valid, free.Valid, spare.Valid)))
 	return Outputs{
 		Fresh:  guard(m, p, "fresh", stores, taken.owed, tracked.fresh, fresh.taken()).OutOf(m, "fresh_fetch"),
 		Resent: guard(m, p, "resent", stores, taken.owed, tracked.resent, resent.taken()).OutOf(m, "resent_fetch"),
