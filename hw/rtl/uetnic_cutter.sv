@@ -32,6 +32,7 @@ module uetnic_cutter (
   output logic                      candidate_valid_o,
   output uetnic_pkg::joining_t      candidate_o,
   input  logic                      candidate_ready_i,
+  output logic                      room_o,
   output uetnic_pkg::offer_w4_t     offer_o,
   output uetnic_pkg::cost_t         cost_o,
   output logic                      cut_valid_o,
@@ -315,6 +316,7 @@ module uetnic_cutter (
   assign resends           = cut.granted && cut.before_.owes;
   assign candidate_valid_o = candidates_out_valid;
   assign candidate_o       = candidates_out;
+  assign room_o            = candidates_room;
   assign offer_o           = offering_offer;
   assign cost_o            = cost;
 

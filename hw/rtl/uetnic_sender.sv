@@ -209,6 +209,7 @@ module uetnic_sender (
   logic                       cutter_candidate_valid;
   uetnic_pkg::joining_t       cutter_candidate;
   logic                       cutter_candidate_ready;
+  logic                       cutter_room;
   uetnic_pkg::offer_w4_t      cutter_offer;
   uetnic_pkg::cost_t          cutter_cost;
   logic                       cutter_cut_valid;
@@ -703,7 +704,7 @@ module uetnic_sender (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) cut_room_q <= 1'b0;
-    else cut_room_q <= trackers_room && may_report && arrears_turn_room;
+    else cut_room_q <= trackers_room && may_report && arrears_turn_room && cutter_room;
   end
 
   assign fresh_warden_load_ready  = fresh_fetch_ready_i;
@@ -983,6 +984,7 @@ module uetnic_sender (
     .candidate_valid_o  (cutter_candidate_valid),
     .candidate_o        (cutter_candidate),
     .candidate_ready_i  (cutter_candidate_ready),
+    .room_o             (cutter_room),
     .offer_o            (cutter_offer),
     .cost_o             (cutter_cost),
     .cut_valid_o        (cutter_cut_valid),
