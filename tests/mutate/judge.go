@@ -136,7 +136,7 @@ func (j *judge) screen(ctx context.Context, w *workshop) (outcome, error) {
 	case err != nil && messages == "":
 		return outcome{}, fmt.Errorf("generate the core: %w", err)
 	case err != nil:
-		return outcome{void, "the core does not elaborate: " + firstLine(messages)}, nil
+		return outcome{void, "the core does not elaborate: " + firstLine(messages)}, nil //nolint:nilerr // that is a verdict
 	case digest == j.digest:
 		return outcome{void, "the core's logic is the same"}, nil
 	}
