@@ -126,17 +126,17 @@ func (o *output) Write(p []byte) (int, error) {
 
 // createFiles starts every output, so that one which cannot be written stops the run before it begins.
 func createFiles(own string, flags *cardFlags, cfg *sim.Config, waves []string) (files runFiles, err error) {
-	create := func(path string) *output {
+	create := func(path string, start func(string) (*atomicfile.File, error)) *output {
 		if path == "" || err != nil {
 			return nil
 		}
 		o := new(output)
-		if o.File, err = atomicfile.Create(path); err != nil {
+		if o.File, err = start(path); err != nil {
 			return nil
 		}
 		return o
 	}
-	files = runFiles{create(own), create(flags.pcap), create(flags.keylog)}
+	files = runFiles{create(own, atomicfile.Create), create(flags.pcap, atomicfile.Create), create(flags.keylog, atomicfile.CreatePrivate)}
 	if files.pcap != nil {
 		cfg.Pcap = files.pcap
 	}
@@ -144,7 +144,7 @@ func createFiles(own string, flags *cardFlags, cfg *sim.Config, waves []string) 
 		cfg.KeyLog = files.keylog
 	}
 	for _, path := range waves {
-		if trial := create(path); trial != nil {
+		if trial := create(path, atomicfile.Create); trial != nil {
 			trial.Abort()
 		}
 	}

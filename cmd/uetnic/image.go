@@ -49,7 +49,13 @@ func (f imageFlags) write(cmd *cobra.Command) error {
 	if err != nil {
 		return misuse(err)
 	}
-	file, err := atomicfile.Create(f.out)
+	create := atomicfile.Create
+	for _, source := range cfg.Files {
+		if info, err := os.Stat(source); err == nil && info.Mode()&0o044 == 0 {
+			create = atomicfile.CreatePrivate // it may be a secret
+		}
+	}
+	file, err := create(f.out)
 	if err != nil {
 		return misuse(err)
 	}

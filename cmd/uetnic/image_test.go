@@ -6,7 +6,10 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
+
+	"github.com/u-root/u-root/pkg/cpio"
 )
 
 func TestImageReplacesItsFileOnlyWhenWhole(t *testing.T) {
@@ -42,5 +45,33 @@ func TestImageReplacesItsFileOnlyWhenWhole(t *testing.T) {
 	}
 	if left, _ := os.ReadDir(dir); len(left) != 2 {
 		t.Errorf("the folder holds %v", left)
+	}
+}
+
+func TestFilesWithKeysArePrivate(t *testing.T) {
+	t.Chdir(t.TempDir())
+	defer syscall.Umask(syscall.Umask(0))
+	if err := os.WriteFile("old.keys", nil, 0o666); err != nil {
+		t.Fatal(err)
+	}
+	for _, line := range []string{"secret new secret", "image --out image --modules none --file secret",
+		"perf write --size 8 --iters 1 --keylog new.keys", "perf write --size 8 --iters 1 --keylog old.keys"} {
+		if code := run(t.Context(), strings.Fields(line), io.Discard, t.Output()); code != 0 {
+			t.Fatalf("%s exited with %d", line, code)
+		}
+	}
+	for _, name := range []string{"image", "new.keys", "old.keys"} {
+		if info, err := os.Stat(name); err != nil || info.Mode() != 0o600 {
+			t.Errorf("%s is %v, %v", name, info, err)
+		}
+	}
+	archive, _ := os.ReadFile("image")
+	records, err := cpio.ReadAllRecords(cpio.Newc.Reader(bytes.NewReader(archive)))
+	modes := map[string]uint64{}
+	for _, r := range records {
+		modes[r.Name] = r.Mode & 0o777
+	}
+	if err != nil || modes["root/secret"] != 0o600 || modes["bin/uetnic"]&0o100 == 0 {
+		t.Errorf("the image has the modes %v, %v", modes, err)
 	}
 }

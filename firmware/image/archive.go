@@ -65,7 +65,7 @@ func (a *archive) addData(name string, data []byte, perm uint64) error {
 	return a.add(name, entry{Record: cpio.Record{ReaderAt: bytes.NewReader(data), Info: info}})
 }
 
-// addFile adds what source holds, following links. Of its mode only the right to execute counts.
+// addFile adds what source holds, following links. Of its mode only two things count: the right to execute, and whether it is private.
 func (a *archive) addFile(name, source string) (executable bool, err error) {
 	stat, err := os.Stat(source)
 	switch {
@@ -82,6 +82,9 @@ func (a *archive) addFile(name, source string) (executable bool, err error) {
 	info := cpio.Info{Mode: unix.S_IFREG | 0o644, FileSize: uint64(stat.Size())}
 	if executable = stat.Mode()&0o111 != 0; executable {
 		info.Mode |= 0o111
+	}
+	if stat.Mode()&0o044 == 0 {
+		info.Mode &^= 0o077
 	}
 	return executable, a.add(name, entry{cpio.Record{Info: info}, source})
 }

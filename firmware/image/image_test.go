@@ -29,6 +29,7 @@ func must(t *testing.T, err error) {
 func put(t *testing.T, file string, data []byte) string {
 	must(t, os.MkdirAll(filepath.Dir(file), 0o755))
 	must(t, os.WriteFile(file, data, 0o644))
+	must(t, os.Chmod(file, 0o644)) // whatever the umask
 	return file
 }
 
@@ -106,7 +107,7 @@ func TestAnImageHoldsWhatItNeedsAndIsReproducible(t *testing.T) {
 	var first, second bytes.Buffer
 	must(t, image.Write(&first, cfg))
 	must(t, os.Chtimes(notes, time.Unix(1, 0), time.Unix(1, 0)))
-	must(t, os.Chmod(notes, 0o600))
+	must(t, os.Chmod(notes, 0o664))
 	must(t, image.Write(&second, cfg))
 	if !bytes.Equal(first.Bytes(), second.Bytes()) {
 		t.Error("two images differ")

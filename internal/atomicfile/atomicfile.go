@@ -23,15 +23,20 @@ type File struct {
 // Create starts a file that will replace path, keeping its permissions and any
 // symbolic links to it. Devices, pipes and open descriptors such as /dev/stdout
 // cannot be replaced, and are written directly.
-func Create(path string) (*File, error) {
+func Create(path string) (*File, error) { return create(path, fs.ModePerm) }
+
+// CreatePrivate is Create for a file that only its owner may read, from its first byte on.
+func CreatePrivate(path string) (*File, error) { return create(path, 0o700) }
+
+func create(path string, allowed fs.FileMode) (*File, error) {
 	f := &File{path: path}
-	if err := f.open(); err != nil {
+	if err := f.open(allowed); err != nil {
 		return nil, f.wrap(err)
 	}
 	return f, nil
 }
 
-func (f *File) open() error {
+func (f *File) open(allowed fs.FileMode) error {
 	if f.path == "" {
 		return errors.New("the file name is empty")
 	}
@@ -56,11 +61,11 @@ func (f *File) open() error {
 	}
 	f.target = target
 	temp := filepath.Join(filepath.Dir(target), ".uetnic-"+rand.Text())
-	if f.file, err = os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666); err != nil {
+	if f.file, err = os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666&allowed); err != nil {
 		return err
 	}
 	if exists {
-		if err = f.file.Chmod(old.Mode().Perm()); err != nil {
+		if err = f.file.Chmod(old.Mode() & allowed); err != nil {
 			f.Abort()
 		}
 	}

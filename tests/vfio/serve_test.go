@@ -67,7 +67,7 @@ func TestServeBootsAGuestForAHostProcess(t *testing.T) {
 	}
 
 	eventually(func() bool { return says("bound card 0000:01:00.0") || len(ended) > 0 })
-	enter("net eth0 10.0.2.15/24; chmod 600 perf.secret")
+	enter("net eth0 10.0.2.15/24")
 	const perf = "perf read --size 20K --iters 20 --timeout 5m"
 	enter("uetnic %s --device pci --interrupts --ip 10.0.0.1/24 --secret perf.secret --port %d; echo status=$?", perf, port)
 	await("waiting for a client")
