@@ -21,8 +21,8 @@ const (
 	anything = "*"
 )
 
-// mayImport gives the layers that each layer may import, beside itself and the
-// leaves: those packages under the top internal/ that import no layer, even indirectly.
+// mayImport gives the layers that each layer may import, beside itself. It may also
+// import those packages under the top internal/ that lead to no other layers.
 var mayImport = map[string][]string{
 	"wire":      nil,
 	"hw/abi":    nil,
@@ -61,6 +61,9 @@ func TestViolationsAreFound(t *testing.T) {
 		"driver/a.go":            "wire",
 		"fabric/a.go":            "internal/indirect",
 		"hdlgen/internal/x/a.go": "hw/abi",
+		"internal/opener/a.go":   "driver/vfio",
+		"host/a.go":              "internal/opener",
+		"hdlgen/a.go":            "internal/opener",
 		"wireless/a.go":          "wire",
 	} {
 		tree[file] = &fstest.MapFile{Data: fmt.Appendf(nil, "package p\nimport _ %q\n", module+imported)}
@@ -68,6 +71,7 @@ func TestViolationsAreFound(t *testing.T) {
 	want := []string{
 		"driver may not import wire",
 		"fabric may not import internal/indirect",
+		"hdlgen may not import internal/opener",
 		"wireless is in no layer",
 	}
 	if got := readGraph(t, tree).violations(); !slices.Equal(got, want) {
@@ -119,14 +123,12 @@ func (g graph) violations() []string {
 	var found []string
 	for _, pkg := range slices.Sorted(maps.Keys(g)) {
 		layer := layerOf(pkg)
-		allowed, known := mayImport[layer]
-		if !known {
+		if _, known := mayImport[layer]; !known {
 			found = append(found, pkg+" is in no layer")
 			continue
 		}
 		for _, imported := range g[pkg] {
-			to := layerOf(imported)
-			if to != layer && !slices.Contains(allowed, to) && !slices.Contains(allowed, anything) && !g.isLeaf(imported, nil) {
+			if !g.allows(layer, imported, nil) {
 				found = append(found, pkg+" may not import "+imported)
 			}
 		}
@@ -134,11 +136,15 @@ func (g graph) violations() []string {
 	return found
 }
 
-func (g graph) isLeaf(pkg string, importers []string) bool {
-	if layerOf(pkg) != "internal" || slices.Contains(importers, pkg) {
+func (g graph) allows(layer, pkg string, importers []string) bool {
+	allowed, to := mayImport[layer], layerOf(pkg)
+	if to == layer || slices.Contains(allowed, to) || slices.Contains(allowed, anything) {
+		return true
+	}
+	if to != "internal" || slices.Contains(importers, pkg) {
 		return false
 	}
-	return !slices.ContainsFunc(g[pkg], func(imported string) bool { return !g.isLeaf(imported, append(importers, pkg)) })
+	return !slices.ContainsFunc(g[pkg], func(imported string) bool { return !g.allows(layer, imported, append(importers, pkg)) })
 }
 
 func layerOf(pkg string) string {
