@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -78,6 +79,23 @@ func parse(name string, options Options) (p place, err error) {
 func Check(name string, options Options) error {
 	_, err := parse(name, options)
 	return err
+}
+
+// Resolve returns the one spelling of a name. The path of a socket starts at folder.
+func Resolve(name, folder string) (string, error) {
+	switch p, err := parse(name, Options{}); {
+	case err != nil:
+		return "", err
+	case p.onlyCard:
+		return "pci", nil
+	case p.served != nil:
+		return fmt.Sprintf("serve:%d", *p.served), nil
+	case p.address != "":
+		return p.address, nil
+	case filepath.IsAbs(name):
+		return filepath.Clean(name), nil
+	}
+	return filepath.Abs(filepath.Join(folder, name))
 }
 
 // Open takes the card that has one of the [Names].
