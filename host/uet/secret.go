@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/uetnic/uetnic/host/uet/internal/private"
+	"github.com/uetnic/uetnic/internal/secrettag"
 )
 
 const maxSecretFile = 64 << 10
@@ -128,4 +129,8 @@ func (s Secret) tag(label string, message []byte) []byte {
 	mac := hmac.New(sha256.New, key[:])
 	mac.Write(message)
 	return mac.Sum(nil)
+}
+
+func init() {
+	secrettag.Of = func(secret any, label string, message []byte) []byte { return secret.(Secret).tag(label, message) }
 }
