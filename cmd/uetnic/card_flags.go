@@ -12,6 +12,7 @@ import (
 
 	"github.com/uetnic/uetnic/driver"
 	"github.com/uetnic/uetnic/fabric"
+	"github.com/uetnic/uetnic/hdlgen"
 	"github.com/uetnic/uetnic/host/uet"
 	"github.com/uetnic/uetnic/internal/units"
 	"github.com/uetnic/uetnic/sim"
@@ -119,10 +120,17 @@ func (f *cardFlags) config(cmd *cobra.Command) (cfg sim.Config, err error) {
 	if !given("seed") {
 		cfg.Seed = uint64(rand.Uint32()) // short to type, and exact in any reader of JSON
 	}
-	if f.tss.value == "off" {
-		cfg.Protection = uet.CRC
-	} else if !cfg.Core.TSS {
-		return cfg, errors.New("the core of --config has no TSS: add --tss off to send in clear")
+	cfg.Protection, err = protection(f.tss, cfg.Core)
+	return cfg, err
+}
+
+// protection reads --tss.
+func protection(tss choice, core hdlgen.Config) (uet.Protection, error) {
+	if tss.value == "off" {
+		return uet.CRC, nil
 	}
-	return cfg, nil
+	if !core.TSS {
+		return uet.TSS, errors.New("the core of --config has no TSS: add --tss off to send in clear")
+	}
+	return uet.TSS, nil
 }

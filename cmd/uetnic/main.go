@@ -1,6 +1,6 @@
 // Command uetnic generates, simulates and measures an Ultra Ethernet NIC.
 //
-// It exits with 0 when done and verified, 1 on failure and 2 on misuse.
+// It exits with 0 when done and verified, 1 on failure and 2 on misuse; sim exec passes on its command's code.
 package main
 
 import (
@@ -18,6 +18,7 @@ import (
 
 	"github.com/uetnic/uetnic/firmware/image"
 	"github.com/uetnic/uetnic/hdlgen"
+	"github.com/uetnic/uetnic/internal/keeper"
 )
 
 const (
@@ -53,6 +54,7 @@ func newRootCommand() *cobra.Command {
 
 func main() {
 	image.Main()
+	keeper.Main()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second interrupt ends the process at once
 	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))
@@ -68,9 +70,15 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	watchStart(root, &started)
 
 	cmd, err := root.ExecuteContextC(ctx)
+	var passed exitError
 	switch {
 	case err == nil:
 		return 0
+	case errors.As(err, &passed):
+		if passed.why != nil {
+			printFailure(root, stderr, passed.why.Error(), "")
+		}
+		return passed.code
 	case ctx.Err() != nil && !errors.As(err, new(finalError)):
 		printFailure(root, stderr, "interrupted", "")
 		return exitFailed
@@ -113,6 +121,14 @@ func watchStart(cmd *cobra.Command, started *bool) {
 type finalError struct{ error }
 
 func (e finalError) Unwrap() error { return e.error }
+
+// An exitError passes on the exit code of another program.
+type exitError struct {
+	code int
+	why  error // may be nil
+}
+
+func (e exitError) Error() string { return fmt.Sprint("exit code ", e.code) }
 
 type misuseError struct{ error }
 

@@ -66,12 +66,14 @@ func newServeCommand() *cobra.Command {
 Each card has a socket, private to the user, in $UETNIC_RUN, else in
 $XDG_RUNTIME_DIR/uetnic, else in uetnic-UID in the temporary folder.
 A client opens card N as --device serve:N, and chooses its own address, keys and settings.
+With --planes, the cards of plane 0 come first, then those of plane 1.
 Faults are fractions of frames, from 0 to 1, and strike on the way out of the switch.`,
 		Example: `  uetnic sim serve
   uetnic sim serve --cards 4 --loss 0.01 --pcap run.pcap`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return runServe(cmd, &flags, additions) },
 	}
+	cmd.Flags().IntVar(&flags.cards, "cards", 2, "offer `N` cards on each plane")
 	flags.register(cmd)
 	for _, a := range additions {
 		a.register(cmd)
@@ -80,9 +82,9 @@ Faults are fractions of frames, from 0 to 1, and strike on the way out of the sw
 }
 
 func runServe(cmd *cobra.Command, flags *serveFlags, additions []serveAddition) (err error) {
-	cfg, err := flags.config(cmd)
+	cfg, err := flags.config(cmd, "--cards")
 	for i := 0; err == nil && i < len(additions); i++ {
-		err = additions[i].check(cmd, cfg.Cards)
+		err = additions[i].check(cmd, cfg.AllCards())
 	}
 	if err != nil {
 		return misuse(err)
@@ -99,7 +101,7 @@ func runServe(cmd *cobra.Command, flags *serveFlags, additions []serveAddition) 
 	if err != nil {
 		return err
 	}
-	server, err := serve.Listen(dir, cfg.Cards, logrus.StandardLogger())
+	server, err := serve.Listen(dir, cfg.AllCards(), logrus.StandardLogger())
 	if err != nil {
 		return err
 	}
@@ -124,7 +126,8 @@ func runServe(cmd *cobra.Command, flags *serveFlags, additions []serveAddition) 
 	if err = report(cmd, out, out.print); err == nil {
 		err = runBeside(ctx, rack, runs)
 	}
-	if err = errors.Join(err, rack.Close(), files.commit(nil)); err != nil {
+	err = errors.Join(err, rack.Close(), files.commit(nil))
+	if warnOfUnmade(rack.Unmade()); err != nil {
 		return finalError{fmt.Errorf("%w (seed %d)", err, cfg.Seed)}
 	}
 	return nil

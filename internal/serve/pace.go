@@ -69,41 +69,17 @@ func (r *Rack) run() error {
 // attend takes what hosts and ports have for the simulation, and returns when it next has something to do.
 func (r *Rack) attend() (next time.Duration, claimed bool) {
 	r.now.Store(int64(r.sim.Now()))
-	next = never
+	next, change := never, r.makeChanges()
 	for _, b := range r.berths {
-		if r.power(b); b.powered != nil {
+		if b.power(); b.powered != nil {
 			b.powered.feed()
-			next, claimed = min(next, b.powered.showTime()), true
+			next, claimed = min(next, change, b.powered.showTime()), true
 		}
 	}
 	for _, p := range r.ports {
 		next = min(next, p.feed())
 	}
 	return min(next, bay.NextWork(r.sim)), claimed
-}
-
-// power ejects a card whose claim has ended, and inserts one for a new claim.
-func (r *Rack) power(b *berth) {
-	claim := b.claim.Load() // first: an older one has ended by then
-	if s := b.powered; s != nil {
-		if err := b.bay.Err(); err != nil {
-			s.end(err)
-		}
-		if s.Err() == nil {
-			return
-		}
-		_ = b.bay.Eject() // only a wave could fail
-		r.sw.Forget(b.port)
-		b.powered = nil
-	}
-	if claim == nil || claim.Err() != nil {
-		return
-	}
-	if err := b.bay.Insert(dma{claim}); err != nil {
-		claim.end(err)
-		return
-	}
-	b.powered = claim
 }
 
 // isCalled reports whether a host has begun an access that the rack has yet to take.

@@ -21,7 +21,7 @@ const portQueue = 256
 // ErrPortFull means that a frame was dropped, because the simulation is that far behind.
 var ErrPortFull = errors.New("the port's queue is full")
 
-// A Port is a port of the rack's switch, for a station outside the simulation.
+// A Port is a port of the first plane's switch, for a station outside the simulation.
 type Port struct {
 	rack   *Rack
 	up     *fabric.Channel
@@ -45,7 +45,7 @@ func (r *Rack) AddPort(receive func(frame []byte)) (*Port, error) {
 	if r.started {
 		return nil, errors.New("ports must be added before the rack starts")
 	}
-	port, err := r.sw.Switch.Attach(receiver(receive), learning, fabric.LinkConfig{Gbps: r.berths[0].port.Up.Gbps()})
+	port, err := r.berths[0].sw.Switch.Attach(receiver(receive), learning, fabric.LinkConfig{Gbps: r.berths[0].port.Up.Gbps()})
 	if err != nil {
 		return nil, err
 	}

@@ -7,22 +7,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/uetnic/uetnic/fabric"
 	"github.com/uetnic/uetnic/hdlgen"
-	"github.com/uetnic/uetnic/internal/bay"
 	"github.com/uetnic/uetnic/internal/pcap"
-	"github.com/uetnic/uetnic/sim"
 	"github.com/uetnic/uetnic/verilator"
 	"github.com/uetnic/uetnic/verilator/cosim"
 )
-
-// MaxCards is the most cards in a rack.
-const MaxCards = sim.MaxNodes
 
 // Errors that calls wrap.
 var (
@@ -31,34 +25,7 @@ var (
 	ErrStopped  = errors.New("the simulation has stopped")
 )
 
-// Config describes a rack.
-type Config struct {
-	Cards  int
-	Core   hdlgen.Config // the zero value is the default core
-	Seed   uint64        // of the faults and the hostile shell
-	Faults fabric.Faults // met once by each frame, on its way out of the switch
-
-	Hostile bool // as in [cosim.Config]
-
-	// Tap, if set, sees each frame as it leaves a card or a [Port], on the rack's
-	// goroutine. It must not change or keep the frame.
-	Tap      func(at time.Duration, frame []byte)
-	Pcap     io.Writer // gets the same frames; whole after Close
-	Progress io.Writer // is told of a build that takes more than a moment
-}
-
-// Validate refuses what it can without building the core.
-func (c Config) Validate() error {
-	if c.Cards < 1 || c.Cards > MaxCards {
-		return fmt.Errorf("a rack has from 1 to %d cards, not %d", MaxCards, c.Cards)
-	}
-	if c.Faults.Delay > sim.MaxDelay {
-		return fmt.Errorf("delay is %v; it must be at most %v", c.Faults.Delay, sim.MaxDelay)
-	}
-	return cmp.Or(cmp.Or(c.Core, hdlgen.DefaultConfig()).Validate(), c.Faults.Validate())
-}
-
-// A Rack is cards on one learning switch, which one goroutine simulates. A card
+// A Rack is cards on a learning switch for each plane, which one goroutine simulates. A card
 // has power only while it is claimed, so one that is not costs nothing.
 type Rack struct {
 	cfg     Config
@@ -74,18 +41,9 @@ type Rack struct {
 
 	// Once it has started, these are the goroutine's.
 	sim     *cosim.Sim
-	sw      *cosim.Switch
+	changes []Change // still to be made
 	ports   []*Port
 	capture *pcap.Writer
-}
-
-// A berth is the place of one card.
-type berth struct {
-	bay       bay.Bay
-	port      *fabric.Port
-	unplugged atomic.Bool
-	claim     atomic.Pointer[Slot] // the latest
-	powered   *Slot                // whose card is in the bay
 }
 
 // New builds the core, unless it is in the user's cache. ctx governs the build.
@@ -98,7 +56,7 @@ func New(ctx context.Context, cfg Config) (*Rack, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Rack{cfg: cfg, kicked: make(chan struct{}, 1), done: make(chan struct{})}
+	r := &Rack{cfg: cfg, changes: slices.Clone(cfg.Changes), kicked: make(chan struct{}, 1), done: make(chan struct{})}
 	if r.sim, err = cosim.New(cosim.Config{Seed: cfg.Seed, Hostile: cfg.Hostile}); err != nil {
 		return nil, err
 	}
@@ -112,43 +70,6 @@ func New(ctx context.Context, cfg Config) (*Rack, error) {
 	return r, nil
 }
 
-// learning is the address with which a port of the switch learns.
-var learning [6]byte
-
-func (r *Rack) assemble(core *cosim.Core) (err error) {
-	if r.sw, err = r.sim.AddSwitch(fabric.SwitchConfig{}); err != nil {
-		return err
-	}
-	for range r.cfg.Cards {
-		card, err := r.sim.AddCard(core)
-		if err != nil {
-			return err
-		}
-		port, err := r.sw.Attach(card, learning, fabric.LinkConfig{})
-		if err != nil {
-			return err
-		}
-		if err := port.Down.SetFaults(r.cfg.Faults); err != nil {
-			return err
-		}
-		b := &berth{port: port}
-		port.Up.Filter = b.gate(func(s *Slot) bool { return s.txOff.Load() })
-		port.Down.Filter = b.gate(func(s *Slot) bool { return s.rxOff.Load() })
-		if b.bay, err = bay.Of(card); err != nil {
-			return err
-		}
-		r.berths = append(r.berths, b)
-	}
-	return nil
-}
-
-// gate drops the frames of one direction while the cable is out or the port is off.
-func (b *berth) gate(off func(*Slot) bool) func(*fabric.Frame) fabric.Verdict {
-	return func(*fabric.Frame) fabric.Verdict {
-		return fabric.Verdict{Drop: b.unplugged.Load() || b.powered != nil && off(b.powered)}
-	}
-}
-
 func (r *Rack) tap(at time.Duration, frame []byte) {
 	if r.capture != nil {
 		r.capture.Add(at, frame)
@@ -158,7 +79,7 @@ func (r *Rack) tap(at time.Duration, frame []byte) {
 	}
 }
 
-// Cards counts the cards.
+// Cards counts the cards of all planes.
 func (r *Rack) Cards() int { return len(r.berths) }
 
 // Now returns simulated time. It stands still while no card is claimed and nothing is on the wires.
@@ -219,6 +140,9 @@ func (r *Rack) finish(fault error) {
 		}
 	}
 	r.mu.Unlock()
+	if fault == nil {
+		fault = r.powerDown()
+	}
 	r.err = cmp.Or(fault, r.sim.Close())
 	if r.capture != nil {
 		r.err = errors.Join(r.err, r.capture.Flush())

@@ -187,9 +187,10 @@ func (s *Slot) showTime() (alarm time.Duration) {
 // feed passes accesses to the card, as far as it has room.
 func (s *Slot) feed() {
 	card := s.berth.bay
-	for len(s.accesses) > 0 && card.Backlog() < postedAccesses {
+	for len(s.accesses) > 0 && s.Err() == nil && card.Backlog() < postedAccesses {
 		a := <-s.accesses
 		if a.answer == nil {
+			s.berth.noteWrite(a)
 			card.Write32(a.offset, a.value)
 			continue
 		}
