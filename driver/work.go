@@ -189,6 +189,27 @@ func record(ring []byte, size int, count uint32) []byte {
 	return b
 }
 
+// A Signal is the byte by which the card shows that it has written the next record of a ring.
+// It lies outside the Go heap, so code in another language may watch it until the queue is closed.
+type Signal struct {
+	Byte *byte
+	Idle byte // its top bit until then, 0 or 1
+}
+
+// Signals returns those of the next completion and of the next event. The queue must be open.
+func (q *Queue) Signals() [2]Signal {
+	return [2]Signal{signal(q.completions, completionBytes, q.polled), signal(q.inbox.events, abi.EventBytes, q.inbox.read)}
+}
+
+func signal(ring []byte, size int, count uint32) Signal {
+	at := int(count) * size
+	s := Signal{Byte: &ring[at&(len(ring)-1)+size-1]}
+	if at&len(ring) != 0 {
+		s.Idle = 1
+	}
+	return s
+}
+
 // Poll fills done with completions, in the order that operations ended, and
 // reports how many. It does not wait, and reads no register.
 func (q *Queue) Poll(done []Completion) (int, error) {

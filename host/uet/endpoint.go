@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/uetnic/uetnic/driver"
-	"github.com/uetnic/uetnic/host/uet/internal/fifo"
+	"github.com/uetnic/uetnic/host/internal/fifo"
 	"github.com/uetnic/uetnic/internal/share"
 )
 
@@ -190,6 +190,15 @@ func (e *Endpoint) Poll(done []Completion) (int, error) {
 		e.recycle(op)
 	}
 	return n, nil
+}
+
+// Signals lets a caller that spins, perhaps in another language, know when to Poll. If idle is true, then
+// until one of them changes or the endpoint is next used, Poll has only what timers bring: a call every few milliseconds serves that.
+func (e *Endpoint) Signals() (signals [2]driver.Signal, idle bool) {
+	if e.err() != nil || e.ready.Len()+e.needRegion.Len() > 0 || e.sorter.Next() != nil {
+		return signals, false
+	}
+	return e.queue.Signals(), true
 }
 
 // Wait is Poll, but waits for at least one completion. After timeout, by the card's

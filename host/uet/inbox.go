@@ -20,6 +20,9 @@ type receiver struct {
 	event            driver.Event // scratch space
 	untagged, tagged queues
 	arriving         map[messageName]*message // those of which more packets are due
+	claims           map[Claim]*message       // nil for one whose sender has failed since
+	lastClaim        Claim
+	spare            []*message
 
 	nextSweep time.Duration // 0 if there is nothing to sweep
 	crowded   bool          // since the last sweep, the inbox may have turned packets away
@@ -116,14 +119,17 @@ func (e *Endpoint) stalled() bool {
 
 // begin handles the first packet of a message.
 func (e *Endpoint) begin(item *order.Item) bool {
-	m, data := e.parse(item)
-	if m == nil {
+	m := e.newMessage()
+	data, ok := e.parse(m, item)
+	if !ok {
+		e.discard(m)
 		e.stats.Ignored++
 		return true
 	}
 	q := e.queuesFor(m.flags)
 	posted := q.posted.Find(m.pattern())
 	if posted == nil && e.stalled() {
+		e.discard(m)
 		return false
 	}
 	if name := (messageName{item.PDC, item.MessageID}); len(data) < int(m.due) {
@@ -132,10 +138,12 @@ func (e *Endpoint) begin(item *order.Item) bool {
 		}
 		e.arriving[name] = m
 	}
-	if posted != nil {
-		q.posted.Remove(posted)
-		posted.Value.pair(m)
-	} else {
+	switch {
+	case posted != nil && posted.Value.shelf != nil:
+		e.carve(posted.Value.shelf, m).pair(m)
+	case posted != nil:
+		q.posted.Remove(posted).pair(m)
+	default:
 		m.entry = q.unexpected.Add(m.pattern(), m)
 		e.stats.Unexpected++
 		e.stats.UnexpectedBytes += messageCost
@@ -144,9 +152,9 @@ func (e *Endpoint) begin(item *order.Item) bool {
 	return true
 }
 
-// parse returns the message that item begins and its first bytes, or nil if it makes no sense.
-func (e *Endpoint) parse(item *order.Item) (m *message, data []byte) {
-	m = &message{source: e.sourceOf(item), rank: item.Initiator, length: item.RequestLength, due: item.RequestLength}
+// parse makes m the message that item begins. It returns its first bytes, and whether it makes sense.
+func (e *Endpoint) parse(m *message, item *order.Item) (data []byte, ok bool) {
+	*m = message{source: e.sourceOf(item), rank: item.Initiator, length: item.RequestLength, due: item.RequestLength}
 	code, data := driver.Op(item.Opcode), item.Data
 	if code >= driver.OpTaggedSend {
 		m.flags, m.tag = Tagged, item.MatchBits
@@ -164,7 +172,7 @@ func (e *Endpoint) parse(item *order.Item) (m *message, data []byte) {
 	case driver.OpRendezvous, driver.OpTaggedRendezvous:
 		x, ok := parseRendezvous(data)
 		if !ok || x.EagerLength > m.length {
-			return nil, nil
+			return nil, false
 		}
 		m.how, m.due, data = rendezvous, x.EagerLength, data[rendezvousBytes:]
 		m.remainder = &remainder{token: token, pid: int(x.ReadPIDOnFEP), key: x.ReadMemoryKey, offset: x.ReadOffset}
@@ -176,16 +184,13 @@ func (e *Endpoint) parse(item *order.Item) (m *message, data []byte) {
 		}
 		if status != wire.RCOK || token == 0 && code == driver.OpTaggedFetchAtomic {
 			e.turnDown(m.source, token, status)
-			return nil, nil
+			return nil, false
 		}
 		m.how, m.length, m.due, data = atomic, 0, 0, nil
 	default:
-		return nil, nil
+		return nil, false
 	}
-	if !m.fits(item, data) {
-		return nil, nil
-	}
-	return m, data
+	return data, m.fits(item, data)
 }
 
 // fits reports whether data can be the next of m's own bytes.

@@ -95,6 +95,11 @@ func (e *Endpoint) answerInquiry(source netip.Addr, token uint32) {
 			}
 		}
 	}
+	for _, m := range e.claims {
+		if holds(m) {
+			return
+		}
+	}
 	if !slices.ContainsFunc(e.operations, func(op *operation) bool {
 		return op.live && (holds(op.message) || op.charge == chargeNotice && op.work.RemoteKey == uint64(token) && op.peer.address.IP == source)
 	}) {

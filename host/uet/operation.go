@@ -35,6 +35,7 @@ type operation struct {
 	parent  *operation // of a notice: the receive that completes once the card has this
 	tries   int        // of a notice
 	about   *Peer      // of a notice that is an inquiry
+	shelf   *shelf     // of a receive with Many, and of each of its messages
 }
 
 // A charge says which of an endpoint's limits an operation counts against.
@@ -78,7 +79,9 @@ func (e *Endpoint) recharge(op *operation, to charge) {
 }
 
 func (e *Endpoint) recycle(op *operation) {
-	e.recharge(op, charges)
+	if e.recharge(op, charges); op.message != nil {
+		e.discard(op.message)
+	}
 	*op = operation{index: op.index}
 	e.free = append(e.free, op)
 }
@@ -140,6 +143,9 @@ func (e *Endpoint) settle(op *operation) {
 
 // end takes op's memory back from the card, and completes it.
 func (e *Endpoint) end(op *operation) {
+	if op.flags&Many != 0 && !op.shelf.retire() {
+		return
+	}
 	op.live = false
 	if err := cmp.Or(e.withdraw(op), op.buffer.release()); err != nil {
 		op.fail(err, "close the card before the buffer is used again")
@@ -163,11 +169,15 @@ func (e *Endpoint) end(op *operation) {
 }
 
 func (e *Endpoint) complete(op *operation) {
+	s, part := op.shelf, op.flags&Many == 0
 	if op.flags&(Silent|Inject) != 0 && op.result.Err == nil {
 		e.recycle(op)
-		return
+	} else {
+		e.ready.Push(op)
 	}
-	e.ready.Push(op)
+	if s != nil && part {
+		e.filled(s)
+	}
 }
 
 // cancel ends an operation that the card does not have, and that is in no queue.

@@ -33,6 +33,9 @@ const (
 	FromRank
 	// Fetch returns the value that an Atomic found.
 	Fetch
+	// Many lets an untagged Receive take one message after another, each at the next multiple of 8 bytes
+	// and with a completion of its own. A last completion, which has this flag, gives the buffer back.
+	Many
 )
 
 // A Write copies bytes into a peer's region.
@@ -77,11 +80,14 @@ type Send struct {
 // datagrams too, and a tagged one tagged atomics.
 type Receive struct {
 	Data    []byte
-	Into    *Region  // holds Data; if nil, Data is mapped while the card fills it
-	List    [][]byte // pieces to scatter into, in place of Data
-	Tag     uint64   // with Tagged
-	Ignore  uint64   // with Tagged: the bits of the tag that need not match
-	Rank    uint32   // with FromRank
+	Into    *Region    // holds Data; if nil, Data is mapped while the card fills it
+	List    [][]byte   // pieces to scatter into, in place of Data
+	Tag     uint64     // with Tagged
+	Ignore  uint64     // with Tagged: the bits of the tag that need not match
+	Rank    uint32     // with FromRank
+	Source  netip.Addr // if set, it matches only messages from that card
+	Claim   Claim      // if set, it takes that message, and nothing else is matched
+	MinFree int        // with Many: it takes no more once fewer bytes than this are left
 	Flags   Flags
 	Context uint64
 }
@@ -148,4 +154,5 @@ type Completion struct {
 	Tag       uint64
 	Immediate uint64
 	Dropped   int // the bytes that did not fit; Err then wraps ErrTruncated
+	Offset    int // where the message starts in the buffer of a Receive with Many
 }

@@ -72,7 +72,7 @@ var (
 		KindSend:    Fence | Silent | Inject | WithImmediate | Tagged,
 		KindAtomic:  Fence | Silent | Tagged | Fetch,
 		KindNoOp:    Fence | Silent,
-		KindReceive: Silent | Tagged | FromRank,
+		KindReceive: Silent | Tagged | FromRank | Many,
 	}
 	errRUDI = fmt.Errorf("%w: RUDI carries only reads, and writes without immediate data", ErrUnsupported)
 	errUUD  = fmt.Errorf("%w: UUD carries only untagged sends", ErrUnsupported)

@@ -2,6 +2,7 @@ package uet
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"net/netip"
 
@@ -27,6 +28,7 @@ type message struct {
 	data     []byte // while it is unexpected
 
 	entry   *match.Entry[*message] // while it is unexpected
+	claim   Claim                  // in its place, once it is claimed
 	receive *operation             // afterwards
 	*remainder
 }
@@ -63,7 +65,36 @@ func (m *message) pushed() int {
 	return int(m.got)
 }
 
-func (m *message) pattern() match.Pattern { return match.Pattern{Tag: m.tag, Rank: m.rank} }
+func (m *message) pattern() match.Pattern {
+	return match.Pattern{Tag: m.tag, Rank: m.rank, Source: m.source}
+}
+
+func (r *Receive) pattern() match.Pattern {
+	want := match.Pattern{Rank: r.Rank, AnyRank: r.Flags&FromRank == 0, Source: r.Source}
+	if r.Flags&Tagged != 0 {
+		want.Tag, want.Ignore = r.Tag, r.Ignore
+	}
+	return want
+}
+
+// maxSpareMessages bounds those that are kept for use again.
+const maxSpareMessages = 1024
+
+func (e *Endpoint) newMessage() (m *message) {
+	n := len(e.spare)
+	if n == 0 {
+		return new(message)
+	}
+	m, e.spare = e.spare[n-1], e.spare[:n-1]
+	return m
+}
+
+// discard takes back a message to which nothing refers any more.
+func (e *Endpoint) discard(m *message) {
+	if len(e.spare) < maxSpareMessages {
+		e.spare = append(e.spare, m)
+	}
+}
 
 // queues holds what waits for a match, of one kind: untagged or tagged.
 type queues struct {
@@ -87,7 +118,7 @@ func (e *Endpoint) Receive(receives ...Receive) (int, error) {
 
 func (e *Endpoint) receive(r *Receive) error {
 	b, err := newBuffer(r.Data, r.List)
-	if err = cmp.Or(err, checkFlags(KindReceive, r.Flags), b.within(e.card, r.Into, driver.DeviceWrite)); err != nil {
+	if err = cmp.Or(err, checkFlags(KindReceive, r.Flags), e.checkReceive(r), b.within(e.card, r.Into, driver.DeviceWrite)); err != nil {
 		return err
 	}
 	if e.charged[chargeReceive] >= e.cfg.MaxReceives {
@@ -95,20 +126,34 @@ func (e *Endpoint) receive(r *Receive) error {
 	}
 	op := e.newOperation(chargeReceive, KindReceive, r.Flags, r.Context)
 	op.hold(b)
-	want := match.Pattern{Rank: r.Rank, AnyRank: r.Flags&FromRank == 0}
-	if r.Flags&Tagged != 0 {
-		want.Tag, want.Ignore = r.Tag, r.Ignore
-	}
-	q := e.queuesFor(r.Flags)
-	if found := q.unexpected.Find(want); found != nil {
-		e.claim(op, found.Value)
-	} else {
-		q.posted.Add(want, op)
+	switch want, q := r.pattern(), e.queuesFor(r.Flags); {
+	case r.Claim != 0:
+		e.redeem(op, r.Claim)
+	case r.Flags&Many != 0:
+		e.openShelf(op, want, r.MinFree)
+	default:
+		if found := q.unexpected.Find(want); found != nil {
+			e.deliver(op, found.Value)
+		} else {
+			q.posted.Add(want, op)
+		}
 	}
 	return nil
 }
 
-// Cancel ends the oldest receive that has this context and has matched no message,
+func (e *Endpoint) checkReceive(r *Receive) error {
+	if r.Flags&Many != 0 && (r.Flags&Tagged != 0 || len(r.List) > 0 || r.Claim != 0) {
+		return errors.New("with Many it cannot be Tagged, or have a List or a Claim")
+	}
+	if r.Claim != 0 {
+		if _, held := e.claims[r.Claim]; !held {
+			return errors.New("its Claim is used up, or another endpoint's")
+		}
+	}
+	return nil
+}
+
+// Cancel ends the oldest receive that has this context and still waits for a message,
 // with a completion that wraps [ErrCancelled]. It reports false if there is none.
 func (e *Endpoint) Cancel(context uint64) bool {
 	var oldest *match.Entry[*operation]
@@ -123,8 +168,7 @@ func (e *Endpoint) Cancel(context uint64) bool {
 		}
 	}
 	if oldest != nil {
-		e.queuesFor(oldest.Value.flags).posted.Remove(oldest)
-		e.cancel(oldest.Value, "Cancel was called")
+		e.cancel(e.queuesFor(oldest.Value.flags).posted.Remove(oldest), "Cancel was called")
 	}
 	return oldest != nil
 }
@@ -141,14 +185,18 @@ func (e *Endpoint) keep(m *message, data []byte) {
 
 // forget takes m out of the unexpected messages.
 func (e *Endpoint) forget(m *message) {
-	e.queuesFor(m.flags).unexpected.Remove(m.entry)
+	if m.claim != 0 {
+		e.claims[m.claim] = nil
+	} else {
+		e.queuesFor(m.flags).unexpected.Remove(m.entry)
+	}
 	e.stats.Unexpected--
 	e.stats.UnexpectedBytes -= messageCost + cap(m.data)
 	m.entry, m.data = nil, nil
 }
 
-// claim gives an unexpected message to a receive.
-func (e *Endpoint) claim(op *operation, m *message) {
+// deliver gives an unexpected message to a receive.
+func (e *Endpoint) deliver(op *operation, m *message) {
 	op.buffer.put(0, m.data)
 	e.forget(m)
 	if op.pair(m); m.got == m.due {
@@ -156,11 +204,15 @@ func (e *Endpoint) claim(op *operation, m *message) {
 	}
 }
 
+func (m *message) describe(c *Completion) {
+	c.Flags, c.Source, c.Rank, c.Tag, c.Immediate = m.flags, m.source, m.rank, m.tag, m.immediate
+}
+
 // pair notes that the receive op has matched m.
 func (op *operation) pair(m *message) {
 	op.message, m.receive = m, op
 	r := &op.result
-	r.Flags, r.Source, r.Rank, r.Tag, r.Immediate = m.flags, m.source, m.rank, m.tag, m.immediate
+	m.describe(r)
 	r.Length = min(int(m.length), op.buffer.size)
 	if r.Dropped = int(m.length) - r.Length; r.Dropped > 0 {
 		op.fail(ErrTruncated, fmt.Sprintf("%d of its %d bytes were dropped", r.Dropped, m.length))

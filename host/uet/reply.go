@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/uetnic/uetnic/driver"
-	"github.com/uetnic/uetnic/host/uet/internal/fifo"
+	"github.com/uetnic/uetnic/host/internal/fifo"
 	"github.com/uetnic/uetnic/host/uet/internal/order"
 	"github.com/uetnic/uetnic/wire"
 )

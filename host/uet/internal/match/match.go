@@ -1,18 +1,23 @@
-// Package match finds the oldest entry of a queue that matches a tag and a rank.
+// Package match finds the oldest entry of a queue that matches a tag and a sender.
 // One queue holds posted receives, and another the messages that came before theirs.
 package match
 
-import "iter"
+import (
+	"iter"
+	"net/netip"
+)
 
 // A Pattern is what a receive asks for. That of a message ignores nothing.
 type Pattern struct {
 	Tag, Ignore uint64
 	Rank        uint32
 	AnyRank     bool
+	Source      netip.Addr // the zero value matches any
 }
 
 func (p Pattern) matches(q Pattern) bool {
-	return (p.Tag^q.Tag)&^(p.Ignore|q.Ignore) == 0 && (p.AnyRank || q.AnyRank || p.Rank == q.Rank)
+	return (p.Tag^q.Tag)&^(p.Ignore|q.Ignore) == 0 && (p.AnyRank || q.AnyRank || p.Rank == q.Rank) &&
+		(p.Source == q.Source || !p.Source.IsValid() || !q.Source.IsValid())
 }
 
 // The two circular lists that an entry is in, both in order of age.
@@ -36,12 +41,22 @@ type Queue[T any] struct {
 	oldest, wild *Entry[T]
 	exact        map[uint64]*Entry[T]
 	serial       uint64
+	spare        []*Entry[T]
 }
+
+// maxSpare bounds the entries that a queue keeps for use again.
+const maxSpare = 1024
 
 // Add puts v behind all others.
 func (q *Queue[T]) Add(p Pattern, v T) *Entry[T] {
 	q.serial++
-	e := &Entry[T]{Value: v, pattern: p, serial: q.serial}
+	var e *Entry[T]
+	if n := len(q.spare); n > 0 {
+		e, q.spare = q.spare[n-1], q.spare[:n-1]
+	} else {
+		e = new(Entry[T])
+	}
+	e.Value, e.pattern, e.serial = v, p, q.serial
 	q.oldest = e.link(q.oldest, everyone)
 	if p.Ignore != 0 {
 		q.wild = e.link(q.wild, sameTag)
@@ -54,8 +69,8 @@ func (q *Queue[T]) Add(p Pattern, v T) *Entry[T] {
 	return e
 }
 
-// Remove takes out e, which must be in q.
-func (q *Queue[T]) Remove(e *Entry[T]) {
+// Remove takes out e, which must be in q, and returns its value. A later Add may use e again.
+func (q *Queue[T]) Remove(e *Entry[T]) T {
 	q.oldest = e.unlink(q.oldest, everyone)
 	if tag := e.pattern.Tag; e.pattern.Ignore != 0 {
 		q.wild = e.unlink(q.wild, sameTag)
@@ -64,6 +79,11 @@ func (q *Queue[T]) Remove(e *Entry[T]) {
 	} else {
 		delete(q.exact, tag)
 	}
+	v := e.Value
+	if *e = (Entry[T]{}); len(q.spare) < maxSpare {
+		q.spare = append(q.spare, e)
+	}
+	return v
 }
 
 // Find returns the oldest entry that matches p, or nil. It leaves it in the queue.

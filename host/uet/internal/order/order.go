@@ -11,7 +11,7 @@ import (
 	"sort"
 
 	"github.com/uetnic/uetnic/driver"
-	"github.com/uetnic/uetnic/host/uet/internal/fifo"
+	"github.com/uetnic/uetnic/host/internal/fifo"
 )
 
 // An Item is an event whose turn has come. Progress is never one.

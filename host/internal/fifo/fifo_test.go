@@ -6,7 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/uetnic/uetnic/host/uet/internal/fifo"
+	"github.com/uetnic/uetnic/host/internal/fifo"
 )
 
 func TestAQueueBehavesAsASlice(t *testing.T) {
