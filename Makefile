@@ -2,7 +2,7 @@
 
 export CGO_ENABLED := 0
 
-.PHONY: help build run test test-long test-vfio formal mutate torture scenarios fuzz bench lint rtl synth clean need-simulator need-yosys need-solver need-tshark need-chromium need-ping need-guest
+.PHONY: help build run test test-long test-vfio formal mutate torture scenarios fuzz bench lint rtl synth clean need-simulator need-yosys need-solver need-tshark need-chromium need-ping need-guest need-libfabric need-mpi
 .NOTPARALLEL: # two installers must not work on one folder
 
 help: ## List the targets
@@ -83,6 +83,13 @@ need-tshark:
 
 need-chromium:
 	@scripts/tool chromium > /dev/null
+
+need-libfabric:
+	@scripts/tool cc > /dev/null
+	@scripts/tool libfabric > /dev/null
+
+need-mpi: need-libfabric need-ping
+	@scripts/tool mpirun > /dev/null
 
 need-guest:
 	@scripts/tool qemu > /dev/null
