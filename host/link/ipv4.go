@@ -32,13 +32,18 @@ func (s *station) writeARP(operation uint16, to, targetMAC [6]byte, target netip
 	})
 }
 
-// readIPv4 answers an echo request that is whole in one packet.
+// readIPv4 takes an echo request or a datagram that is whole in one packet.
 func (s *station) readIPv4(from [6]byte, packet []byte) hearing {
 	var ip layers.IPv4
 	var echo layers.ICMPv4
 	if !decodes(&ip, packet) || ip.Version != 4 || int(ip.Length) > len(packet) || !sumsRight(ip.Contents, 0) ||
-		ip.Flags&layers.IPv4MoreFragments != 0 || ip.FragOffset != 0 || ip.Protocol != layers.IPProtocolICMPv4 ||
-		addressOf(ip.DstIP) != s.ip || !isUnicast(addressOf(ip.SrcIP)) {
+		ip.Flags&layers.IPv4MoreFragments != 0 || ip.FragOffset != 0 {
+		return hearing{}
+	}
+	if ip.Protocol == layers.IPProtocolUDP {
+		return s.readUDP(from, addressOf(ip.SrcIP), addressOf(ip.DstIP), ip.Payload)
+	}
+	if ip.Protocol != layers.IPProtocolICMPv4 || addressOf(ip.DstIP) != s.ip || !isUnicast(addressOf(ip.SrcIP)) {
 		return hearing{}
 	}
 	if !decodes(&echo, ip.Payload) || echo.TypeCode != layers.CreateICMPv4TypeCode(layers.ICMPv4TypeEchoRequest, 0) || !sumsRight(ip.Payload, 0) {

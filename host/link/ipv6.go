@@ -28,18 +28,21 @@ func solicitedNode(ip netip.Addr) netip.Addr {
 	return netip.AddrFrom16([16]byte{0: 0xff, 1: 2, 11: 1, 12: 0xff, 13: a[13], 14: a[14], 15: a[15]})
 }
 
-// readIPv6 takes ICMP that directly follows the fixed header.
+// readIPv6 takes ICMP or UDP that directly follows the fixed header.
 func (s *station) readIPv6(from [6]byte, packet []byte) hearing {
 	const nextHeaderAt = 6
 	var ip layers.IPv6
 	var icmp layers.ICMPv6
-	if len(packet) <= nextHeaderAt || layers.IPProtocol(packet[nextHeaderAt]) != layers.IPProtocolICMPv6 ||
-		!decodes(&ip, packet) || ip.Version != 6 || int(ip.Length) != len(ip.Payload) || !decodes(&icmp, ip.Payload) {
+	if len(packet) <= nextHeaderAt || packet[nextHeaderAt] != byte(layers.IPProtocolICMPv6) && packet[nextHeaderAt] != byte(layers.IPProtocolUDP) ||
+		!decodes(&ip, packet) || ip.Version != 6 || int(ip.Length) != len(ip.Payload) {
 		return hearing{}
 	}
 	source, to := addressOf(ip.SrcIP), addressOf(ip.DstIP)
+	if ip.NextHeader == layers.IPProtocolUDP {
+		return s.readUDP(from, source, to, ip.Payload)
+	}
 	pseudo := gopacket.ComputeChecksum(ip.DstIP, gopacket.ComputeChecksum(ip.SrcIP, uint32(ip.Length)+uint32(ip.NextHeader)))
-	if icmp.TypeCode.Code() != 0 || !sumsRight(ip.Payload, pseudo) || to != s.ip && to != allNodes && to != solicitedNode(s.ip) {
+	if !decodes(&icmp, ip.Payload) || icmp.TypeCode.Code() != 0 || !sumsRight(ip.Payload, pseudo) || to != s.ip && to != allNodes && to != solicitedNode(s.ip) {
 		return hearing{}
 	}
 	switch kind := icmp.TypeCode.Type(); {

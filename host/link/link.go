@@ -174,6 +174,8 @@ func (l *Link) look() error {
 func (l *Link) take(frame []byte) error {
 	heard := l.read(frame)
 	switch {
+	case heard.datagram.IP.IsValid():
+		return l.udp.take(heard.datagram)
 	case heard.ip == l.ip: // even with this card's MAC address, which by default follows from that
 		if l.stats.Conflicts++; l.stats.Conflicts&(l.stats.Conflicts-1) == 0 {
 			logrus.WithField("card", l.ip.String()).Warnf("the station at %v has this address too, unless the network loops; give one of them another", net.HardwareAddr(heard.mac[:]))

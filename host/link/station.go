@@ -8,6 +8,7 @@ import (
 	"github.com/gopacket/gopacket/layers"
 
 	"github.com/uetnic/uetnic/driver"
+	"github.com/uetnic/uetnic/host/internal/datagram"
 	"github.com/uetnic/uetnic/host/uet"
 )
 
@@ -21,6 +22,7 @@ type station struct {
 	mac [6]byte
 	tag layers.Dot1Q
 	out gopacket.SerializeBuffer
+	udp *udpPort // nil if none is open
 }
 
 func newStation(ip netip.Addr, mac [6]byte, network uet.Network) station {
@@ -36,6 +38,8 @@ type hearing struct {
 
 	reply []byte // good until the station's next call
 	ping  bool
+
+	datagram datagram.Datagram // for the UDP port, unless its address is zero
 }
 
 func isUnicast(ip netip.Addr) bool { return driver.CheckAddress(ip, [6]byte{2}) == nil }

@@ -76,6 +76,7 @@ type Card struct {
 	links     map[linkName]*link
 	remotes   map[netip.Addr]*remote
 	macs      map[netip.Addr][6]byte // of each card's latest peer, even if that is closed
+	met       map[netip.Addr]bool    // the cards that have been introduced
 	endpoints []*Endpoint
 	orphans   bool // an internal peer may lead to a card to which the caller has none
 	lent      int  // regions that large sends hold
@@ -91,7 +92,7 @@ func Open(bus driver.Bus, cfg Config) (*Card, error) {
 	c := &Card{
 		ip: cfg.IP, mac: cfg.MAC, protection: cfg.Protection, rand: cfg.Rand, keyLog: cfg.KeyLog,
 		lookout: lookout{onAlarm: cfg.OnAlarm, nextLook: never, told: driver.Counters{}},
-		links:   map[linkName]*link{}, remotes: map[netip.Addr]*remote{}, macs: map[netip.Addr][6]byte{},
+		links:   map[linkName]*link{}, remotes: map[netip.Addr]*remote{}, macs: map[netip.Addr][6]byte{}, met: map[netip.Addr]bool{},
 	}
 	if c.rand == nil {
 		c.rand = rand.Reader

@@ -40,7 +40,7 @@ func (s Secret) StandingKey() (DomainKey, error) {
 	if err := s.updateCounter(func(claims) ([]byte, error) { return nil, nil }); err != nil {
 		return DomainKey{}, err
 	}
-	return DomainKey{hide(s.key.expand("standing key", nil)), s.standingEpoch}, nil
+	return DomainKey{root: hide(s.key.expand("standing key", nil)), epochs: s.standingEpoch}, nil
 }
 
 func (s Secret) standingEpoch(ip netip.Addr) (epoch uint16, firstNonce uint64, err error) {

@@ -24,6 +24,8 @@ import (
 type DomainKey struct {
 	root   hidden
 	epochs epochSource
+
+	unshared bool // it is one card's own, and its keyring loads the others' keys
 }
 
 // A hidden is key material in a closure, where fmt and reflect cannot reach it.
@@ -59,7 +61,7 @@ func init() { seededkey.New = func(root [32]byte) any { return localKey(root) } 
 func localKey(root [32]byte) DomainKey {
 	var mu sync.Mutex
 	taken := claims{}
-	return DomainKey{hide(root), func(ip netip.Addr) (uint16, uint64, error) {
+	return DomainKey{root: hide(root), epochs: func(ip netip.Addr) (uint16, uint64, error) {
 		mu.Lock()
 		defer mu.Unlock()
 		epoch, err := taken.take(ip)

@@ -94,6 +94,9 @@ func (l *link) load(generation uint64) (err error) {
 
 // loadAll loads every generation that is open, or none.
 func (l *link) loadAll() error {
+	if l.domain.key.unshared {
+		return nil
+	}
 	for _, generation := range l.domain.openGenerations() {
 		if err := l.load(generation); err != nil {
 			return errors.Join(err, l.wipeAll())

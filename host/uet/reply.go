@@ -198,7 +198,7 @@ func (e *Endpoint) replyPeer(ip netip.Addr, pid int) (*Peer, error) {
 	p, err := e.connect(to, nil)
 	if err == nil {
 		p.internal, e.replies[name] = true, p
-		e.card.orphans = e.card.orphans || p.link.callers == 0
+		e.card.orphans = e.card.orphans || p.orphan()
 		return p, nil
 	}
 	for _, p := range e.peers {
@@ -209,11 +209,15 @@ func (e *Endpoint) replyPeer(ip netip.Addr, pid int) (*Peer, error) {
 	return nil, fmt.Errorf("open a route to %v: %w", to, err)
 }
 
-// closeOrphans closes the internal peers on cards to which the caller has no peer left in their domain, once they are idle.
+// orphan reports whether p is an internal peer on a card to which the caller has no peer left in its domain, and which was not introduced.
+func (p *Peer) orphan() bool {
+	return p.internal && p.link.callers == 0 && !p.endpoint.card.met[p.address.IP]
+}
+
+// closeOrphans closes the orphans that are idle.
 func (c *Card) closeOrphans() {
-	orphan := func(p *Peer) bool { return p.internal && p.link.callers == 0 }
-	c.closeIdleReplies(orphan)
-	c.orphans = slices.ContainsFunc(c.endpoints, func(e *Endpoint) bool { return slices.ContainsFunc(e.peers, orphan) })
+	c.closeIdleReplies((*Peer).orphan)
+	c.orphans = slices.ContainsFunc(c.endpoints, func(e *Endpoint) bool { return slices.ContainsFunc(e.peers, (*Peer).orphan) })
 }
 
 // closeIdleReplies closes the internal peers that have no work and for which which is true. It reports whether there were any.
