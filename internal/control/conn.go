@@ -1,7 +1,7 @@
 // Package control carries small messages between two hosts over TCP, and tells each at once when the other fails or dies.
 //
 // Each side starts with the line "uetnic NAME VERSION". Frames follow: a byte of kind, a big-endian
-// length of four bytes, and that many bytes. Nothing is authenticated or encrypted.
+// length of four bytes, and that many bytes. Only the members of a [Club] authenticate and encrypt them.
 package control
 
 import (
@@ -39,12 +39,15 @@ type Protocol struct {
 
 func (p Protocol) line() string { return fmt.Sprintf("uetnic %s %d\n", p.Name, p.Version) }
 
-// A Conn is one side of a connection. Only one goroutine may use it.
+// A Conn is one side of a connection. Only one goroutine may use it, but any may call Send.
 type Conn struct {
 	protocol Protocol
 	tcp      net.Conn
 	in       *bufio.Reader
 	peer     string // as errors name it
+	limit    int    // on the body of a frame that comes
+
+	sealer, opener *stream // nil outside a club
 
 	writing  sync.Mutex
 	messages chan []byte // closed once err is set
@@ -56,22 +59,31 @@ type Conn struct {
 func newConn(tcp net.Conn, p Protocol, role string) *Conn {
 	const longestLine = 64
 	return &Conn{protocol: p, tcp: tcp, in: bufio.NewReaderSize(tcp, longestLine), peer: fmt.Sprintf("the %s at %v", role, tcp.RemoteAddr()),
-		messages: make(chan []byte, 4), ended: make(chan struct{}), closing: make(chan struct{})}
+		limit: MaxMessage, messages: make(chan []byte, 4), ended: make(chan struct{}), closing: make(chan struct{})}
 }
 
 // Dial connects to a Listener, and sends it the first message.
 func Dial(ctx context.Context, address string, p Protocol, hello []byte) (*Conn, error) {
+	return dial(ctx, address, p, func(c *Conn) error { return c.open(kindMessage, hello) })
+}
+
+// open sends the client's line and first frame, and reads the server's line.
+func (c *Conn) open(kind byte, body []byte) error {
+	if err := c.write(append([]byte(c.protocol.line()), frame(kind, body)...)); err != nil {
+		return err
+	}
+	_ = c.tcp.SetReadDeadline(time.Now().Add(c.protocol.Timeout)) // if it fails, so does the read
+	return c.readLine()
+}
+
+func dial(ctx context.Context, address string, p Protocol, greet func(*Conn) error) (*Conn, error) {
 	tcp, err := (&net.Dialer{Timeout: p.Timeout}).DialContext(ctx, "tcp", address)
 	if err != nil {
 		return nil, err
 	}
 	defer context.AfterFunc(ctx, func() { _ = tcp.Close() })()
 	c := newConn(tcp, p, "server")
-	if err = c.write(append([]byte(p.line()), frame(kindMessage, hello)...)); err == nil {
-		_ = tcp.SetReadDeadline(time.Now().Add(p.Timeout)) // if it fails, so does the read
-		err = c.readLine()
-	}
-	if err != nil {
+	if err := greet(c); err != nil {
 		_ = tcp.Close()
 		return nil, fmt.Errorf("%s: %w", c.peer, c.explain(err))
 	}
@@ -96,7 +108,7 @@ func (c *Conn) read() {
 		case err != nil:
 			c.err = fmt.Errorf("%s %w: %w", c.peer, ErrGone, c.explain(err))
 		case kind == kindEnd && len(body) > 0:
-			c.err = fmt.Errorf("%s %w: %s", c.peer, ErrFailed, printable(body))
+			c.err = fmt.Errorf("%s %w: %s", c.peer, ErrFailed, Printable(body))
 		case kind == kindEnd:
 			c.err = fmt.Errorf("%s %w", c.peer, errEnded)
 		case kind == kindMessage:
@@ -111,7 +123,7 @@ func (c *Conn) read() {
 func (c *Conn) beat() {
 	tick := time.NewTicker(min(c.protocol.Timeout/beatsPerTimeout, time.Second))
 	defer tick.Stop()
-	for c.write(frame(kindHeartbeat, nil)) == nil {
+	for c.writeFrame(kindHeartbeat, nil) == nil {
 		select {
 		case <-tick.C:
 		case <-c.closing:
@@ -120,9 +132,16 @@ func (c *Conn) beat() {
 	}
 }
 
-func (c *Conn) write(b []byte) error {
+func (c *Conn) writeFrame(kind byte, body []byte) error {
 	c.writing.Lock()
 	defer c.writing.Unlock()
+	if c.sealer != nil {
+		return c.write(c.sealer.frame(kind, body))
+	}
+	return c.write(frame(kind, body))
+}
+
+func (c *Conn) write(b []byte) error {
 	_ = c.tcp.SetWriteDeadline(time.Now().Add(c.protocol.Timeout)) // if it fails, so does the write
 	_, err := c.tcp.Write(b)
 	return err
@@ -133,7 +152,7 @@ func (c *Conn) Send(message []byte) error {
 	if len(message) > MaxMessage {
 		return fmt.Errorf("a control message of %d bytes is longer than the limit of %d", len(message), MaxMessage)
 	}
-	if err := c.write(frame(kindMessage, message)); errors.Is(err, os.ErrDeadlineExceeded) {
+	if err := c.writeFrame(kindMessage, message); errors.Is(err, os.ErrDeadlineExceeded) {
 		return fmt.Errorf("%s %w: it has read nothing for %v", c.peer, ErrGone, c.protocol.Timeout)
 	}
 	return nil
@@ -159,6 +178,9 @@ func (c *Conn) Receive(wait time.Duration) ([]byte, error) {
 	return message, nil
 }
 
+// Messages gives the messages to a caller that waits for other things too. Once it is closed, Err tells why.
+func (c *Conn) Messages() <-chan []byte { return c.messages }
+
 // Err returns why the connection has ended, or nil. It takes no message.
 func (c *Conn) Err() error {
 	select {
@@ -178,7 +200,7 @@ func (c *Conn) Close(err error) error {
 		text = []byte(err.Error())
 	}
 	close(c.closing)
-	_ = c.write(frame(kindEnd, text[:min(len(text), MaxMessage)])) // it may be gone
+	_ = c.writeFrame(kindEnd, text[:min(len(text), MaxMessage)]) // it may be gone
 	defer func() { _ = c.tcp.Close() }()
 	for late := time.After(farewellTime); ; {
 		select {

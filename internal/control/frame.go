@@ -24,6 +24,8 @@ const headerBytes = 5
 // A versionError comes from a peer that speaks the protocol, but in another version.
 type versionError struct{ error }
 
+func (versionError) Is(target error) bool { return target == ErrOtherVersion }
+
 // readLine refuses a stranger at its first wrong byte.
 func (c *Conn) readLine() error {
 	name := "uetnic " + c.protocol.Name
@@ -42,14 +44,16 @@ func (c *Conn) readLine() error {
 		return err
 	case name+" "+string(version) != c.protocol.line():
 		return versionError{fmt.Errorf("it speaks version %s of %s, and this host version %d: use one release on both",
-			printable(version[:len(version)-1]), name, c.protocol.Version)}
+			Printable(version[:len(version)-1]), name, c.protocol.Version)}
 	}
 	return nil
 }
 
-func frame(kind byte, body []byte) []byte {
-	return append(binary.BigEndian.AppendUint32([]byte{kind}, uint32(len(body))), body...)
+func header(kind byte, length int) []byte {
+	return binary.BigEndian.AppendUint32([]byte{kind}, uint32(length))
 }
+
+func frame(kind byte, body []byte) []byte { return append(header(kind, len(body)), body...) }
 
 func (c *Conn) readFrame() (kind byte, body []byte, err error) {
 	var header [headerBytes]byte
@@ -58,10 +62,14 @@ func (c *Conn) readFrame() (kind byte, body []byte, err error) {
 	}
 	kind, length := header[0], binary.BigEndian.Uint32(header[1:])
 	switch {
-	case length > MaxMessage:
-		return 0, nil, fmt.Errorf("it announced a message of %d bytes, and the limit is %d", length, MaxMessage)
+	case length > uint32(c.limit):
+		return 0, nil, fmt.Errorf("it announced a message of %d bytes, and the limit is %d", length, c.limit)
 	case kind != kindMessage && kind != kindHeartbeat && kind != kindEnd:
 		return 0, nil, fmt.Errorf("it sent a frame of the unknown kind %#02x", kind)
+	}
+	if c.opener != nil {
+		body, err = c.opener.read(c.in, header[:], int(length))
+		return kind, body, err
 	}
 	body = make([]byte, length)
 	_, err = io.ReadFull(c.in, body)
@@ -78,8 +86,8 @@ func (c *Conn) explain(err error) error {
 	return err
 }
 
-// printable keeps the other side's text from steering a terminal.
-func printable(text []byte) string {
+// Printable keeps the other side's text from steering a terminal.
+func Printable(text []byte) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsPrint(r) {
 			return r
