@@ -130,8 +130,9 @@ func TestFramesThatGoNowhere(t *testing.T) {
 	port.Up.Send(0, []byte{0xff, 0xff})
 	port.Up.Inject(Frame{Bytes: dataFrame(0, 9, 0).bytes(), BadFCS: true})
 	port.Up.Send(0, bytes.Repeat([]byte{0xff}, 60)) // passes the empty ports by
+	port.Up.Send(0, addressed([6]byte{0x01, 0x80, 0xc2, 5: 0x0e}))
 	net.RunUntil(Never)
-	if got, want := c.Counts(), (ClosCounts{Forwarded: 5, Unroutable: 2, Damaged: 1}); got != want || len(far.frames) != 1 || near.frames != nil {
+	if got, want := c.Counts(), (ClosCounts{Forwarded: 5, Unroutable: 3, Damaged: 1}); got != want || len(far.frames) != 1 || near.frames != nil {
 		t.Errorf("counts are %+v, want %+v; %d frames arrived, want the broadcast", got, want, len(far.frames))
 	}
 }

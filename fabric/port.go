@@ -10,6 +10,10 @@ type Port struct {
 	Up   *Channel // from the station
 	Down *Channel // to the station; [Network.Tap] does not see these frames again
 
+	// Manages makes the station stand for the processor of a [Switch]. Frames for the addresses that no
+	// switch forwards, such as LLDP's, then pass between it and each other port.
+	Manages bool
+
 	learns bool // see [Switch.Attach]
 }
 
@@ -30,6 +34,11 @@ func checkAddress(mac [6]byte, taken bool) error {
 }
 
 func isGroup(mac [6]byte) bool { return mac[0]&1 != 0 }
+
+// isReserved reports whether mac is one of the 16 group addresses that IEEE 802.1Q keeps from crossing a switch.
+func isReserved(mac [6]byte) bool {
+	return [5]byte(mac[:]) == [5]byte{0x01, 0x80, 0xc2} && mac[5] < 16
+}
 
 // destination returns the address that the frame is for, if it is long enough to have one.
 func (f *Frame) destination() (mac [6]byte, whole bool) {

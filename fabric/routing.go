@@ -43,7 +43,7 @@ func (in *hostIngress) Receive(f *Frame) {
 	stored := f.At + in.link.wireTime(f.Bytes, left)
 	mac, whole := f.destination()
 	to, known := c.byMAC[mac]
-	if isGroup(mac) {
+	if isGroup(mac) && !isReserved(mac) {
 		to, known = everyHost, true
 	}
 	switch {

@@ -30,7 +30,7 @@ func (c SwitchConfig) Validate() error {
 	return nil
 }
 
-// A Switch forwards frames by destination MAC, and floods broadcasts and multicasts.
+// A Switch forwards frames by destination MAC, and floods broadcasts and multicasts, but for those that end at a switch.
 //
 // Each port has one queue on the way out, and drops a frame that does not fit.
 // The switch cuts through and adds no latency, so a frame with a bad FCS stays bad and goes on.
@@ -102,19 +102,23 @@ func (in *ingress) forward(f *Frame) {
 	}
 	to, whole := f.destination()
 	switch out := in.byMAC[to]; {
+	case whole && isReserved(to):
+		if !in.flood(f, func(out *Port) bool { return out.Manages || in.port.Manages }) {
+			in.counts.Unroutable++
+		}
 	case whole && isGroup(to):
-		in.flood(f, true)
+		in.flood(f, func(*Port) bool { return true })
 	case whole && out != nil && out != in.port:
 		in.enqueue(f, out.Down)
-	case !whole || out != nil || !in.flood(f, false):
+	case !whole || out != nil || !in.flood(f, func(out *Port) bool { return out.learns }):
 		in.counts.Unroutable++
 	}
 }
 
-// flood copies a frame to all other ports, or to those that learn, and reports whether there are any.
-func (in *ingress) flood(f *Frame, all bool) (flooded bool) {
+// flood copies a frame to the other ports that are chosen, and reports whether there are any.
+func (in *ingress) flood(f *Frame, chosen func(*Port) bool) (flooded bool) {
 	for _, out := range in.ports {
-		if out != in.port && (all || out.learns) {
+		if out != in.port && chosen(out) {
 			in.enqueue(f, out.Down)
 			flooded = true
 		}

@@ -53,6 +53,26 @@ func TestSwitchForwardsByAddress(t *testing.T) {
 	}
 }
 
+func TestReservedAddressesEndAtTheSwitch(t *testing.T) {
+	lldp, firstOrdinary := [6]byte{0x01, 0x80, 0xc2, 5: 0x0e}, [6]byte{0x01, 0x80, 0xc2, 5: 0x10}
+	for _, c := range []struct {
+		to      [6]byte
+		manager int
+		want    [3]int
+	}{{lldp, -1, [3]int{}}, {lldp, 2, [3]int{0, 0, 1}}, {lldp, 0, [3]int{0, 1, 1}}, {firstOrdinary, -1, [3]int{0, 1, 1}}} {
+		net, s, stations := star(t, SwitchConfig{}, 100, 100, 100)
+		for i, p := range s.Ports() {
+			p.Manages = i == c.manager
+		}
+		s.Ports()[0].Up.Send(0, addressed(c.to))
+		net.RunUntil(Never)
+		got := [3]int{len(stations[0].frames), len(stations[1].frames), len(stations[2].frames)}
+		if got != c.want || (s.Counts().Unroutable == 1) != (got == [3]int{}) {
+			t.Errorf("%+v: the stations got %v; counts are %+v", c, got, s.Counts())
+		}
+	}
+}
+
 func TestSwitchDropsAtTheTailOfOnePortOnly(t *testing.T) {
 	net, s, stations := star(t, SwitchConfig{Buffer: 10_000}, 100, 100, 100)
 	for range 20 {

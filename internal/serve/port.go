@@ -37,7 +37,7 @@ func (f receiver) Receive(frame *fabric.Frame) {
 	}
 }
 
-// AddPort adds a port, before Start. The rack's goroutine calls receive with each
+// AddPort adds a port, before Start, which speaks LLDP for the switch. The rack's goroutine calls receive with each
 // frame for it that has a good FCS; receive must neither block nor keep the frame.
 func (r *Rack) AddPort(receive func(frame []byte)) (*Port, error) {
 	r.mu.Lock()
@@ -49,6 +49,7 @@ func (r *Rack) AddPort(receive func(frame []byte)) (*Port, error) {
 	if err != nil {
 		return nil, err
 	}
+	port.Manages = true
 	p := &Port{rack: r, up: port.Up, frames: make(chan []byte, portQueue)}
 	r.ports = append(r.ports, p)
 	return p, port.Down.SetFaults(r.cfg.Faults)
