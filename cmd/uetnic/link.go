@@ -27,19 +27,22 @@ type linkFlags struct {
 	options device.Options
 	network uet.Network
 	timeout units.Duration
+	lldp    lldpFlags
 }
 
 func newLinkCommand() *cobra.Command {
 	f := linkFlags{timeout: units.Duration(10 * time.Second)}
 	cmd := &cobra.Command{
 		Use:   "link",
-		Short: "Bring a card up on its network, and answer pings until a signal comes",
+		Short: "Bring a card up on its network, and answer pings and LLDP until a signal comes",
 		Example: `  uetnic link --ip 10.0.0.1/24 --gateway 10.0.0.254
-  uetnic link --device serve:0 --ip fd00::1/64`,
+  uetnic link --device serve:0 --ip fd00::1/64
+  uetnic link --ip 10.0.0.1/24 --wait-neighbour 35s --json`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return runLink(cmd, &f) },
 	}
 	f.register(cmd)
+	f.lldp.register(cmd)
 	set := cmd.Flags()
 	set.StringVarP(&f.device, "device", "d", "pci", "the `CARD`: "+device.Names)
 	set.BoolVar(&f.options.Interrupts, "interrupts", false, "sleep until a card on PCI interrupts, and do not poll it")
@@ -55,11 +58,19 @@ type linkReport struct {
 	IP         string `json:"ip"`
 	MAC        string `json:"mac"`
 	GatewayMAC string `json:"gateway_mac,omitempty"`
+
+	LLR        optionReport      `json:"llr"`
+	CBFC       optionReport      `json:"cbfc"`
+	Neighbours []neighbourReport `json:"neighbours,omitempty"` // only if they were waited for
 }
 
 func (r linkReport) print(w io.Writer) error {
 	if r.GatewayMAC != "" {
 		fmt.Fprintln(w, "The gateway is at", r.GatewayMAC)
+	}
+	fmt.Fprintf(w, "LLR is %v\nCBFC is %v\n", link.Option(r.LLR), link.Option(r.CBFC))
+	for _, n := range r.Neighbours {
+		fmt.Fprint(w, n.text(link.NeighbourFound))
 	}
 	_, err := fmt.Fprintf(w, "up: %s is %s at %s\n", r.Device, r.IP, r.MAC)
 	return err
@@ -67,7 +78,7 @@ func (r linkReport) print(w io.Writer) error {
 
 func runLink(cmd *cobra.Command, f *linkFlags) (err error) {
 	cfg, mac, err := f.read()
-	if err = cmp.Or(err, device.Check(f.device, f.options), f.network.Validate()); err != nil {
+	if err = cmp.Or(err, f.lldp.read(cmd, &cfg), device.Check(f.device, f.options), f.network.Validate()); err != nil {
 		return misuse(err)
 	}
 	d, err := device.Open(f.device, f.options)
@@ -87,6 +98,7 @@ func runLink(cmd *cobra.Command, f *linkFlags) (err error) {
 	if err != nil {
 		return err
 	}
+	defer func() { _ = l.Close() }() // for LLDP's farewell. What ails the card shows when that closes
 
 	out := linkReport{Device: d.Name, IP: card.IP().String(), MAC: net.HardwareAddr(mac[:]).String()}
 	// The link's waits know no context, but end with the bus.
@@ -105,7 +117,17 @@ func runLink(cmd *cobra.Command, f *linkFlags) (err error) {
 	if !keepBus() {
 		return cmd.Context().Err()
 	}
-	err = report(cmd, out, out.print)
+	if f.lldp.wait > 0 {
+		if out.Neighbours, err = awaitNeighbours(cmd.Context(), card, l, time.Duration(f.lldp.wait)); err != nil {
+			return err
+		}
+	}
+	options := l.Options()
+	out.LLR, out.CBFC = optionReport(options.LLR), optionReport(options.CBFC)
+	if err = report(cmd, out, out.print); err != nil || f.lldp.wait > 0 {
+		return err
+	}
+	l.Watch(showNeighbours(cmd, card.Now))
 	for up := true; err == nil && cmd.Context().Err() == nil; err = l.Wait(card.Now() + linkStep) {
 		if was := up; card.LinkUp() != was {
 			up = !was

@@ -1,5 +1,5 @@
 // Package link makes a card a good neighbour on its Ethernet. It answers ARP, IPv6 neighbour
-// solicitations and pings, and finds the MAC address of the next hop to a peer.
+// solicitations and pings, finds the MAC address of the next hop to a peer, and speaks LLDP.
 //
 // It runs no goroutine: the loop that polls the card's endpoints calls [Link.Poll] too.
 // Like its card, a Link is not safe for concurrent use.
@@ -41,6 +41,8 @@ type Config struct {
 	Prefix netip.Prefix
 	// Gateway is the router to all other addresses.
 	Gateway netip.Addr
+	// LLDP is on by default.
+	LLDP LLDPConfig
 }
 
 // Validate refuses what does not suit a card at ip.
@@ -54,7 +56,7 @@ func (c Config) Validate(ip netip.Addr) error {
 	case c.hasSubnet() && !c.Prefix.Contains(g) && !g.IsLinkLocalUnicast():
 		return fmt.Errorf("the gateway %v is outside the subnet %v", g, c.Prefix.Masked())
 	}
-	return nil
+	return c.LLDP.validate()
 }
 
 func (c Config) hasSubnet() bool { return c.Prefix.IsValid() && !c.Prefix.IsSingleIP() }
@@ -94,6 +96,7 @@ type Link struct {
 	in         []byte
 	neighbours map[netip.Addr]*neighbour
 	stats      Stats
+	lldp       *agent
 
 	up       bool
 	nextLook time.Duration
@@ -116,7 +119,8 @@ func Open(card *uet.Card, cfg Config) (*Link, error) {
 }
 
 func newLink(p port, cfg Config, ip netip.Addr, mac [6]byte, network uet.Network) *Link {
-	return &Link{port: p, cfg: cfg, station: newStation(ip, mac, network), in: make([]byte, uet.MaxFrame), neighbours: map[netip.Addr]*neighbour{}}
+	return &Link{port: p, cfg: cfg, station: newStation(ip, mac, network), in: make([]byte, uet.MaxFrame), neighbours: map[netip.Addr]*neighbour{},
+		lldp: newAgent(p, cfg.LLDP, ip, mac)}
 }
 
 // DefaultMAC is a locally administered address that follows from ip: 02:00 and an IPv4 address,
@@ -162,8 +166,9 @@ func (l *Link) poll() (more bool, err error) {
 // look announces the card on a link that has come up. Its neighbours may be others by then.
 func (l *Link) look() error {
 	was := l.up
-	if l.up = l.port.LinkUp(); !l.up || was {
-		return nil
+	l.up = l.port.LinkUp()
+	if err := l.lldp.tick(l.up); err != nil || !l.up || was {
+		return err
 	}
 	for _, n := range l.neighbours {
 		n.expires = 0
@@ -172,6 +177,9 @@ func (l *Link) look() error {
 }
 
 func (l *Link) take(frame []byte) error {
+	if lldpPayload(frame) != nil {
+		return l.takeLLDP(frame)
+	}
 	heard := l.read(frame)
 	switch {
 	case heard.datagram.IP.IsValid():
@@ -248,5 +256,8 @@ func (l *Link) WaitUp(timeout time.Duration) error {
 // Stats returns the counts so far.
 func (l *Link) Stats() Stats { return l.stats }
 
-// Close gives the raw queue back. Closing the card does that too.
-func (l *Link) Close() error { return l.port.Close() }
+// Close tells LLDP's neighbours to forget the card, and gives the raw queue back. Closing the card does only the latter.
+func (l *Link) Close() error {
+	l.lldp.leave()
+	return l.port.Close()
+}

@@ -56,6 +56,7 @@ var (
 
 func newWire(t *testing.T, ip netip.Addr, cfg Config, network uet.Network) *wire {
 	w := &wire{T: t}
+	cfg.LLDP.Off = cfg.LLDP.SystemName == "" // only the tests that give a name expect its frames
 	w.Link = newLink(wirePort{w}, cfg, ip, [6]byte{2, 5: 1}, network)
 	w.hear()
 	return w
@@ -189,9 +190,9 @@ func TestRoutes(t *testing.T) {
 	}{
 		{Config{}, "10.9.0.1", "from 10.9.0.1 "},
 		{Config{Prefix: alone}, "10.9.0.1", "from 10.9.0.1 "},
-		{Config{subnet, addr("10.0.0.2")}, "10.0.0.3", "from 10.0.0.3 "},
-		{Config{subnet, addr("10.0.0.2")}, "10.9.0.1", "from the gateway 10.0.0.2 "},
-		{Config{alone, addr("10.0.0.2")}, "10.0.0.3", "from the gateway 10.0.0.2 "},
+		{Config{Prefix: subnet, Gateway: addr("10.0.0.2")}, "10.0.0.3", "from 10.0.0.3 "},
+		{Config{Prefix: subnet, Gateway: addr("10.0.0.2")}, "10.9.0.1", "from the gateway 10.0.0.2 "},
+		{Config{Prefix: alone, Gateway: addr("10.0.0.2")}, "10.0.0.3", "from the gateway 10.0.0.2 "},
 		{Config{Prefix: subnet}, "10.9.0.1", "outside the subnet 10.0.0.0/24, and there is no gateway"},
 		{Config{}, "fd00::2", "of its own kind"},
 		{Config{}, "224.0.0.1", "only unicast"},
@@ -203,7 +204,7 @@ func TestRoutes(t *testing.T) {
 	}
 	for want, cfg := range map[string]Config{
 		"does not hold":      {Prefix: netip.MustParsePrefix("10.1.0.0/16")},
-		"outside the subnet": {subnet, addr("10.1.0.1")},
+		"outside the subnet": {Prefix: subnet, Gateway: addr("10.1.0.1")},
 		"the same kind":      {Gateway: card6},
 		"another unicast":    {Gateway: card4},
 	} {

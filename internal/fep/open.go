@@ -64,6 +64,7 @@ func (p FEP) Start(d *device.Device, cfg uet.Config) (*Card, error) {
 
 // Close resets the card, and frees the device that [File.Open] took.
 func (c *Card) Close() error {
+	_ = c.Link.Close() // for LLDP's farewell. What ails the card shows when that closes
 	err, d := c.Card.Close(), c.device
 	if c.device = nil; d != nil {
 		err = cmp.Or(err, d.Close())

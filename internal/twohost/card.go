@@ -58,6 +58,9 @@ func (s *session) persist(ctx context.Context, try func(timeout time.Duration) e
 }
 
 func (s *session) closeCard() error {
+	if s.link != nil {
+		_ = s.link.Close() // for LLDP's farewell. What ails the card shows when that closes
+	}
 	card := s.card
 	if s.card, s.link = nil, nil; card == nil {
 		return nil
