@@ -20,22 +20,26 @@ type namespace struct {
 	dir string
 }
 
-func newNamespace(t *testing.T) namespace {
+func newNamespace(t *testing.T, flags ...string) namespace {
 	path, err := binary()
 	must(t, err)
 	n := namespace{dir: runFolder(t)}
 	args := []string{"--map-root-user", "--net", path, "sim", "serve", "--json", "--tap", "uet0"}
-	n.server = &server{process: spawn(t, rundir.Variable+"="+n.dir, "unshare", args...)}
+	n.server = &server{process: spawn(t, rundir.Variable+"="+n.dir, "unshare", append(args, flags...)...)}
 	n.read(n.server)
 	n.run("ip link set uet0 address " + linuxMAC + " mtu 9000 up")
 	return n
 }
 
+// enter gives the arguments with which nsenter runs a command in the namespace.
+func (n namespace) enter(command ...string) []string {
+	return append([]string{"--target", fmt.Sprint(n.PID), "--user", "--preserve-credentials", "--net"}, command...)
+}
+
 func (n namespace) try(line string) (string, error) {
-	args := []string{"--target", fmt.Sprint(n.PID), "--user", "--preserve-credentials", "--net"}
 	ctx, cancel := context.WithTimeout(n.t.Context(), life)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, "nsenter", append(args, strings.Fields(line)...)...)
+	cmd := exec.CommandContext(ctx, "nsenter", n.enter(strings.Fields(line)...)...)
 	cmd.Env = append(os.Environ(), "LC_ALL=C", "PATH="+os.Getenv("PATH")+":/usr/sbin:/sbin")
 	out, err := cmd.CombinedOutput()
 	return string(out), err
