@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [long, formal, vfio]
+  build-tags: [long, formal, vfio, mpi, mpiall]
   allow-parallel-runners: true
 
 linters:

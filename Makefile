@@ -2,7 +2,7 @@
 
 export CGO_ENABLED := 0
 
-.PHONY: help build run test test-long test-vfio formal mutate torture scenarios fuzz bench lint rtl synth clean need-simulator need-yosys need-solver need-tshark need-chromium need-ping need-lldpd need-guest need-libfabric need-mpi
+.PHONY: help build run test test-long test-vfio test-mpi test-mpi-all formal mutate torture scenarios fuzz bench lint rtl synth clean need-simulator need-yosys need-solver need-tshark need-chromium need-ping need-lldpd need-guest need-libfabric need-mpi
 .NOTPARALLEL: # two installers must not work on one folder
 
 help: ## List the targets
@@ -26,6 +26,14 @@ test-long: need-simulator need-solver need-tshark need-chromium need-ping need-l
 
 test-vfio: need-simulator need-guest ## Boot the image in QEMU, and test the VFIO driver through its kernel
 	go test -timeout 40m -count 1 -v -tags vfio ./tests/vfio
+
+test-mpi: need-simulator need-mpi ## Run fi_info, fi_pingpong and an MPI program on simulated cards
+	go test -timeout 1h -count 1 -v -tags mpi ./tests/mpi
+
+test-mpi-all: need-simulator need-mpi ## The same, and under Open MPI 5 and MPICH, and over native RMA and atomics
+	@scripts/tool openmpi5 > /dev/null
+	@scripts/tool mpich > /dev/null
+	go test -timeout 2h -count 1 -v -tags mpi,mpiall ./tests/mpi
 
 formal: need-solver ## Prove the properties of the RTL, and see each fail on a seeded bug
 	go test -timeout 40m -count 1 -v -tags formal -run '^TestProof' ./hdlgen/...
@@ -51,7 +59,7 @@ bench: need-simulator ## Run the benchmarks, one package at a time
 lint: ## Check the Go code and hw/rtl
 	@files=$$(gofmt -l .) && test -z "$$files" || { echo "Run gofmt -w on:" $$files >&2; exit 1; }
 	go vet ./...
-	go vet -tags long,formal,vfio ./...
+	go vet -tags long,formal,vfio,mpi,mpiall ./...
 	linter=$$(scripts/tool golangci-lint) && "$$linter" run ./...
 	scripts/lint-rtl
 
