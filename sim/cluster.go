@@ -31,38 +31,52 @@ func NewCluster(ctx context.Context, n int, cfg Config) (*Cluster, error) {
 	if n < 1 || n > MaxNodes {
 		return nil, fmt.Errorf("a cluster has from 1 to %d cards, not %d", MaxNodes, n)
 	}
-	secondLink := fabric.DefaultLatency
-	cfg.Timing.NetworkRoundTrip = cmp.Or(cfg.Timing.NetworkRoundTrip, driver.DefaultNetworkRoundTrip+2*(secondLink+cfg.Faults.Delay))
-	hosts := make([]int, n)
-	for i := range hosts {
-		hosts[i] = i
-	}
-	c := new(Cluster)
+	hosts, c := firstHosts(n), new(Cluster)
 	var err error
-	if c.rack, err = newRack(ctx, hosts, cfg.withDefaults(), cfg.hostWaves(hosts), c.cable); err != nil {
+	if c.rack, err = newRack(ctx, hosts, cfg.onSwitch(), cfg.hostWaves(hosts), c.cable); err != nil {
 		return nil, err
 	}
 	return c, nil
 }
 
-// cable puts the faults on the way out of the switch only, so that a frame meets them once.
-func (c *Cluster) cable(r *rack) error {
+func firstHosts(n int) []int {
+	hosts := make([]int, n)
+	for i := range hosts {
+		hosts[i] = i
+	}
+	return hosts
+}
+
+// onSwitch returns c with its defaults, for cards that have a switch between them.
+func (c Config) onSwitch() Config {
+	secondLink := fabric.DefaultLatency
+	c.Timing.NetworkRoundTrip = cmp.Or(c.Timing.NetworkRoundTrip, driver.DefaultNetworkRoundTrip+2*(secondLink+c.Faults.Delay))
+	return c.withDefaults()
+}
+
+func (c *Cluster) cable(r *rack) (err error) {
+	c.Nodes, c.Sim = r.nodes, r.sim
+	c.Switch, err = r.addSwitch(r.nodes)
+	return err
+}
+
+// addSwitch puts the faults on the way out of the switch only, so that a frame meets them once.
+func (r *rack) addSwitch(nodes []*Node) (*fabric.Switch, error) {
 	sw, err := r.sim.AddSwitch(r.cfg.Switch)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	c.Nodes, c.Switch, c.Sim = r.nodes, sw.Switch, r.sim
-	for _, n := range r.nodes {
+	for _, n := range nodes {
 		port, err := sw.Attach(n.Bus, n.MAC, r.cfg.link())
 		if err != nil {
-			return err
+			return nil, err
 		}
 		n.Out, n.In = port.Up, port.Down
 		if err := n.Out.SetFaults(fabric.Faults{}); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	return nil
+	return sw.Switch, nil
 }
 
 // A Member is an endpoint on one card of a cluster, and its peers on the others.

@@ -28,6 +28,8 @@ type Node struct {
 	// Out carries what the card sends, and In what it receives. Each has counts, a
 	// filter and faults, and takes injected frames. In has those of the [Config].
 	Out, In *fabric.Channel
+
+	unplugged, failed bool
 }
 
 // A rack is the cards of a pair or a cluster, whatever joins them.
@@ -157,7 +159,7 @@ func (r *rack) open(i int, generation uint64) error {
 	if r.cfg.OnAlarm != nil {
 		cfg.OnAlarm = func(a uet.Alarm) { r.cfg.OnAlarm(i, a) }
 	}
-	card, err := uet.Open(n.Bus, cfg)
+	card, err := uet.Open(socket{n.Bus, n}, cfg)
 	if err != nil {
 		return fmt.Errorf("open the card at %v: %w", n.IP, err)
 	}

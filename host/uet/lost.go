@@ -27,3 +27,7 @@ func (c *Card) isolate() {
 		c.exposed = fmt.Errorf("%w; it may still reach the memory that it was given: %w", cmp.Or(c.lost, ErrLost), err)
 	}
 }
+
+// Exposed returns nil unless the card is lost or closed and its memory could not be unmapped.
+// Then it may still reach the buffers that it was given. A lost card is cut off at the next Poll.
+func (c *Card) Exposed() error { return c.exposed }

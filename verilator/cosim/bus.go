@@ -72,9 +72,18 @@ func (c *Card) Now() time.Duration { return c.sim.Now() }
 func (c *Card) Wait(deadline time.Duration) error {
 	writes, seen := &c.sim.writes, &c.seenWrites
 	if t := c.sim.current; t != nil && c.index < len(t.seen) {
-		writes, seen = &c.stats.Writes, &t.seen[c.index]
+		writes, seen = c.news, &t.seen[c.index]
 	}
 	err := c.sim.await(condition{deadline: fabric.TimeOf(deadline), counter: writes, seen: *seen})
 	*seen = *writes
 	return err
+}
+
+// ShareWait has the Wait of each of these cards return for a write by any of them, so that
+// one task can drive them all. Call it outside [Sim.Run].
+func ShareWait(cards ...*Card) {
+	news := new(uint64)
+	for _, c := range cards {
+		c.news = news
+	}
 }

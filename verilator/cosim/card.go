@@ -55,7 +55,8 @@ type Card struct {
 	own        ownMemory
 	memory     bay.Memory // own, unless the card is in a bay
 	bay        *cardBay
-	seenWrites uint64 // the simulation's count when Wait last returned outside a task
+	news       *uint64 // counts its writes, and those of the cards that share its Wait
+	seenWrites uint64  // the simulation's count when Wait last returned outside a task
 }
 
 // Stats count what the shell has seen of a card.
@@ -84,7 +85,7 @@ func newCard(s *Sim, library *vmodel.Library, index int) (*Card, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Card{sim: s, index: index, library: library, model: model, now: s.edge}
+	c := &Card{sim: s, news: new(uint64), index: index, library: library, model: model, now: s.edge}
 	c.resetUntil, c.awakeUntil = c.now+resetTime, c.now+resetTime+settleTime
 	c.own.card, c.memory = c, &c.own
 	c.hostile = hostility{on: s.cfg.Hostile, seed: mix(mix(s.cfg.Seed) + uint64(c.index))}

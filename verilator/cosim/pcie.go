@@ -150,6 +150,7 @@ func (l *pcieLink) store(p *packet) {
 		return
 	}
 	c.sim.writes++
+	*c.news++
 	c.stats.Writes++
 	c.stats.WrittenBytes += uint64(p.length)
 	if c.OnWrite != nil {
