@@ -25,7 +25,11 @@ func TestMain(m *testing.M) {
 	for _, name := range []string{fep.JobVariable, masterVariable} {
 		_ = os.Unsetenv(name)
 	}
-	os.Exit(m.Run())
+	if config := os.Getenv(victimVariable); config == "" {
+		m.Run()
+	} else if err := beVictim(config); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+	}
 }
 
 func must(t testing.TB, err error) {
@@ -35,12 +39,16 @@ func must(t testing.TB, err error) {
 	}
 }
 
+// secretPaths has the file of each secret, by its fingerprint.
+var secretPaths sync.Map
+
 func newSecret(t testing.TB) uet.Secret {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "secret")
 	must(t, uet.CreateSecret(path))
 	secret, err := uet.ReadSecret(path)
 	must(t, err)
+	secretPaths.Store(secret.Fingerprint(), path)
 	return secret
 }
 

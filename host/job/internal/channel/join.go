@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -92,10 +93,11 @@ func (cfg Config) preside(ctx context.Context) (*hub, *control.Conn, error) {
 	}
 	var troubles []string
 	for _, address := range cfg.Addresses {
-		bind, own := listenAddress(address)
-		h, err := startHub(cfg, bind)
+		address = listenAddress(address)
+		h, err := startHub(cfg, address)
 		if err == nil {
-			conn, err := cfg.knock(ctx, own, true)
+			host, _, _ := net.SplitHostPort(address)
+			conn, err := cfg.knock(ctx, net.JoinHostPort(host, strconv.Itoa(h.listener.Addr().(*net.TCPAddr).Port)), true)
 			if err != nil {
 				h.close(ctx)
 				return nil, nil, fmt.Errorf("the master cannot reach itself: %w", err)
@@ -104,7 +106,7 @@ func (cfg Config) preside(ctx context.Context) (*hub, *control.Conn, error) {
 		}
 		if errors.Is(err, syscall.EADDRINUSE) {
 			probing, cancel := context.WithTimeout(ctx, probeTime)
-			conn, probeErr := cfg.dial(probing, own)
+			conn, probeErr := cfg.dial(probing, address)
 			if cancel(); probeErr == nil {
 				return nil, conn, nil
 			} else if errors.Is(probeErr, control.ErrOtherSecret) {
@@ -118,14 +120,14 @@ func (cfg Config) preside(ctx context.Context) (*hub, *control.Conn, error) {
 	return nil, nil, fmt.Errorf("the master has no port: %s", strings.Join(troubles, "; "))
 }
 
-// listenAddress returns where the hub at address listens, and how its own host reaches it.
+// listenAddress returns where the hub at address listens.
 // Unless address is a loopback one it listens everywhere, since a host's name may mean 127.0.1.1 to itself.
-func listenAddress(address string) (bind, own string) {
+func listenAddress(address string) string {
 	host, port, _ := net.SplitHostPort(address)
 	if strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback() {
-		return address, address
+		return address
 	}
-	return ":" + port, ":" + port
+	return ":" + port
 }
 
 // seek calls all the addresses until the hub answers at one.
