@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
+	"github.com/uetnic/uetnic/host/stripe"
 	"github.com/uetnic/uetnic/host/uet"
 	"github.com/uetnic/uetnic/internal/fep"
 )
@@ -17,8 +19,9 @@ type fabric struct {
 	feps      []fep.FEP
 	agreement *uet.Agreement // nil without TSS
 	keyLog    io.WriteCloser
-	cards     []*card        // by plane, once open
-	movers    []func() error // each keeps some transfers moving
+	cards     []*card // by plane, once open
+	stripes   []*stripe.Group
+	endpoints []*uet.Endpoint // the plain ones
 	serving   bool
 }
 
@@ -121,21 +124,25 @@ func (j *Job) serve() bool {
 		defer func() { j.serving = false }()
 		// A worn key is not for new work, and a stripe group whose hook is holding back must not be entered again.
 		if j.Poll() == nil && !j.worn && !j.holding {
-			for _, move := range j.movers {
-				_ = move() // it stays there for the owner to find
-			}
+			// Completions and errors stay there for the owner to find.
+			j.stripes = slices.DeleteFunc(j.stripes, func(s *stripe.Group) bool { return closed(s.Poll(nil)) })
+			j.endpoints = slices.DeleteFunc(j.endpoints, func(e *uet.Endpoint) bool { return closed(e.Poll(nil)) })
 		}
 	}
 	return len(j.cards) > 0
 }
 
+func closed(_ int, err error) bool { return errors.Is(err, uet.ErrClosed) }
+
 func (j *Job) closeCards() (err error) {
+	for _, s := range j.stripes {
+		err = cmp.Or(err, s.Close())
+	}
 	for _, c := range j.cards {
 		err = cmp.Or(err, c.Close())
 	}
 	if j.keyLog != nil {
 		err = cmp.Or(err, j.keyLog.Close())
 	}
-	j.movers = nil
 	return err
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/uetnic/uetnic/host/link"
+	"github.com/uetnic/uetnic/host/stripe"
 	"github.com/uetnic/uetnic/host/uet"
 )
 
@@ -22,6 +23,35 @@ type Plane struct {
 	Peers    []*uet.Peer // by rank in the group; nil for its own
 }
 
+// Open connects the group's ranks as Connect does, and returns a stripe group over all planes. Its Poll and Wait do the work of
+// [Job.Poll], and end with the job's error if that fails. hooks may be zero, and its functions may not call the job, but for Abort.
+//
+// [Job.Close] closes the stripe group. Before closing it sooner, pass a barrier.
+func (g *Group) Open(ctx context.Context, cfg uet.EndpointConfig, hooks stripe.Config, options ...uet.Option) (*stripe.Group, error) {
+	j := g.job
+	planes, err := g.connect(ctx, cfg, options)
+	if err != nil {
+		return nil, err
+	}
+	striped := make([]stripe.Plane, len(planes))
+	for i, p := range planes {
+		striped[i] = stripe.Plane{Endpoint: p.Endpoint, Peers: p.Peers}
+	}
+	callers := hooks.Hook
+	hooks.Hook = func() error {
+		if err := j.poll(); err != nil || callers == nil {
+			return err
+		}
+		return callers()
+	}
+	s, err := stripe.New(g.Rank(), striped, hooks)
+	if err != nil {
+		return nil, j.Abort(err)
+	}
+	j.stripes = append(j.stripes, s)
+	return s, nil
+}
+
 // Connect opens the rank's cards unless they are open, and a new endpoint on each, and connects those to all the group's ranks.
 // It returns once all have. The endpoints get the job's ID and the rank in the group, whatever cfg has. Any failure fails the job.
 //
@@ -30,10 +60,7 @@ type Plane struct {
 func (g *Group) Connect(ctx context.Context, cfg uet.EndpointConfig, options ...uet.Option) ([]Plane, error) {
 	planes, err := g.connect(ctx, cfg, options)
 	for _, p := range planes {
-		g.job.movers = append(g.job.movers, func() error {
-			_, err := p.Endpoint.Poll(nil)
-			return err
-		})
+		g.job.endpoints = append(g.job.endpoints, p.Endpoint)
 	}
 	return planes, err
 }

@@ -7,12 +7,10 @@ import (
 	"net/netip"
 
 	"github.com/uetnic/uetnic/host/job/internal/channel"
+	"github.com/uetnic/uetnic/host/stripe"
 	"github.com/uetnic/uetnic/host/uet"
 	"github.com/uetnic/uetnic/internal/fep"
 )
-
-// maxPlanes keeps a hello within its limit.
-const maxPlanes = 16
 
 // An entry is a rank's row in the table. Rows are read only when needed, since every rank gets them all.
 type entry struct {
@@ -56,8 +54,8 @@ func (j *Job) takeFEPs() (e entry, err error) {
 	}
 	if j.feps, err = j.file.OfLocalRank(e.localRank); err != nil {
 		return e, err
-	} else if len(j.feps) == 0 || len(j.feps) > maxPlanes {
-		return e, fmt.Errorf("the FEP file has %d planes, and a job needs from 1 to %d", len(j.feps), maxPlanes)
+	} else if len(j.feps) == 0 || len(j.feps) > stripe.MaxPlanes {
+		return e, fmt.Errorf("the FEP file has %d planes, and a job needs from 1 to %d", len(j.feps), stripe.MaxPlanes)
 	}
 	for _, p := range j.feps {
 		e.addresses = append(e.addresses, p.IP.Addr())
