@@ -3,43 +3,22 @@ package main
 import (
 	"fmt"
 	"io"
-	"slices"
-	"strings"
 
 	"github.com/sirupsen/logrus"
 	"github.com/spf13/cobra"
 )
 
-// A wordFlag is a flag that takes one of a few words.
-type wordFlag struct {
-	word  string
-	words []string
-}
-
-func (f *wordFlag) String() string { return f.word }
-func (*wordFlag) Type() string     { return "word" }
-
-func (f *wordFlag) Set(text string) error {
-	word := strings.ToLower(strings.TrimSpace(text))
-	if !slices.Contains(f.words, word) {
-		return fmt.Errorf("choose one of %s", strings.Join(f.words, ", "))
-	}
-	f.word = word
-	return nil
-}
-
 // addLogFlags gives all commands --log-level and --log-format, which set up logrus's standard logger.
 func addLogFlags(root *cobra.Command) {
-	level := &wordFlag{"info", []string{"error", "warn", "warning", "info", "debug"}}
-	format := &wordFlag{"text", []string{"text", "json"}}
-	root.PersistentFlags().Var(level, "log-level", "log only from this `LEVEL` up: debug, info, warn or error")
-	root.PersistentFlags().Var(format, "log-format", "the `FORMAT` of logs on standard error: text or json")
+	level, format := oneOf("info", "debug", "warn", "warning", "error"), oneOf("text", "json")
+	root.PersistentFlags().Var(&level, "log-level", "log only from this `LEVEL` up: debug, info, warn or error")
+	root.PersistentFlags().Var(&format, "log-format", "the `FORMAT` of logs on standard error: text or json")
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
-		threshold, err := logrus.ParseLevel(level.word)
+		threshold, err := logrus.ParseLevel(level.value)
 		logrus.SetLevel(threshold)
 		logrus.SetOutput(cmd.ErrOrStderr())
 		logrus.SetFormatter(&logrus.TextFormatter{FullTimestamp: true})
-		if format.word == "json" {
+		if format.value == "json" {
 			logrus.SetFormatter(new(logrus.JSONFormatter))
 		}
 		return err

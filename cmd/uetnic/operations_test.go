@@ -140,8 +140,8 @@ func TestOperationsRefuseMisuse(t *testing.T) {
 		"doctor -d sim --path-mtu 0":            "from 68",
 		"doctor -d sim --mtu 1K":                "needs --path-mtu",
 		"doctor -d sim --mtu 9 --path-mtu 1500": "must be 1024",
-		"doctor -d sim --log-level loud":        "choose one of",
-		"--log-format xml doctor -d sim":        "text, json",
+		"doctor -d sim --log-level loud":        "must be info or debug or",
+		"--log-format xml doctor -d sim":        "must be text or json",
 	} {
 		if code, out, errs := commandLine(t, line); code != exitMisused || out != "" || !strings.Contains(errs, want) {
 			t.Errorf("%s gave %d: %s%s", line, code, out, errs)
