@@ -155,14 +155,8 @@ func (c *Card) Close() error {
 	if c.closed() {
 		return nil
 	}
-	var err error
-	if c.err == nil {
-		err = c.reset()
-	} else {
-		c.write(abi.ControlOffset, abi.Control{Reset: true}) // in case it still listens
-	}
-	c.err = errCardClosed
-	if unmapErr := c.unmapAll(); unmapErr != nil {
+	err, unmapErr := c.cutOff()
+	if c.err = errCardClosed; unmapErr != nil {
 		return errors.Join(err, unmapErr) // the card may still reach the queues, so they stay
 	}
 	for _, q := range c.queues {
@@ -170,6 +164,16 @@ func (c *Card) Close() error {
 	}
 	c.queues = nil
 	return errors.Join(err, c.freeRaw())
+}
+
+// cutOff resets the card, and then takes all memory from it. It does not wait for one that has failed.
+func (c *Card) cutOff() (resetErr, unmapErr error) {
+	if c.err == nil {
+		resetErr = c.reset()
+	} else {
+		c.write(abi.ControlOffset, abi.Control{Reset: true}) // in case it still listens
+	}
+	return resetErr, c.unmapAll()
 }
 
 // reset leaves the card ready and blank. One that is not ready is in reset already.

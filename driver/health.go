@@ -86,6 +86,6 @@ func (c *Card) Isolate() error {
 	case !errors.Is(c.err, ErrLost):
 		return errors.New("only a lost card can be isolated: close any other")
 	}
-	c.write(abi.ControlOffset, abi.Control{Reset: true}) // in case it still listens
-	return c.unmapAll()
+	_, err := c.cutOff()
+	return err
 }
