@@ -88,9 +88,7 @@ func Open(bus Bus, cfg Config) (*Card, error) {
 
 // identify reads Info, and refuses what is not a card that this driver knows.
 func (c *Card) identify() error {
-	if err := c.read(abi.InfoOffset, &c.info); err != nil {
-		return err
-	}
+	c.info = read[abi.Info](c, abi.InfoOffset)
 	switch i := c.info; {
 	case i.Magic == math.MaxUint32:
 		return c.silent()

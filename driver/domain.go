@@ -108,9 +108,7 @@ func (d *Domain) PacketsLeft() (uint32, error) {
 	if _, err := c.watch(abi.Watch{Domain: uint8(d.index)}, "show a key's use"); err != nil {
 		return 0, err
 	}
-	var use abi.KeyUse
-	err := c.read(abi.KeyUseOffset, &use) // all ones is a count too, but the card has just answered
-	return use.Left, err
+	return read[abi.KeyUse](c, abi.KeyUseOffset).Left, nil // all ones is a count too, but the card has just answered
 }
 
 var errDomainClosed = fmt.Errorf("the secure domain is %w", ErrClosed)

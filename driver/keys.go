@@ -100,6 +100,5 @@ func (c *Card) KeyMiss() (miss KeyMiss, err error) {
 	if c.err != nil {
 		return miss, c.err
 	}
-	err = c.read(abi.KeyMissOffset, &miss)
-	return miss, err
+	return read[KeyMiss](c, abi.KeyMissOffset), nil
 }

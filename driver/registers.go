@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/uetnic/uetnic/internal/layout"
+	"github.com/uetnic/uetnic/internal/register"
 )
 
 // encode returns the words of a record of package abi. Callers have checked that its fields fit.
@@ -28,23 +29,16 @@ func fieldMax[T any](name string) uint64 {
 }
 
 // write writes a register of one word.
-func (c *Card) write(offset uint32, register any) { c.bus.Write32(offset, encode(register)[0]) }
+func (c *Card) write(offset uint32, record any) { c.bus.Write32(offset, encode(record)[0]) }
 
-// read fills the record at ptr from the registers at offset.
-func (c *Card) read(offset uint32, ptr any) error {
-	var b []byte
-	for i := range uint32(layout.OfValue(ptr).Bytes / 4) {
-		b = binary.LittleEndian.AppendUint32(b, c.bus.Read32(offset+4*i))
-	}
-	return layout.Decode(b, ptr)
-}
+// read reads a record of several words.
+func read[T any](c *Card, offset uint32) T { return register.Read[T](c.bus.Read32, offset) }
 
 // readWord reads a register of one word, which has reserved bits and so is never all ones.
-func readWord[T any](c *Card, offset uint32) (register T, err error) {
+func readWord[T any](c *Card, offset uint32) (record T, err error) {
 	word := c.bus.Read32(offset)
 	if word == math.MaxUint32 {
-		return register, c.silent()
+		return record, c.silent()
 	}
-	err = layout.Decode(binary.LittleEndian.AppendUint32(nil, word), &register)
-	return register, err
+	return register.Read[T](func(uint32) uint32 { return word }, offset), nil
 }

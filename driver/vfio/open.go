@@ -10,6 +10,7 @@ import (
 	"github.com/uetnic/uetnic/hw/abi"
 	"github.com/uetnic/uetnic/internal/monitor"
 	"github.com/uetnic/uetnic/internal/pci"
+	"github.com/uetnic/uetnic/internal/register"
 )
 
 // Config says how to use a card.
@@ -107,7 +108,7 @@ func (b *Bus) identify() (info abi.Info, err error) {
 	if clock := b.blocks.clock; clock != 0 {
 		b.simulated = &simulatedClock{read: func(offset uint32) uint32 { return b.shell.read(clock + offset) }}
 	}
-	switch info = readRegister[abi.Info](b.core, abi.InfoOffset); {
+	switch info = register.Read[abi.Info](b.core.read, abi.InfoOffset); {
 	case info.Magic != abi.Magic:
 		return info, fmt.Errorf("the core's first register is %#08x, not %#08x; check the bitstream", info.Magic, abi.Magic)
 	case info.Version != abi.Version:
@@ -147,7 +148,7 @@ func (b *Bus) stopCore() {
 	b.probe()
 }
 
-func (b *Bus) ready() bool { return readRegister[abi.Status](b.core, abi.StatusOffset).Ready }
+func (b *Bus) ready() bool { return register.Read[abi.Status](b.core.read, abi.StatusOffset).Ready }
 
 // await polls until done. The last look comes after the deadline, so a process that was descheduled does not blame the card.
 func (b *Bus) await(done func() bool) bool {

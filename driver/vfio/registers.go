@@ -26,14 +26,3 @@ func (b *bar) writeWords(offset uint32, words []uint32) {
 		b.write(offset+4*uint32(i), w)
 	}
 }
-
-func readRegister[T any](b *bar, offset uint32) (record T) {
-	var bytes []byte
-	for i := range uint32(layout.Of[T]().Bytes / 4) {
-		bytes = binary.LittleEndian.AppendUint32(bytes, b.read(offset+4*i))
-	}
-	if err := layout.Decode(bytes, &record); err != nil {
-		panic(err) // the length is the layout's own
-	}
-	return record
-}

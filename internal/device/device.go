@@ -2,7 +2,6 @@
 package device
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -14,8 +13,8 @@ import (
 	"github.com/uetnic/uetnic/driver/remote"
 	"github.com/uetnic/uetnic/driver/vfio"
 	"github.com/uetnic/uetnic/hw/abi"
-	"github.com/uetnic/uetnic/internal/layout"
 	"github.com/uetnic/uetnic/internal/pci"
+	"github.com/uetnic/uetnic/internal/register"
 	"github.com/uetnic/uetnic/internal/rundir"
 )
 
@@ -148,12 +147,7 @@ func (d *Device) Close() error { return d.Bus.Close() }
 
 // LinkGbps is the rate that the card's link most likely has: 100, or 25 if its core is too narrow for that.
 func (d *Device) LinkGbps() float64 {
-	var raw []byte
-	for len(raw) < layout.Of[abi.Info]().Bytes {
-		raw = binary.LittleEndian.AppendUint32(raw, d.Bus.Read32(abi.InfoOffset+uint32(len(raw))))
-	}
-	var info abi.Info
-	if layout.Decode(raw, &info) == nil && int(info.Width)*int(info.ClockMHz) < 100_000 {
+	if info := register.Read[abi.Info](d.Bus.Read32, abi.InfoOffset); int(info.Width)*int(info.ClockMHz) < 100_000 {
 		return 25
 	}
 	return 100

@@ -3,7 +3,6 @@ package publish
 
 import (
 	"crypto/rand"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
@@ -15,8 +14,8 @@ import (
 	"github.com/sirupsen/logrus"
 
 	"github.com/uetnic/uetnic/hw/abi"
-	"github.com/uetnic/uetnic/internal/layout"
 	"github.com/uetnic/uetnic/internal/monitor"
+	"github.com/uetnic/uetnic/internal/register"
 )
 
 // A Card is a Bus without the means to change anything. It must be safe for concurrent use.
@@ -75,7 +74,7 @@ func (p *Publisher) readBetweenResets(card Card) (s monitor.Snapshot, resets uin
 var errSilent = errors.New("the card's registers read as all ones")
 
 func read(card Card) (monitor.Snapshot, error) {
-	info := fields[abi.Info](card, abi.InfoOffset, "Magic", "Version", "Width", "ClockMHz")
+	info := register.Read[abi.Info](card.Read32, abi.InfoOffset, "Magic", "Version", "Width", "ClockMHz")
 	s := monitor.Snapshot{Time: time.Now(), LinkUp: card.LinkUp(),
 		Info: monitor.Info{ABIVersion: info.Version, Width: info.Width, ClockMHz: info.ClockMHz}}
 	if info.Magic != abi.Magic {
@@ -84,7 +83,7 @@ func read(card Card) (monitor.Snapshot, error) {
 	if info.Version != abi.Version {
 		return s, nil // a secret could be anywhere
 	}
-	if s.Ready = fields[abi.Status](card, abi.StatusOffset, "Ready").Ready; s.Ready {
+	if s.Ready = register.Read[abi.Status](card.Read32, abi.StatusOffset, "Ready").Ready; s.Ready {
 		s.Settings = settings(card)
 	}
 	s.Counters = map[string]uint64{}
@@ -102,10 +101,10 @@ func read(card Card) (monitor.Snapshot, error) {
 
 // settings never reads Seed, from which the start PSNs follow.
 func settings(card Card) *monitor.Settings {
-	if !fields[abi.Settings](card, abi.SettingsOffset, "Enable").Enable { // which is set last
+	if !register.Read[abi.Settings](card.Read32, abi.SettingsOffset, "Enable").Enable { // which is set last
 		return nil
 	}
-	s := fields[abi.Settings](card, abi.SettingsOffset, "Protection", "MTU", "IPv6", "MAC", "UDPPort", "VLAN", "IP", "NSCC", "RCCC")
+	s := register.Read[abi.Settings](card.Read32, abi.SettingsOffset, "Protection", "MTU", "IPv6", "MAC", "UDPPort", "VLAN", "IP", "NSCC", "RCCC")
 	ip := netip.AddrFrom4([4]byte(s.IP[:4]))
 	if s.IPv6 {
 		ip = netip.AddrFrom16(s.IP)
@@ -114,23 +113,6 @@ func settings(card Card) *monitor.Settings {
 		IP: ip, MAC: net.HardwareAddr(s.MAC[:]).String(), UDPPort: s.UDPPort, VLAN: s.VLAN, MTU: abi.MinMTU << s.MTU, NSCC: s.NSCC, RCCC: s.RCCC,
 		Protection: map[abi.Protection]string{abi.ProtectCRC: "crc", abi.ProtectTSS: "tss", abi.ProtectNone: "none"}[s.Protection],
 	}
-}
-
-// fields reads only the words of a record that hold the named fields.
-func fields[T any](card Card, offset uint32, names ...string) (record T) {
-	l := layout.Of[T]()
-	raw, done := make([]byte, l.Bytes), map[int]bool{}
-	for _, name := range names {
-		f, _ := l.Field(name)
-		for word := f.Bit / 32; 32*word < f.Bit+f.Width; word++ {
-			if !done[word] {
-				done[word] = true
-				binary.LittleEndian.PutUint32(raw[4*word:], card.Read32(offset+4*uint32(word)))
-			}
-		}
-	}
-	_ = layout.Decode(raw, &record) // the length is the layout's own
-	return record
 }
 
 // counter reads the halves until no carry has come between them. Most counts are small, and take two reads.
