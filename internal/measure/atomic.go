@@ -1,4 +1,4 @@
-package perf
+package measure
 
 import (
 	"encoding/binary"

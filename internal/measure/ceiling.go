@@ -1,12 +1,11 @@
-package perf
+package measure
 
 import (
 	"github.com/uetnic/uetnic/host/uet"
 	"github.com/uetnic/uetnic/wire"
 )
 
-// Overheads returns the bytes that a link carries beside the payload of each packet of a RUD write,
-// and for an ACK without a response. Both count the preamble, FCS and gap.
+// Overheads is perf.Overheads.
 func Overheads(network uet.Network, ipv6 bool, protection uet.Protection, algorithm uet.Algorithm) (write, ack int) {
 	e := encapsulation(network, ipv6, protection)
 	return e.LinkBytes(0, requestHeader(algorithm), wire.StandardRequest{}), e.LinkBytes(0, wire.AckCC{})

@@ -1,4 +1,4 @@
-package perf
+package measure
 
 // SetRoundBytes lets a short run have several rounds.
 func (h *Host) SetRoundBytes(n int) { h.roundBytes = n }

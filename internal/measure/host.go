@@ -1,4 +1,4 @@
-package perf
+package measure
 
 import (
 	"cmp"
@@ -78,8 +78,8 @@ type terms struct {
 	Simulated bool
 }
 
-// ValidateSide refuses what two hosts cannot do, beside what Validate refuses.
-func (c Config) ValidateSide(s Side) error {
+// Validate refuses what two hosts cannot do, beside what [Config.Validate] refuses.
+func (s Side) Validate(c Config) error {
 	switch err := c.Validate(); {
 	case err != nil:
 		return err
@@ -100,7 +100,7 @@ func NewHost(ctx context.Context, card *uet.Card, side Side, cfg Config) (*Host,
 		leastDepth = 16 // so that a ping-pong never waits for an ACK
 		roundBytes = 128 << 20
 	)
-	if err := cfg.ValidateSide(side); err != nil {
+	if err := side.Validate(cfg); err != nil {
 		return nil, err
 	}
 	if cfg.Op == Atomic && !card.Info().CanAtomics {
@@ -159,7 +159,7 @@ func (h *Host) Close() error {
 func (h *Host) Run(ctx context.Context, size int) (Outcome, error) {
 	cfg := h.cfg
 	cfg.Size = size
-	if err := cfg.ValidateSide(h.side); err != nil {
+	if err := h.side.Validate(cfg); err != nil {
 		return Outcome{}, err
 	}
 	baseline, err := h.card.Counters()

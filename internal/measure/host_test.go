@@ -1,4 +1,4 @@
-package perf_test
+package measure_test
 
 import (
 	"errors"
@@ -12,8 +12,8 @@ import (
 	"unsafe"
 
 	"github.com/uetnic/uetnic/fabric"
-	"github.com/uetnic/uetnic/host/perf"
 	"github.com/uetnic/uetnic/host/uet"
+	"github.com/uetnic/uetnic/internal/measure"
 	"github.com/uetnic/uetnic/sim"
 )
 
@@ -21,11 +21,11 @@ import (
 type station struct {
 	node  *sim.Node
 	other *station
-	host  *perf.Host
+	host  *measure.Host
 	inbox [][]byte
 	sent  int
 
-	outcome perf.Outcome
+	outcome measure.Outcome
 	err     error
 }
 
@@ -63,15 +63,15 @@ func newPair(t *testing.T, faults fabric.Faults) *sim.Pair {
 }
 
 // across makes a run between the hosts of a pair. ready, if set, sees each before it starts.
-func across(t *testing.T, pair *sim.Pair, cfg perf.Config, pingPong bool, ready func(*station)) (a, b *station) {
+func across(t *testing.T, pair *sim.Pair, cfg measure.Config, pingPong bool, ready func(*station)) (a, b *station) {
 	t.Helper()
 	a, b = &station{node: pair.A}, &station{node: pair.B}
 	a.other, b.other = b, a
 	task := func(s *station) func() error {
 		return func() (err error) {
-			side := perf.Side{Channel: s, Peer: uet.Address{IP: s.other.node.IP, MAC: s.other.node.MAC},
+			side := measure.Side{Channel: s, Peer: uet.Address{IP: s.other.node.IP, MAC: s.other.node.MAC},
 				Client: s == a, PingPong: pingPong, Simulated: true, Patience: time.Microsecond}
-			if s.host, err = perf.NewHost(t.Context(), s.node.Card, side, cfg); err != nil {
+			if s.host, err = measure.NewHost(t.Context(), s.node.Card, side, cfg); err != nil {
 				return err
 			}
 			if ready != nil {
@@ -95,18 +95,18 @@ func TestHostsMoveEveryMessageInRoundsUnderLoss(t *testing.T) {
 	pair := newPair(t, fabric.Faults{Loss: 0.03})
 	var retransmits uint64
 	for _, c := range []struct {
-		cfg      perf.Config
+		cfg      measure.Config
 		pingPong bool
 		rounds   int
 	}{
-		{perf.Config{Op: perf.Write, Size: 5000, Offset: 3, Bidir: true}, false, 3},
-		{perf.Config{Op: perf.Read, Size: 5000, Mode: uet.RUDI}, false, 3},
-		{perf.Config{Op: perf.Send, Size: 5000, PDCs: 3}, false, 3},
-		{perf.Config{Op: perf.Send, Size: 5000, EagerLimit: 1000, Bidir: true}, false, 3},
-		{perf.Config{Op: perf.Send}, false, 1},
-		{perf.Config{Op: perf.Atomic, Size: 4, Mode: uet.ROD, Bidir: true}, false, 1},
-		{perf.Config{Op: perf.Write, Size: 5000, Depth: 1}, true, 3},
-		{perf.Config{Op: perf.Send, Size: 5000, Depth: 1}, true, 3},
+		{measure.Config{Op: measure.Write, Size: 5000, Offset: 3, Bidir: true}, false, 3},
+		{measure.Config{Op: measure.Read, Size: 5000, Mode: uet.RUDI}, false, 3},
+		{measure.Config{Op: measure.Send, Size: 5000, PDCs: 3}, false, 3},
+		{measure.Config{Op: measure.Send, Size: 5000, EagerLimit: 1000, Bidir: true}, false, 3},
+		{measure.Config{Op: measure.Send}, false, 1},
+		{measure.Config{Op: measure.Atomic, Size: 4, Mode: uet.ROD, Bidir: true}, false, 1},
+		{measure.Config{Op: measure.Write, Size: 5000, Depth: 1}, true, 3},
+		{measure.Config{Op: measure.Send, Size: 5000, Depth: 1}, true, 3},
 	} {
 		c.cfg.Iters = 7
 		a, b := across(t, pair, c.cfg, c.pingPong, func(s *station) { s.host.SetRoundBytes(3 * 8192) })
@@ -126,22 +126,22 @@ func TestHostsMoveEveryMessageInRoundsUnderLoss(t *testing.T) {
 func TestOneWrongByteFailsBothHosts(t *testing.T) {
 	pair := newPair(t, fabric.Faults{})
 	for _, c := range []struct {
-		op            perf.Op
+		op            measure.Op
 		pingPong      bool
 		size, landing int // the fault strikes the second buffer, as the last byte lands there for that time
 		want          string
 	}{
-		{perf.Write, false, 100, 1, "message 1: byte 99 of 100"},
-		{perf.Write, false, 100, 2, "message 3: byte 99 of 100"},
-		{perf.Read, false, 100, 1, "message 1: byte 99 of 100"},
-		{perf.Write, true, 100, 1, "message 1: byte 99 of 100"},
-		{perf.Atomic, false, 8, 4, "the sum: byte 7 of 8"},
+		{measure.Write, false, 100, 1, "message 1: byte 99 of 100"},
+		{measure.Write, false, 100, 2, "message 3: byte 99 of 100"},
+		{measure.Read, false, 100, 1, "message 1: byte 99 of 100"},
+		{measure.Write, true, 100, 1, "message 1: byte 99 of 100"},
+		{measure.Atomic, false, 8, 4, "the sum: byte 7 of 8"},
 	} {
-		cfg := perf.Config{Op: c.op, Size: c.size, Iters: 4, Depth: 1}
+		cfg := measure.Config{Op: c.op, Size: c.size, Iters: 4, Depth: 1}
 		landings := 0
 		a, b := across(t, pair, cfg, c.pingPong, func(s *station) {
 			s.host.SetRoundBytes(2 * 256)
-			if (s.node == pair.A) != (c.op == perf.Read) {
+			if (s.node == pair.A) != (c.op == measure.Read) {
 				return
 			}
 			s.node.Bus.OnWrite = func(addr uint64, length int, _ time.Duration) {
@@ -152,10 +152,10 @@ func TestOneWrongByteFailsBothHosts(t *testing.T) {
 				}
 			}
 		})
-		if c.op == perf.Read {
+		if c.op == measure.Read {
 			a, b = b, a
 		}
-		if !errors.Is(b.err, perf.ErrCorrupt) || !strings.Contains(b.err.Error(), c.want) || a.err == nil || a.outcome.Verified || b.outcome.Verified {
+		if !errors.Is(b.err, measure.ErrCorrupt) || !strings.Contains(b.err.Error(), c.want) || a.err == nil || a.outcome.Verified || b.outcome.Verified {
 			t.Errorf("%+v: the receiver gave %v, and the other %v", c, b.err, a.err)
 		}
 	}
@@ -164,10 +164,10 @@ func TestOneWrongByteFailsBothHosts(t *testing.T) {
 // One process sees both ends of a message on one clock, so its figures are the reference.
 func TestHostsMeasureWhatOneProcessDoes(t *testing.T) {
 	pair := newPair(t, fabric.Faults{})
-	for _, cfg := range []perf.Config{
-		{Op: perf.Write, Size: 8, Iters: 9, Depth: 1},
-		{Op: perf.Send, Size: 8, Iters: 9, Depth: 1},
-		{Op: perf.Write, Size: 32 << 10, Iters: 8},
+	for _, cfg := range []measure.Config{
+		{Op: measure.Write, Size: 8, Iters: 9, Depth: 1},
+		{Op: measure.Send, Size: 8, Iters: 9, Depth: 1},
+		{Op: measure.Write, Size: 32 << 10, Iters: 8},
 	} {
 		want, err := pair.Perf(t.Context(), cfg)
 		if err != nil {
@@ -200,7 +200,7 @@ func timedAllocations() (n int64) {
 			frame, more = frames.Next()
 			fmt.Fprintln(&stack, frame.Function)
 		}
-		if s := stack.String(); strings.Contains(s, "perf.(*Host).time") && !strings.Contains(s, "cosim.(*Card)") {
+		if s := stack.String(); strings.Contains(s, "measure.(*Host).time") && !strings.Contains(s, "cosim.(*Card)") {
 			n += r.AllocObjects
 		}
 	}
@@ -211,12 +211,12 @@ func TestAMessageCostsNoAllocationAndNoControlTraffic(t *testing.T) {
 	pair := newPair(t, fabric.Faults{})
 	defer func(rate int) { runtime.MemProfileRate = rate }(runtime.MemProfileRate)
 	runtime.MemProfileRate = 1
-	for _, op := range []perf.Op{perf.Write, perf.Read, perf.Atomic} {
+	for _, op := range []measure.Op{measure.Write, measure.Read, measure.Atomic} {
 		var allocations [2]int64
 		var sent [2]int
 		for i, iters := range []int{32, 160} {
 			before := timedAllocations()
-			a, _ := across(t, pair, perf.Config{Op: op, Size: 8, Iters: iters, Depth: 32}, false, nil)
+			a, _ := across(t, pair, measure.Config{Op: op, Size: 8, Iters: iters, Depth: 32}, false, nil)
 			if allocations[i], sent[i] = timedAllocations()-before, a.sent; a.err != nil {
 				t.Fatal(a.err)
 			}

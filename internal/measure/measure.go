@@ -1,7 +1,6 @@
-// Package perf measures writes, reads, sends and atomics between two open endpoints, and
-// verifies every byte that they move. It takes all its time from the cards. [Run] drives two
-// that are in this process and share a clock, and a [Host] one of two that do not.
-package perf
+// Package measure does the work of package perf, which shows users a part of it. [Run] drives two
+// endpoints that are in this process and share a clock, and a [Host] one of two that do not.
+package measure
 
 import (
 	"cmp"

@@ -1,4 +1,4 @@
-package perf
+package measure
 
 import (
 	"cmp"
@@ -28,11 +28,7 @@ type run struct {
 // A step does what it can without waiting.
 type step func() (finished bool, err error)
 
-// Run has a start messages toward b, and under Bidir b toward a too. It connects
-// the endpoints and opens their PDCs before it starts the clock.
-//
-// The endpoints must be of one job and have nothing in flight. After an error
-// the result holds what is known, and the caller should close the cards.
+// Run is perf.Run.
 func Run(ctx context.Context, a, b *uet.Endpoint, cfg Config) (Result, error) {
 	if err := cfg.ValidateOn(a.Card().Protection(), a.Card().Timing()); err != nil {
 		return Result{}, err

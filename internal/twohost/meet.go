@@ -15,7 +15,7 @@ import (
 	"github.com/uetnic/uetnic/internal/control"
 )
 
-// version changes with the hello, and with anything that package perf sends or expects in a buffer.
+// version changes with the hello, and with anything that package measure sends or expects in a buffer.
 const version = 1
 
 // lookEvery is how often a host that waits for the other looks at its card and its context.

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/uetnic/uetnic/host/perf"
 	"github.com/uetnic/uetnic/host/uet"
+	"github.com/uetnic/uetnic/internal/measure"
 )
 
 // Params are what both hosts must do alike. Their names in JSON are those of the flags.
@@ -40,7 +40,7 @@ var Modes = map[string]uet.Mode{"rud": uet.RUD, "rod": uet.ROD, "rudi": uet.RUDI
 
 // PingPong reports whether latency is half the round trip of a message and its answer.
 func (p Params) PingPong() bool {
-	return p.Lat && (p.Operation == perf.Write.String() || p.Operation == perf.Send.String())
+	return p.Lat && (p.Operation == measure.Write.String() || p.Operation == measure.Send.String())
 }
 
 func (p Params) sizes() (sizes []int) {
@@ -59,17 +59,17 @@ func (p Params) Validate() error {
 	return err
 }
 
-func (p Params) configs() (run perf.Config, card uet.Config, err error) {
+func (p Params) configs() (run measure.Config, card uet.Config, err error) {
 	mode, known := Modes[p.Mode]
 	if !known {
 		return run, card, fmt.Errorf("there is no mode %.20q", p.Mode)
 	}
-	run = perf.Config{Mode: mode, Size: p.Size, Iters: p.Iters, Depth: p.Depth, PDCs: p.PDCs,
+	run = measure.Config{Mode: mode, Size: p.Size, Iters: p.Iters, Depth: p.Depth, PDCs: p.PDCs,
 		Bidir: p.Bidir, RateGbps: p.Rate, Offset: p.Offset, Seed: p.Seed}
-	for run.Op <= perf.Atomic && run.Op.String() != p.Operation {
+	for run.Op <= measure.Atomic && run.Op.String() != p.Operation {
 		run.Op++
 	}
-	if p.All && (run.Op == perf.Atomic || p.Size < 2) {
+	if p.All && (run.Op == measure.Atomic || p.Size < 2) {
 		return run, card, errors.New("--all goes from 2 bytes up to --size, so it needs a size of at least 2, and is not for atomics")
 	}
 	if p.TSS == "off" {
@@ -79,7 +79,7 @@ func (p Params) configs() (run perf.Config, card uet.Config, err error) {
 	algorithm, algorithmErr := uet.ParseAlgorithm(p.CC)
 	spraying, sprayingErr := uet.ParseSpraying(p.Spray)
 	card.Congestion = uet.Congestion{Algorithm: algorithm, Spraying: spraying}
-	return run, card, cmp.Or(algorithmErr, sprayingErr, card.Network.Validate(), run.ValidateSide(perf.Side{PingPong: p.PingPong()}))
+	return run, card, cmp.Or(algorithmErr, sprayingErr, card.Network.Validate(), measure.Side{PingPong: p.PingPong()}.Validate(run))
 }
 
 // admit refuses a client that differs from the server p in the operation, in TSS, or in a flag that the server was given.

@@ -14,10 +14,10 @@ import (
 	"github.com/sirupsen/logrus"
 
 	"github.com/uetnic/uetnic/host/link"
-	"github.com/uetnic/uetnic/host/perf"
 	"github.com/uetnic/uetnic/host/uet"
 	"github.com/uetnic/uetnic/internal/control"
 	"github.com/uetnic/uetnic/internal/device"
+	"github.com/uetnic/uetnic/internal/measure"
 )
 
 // Config describes this host.
@@ -41,13 +41,13 @@ type Config struct {
 
 	Log       logrus.FieldLogger
 	Listening func(net.Addr)             // tells a server that a client may come
-	Progress  func(arrived, total int64) // as in perf.Config
+	Progress  func(arrived, total int64) // as in measure.Config
 	Measured  func(Params, Row)          // gets each size that is verified; may be nil
 }
 
 // A Row is the run of one size.
 type Row struct {
-	perf.Outcome
+	measure.Outcome
 	Wall time.Duration // of the timed parts, on this host
 }
 
@@ -65,7 +65,7 @@ type session struct {
 	conn   *control.Conn
 	card   *uet.Card // nil while it is closed
 	link   *link.Link
-	host   *perf.Host
+	host   *measure.Host
 	result Result
 }
 
@@ -109,7 +109,7 @@ func (s *session) run(ctx context.Context) error {
 	if err := s.openCard(ctx, card); err != nil {
 		return err
 	}
-	side := perf.Side{Channel: channel{s.conn, s.link}, Client: s.Client, PingPong: params.PingPong(), Simulated: s.device.Simulated}
+	side := measure.Side{Channel: channel{s.conn, s.link}, Client: s.Client, PingPong: params.PingPong(), Simulated: s.device.Simulated}
 	if side.Peer, err = s.reach(ctx, other.IP); err != nil {
 		return err
 	}
@@ -117,7 +117,7 @@ func (s *session) run(ctx context.Context) error {
 	var row Row
 	var started time.Time
 	run.Started, run.Stopped, run.Progress = func() { started = time.Now() }, func() { row.Wall += time.Since(started) }, s.Progress
-	if s.host, err = perf.NewHost(ctx, s.card, side, run); err != nil {
+	if s.host, err = measure.NewHost(ctx, s.card, side, run); err != nil {
 		return err
 	}
 	for _, size := range params.sizes() {
@@ -133,7 +133,7 @@ func (s *session) run(ctx context.Context) error {
 	return nil
 }
 
-// A channel is the [perf.Channel] of a session. Whoever listens to it also answers ARP and pings.
+// A channel is the [measure.Channel] of a session. Whoever listens to it also answers ARP and pings.
 type channel struct {
 	*control.Conn
 	link *link.Link
