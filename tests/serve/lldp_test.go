@@ -59,7 +59,9 @@ func (n namespace) lldpd() lldpd {
 	daemon := n.enter("unshare", "--mount", "sh", "-c", `mount -n -t tmpfs run /run && mkdir /run/lock && exec "$@"`, "sh",
 		"env", libraries, "LD_PRELOAD="+account,
 		root+"/usr/sbin/lldpd", "-d", "-I", "uet0", "-u", socket, "-L", root+"/usr/sbin/lldpcli", "-O", config)
-	return lldpd{spawn(t, "LC_ALL=C", "nsenter", daemon...), n.enter("env", libraries, root+"/usr/sbin/lldpcli", "-u", socket, "-f", "keyvalue")}
+	d := lldpd{spawn(t, "LC_ALL=C", "nsenter", daemon...), n.enter("env", libraries, root+"/usr/sbin/lldpcli", "-u", socket, "-f", "keyvalue")}
+	d.await("show chassis", "leaf1")
+	return d
 }
 
 func (d lldpd) ask(command string) string {
@@ -67,15 +69,16 @@ func (d lldpd) ask(command string) string {
 	return output(d.t, "nsenter", slices.Concat(d.cli, strings.Fields(command))...)
 }
 
-// await gives up well within the TTL of a card's frames, so that expiry cannot pass for a farewell.
-func (d lldpd) await(mac string, known bool) (shown string) {
+// await asks until the answer holds want. It gives up long before the TTL of a card's frames ends.
+func (d lldpd) await(command, want string) string {
 	d.t.Helper()
-	for end := time.Now().Add(5 * time.Minute); ; time.Sleep(50 * time.Millisecond) {
-		if shown = d.ask("show neighbors details"); strings.Contains(shown, mac) == known {
-			return shown
+	for end := time.Now().Add(3 * time.Minute); ; time.Sleep(50 * time.Millisecond) {
+		shown, err := exec.CommandContext(d.t.Context(), "nsenter", slices.Concat(d.cli, strings.Fields(command))...).CombinedOutput()
+		if strings.Contains(string(shown), want) {
+			return string(shown)
 		}
 		if time.Now().After(end) {
-			d.t.Fatalf("lldpd should know %s: %v. It shows:\n%s", mac, known, shown)
+			d.t.Fatalf("%s does not say %q: %v\n%s", command, want, err, shown)
 		}
 	}
 }
@@ -132,7 +135,7 @@ func TestLldpdAndACardSeeEachOther(t *testing.T) {
 	if want := (neighbour{linuxMAC, "uet0", 120, "leaf1", "a switch", []tlv{{"33:44:55", 44, "c0ffee"}}}); !reflect.DeepEqual(got, want) {
 		t.Errorf("the card found %+v, want %+v", got, want)
 	}
-	shown := d.await(mac1, true)
+	shown := d.await("show neighbors details", mac1)
 	for _, want := range []string{"chassis.mac=" + mac1, "chassis.name=node1", "chassis.mgmt-ip=10.0.0.1", "Station.enabled=on", "port.mac=" + mac1, "ttl=14401"} {
 		if !strings.Contains(shown, want) || strings.Contains(shown, "unknown-tlv") {
 			t.Errorf("lldpd should show %s, and no unknown TLV:\n%s", want, shown)
@@ -150,6 +153,10 @@ func TestLldpdAndACardSeeEachOther(t *testing.T) {
 		t.Errorf("the card in a VLAN reported %+v, and exited with %d", report, second.exitCode())
 	}
 
+	if shown := d.await("show statistics", "delete_cnt=1"); !strings.Contains(shown, "insert_cnt=2") || strings.Contains(d.ask("show neighbors"), mac2) {
+		t.Errorf("lldpd should have learnt both cards, and dropped the second:\n%s", shown)
+	}
+
 	d.ask("configure lldp tx-hold 2")
 	for awaitChange(card, "changed").TTL != 2 {
 	}
@@ -159,7 +166,6 @@ func TestLldpdAndACardSeeEachOther(t *testing.T) {
 	d.ask("resume")
 	for awaitChange(card, "found").TTL != 1000 {
 	}
-	d.await(mac2, false)
 	d.end(syscall.SIGTERM)
 	awaitChange(card, "shut down")
 	if a, b := card.end(syscall.SIGINT), n.end(syscall.SIGINT); a != 0 || b != 0 {
