@@ -17,6 +17,7 @@ const patience = 300 * time.Millisecond
 type rig struct {
 	*sim.Planes
 	t      testing.TB
+	planes [][]stripe.Plane // by rank
 	groups []*stripe.Group
 	losses [][]stripe.Loss
 	hook   func(rank int) error
@@ -29,7 +30,7 @@ func newRig(t testing.TB, ranks, planes int, cfg sim.Config, endpoints ...uet.En
 	t.Cleanup(func() { must(t, p.Close()) })
 	connected, err := p.Connect(append(endpoints, uet.EndpointConfig{})[0])
 	must(t, err)
-	r := &rig{Planes: p, t: t, losses: make([][]stripe.Loss, ranks), hook: func(int) error { return nil }}
+	r := &rig{Planes: p, t: t, planes: connected, losses: make([][]stripe.Loss, ranks), hook: func(int) error { return nil }}
 	for rank, planes := range connected {
 		g, err := stripe.New(rank, planes, stripe.Config{
 			OnLoss: func(l stripe.Loss) { r.losses[rank] = append(r.losses[rank], l) },
