@@ -20,18 +20,26 @@ type Planes struct {
 	rack *rack
 }
 
-// NewPlanes is [NewCluster] for each of so many planes, in one simulation. The card of rank r on
-// plane p is host p*ranks + r. The caller must Close the result.
-func NewPlanes(ctx context.Context, ranks, planes int, cfg Config) (*Planes, error) {
+// ValidatePlanes refuses what [NewPlanes] would, without building the core. It returns the files of Wave.
+func (c Config) ValidatePlanes(ranks, planes int) (waves []string, err error) {
 	switch {
 	case planes < 1 || planes > stripe.MaxPlanes:
 		return nil, fmt.Errorf("there may be from 1 to %d planes, not %d", stripe.MaxPlanes, planes)
 	case ranks < 1 || ranks > MaxNodes/planes:
 		return nil, fmt.Errorf("%d planes have room for 1 to %d ranks, not %d", planes, MaxNodes/planes, ranks)
 	}
+	return c.hostWaves(firstHosts(ranks * planes)), c.Validate()
+}
+
+// NewPlanes is [NewCluster] for each of so many planes, in one simulation. The card of rank r on
+// plane p is host p*ranks + r. The caller must Close the result.
+func NewPlanes(ctx context.Context, ranks, planes int, cfg Config) (*Planes, error) {
+	waves, err := cfg.ValidatePlanes(ranks, planes)
+	if err != nil {
+		return nil, err
+	}
 	hosts, p := firstHosts(ranks*planes), new(Planes)
-	var err error
-	p.rack, err = newRack(ctx, hosts, cfg.onSwitch(), cfg.hostWaves(hosts), func(r *rack) error { return p.cable(r, ranks) })
+	p.rack, err = newRack(ctx, hosts, cfg.onSwitch(), waves, func(r *rack) error { return p.cable(r, ranks) })
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,259 @@
+package coll
+
+import "github.com/uetnic/uetnic/host/coll/internal/shape"
+
+// A step takes one slice from each of its sources, combines them, and passes the result on.
+// One without a size does nothing.
+type step struct {
+	sources, sinks []int // links
+	store          bool  // the result also goes in the output
+	final          bool  // it has every rank's contribution for the first time
+	block          int
+	offset, size   int // within the block
+}
+
+// A stream is steps that run in order. Streams share no end of a link, so each can wait by itself.
+type stream struct {
+	stepAt      func(t *task, s *stream, i int) step
+	lane        *lane
+	first, last int // its stretch of each block
+	slices      int
+	next, end   int
+	step        step // the one before next, until it has run
+}
+
+// A task is a call under way.
+type task struct {
+	Call
+	cut
+	*layout
+	streams []stream
+}
+
+// schedule divides the call into streams.
+func (t *task) schedule() {
+	t.streams = t.streams[:0]
+	if t.block == 0 {
+		return
+	}
+	for i := 0; t.size > 1 && i < t.lanes && i*t.stretch < t.block; i++ {
+		s := stream{first: i * t.stretch, last: min((i+1)*t.stretch, t.block)}
+		s.slices = divideUp(s.last-s.first, t.slice)
+		switch {
+		case t.Algorithm == Direct:
+			t.add(s, &t.mesh, (*task).directStep, (s.slices+t.lead())*2*(t.size-1))
+		case t.Algorithm == Tree:
+			tree, steps := &t.trees[i], s.slices*t.treeBlocks()
+			if t.add(s, tree, (*task).upStep, steps); tree.above != nil {
+				t.add(s, tree, (*task).downStep, steps)
+			}
+		case t.Collective == Broadcast:
+			t.add(s, &t.rings[i], (*task).chainStep, s.slices)
+		default:
+			first, last := t.ringTurns()
+			width := min(tracks, s.slices)
+			t.add(s, &t.rings[i], (*task).ringStep, 2*width*(divideUp(s.slices, width)*(last-first)+1))
+		}
+	}
+	if t.size == 1 || !t.Collective.Reduces() && (t.Collective != Broadcast || t.Root == t.rank) {
+		size := t.block
+		if t.size == 1 {
+			size = len(t.Out)
+		}
+		s := stream{last: size}
+		t.add(s, nil, (*task).keepStep, divideUp(size, t.slice))
+	}
+}
+
+func (t *task) add(s stream, l *lane, stepAt func(*task, *stream, int) step, steps int) {
+	s.lane, s.stepAt, s.end = l, stepAt, steps
+	t.streams = append(t.streams, s)
+}
+
+// advance finds the stream's next step that does something, and reports whether there is one.
+func (t *task) advance(s *stream) bool {
+	for ; s.step.size <= 0 && s.next < s.end; s.next++ {
+		s.step = s.stepAt(t, s, s.next)
+	}
+	return s.step.size > 0
+}
+
+// sliceOf begins a step on a slice of a block. Beyond the data, it has no size.
+func (t *task) sliceOf(s *stream, block, slice int) step {
+	if slice < 0 {
+		return step{}
+	}
+	offset := s.first + slice*t.slice
+	return step{block: block, offset: offset, size: min(t.slice, s.last-offset, max(len(t.In), len(t.Out))-block*t.block-offset)}
+}
+
+// span returns a step's bytes of a buffer, which has either all the blocks or just the one.
+func (t *task) span(buffer []byte, p *step) []byte {
+	if len(buffer) > t.block {
+		buffer = buffer[p.block*t.block:]
+	}
+	return buffer[p.offset:][:p.size]
+}
+
+// keepStep copies what the rank contributes to its own output.
+func (t *task) keepStep(s *stream, i int) step {
+	block := t.rank
+	if t.Collective == Broadcast {
+		block = 0
+	}
+	p := t.sliceOf(s, block, i)
+	p.sources, p.store = justOwn, true
+	return p
+}
+
+// ringTurns returns the turns that the collective takes. In turns 0 to n-1 a block gathers
+// contributions on its way to its owner, and in turns n-1 to 2n-2 it goes round once more.
+func (t *task) ringTurns() (first, last int) {
+	switch n := t.size; t.Collective {
+	case ReduceScatter:
+		return 0, n - 1
+	case AllGather:
+		return n - 1, 2*n - 2
+	default:
+		return 0, 2*n - 2
+	}
+}
+
+// ringStep takes slices round several at a time, one on each track. A slice's last turn only
+// receives and its first only sends, so the two are paired, and the link has no gap between laps.
+func (t *task) ringStep(s *stream, i int) step {
+	first, last := t.ringTurns()
+	width, ring := min(tracks, s.slices), s.lane
+	row, track := i/2/width, i/2%width
+	lap, turn := row/(last-first), first+row%(last-first)
+	if i%2 == 0 {
+		if turn != first {
+			return step{}
+		}
+		lap, turn = lap-1, last
+	}
+	p := t.sliceOf(s, ring.at(ring.place-1-turn), lap*width+track)
+	switch {
+	case turn == first:
+		p.sources = justOwn
+	case turn < t.size:
+		p.sources, p.final, p.store = ring.sources, turn == t.size-1, turn == t.size-1
+	default:
+		p.sources, p.store = ring.sources[1:], true
+	}
+	if turn != last {
+		p.sinks = ring.onward
+	}
+	return p
+}
+
+// chainStep passes a broadcast along the ring.
+func (t *task) chainStep(s *stream, i int) step {
+	p, ring := t.sliceOf(s, 0, i), s.lane
+	if p.sources, p.store = ring.sources[1:], true; t.Root == t.rank {
+		p.sources, p.store = justOwn, false
+	}
+	if ring.at(ring.place+1) != t.Root {
+		p.sinks = ring.onward
+	}
+	return p
+}
+
+func (t *task) treeBlocks() int { return max(t.Collective.parts(t.size)) }
+
+// toward returns which of the children leads to a rank, or shape.None.
+func (a *lane) toward(rank int) int {
+	switch place := a.places[rank]; {
+	case place < a.node.First || place > a.node.Last || place == a.place:
+		return shape.None
+	case place < a.place:
+		return 0
+	}
+	return len(a.down) - 1
+}
+
+// origin is the rank that has a block at first, in a collective that does not reduce.
+func (t *task) origin(block int) int {
+	if t.Collective == Broadcast {
+		return t.Root
+	}
+	return block
+}
+
+// upStep sends a slice toward the tree's top, where it turns to go down.
+func (t *task) upStep(s *stream, i int) step {
+	p, tree := t.sliceOf(s, i%t.treeBlocks(), i/t.treeBlocks()), s.lane
+	switch from := t.origin(p.block); {
+	case t.Collective.Reduces():
+		p.sources = tree.sources
+	case from == t.rank:
+		p.sources = justOwn
+	case tree.toward(from) == shape.None:
+		return step{}
+	default:
+		p.sources = tree.sources[1+tree.toward(from):][:1]
+	}
+	if p.sinks = tree.onward; p.sinks != nil {
+		return p
+	}
+	p.final = true
+	return t.deliver(p, tree)
+}
+
+func (t *task) downStep(s *stream, i int) step {
+	p := t.sliceOf(s, i%t.treeBlocks(), i/t.treeBlocks())
+	p.sources = s.lane.above
+	return t.deliver(p, s.lane)
+}
+
+// deliver gives a slice to those of the subtree that need it.
+func (t *task) deliver(p step, tree *lane) step {
+	switch {
+	case t.Collective != ReduceScatter:
+		p.sinks, p.store = tree.down, t.Collective == AllReduce || t.origin(p.block) != t.rank
+	case p.block == t.rank:
+		p.store = true
+	case tree.toward(p.block) == shape.None:
+		return step{}
+	default:
+		p.sinks = tree.down[tree.toward(p.block):][:1]
+	}
+	return p
+}
+
+// lead is how many slices a rank sends directly before it takes the first.
+func (t *task) lead() int { return t.pipe(t.mesh.onward[0], t.Protocol).slots / 2 }
+
+// directStep sends a slice to each rank, and then takes an earlier one from each.
+// In place, a slice has thus left before it is overwritten.
+func (t *task) directStep(s *stream, i int) (p step) {
+	others, mesh := t.size-1, s.lane
+	slice, sending, which := i/others/2, i/others%2 == 0, i%others
+	link := mesh.onward[which:][:1]
+	ends := t.pipe(link[0], t.Protocol)
+	switch personal := t.Collective == ReduceScatter || t.Collective == AllToAll; {
+	case sending && personal:
+		p = t.sliceOf(s, ends.to, slice)
+		p.sources, p.sinks = justOwn, link
+	case sending:
+		if which == 0 && (t.Collective != Broadcast || t.Root == t.rank) {
+			p = t.sliceOf(s, 0, slice)
+			p.sources, p.sinks = justOwn, mesh.onward
+		}
+	case t.Collective.Reduces():
+		if block := 0; which == 0 {
+			if personal {
+				block = t.rank
+			}
+			p = t.sliceOf(s, block, slice-t.lead())
+			p.sources, p.store, p.final = mesh.sources, true, true // every rank combines in the ranks' order, and so gets the same bits
+		}
+	case t.Collective != Broadcast:
+		p = t.sliceOf(s, ends.from, slice-t.lead())
+		p.sources, p.store = link, true
+	case ends.from == t.Root:
+		p = t.sliceOf(s, 0, slice-t.lead())
+		p.sources, p.store = link, true
+	}
+	return p
+}
