@@ -95,7 +95,7 @@ func isForeign(path string) bool {
 	}
 	defer func() { _ = f.Close() }()
 	start, _ := bufio.NewReader(f).Peek(256) // a shorter file gives what it has
-	return !generatedMark.MatchString(strings.TrimPrefix(string(start), byteOrderMark))
+	return !generatedMark.MatchString(strings.TrimPrefix(string(start), "\ufeff"))
 }
 
 // staleSources lists the paths of the generated files that dir's file list has and current does not.

@@ -77,8 +77,8 @@ func (r linkReport) print(w io.Writer) error {
 }
 
 func runLink(cmd *cobra.Command, f *linkFlags) (err error) {
-	cfg, mac, err := f.read()
-	if err = cmp.Or(err, f.lldp.read(cmd, &cfg), device.Check(f.device, f.options), f.network.Validate()); err != nil {
+	place, err := f.read()
+	if err = cmp.Or(err, f.lldp.read(cmd, &place.LLDP), device.Check(f.device, f.options), f.network.Validate()); err != nil {
 		return misuse(err)
 	}
 	d, err := device.Open(f.device, f.options)
@@ -87,28 +87,22 @@ func runLink(cmd *cobra.Command, f *linkFlags) (err error) {
 	}
 	defer func() { err = cmp.Or(err, d.Close()) }()
 	// The card opens no endpoint, so it needs no key.
-	cardConfig := uet.Config{IP: cfg.Prefix.Addr(), MAC: mac, Protection: uet.CRC, Network: f.network}
-	cardConfig.Timing.LinkGbps = d.LinkGbps()
-	card, err := uet.Open(d.Bus, cardConfig)
+	opened, err := place.Start(d, uet.Config{Protection: uet.CRC, Network: f.network})
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, card.Close()) }()
-	l, err := link.Open(card, cfg)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = l.Close() }() // for LLDP's farewell. What ails the card shows when that closes
+	defer func() { err = errors.Join(err, opened.Close()) }()
+	card, l := opened.Card, opened.Link
 
-	out := linkReport{Device: d.Name, IP: card.IP().String(), MAC: net.HardwareAddr(mac[:]).String()}
+	out := linkReport{Device: d.Name, IP: card.IP().String(), MAC: net.HardwareAddr(place.MAC[:]).String()}
 	// The link's waits know no context, but end with the bus.
 	keepBus := context.AfterFunc(cmd.Context(), func() { _ = d.Close() })
 	defer keepBus()
 	if err := l.WaitUp(time.Duration(f.timeout)); err != nil {
 		return err
 	}
-	if cfg.Gateway.IsValid() {
-		router, err := l.Resolve(cfg.Gateway, time.Duration(f.timeout))
+	if place.Gateway.IsValid() {
+		router, err := l.Resolve(place.Gateway, time.Duration(f.timeout))
 		if err != nil {
 			return err
 		}

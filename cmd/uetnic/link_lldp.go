@@ -37,17 +37,17 @@ func (f *lldpFlags) register(cmd *cobra.Command) {
 	set.Var(&f.wait, "wait-neighbour", "wait so long for an LLDP neighbour, print it and exit")
 }
 
-func (f *lldpFlags) read(cmd *cobra.Command, cfg *link.Config) error {
-	cfg.LLDP = link.LLDPConfig{Off: f.state.value == "off", SystemName: f.name, Interval: time.Duration(f.interval)}
+func (f *lldpFlags) read(cmd *cobra.Command, cfg *link.LLDPConfig) error {
+	*cfg = link.LLDPConfig{Off: f.state.value == "off", SystemName: f.name, Interval: time.Duration(f.interval)}
 	for _, name := range []string{"lldp-name", "lldp-interval", "wait-neighbour"} {
-		if cfg.LLDP.Off && cmd.Flags().Changed(name) {
+		if cfg.Off && cmd.Flags().Changed(name) {
 			return fmt.Errorf("--%s makes no sense with --lldp off", name)
 		}
 	}
 	if f.interval == 0 || f.wait == 0 && cmd.Flags().Changed("wait-neighbour") {
 		return errors.New("--lldp-interval and --wait-neighbour must be more than 0")
 	}
-	return link.Config{LLDP: cfg.LLDP}.Validate(netip.Addr{})
+	return link.Config{LLDP: *cfg}.Validate(netip.Addr{})
 }
 
 type optionReport struct {

@@ -140,8 +140,8 @@ func (f *perfFlags) params(given func(string) bool) twohost.Params {
 }
 
 func (f *hostFlags) readAddresses(cfg *twohost.Config) error {
-	place, mac, err := f.read()
-	cfg.Prefix, cfg.Gateway, cfg.MAC = place.Prefix, place.Gateway, mac
+	place, err := f.read()
+	cfg.Prefix, cfg.Gateway, cfg.MAC = place.IP, place.Gateway, place.MAC
 	return err
 }
 

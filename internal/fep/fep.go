@@ -22,6 +22,7 @@ type FEP struct {
 	Gateway netip.Addr
 	MAC     [6]byte // zero means link.DefaultMAC
 	Plane   int
+	LLDP    link.LLDPConfig // no file sets it
 }
 
 // A File is a host's FEPs, and the settings of their fabric.
@@ -33,21 +34,18 @@ type File struct {
 	FEPs       []FEP
 }
 
-// ParseAddresses reads a card's addresses as users write them; gateway and mac may be empty.
-// Errors put dashes before the name of each, so that they suit flags too.
-func ParseAddresses(ip, gateway, mac, dashes string) (p FEP, err error) {
-	if p.IP, err = parseIP(dashes+"ip", ip); err == nil && mac != "" {
-		p.MAC, err = parseMAC(dashes+"mac", mac)
-	} else if err == nil {
-		p.MAC = p.mac()
-	}
-	if err == nil && gateway != "" {
-		p.Gateway, err = parseGateway(dashes+"gateway", gateway)
-	}
-	if err != nil {
+// ParseFlags reads the values of --ip, --gateway and --mac. The last two may be empty.
+func ParseFlags(ip, gateway, mac string) (p FEP, err error) {
+	if p.IP, err = parseIP("--ip", ip); err != nil {
 		return p, err
 	}
-	return p, cmp.Or(driver.CheckAddress(p.IP.Addr(), p.MAC), p.link().Validate(p.IP.Addr()))
+	if p.MAC = p.mac(); mac != "" {
+		p.MAC, err = parseMAC("--mac", mac)
+	}
+	if err == nil && gateway != "" {
+		p.Gateway, err = parseGateway("--gateway", gateway)
+	}
+	return p, cmp.Or(err, driver.CheckAddress(p.IP.Addr(), p.MAC), p.link().Validate(p.IP.Addr()))
 }
 
 func parseIP(name, text string) (netip.Prefix, error) {
@@ -79,7 +77,7 @@ func parseGateway(name, text string) (netip.Addr, error) {
 
 func (p FEP) mac() [6]byte { return cmp.Or(p.MAC, link.DefaultMAC(p.IP.Addr())) }
 
-func (p FEP) link() link.Config { return link.Config{Prefix: p.IP, Gateway: p.Gateway} }
+func (p FEP) link() link.Config { return link.Config{Prefix: p.IP, Gateway: p.Gateway, LLDP: p.LLDP} }
 
 // Planes returns the numbers of the planes that have a FEP, in order.
 func (f File) Planes() (planes []int) {

@@ -10,20 +10,19 @@ import (
 
 	"github.com/uetnic/uetnic/host/link"
 	"github.com/uetnic/uetnic/host/uet"
+	"github.com/uetnic/uetnic/internal/fep"
 )
 
 // openCard opens the card, with what is this host's own added to cfg, and waits for its link.
 func (s *session) openCard(ctx context.Context, cfg uet.Config) (err error) {
-	cfg.IP, cfg.MAC, cfg.Timing.LinkGbps = s.Prefix.Addr(), s.MAC, s.LinkGbps
+	cfg.Timing.LinkGbps = s.LinkGbps
 	cfg.Network.VLAN, cfg.Network.Priority = s.VLAN, s.Priority
 	cfg.OnAlarm = func(a uet.Alarm) { s.Log.Warn(a.String()) }
-	if s.card, err = uet.Open(s.device.Bus, cfg); err != nil {
+	place := fep.FEP{IP: s.Prefix, Gateway: s.Gateway, MAC: s.MAC}
+	if s.card, err = place.Start(s.device, cfg); err != nil {
 		return err
 	}
-	if s.link, err = link.Open(s.card, link.Config{Prefix: s.Prefix, Gateway: s.Gateway}); err != nil {
-		return err
-	}
-	return s.persist(ctx, s.link.WaitUp)
+	return s.persist(ctx, s.card.Link.WaitUp)
 }
 
 // reach returns the address by which frames get to the other card. It asks on the wire, which also
@@ -31,7 +30,7 @@ func (s *session) openCard(ctx context.Context, cfg uet.Config) (err error) {
 func (s *session) reach(ctx context.Context, ip netip.Addr) (uet.Address, error) {
 	to := uet.Address{IP: ip}
 	err := s.persist(ctx, func(timeout time.Duration) (err error) {
-		to.MAC, err = s.link.Resolve(to.IP, timeout)
+		to.MAC, err = s.card.Link.Resolve(to.IP, timeout)
 		return err
 	})
 	return to, err
@@ -58,11 +57,8 @@ func (s *session) persist(ctx context.Context, try func(timeout time.Duration) e
 }
 
 func (s *session) closeCard() error {
-	if s.link != nil {
-		_ = s.link.Close() // for LLDP's farewell. What ails the card shows when that closes
-	}
 	card := s.card
-	if s.card, s.link = nil, nil; card == nil {
+	if s.card = nil; card == nil {
 		return nil
 	}
 	return card.Close()

@@ -143,7 +143,7 @@ func (s *session) await(ctx context.Context) (hello, error) {
 		if s.conn, text, err = listener.Accept(lookEvery); s.conn != nil {
 			return parseHello(text)
 		}
-		if err := cmp.Or(err, ctx.Err(), s.card.Wait(s.card.Now()), s.link.Poll()); err != nil {
+		if err := cmp.Or(err, ctx.Err(), s.card.Wait(s.card.Now()), s.card.Link.Poll()); err != nil {
 			return hello{}, err
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/uetnic/uetnic/host/uet"
 	"github.com/uetnic/uetnic/internal/control"
 	"github.com/uetnic/uetnic/internal/device"
+	"github.com/uetnic/uetnic/internal/fep"
 	"github.com/uetnic/uetnic/internal/measure"
 )
 
@@ -63,8 +64,7 @@ type session struct {
 	Config
 	device *device.Device
 	conn   *control.Conn
-	card   *uet.Card // nil while it is closed
-	link   *link.Link
+	card   *fep.Card // nil while it is closed
 	host   *measure.Host
 	result Result
 }
@@ -72,9 +72,6 @@ type session struct {
 // Run makes a run with the other host, on a device that it leaves open. If it fails on one host, it fails on both.
 func Run(ctx context.Context, d *device.Device, cfg Config) (Result, error) {
 	s := &session{Config: cfg, device: d, result: Result{Params: cfg.Params}}
-	if s.LinkGbps == 0 {
-		s.LinkGbps = d.LinkGbps()
-	}
 	err := s.run(ctx)
 	if err != nil && ctx.Err() != nil {
 		err = errors.New("it was interrupted")
@@ -109,7 +106,7 @@ func (s *session) run(ctx context.Context) error {
 	if err := s.openCard(ctx, card); err != nil {
 		return err
 	}
-	side := measure.Side{Channel: channel{s.conn, s.link}, Client: s.Client, PingPong: params.PingPong(), Simulated: s.device.Simulated}
+	side := measure.Side{Channel: channel{s.conn, s.card.Link}, Client: s.Client, PingPong: params.PingPong(), Simulated: s.device.Simulated}
 	if side.Peer, err = s.reach(ctx, other.IP); err != nil {
 		return err
 	}
@@ -117,7 +114,7 @@ func (s *session) run(ctx context.Context) error {
 	var row Row
 	var started time.Time
 	run.Started, run.Stopped, run.Progress = func() { started = time.Now() }, func() { row.Wall += time.Since(started) }, s.Progress
-	if s.host, err = measure.NewHost(ctx, s.card, side, run); err != nil {
+	if s.host, err = measure.NewHost(ctx, s.card.Card, side, run); err != nil {
 		return err
 	}
 	for _, size := range params.sizes() {
