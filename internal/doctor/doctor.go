@@ -62,6 +62,8 @@ const Simulation = "sim"
 type machine struct {
 	sys       pci.Tree
 	proc, dev string
+	root      string // of /etc and /usr
+	getenv    func(string) string
 	access    func(path string) error // whether this user may read and write it
 	open      func(name string) (device.Bus, error)
 	observe   func(context.Context) // lets time pass between two looks at counts
@@ -95,6 +97,9 @@ func (m machine) examine(ctx context.Context, o Options) (Report, error) {
 	}
 	if o.Device == "" || o.Device == Simulation {
 		host.checkTools(len(cards) == 0)
+	}
+	if o.Device == "" {
+		host.checkJob(ctx)
 	}
 	if len(cards) > 0 {
 		host.checkRunFolder()

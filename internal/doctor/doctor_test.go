@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -20,12 +21,14 @@ const (
 )
 
 // Each case edits the healthy tree. GROUP stands for the number of the card's.
-var cases = []struct {
+type testCase struct {
 	name     string
 	harm     func(h *host)
 	findings string // each severity and name
 	says     string
-}{
+}
+
+var cases = []testCase{
 	{"healthy", func(*host) {}, "", "card " + card + ": read\nno findings"},
 	{"healthy, in use", func(h *host) { h.owned(func(*monitor.Snapshot) {}) }, "", "through its owner, process " + strconv.Itoa(os.Getpid())},
 	{"healthy, not root", func(h *host) {
@@ -155,7 +158,7 @@ func TestTheGuestAsRecordedLacksOnlyAER(t *testing.T) {
 }
 
 func TestEachFaultIsNamedWithItsCure(t *testing.T) {
-	for _, c := range cases {
+	for _, c := range slices.Concat(cases, jobCases) {
 		t.Run(c.name, func(t *testing.T) {
 			h := healthy(t)
 			c.harm(h)
@@ -168,10 +171,10 @@ func TestEveryFindingIsTestedAndDocumented(t *testing.T) {
 	page, err := os.ReadFile("../../docs/operations.md")
 	must(t, err)
 	var tested string
-	for _, c := range cases {
+	for _, c := range slices.Concat(cases, jobCases) {
 		tested += c.findings + ","
 	}
-	for _, file := range []string{"doctor.go", "host.go", "pcie.go", "card.go", "mtu.go"} {
+	for _, file := range []string{"doctor.go", "host.go", "pcie.go", "card.go", "mtu.go", "job.go"} {
 		source, err := os.ReadFile(file)
 		must(t, err)
 		calls := regexp.MustCompile(`e\.find\(\w+, "([a-z-]+)"`).FindAllStringSubmatch(string(source), -1)

@@ -22,7 +22,7 @@ import (
 
 func thisMachine() machine {
 	return machine{
-		sys: pci.System, proc: "/proc", dev: "/dev", linkTime: 3 * time.Second,
+		sys: pci.System, proc: "/proc", dev: "/dev", root: "/", getenv: os.Getenv, linkTime: 3 * time.Second,
 		access: func(path string) error {
 			return unix.Faccessat(unix.AT_FDCWD, path, unix.R_OK|unix.W_OK, unix.AT_EACCESS)
 		},

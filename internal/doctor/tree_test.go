@@ -37,6 +37,7 @@ type host struct {
 	group  string // the card's, as recorded
 	denied string // a node of /dev/vfio
 	tools  []string
+	env    map[string]string
 
 	bus     fakeBus
 	openErr error
@@ -46,7 +47,7 @@ type host struct {
 }
 
 func recorded(t *testing.T) *host {
-	h := &host{t: t, dir: t.TempDir(), tools: []string{"verilator", "g++", "yosys", "qemu-system-x86_64"}, bus: fakeBus{magic: 0x4e544555, version: abi.Version}}
+	h := &host{t: t, dir: t.TempDir(), env: map[string]string{}, tools: []string{"verilator", "g++", "yosys", "qemu-system-x86_64"}, bus: fakeBus{magic: 0x4e544555, version: abi.Version}}
 	text, err := os.ReadFile("testdata/guest.txt")
 	must(t, err)
 	tree, err := treetext.Parse(string(text))
@@ -148,6 +149,7 @@ func (h *host) examine() Report {
 	}
 	r, err := machine{
 		sys: pci.Tree(filepath.Join(dir, "sys")), proc: filepath.Join(dir, "proc"), dev: filepath.Join(dir, "dev"),
+		root: dir, getenv: func(name string) string { return h.env[name] },
 		access: func(path string) error { // modes would not stop root
 			if filepath.Base(path) == h.denied {
 				return os.ErrPermission
