@@ -12,7 +12,6 @@ import (
 	"github.com/uetnic/uetnic/driver"
 	"github.com/uetnic/uetnic/driver/remote"
 	"github.com/uetnic/uetnic/driver/vfio"
-	"github.com/uetnic/uetnic/hw/abi"
 	"github.com/uetnic/uetnic/internal/pci"
 	"github.com/uetnic/uetnic/internal/register"
 	"github.com/uetnic/uetnic/internal/rundir"
@@ -147,7 +146,8 @@ func (d *Device) Close() error { return d.Bus.Close() }
 
 // LinkGbps is the rate that the card's link most likely has: 100, or 25 if its core is too narrow for that.
 func (d *Device) LinkGbps() float64 {
-	if info := register.Read[abi.Info](d.Bus.Read32, abi.InfoOffset); int(info.Width)*int(info.ClockMHz) < 100_000 {
+	const infoOffset = 0 // in every version of the register map
+	if info := register.Read[driver.Info](d.Bus.Read32, infoOffset); int(info.Width)*int(info.ClockMHz) < 100_000 {
 		return 25
 	}
 	return 100
