@@ -75,9 +75,7 @@ func keep(caller *os.File) {
 	defer func() {
 		for range orders {
 		}
-		for _, path := range t.Litter {
-			_ = os.RemoveAll(path)
-		}
+		remove(t.Litter)
 	}()
 
 	group := unix.Getpgrp()
@@ -129,6 +127,12 @@ func readOrders(from *gob.Decoder) <-chan order {
 		}
 	}()
 	return orders
+}
+
+func remove(litter []string) {
+	for _, path := range litter {
+		_ = os.RemoveAll(path)
+	}
 }
 
 // exitCode is the code that a shell would give.

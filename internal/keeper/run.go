@@ -15,8 +15,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Grace is how long a command may take to end once it has been told to. Then it is killed.
-const Grace = 10 * time.Second
+// grace is how long a command may take to end once it has been told to. Then it is killed.
+var grace = 10 * time.Second
 
 // A Command is what to run. It gets the caller's standard input, terminal and process group.
 type Command struct {
@@ -63,6 +63,7 @@ func Find(name string) (string, error) {
 type Keeper struct {
 	signals chan os.Signal
 	process *exec.Cmd
+	litter  []string
 	link    *os.File
 	orders  *gob.Encoder
 }
@@ -72,6 +73,7 @@ func New() *Keeper { return &Keeper{signals: catch()} }
 
 // Run returns when the command has ended, and all that it started too.
 func (k *Keeper) Run(c Command) (Result, error) {
+	k.litter = c.Litter
 	strangers := children() // which the program had before it was exec'd
 	adoptOrphans()
 	w, err := startWitness()
@@ -93,7 +95,7 @@ func (k *Keeper) Run(c Command) (Result, error) {
 	w.stop()
 	switch {
 	case err != nil:
-		k.Close()
+		k.hangUp()
 		endChildren(strangers)
 		return Result{}, fmt.Errorf("%s was ended, since its parent process, %s, was lost: %v", c.Args[0], keeperName, k.process.ProcessState)
 	case last.Errno != 0:
@@ -141,14 +143,19 @@ func (k *Keeper) relay(w *witness, abort <-chan struct{}, done <-chan error) err
 			o.Signal = syscall.SIGKILL
 		}
 		if o.isFinal() && deadline == nil {
-			deadline = time.After(Grace)
+			deadline = time.After(grace)
 		}
 		_ = k.orders.Encode(o)
 	}
 }
 
-// Close has the keeper remove the litter, and waits for that.
+// Close removes the litter, and waits for the keeper to end.
 func (k *Keeper) Close() {
+	remove(k.litter)
+	k.hangUp()
+}
+
+func (k *Keeper) hangUp() {
 	if k.link != nil {
 		_ = k.link.Close()
 	}

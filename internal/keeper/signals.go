@@ -9,7 +9,7 @@ import (
 )
 
 // hearing is how far apart the caller and the witness may learn of one signal.
-const hearing = 250 * time.Millisecond
+var hearing = 250 * time.Millisecond
 
 // catch takes the signals that are passed on. It leaves alone one that is ignored, as under nohup, so that the command ignores it too.
 func catch() chan os.Signal {
