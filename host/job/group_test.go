@@ -184,3 +184,21 @@ func TestAClosedJobSaysSo(t *testing.T) {
 		return err
 	}))
 }
+
+// Without cards the steps of a rotation are all there is to it.
+func TestAWornKeyIsReplacedAtOnceAndTheNextNamesTheRankThatDoesNotPoll(t *testing.T) {
+	all, _ := configs(t, 2)
+	all[0].WaitTimeout = 50 * time.Millisecond
+	allFail(t, run(t, all, func(_ context.Context, j *Job) error {
+		if j.Rank() == 1 {
+			<-j.Done()
+			return j.Err()
+		}
+		j.worn = true
+		if err := j.Poll(); err != nil || j.generation() != 1 {
+			return fmt.Errorf("it is in generation %d: %w", j.generation(), err)
+		}
+		j.worn = true
+		return j.Poll()
+	}), "rank 0 on HOST gave up waiting in a rotation of its worn key, for which all ranks must poll (context deadline exceeded after 50ms): rank 1 on HOST is missing")
+}

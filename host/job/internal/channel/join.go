@@ -17,6 +17,7 @@ import (
 
 const (
 	firstPause, longestPause = 10 * time.Millisecond, 500 * time.Millisecond // between a rank's calls to one address
+	foreignPause             = 10 * time.Second                              // after another job's master has answered there
 	headStart                = 200 * time.Millisecond                        // of each address over the next
 	probeTime                = 2 * time.Second                               // for whoever has a port that rank 0 could do without
 	quietTime                = 30 * time.Second                              // before a rank says that it waits
@@ -176,6 +177,9 @@ func (cfg Config) knock(ctx context.Context, address string, only bool) (*contro
 		}
 		if last == nil || ctx.Err() == nil {
 			last = err
+		}
+		if foreign {
+			pause = foreignPause
 		}
 		if !sleep(ctx, pause) {
 			return nil, last
