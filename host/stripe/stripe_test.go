@@ -7,6 +7,9 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/sys/unix"
+
+	"github.com/uetnic/uetnic/fabric"
 	"github.com/uetnic/uetnic/host/stripe"
 	"github.com/uetnic/uetnic/host/uet"
 )
@@ -58,6 +61,8 @@ func TestWatchWakesAsAFlagLands(t *testing.T) {
 	onEach(t, func(t *testing.T, r *rig) {
 		flags := make([]byte, 2)
 		key := r.register(1, flags, uet.RemoteWrite).Key()
+		// The second flag comes late, by the plane that has been quiet.
+		r.Nodes[len(r.Nodes)-1][1].In.Filter = func(*fabric.Frame) fabric.Verdict { return fabric.Verdict{Delay: 10 * time.Microsecond} }
 		var landed, late time.Duration
 		for _, nodes := range r.Nodes {
 			nodes[1].Bus.OnWrite = func(_ uint64, _ int, at time.Duration) { landed = at }
@@ -96,6 +101,21 @@ func TestAWriteToADeregisteredRegionFailsAlone(t *testing.T) {
 		}
 		if got[1][0].Notice != 2 || kept[0] != 7 || slices.Max(old) != 0 || r.losses[0] != nil {
 			t.Errorf("the target got %+v and %v; the old region has %d; losses: %v", got[1], kept, slices.Max(old), r.losses[0])
+		}
+	})
+}
+
+func TestAWriteWhoseStartCannotBeReadGivesNoNotice(t *testing.T) {
+	onEach(t, func(t *testing.T, r *rig) {
+		source, err := unix.Mmap(-1, 0, 16<<10, unix.PROT_READ, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS)
+		must(t, err)
+		defer func() { must(t, unix.Munmap(source)) }()
+		must(t, unix.Mprotect(source[:4096], unix.PROT_NONE))
+		key := r.register(1, make([]byte, len(source)), uet.RemoteWrite).Key()
+		r.write(0, stripe.Write{To: 1, Data: source, Key: key, Flags: stripe.Notify, Notice: 1})
+		r.write(0, stripe.Write{To: 1, Data: source[4096:], Key: key, Flags: stripe.Notify | stripe.Silent, Notice: 2})
+		if got := r.await(1, 1); !errors.Is(got[0][0].Err, uet.ErrDMA) || got[1][0].Notice != 2 {
+			t.Errorf("got %+v, want a failure and only the second notice", got)
 		}
 	})
 }
