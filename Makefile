@@ -2,7 +2,7 @@
 
 export CGO_ENABLED := 0
 
-.PHONY: help build run test test-long test-vfio test-mpi test-mpi-all formal mutate torture scenarios fuzz bench lint rtl synth clean need-simulator need-yosys need-solver need-tshark need-chromium need-ping need-lldpd need-guest need-libfabric need-mpi
+.PHONY: help build provider run test test-long test-vfio test-mpi test-mpi-all formal mutate torture scenarios fuzz bench lint rtl synth clean need-simulator need-yosys need-solver need-tshark need-chromium need-ping need-lldpd need-guest need-libfabric need-mpi
 .NOTPARALLEL: # two installers must not work on one folder
 
 help: ## List the targets
@@ -11,6 +11,12 @@ help: ## List the targets
 build: ## Build build/uetnic
 	go build -o build/uetnic ./cmd/uetnic
 
+provider: need-libfabric ## Build the libfabric provider, build/libuetnic-fi.so
+	@mkdir -p build && folder=$$(mktemp -d build/.provider.XXXXXX) && trap 'rm -rf "$$folder"' EXIT && \
+		CGO_ENABLED=1 go build -tags provider -buildmode=c-shared -o "$$folder/libuetnic-fi.so" ./host/provider && \
+		mv "$$folder/libuetnic-fi.so" build/
+	@echo "Built build/libuetnic-fi.so."
+
 run: need-simulator build ## Move a file between two simulated cards over a lossy link
 	@rm -f build/received.bin
 	head -c 4194304 /dev/urandom > build/sent.bin
@@ -18,10 +24,10 @@ run: need-simulator build ## Move a file between two simulated cards over a loss
 	cmp build/sent.bin build/received.bin
 	@echo "build/received.bin is identical to build/sent.bin."
 
-test: need-simulator need-solver need-tshark need-chromium need-ping need-lldpd ## Run the tests
+test: need-simulator need-solver need-tshark need-chromium need-ping need-lldpd need-libfabric ## Run the tests
 	go test -timeout 25m ./...
 
-test-long: need-simulator need-solver need-tshark need-chromium need-ping need-lldpd ## Run the tests, the slow ones too
+test-long: need-simulator need-solver need-tshark need-chromium need-ping need-lldpd need-libfabric ## Run the tests, the slow ones too
 	go test -timeout 2h -tags long ./...
 
 test-vfio: need-simulator need-guest ## Boot the image in QEMU, and test the VFIO driver through its kernel
@@ -56,11 +62,13 @@ fuzz: ## Fuzz each parser for TIME (30s)
 bench: need-simulator ## Run the benchmarks, one package at a time
 	go test -timeout 1h -p 1 -run '^$$' -bench . -benchmem ./...
 
-lint: ## Check the Go code and hw/rtl
+lint: need-libfabric ## Check the Go code and hw/rtl
 	@files=$$(gofmt -l .) && test -z "$$files" || { echo "Run gofmt -w on:" $$files >&2; exit 1; }
 	go vet ./...
 	go vet -tags long,formal,vfio,mpi,mpiall ./...
 	linter=$$(scripts/tool golangci-lint) && "$$linter" run ./...
+	CGO_ENABLED=1 go vet -tags provider ./host/provider
+	linter=$$(scripts/tool golangci-lint) && CGO_ENABLED=1 "$$linter" run --build-tags provider ./host/provider
 	scripts/lint-rtl
 
 rtl: ## Generate hw/rtl again
