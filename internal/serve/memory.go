@@ -29,7 +29,6 @@ type process struct {
 	mu       sync.Mutex // held during DMA
 	mappings iommu.Table
 	alarm    time.Duration // when to wake it, if no write does so first; never if it does not sleep
-	written  bool          // since rouse, or since it set its alarm
 }
 
 // checkMemory refuses any file but a process's memory, since another might keep the rack waiting.
@@ -61,17 +60,10 @@ func (p *process) WriteDMA(iova uint64, data []byte) bool {
 		return false
 	}
 	p.page.Writes.Add(1)
-	p.written = true
-	return true
-}
-
-func (p *process) rouse() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.written && p.alarm != never {
+	if p.alarm != never {
 		p.wake()
 	}
-	p.written = false
+	return true
 }
 
 func move(at func([]byte, int64) (int, error), addr uint64, data []byte) bool {
@@ -99,7 +91,7 @@ func (p *process) wake() {
 func (p *process) setAlarm(at time.Duration, seen uint64) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.alarm, p.written = min(at, never-1), false; p.page.Writes.Load() != seen {
+	if p.alarm = min(at, never-1); p.page.Writes.Load() != seen {
 		p.wake()
 	}
 }

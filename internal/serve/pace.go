@@ -74,7 +74,6 @@ func (r *Rack) attend() (next time.Duration, claimed bool) {
 		if b.power(); b.powered != nil {
 			b.powered.feed()
 			next, claimed = min(next, change, b.powered.showTime()), true
-			b.powered.rouse()
 		}
 	}
 	for _, p := range r.ports {

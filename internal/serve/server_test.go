@@ -231,7 +231,7 @@ func TestARecordIsWholeBeforeItsPhaseOrItsCountShows(t *testing.T) {
 		if !p.WriteDMA(0, record) || !slices.Equal(memory.bytes, record) || page.Writes.Load() != before+1 {
 			t.Errorf("a record of %d bytes landed as %x, or was not counted", size, memory.bytes)
 		}
-		if p.rouse(); uint64(page.Wakes()) != page.Writes.Load() {
+		if uint64(page.Wakes()) != page.Writes.Load() {
 			t.Error("the write did not wake the host")
 		}
 	}

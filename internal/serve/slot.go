@@ -27,8 +27,6 @@ type Host interface {
 type follower interface {
 	// follow gives it the time and the link's state. It returns the time that it wants to see next, if any.
 	follow(now time.Duration, linkUp bool) (alarm time.Duration)
-	// rouse wakes it if it waits for a write and has had one. A stride holds many, and a wake-up costs more than any of them.
-	rouse()
 	// calling reports whether an access is on its way, which must not find that time has leapt.
 	calling() bool
 }
@@ -184,14 +182,6 @@ func (s *Slot) showTime() (alarm time.Duration) {
 		return never
 	}
 	return s.follower.follow(now, s.LinkUp())
-}
-
-func (s *Slot) rouse() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.follower != nil && s.host != nil {
-		s.follower.rouse()
-	}
 }
 
 // feed passes accesses to the card, as far as it has room.
