@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
-	"net"
 	"net/netip"
 	"os"
 	"time"
 
 	"github.com/sirupsen/logrus"
+	"golang.org/x/sys/unix"
 
 	"github.com/uetnic/uetnic/driver"
 	"github.com/uetnic/uetnic/fabric"
@@ -173,13 +173,22 @@ func (c Config) furnish(dir *folder) ([]string, error) {
 	), c.Log), nil
 }
 
-// freePort returns a loopback address on which nothing listens now.
+// freePort returns a loopback address whose port is free now. It only binds, and to no
+// address, since in a new network namespace loopback may be for the command to bring up.
 func freePort() (string, error) {
-	listener, err := net.Listen("tcp4", "127.0.0.1:0")
+	fd, err := unix.Socket(unix.AF_INET, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
+	if err == nil {
+		defer func() { _ = unix.Close(fd) }()
+		err = unix.Bind(fd, new(unix.SockaddrInet4))
+	}
+	var bound unix.Sockaddr
+	if err == nil {
+		bound, err = unix.Getsockname(fd)
+	}
 	if err != nil {
 		return "", fmt.Errorf("find a port for the job's master: %w", err)
 	}
-	return listener.Addr().String(), listener.Close()
+	return fmt.Sprint("127.0.0.1:", bound.(*unix.SockaddrInet4).Port), nil
 }
 
 func (c Config) copyKeys(dir *folder) error {
