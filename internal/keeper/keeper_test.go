@@ -212,8 +212,15 @@ func TestAKeyOfTheTerminalArrivesOnceAndEndsNothing(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			c := startListener(t, through...)
+			must(t, unix.Kill(c.pid, unix.SIGSTOP)) // or a second SIGINT could merge with the first
+			must(t, unix.Waitid(unix.P_PID, c.pid, new(unix.Siginfo), unix.WSTOPPED, nil))
 			must(t, unix.Kill(-c.pid, unix.SIGINT))
-			c.expect("SIGINT")
+			if through == nil {
+				c.expect("SIGINT")
+			}
+			if must(t, unix.Kill(c.pid, unix.SIGCONT)); through != nil {
+				c.expect("SIGINT")
+			}
 			time.Sleep(2 * grace / 10)
 			must(t, unix.Kill(c.pid, unix.SIGUSR1))
 			c.expect("SIGUSR1")
