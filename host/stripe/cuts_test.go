@@ -110,6 +110,11 @@ func (x trial) run(t *testing.T) {
 			tasks = append(tasks, func() error { return tr.run(rank) })
 		}
 		must(t, c.Sim.Run(tasks...))
+		if !c.lost(0, 1) { // the traffic was past the cut, so another write must meet it
+			data := make([]byte, 64<<10)
+			c.write(0, stripe.Write{To: 1, Data: data, Key: c.register(1, bytes.Clone(data), uet.RemoteWrite).Key(), Flags: stripe.Notify})
+			c.await([]int{1, 1, 0}[:x.ranks]...)
+		}
 		c.release()
 		tr.verify()
 		for rank, losses := range c.losses {
@@ -119,11 +124,15 @@ func (x trial) run(t *testing.T) {
 		}
 		for rank := range 2 {
 			stats := c.groups[rank].Stats()
-			if stats.Losses == 0 || !slices.ContainsFunc(c.losses[rank], func(l stripe.Loss) bool { return slices.Contains(l.Ranks, 1-rank) }) {
+			if stats.Losses == 0 || !c.lost(rank, 1-rank) {
 				t.Errorf("rank %d has reported %v and counted %d losses, want one toward rank %d", rank, c.losses[rank], stats.Losses, 1-rank)
 			}
 		}
 	})
+}
+
+func (r *rig) lost(rank, toward int) bool {
+	return slices.ContainsFunc(r.losses[rank], func(l stripe.Loss) bool { return slices.Contains(l.Ranks, toward) })
 }
 
 func TestAllTakesEffectOnceWhenAPlaneIsCut(t *testing.T) {
