@@ -8,7 +8,10 @@ import (
 	"io"
 	"net"
 	"net/netip"
+	"os"
+	"os/signal"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/sirupsen/logrus"
@@ -131,6 +134,7 @@ func awaitNeighbours(ctx context.Context, card *uet.Card, l *link.Link, timeout 
 // showNeighbours prints changes, or logs them where standard output is for one JSON object.
 func showNeighbours(cmd *cobra.Command, now func() time.Duration) func(link.Change, link.Neighbour) {
 	asJSON, _ := cmd.Flags().GetBool("json")
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a reader that has seen enough must not take the card down
 	shown, until := 0, time.Duration(0)
 	return func(change link.Change, n link.Neighbour) {
 		if now() >= until {
@@ -143,7 +147,7 @@ func showNeighbours(cmd *cobra.Command, now func() time.Duration) func(link.Chan
 		case asJSON:
 			logrus.WithFields(logrus.Fields{"change": change, "neighbour": reportNeighbour(n)}).Info("LLDP")
 		default:
-			_, _ = io.WriteString(cmd.OutOrStdout(), reportNeighbour(n).text(change)) // a failure is no reason to take the card down
+			_, _ = io.WriteString(cmd.OutOrStdout(), reportNeighbour(n).text(change))
 		}
 	}
 }
