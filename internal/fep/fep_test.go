@@ -197,7 +197,7 @@ func TestErrorsNameTheirVariables(t *testing.T) {
 		_, _, err = JobID(env(JobVariable, text))
 		expectError(t, text, err, "UETNIC_JOB is")
 	}
-	for text, want := range map[string]uint32{"": 0, "0": 0, " 010\r": 10, "0XFFffff": 16777215} {
+	for text, want := range map[string]uint32{"": 0, "0": 0, "\t010\r": 10, "0XFFffff": 16777215} {
 		if id, set, err := JobID(env(JobVariable, text)); id != want || set != (text != "") || err != nil {
 			t.Errorf("%q gave %d, %v, %v", text, id, set, err)
 		}
