@@ -46,6 +46,8 @@ func play(role string) string {
 		result, err = gatherSteps(ctx, j)
 	case "rotate":
 		err = rotate(ctx, j)
+	case "cut":
+		err = outlive(ctx, j)
 	case "sleep":
 		err = sleep(ctx, j)
 	case "route":
