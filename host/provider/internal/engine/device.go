@@ -23,16 +23,17 @@ type device struct {
 	plane   int
 	domains int // under devices' lock
 
-	mu        sync.Mutex
-	node      *node.Node // nil once closed
-	board     *Board
-	endpoints []*Endpoint
-	homes     []*home
-	done      [64]uet.Completion // scratch space
-	open      int                // transfers that the card has
-	lively    bool               // something has happened since the last tick
-	failed    error              // why it can do no more
-	nodeError string             // the last that was shown
+	mu         sync.Mutex
+	node       *node.Node // nil once closed
+	board      *Board
+	endpoints  []*Endpoint
+	homes      []*home
+	done       [64]uet.Completion // scratch space
+	open       int                // transfers that the card has
+	lively     bool               // something has happened since the last tick
+	failed     error              // why it can do no more
+	nodePolled time.Time
+	nodeError  string // the last that was shown
 }
 
 var devices = struct {
@@ -174,6 +175,7 @@ func (d *device) pollNode() {
 	if d.failed != nil {
 		return
 	}
+	d.nodePolled = time.Now()
 	// If the card is lost, the endpoints find that too.
 	if err := d.node.Poll(); err != nil && !errors.Is(err, uet.ErrLost) && err.Error() != d.nodeError {
 		d.nodeError = err.Error()

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"errors"
+	"time"
 
 	"github.com/uetnic/uetnic/host/provider/internal/fi"
 	"github.com/uetnic/uetnic/host/uet"
@@ -96,6 +97,9 @@ func (e *Endpoint) submit(op *operation) {
 		e.owed++
 	}
 	e.dev.stir()
+	if p.open == 0 && time.Since(e.dev.nodePolled) > shortestTick {
+		e.dev.pollNode() // word that the peer has restarted may wait there
+	}
 	if p.queue.Push(op); !p.waiting && !e.flush(p) {
 		p.waiting, e.waiting = true, append(e.waiting, p)
 	}
