@@ -37,6 +37,7 @@ func newRootCommand() *cobra.Command {
 		newGenCommand(),
 		newSynthCommand(),
 		newPerfCommand(),
+		newCollCommand(),
 		newSimCommand(),
 		newInfoCommand(),
 		newStatsCommand(),

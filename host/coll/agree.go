@@ -23,30 +23,35 @@ const (
 	_              = uint(radix*radix*radix - MaxRanks)
 )
 
+// Where a claim's fields start. The plan mostly follows from the arguments, so they come first, and sort first.
+const rootAt, countAt, planAt = 3, 7, 15
+
 func newClaim(c Call, count uint64, p Plan, rank int) (a claim) {
-	copy(a[:], []byte{byte(c.Collective), byte(c.Type), byte(c.Op), byte(p.Algorithm), byte(p.Protocol), byte(p.Channels)})
-	binary.BigEndian.PutUint32(a[6:], uint32(c.Root))
-	binary.BigEndian.PutUint64(a[10:], count)
+	copy(a[:], []byte{byte(c.Collective), byte(c.Type), byte(c.Op)})
+	binary.BigEndian.PutUint32(a[rootAt:], uint32(c.Root))
+	binary.BigEndian.PutUint64(a[countAt:], count)
+	copy(a[planAt:], []byte{byte(p.Algorithm), byte(p.Protocol), byte(p.Channels)})
 	binary.BigEndian.PutUint16(a[saidBytes:], uint16(rank))
 	return a
 }
 
 func (a claim) String() string {
-	collective, count := Collective(a[0]), binary.BigEndian.Uint64(a[10:])
-	text := fmt.Sprintf("rank %d called %v", binary.BigEndian.Uint16(a[saidBytes:]), collective)
+	c := Call{Collective: Collective(a[0]), Type: Type(a[1]), Op: Op(a[2]), Root: int(binary.BigEndian.Uint32(a[rootAt:]))}
+	count, p := binary.BigEndian.Uint64(a[countAt:]), Plan{Algorithm(a[planAt]), Protocol(a[planAt+1]), int(a[planAt+2])}
+	text := fmt.Sprintf("rank %d called %v", binary.BigEndian.Uint16(a[saidBytes:]), c.Collective)
 	switch {
-	case collective == opening:
-		return fmt.Sprintf("%s for %d channels on %d planes, with hosts whose hash is %08x", text, a[5], binary.BigEndian.Uint32(a[6:]), count)
-	case collective >= Barrier:
+	case c.Collective == opening:
+		return fmt.Sprintf("%s with channels %d, and seats whose hash is %08x", text, p.Channels, count)
+	case c.Collective >= Barrier:
 		return text
 	}
-	text += fmt.Sprintf(" with a count of %d, %v", count, Type(a[1]))
-	if collective.Reduces() {
-		text += ", " + Op(a[2]).String()
-	} else if collective == Broadcast {
-		text += fmt.Sprintf(", root %d", binary.BigEndian.Uint32(a[6:]))
+	text += fmt.Sprintf(" with a count of %d, %v", count, c.Type)
+	if c.Collective.Reduces() {
+		text += ", " + c.Op.String()
+	} else if c.Collective == Broadcast {
+		text += fmt.Sprintf(", root %d", c.Root)
 	}
-	return fmt.Sprintf("%s (%v, %v, channels %d)", text, Algorithm(a[3]), Protocol(a[4]), a[5])
+	return fmt.Sprintf("%s (%v, %v, channels %d)", text, p.Algorithm, p.Protocol, p.Channels)
 }
 
 // An agreement spreads the least and the greatest claim to all ranks, beside a call's data and by a route that does

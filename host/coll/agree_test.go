@@ -26,7 +26,7 @@ func TestOneDissenterAmongHundredsIsHeardByAll(t *testing.T) {
 }
 
 func TestPipesStayWithinTheStatedMemory(t *testing.T) {
-	for _, c := range []struct{ ranks, channels, mostMiB int }{{8, 1, 7}, {8, 8, 28}, {64, 1, 12}, {MaxRanks, 1, 39}} {
+	for _, c := range []struct{ ranks, channels, mostMiB int }{{8, 1, 8}, {8, 8, 32}, {64, 1, 13}, {MaxRanks, 1, 40}} {
 		hosts, err := Config{}.hosts(c.ranks)
 		if err != nil {
 			t.Fatal(err)

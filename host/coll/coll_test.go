@@ -90,13 +90,13 @@ func TestEveryCollectiveByEveryPlan(t *testing.T) {
 	}
 }
 
-// Each of these has several times the slices that a pipe has slots, and ends in a ragged lap.
+// Each of these has over twice the slices that a pipe has slots, and ends in a ragged lap.
 func TestLongCallsAreHeldToTheirCredit(t *testing.T) {
 	const ranks = 3
 	for i, algorithm := range algorithms {
 		for j, protocol := range protocols {
 			seed := uint64(2*i + j)
-			count := map[coll.Protocol]int{coll.LowLatency: 40_001, coll.Bulk: 300_001}[protocol]
+			count := map[coll.Protocol]int{coll.LowLatency: 70_001, coll.Bulk: 600_001}[protocol]
 			errs := onStandIn(t.Context(), coll.NewStandIn(ranks, seed), coll.Config{Algorithm: algorithm, Protocol: protocol}, func(c *coll.Comm) (err error) {
 				for _, collective := range withData {
 					what := collbench.Case{Collective: collective, Type: coll.Int32, Root: 1, Count: count, InPlace: true}

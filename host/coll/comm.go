@@ -132,7 +132,7 @@ func open(ctx context.Context, net transport, rank, size, planes int, cfg Config
 	}
 	if c.err = net.expose(ctx, c.mem, c.drive); c.err == nil {
 		hash := crc32.ChecksumIEEE(fmt.Append(nil, hosts))
-		c.err = c.run(ctx, newClaim(Call{Collective: opening, Root: planes}, uint64(hash), Plan{Channels: channels}, rank))
+		c.err = c.run(ctx, newClaim(Call{Collective: opening}, uint64(hash), Plan{Channels: channels}, rank))
 	}
 	if err := c.err; err != nil {
 		return nil, errors.Join(err, c.Close(ctx))
@@ -199,8 +199,9 @@ func (c *Comm) AllToAll(ctx context.Context, out, in []byte, t Type) error {
 // Barrier returns once all ranks have called it.
 func (c *Comm) Barrier(ctx context.Context) error { return c.Do(ctx, Call{Collective: Barrier}) }
 
-// Close frees the Comm's memory and leaves its group open. Unless a call has failed it is itself a collective
-// call, so that no rank leaves while another needs it; ranks that are in any other call get [ErrMismatch].
+// Close frees the Comm's memory. Unless a call has failed it is itself a collective call, so that no rank leaves
+// while another needs it; ranks that are in any other call get [ErrMismatch]. The group stays open and can
+// take a new Comm, but after a failure Close may have to close it, to cancel writes.
 func (c *Comm) Close(ctx context.Context) (err error) {
 	if c.mem == nil {
 		return nil
@@ -211,7 +212,7 @@ func (c *Comm) Close(ctx context.Context) (err error) {
 	c.err = uet.ErrClosed
 	c.drain()
 	if failure := c.net.withdraw(); failure != nil { // the card may still reach the memory, so it stays
-		return errors.Join(err, fmt.Errorf("close the group, and then the Comm again: %w", failure))
+		return errors.Join(err, fmt.Errorf("close the Comm: %w", failure))
 	}
 	mem := c.mem
 	c.mem, c.letters, c.staging = nil, nil, nil
@@ -241,6 +242,6 @@ func (c *Comm) drain() {
 	}
 	c.outbox, c.cfg.Timeout = nil, min(c.cfg.Timeout, moment)
 	if _, done := c.landed(); !done {
-		_ = c.drive(context.Background(), c.landed, ownWrites) // withdraw finds what is left
+		_ = c.drive(context.Background(), c.landed, ownWrites) // withdraw cancels what is left
 	}
 }

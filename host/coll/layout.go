@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	slots       = 16       // of a pipe
+	slots       = 16       // of a pipe; a ring's has twice as many, since its tracks hold some
 	bulkSlot    = 32 << 10 // bytes; a tree's are half that, and each link's flagged slots an eighth of its bulk ones
 	directBytes = 8 << 20  // the bulk slots of all direct pipes shrink to fit this, as far as they can
 	sendBuffers = 64
@@ -104,7 +104,7 @@ func (a *lane) at(place int) int { return a.order[(place%len(a.order)+len(a.orde
 
 func (l *layout) addRing(order []int) {
 	r := l.newLane(order)
-	link := l.addLink(Ring, r.at(r.place-1), r.at(r.place+1), slots, bulkSlot)
+	link := l.addLink(Ring, r.at(r.place-1), r.at(r.place+1), 2*slots, bulkSlot)
 	r.sources, r.onward = []int{own, link}, []int{link}
 	l.rings = append(l.rings, r)
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/uetnic/uetnic/host/coll/internal/flagged"
 	"github.com/uetnic/uetnic/host/coll/internal/shape"
-	"github.com/uetnic/uetnic/host/uet"
 )
 
 // An Algorithm is a way to route a collective's data.
@@ -43,9 +42,10 @@ type Plan struct {
 }
 
 const (
-	tracks     = 8       // slices that follow one another round a ring, so that its links never wait
-	leastSlice = 4 << 10 // a full packet
-	grain      = 64      // buffers are cut at multiples of this, which keeps elements and cache lines whole
+	tracks       = 8       // slices that follow one another round a ring, so that its links never wait
+	leastSlice   = 4 << 10 // a full packet
+	leastStretch = 1 << 10 // less is not worth a lane's packets
+	grain        = 64      // buffers are cut at multiples of this, which keeps elements and cache lines whole
 )
 
 func divideUp(a, b int) int { return (a + b - 1) / b }
@@ -67,9 +67,12 @@ func (l *layout) cut(c Collective, part int, p Plan) cut {
 	} else if p.Algorithm == Ring && c == AllReduce {
 		k.block = share(part, l.size, grain)
 	}
-	k.stretch = share(k.block, k.lanes, grain)
-	if k.slice = l.room(p.Algorithm, p.Protocol); p.Algorithm != Direct {
-		k.slice = min(k.slice, max(share(k.stretch, tracks, leastSlice), leastSlice))
+	k.stretch = max(share(k.block, k.lanes, grain), leastStretch)
+	k.slice = l.room(p.Algorithm, p.Protocol)
+	if p.Algorithm == Ring && c == Broadcast { // each hop of the chain holds the data back by a slice
+		k.slice = min(k.slice, share(k.stretch, tracks*tracks, leastSlice))
+	} else if p.Algorithm != Direct {
+		k.slice = min(k.slice, share(k.stretch, tracks, leastSlice))
 	}
 	return k
 }
@@ -97,6 +100,9 @@ func (l *layout) choose(cfg *Config, c Collective, part int) (best cut) {
 				}
 				k = l.cut(c, part, Plan{a, p, channels})
 			}
+			if p == LowLatency && cfg.Protocol == AutoProtocol && min(k.stretch, k.block) > k.slice {
+				continue // its small slots would run out of credit
+			}
 			if cost := l.cost(c, k); cost < least {
 				best, least = k, cost
 			}
@@ -107,13 +113,13 @@ func (l *layout) choose(cfg *Config, c Collective, part int) (best cut) {
 
 // The cost model, in nanoseconds, fitted to simulated cards at 100 Gb/s on one switch.
 const (
-	hopCost    = 3700 // from a post to the data's arrival
+	hopCost    = 3640 // from a post to the data's arrival
 	noticeCost = 80   // and from then to its notice
-	fetchCost  = 600  // for data that does not fit in its descriptor
 	postCost   = 100  // of each peer that a rank writes to at once
 	kibCost    = 85   // on one plane
-	codingCost = 40   // of a KiB with flags, which also travels in smaller slices
-	incastCost = 12   // of a KiB that meets those of other senders at the receiver's port
+	stageCost  = 250  // of each KiB in a slice's first packet, which the cards take whole at several stages
+	codingCost = 40   // of a KiB with flags
+	incastCost = 4    // of a KiB that meets those of other senders at the receiver's port
 )
 
 func (l *layout) cost(c Collective, k cut) int {
@@ -124,9 +130,7 @@ func (l *layout) cost(c Collective, k cut) int {
 			hop = hopCost
 		}
 	}
-	if slice > uet.MaxInline {
-		hop += fetchCost
-	}
+	hop += min(slice, leastSlice) * stageCost / 1024
 	if k.Algorithm == Direct && n > 2 && c != Broadcast {
 		perKiB += incastCost
 	}

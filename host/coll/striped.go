@@ -135,5 +135,8 @@ func (s *striped) withdraw() error {
 	if s.region == nil {
 		return nil
 	}
-	return s.region.Deregister()
+	if err := s.region.Deregister(); !errors.Is(err, uet.ErrBusy) {
+		return err
+	}
+	return s.Close()
 }

@@ -18,7 +18,7 @@ type transport interface {
 	// settled reports whether all writes have completed, and other ranks have been told of theirs.
 	settled() bool
 	now() time.Duration
-	// withdraw takes the memory back, once no write of this rank's is in flight.
+	// withdraw takes the memory back, and cancels the writes that are in flight.
 	withdraw() error
 }
 
