@@ -3,6 +3,7 @@
 package mpi
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -77,9 +78,12 @@ func (m *mpi) compare(t *testing.T, parts string, flags, options []string) run {
 	if r.output != want {
 		t.Errorf("on the cards it printed:\n%s\nand over TCP:\n%s", r.output, want)
 	}
-	for rank, card := range r.Cards {
-		if card.RxBytes < crossed[rank] || card.Counters["rx_frames"]*4096 < crossed[rank] {
-			t.Errorf("rank %d got %d bytes from the others, but its card only %d, in %d frames", rank, crossed[rank], card.RxBytes, card.Counters["rx_frames"])
+	// Cards go by local rank, which Open MPI 5 does not give out in order.
+	slices.Sort(crossed[:])
+	slices.SortFunc(r.Cards, func(a, b card) int { return cmp.Compare(a.RxBytes, b.RxBytes) })
+	for i, c := range r.Cards {
+		if c.RxBytes < crossed[i] || c.Counters["rx_frames"]*4096 < crossed[i] {
+			t.Errorf("the ranks got %v bytes from each other, but the card in place %d only %d, in %d frames", crossed, i, c.RxBytes, c.Counters["rx_frames"])
 		}
 	}
 	return r

@@ -97,13 +97,14 @@ func isolated(t *testing.T, args ...string) (stdout, stderr string) {
 
 // A run is what sim exec reports, and what its command printed.
 type run struct {
-	Cards []struct {
-		IP       string
-		TxBytes  uint64 `json:"tx_bytes"`
-		RxBytes  uint64 `json:"rx_bytes"`
-		Counters map[string]uint64
-	}
+	Cards  []card
 	output string
+}
+
+type card struct {
+	IP       string
+	RxBytes  uint64 `json:"rx_bytes"`
+	Counters map[string]uint64
 }
 
 // onCards runs a command under sim exec.
