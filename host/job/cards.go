@@ -90,16 +90,12 @@ func (j *Job) eachCard(do func(*card) error) error {
 // The job's calls that wait, and the Poll and Wait of its stripe groups, do all that too. So call it
 // in a loop over plain endpoints, and now and then in a long computation.
 func (j *Job) Poll() error {
-	j.lookForAlarms()
-	return j.poll()
-}
-
-func (j *Job) lookForAlarms() {
 	for _, c := range j.cards {
-		if c.lost == nil {
-			_ = c.Wait(c.Now()) // if the card has failed, so does its link
+		if c.lost == nil && j.Err() == nil {
+			_ = c.Wait(c.Now()) // which looks for alarms; if the card has failed, so does its link
 		}
 	}
+	return j.poll()
 }
 
 // poll is Poll for a caller that polls the cards' endpoints.

@@ -78,9 +78,10 @@ func (h *hub) accept() {
 	for {
 		conn, b, err := h.listener.Accept(time.Hour)
 		h.mu.Lock()
-		if err != nil {
+		switch {
+		case err != nil && !h.started(): // after that, only strangers come
 			h.fail("rank 0 on %s cannot accept connections: %v", h.cfg.Host, err)
-		} else if conn != nil {
+		case conn != nil:
 			hello, _ := parseHello(b) // the listener has checked it
 			h.admit(&seat{conn: conn, hello: hello, name: nameOf(hello.rank, hello.values[0])})
 		}
