@@ -85,7 +85,7 @@ func (club Club) answer(c *Conn, other []byte) (hello []byte, err error) {
 func (club Club) greeting() []byte {
 	challenge := make([]byte, challengeBytes)
 	_, _ = rand.Read(challenge) // it never fails
-	return append(challenge, club.Fingerprint+"\x00"+club.Name...)
+	return slices.Concat(challenge, []byte(club.Fingerprint+"\x00"+club.Name))
 }
 
 func (club Club) compare(greeting []byte) error {

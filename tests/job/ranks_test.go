@@ -175,7 +175,7 @@ func wearOut(ctx context.Context, j *job.Job, pair *job.Group) error {
 			_, err = e.Wait(done, patience)
 		}
 		left, leftErr := d.PacketsLeft()
-		if d.Generation() == 1 && left <= packetLimit/2 {
+		if d.Generation() == 1 && left <= packetLimit/2+8 { // a few packets may leave before Poll looks
 			err = cmp.Or(err, mark("held"))
 		}
 		err = cmp.Or(err, done[0].Err, leftErr, j.Poll())
