@@ -103,6 +103,7 @@ type run struct {
 
 type card struct {
 	IP       string
+	TxBytes  uint64 `json:"tx_bytes"`
 	RxBytes  uint64 `json:"rx_bytes"`
 	Counters map[string]uint64
 }
