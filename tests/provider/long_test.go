@@ -21,11 +21,11 @@ func TestAPeerThatNeverAnswersEndsItsTransfers(t *testing.T) {
 	trial{name: "absent_peer", says: []string{"cannot reach 10.0.0.99"}}.check(t)
 }
 
+func TestIdlePeersGiveUpTheirRoutes(t *testing.T) { trial{name: "many_peers"}.check(t) }
+
 // Field fault B3.
 func TestACoreWithoutAtomicsOffersNone(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "core.toml")
-	if err := os.WriteFile(path, []byte("tss = false\natomics = false\nrccc = false"), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	must(t, os.WriteFile(path, []byte("tss = false\natomics = false\nrccc = false"), 0o600))
 	trial{name: "no_atomics", flags: "--tss off --config " + path, says: []string{"FI_SUM on FI_UINT64 is not supported: this card was generated without"}}.check(t)
 }

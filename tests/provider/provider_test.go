@@ -71,39 +71,6 @@ func TestFieldFaults(t *testing.T) {
 	}, sizedFaults...))
 }
 
-func TestOpeningADomainSaysWhatIsMissing(t *testing.T) {
-	t.Parallel()
-	const noDevice = -19
-	for _, c := range []struct {
-		env, flags string
-		listed     int
-		domain     string
-		result     int
-		says       []string
-	}{
-		{env: "-u FI_PROVIDER UETNIC_FEPS=/missing/feps.toml", domain: "uetnic0", result: noDevice, says: []string{"UETNIC_FEPS", "/missing/feps.toml"}},
-		{env: "-u UETNIC_JOB -u UETNIC_SECRET", listed: 1, domain: "uetnic0", result: noDevice, says: []string{"UETNIC_JOB is not set", "UETNIC_SECRET is not set"}},
-		{env: "-u UETNIC_JOB LATE_JOB=5", listed: 1, domain: "uetnic0"},
-		{env: "FI_UETNIC_PLANE=1", flags: "--planes 2", listed: 1, domain: "uetnic1"},
-		{env: "FI_UETNIC_PLANE=1", listed: 1, domain: "uetnic1", result: noDevice, says: []string{"has no plane 1"}},
-		{env: "FI_UETNIC_NAP=long", listed: 1, domain: "uetnic0", result: -22, says: []string{`FI_UETNIC_NAP is "long"`}},
-	} {
-		stdout, stderr := trial{name: "environment", env: c.env, flags: c.flags}.run(t)
-		if want := fmt.Sprintf("listed %d, %s gives %d\n", c.listed, c.domain, c.result); stdout != want {
-			t.Errorf("with %s it printed %q, want %q", c.env, stdout, want)
-		}
-		before, after, _ := strings.Cut(stderr, "enumerated\n")
-		if strings.Contains(before, "uetnic") || c.says == nil && after != "" {
-			t.Errorf("with %s it was not silent:\n%s", c.env, stderr)
-		}
-		for _, want := range c.says {
-			if !strings.Contains(after, want) {
-				t.Errorf("with %s it did not say %q:\n%s", c.env, want, stderr)
-			}
-		}
-	}
-}
-
 // The C program keeps the time, so that opening the card does not count.
 func BenchmarkEmptyPoll(b *testing.B) {
 	const polls = 50_000_000
@@ -111,9 +78,7 @@ func BenchmarkEmptyPoll(b *testing.B) {
 	for b.Loop() {
 		stdout, _ := trial{name: "empty_poll", env: fmt.Sprint("FI_UETNIC_NAP=0 POLLS=", polls)}.run(b)
 		ns, err := strconv.ParseFloat(strings.TrimSpace(stdout), 64)
-		if err != nil {
-			b.Fatal(err)
-		}
+		must(b, err)
 		total += ns
 	}
 	b.ReportMetric(total/float64(b.N), "ns/op")

@@ -39,18 +39,41 @@ var build = sync.OnceValue(func() error {
 	if err != nil {
 		return err
 	}
-	for _, command := range [][]string{
+	for _, args := range [][]string{
 		{"make", "-C", "../..", "provider"},
 		{"cp", "../../build/libuetnic-fi.so", folder},
 		{"go", "build", "-ldflags=-s", "-o", folder, "../../cmd/uetnic"},
 		slices.Concat([]string{"cc", "-Wall", "-Wextra", "-pthread", "-o", filepath.Join(folder, "check")}, sources, []string{"-lfabric"}),
 	} {
-		if out, err := exec.Command(command[0], command[1:]...).CombinedOutput(); err != nil {
-			return fmt.Errorf("%s: %w\n%s", strings.Join(command, " "), err, out)
+		if out, err := exec.Command(args[0], args[1:]...).CombinedOutput(); err != nil {
+			return fmt.Errorf("%s: %w\n%s", strings.Join(args, " "), err, out)
 		}
 	}
 	return nil
 })
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// command returns one of the programs built, which has none of the user's settings and ends with the test.
+func command(t testing.TB, program string, args ...string) *exec.Cmd {
+	t.Helper()
+	must(t, build())
+	ctx, cancel := context.WithTimeout(t.Context(), *patience)
+	t.Cleanup(cancel)
+	cmd := exec.CommandContext(ctx, filepath.Join(folder, program), args...)
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		return slices.ContainsFunc([]string{"FI_", "OMPI_", "PMI", "SLURM_", "RANK=", "UETNIC_FEPS=", "UETNIC_SECRET=", "UETNIC_JOB=", "UETNIC_KEYLOG="},
+			func(start string) bool { return strings.HasPrefix(entry, start) })
+	})
+	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(syscall.SIGTERM) }, time.Minute
+	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGTERM}
+	return cmd
+}
 
 // A trial is a case of the C program, and how to run it.
 type trial struct {
@@ -64,9 +87,6 @@ type trial struct {
 // run returns what the program wrote, which must succeed.
 func (c trial) run(t testing.TB) (stdout, stderr string) {
 	t.Helper()
-	if err := build(); err != nil {
-		t.Fatal(err)
-	}
 	dir := t.TempDir()
 	out, messages := filepath.Join(dir, "out"), filepath.Join(dir, "messages")
 	args := slices.Concat([]string{"sim", "exec", "--seed", fmt.Sprint(*seed)}, strings.Fields(c.flags),
@@ -75,19 +95,10 @@ func (c trial) run(t testing.TB) (stdout, stderr string) {
 	if c.full {
 		args = append(args, "full")
 	}
-	ctx, cancel := context.WithTimeout(t.Context(), *patience)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, filepath.Join(folder, "uetnic"), args...)
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
-		return slices.ContainsFunc([]string{"FI_", "OMPI_", "PMI", "SLURM_", "RANK=", "UETNIC_FEPS=", "UETNIC_SECRET=", "UETNIC_JOB=", "UETNIC_KEYLOG="},
-			func(start string) bool { return strings.HasPrefix(entry, start) })
-	})
-	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(syscall.SIGTERM) }, time.Minute
-	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGTERM}
-	report, err := cmd.CombinedOutput()
+	report, err := command(t, "uetnic", args...).CombinedOutput()
 	text, outErr := os.ReadFile(out)
 	said, saidErr := os.ReadFile(messages)
-	if err := errors.Join(err, ctx.Err(), outErr, saidErr); err != nil {
+	if err := errors.Join(err, outErr, saidErr); err != nil {
 		t.Fatalf("with -seed %d: %v\n%s%s%s", *seed, err, said, text, report)
 	}
 	return string(text), string(said)

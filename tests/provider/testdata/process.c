@@ -213,3 +213,43 @@ SOLO(bad_buffer) {
 	ok(fi_close(&e.ep->fid) || fi_close(&e.cq->fid) || fi_close(&e.av->fid) || fi_close(&e.domain->fid));
 	stop(start(hints()));
 }
+
+// There are more peers than the card has routes. None of them exists, so the card there refuses each send.
+CASE(many_peers) {
+	enum { PEERS = 1100, AT_ONCE = 50 };
+	struct end e = start(hints());
+	uint8_t name[ADDRESS];
+	exchange(e, 0, 1);
+	ok(fi_av_lookup(e.av, e.peer, name, &(size_t){ADDRESS}));
+	for (int i = 1; on_a && i <= PEERS; i++) {
+		fi_addr_t peer;
+		name[20] = (100 + i) >> 8, name[21] = 100 + i;
+		equal(fi_av_insert(e.av, name, 1, &peer, 0, NULL), 1);
+		ok(fi_inject(e.ep, NULL, 0, peer));
+		for (int j = 0; i % AT_ONCE == 0 && j < AT_ONCE; j++) expect(e.cq, 0, FI_EREMOTEIO);
+	}
+	exchange(e, 1, 1);
+	stop(e);
+}
+
+// It says when its work waits, and its card is then taken away.
+SOLO(lost_card) {
+	struct end e = start(hints());
+	char name[ADDRESS];
+	ok(fi_getname(&e.ep->fid, name, &(size_t){ADDRESS}));
+	name[19] = 99;
+	equal(fi_av_insert(e.av, name, 1, &e.peer, 0, NULL), 1);
+	ok(fi_trecv(e.ep, name, 1, NULL, 0, 0, 0, CONTEXT(1)) || fi_send(e.ep, "x", 1, NULL, e.peer, CONTEXT(2)));
+	ok(fi_send(e.ep, pattern(big, 0), big, NULL, e.self, CONTEXT(4)));
+	puts("waiting"), fflush(stdout);
+	uintptr_t ended = 0;
+	for (int i = 0; i < 3; i++) {
+		entry got = next(e.cq);
+		equal(got.err, FI_EIO);
+		ended += (uintptr_t)got.op_context;
+	}
+	equal(ended, 7);
+	equal(fi_cq_read(e.cq, &(entry){0}, 1), -FI_EIO);
+	equal(fi_inject(e.ep, "x", 1, e.self), -FI_EIO);
+	ok(fi_close(&e.ep->fid) || fi_close(&e.cq->fid) || fi_close(&e.av->fid) || fi_close(&e.domain->fid));
+}
