@@ -27,6 +27,7 @@ func (m *mpi) compileIn(t *testing.T, prefix string) {
 func openMPI5(t *testing.T) *mpi {
 	prefix := tool(t, "openmpi5")
 	m := openMPI(prefix+"/bin/mpiexec", "--mca osc rdma")
+	m.launch = append(m.launch, "--map-by", "slot") // or else, with few cores, local ranks and so cards are in another order than ranks
 	m.compileIn(t, prefix)
 	return m
 }
