@@ -118,7 +118,9 @@ func (t *task) deliver(p step, tree *lane) step {
 }
 
 // lead is how many slices a rank sends directly before it takes the first.
-func (t *task) lead() int { return t.pipe(t.mesh.onward[0], t.Protocol).slots / 2 }
+func (t *task) lead(s *stream) int {
+	return min(t.pipe(t.mesh.onward[0], t.Protocol).slots/2, s.slices-1)
+}
 
 // directStep sends a slice to each rank, and then takes an earlier one from each.
 // In place, a slice has thus left before it is overwritten.
@@ -141,14 +143,14 @@ func (t *task) directStep(s *stream, i int) (p step) {
 			if personal {
 				block = t.rank
 			}
-			p = t.sliceOf(s, block, slice-t.lead())
+			p = t.sliceOf(s, block, slice-t.lead(s))
 			p.sources, p.store, p.final = mesh.sources, true, true // every rank combines in the ranks' order, and so gets the same bits
 		}
 	case t.Collective != Broadcast:
-		p = t.sliceOf(s, ends.from, slice-t.lead())
+		p = t.sliceOf(s, ends.from, slice-t.lead(s))
 		p.sources, p.store = link, true
 	case ends.from == t.Root:
-		p = t.sliceOf(s, 0, slice-t.lead())
+		p = t.sliceOf(s, 0, slice-t.lead(s))
 		p.sources, p.store = link, true
 	}
 	return p

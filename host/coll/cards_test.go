@@ -141,6 +141,20 @@ func TestTwoPlanesAreQuickerAndOneMayDieInMidCall(t *testing.T) {
 	r.tryAll(200)
 }
 
+// On several planes a write completes only if its target polls. Down a chain, ranks finish one by one, and then stop polling.
+func TestNoRankWaitsForOneThatHasLeftTheCall(t *testing.T) {
+	const pause = time.Millisecond
+	r := newRack(t, 3, 2, sim.Config{Seed: 1})
+	r.with(coll.Config{Algorithm: coll.Ring, Protocol: coll.Bulk}, func(c *coll.Comm) error {
+		start := r.Sim.Now()
+		err := try(t.Context(), c, collbench.Case{Collective: coll.Broadcast, Count: 8 << 10}, 1)
+		if took := r.Sim.Now() - start; took > pause/10 {
+			t.Errorf("rank %d took %v", c.Rank(), took)
+		}
+		return errors.Join(err, r.Sim.Sleep(pause))
+	})
+}
+
 func TestCardsReportADisagreementAndARankThatIsGone(t *testing.T) {
 	for _, planes := range []int{1, 2} {
 		r := newRack(t, 3, planes, sim.Config{Seed: 1})

@@ -39,7 +39,7 @@ func (t *task) schedule() {
 		s.slices = divideUp(s.last-s.first, t.slice)
 		switch {
 		case t.Algorithm == Direct:
-			t.add(s, &t.mesh, (*task).directStep, (s.slices+t.lead())*2*(t.size-1))
+			t.add(s, &t.mesh, (*task).directStep, (s.slices+t.lead(&s))*2*(t.size-1))
 		case t.Algorithm == Tree:
 			tree, steps := &t.trees[i], s.slices*t.treeBlocks()
 			if t.add(s, tree, (*task).upStep, steps); tree.above != nil {
