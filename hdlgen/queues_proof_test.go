@@ -75,7 +75,8 @@ func TestProofQueuesWithinTheSendersBlocksHaveRoom(t *testing.T) {
 func TestProofQueuesBetweenTheSendersBlocksHaveRoom(t *testing.T) {
 	formal.Prove(t, roomProof(writes("sender", "ends", "signals/corrections", "signals/owed", "intake/postings", "intake/refusals").
 		whatever("retirer/retirement_valid_o", "retirer/retirement_o", "walker/visit_valid_o", "walker/visit_o", "transmitter/stamp_valid_o",
-			"trackers/resent/room_o", "trackers/ended/room_o", "trackers/numbered_valid_i", "keeper/ended_valid_i", "keeper/reply_valid_i", "intake/served_valid_i")))
+			"trackers/resent/room_o", "trackers/ended/room_o", "trackers/numbered_valid_i", "keeper/ended_valid_i", "keeper/reply_valid_i", "intake/served_valid_i",
+			"keeper/may_cancel_o", "signals/echo_room_o", "intake/unsettled_q")))
 }
 
 func TestProofQueuesOfTheTargetHaveRoom(t *testing.T) {

@@ -37,7 +37,8 @@ func TestProofTurnsAndEventsStopInTime(t *testing.T) {
 		l.Lemma(l.Flag("waiting_valid_q", "waiting_q.cut").Not(), "lets no cut wait")
 		joined(top, "sender/flight", "traffic_valid_i")
 		joined(top, "sender/trackers", "numbered_valid_i")
-	}, inSender+"grants", inSender+"flight/releases", inSender+"trackers/fresh")
+		joined(top, "sender/signals", "echo_valid_i")
+	}, inSender+"grants", inSender+"flight/releases", inSender+"trackers/fresh", inSender+"signals/echoes")
 	p.Only = append(p.Only, "scheduler: turn counts down")
 	formal.Prove(t, p)
 }

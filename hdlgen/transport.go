@@ -21,7 +21,8 @@ const eventWrites = 64
 func transport(card *csr.Card, p arch.Params, ctrl, data *dma.Channel, packets arch.Inbound) (arch.Outbound, hdl.Flow[hdl.UInt], hdl.UInt) {
 	m, s, stores := card.Core, card.Settings, card.Stores
 	freed, freedLent := hdl.FlowWire(m, "freed_pdc", arch.Index(p.PDCs)), hdl.Wire(m, "freed_lent", hdl.Bit{})
-	forSender, forReceiver := sharePDCs(m, p, freed, freedLent)
+	over := hdl.Wire(m, "pdc_over", hdl.Bit{})
+	forSender, forReceiver := sharePDCs(m, p, freed, freedLent, over)
 	completions := hdl.StreamWire(m, "completion", p.CompletionShape())
 	work := dma.Rings(ctrl, s, stores, card.Doorbells, completions)
 
@@ -45,6 +46,7 @@ func transport(card *csr.Card, p arch.Params, ctrl, data *dma.Channel, packets a
 		answering.Grants, rxAlarm = grants, cells.Earlier(m, "receive_alarm", alarm, rx.Alarm)
 	}
 	answered := responder.New(m, p, answering)
+	hdl.Drive(over, answered.Over)
 	answering.Noted.Drive(dma.Scribe(ctrl, "event_writer", eventWrites, answered.Events))
 	if p.Atomics {
 		answering.Outcomes.Drive(atomics(m, ctrl, answered.Atomics))
@@ -86,7 +88,8 @@ func atomics(m *hdl.Module, ctrl *dma.Channel, in hdl.Stream[target.Atomic]) hdl
 }
 
 // sharePDCs deals free PDCs to the two halves. All come back through the send half, since a peer's PDC may have carried read data.
-func sharePDCs(parent *hdl.Module, p arch.Params, freed hdl.Flow[hdl.UInt], lent hdl.Bit) (forSender, forReceiver hdl.Stream[hdl.UInt]) {
+// Over says that one has left the receive half.
+func sharePDCs(parent *hdl.Module, p arch.Params, freed hdl.Flow[hdl.UInt], lent, over hdl.Bit) (forSender, forReceiver hdl.Stream[hdl.UInt]) {
 	m := parent.Child("pdcs", "pdc_dealer", "Deals free PDCs to the two halves, each of which keeps one ready. Neither may have them all, "+
 		"or two cards could each wait for the other to take a PDC.")
 	freed, lent = freed.Into(m, "freed"), hdl.In(m, "freed_lent", lent)
@@ -108,6 +111,9 @@ func sharePDCs(parent *hdl.Module, p arch.Params, freed hdl.Flow[hdl.UInt], lent
 	toReceiver.Accept(asked)
 	// The sender goes first until it holds half, so that overload both ways starves neither.
 	hdl.Drive(senderWants, forSender.Valid.Not().And(sending.All().Not(), sending.Top().And(asked).Not()))
-	hdl.Drive(receiverMay, holds("receiver_holds", toReceiver.Fire(), fromReceiver.Valid).All().Not())
+	receiving := hdl.Reg(m.Note("PDCs in the receive half, whose queues of ends have a place for each, whatever the send half frees."),
+		"receiving", hdl.Zero(hdl.CountBits(p.PDCs)))
+	cells.Tally(receiving, toReceiver.Fire(), hdl.Delay(m, "over", hdl.In(m, "over", over)))
+	hdl.Drive(receiverMay, holds("receiver_holds", toReceiver.Fire(), fromReceiver.Valid).All().Or(receiving.Q.Top()).Not())
 	return forSender.OutOf(m, "sender_pdc"), forReceiver
 }

@@ -39,6 +39,8 @@ module uetnic_dma_buffer (
   logic                                decision_ready;
   // A packet that starts now is kept.
   logic                                roomy_q;
+  // No beat fits.
+  logic                                full_q;
   logic                                in_packet_q;
   logic                                keeping_q;
   logic                                keep;
@@ -46,6 +48,8 @@ module uetnic_dma_buffer (
   logic [9:0]                          next_beat_q;
   logic [9:0]                          oldest_beat_q;
   logic                                store;
+  // Of the packet that is coming in.
+  logic [9:0]                          first_beat_q;
   logic [511:0]                        word0_q;
   logic [511:0]                        word1_q;
   logic                                ends_out_valid;
@@ -97,6 +101,11 @@ module uetnic_dma_buffer (
   end
 
   always_ff @(posedge clk_i) begin
+    if (rst_i) full_q <= 1'b0;
+    else full_q <= (&used_beats[9:1]) && (used_beats[0] || store);
+  end
+
+  always_ff @(posedge clk_i) begin
     if (rst_i) in_packet_q <= 1'b0;
     else if (beats_valid_i) in_packet_q <= !beats_i.last;
   end
@@ -105,7 +114,7 @@ module uetnic_dma_buffer (
     if (beats_valid_i) keeping_q <= keep;
   end
 
-  assign keep = in_packet_q ? keeping_q : roomy_q;
+  assign keep = in_packet_q ? (keeping_q && !full_q) : roomy_q;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) packet_ended_q <= 1'b0;
@@ -115,6 +124,7 @@ module uetnic_dma_buffer (
   always_ff @(posedge clk_i) begin
     if (rst_i) next_beat_q <= 10'd0;
     else if (store) next_beat_q <= next_beat_q + 10'd1;
+    else if (beats_valid_i && in_packet_q) next_beat_q <= first_beat_q;
   end
 
   always_ff @(posedge clk_i) begin
@@ -123,6 +133,10 @@ module uetnic_dma_buffer (
   end
 
   assign store = beats_valid_i && keep;
+
+  always_ff @(posedge clk_i) begin
+    if (!in_packet_q) first_beat_q <= next_beat_q;
+  end
 
   always_ff @(posedge clk_i) begin
     if (dma_ram_read0_valid_i) word0_q <= segment0[dma_ram_read0_i[8:0]];
@@ -237,7 +251,10 @@ module uetnic_dma_buffer (
       assert (!dma_desc_waited_q || dma_desc_valid)
         else $error("%m: dma_desc was withdrawn before it was taken");
       assert (!(store && (&used_beats)))
-        else $error("%m: a packet is longer than the longest");
+        else $error("%m: the ring of beats overflowed");
+      assert (!(ledger_done_valid && ((ledger_done.meta.end_ - oldest_beat_q) > ((in_packet_q ? first_beat_q :
+          next_beat_q) - oldest_beat_q))))
+        else $error("%m: beats were freed that no kept packet held");
       assert (!done_waited_q || ledger_done_valid)
         else $error("%m: done was withdrawn before it was taken");
     end

@@ -83,8 +83,8 @@ module uetnic_fifo_cancels (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) room_q <= 1'b1;
-    else if (grows && (level_q == 11'd1023)) room_q <= 1'b0;
-    else if (shrinks && (level_q == 11'd1024)) room_q <= 1'b1;
+    else if (grows && (level_q == 11'd1022)) room_q <= 1'b0;
+    else if (shrinks && (level_q == 11'd1023)) room_q <= 1'b1;
   end
 
   assign out_valid_o = out_valid_q;

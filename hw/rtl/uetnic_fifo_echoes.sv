@@ -69,8 +69,8 @@ module uetnic_fifo_echoes (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) room_q <= 1'b1;
-    else if (grows && (level_q == 7'd63)) room_q <= 1'b0;
-    else if (shrinks && (level_q == 7'd64)) room_q <= 1'b1;
+    else if (grows && (level_q == 7'd52)) room_q <= 1'b0;
+    else if (shrinks && (level_q == 7'd53)) room_q <= 1'b1;
   end
 
   assign out_valid_o = head_valid_q;

@@ -9,12 +9,12 @@ module uetnic_intake (
   input  logic                       clk_i,
   input  logic                       rst_i,
   input  uetnic_pkg::settings_t      settings_i,
-  input  logic                       work_valid_i,
-  input  uetnic_pkg::work_t          work_i,
-  output logic                       work_ready_o,
   input  logic                       free_pdc_valid_i,
   input  logic [9:0]                 free_pdc_i,
   output logic                       free_pdc_ready_o,
+  input  logic                       work_valid_i,
+  input  uetnic_pkg::work_t          work_i,
+  output logic                       work_ready_o,
   input  uetnic_pkg::permission_t    answer_i,
   input  logic                       patrols_i,
   input  logic                       duty_valid_i,
@@ -24,6 +24,7 @@ module uetnic_intake (
   input  uetnic_pkg::store_t         store_i,
   input  logic                       served_valid_i,
   input  logic [10:0]                served_i,
+  input  logic                       may_cancel_i,
   input  logic                       emptied_i,
   output logic                       posting_valid_o,
   output uetnic_pkg::posting_w145_t  posting_o,
@@ -49,11 +50,14 @@ module uetnic_intake (
   output logic                       clearing_o
 );
 
+  logic                      free_pdc_ready;
+  // Work that is neither posted nor refused. The lobby has a place for each.
+  logic [12:0]               unsettled_q;
   logic                      work_ready;
+  logic                      entering_ready;
   logic                      held_work_valid_q;
   uetnic_pkg::work_t         held_work_q;
   logic                      held_work_ready;
-  logic                      free_pdc_ready;
   logic                      duty_ready;
   logic                      route_store;
   logic [15:0]               route_endpoint;
@@ -86,6 +90,7 @@ module uetnic_intake (
   logic                      storing_valid_q;
   logic [9:0]                storing_q;
   logic                      storing_ready;
+  logic                      cancellable_ready;
   logic                      housed_ready;
   logic                      next_task_second_q;
   logic                      next_task_first_ready;
@@ -130,6 +135,7 @@ module uetnic_intake (
   logic                      refuses;
   logic                      parks;
   logic                      settles;
+  logic                      gone_q;
   uetnic_pkg::task_t         parking_q;
   logic                      parking_valid_q;
   uetnic_pkg::lobby_signs_t  told_q;
@@ -164,22 +170,30 @@ module uetnic_intake (
   logic                      busy_tap_q;
   logic                      pdcs_opened_tap_q;
 
-  assign work_ready   = !held_work_valid_q;
-  assign work_ready_o = work_ready;
+  assign free_pdc_ready   = needs_pdc && (current_q.work.waited || !lobby_occupied);
+  assign free_pdc_ready_o = free_pdc_ready;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) unsettled_q <= 13'd0;
+    else if ((work_valid_i && !unsettled_q[12] && entering_ready) ^ gone_q) unsettled_q <= unsettled_q +
+        (gone_q ? 13'h1fff : 13'd1);
+  end
+
+  assign work_ready     = entering_ready && !unsettled_q[12];
+  assign work_ready_o   = work_ready;
+  assign entering_ready = !held_work_valid_q;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) held_work_valid_q <= 1'b0;
-    else held_work_valid_q <= held_work_valid_q ? !held_work_ready : work_valid_i;
+    else held_work_valid_q <= held_work_valid_q ? !held_work_ready : (work_valid_i && !unsettled_q[12]);
   end
 
   always_ff @(posedge clk_i) begin
-    if (work_valid_i && work_ready) held_work_q <= work_i;
+    if (work_valid_i && !unsettled_q[12] && entering_ready) held_work_q <= work_i;
   end
 
   assign held_work_ready   = next_task_ready && !(lobby_retry_valid && !(next_task_second_q &&
       held_work_valid_q));
-  assign free_pdc_ready    = needs_pdc && (current_q.work.waited || !lobby_occupied);
-  assign free_pdc_ready_o  = free_pdc_ready;
   assign duty_ready        = housed_ready && (response_slot_valid_q || duty_i.ends);
   assign duty_ready_o      = duty_ready;
   assign route_store       = store_valid_i && (store_i.table_ == 4'd1);
@@ -249,8 +263,9 @@ module uetnic_intake (
     if (route_store) storing_q <= store_i.index[9:0];
   end
 
-  assign storing_ready = next_event_ready;
-  assign housed_ready  = next_message_first_ready && !(next_message_second_q && next_task_valid);
+  assign storing_ready     = cancellable_ready && may_cancel_i;
+  assign cancellable_ready = next_event_ready;
+  assign housed_ready      = next_message_first_ready && !(next_message_second_q && next_task_valid);
 
   always_ff @(posedge clk_i) begin
     if (rst_i) next_task_second_q <= 1'b0;
@@ -318,17 +333,23 @@ module uetnic_intake (
   assign next_message.work.origin  = next_task.origin;
   assign next_message.work.message = next_task.message;
   assign next_message_ready        = roomy_ready && room;
-  assign roomy_ready               = next_event_ready && !storing_valid_q;
-  assign next_event_valid          = (next_message_valid && room) || storing_valid_q;
-  assign next_event.store          = storing_valid_q || next_message.store;
-  assign next_event.duty           = storing_valid_q ? 1'b0 : next_message.duty;
-  assign next_event.work.waited    = storing_valid_q ? next_task.waited : next_message.work.waited;
-  assign next_event.work.since     = storing_valid_q ? next_task.since : next_message.work.since;
-  assign next_event.work.number    = storing_valid_q ? next_task.number : next_message.work.number;
-  assign next_event.work.route     = storing_valid_q ? storing_q : next_message.work.route;
-  assign next_event.work.suits     = storing_valid_q ? next_task.suits : next_message.work.suits;
-  assign next_event.work.origin    = storing_valid_q ? next_task.origin : next_message.work.origin;
-  assign next_event.work.message   = storing_valid_q ? next_task.message : next_message.work.message;
+  assign roomy_ready               = next_event_ready && !(storing_valid_q && may_cancel_i);
+  assign next_event_valid          = (next_message_valid && room) || (storing_valid_q && may_cancel_i);
+  assign next_event.store          = (storing_valid_q && may_cancel_i) || next_message.store;
+  assign next_event.duty           = (storing_valid_q && may_cancel_i) ? 1'b0 : next_message.duty;
+  assign next_event.work.waited    = (storing_valid_q && may_cancel_i) ? next_task.waited :
+      next_message.work.waited;
+  assign next_event.work.since     = (storing_valid_q && may_cancel_i) ? next_task.since :
+      next_message.work.since;
+  assign next_event.work.number    = (storing_valid_q && may_cancel_i) ? next_task.number :
+      next_message.work.number;
+  assign next_event.work.route     = (storing_valid_q && may_cancel_i) ? storing_q : next_message.work.route;
+  assign next_event.work.suits     = (storing_valid_q && may_cancel_i) ? next_task.suits :
+      next_message.work.suits;
+  assign next_event.work.origin    = (storing_valid_q && may_cancel_i) ? next_task.origin :
+      next_message.work.origin;
+  assign next_event.work.message   = (storing_valid_q && may_cancel_i) ? next_task.message :
+      next_message.work.message;
   assign next_event_ready          = admitted_ready && !admitted_recent_q[0];
 
   always_ff @(posedge clk_i) begin
@@ -413,6 +434,11 @@ module uetnic_intake (
   assign refuses   = (decides_valid_q && decides_q.refused) || (needy && decides_q.spent);
   assign parks     = decides_valid_q && is_work && !(posts || refuses);
   assign settles   = is_work && current_q.work.waited && (posts || refuses);
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) gone_q <= 1'b0;
+    else gone_q <= is_work && (posts || refuses);
+  end
 
   always_ff @(posedge clk_i) begin
     if (parks) begin

@@ -26,6 +26,7 @@ module uetnic_keeper (
   output logic                    cancel_valid_o,
   output logic [9:0]              cancel_o,
   input  logic                    cancel_ready_i,
+  output logic                    may_cancel_o,
   output logic                    patrols_o,
   output logic                    close_valid_o,
   output uetnic_pkg::farewell_t   close_o,
@@ -250,6 +251,7 @@ module uetnic_keeper (
   assign emptied_o        = emptied_q;
   assign cancel_valid_o   = cancels_out_valid;
   assign cancel_o         = cancels_out;
+  assign may_cancel_o     = cancels_room;
   assign patrols_o        = patrol_started;
   assign close_valid_o    = close_valid_q;
   assign close_o          = close_q;
@@ -408,6 +410,6 @@ module uetnic_keeper (
 
   // Read only in part, or not at all.
   logic unused_bits;
-  assign unused_bits = ^{settings_i, naming_i, cancels_room};
+  assign unused_bits = ^{settings_i, naming_i};
 
 endmodule

@@ -12,29 +12,33 @@ module uetnic_pdc_dealer (
   output logic       receiver_pdc_valid_o,
   output logic [9:0] receiver_pdc_o,
   input  logic       receiver_pdc_ready_i,
+  input  logic       over_i,
   output logic       sender_pdc_valid_o,
   output logic [9:0] sender_pdc_o,
   input  logic       sender_pdc_ready_i
 );
 
-  logic       free_pdcs_free_valid;
-  logic [9:0] free_pdcs_free;
-  logic       free_pdcs_free_ready;
-  logic       sender_wants;
-  logic       receiver_may;
-  logic       free_pdc_yes_ready;
-  logic       free_pdc_no_ready;
-  logic       allowed_ready;
-  logic       stocked_q;
-  logic [9:0] spare_pdc_q;
-  logic       spare_pdc_ready;
-  logic [9:0] sender_holds_q;
-  logic [9:0] receiver_holds_q;
+  logic        free_pdcs_free_valid;
+  logic [9:0]  free_pdcs_free;
+  logic        free_pdcs_free_ready;
+  logic        sender_wants;
+  logic        receiver_may;
+  logic        free_pdc_yes_ready;
+  logic        free_pdc_no_ready;
+  logic        allowed_ready;
+  logic        stocked_q;
+  logic [9:0]  spare_pdc_q;
+  logic        spare_pdc_ready;
+  logic [9:0]  sender_holds_q;
+  // PDCs in the receive half, whose queues of ends have a place for each, whatever the send half frees.
+  logic [10:0] receiving_q;
+  logic        over_q;
+  logic [9:0]  receiver_holds_q;
 
   assign free_pdcs_free_ready = sender_wants ? free_pdc_yes_ready : free_pdc_no_ready;
   assign sender_wants         = !stocked_q && !(&sender_holds_q) && !(sender_holds_q[9] &&
       receiver_pdc_ready_i);
-  assign receiver_may         = !(&receiver_holds_q);
+  assign receiver_may         = !((&receiver_holds_q) || receiving_q[10]);
   assign free_pdc_yes_ready   = 1'b1;
   assign free_pdc_no_ready    = allowed_ready && receiver_may;
   assign allowed_ready        = receiver_pdc_ready_i;
@@ -59,6 +63,17 @@ module uetnic_pdc_dealer (
         sender_holds_q <= ((free_pdcs_free_valid && sender_wants && free_pdc_yes_ready) ^ (freed_valid_i &&
         !freed_lent_i)) ? ((free_pdcs_free_valid && sender_wants && free_pdc_yes_ready) ? (sender_holds_q +
         10'd1) : (sender_holds_q - 10'd1)) : sender_holds_q;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) receiving_q <= 11'd0;
+    else if ((free_pdcs_free_valid && !sender_wants && receiver_may && allowed_ready) ^ over_q) receiving_q <=
+        receiving_q + (over_q ? 11'h7ff : 11'd1);
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) over_q <= 1'b0;
+    else over_q <= over_i;
   end
 
   always_ff @(posedge clk_i) begin

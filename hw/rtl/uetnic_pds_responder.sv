@@ -49,6 +49,7 @@ module uetnic_pds_responder (
   output logic                        delivery_valid_o,
   output uetnic_pkg::delivery_t       delivery_o,
   output logic                        settled_o,
+  output logic                        over_o,
   output logic                        load_valid_o,
   output uetnic_pkg::load_parcel_t    load_o,
   input  logic                        load_ready_i,
@@ -181,6 +182,7 @@ module uetnic_pds_responder (
   assign delivery_valid_o             = deliveries_delivery_valid;
   assign delivery_o                   = deliveries_delivery;
   assign settled_o                    = deliveries_settled;
+  assign over_o                       = duties_over_valid;
   assign load_valid_o                 = reads_load_valid;
   assign load_o                       = reads_load;
   assign packet_departure_valid_o     = reads_packet_departure_valid;

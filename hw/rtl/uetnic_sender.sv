@@ -107,13 +107,14 @@ module uetnic_sender (
   uetnic_pkg::permission_t    answer;
   logic                       patrols;
   logic                       emptied;
+  logic                       may_cancel;
   logic [10:0]                served;
   logic                       served_valid;
   logic                       work_ready;
   logic                       duty_ready;
   logic                       free_pdc_ready;
-  logic                       intake_work_ready;
   logic                       intake_free_pdc_ready;
+  logic                       intake_work_ready;
   logic                       intake_duty_ready;
   logic                       intake_posting_valid;
   uetnic_pkg::posting_w145_t  intake_posting;
@@ -150,6 +151,7 @@ module uetnic_sender (
   logic                       keeper_cancel_valid;
   logic [9:0]                 keeper_cancel;
   logic                       keeper_cancel_ready;
+  logic                       keeper_may_cancel;
   logic                       keeper_patrols;
   logic                       keeper_close_valid;
   uetnic_pkg::farewell_t      keeper_close;
@@ -364,6 +366,7 @@ module uetnic_sender (
   uetnic_pkg::arrear_t        signals_arrear;
   logic                       signals_arrear_ready;
   logic                       signals_room;
+  logic                       signals_echo_room;
   logic                       markable_ready;
   logic                       next_arrear_valid_q;
   uetnic_pkg::arrear_t        next_arrear_q;
@@ -507,6 +510,7 @@ module uetnic_sender (
   assign answer               = keeper_answer;
   assign patrols              = keeper_patrols;
   assign emptied              = keeper_emptied;
+  assign may_cancel           = keeper_may_cancel;
   assign served               = retirer_served;
   assign served_valid         = retirer_served_valid;
   assign work_ready           = intake_work_ready;
@@ -664,7 +668,7 @@ module uetnic_sender (
 
   always_ff @(posedge clk_i) begin
     if (rst_i) ledger_room_q <= 1'b0;
-    else ledger_room_q <= walker_room && flight_room && grants_room;
+    else ledger_room_q <= walker_room && flight_room && grants_room && signals_echo_room;
   end
 
   assign windows_window_ready     = new_window_ready;
@@ -823,12 +827,12 @@ module uetnic_sender (
     .clk_i            (clk_i),
     .rst_i            (rst_i),
     .settings_i       (settings_i),
-    .work_valid_i     (work_valid_i),
-    .work_i           (work_i),
-    .work_ready_o     (intake_work_ready),
     .free_pdc_valid_i (free_pdc_valid_i),
     .free_pdc_i       (free_pdc_i),
     .free_pdc_ready_o (intake_free_pdc_ready),
+    .work_valid_i     (work_valid_i),
+    .work_i           (work_i),
+    .work_ready_o     (intake_work_ready),
     .answer_i         (answer),
     .patrols_i        (patrols),
     .duty_valid_i     (duty_valid_i),
@@ -838,6 +842,7 @@ module uetnic_sender (
     .store_i          (store_i),
     .served_valid_i   (served_valid),
     .served_i         (served),
+    .may_cancel_i     (may_cancel),
     .emptied_i        (emptied),
     .posting_valid_o  (intake_posting_valid),
     .posting_o        (intake_posting),
@@ -896,6 +901,7 @@ module uetnic_sender (
     .cancel_valid_o  (keeper_cancel_valid),
     .cancel_o        (keeper_cancel),
     .cancel_ready_i  (keeper_cancel_ready),
+    .may_cancel_o    (keeper_may_cancel),
     .patrols_o       (keeper_patrols),
     .close_valid_o   (keeper_close_valid),
     .close_o         (keeper_close),
@@ -1309,6 +1315,7 @@ module uetnic_sender (
     .arrear_o           (signals_arrear),
     .arrear_ready_i     (signals_arrear_ready),
     .room_o             (signals_room),
+    .echo_room_o        (signals_echo_room),
     .busy_o             (signals_busy),
     .resends_deferred_o (signals_resends_deferred)
   );

@@ -23,6 +23,7 @@ module uetnic_signals (
   output uetnic_pkg::arrear_t   arrear_o,
   input  logic                  arrear_ready_i,
   output logic                  room_o,
+  output logic                  echo_room_o,
   output logic                  busy_o,
   output logic                  resends_deferred_o
 );
@@ -170,6 +171,7 @@ module uetnic_signals (
   assign arrear_valid_o     = owed_out_valid;
   assign arrear_o           = owed_out;
   assign room_o             = corrections_room && owed_room;
+  assign echo_room_o        = echoes_room;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
@@ -249,6 +251,6 @@ module uetnic_signals (
 
   // Read only in part, or not at all.
   logic unused_bits;
-  assign unused_bits = ^{settings_i, echoes_room, joined_q, heard_q};
+  assign unused_bits = ^{settings_i, joined_q, heard_q};
 
 endmodule

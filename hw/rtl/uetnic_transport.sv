@@ -183,6 +183,7 @@ module uetnic_transport (
   logic [9:0]                     freed_pdc;
   logic                           freed_pdc_valid;
   logic                           freed_lent;
+  logic                           pdc_over;
   logic                           pdcs_receiver_pdc_valid;
   logic [9:0]                     pdcs_receiver_pdc;
   logic                           receiver_pdc_ready;
@@ -297,6 +298,7 @@ module uetnic_transport (
   logic                           responder_delivery_valid;
   uetnic_pkg::delivery_t          responder_delivery;
   logic                           responder_settled;
+  logic                           responder_over;
   logic                           responder_load_valid;
   uetnic_pkg::load_parcel_t       responder_load;
   logic                           responder_load_ready;
@@ -752,6 +754,7 @@ module uetnic_transport (
   assign freed_pdc                       = sender_freed_pdc;
   assign freed_pdc_valid                 = sender_freed_pdc_valid;
   assign freed_lent                      = sender_freed_lent;
+  assign pdc_over                        = responder_over;
   assign receiver_pdc_ready              = receiver_free_pdc_ready;
   assign pdcs_sender_pdc_ready           = sender_free_pdc_ready;
   assign completion                      = sender_completion;
@@ -1155,6 +1158,7 @@ module uetnic_transport (
     .receiver_pdc_valid_o (pdcs_receiver_pdc_valid),
     .receiver_pdc_o       (pdcs_receiver_pdc),
     .receiver_pdc_ready_i (receiver_pdc_ready),
+    .over_i               (pdc_over),
     .sender_pdc_valid_o   (pdcs_sender_pdc_valid),
     .sender_pdc_o         (pdcs_sender_pdc),
     .sender_pdc_ready_i   (pdcs_sender_pdc_ready)
@@ -1361,6 +1365,7 @@ module uetnic_transport (
     .delivery_valid_o         (responder_delivery_valid),
     .delivery_o               (responder_delivery),
     .settled_o                (responder_settled),
+    .over_o                   (responder_over),
     .load_valid_o             (responder_load_valid),
     .load_o                   (responder_load),
     .load_ready_i             (responder_load_ready),

@@ -72,3 +72,8 @@ func Space[T any](m *hdl.Module, name string, in hdl.Stream[T], gap int) hdl.Str
 func Step(n hdl.UInt, up, down hdl.Bit) hdl.UInt {
 	return hdl.Mux(up.Xor(down), hdl.Mux(up, n.Plus(1), n.Plus(-1)), n)
 }
+
+// Tally makes a register count as [Step] does, with one adder. Up may come late in its cycle, since it is only part of the enable.
+func Tally(n *hdl.Register[hdl.UInt], up, down hdl.Bit) {
+	n.When(up.Xor(down), n.Q.Add(hdl.Mux(down, hdl.Ones(n.Q.Width()), n.Q.Lit(1))))
+}

@@ -8,7 +8,7 @@ import (
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
 )
 
-// The packets that a buffer can track.
+// The packets that a buffer can track, if it has as many beats.
 const (
 	bufferUndecided  = 128 // that wait for their placements to be issued
 	bufferPlacements = 128 // in flight
@@ -23,8 +23,8 @@ type BufferSize struct {
 // Buffer keeps received packets until the receiver has decided where their payloads go, and writes them there.
 //
 // It keeps a packet if at its first beat there is room for the longest, and says whether it did in the
-// cycle after the last. Each packet kept needs one decision, in order. Done follows in that order, after
-// the write's status, and taking it frees the packet's space.
+// cycle after the last. One that is longer still is dropped if it fills the ring. Each packet kept needs one
+// decision, in order. Done follows in that order, after the write's status, and taking it frees the packet's space.
 func Buffer[M any](c *Channel, name string, size BufferSize, in hdl.Flow[arch.Beat], decisions hdl.Stream[arch.Placement[M]]) (kept hdl.Flow[hdl.Bit], done hdl.Stream[arch.Placed[M]]) {
 	hdl.Require(size.Bytes&(size.Bytes-1) == 0 && size.Longest > 0 && 2*size.Longest < size.Bytes,
 		"a buffer of %d bytes is not a power of two above two packets of %d", size.Bytes, size.Longest)
@@ -37,22 +37,25 @@ func Buffer[M any](c *Channel, name string, size BufferSize, in hdl.Flow[arch.Be
 	bits := hdl.IndexBits(capacity)
 
 	roomy := hdl.Reg(m.Note("A packet that starts now is kept."), "roomy", hdl.False)
+	full := hdl.Reg(m.Note("No beat fits."), "full", hdl.False)
 	inside := hdl.Reg(m, "in_packet", hdl.False)
 	inside.When(in.Valid, in.Data.Last.Not())
 	keeping := hdl.DataReg(m, "keeping", hdl.Bit{})
-	keep := hdl.Let(m, "keep", hdl.Mux(inside.Q, keeping.Q, roomy.Q))
+	keep := hdl.Let(m, "keep", hdl.Mux(inside.Q, keeping.Q.And(full.Q.Not()), roomy.Q))
 	keeping.When(in.Valid, keep)
 	kept = hdl.NewFlow(hdl.Delay(m, "packet_ended", in.Valid.And(in.Data.Last)), keeping.Q)
 
 	head, tail := hdl.Reg(m, "next_beat", hdl.Zero(bits)), hdl.Reg(m, "oldest_beat", hdl.Zero(bits))
 	store := hdl.Let(m, "store", in.Valid.And(keep))
-	head.When(store, head.Q.Plus(1))
+	first := hdl.Capture(m.Note("Of the packet that is coming in."), "first_beat", inside.Q.Not(), head.Q)
+	head.When(store, head.Q.Plus(1)).When(in.Valid.And(inside.Q), first)
 	storeBeats(m, engine, size.Bytes/engine.rowBytes(), hdl.NewFlow(store, in.Data.Data), engine.placeOf(head.Q, beatBytes))
 	// Room is judged a cycle late, and a packet is listed a cycle after it ends, so both keep a margin.
-	ends, listed := cells.Queue(m, "ends", hdl.NewFlow(kept.Valid.And(kept.Data), head.Q), bufferUndecided, 3)
+	ends, listed := cells.Queue(m, "ends", hdl.NewFlow(kept.Valid.And(kept.Data), head.Q), min(bufferUndecided, capacity), 3)
 	used := hdl.Let(m, "used_beats", head.Q.Sub(tail.Q))
 	roomy.Next(listed.And(used.Lt(used.Lit(capacity - longest - 1))))
-	m.Assert(store.And(used.All()).Not(), "a packet is longer than the longest")
+	full.Next(used.From(1).All().And(used.Bit(0).Or(store)))
+	m.Assert(store.And(used.All()).Not(), "the ring of beats overflowed")
 
 	type packet struct {
 		Meta M
@@ -65,7 +68,7 @@ func Buffer[M any](c *Channel, name string, size BufferSize, in hdl.Flow[arch.Be
 	d := decisions.Data
 	decided := cells.Hold(m, "decided", hdl.Carry(decisions, decision{newTransfer(d.Meta, d.Length, d.Address), d.Skip}))
 	t := decided.Data.Transfer
-	flights := newLedger(m, bufferPlacements, hdl.Carry(decided, transfer[packet]{
+	flights := newLedger(m, min(bufferPlacements, capacity), hdl.Carry(decided, transfer[packet]{
 		Meta: packet{t.Meta, ends.Data}, Empty: t.Empty, Length: t.Length, HostAddress: t.HostAddress}), engine.statuses)
 	start := hdl.Reg(m.Note("The first beat of the oldest undecided packet."), "start_beat", hdl.Zero(bits))
 	flights.issue(m, engine, ends.Valid, engine.behind(start.Q, beatBytes, decided.Data.Skip))
@@ -74,6 +77,8 @@ func Buffer[M any](c *Channel, name string, size BufferSize, in hdl.Flow[arch.Be
 
 	placed := flights.done.Data
 	tail.When(flights.done.Fire(), placed.Meta.End)
+	whole := hdl.Mux(inside.Q, first, head.Q).Sub(tail.Q)
+	m.Assert(flights.done.Valid.And(placed.Meta.End.Sub(tail.Q).Gt(whole)).Not(), "beats were freed that no kept packet held")
 	done = hdl.Carry(flights.done, arch.Placed[M]{Meta: placed.Meta.Meta, Failed: placed.Failed})
 	return kept.OutOf(m, "kept"), done.OutOf(m, "done")
 }

@@ -128,6 +128,21 @@ func TestFullBufferDropsWholePackets(t *testing.T) {
 	})
 }
 
+func TestAPacketThatOutgrowsTheRingHarmsNoOther(t *testing.T) {
+	eachWidth(t, func(t *testing.T, c *card) {
+		b, ring := c.buffer(0, c.engine("data"), slices.Clone(c.memory)), buffers[0].size.Bytes
+		b.e.holding, b.e.latency = true, 2*ring/c.p.BeatBytes() // the first packet is still there when the second comes round to it
+		for _, length := range []int{4096, ring, 4096} {
+			b.send(length)
+		}
+		b.kept.Await(len(b.payloads), 100_000)
+		b.e.holding = false
+		if dropped := b.check(); dropped != 1 || b.kept.Items[1].Bool("") {
+			t.Errorf("%d packets were dropped, want only the second", dropped)
+		}
+	})
+}
+
 func TestBufferKeepsPace(t *testing.T) {
 	eachWidth(t, func(t *testing.T, c *card) {
 		b := c.buffer(0, c.engine("data"), slices.Clone(c.memory))

@@ -142,12 +142,18 @@ func (s Scope) Sleepers(field string) []hdl.Flow[hdl.UInt] {
 	return append(places, at("added", "added_q.item"), at("reading", "stored_q.item"), at("visited", "visited_q.item"), at("due", "due_q"))
 }
 
+// Cleared observes whether the scope's cells.Table has been cleared, and assumes that it has no request until then.
+func (s Scope) Cleared() hdl.Bit {
+	cleared := s.Number("sweep_q").Top()
+	s.Top.Assume(Implies(s.Flag("request_valid_i"), cleared), s.Path+" has no request while it is cleared")
+	return cleared
+}
+
 // Once says that an index is in at most one of some places, and only while a flag is set in its entry of a cells.Table.
 // It assumes that the table has no request while it is cleared.
 func (s Scope) Once(table, flag string, places []hdl.Flow[hdl.UInt]) {
 	t := s.In(table)
-	cleared := t.Number("sweep_q").Top()
-	s.Top.Assume(Implies(t.Flag("request_valid_i"), cleared), t.Path+" has no request while it is cleared")
+	cleared := t.Cleared()
 	for i, entry := range hdl.Entries[hdl.UInt](s.Top, t.Path+"entries") {
 		var found []hdl.Vector
 		for _, place := range places {

@@ -39,6 +39,7 @@ type Outputs struct {
 	Atomics    hdl.Stream[target.Atomic] // the zero value without atomics
 	Events     hdl.Stream[arch.Note[hdl.Bit]]
 	Duties     hdl.Stream[arch.Duty]
+	Over       hdl.Bit // the end of a PDC has joined the duties
 	Deliveries hdl.Flow[arch.Delivery]
 	Settled    hdl.Bit // once for each kept packet, in order, after its placement and any delivery
 	Loads      hdl.Stream[arch.Load[Parcel]]
@@ -81,6 +82,7 @@ func New(parent *hdl.Module, p arch.Params, in Inputs) Outputs {
 
 	out.Answers, out.Events, out.Duties = answers.OutOf(m, "answer"), events.OutOf(m, "note"), duties.OutOf(m, "duty")
 	out.Deliveries, out.Settled = deliveries.OutOf(m, "delivery"), hdl.Out(m, "settled", settled)
+	out.Over = hdl.Out(m, "over", ends.Valid)
 	out.Loads, out.Packets = lane.loads.OutOf(m, "load"), lane.packets.OutOf(m, "packet")
 	return out
 }

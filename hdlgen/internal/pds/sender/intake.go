@@ -53,15 +53,16 @@ type routeEvent struct {
 }
 
 type intakeInputs struct {
-	settings arch.Settings
-	stores   hdl.Flow[arch.Store]
-	work     hdl.Stream[arch.Work]
-	duties   hdl.Stream[arch.Duty]
-	served   hdl.Flow[hdl.UInt] // response slots
-	free     hdl.Stream[hdl.UInt]
-	answer   permission // two cycles after a lease
-	emptied  hdl.Bit
-	patrols  hdl.Bit
+	settings  arch.Settings
+	stores    hdl.Flow[arch.Store]
+	work      hdl.Stream[arch.Work]
+	duties    hdl.Stream[arch.Duty]
+	served    hdl.Flow[hdl.UInt] // response slots
+	free      hdl.Stream[hdl.UInt]
+	answer    permission // two cycles after a lease
+	emptied   hdl.Bit
+	patrols   hdl.Bit
+	mayCancel hdl.Bit // a route may be stored
 }
 
 type intakeOutputs struct {
@@ -95,7 +96,10 @@ func intake(parent *hdl.Module, p arch.Params, in intakeInputs) intakeOutputs {
 	m := parent.Child("intake", "intake", "Checks the route of each work, opens a PDC if the route has none that is open, and passes the message to that PDC's queue. "+
 		"A route's work keeps its order, and gets a new PDC only once the last has ended its messages. Read data for a peer takes the same way, to the peer's PDC. "+
 		"A route comes up in cycle 2, and the keeper's word on its PDC in cycle 4.")
-	s, work, free := hdl.In(m, "settings", in.settings), cells.Hold(m, "held_work", in.work.Into(m, "work")), in.free.Into(m, "free_pdc")
+	s, free := hdl.In(m, "settings", in.settings), in.free.Into(m, "free_pdc")
+	unsettled := hdl.Reg(m.Note("Work that is neither posted nor refused. The lobby has a place for each."), "unsettled", hdl.Zero(hdl.CountBits(p.WorkSlots)))
+	entering := in.work.Into(m, "work").Gate(m, "entering", unsettled.Q.Top().Not())
+	work := cells.Hold(m, "held_work", entering)
 	answer, patrols, duties := hdl.In(m, "answer", in.answer), hdl.In(m, "patrols", in.patrols), in.duties.Into(m, "duty")
 	index, stored := storedRoute(m, p, in.stores.Into(m, "store"))
 
@@ -108,7 +112,8 @@ func intake(parent *hdl.Module, p arch.Params, in intakeInputs) intakeOutputs {
 	// Events come four cycles apart, so one register holds each until it is decided.
 	room := hdl.Wire(m, "room", hdl.Bit{})
 	slots := cells.Keep(m, "response_slot", cells.Pool(m, "response_slots", p.ResponseSlots(), in.served.Into(m, "served")))
-	admitted := routeEvents(m, cells.Latch(m, "storing", index), duties.Gate(m, "housed", slots.Valid.Or(duties.Data.Ends)),
+	storing := cells.Latch(m, "storing", index).Gate(m, "cancellable", hdl.In(m, "may_cancel", in.mayCancel))
+	admitted := routeEvents(m, storing, duties.Gate(m, "housed", slots.Valid.Or(duties.Data.Ends)),
 		cells.Alternate(m, "next_task", held.retries, hdl.Carry(work, fresh)), room)
 	event := hdl.Capture(m, "current", admitted.Valid, admitted.Data)
 	duty, slot := hdl.Capture(m, "duty", duties.Fire(), duties.Data), hdl.Capture(m, "duty_slot", duties.Fire(), slots.Data)
@@ -139,6 +144,7 @@ func intake(parent *hdl.Module, p arch.Params, in intakeInputs) intakeOutputs {
 	refuses := hdl.Let(m, "refuses", decides.Valid.And(d.Refused).Or(needy.And(d.Spent)))
 	parks := hdl.Let(m, "parks", decides.Valid.And(isWork, posts.Or(refuses).Not()))
 	settles := hdl.Let(m, "settles", isWork.And(t.Waited, posts.Or(refuses)))
+	cells.Tally(unsettled, entering.Fire(), hdl.Delay(m, "gone", isWork.And(posts.Or(refuses))))
 	arch.Count(m, "pdcs_opened", binds)
 
 	// A task that waits behind its own route's messages is not waiting for a PDC, however long they take.

@@ -81,13 +81,14 @@ type keeperInputs struct {
 }
 
 type keeperOutputs struct {
-	answer   permission // two cycles after a lease
-	emptied  hdl.Bit    // a PDC that takes no more messages has ended its last
-	cancels  hdl.Stream[hdl.UInt]
-	patrols  hdl.Bit // a round starts
-	closes   hdl.Stream[farewell]
-	releases hdl.Stream[farewell] // each after the Closes of its PDC have been taken
-	alarm    hdl.Flow[hdl.UInt]
+	answer    permission // two cycles after a lease
+	emptied   hdl.Bit    // a PDC that takes no more messages has ended its last
+	cancels   hdl.Stream[hdl.UInt]
+	mayCancel hdl.Bit // the cancel of one more stored route fits, beside one under way
+	patrols   hdl.Bit // a round starts
+	closes    hdl.Stream[farewell]
+	releases  hdl.Stream[farewell] // each after the Closes of its PDC have been taken
+	alarm     hdl.Flow[hdl.UInt]
 }
 
 func keep(parent *hdl.Module, p arch.Params, in keeperInputs) keeperOutputs {
@@ -118,7 +119,8 @@ func keep(parent *hdl.Module, p arch.Params, in keeperInputs) keeperOutputs {
 	answer := grant(m, event.Leases, event.Lease, l)
 	d := decideLife(m, answer, event, l, s.IdlePatrols, established, short.Q, room)
 	table.Update(d.Next)
-	cancels, _ := cells.Queue(m, "cancels", hdl.NewFlow(table.Valid.And(d.Cancels), table.Index).Stage(m, "cancelled"), p.PDCs, 1)
+	// A PDC is cancelled once in its life, and the sender never holds all, so no store waits for this room.
+	cancels, mayCancel := cells.Queue(m, "cancels", hdl.NewFlow(table.Valid.And(d.Cancels), table.Index).Stage(m, "cancelled"), p.PDCs, 2)
 	emptied := hdl.Delay(m, "emptied", table.Valid.And(event.Notice.Ended, l.Messages.Is(1), l.Lent.Not(), l.Open.Not().Or(l.Spent.Top())))
 	// Waiting work counts patrols too, so it keeps them going.
 	watched := hdl.Let(m, "watched", table.Valid.And(table.State.Used.Or(event.Leases)))
@@ -132,10 +134,11 @@ func keep(parent *hdl.Module, p arch.Params, in keeperInputs) keeperOutputs {
 	// A Close leaves its register before a release may enter the other.
 	closing := cells.Hold(m, "close", closes)
 	return keeperOutputs{answer: hdl.Out(m, "answer", answer), emptied: hdl.Out(m, "emptied", emptied), cancels: cancels.OutOf(m, "cancel"),
-		patrols:  hdl.Out(m, "patrols", round.Starts),
-		closes:   closing.OutOf(m, "close"),
-		releases: cells.Hold(m, "freeing", releases.Gate(m, "releasable", closing.Valid.Not())).OutOf(m, "freeing"),
-		alarm:    round.Alarm.OutOf(m, "alarm")}
+		mayCancel: hdl.Out(m, "may_cancel", mayCancel),
+		patrols:   hdl.Out(m, "patrols", round.Starts),
+		closes:    closing.OutOf(m, "close"),
+		releases:  cells.Hold(m, "freeing", releases.Gate(m, "releasable", closing.Valid.Not())).OutOf(m, "freeing"),
+		alarm:     round.Alarm.OutOf(m, "alarm")}
 }
 
 // lifeEvents merges leases, which cannot wait, with notices and the patrol's visits.

@@ -145,7 +145,7 @@ func TestProofTheRetirerFreesEachTracker(t *testing.T) {
 
 // TestProofNoTrackerIsDroppedByAQueue proves what the stations expect of their queues.
 func TestProofNoTrackerIsDroppedByAQueue(t *testing.T) {
-	const free = anyTurns + "cutter/retirement_ready_o ends/room_o flight/room_o grants/room_o arrears/turn_room_o arrears/take_valid_o " +
+	const free = anyTurns + "cutter/retirement_ready_o ends/room_o flight/room_o grants/room_o signals/echo_room_o arrears/turn_room_o arrears/take_valid_o " +
 		"ledger/waiting_valid_q ledger/nudges/out_valid_o ledger/entry_q ledger/planned_q ledger/event_q walker/active walker/visit_valid_o transmitter/stamp_valid_o " +
 		"trackers/room_o trackers/numbered_valid_i trackers/numbered_i walker/visit_o transmitter/stamp_o " +
 		"trackers/resent/room_o trackers/may_find_i trackers/ended/head_q trackers/fence_passed_q retirer/completions/room_o"

@@ -93,9 +93,10 @@ func New(parent *hdl.Module, p arch.Params, outer Inputs) Outputs {
 	now, s, stores := hdl.In(m, "now", outer.Now), hdl.In(m, "settings", outer.Settings), outer.Stores.Into(m, "store")
 
 	answer, patrols, emptied := hdl.Wire(m, "answer", permission{}), hdl.Wire(m, "patrols", hdl.Bit{}), hdl.Wire(m, "emptied", hdl.Bit{})
+	mayCancel := hdl.Wire(m, "may_cancel", hdl.Bit{})
 	served := hdl.FlowWire(m, "served", arch.Index(p.ResponseSlots()))
 	taken := intake(m, p, intakeInputs{settings: s, stores: stores, work: outer.Work.Into(m, "work"), duties: outer.Duties.Into(m, "duty"),
-		served: served, free: outer.FreePDCs.Into(m, "free_pdc"), answer: answer, emptied: emptied, patrols: patrols})
+		served: served, free: outer.FreePDCs.Into(m, "free_pdc"), answer: answer, emptied: emptied, patrols: patrols, mayCancel: mayCancel})
 	notices := hdl.FlowWire(m, "notice", notice{PDC: arch.Index(p.PDCs)})
 	ends := hdl.FlowWire(m, "message_end", notices.Data)
 	ended, endRoom := cells.Queue(m, "ends", cells.Stage(m, "message_ended", ends), 16, 2)
@@ -105,6 +106,7 @@ func New(parent *hdl.Module, p arch.Params, outer Inputs) Outputs {
 	hdl.Drive(answer, kept.answer)
 	hdl.Drive(emptied, kept.emptied)
 	hdl.Drive(patrols, kept.patrols)
+	hdl.Drive(mayCancel, kept.mayCancel)
 
 	retirements := hdl.StreamWire(m, "retirement", ses.Retirement{PDC: arch.Index(p.PDCs), Slot: arch.Index(p.WorkSlots)})
 	releases := hdl.StreamWire(m, "released", cms.ReleaseShape(p))
@@ -159,7 +161,7 @@ func New(parent *hdl.Module, p arch.Params, outer Inputs) Outputs {
 	owed.Drive(cells.Hold(m, "next_arrear", told.arrears.Gate(m, "markable", markRoom)))
 	released, flightRoom := cms.Account(m, p, book.traffic, told.corrections, ledgerDepth)
 	releases.Drive(released)
-	hdl.Drive(mayReport, hdl.Delay(m, "ledger_room", jobRoom.And(flightRoom, grantRoom)))
+	hdl.Drive(mayReport, hdl.Delay(m, "ledger_room", jobRoom.And(flightRoom, grantRoom, told.echoRoom)))
 	lent := hdl.NewFlow(taken.openings.Valid.And(taken.openings.Data.Parties.Lent), taken.openings.Data.PDC)
 	control := cms.Control(m, p, cms.ControlInputs{Now: now, Settings: s, Stores: stores, Lent: lent, Gauges: scheduler.Gauges,
 		Signals: told.signals, Watched: hdl.In(m, "watched", outer.Watched)})

@@ -40,13 +40,15 @@ type signalOutputs struct {
 	corrections hdl.Stream[cms.Traffic]
 	arrears     hdl.Stream[ses.Arrear]
 	room        hdl.Bit // for the visits under way, and one more
+	echoRoom    hdl.Bit // for ledgerDepth more
 }
 
 func signal(parent *hdl.Module, p arch.Params, s arch.Settings, echoes hdl.Flow[echo], findings hdl.Flow[finding]) signalOutputs {
 	m := parent.Child("signals", "signals", "Joins each ACK or trim to what its packet's tracker knows, and tells NSCC and path selection. "+
 		"A packet that waits to be resent is out of the window meanwhile. Its turn pays for a full packet, and gets that back here as the packet returns to the window.")
 	s, findings = hdl.In(m, "settings", s), findings.Into(m, "finding")
-	waiting, _ := cells.Queue(m, "echoes", echoes.Into(m, "echo"), 2*jobDepth, 1)
+	// Each echo has a job, so the walker's room goes first.
+	waiting, echoRoom := cells.Queue(m, "echoes", echoes.Into(m, "echo"), 2*jobDepth, ledgerDepth)
 	echoed := waiting.Accept(findings.Valid.And(findings.Data.Echoes))
 	m.Assert(waiting.Valid.Or(waiting.Ready.Not()), "a visit came without its echo")
 
@@ -83,5 +85,6 @@ func signal(parent *hdl.Module, p arch.Params, s arch.Settings, echoes hdl.Flow[
 	owed, owedRoom := cells.Queue(m, "owed", hdl.NewFlow(joined.Valid.And(f.Defers), ses.Arrear{Takes: hdl.False, First: hdl.False, Owner: f.Owner, Offset: f.Offset}), 16, 7)
 	arch.Count(m, "resends_deferred", joined.Valid.And(f.Defers))
 	return signalOutputs{signals: signals.Stage(m, "signal").OutOf(m, "signal"), feedback: feedback.Stage(m, "feedback").OutOf(m, "feedback"),
-		corrections: corrections.OutOf(m, "correction"), arrears: owed.OutOf(m, "arrear"), room: hdl.Out(m, "room", correctionRoom.And(owedRoom))}
+		corrections: corrections.OutOf(m, "correction"), arrears: owed.OutOf(m, "arrear"), room: hdl.Out(m, "room", correctionRoom.And(owedRoom)),
+		echoRoom: hdl.Out(m, "echo_room", echoRoom)}
 }
