@@ -79,9 +79,9 @@ func TestLinksChangeWhenTheirMomentComes(t *testing.T) {
 
 func TestChangesAreReadOrRefused(t *testing.T) {
 	for text, want := range map[string]Change{
-		" Plane1 = DOWN @ 4MiB ": {Plane: true, Index: 1, State: LinkDown, Bytes: 4 << 20},
-		"card3=silent@5M":        {Index: 3, State: LinkSilent, Bytes: 5 << 20},
-		"card3=up@5ms":           {Index: 3, State: LinkUp, At: 5 * time.Millisecond},
+		"Plane1 = DOWN @ 4MiB": {Plane: true, Index: 1, State: LinkDown, Bytes: 4 << 20},
+		"card3=silent@5M":      {Index: 3, State: LinkSilent, Bytes: 5 << 20},
+		"card3=up@5ms":         {Index: 3, State: LinkUp, At: 5 * time.Millisecond},
 	} {
 		if got := changes(t, text)[0]; got != want || changes(t, got.String())[0] != want {
 			t.Errorf("%q gave %+v, want %+v", text, got, want)
