@@ -146,6 +146,12 @@ func TestEachMistakeIsNamedWithItsLine(t *testing.T) {
 	}
 }
 
+// Counting each statement's line from the file's start would take minutes.
+func TestTheLongestFileIsReadToItsLastLine(t *testing.T) {
+	_, err := Read(save(t, strings.Repeat("[a]\n", 262_000)+"b = 1\nb = 2"))
+	expectError(t, "the file", err, ":262002: b is already set on line 262001")
+}
+
 func FuzzWhatIsReadCanBeWrittenAndReadAgain(f *testing.F) {
 	f.Add(sample)
 	f.Fuzz(func(t *testing.T, text string) {

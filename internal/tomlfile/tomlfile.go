@@ -50,11 +50,14 @@ type Statement struct {
 func Walk(text []byte, take func(Statement) error) (line int, err error) {
 	lines := map[string]int{}
 	var p unstable.Parser
+	line, counted := 1, uint32(0) // the parser would count each line from the start
 	for p.Reset(text); p.NextExpression(); {
 		node := p.Expression()
 		var parts []string
 		for part := node.Key(); part.Next(); {
-			parts, line = append(parts, string(part.Node().Data)), p.Shape(part.Node().Raw).Start.Line
+			at := part.Node().Raw.Offset
+			line, counted = line+bytes.Count(text[counted:at], []byte("\n")), at
+			parts = append(parts, string(part.Node().Data))
 		}
 		s := Statement{
 			Key: strings.ToLower(strings.Join(parts, ".")), Line: line,
