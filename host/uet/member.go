@@ -2,6 +2,7 @@ package uet
 
 import (
 	"encoding/binary"
+	"errors"
 	"net/netip"
 
 	"github.com/uetnic/uetnic/driver"
@@ -20,7 +21,7 @@ type keyring struct {
 	job    uint32
 	life   member.Life
 	own    DomainKey
-	held   map[netip.Addr]*[2]heldKey // by AN
+	held   map[netip.Addr][2]heldKey // by AN
 }
 
 type heldKey struct {
@@ -33,7 +34,7 @@ func newKeyring(secret Secret, job uint32) (member.Keyring, error) {
 	if secret.key == nil {
 		return nil, errNoSecret
 	}
-	r := &keyring{secret: secret, job: job, life: draw(), held: map[netip.Addr]*[2]heldKey{}}
+	r := &keyring{secret: secret, job: job, life: draw(), held: map[netip.Addr][2]heldKey{}}
 	r.own = localKey(r.root(r.life))
 	r.own.unshared = true
 	return r, nil
@@ -46,32 +47,32 @@ func (r *keyring) root(life member.Life) [32]byte {
 func (r *keyring) Life() member.Life { return r.life }
 func (r *keyring) Key() any          { return r.own }
 
-func (r *keyring) Admit(domain any, ip netip.Addr, life member.Life, first, last uint64) error {
-	if r.held[ip] == nil {
-		r.held[ip] = new([2]heldKey)
-	}
+func (r *keyring) Admit(domain any, ip netip.Addr, life member.Life, first uint64) error {
 	held := r.held[ip]
-	for an, k := range held {
-		if k.PeerKey != nil && (k.life != life || k.generation != first && k.generation != last) {
-			held[an] = heldKey{}
-			if err := k.Close(); err != nil {
-				return err
-			}
-		}
-	}
 	theirs := DomainKey{root: hide(r.root(life))} // without epochs it cannot seal
-	for _, generation := range []uint64{first, last} {
+	for _, generation := range []uint64{first, first + 1} {
 		an := anOf(generation)
-		if held[an].PeerKey != nil {
+		k := &held[an]
+		if k.PeerKey != nil && k.life == life && k.generation == generation {
 			continue
 		}
-		key := theirs.opener(ip, 0, generation)
-		loaded, err := domain.(*Domain).dev.AddPeer(ip, driver.Key{AES: key.AES, IVMask: key.IVMask, AN: an})
+		secret := theirs.opener(ip, 0, generation)
+		key := driver.Key{AES: secret.AES, IVMask: secret.IVMask, AN: an}
+		var err error
+		if k.life, k.generation = life, generation; k.PeerKey != nil {
+			err = k.Replace(key)
+		} else {
+			k.PeerKey, err = domain.(*Domain).dev.AddPeer(ip, key)
+		}
 		if err != nil {
+			delete(r.held, ip)
+			if other := held[1-an]; other.PeerKey != nil {
+				err = errors.Join(err, other.Close())
+			}
 			return err
 		}
-		held[an] = heldKey{loaded, life, generation}
 	}
+	r.held[ip] = held
 	return nil
 }
 

@@ -13,10 +13,10 @@ type Keyring interface {
 	Life() Life
 	// Key returns the uet.DomainKey with which to open the card, once.
 	Key() any
-	// Admit has a *uet.Domain of that key open the packets that ip seals in a life, in the generations first and
-	// last, and no others of ip. Those are the same or follow one another. A key that is loaded already keeps its
-	// replay horizon. After an error one or both may be missing.
-	Admit(domain any, ip netip.Addr, life Life, first, last uint64) error
+	// Admit has a *uet.Domain of that key open the packets that ip seals in a life, in the generation first and
+	// the next, and no others of ip. A key that is loaded already keeps its replay horizon. Only the first call
+	// for an address needs room in the card. After an error the card has no key of ip.
+	Admit(domain any, ip netip.Addr, life Life, first uint64) error
 }
 
 var (

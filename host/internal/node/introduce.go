@@ -105,7 +105,7 @@ func (n *Node) takeGreeting(m message, d datagram.Datagram) error {
 	return n.greet(d.IP, d.MAC, m.Challenge, m.Replies-1)
 }
 
-var errTheirTable = fmt.Errorf("%w: its card has no room for this one's keys; use fewer cards, or a core with more keys", uet.ErrFull)
+var errTheirTable = fmt.Errorf("%w: its card has no room for this one's keys; use consecutive addresses, fewer cards, or a core with more keys", uet.ErrFull)
 
 func (n *Node) believe(p *peer, m message, mac [6]byte, fresh bool) {
 	if m.Life != p.life {

@@ -174,14 +174,18 @@ func TestStrangersCostNoMemoryAndEarnRepliesAtABoundedRate(t *testing.T) {
 	}
 }
 
+// crowd has four cards meet h whose keys of AN 0 want the same set of its table as 10.0.0.2's key of AN 1.
+func (h *host) crowd(t testing.TB) {
+	for i := range uint32(4) {
+		from := netip.AddrFrom4([4]byte(binary.BigEndian.AppendUint32(nil, 0x0a000002^1<<3^(i+4)*(1<<9+1))))
+		h.hear(t, greetingFor(h, from, h.challenge(from)), from)
+	}
+}
+
 func TestAFullTableOfKeysIsNamedOnBothSides(t *testing.T) {
 	r := newRig(t, 2, sim.Config{})
 	a, b := r.start(0), r.start(1)
-	// These addresses fold to the same set of the table as 10.0.0.2.
-	for i := range uint32(4) {
-		from := netip.AddrFrom4([4]byte(binary.BigEndian.AppendUint32(nil, 0x0a000002^(i+4)*(1<<9+1))))
-		a.hear(t, greetingFor(a, from, a.challenge(from)), from)
-	}
+	a.crowd(t)
 	_, _, err := r.try(b, a.ip, 2*time.Second)
 	expectText(t, err, "its card has no room for this one's keys")
 	_, _, err = r.try(a, b.ip, 2*time.Second)

@@ -113,21 +113,19 @@ func (n *Node) Simulated() bool { return n.card.Simulated }
 
 // Poll answers ARP, pings and introductions, repeats its own, and rotates the sealing key. It does not wait, and while
 // there is nothing to do it allocates nothing. Its error is about the card or the key log.
-func (n *Node) Poll() error {
+func (n *Node) Poll() (err error) {
 	n.heard = false
 	if err := n.card.Link.Poll(); err != nil {
 		return err
 	}
 	now := n.card.Now()
 	if now >= n.nextLook {
-		if err := n.rotate(now); err != nil {
-			return err
-		}
+		err = n.rotate(now) // it may fail for good, and the peers' timers must still run
 	}
 	if now >= n.nextDue || n.seeking {
-		return n.tendAll(now)
+		err = cmp.Or(err, n.tendAll(now))
 	}
-	return nil
+	return err
 }
 
 // Due returns when, by the card's clock, Poll next has work even if no frame comes. It suits [uet.Card.Wait].
@@ -160,6 +158,6 @@ func newClearRing() (r clearRing) {
 	return r
 }
 
-func (r clearRing) Life() member.Life                                      { return r.life }
-func (clearRing) Key() any                                                 { return nil }
-func (clearRing) Admit(any, netip.Addr, member.Life, uint64, uint64) error { return nil }
+func (r clearRing) Life() member.Life                              { return r.life }
+func (clearRing) Key() any                                         { return nil }
+func (clearRing) Admit(any, netip.Addr, member.Life, uint64) error { return nil }

@@ -33,10 +33,10 @@ type peer struct {
 	proven bool   // it has answered one since it was last doubted
 
 	// Its keys in this card.
-	life       member.Life // zero if there are none
-	held, told step
-	noRoom     error         // why the card does not hold what it was told
-	retireAt   time.Duration // the generation before held's; never if that is gone
+	life     member.Life // zero if there are none
+	held     step
+	noRoom   error         // why the card could not take them
+	retireAt time.Duration // the generation before held's; never if that is gone
 
 	// This card's keys in it.
 	holds     bool
@@ -60,7 +60,7 @@ func (p *peer) admitted() bool { return p.life != member.Life{} }
 
 // ready reports whether packets get through in both directions.
 func (n *Node) ready(p *peer) bool {
-	return p.proven && p.admitted() && p.held.covers(p.told) && p.holds && p.holdsStep.covers(n.step)
+	return p.proven && p.admitted() && p.holds && p.holdsStep.covers(n.step)
 }
 
 // behind reports whether p is a member that has yet to take this card's latest step.
@@ -155,7 +155,7 @@ func (n *Node) tendAll(now time.Duration) (err error) {
 func (n *Node) tend(p *peer, now time.Duration) (err error) {
 	if now >= p.retireAt {
 		p.retireAt = never
-		if err := n.ring.Admit(n.card.Domain(), p.ip, p.life, p.held.sealing(), p.held.newest()); err != nil {
+		if err := n.ring.Admit(n.card.Domain(), p.ip, p.life, p.held.sealing()); err != nil {
 			return err
 		}
 	}

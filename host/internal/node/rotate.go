@@ -72,17 +72,15 @@ func (n *Node) stepTo(s step) error {
 			n.hurry(p)
 		}
 	}
-	if s == 0 {
-		return n.self.noRoom
-	}
-	return nil
+	return n.self.noRoom
 }
 
-// follow has the card hold the keys of p's step, unless it knows a later one of that life.
-// The generation that p has left stays open for as long as its packets may be under way.
+// follow has the card hold the keys of p's step, unless it knows a later one of that life. It always holds two
+// generations, so a peer that has been admitted never lacks room to rotate. The second is the next, or
+// the one that p has left, for as long as its packets may be under way.
 func (n *Node) follow(p *peer, life member.Life, s step) {
 	same := life == p.life
-	if same && (s <= p.held || s < p.told) {
+	if same && s <= p.held {
 		return
 	}
 	first := s.sealing()
@@ -90,11 +88,9 @@ func (n *Node) follow(p *peer, life member.Life, s step) {
 	if lingers {
 		first--
 	}
-	p.told, p.retireAt = s, never
-	if err := n.ring.Admit(n.card.Domain(), p.ip, life, first, s.newest()); err != nil {
-		if p.noRoom = fmt.Errorf("this card cannot take its keys: %w", err); !same {
-			p.life, p.held = member.Life{}, 0
-		}
+	p.retireAt = never
+	if err := n.ring.Admit(n.card.Domain(), p.ip, life, first); err != nil {
+		p.life, p.held, p.noRoom = member.Life{}, 0, fmt.Errorf("this card cannot take its keys: %w", err)
 		return
 	}
 	if p.life, p.held, p.noRoom = life, s, nil; lingers {

@@ -105,8 +105,8 @@ func TestARetiredKeyOpensNothing(t *testing.T) {
 	for missed, after := range []time.Duration{quick, a.Card().Timing().PacketLifetime()} {
 		r.pass(after)
 		r.inject(1, old)
-		if r.pass(quick); r.count(b, "rx_key_miss") != uint64(missed) {
-			t.Fatalf("a further %v after the switch, %d packets of the old key have been turned away", after, r.count(b, "rx_key_miss"))
+		if r.pass(quick); r.count(b, "rx_bad_icv") != uint64(missed) {
+			t.Fatalf("a further %v after the switch, %d packets of the old key have been turned away", after, r.count(b, "rx_bad_icv"))
 		}
 	}
 }
@@ -139,6 +139,14 @@ func TestASilentPeerDelaysRotationOnlyToTheLastEighthAndThenCatchesUp(t *testing
 	r.audit()
 }
 
+func TestLaterCardsCannotTakeTheRoomThatAPeerNeedsToRotate(t *testing.T) {
+	r := newRig(t, 2, sim.Config{PacketLimit: 100})
+	a, b := r.start(0), r.start(1)
+	toA := r.connect(b, a, time.Millisecond)
+	a.crowd(t)
+	r.wearOut(b, toA, a, func() bool { return generation(b) == 2 })
+}
+
 type failingLog struct{ openLog }
 
 var errDiskFull = errors.New("the disk is full")
@@ -146,7 +154,7 @@ var errDiskFull = errors.New("the disk is full")
 func (failingLog) Write([]byte) (int, error) { return 0, errDiskFull }
 
 func TestNoKeySealsThatTheKeyLogLacks(t *testing.T) {
-	r := newRig(t, 1, sim.Config{PacketLimit: 40})
+	r := newRig(t, 2, sim.Config{PacketLimit: 40})
 	log := &openLog{&r.keyLog}
 	r.settings.keyLog = log
 	a := r.start(0)
@@ -161,6 +169,14 @@ func TestNoKeySealsThatTheKeyLogLacks(t *testing.T) {
 	if !errors.Is(err, errDiskFull) || generation(a) != 0 {
 		t.Fatalf("in generation %d, Poll gave %v", generation(a), err)
 	}
+	// Introductions keep their deadline meanwhile.
+	err = nil
+	for end := r.Sim.Now() + 2*Timeout; err == nil && r.Sim.Now() < end; _ = a.Poll() {
+		_, _, err = a.Reach(r.Nodes[1].IP)
+		must(t, r.Sim.Sleep(longestPause))
+	}
+	expectText(t, err, "no answer came")
+
 	log.Writer = &r.keyLog
 	if must(t, a.Poll()); generation(a) != 1 {
 		t.Error("the rotation did not go on")
