@@ -48,6 +48,7 @@ func newRootCommand() *cobra.Command {
 		newUnbindCommand(),
 		newLinkCommand(),
 		newImageCommand(),
+		newFlashCommand(),
 	)
 	addLogFlags(root)
 	return root
