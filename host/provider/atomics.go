@@ -46,7 +46,7 @@ func (a *atomicCall) post(name string, ep *C.struct_object) (result int) {
 
 func postAtomic(name string, ep *C.struct_object, class engine.Class, m *C.struct_fi_msg_atomic, compares, results memory, flags uint64) (result int) {
 	defer guard(&result)
-	a := newAtomic(class, uint64(m.addr), 0, 0, uint32(m.datatype), uint32(m.op), uint64(*word(&m.context)))
+	a := newAtomic(class, uint64(m.addr), 0, 0, m.datatype, m.op, uint64(*word(&m.context)))
 	a.Style, a.Flags, a.compares, a.results = engine.Explicit, flags, compares, results
 	local := results
 	if a.operands = vector(*word(&m.msg_iov), uint64(m.iov_count)); engine.TakesOperands(a.Op) {

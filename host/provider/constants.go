@@ -13,6 +13,8 @@ import (
 )
 
 // The packages without cgo must agree with the headers. Each of these compiles only if its length is 0.
+//
+//nolint:dupl // lists of one shape
 var (
 	_ [0]bool = [fi.Msg ^ C.FI_MSG | (fi.RMA ^ C.FI_RMA) | (fi.Tagged ^ C.FI_TAGGED) | (fi.Atomic ^ C.FI_ATOMIC) |
 		(fi.Read ^ C.FI_READ) | (fi.Write ^ C.FI_WRITE) | (fi.Recv ^ C.FI_RECV) | (fi.Send ^ C.FI_SEND) |

@@ -27,7 +27,7 @@ func awaitLine(t *testing.T, cmd *exec.Cmd, start string) {
 // serve starts two cards, and returns the variables of a user who has set them up as two planes.
 func serve(t *testing.T) (server *exec.Cmd, env []string) {
 	t.Helper()
-	dir, err := os.MkdirTemp(folder, "") // a socket's path must be short
+	dir, err := os.MkdirTemp(folder, "") //nolint:usetesting // a socket's path must be short
 	must(t, err)
 	feps, secret := filepath.Join(dir, "feps.toml"), filepath.Join(dir, "secret")
 	const file = "version = 1\n[[fep]]\ndevice = 'serve:0'\nip = '10.0.0.1/24'\n[[fep]]\ndevice = 'serve:1'\nip = '10.1.0.1/24'\nplane = 1\n"

@@ -73,7 +73,7 @@ func TestFieldFaults(t *testing.T) {
 
 // The C program keeps the time, so that opening the card does not count.
 func BenchmarkEmptyPoll(b *testing.B) {
-	const polls = 50_000_000
+	const polls = 10_000_000
 	var total float64
 	for b.Loop() {
 		stdout, _ := trial{name: "empty_poll", env: fmt.Sprint("FI_UETNIC_NAP=0 POLLS=", polls)}.run(b)

@@ -2,6 +2,7 @@
 #include "rig.h"
 
 #include <rdma/fi_collective.h>
+#include <time.h>
 
 static int listed(struct fi_info *h) {
 	struct fi_info *info;
@@ -149,14 +150,16 @@ SOLO(environment) {
 	printf("%s gives %d\n", info->domain_attr->name, fi_domain(fabric, info, &domain, NULL));
 }
 
-// It prints the time of an empty poll, in nanoseconds.
+// It prints the processor time of an empty poll, in nanoseconds.
 SOLO(empty_poll) {
 	struct end e = start(hints());
 	long polls = atol(getenv("POLLS"));
 	struct fi_cq_tagged_entry got;
-	double start = seconds();
+	struct timespec start, end;
+	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &start);
 	for (long i = 0; i < polls; i++)
 		if (fi_cq_read(e.cq, &got, 1) != -FI_EAGAIN) abort();
-	printf("%f\n", (seconds() - start) * 1e9 / polls);
+	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &end);
+	printf("%f\n", ((end.tv_sec - start.tv_sec) * 1e9 + end.tv_nsec - start.tv_nsec) / polls);
 	stop(e);
 }
