@@ -31,6 +31,7 @@ module uetnic_nscc_delay (
   logic [23:0]              headroom_q;
   // From the average to the sample, plus 2^32 to make it positive.
   logic [32:0]              distance_q;
+  // A decrease answers the excess so far. Kept, that would go on cutting after the queue has gone.
   logic [31:0]              average_q;
 
   (* ram_style = "block" *) logic [55:0] contexts [2048];
@@ -81,6 +82,7 @@ module uetnic_nscc_delay (
   always_ff @(posedge clk_i) begin
     if (step_i == uetnic_pkg::NsccStepJudge) average_q <= 32'(({old_q.average - 32'h3333400, 1'b1} +
         product_i[53:21]) >> 1);
+    else if (step_i == uetnic_pkg::NsccStepDecrease) average_q <= {tuning_i.target_time, 8'd0};
   end
 
   assign base_o     = base_q;

@@ -55,9 +55,10 @@ func newDelays(parent *hdl.Module, t turn) delays {
 	distance := hdl.Capture(m.Note("From the average to the sample, plus 2^32 to make it positive."), "distance", t.at(stepChoose),
 		hdl.Cat(signed.Top().Not(), signed.Low(width)))
 	rounded := hdl.Cat(old.Average.Plus(-averageGain<<(width-averageShift)), hdl.True).Add(t.product.Field(averageShift-1, width+1))
-	average := hdl.Capture(m, "average", t.at(stepJudge), rounded.From(1))
+	average := hdl.DataReg(m.Note("A decrease answers the excess so far. Kept, that would go on cutting after the queue has gone."), "average", old.Average)
+	average.When(t.at(stepJudge), rounded.From(1)).When(t.at(stepDecrease), tuning.TargetTime.AppendZeros(fractionBits))
 
-	keep(delayState{base, average})
+	keep(delayState{base, average.Q})
 	return delays{hdl.Out(m, "base", base), hdl.Out(m, "level", class), hdl.Out(m, "headroom", headroom),
-		hdl.Out(m, "distance", distance), hdl.Out(m, "average", average)}
+		hdl.Out(m, "distance", distance), hdl.Out(m, "average", average.Q)}
 }

@@ -64,6 +64,22 @@ func TestQuickAdaptReturnsAfterAPauseWhileAnotherContextRests(t *testing.T) {
 	b.expect("the window after a trim", b.tell(5000, signal{context: 1, kind: trim, bytes: full}), 2*full)
 }
 
+// A long queue raises the average far over the target. Once it is cut for that, delays at the target cut no more.
+func TestADecreaseAnswersTheDelayOnlyOnce(t *testing.T) {
+	c := usual()
+	c.eta = 0
+	b := newBench(t, c)
+	b.start(1, ceiling)
+	b.fly(1, ceiling)
+	marked := func(delay int) signal { return signal{context: 1, bytes: full, marked: true, roundTrip: c.base + delay} }
+	for range 200 {
+		b.tell(10, marked(c.quick))
+	}
+	for round := 1; round <= 4; round++ {
+		b.expect("the window", b.tell(2*round*c.base, marked(c.target)), ceiling/2)
+	}
+}
+
 func TestNoSilenceIsTooLong(t *testing.T) {
 	c := usual()
 	b := newBench(t, c)

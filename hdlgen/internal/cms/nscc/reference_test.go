@@ -4,6 +4,7 @@ import "math"
 
 // A reference is one context of NSCC in floating point. Beyond the published rules, quick adapt
 // starts a new period after a pause, and spares a flow that did not press all through the last one.
+// The rules leave the average open; here a decrease takes it back to the target.
 type reference struct {
 	card
 	seen map[string]int // how often each case came up
@@ -147,7 +148,7 @@ func (r *reference) acknowledge(now int, s signal, pressed bool) {
 				r.seen["halving"]++
 			}
 			r.cwnd *= max(0.5, 1-0.8*(r.avg-target)/r.avg)
-			r.tDec = now
+			r.tDec, r.avg = now, target
 		}
 	case s.penalty > 0:
 	case d >= target:
