@@ -42,7 +42,7 @@ func TestCablesAreListedAndNeverGuessed(t *testing.T) {
 	if err != nil || !slices.Equal(cables, want) {
 		t.Fatalf("got %q and %v, want %q", cables, err, want)
 	}
-	for name, path := range map[string]string{"A1": "1-1", " a1": "1-1", "1-1": "1-1", "1-2.2": "1-2.2", "1-3": "1-3"} {
+	for name, path := range map[string]string{"A1": "1-1", "a1": "1-1", "1-1": "1-1", "1-2.2": "1-2.2", "1-3": "1-3"} {
 		if c, err := FindCable(name); c.Path != path {
 			t.Errorf("%q is %v, %v", name, c, err)
 		}

@@ -23,6 +23,9 @@ type Config struct {
 	// of the guest, at 10.0.2.15 on a virtio NIC. The guest has no other way out.
 	Forward uint16
 
+	// USBSerial, if set, is a FIFO. The guest then has an FTDI serial adapter on USB, which hears what it sends.
+	USBSerial string
+
 	// Log is told of DMAs, interrupts and register accesses that are refused: one a second for each card, at most.
 	Log logrus.FieldLogger
 }
@@ -86,6 +89,10 @@ func (c Config) arguments() []string {
 		"-object", "qtest,id=qtest,chardev=chipset,log=none")
 	for card := range c.Cards {
 		args = append(args, "-device", fmt.Sprintf("pcie-root-port,id=port%d,chassis=%d,addr=%x,io-reserve=0,pref32-reserve=64M", card, busOf(card), 4+card))
+	}
+	if c.USBSerial != "" {
+		args = append(args, "-chardev", "pipe,id=usb,path="+strings.ReplaceAll(c.USBSerial, ",", ",,"),
+			"-device", "qemu-xhci,addr=3", "-device", "usb-serial,chardev=usb")
 	}
 	if c.Forward == 0 {
 		return append(args, "-nic", "none")

@@ -15,6 +15,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -74,8 +75,12 @@ func bootAndRun(m *testing.M) (err error) {
 	if err := os.Setenv("MALLOC_PERTURB_", "165"); err != nil {
 		return err
 	}
+	loop := filepath.Join(scratch, "usb.fifo")
+	if err := syscall.Mkfifo(loop, 0o600); err != nil {
+		return err
+	}
 	machine, err = qemu.Start(rack, qemu.Config{
-		Kernel: kernel, Initrd: image, Append: guest.Mark, Cards: 2, IOMMUBits: 39, Log: logrus.StandardLogger(),
+		Kernel: kernel, Initrd: image, Append: guest.Mark, Cards: 2, IOMMUBits: 39, USBSerial: loop, Log: logrus.StandardLogger(),
 	})
 	if err != nil {
 		return err
@@ -107,7 +112,7 @@ func makeImage() (string, error) {
 	for _, args := range [][]string{
 		{"go", "build", "-o", uetnic, "../../cmd/uetnic"},
 		{"go", "test", "-c", "-tags", "vfio", "-o", tests, "./guest"},
-		{uetnic, "image", "--out", image, "--modules", modules, "--file", tests + ":" + guestTests, "--run", script},
+		{uetnic, "image", "--out", image, "--modules", modules, "--load", "xhci_pci", "--load", "ftdi_sio", "--file", tests + ":" + guestTests, "--run", script},
 	} {
 		if _, err := command(args...); err != nil {
 			return "", err

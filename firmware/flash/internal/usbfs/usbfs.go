@@ -47,6 +47,7 @@ const (
 
 	driverConnect = 0x5517
 	onlyIfNamed   = 1
+	first         = 0 // the number of the interface
 )
 
 // serialDriver is the one driver from which an interface is taken.
@@ -83,10 +84,10 @@ func (r Root) Open(path string) (*Interface, error) {
 	} else if err != nil {
 		return nil, fmt.Errorf("open %s: %w", node, err)
 	}
-	var had driverName
+	had := driverName{number: first}
 	_, _ = ioctl(fd, callGetDriver, &had) // it fails if there is none
 	driver := unix.ByteSliceToString(had.name[:])
-	claim := disconnectClaim{flags: onlyIfNamed}
+	claim := disconnectClaim{number: first, flags: onlyIfNamed}
 	copy(claim.name[:], serialDriver)
 	if _, err := ioctl(fd, callDisconnectClaim, &claim); err != nil {
 		_ = unix.Close(fd)
@@ -107,7 +108,7 @@ func milliseconds(d time.Duration) uint32 { return uint32(min(max(d.Milliseconds
 // Control sends a vendor request with no data to an FTDI chip's channel A.
 func (i *Interface) Control(request uint8, value uint16, timeout time.Duration) error {
 	const vendorOut, channelA = 0x40, 1
-	_, err := ioctl(i.fd, callControl, &controlTransfer{kind: vendorOut, request: request, value: value, index: channelA, timeoutMS: milliseconds(timeout)})
+	_, err := ioctl(i.fd, callControl, &controlTransfer{vendorOut, request, value, channelA, 0, milliseconds(timeout), nil})
 	return err
 }
 
@@ -128,9 +129,9 @@ func (i *Interface) Close() error {
 	if i.fd < 0 {
 		return nil
 	}
-	_, err := ioctl(i.fd, callRelease, new(uint32))
+	_, err := ioctl(i.fd, callRelease, new(uint32(first)))
 	if err == nil && i.reattach {
-		_, err = ioctl(i.fd, callDriver, &driverCall{code: driverConnect})
+		_, err = ioctl(i.fd, callDriver, &driverCall{first, driverConnect, nil})
 	}
 	_ = unix.Close(i.fd)
 	if i.fd = -1; err == nil || errors.Is(err, unix.ENODEV) {
