@@ -75,8 +75,9 @@ func TestProofQueuesWithinTheSendersBlocksHaveRoom(t *testing.T) {
 func TestProofQueuesBetweenTheSendersBlocksHaveRoom(t *testing.T) {
 	formal.Prove(t, roomProof(writes("sender", "ends", "signals/corrections", "signals/owed", "intake/postings", "intake/refusals").
 		whatever("retirer/retirement_valid_o", "retirer/retirement_o", "walker/visit_valid_o", "walker/visit_o", "transmitter/stamp_valid_o",
-			"trackers/resent/room_o", "trackers/ended/room_o", "trackers/numbered_valid_i", "keeper/ended_valid_i", "keeper/reply_valid_i", "intake/served_valid_i",
-			"keeper/may_cancel_o", "signals/echo_room_o", "intake/unsettled_q")))
+			"trackers/resent/room_o", "trackers/ended/room_o", "trackers/numbered_valid_i", "trackers/entries/state_o", "intake/routes/state_o", "intake/response_slot_valid_q",
+			"cutter/retirement_ready_o", "keeper/lives/state_o", "keeper/other_event_valid", "keeper/reply_valid_i", "keeper/reply_i", "keeper/ended_valid_i", "keeper/ended_i",
+			"keeper/patrol/visit_valid_o", "keeper/patrol/visit_o", "keeper/may_cancel_o", "intake/held_work_valid_q", "intake/lobby/retry_valid_o", "intake/lobby/occupied_o", "intake/lobby/clock_o")))
 }
 
 func TestProofQueuesOfTheTargetHaveRoom(t *testing.T) {
