@@ -79,6 +79,9 @@ func TestEveryCollectiveByEveryPlan(t *testing.T) {
 						if err := try(t.Context(), c, drawCase(random, withData[i%len(withData)], ranks, 60_000/ranks), random.Uint64()); err != nil {
 							return err
 						}
+						if net.Needed(c.Rank()) {
+							return fmt.Errorf("rank %d left call %d with writes in flight", c.Rank(), i)
+						}
 					}
 					return nil
 				})

@@ -65,6 +65,9 @@ func (s *StandIn) Now() time.Duration { return s.clock }
 // Sent is the bytes that one rank has written to another.
 func (s *StandIn) Sent(from, to int) int { return s.ports[from].sent[to] }
 
+// Needed reports whether the rank has writes that, on several planes, only its polling would complete.
+func (s *StandIn) Needed(rank int) bool { return s.planes > 1 && !s.ports[rank].settled() }
+
 // Sleep keeps a rank from polling.
 func (s *StandIn) Sleep(rank int, d time.Duration) {
 	for until := s.clock + d; s.clock < until; {
