@@ -113,17 +113,18 @@ func TestKeySet(t *testing.T) {
 		keys, set int
 	}{
 		{abi.Key{Source: [4]byte{0, 0, 0, 5}}, 2048, 5},
-		{abi.Key{Source: [4]byte{0, 0, 2, 1}}, 2048, 0},            // bits 9 and 0 cancel
-		{abi.Key{Source: [4]byte{10, 0, 0, 2}}, 2048, 128 | 2 | 1}, // bits 25, 1 and 27
-		{abi.Key{Epoch: 1}, 2048, 1 << 5},                          // bit 32
-		{abi.Key{Epoch: 0x8000}, 2048, 1 << 2},                     // bit 47
-		{abi.Key{AN: 1}, 2048, 1 << 3},                             // bit 48
-		{abi.Key{SDI: 1}, 2048, 1 << 4},                            // bit 49
-		{abi.Key{SDI: 0x800000}, 2048, 1},                          // bit 72
+		{abi.Key{Source: [4]byte{0, 0, 2, 1}}, 2048, 128 | 1},       // the third byte counts from the top
+		{abi.Key{Source: [4]byte{0, 2, 0, 0}}, 2048, 0b0_1010_1010}, // row n of Pascal's triangle has n there
+		{abi.Key{Source: [4]byte{10, 0, 0, 2}}, 2048, 10<<1 | 2},
+		{abi.Key{Epoch: 1}, 2048, 1 << 5},      // bit 32
+		{abi.Key{Epoch: 0x8000}, 2048, 1 << 2}, // bit 47
+		{abi.Key{AN: 1}, 2048, 1 << 3},         // bit 48
+		{abi.Key{SDI: 1}, 2048, 1 << 4},        // bit 49
+		{abi.Key{SDI: 0x800000}, 2048, 1},      // bit 72
 		{abi.Key{Key: [32]byte{1}, Domain: 1, Valid: true}, 2048, 0},
 		{abi.Key{SDI: 3, AN: 1}, 8, 1}, // the parity
 		{abi.Key{SDI: 3}, 8, 0},
-		{abi.Key{Source: [4]byte{0, 0, 0x7f, 0xff}}, 65536, 0x3ffe},
+		{abi.Key{Source: [4]byte{0, 0, 0x7f, 0xff}}, 65536, 0x3f80 ^ 0xff},
 		{abi.Key{SDI: 1}, 4, 0},
 	} {
 		if got := c.key.Set(c.keys); got != 4*c.set {

@@ -123,19 +123,40 @@ type Key struct {
 const KeyWays = 4
 
 // Set is the first of the KeyWays entries where the card looks for k, in a table of so many keys.
-// It folds SDI (24 bits), AN, epoch (16) and the source (32), joined in that order with
-// the source lowest, by exclusive or down to the width of a set's number.
+// The key's name is its SDI (24 bits), AN, epoch (16) and source (32), joined in that order with the source lowest.
+// Each bit of that which is 1 flips some bits of the set's number.
 func (k *Key) Set(keys int) int {
-	sets := uint64(keys / KeyWays)
 	low := uint64(k.AN)<<48 | uint64(k.Epoch)<<32 | uint64(binary.BigEndian.Uint32(k.Source[:]))
-	width := bits.TrailingZeros64(sets)
-	var set uint64
+	width := bits.TrailingZeros64(uint64(keys / KeyWays))
+	set := 0
 	for i := 0; i < 49+24 && width > 0; i++ {
 		bit := low >> i
 		if i >= 49 {
 			bit = uint64(k.SDI) >> (i - 49)
 		}
-		set ^= bit & 1 << (i % width)
+		if bit&1 != 0 {
+			set ^= flips(i, width)
+		}
 	}
-	return int(set) * KeyWays
+	return set * KeyWays
+}
+
+// flips returns the bits of a set's number that bit i of a name flips. Networks count racks, hosts and cards in the
+// last three bytes of their addresses. So those bytes take the identity matrix, its mirror image and Pascal's
+// triangle modulo 2, of which any first columns, up to width in all, are independent: the counts never share a set.
+func flips(i, width int) (mask int) {
+	switch column := i % 8 % width; i / 8 {
+	case 1:
+		return 1 << (width - 1 - column)
+	case 2:
+		for row := range width {
+			if row&column == column {
+				mask |= 1 << row
+			}
+		}
+		return mask
+	case 3: // of all rotations, this spreads the SSIs of usual IPv6 addresses best
+		return 1 << ((column + 1) % width)
+	}
+	return 1 << (i % width)
 }

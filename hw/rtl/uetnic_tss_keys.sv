@@ -102,11 +102,19 @@ module uetnic_tss_keys (
 
   assign free = !(comparing_q || offered_q || !sweep_q[9]);
   assign read = (fresh_valid_q && fresh_ready) || (request_valid_i && request_ready);
-  assign set  = fresh_valid_q ? fresh_q[10:2] : (request_i.name.source[8:0] ^ request_i.name.source[17:9] ^
-      (request_i.name.source[26:18] ^ {request_i.name.label.epoch[3:0], request_i.name.source[31:27]}) ^
-      (request_i.name.label.epoch[12:4] ^ {request_i.name.label.sdi[4:0], request_i.name.label.an,
-      request_i.name.label.epoch[15:13]} ^ (request_i.name.label.sdi[13:5] ^ (request_i.name.label.sdi[22:14]
-      ^ {8'd0, request_i.name.label.sdi[23]}))));
+  assign set  = fresh_valid_q ? fresh_q[10:2] : {^{request_i.name.label.sdi & 24'h402010, 1'b0,
+      request_i.name.label.epoch & 16'd4104, request_i.name.source & 32'h80010100}, ^{request_i.name.label.sdi
+      & 24'h201008, 1'b0, request_i.name.label.epoch & 16'd2052, request_i.name.source & 32'h40ff0280},
+      ^{request_i.name.label.sdi & 24'h100804, 1'b0, request_i.name.label.epoch & 16'd1026,
+      request_i.name.source & 32'h20550440}, ^{request_i.name.label.sdi & 24'h80402, 1'b0,
+      request_i.name.label.epoch & 16'd513, request_i.name.source & 32'h10330820}, ^{request_i.name.label.sdi
+      & 24'h40201, 1'b0, request_i.name.label.epoch & 16'd256, request_i.name.source & 32'h8111010},
+      ^{request_i.name.label.sdi & 24'h20100, request_i.name.label.an, request_i.name.label.epoch & 16'd128,
+      request_i.name.source & 32'h40f2008}, ^{request_i.name.label.sdi & 24'h10080, 1'b0,
+      request_i.name.label.epoch & 16'h8040, request_i.name.source & 32'h2054004}, ^{request_i.name.label.sdi
+      & 24'h8040, 1'b0, request_i.name.label.epoch & 16'h4020, request_i.name.source & 32'h1038002},
+      ^{request_i.name.label.sdi & 24'h804020, 1'b0, request_i.name.label.epoch & 16'h2010,
+      request_i.name.source & 32'h10001}};
 
   always_ff @(posedge clk_i) begin
     if (read) derive_q <= fresh_valid_q;

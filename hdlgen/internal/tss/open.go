@@ -1,6 +1,7 @@
 package tss
 
 import (
+	"encoding/binary"
 	"fmt"
 
 	"github.com/uetnic/uetnic/hdlgen/internal/arch"
@@ -9,7 +10,7 @@ import (
 	"github.com/uetnic/uetnic/wire"
 )
 
-// A keyName is what a packet says of its key. Its bits are in the order in which abi.Key.Set folds them.
+// A keyName is what a packet says of its key.
 type keyName struct {
 	Label  domainLabel
 	Source hdl.UInt `doc:"The IPv4 address or the SSI, as a number."`
@@ -93,8 +94,25 @@ func Open[M any](parent *hdl.Module, p arch.Params, stores hdl.Flow[arch.Store],
 	}
 }
 
-// set is the number of the name's set in a table of so many keys.
+// set is the number of the name's set in a table of so many keys. abi.Key.Set is linear, so its
+// answers for single bits give the bits of the name that each bit of the set is the parity of.
 func (n keyName) set(keys int) hdl.UInt {
-	bits, width := hdl.Pack(n), hdl.IndexBits(keys/abi.KeyWays)
-	return sum(bits.Extend((bits.Width() + width - 1) / width * width).Split(width))
+	set := make([]hdl.Bit, hdl.IndexBits(keys/abi.KeyWays))
+	for row := range set {
+		taps := func(field hdl.UInt, alone func(bit uint32) abi.Key) hdl.UInt {
+			var mask uint32
+			for i := range field.Width() {
+				k := alone(1 << i)
+				mask |= uint32(k.Set(keys)/abi.KeyWays>>row&1) << i
+			}
+			return field.And(hdl.Const(field.Width(), mask))
+		}
+		set[row] = hdl.Cat(
+			taps(n.Label.SDI, func(bit uint32) abi.Key { return abi.Key{SDI: bit} }),
+			taps(n.Label.AN, func(bit uint32) abi.Key { return abi.Key{AN: uint8(bit)} }),
+			taps(n.Label.Epoch, func(bit uint32) abi.Key { return abi.Key{Epoch: uint16(bit)} }),
+			taps(n.Source, func(bit uint32) abi.Key { return abi.Key{Source: [4]byte(binary.BigEndian.AppendUint32(nil, bit))} }),
+		).Parity()
+	}
+	return hdl.Join(set)
 }

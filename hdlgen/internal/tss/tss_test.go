@@ -77,7 +77,7 @@ func TestBusyUntilTheLastTag(t *testing.T) {
 func TestOnlyTheNamedKeyOpens(t *testing.T) {
 	c := newCard(t, arch.Default())
 	k := c.fill()[5]
-	// Changing two bits that fold together leaves the set as it is, so only the comparison can tell.
+	// Changing a bit, and others that undo its effect on the set, leaves only the comparison to tell.
 	flip := func(k *abi.Key, bit int) {
 		switch {
 		case bit < 32:
@@ -90,12 +90,20 @@ func TestOnlyTheNamedKeyOpens(t *testing.T) {
 			k.SDI ^= 1 << (bit - 49)
 		}
 	}
-	for bit := range 73 - 9 {
+	for bit := range 73 {
 		other := k
 		flip(&other, bit)
-		flip(&other, bit+9)
-		if other.Set(c.params.Keys) != k.Set(c.params.Keys) {
-			t.Fatalf("bits %d and %d do not fold together", bit, bit+9)
+		spare := 54 // nine bits from here, or from 63, each flip one bit of the set
+		if bit >= spare && bit < spare+9 {
+			spare += 9
+		}
+		for i := range 9 {
+			if (other.Set(c.params.Keys)^k.Set(c.params.Keys))/abi.KeyWays>>i&1 != 0 {
+				flip(&other, spare+i)
+			}
+		}
+		if other == k || other.Set(c.params.Keys) != k.Set(c.params.Keys) {
+			t.Fatalf("changing bit %d gave no other key of the same set", bit)
 		}
 		for _, c.ipv6 = range []bool{true, false} {
 			c.open(other, false, 70)

@@ -177,7 +177,7 @@ func TestStrangersCostNoMemoryAndEarnRepliesAtABoundedRate(t *testing.T) {
 // crowd has four cards meet h whose keys of AN 0 want the same set of its table as 10.0.0.2's key of AN 1.
 func (h *host) crowd(t testing.TB) {
 	for i := range uint32(4) {
-		from := netip.AddrFrom4([4]byte(binary.BigEndian.AppendUint32(nil, 0x0a000002^1<<3^(i+4)*(1<<9+1))))
+		from := netip.AddrFrom4([4]byte(binary.BigEndian.AppendUint32(nil, 0x0a000002^1<<3^(i+1)*(1<<24+2))))
 		h.hear(t, greetingFor(h, from, h.challenge(from)), from)
 	}
 }
