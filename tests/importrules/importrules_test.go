@@ -26,6 +26,7 @@ const (
 var mayImport = map[string][]string{
 	"wire":      nil,
 	"hw/abi":    nil,
+	"hw/boards": nil,
 	"hdlgen":    {"wire", "hw/abi"},
 	"driver":    {"hw/abi"},
 	"host":      {"driver", "wire"},
