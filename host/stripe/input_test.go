@@ -93,3 +93,28 @@ func TestLittleRoomOnlyHoldsSendersOff(t *testing.T) {
 		t.Errorf("%d writes were told to wait, and the losses are %v", refused, r.losses[0])
 	}
 }
+
+// Each group is given the other's rank, so its endpoint's is wrong.
+func TestANoticeIsNotCreditedToTheWrongRank(t *testing.T) {
+	for planes := 1; planes <= 2; planes++ {
+		p, err := sim.NewPlanes(t.Context(), 2, planes, sim.Config{Seed: 1})
+		must(t, err)
+		t.Cleanup(func() { must(t, p.Close()) })
+		connected, err := p.Connect(uet.EndpointConfig{})
+		must(t, err)
+		var groups [2]*stripe.Group
+		for rank := range groups {
+			for _, plane := range connected[1-rank] {
+				slices.Reverse(plane.Peers)
+			}
+			groups[rank], err = stripe.New(rank, connected[1-rank], stripe.Config{})
+			must(t, err)
+		}
+		region, err := groups[1].Register(make([]byte, 1), uet.RemoteWrite)
+		must(t, err)
+		_, err = groups[0].Write(stripe.Write{To: 1, Key: region.Key(), Flags: stripe.Notify})
+		must(t, err)
+		_, err = groups[1].Wait(make([]stripe.Completion, 1), patience)
+		wantText(t, err, "sends as rank 1, which it is not")
+	}
+}

@@ -20,6 +20,7 @@ const (
 	Silent Flags = 1 << iota
 	// Notify gives the target a KindNotice once the write, and all earlier ones from this rank to it,
 	// are in place. Until then the target must neither rely on the bytes nor change them.
+	// An earlier write that has failed does not hold the notice back.
 	Notify
 	// Unwatched promises that the target leaves the bytes alone until a later notice or message from
 	// this rank, or until the write has completed. With several planes that spares its host a copy.

@@ -34,12 +34,10 @@ func (g *Group) arrived(p *plane, c *uet.Completion) {
 	if !c.Source.IsValid() || errors.Is(c.Err, uet.ErrIncomplete) {
 		return // it was cancelled, or its sender has seen it fail and will act
 	}
-	rank := int(c.Rank)
-	if g.checkRank(rank) != nil || p.Peers[rank].Address().IP != c.Source {
-		g.end(fmt.Errorf("plane %d: the card at %v sends as rank %d, which it is not: open each endpoint with its rank in the group", p.index, c.Source, rank))
+	if !g.vouch(p, c) {
 		return
 	}
-	q, h := g.pairs[rank], unpack(c.Immediate)
+	q, h := g.pairs[c.Rank], unpack(c.Immediate)
 	g.wake(q)
 	switch {
 	case c.Err != nil:
@@ -58,6 +56,15 @@ func (g *Group) arrived(p *plane, c *uet.Completion) {
 	default:
 		g.take(q, slot{header: h, plane: p, tag: c.Tag}, data)
 	}
+}
+
+// vouch reports whether c comes from the card of the rank that it names. If not, it ends the group.
+func (g *Group) vouch(p *plane, c *uet.Completion) bool {
+	if rank := int(c.Rank); g.checkRank(rank) == nil && p.Peers[rank].Address().IP == c.Source {
+		return true
+	}
+	g.end(fmt.Errorf("plane %d: the card at %v sends as rank %d, which it is not: open each endpoint with its rank in the group", p.index, c.Source, c.Rank))
+	return false
 }
 
 func (g *Group) offerAgain(p *plane, buffer uint64) {

@@ -88,9 +88,10 @@ func (g *Group) pass(u *uet.Completion) {
 	case uet.KindRemoteWrite:
 		c.Kind, c.Rank, c.Notice = KindNotice, int(u.Rank), uint32(u.Immediate)
 	}
-	if u.Err != nil && !ownFault(u.Err) {
+	switch arrival := c.Kind == KindReceive || c.Kind == KindNotice; {
+	case u.Err != nil && !ownFault(u.Err):
 		g.loseOnlyPlane(u.Err)
-	} else {
+	case !arrival || !u.Source.IsValid() || g.vouch(g.planes[0], u):
 		g.ready.Push(c)
 	}
 }
