@@ -236,7 +236,6 @@ func (c *Comm) part(ctx context.Context) error {
 
 // drain gives the writes of a failed call a moment to end, however they do.
 func (c *Comm) drain() {
-	const moment = time.Second
 	for _, w := range c.outbox {
 		c.flying[w.kind]--
 	}

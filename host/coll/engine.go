@@ -52,6 +52,9 @@ func (c *Comm) mayLeave() bool {
 	return c.planes == 1 || c.creditsDue+c.flying[forCredit] == 0 && c.net.settled()
 }
 
+// moment is the most patience that is left once something has failed.
+const moment = time.Second
+
 // drive calls turn until it is done, or until nothing has moved for the timeout.
 func (c *Comm) drive(ctx context.Context, turn func() (moved, done bool), waitsFor func() string) error {
 	const glance = 10 * time.Millisecond // at ctx
@@ -211,7 +214,9 @@ func (c *Comm) flush() error {
 func (c *Comm) collect() (bool, error) {
 	events, err := c.net.poll()
 	for i := range events {
-		c.failure = cmp.Or(c.failure, c.take(&events[i]))
+		if c.failure = cmp.Or(c.failure, c.take(&events[i])); c.failure != nil {
+			c.cfg.Timeout = min(c.cfg.Timeout, moment) // the rank that refused a write may never call again
+		}
 	}
 	return len(events) > 0, err
 }

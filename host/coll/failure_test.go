@@ -179,3 +179,21 @@ func TestBadArgumentsAreRefusedAndChangeNothing(t *testing.T) {
 	}
 	wantError(t, coll.Config{}.Validate(coll.MaxRanks+1), nil, "2048")
 }
+
+func TestARefusedLetterEndsTheCallLongBeforeItsTimeout(t *testing.T) {
+	net := coll.NewStandIn(2, 1)
+	errs := onStandIn(t.Context(), net, coll.Config{Timeout: time.Minute}, func(c *coll.Comm) error {
+		if c.Rank() == 1 {
+			net.Sleep(1, 2*time.Minute)
+			return nil
+		}
+		net.Fail = func(from, _ int) bool { return from == 0 }
+		start := net.Now()
+		err := c.Barrier(t.Context())
+		if took := net.Now() - start; took > 2*time.Second {
+			t.Errorf("the call took %v", took)
+		}
+		return err
+	})
+	wantError(t, errs[0], coll.ErrStandIn)
+}
