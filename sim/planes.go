@@ -26,7 +26,7 @@ func (c Config) ValidatePlanes(ranks, planes int) (waves []string, err error) {
 	case planes < 1 || planes > stripe.MaxPlanes:
 		return nil, fmt.Errorf("there may be from 1 to %d planes, not %d", stripe.MaxPlanes, planes)
 	case ranks < 1 || ranks > MaxNodes/planes:
-		return nil, fmt.Errorf("%d planes have room for 1 to %d ranks, not %d", planes, MaxNodes/planes, ranks)
+		return nil, fmt.Errorf("there may be from 1 to %d ranks, not %d: all planes together have at most %d cards", MaxNodes/planes, ranks, MaxNodes)
 	}
 	return c.hostWaves(firstHosts(ranks * planes)), c.Validate()
 }

@@ -103,6 +103,7 @@ func watchStart(cmd *cobra.Command, started *bool) {
 			return body(cmd, args)
 		}
 	} else if cmd.HasParent() {
+		cmd.FParseErrWhitelist.UnknownFlags = true // they are those of a command that is missing or misspelt
 		cmd.RunE = func(cmd *cobra.Command, args []string) error {
 			if err := cobra.NoArgs(cmd, args); err != nil {
 				return err
