@@ -97,7 +97,7 @@ func (r collRun) on(ctx context.Context, group *stripe.Group, done func(collbenc
 	if err != nil {
 		return err
 	}
-	err = collbench.Sweep(ctx, comm, group.Now, r.sweep, done)
+	err = collbench.Sweep(ctx, comm, group, r.sweep, done)
 	return cmp.Or(err, comm.Close(ctx))
 }
 
@@ -142,7 +142,11 @@ func (t *collTable) finish(err error) error {
 		return err
 	}
 	if t.Wrong > 0 {
-		err = errors.Join(fmt.Errorf("%d elements were wrong", t.Wrong), err)
+		what := "%d elements were wrong"
+		if t.sweep.Collective == coll.Barrier {
+			what = "%d times, a rank left a barrier before all had come"
+		}
+		err = errors.Join(fmt.Errorf(what, t.Wrong), err)
 	}
 	if !t.prints {
 		return err

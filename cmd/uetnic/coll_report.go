@@ -115,7 +115,11 @@ func (r *collReport) printHead(w io.Writer) {
 	}
 	fmt.Fprintf(w, "# uetnic coll %s, %s: ranks %d, planes %d, tss %s, cc %s, warmup iters %d, iters %d, seed %d\n",
 		r.Collective, label, r.Ranks, r.Planes, protection, r.CC, r.Warmup, r.Iters, r.Seed)
-	fmt.Fprintf(w, "# Every call is checked. The ceiling of busbw is %.2f GB/s, or %.2f Gb/s.\n#\n", r.Ceiling/bitsInByte, r.Ceiling)
+	if r.sweep.Collective == coll.Barrier {
+		fmt.Fprint(w, "# After the timed calls, one more must wait for a rank that comes late.\n#\n")
+	} else {
+		fmt.Fprintf(w, "# Every call is checked. The ceiling of busbw is %.2f GB/s, or %.2f Gb/s.\n#\n", r.Ceiling/bitsInByte, r.Ceiling)
+	}
 	line := func(call []any, figures func(inPlace bool) string, plan string) {
 		fmt.Fprintf(w, collCallColumns, call...)
 		for _, inPlace := range r.sweep.InPlace {

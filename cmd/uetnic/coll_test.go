@@ -23,6 +23,7 @@ func TestCollRefusesMisuseBeforeAnyBuild(t *testing.T) {
 		"all_reduce --loss 0.1":                    "--loss is for simulated cards",
 		"all_reduce --planes 2":                    "--planes is for simulated cards",
 		"all_reduce -e 9G":                         "the limit is 8 GiB",
+		"reduce --ranks 2":                         `unknown command "reduce"`,
 		"all_reduce --ranks 0":                     "not 0",
 		"all_reduce --ranks 255":                   "1 to 254 ranks",
 		"all_reduce --ranks 2 --planes 9":          "1 to 8 planes",
@@ -118,7 +119,7 @@ func TestCollPrintsItsJSONAndWritesItsFiles(t *testing.T) {
 	if code, _, stderr := commandLine(t, "decode r.pcap --keylog r.keys"); code != 0 || len(list()) != 2 {
 		t.Errorf("the folder has %v, and decoding ends with %d: %s", list(), code, stderr)
 	}
-	if out := collJSON(t, "barrier --ranks 1"); len(out.Rows) != 1 {
+	if out := collJSON(t, "barrier --ranks 1 -d all"); len(out.Rows) != 1 {
 		t.Errorf("a lone rank's barrier gives %+v", out)
 	}
 }

@@ -79,7 +79,7 @@ func (r *rack) allReduce(cfg coll.Config, bytes int) (run collbench.Run) {
 	r.t.Helper()
 	sweep := collbench.Config{Sizes: []int{bytes}, Types: []coll.Type{coll.Float32}, Ops: []coll.Op{coll.Sum}, Iters: 1, InPlace: []bool{true}}
 	r.with(cfg, func(c *coll.Comm) error {
-		return collbench.Sweep(r.t.Context(), c, r.Sim.Now, sweep, func(row collbench.Row) { run = row.Runs[0] })
+		return collbench.Sweep(r.t.Context(), c, r.groups[c.Rank()], sweep, func(row collbench.Row) { run = row.Runs[0] })
 	})
 	if run.Wrong != 0 {
 		r.t.Errorf("%d elements are wrong", run.Wrong)

@@ -4,12 +4,30 @@ package collbench
 import (
 	"context"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
 
 	"github.com/uetnic/uetnic/host/coll"
+	"github.com/uetnic/uetnic/host/uet"
 )
+
+// A Comm is what a sweep needs of a [coll.Comm].
+type Comm interface {
+	Rank() int
+	Size() int
+	Plan(coll.Call) coll.Plan
+	Do(context.Context, coll.Call) error
+	Barrier(context.Context) error
+	AllGather(ctx context.Context, out, in []byte, t coll.Type) error
+}
+
+// A Clock is what it needs of the Comm's group, between calls.
+type Clock interface {
+	Now() time.Duration
+	Watch(deadline time.Duration) error
+}
 
 // Config is a sweep, which must be the same on all ranks.
 type Config struct {
@@ -35,7 +53,7 @@ type Row struct {
 type Run struct {
 	InPlace bool
 	Time    time.Duration // of a call: the mean on the slowest rank
-	Wrong   int64         // elements, over all ranks and calls, the warm-up included
+	Wrong   int64         // elements, over all ranks and calls, the warm-up included; of a barrier, the ranks that left early
 }
 
 // BusFactor is the bus bandwidth over the algorithm's: what each link must carry, in buffers.
@@ -57,6 +75,9 @@ func (c Config) Rows(ranks int) (rows []Row) {
 	if !c.Collective.Reduces() {
 		ops = []coll.Op{0}
 	}
+	if c.Collective == coll.Barrier {
+		c.Types, c.Sizes = c.Types[:1], []int{0}
+	}
 	for _, t := range c.Types {
 		for _, op := range ops {
 			for _, size := range c.Sizes {
@@ -71,9 +92,9 @@ func (c Config) Rows(ranks int) (rows []Row) {
 	return rows
 }
 
-// Sweep is one rank's part in a sweep, timed by now. It hands each row to done, and all ranks get the same rows.
-func Sweep(ctx context.Context, comm *coll.Comm, now func() time.Duration, cfg Config, done func(Row)) error {
-	b := bench{comm: comm, now: now, Config: cfg}
+// Sweep is one rank's part in a sweep, timed by clock. It hands each row to done, and all ranks get the same rows.
+func Sweep(ctx context.Context, comm Comm, clock Clock, cfg Config, done func(Row)) error {
+	b := bench{comm: comm, clock: clock, Config: cfg}
 	seeds, err := b.gather(ctx, int64(cfg.Seed))
 	if err != nil {
 		return err
@@ -97,8 +118,8 @@ func Sweep(ctx context.Context, comm *coll.Comm, now func() time.Duration, cfg C
 
 type bench struct {
 	Config
-	comm *coll.Comm
-	now  func() time.Duration
+	comm  Comm
+	clock Clock
 }
 
 // run times each call by itself, so that its result can be checked off the clock.
@@ -112,27 +133,52 @@ func (b *bench) run(ctx context.Context, t *Trial) (Run, error) {
 		if err := b.comm.Barrier(ctx); err != nil {
 			return Run{}, err
 		}
-		start := b.now()
+		start := b.clock.Now()
 		if err := b.comm.Do(ctx, t.Call); err != nil {
 			return Run{}, err
 		}
 		if i >= 0 {
-			spent += b.now() - start
+			spent += b.clock.Now() - start
 		}
 		wrong += t.Wrong()
 	}
+	gathering := b.clock.Now()
 	times, err := b.gather(ctx, int64(spent))
 	if err != nil {
 		return Run{}, err
 	}
-	wrongs, err := b.gather(ctx, wrong)
 	run := Run{InPlace: t.inPlace, Time: time.Duration(slices.Max(times)) / time.Duration(b.Iters), Wrong: wrong}
+	if b.Collective == coll.Barrier {
+		if run.Wrong, err = b.leavesEarly(ctx, t.Call, gathering, run.Time); err != nil {
+			return Run{}, err
+		}
+	}
+	wrongs, err := b.gather(ctx, run.Wrong)
 	for rank, n := range wrongs {
 		if rank != b.comm.Rank() { // its own count does not pass through the code under test
 			run.Wrong += n
 		}
 	}
 	return run, err
+}
+
+// leavesEarly runs a barrier to which one rank comes late, and gives 1 if this rank does not wait for it.
+// That rank's delay begins after a gather, and so after every rank has entered it: the clocks need not agree.
+func (b *bench) leavesEarly(ctx context.Context, barrier coll.Call, gathering, usual time.Duration) (int64, error) {
+	delay := 10 * max(usual, 5*time.Microsecond)
+	if b.Seed%uint64(b.comm.Size()) == uint64(b.comm.Rank()) {
+		var err error
+		for until := b.clock.Now() + delay; err == nil; {
+			err = b.clock.Watch(until)
+		}
+		if !errors.Is(err, uet.ErrDeadline) {
+			return 0, err
+		}
+	}
+	if err := b.comm.Do(ctx, barrier); err != nil || b.clock.Now()-gathering >= delay/2 {
+		return 0, err
+	}
+	return 1, nil
 }
 
 // gather returns each rank's number.
