@@ -38,6 +38,9 @@ func (s *station) readUDP(from [6]byte, source, to netip.Addr, packet []byte) he
 	return hearing{datagram: datagram.Datagram{IP: source, MAC: from, Payload: udp.Payload}}
 }
 
+// Poll implements [datagram.Port].
+func (p *udpPort) Poll() (more bool, err error) { return p.link.poll() }
+
 // Send implements [datagram.Port].
 func (p *udpPort) Send(d datagram.Datagram) error {
 	l := p.link

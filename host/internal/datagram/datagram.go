@@ -12,6 +12,8 @@ type Datagram struct {
 
 // A Port sends datagrams to the same port of other stations. No call waits.
 type Port interface {
+	// Poll is the link's, and reports whether more frames may be waiting.
+	Poll() (more bool, err error)
 	// Send drops the datagram if the card has no room for it. Its error is about the card.
 	Send(d Datagram) error
 	// NextHop returns the MAC address that leads to ip, if that is known. If not, and ask is true, it asks once.

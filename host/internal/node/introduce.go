@@ -68,7 +68,6 @@ func (n *Node) greet(ip netip.Addr, mac [6]byte, echo nonce, replies uint8) erro
 
 // take handles a datagram from anyone.
 func (n *Node) take(d datagram.Datagram) error {
-	n.heard = true
 	m, formed, authentic := n.tagger.decode(d.Payload, d.IP, n.card.IP())
 	switch {
 	case !formed || d.IP == n.card.IP() || !authentic && m.Fingerprint == n.fingerprint:

@@ -25,6 +25,9 @@ import (
 
 const never = time.Duration(math.MaxInt64)
 
+// linkPolls, of 64 frames each, empty a full raw queue. A flood can hold Poll no longer.
+const linkPolls = 64
+
 type settings struct {
 	job         uint32
 	tss         bool
@@ -50,7 +53,6 @@ type Node struct {
 	busy    []*peer       // those that may have a timer running
 	nextDue time.Duration // no timer of theirs is sooner
 	seeking bool          // one that is wanted waits for its next hop's MAC address
-	heard   bool          // the last Poll took a datagram, so more may wait
 
 	challenges        [32]byte // the key from which they follow
 	replies, refusals budget
@@ -114,9 +116,10 @@ func (n *Node) Simulated() bool { return n.card.Simulated }
 // Poll answers ARP, pings and introductions, repeats its own, and rotates the sealing key. It does not wait, and while
 // there is nothing to do it allocates nothing. Its error is about the card or the key log.
 func (n *Node) Poll() (err error) {
-	n.heard = false
-	if err := n.card.Link.Poll(); err != nil {
-		return err
+	for i, more := 0, true; more && i < linkPolls; i++ {
+		if more, err = n.port.Poll(); err != nil {
+			return err
+		}
 	}
 	now := n.card.Now()
 	if now >= n.nextLook {
@@ -126,14 +129,6 @@ func (n *Node) Poll() (err error) {
 		err = cmp.Or(err, n.tendAll(now))
 	}
 	return err
-}
-
-// Due returns when, by the card's clock, Poll next has work even if no frame comes. It suits [uet.Card.Wait].
-func (n *Node) Due() time.Duration {
-	if n.heard {
-		return n.card.Now()
-	}
-	return min(n.nextDue, n.nextLook)
 }
 
 // Close closes the card and the key log.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"net/netip"
+	"slices"
 	"testing"
 	"time"
 
@@ -200,5 +201,23 @@ func TestAPeerThatRestartsIsFoundAndItsOldPacketsAreNot(t *testing.T) {
 			r.exchange(b, r.connect(b, a, 0), a, 10, 9)
 			r.audit()
 		})
+	}
+}
+
+// The provider's idle polls are milliseconds apart, and a large job starts with a flood of ARP requests and greetings.
+func TestOnePollTakesAllTheFramesThatWait(t *testing.T) {
+	const frames = 300
+	r := newRig(t, 2, sim.Config{})
+	a := r.start(0)
+	r.pass(quick)
+	before := a.card.Link.Stats().Ignored
+	for range frames {
+		r.inject(0, slices.Concat(r.Nodes[0].MAC[:], r.Nodes[1].MAC[:], []byte{0x88, 0xb5}, make([]byte, 46)))
+		must(t, r.Sim.Sleep(100*time.Nanosecond))
+	}
+	must(t, r.Sim.Sleep(quick))
+	must(t, a.Poll())
+	if taken := a.card.Link.Stats().Ignored - before; taken != frames {
+		t.Errorf("it took %d of %d frames", taken, frames)
 	}
 }

@@ -147,7 +147,7 @@ func (r *rig) run(limit time.Duration, done func() bool) bool {
 		wake := deadline
 		for _, h := range r.hosts {
 			if h != nil && !h.asleep {
-				wake = min(wake, h.Due())
+				wake = min(wake, h.nextDue, h.nextLook)
 			}
 		}
 		if r.Sim.Now() == before { // otherwise a card may have written while another was polled
