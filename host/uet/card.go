@@ -200,10 +200,15 @@ func (c *Card) Wait(deadline time.Duration) error {
 
 // Close resets the card and releases all its endpoints, peers and memory. Operations
 // that have not completed are cancelled, as by [Endpoint.Close].
-func (c *Card) Close() error {
+func (c *Card) Close() (err error) {
+	defer func() { err = c.shut() }() // even if a buffer of the caller's faults meanwhile
 	for _, e := range c.endpoints {
 		e.linger()
 	}
+	return nil
+}
+
+func (c *Card) shut() error {
 	err := c.dev.Close()
 	c.isolate()
 	for _, e := range c.endpoints {

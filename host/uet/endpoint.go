@@ -168,6 +168,7 @@ func (e *Endpoint) Poll(done []Completion) (int, error) {
 	if e.err() == nil {
 		e.reap()
 		e.drain()
+		e.passRoutes()
 		e.mourn()
 		e.sweep()
 		e.pump()
@@ -195,7 +196,7 @@ func (e *Endpoint) Poll(done []Completion) (int, error) {
 // Signals lets a caller that spins, perhaps in another language, know when to Poll. If idle is true, then
 // until one of them changes or the endpoint is next used, Poll has only what timers bring: a call every few milliseconds serves that.
 func (e *Endpoint) Signals() (signals [2]driver.Signal, idle bool) {
-	if e.err() != nil || e.ready.Len()+e.needRegion.Len() > 0 || e.sorter.Next() != nil {
+	if e.err() != nil || e.ready.Len()+e.needRegion.Len()+e.needRoute.Len() > 0 || e.sorter.Next() != nil {
 		return signals, false
 	}
 	return e.queue.Signals(), true

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/uetnic/uetnic/driver"
+	"github.com/uetnic/uetnic/host/internal/fifo"
 	"github.com/uetnic/uetnic/host/uet/internal/amo"
 	"github.com/uetnic/uetnic/host/uet/internal/order"
 	"github.com/uetnic/uetnic/wire"
@@ -23,6 +24,7 @@ type receiver struct {
 	claims           map[Claim]*message       // nil for one whose sender has failed since
 	lastClaim        Claim
 	spare            []*message
+	needRoute        fifo.Queue[*operation] // receives that cannot answer their senders until a route comes free
 
 	nextSweep time.Duration // 0 if there is nothing to sweep
 	crowded   bool          // since the last sweep, the inbox may have turned packets away

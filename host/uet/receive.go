@@ -222,6 +222,8 @@ func (op *operation) pair(m *message) {
 // arrived moves a receive on once all its message's own packets are in.
 func (e *Endpoint) arrived(op *operation) {
 	switch m := op.message; {
+	case e.awaitsRoute(op):
+		e.needRoute.Push(op)
 	case m.how == atomic:
 		e.applyAtomic(op)
 	case m.how == whole || op.result.Length <= int(m.got) || !e.findSender(op):

@@ -190,52 +190,15 @@ func (e *Endpoint) replyPeer(ip netip.Addr, pid int) (*Peer, error) {
 		}
 		pid = int(e.peers[i].address.PID)
 	}
-	name := endpointName{ip, uint16(pid)}
-	if p := e.replies[name]; p != nil && !p.closed {
-		return p, nil
-	}
-	to := Address{IP: ip, MAC: mac, PID: name.pid}
-	p, err := e.connect(to, nil)
+	to := Address{IP: ip, MAC: mac, PID: uint16(pid)}
+	p, err := e.internalPeer(to)
 	if err == nil {
-		p.internal, e.replies[name] = true, p
-		e.card.orphans = e.card.orphans || p.orphan()
 		return p, nil
 	}
 	for _, p := range e.peers {
-		if p.address.IP == ip && p.address.PID == name.pid && p.mode <= ROD && !p.absolute && !p.closed {
+		if p.address.IP == ip && p.address.PID == to.PID && p.mode <= ROD && !p.absolute && !p.closed {
 			return p, nil
 		}
 	}
 	return nil, fmt.Errorf("open a route to %v: %w", to, err)
-}
-
-// orphan reports whether p is an internal peer on a card to which the caller has no peer left in its domain, and which was not introduced.
-func (p *Peer) orphan() bool {
-	return p.internal && p.link.callers == 0 && !p.endpoint.card.met[p.address.IP]
-}
-
-// closeOrphans closes the orphans that are idle.
-func (c *Card) closeOrphans() {
-	c.closeIdleReplies((*Peer).orphan)
-	c.orphans = slices.ContainsFunc(c.endpoints, func(e *Endpoint) bool { return slices.ContainsFunc(e.peers, (*Peer).orphan) })
-}
-
-// closeIdleReplies closes the internal peers that have no work and for which which is true. It reports whether there were any.
-func (c *Card) closeIdleReplies(which func(*Peer) bool) (closed bool) {
-	for _, e := range c.endpoints {
-		if len(e.replies) == 0 || e.err() != nil {
-			continue
-		}
-		for _, p := range slices.Clone(e.peers) {
-			if !p.internal || !which(p) {
-				continue
-			}
-			e.reap()
-			e.pump()
-			if !slices.ContainsFunc(e.operations, func(op *operation) bool { return op.live && op.peer == p }) {
-				closed = p.close() == nil || closed // a failure loses the card, which the next call reports
-			}
-		}
-	}
-	return closed
 }
