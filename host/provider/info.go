@@ -101,6 +101,8 @@ func terms(version uint32, info *C.struct_fi_info) (fi.Terms, error) {
 		return fi.Terms{}, fi.ENODATA.Errorf("its completions come in any order")
 	case a.domain.caps&^domainCaps != 0:
 		return fi.Terms{}, fi.ENODATA.Errorf("its domains lack the capabilities %#x", a.domain.caps&^domainCaps)
+	case max(a.domain.auth_key_size, a.ep.auth_key_size) > fi.AuthKeySize:
+		return fi.Terms{}, fi.ENODATA.Errorf("an auth_key must be a uint32_t, and cannot be in the address vector")
 	case !usual(a.tx.tclass) || !usual(a.domain.tclass):
 		return fi.Terms{}, fi.ENODATA.Errorf("it has one traffic class")
 	}

@@ -106,10 +106,12 @@ func uetnicCQReadError(cq *C.struct_object, out *C.struct_fi_cq_err_entry, _ uin
 		if cq.version >= version15 {
 			room, _ = array[byte](*word(&out.err_data), uint64(out.err_data_size))
 		}
-		if room == nil {
-			room, *word(&out.err_data) = unsafe.Slice((*byte)(unsafe.Pointer(cq.text)), C.UETNIC_ERR_DATA), *word(&cq.text)
+		size := putText(room, text)
+		if room == nil { // the size is then 0, so an entry that is used again offers no room
+			putText(unsafe.Slice((*byte)(unsafe.Pointer(cq.text)), C.UETNIC_ERR_DATA), text)
+			*word(&out.err_data) = *word(&cq.text)
 		}
-		if size := putText(room, text); cq.version >= version15 && *word(&out.err_data) != *word(&cq.text) {
+		if cq.version >= version15 {
 			out.err_data_size = C.size_t(size)
 		}
 		return nil

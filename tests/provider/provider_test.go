@@ -29,6 +29,7 @@ func TestWhatIsAdvertisedWorks(t *testing.T) {
 		{name: "reads_and_writes", flags: rough},
 		{name: "refusals"},
 		{name: "fence", flags: rough},
+		{name: "fenced_sources"},
 		{name: "orders", flags: rough},
 		{name: "atomics", flags: rough},
 	})
@@ -41,7 +42,9 @@ func TestProcessesComeAndGo(t *testing.T) {
 		{name: "last_words_before_close", flags: lossy},
 		{name: "last_answers", flags: lossy},
 		{name: "dead_peer", says: []string{"the target did not answer"}},
+		{name: "one_verdict", says: []string{"it is in job"}},
 		{name: "threads"},
+		{name: "signal_ends_all_waits"},
 		{name: "forks", says: []string{"a forked child cannot use the provider"}},
 		{name: "bad_buffer", says: []string{"which is not mapped, or not writable"}},
 	})

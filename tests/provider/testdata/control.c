@@ -24,6 +24,7 @@ SOLO(attributes) {
 	REFUSED(h->rx_attr->comp_order = FI_ORDER_STRICT);
 	REFUSED(h->tx_attr->inject_size = 65);
 	REFUSED(h->ep_attr->tx_ctx_cnt = FI_SHARED_CONTEXT);
+	REFUSED(h->domain_attr->auth_key_size = SIZE_MAX); // libfabric 2's FI_AV_AUTH_KEY
 	REFUSED(h->addr_format = FI_SOCKADDR_IN);
 	REFUSED(h->domain_attr->name = strdup("eth0"));
 

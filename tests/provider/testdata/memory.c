@@ -65,7 +65,11 @@ CASE(refusals) {
 	ok(fi_close(&vector->fid) || fi_close(&attributed->fid));
 	barrier();
 	ok(fi_inject_write(e.ep, "x", 1, e.peer, 0, keys[1]));
-	expect(e.cq, 0, FI_EKEYREJECTED);
+	equal(fi_cq_sread(e.cq, &got, 1, NULL, -1), -FI_EAVAIL);
+	// An entry that names the provider's text must not offer that as room when it is used again.
+	got = (entry){.err_data_size = 9999};
+	equal(fi_cq_readerr(e.cq, &got, 0), 1);
+	check(got.err == FI_EKEYREJECTED && !got.op_context && got.err_data && got.err_data_size == 0);
 	stop(e);
 	check(is_filled(memory, sizeof memory, 0));
 }

@@ -215,9 +215,10 @@ SOLO(bad_buffer) {
 }
 
 // There are more peers than the card has routes. None of them exists, so the card there refuses each send.
+// When they could have filled the table, a large message needs a route to an endpoint that A has never addressed.
 CASE(many_peers) {
-	enum { PEERS = 1100, AT_ONCE = 50 };
-	struct end e = start(hints());
+	enum { PEERS = 1100, AT_ONCE = 50, ROUTES = 1024 };
+	struct end e = start(hints()), second = another(e);
 	uint8_t name[ADDRESS];
 	exchange(e, 0, 1);
 	ok(fi_av_lookup(e.av, e.peer, name, &(size_t){ADDRESS}));
@@ -227,8 +228,11 @@ CASE(many_peers) {
 		equal(fi_av_insert(e.av, name, 1, &peer, 0, NULL), 1);
 		ok(fi_inject(e.ep, NULL, 0, peer));
 		for (int j = 0; i % AT_ONCE == 0 && j < AT_ONCE; j++) expect(e.cq, 0, FI_EREMOTEIO);
+		if (i == ROUTES - 1) ok(fi_recv(second.ep, malloc(big), big, NULL, 0, NULL)), barrier(), succeed(second.cq, 1);
 	}
+	if (!on_a) barrier(), ok(fi_send(second.ep, pattern(big, 0), big, NULL, second.peer, NULL)), succeed(second.cq, 1);
 	exchange(e, 1, 1);
+	ok(fi_close(&second.ep->fid) || fi_close(&second.cq->fid));
 	stop(e);
 }
 
@@ -241,6 +245,8 @@ SOLO(lost_card) {
 	equal(fi_av_insert(e.av, name, 1, &e.peer, 0, NULL), 1);
 	ok(fi_trecv(e.ep, name, 1, NULL, 0, 0, 0, CONTEXT(1)) || fi_send(e.ep, "x", 1, NULL, e.peer, CONTEXT(2)));
 	ok(fi_send(e.ep, pattern(big, 0), big, NULL, e.self, CONTEXT(4)));
+	struct fid_mr *mr;
+	ok(fi_mr_reg(e.domain, name, sizeof name, REMOTE, 0, 0, 0, &mr, NULL));
 	puts("waiting"), fflush(stdout);
 	uintptr_t ended = 0;
 	for (int i = 0; i < 3; i++) {
@@ -249,6 +255,7 @@ SOLO(lost_card) {
 		ended += (uintptr_t)got.op_context;
 	}
 	equal(ended, 7);
+	ok(fi_close(&mr->fid));
 	equal(fi_cq_read(e.cq, &(entry){0}, 1), -FI_EIO);
 	equal(fi_inject(e.ep, "x", 1, e.self), -FI_EIO);
 	ok(fi_close(&e.ep->fid) || fi_close(&e.cq->fid) || fi_close(&e.av->fid) || fi_close(&e.domain->fid));

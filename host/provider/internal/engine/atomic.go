@@ -96,9 +96,11 @@ func TakesOperands(op uint32) bool {
 
 // An element is one integer of an atomic's array. Each is an operation of its own to the card.
 type element struct {
-	operand, compare uint64
-	result           []byte
+	operand, compare             uint64
+	operandAt, compareAt, result []byte // the program's memory
 }
+
+func (el *element) load() { el.operand, el.compare = valueOf(el.operandAt), valueOf(el.compareAt) }
 
 func (el *element) found(value uint64) {
 	var b [8]byte
@@ -124,7 +126,7 @@ func valueOf(element []byte) uint64 {
 	return binary.LittleEndian.Uint64(b[:])
 }
 
-// Atomic posts an atomic. Its operands are copied, and it has one completion.
+// Atomic posts an atomic. It has one completion.
 func (e *Endpoint) Atomic(r *AtomicRequest) (err error) {
 	e.dev.enter()
 	defer e.dev.leave(&err)
@@ -152,7 +154,9 @@ func (e *Endpoint) Atomic(r *AtomicRequest) (err error) {
 	}
 	op.size, op.atomic = size, uet.Atomic{Op: o.card, Type: t.card, Key: uet.Key(r.Key), Flags: r.Class.flags()}
 	for i := range r.Elements {
-		op.elements = append(op.elements, element{valueOf(r.element(i, size)), valueOf(r.Compares.element(i, size)), r.Results.element(i, size)})
+		el := element{operandAt: r.element(i, size), compareAt: r.Compares.element(i, size), result: r.Results.element(i, size)}
+		el.load()
+		op.elements = append(op.elements, el)
 	}
 	e.submit(op)
 	return nil
@@ -161,6 +165,9 @@ func (e *Endpoint) Atomic(r *AtomicRequest) (err error) {
 func (e *Endpoint) startAtomic(op *operation, to *uet.Peer) error {
 	for ; op.next < len(op.elements); op.next++ {
 		a, el := op.atomic, &op.elements[op.next]
+		if op.late() {
+			el.load()
+		}
 		a.To, a.Operand, a.Compare = to, el.operand, el.compare
 		a.Offset, a.Context = op.Offset+uint64(op.next*op.size), uint64(op.next)<<32|op.index
 		if _, err := e.uet.Atomic(a); err != nil {

@@ -17,6 +17,7 @@ func (e *Endpoint) Close() error {
 		e.dev.closeEndpoint(e.uet)
 		for _, p := range e.peers {
 			e.dev.open -= p.open
+			_ = e.dev.disconnect(p) // they closed with the endpoint, and this counts them
 		}
 		if e.dev.failed == nil { // or else the card may still reach it
 			e.bounce.close()

@@ -30,6 +30,7 @@ type device struct {
 	homes      []*home
 	done       [64]uet.Completion // scratch space
 	open       int                // transfers that the card has
+	routes     int                // that its endpoints' peers have
 	lively     bool               // something has happened since the last tick
 	failed     error              // why it can do no more
 	nodePolled time.Time

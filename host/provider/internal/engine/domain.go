@@ -93,9 +93,15 @@ func (d *device) closeEndpoint(e *uet.Endpoint) {
 	}
 	d.board.withdraw()
 	if err := e.Close(); err != nil {
-		d.fail(err)
-		_ = d.close() // the cause has been told
+		d.abandon(err)
 	}
+}
+
+// abandon closes a card that has failed to give memory back, once the queues have all that it has ended.
+func (d *device) abandon(err error) {
+	d.fail(err)
+	d.progress()
+	_ = d.close() // the cause has been told
 }
 
 // A child is what all of a domain's objects have.

@@ -64,6 +64,7 @@ type operation struct {
 	peer     *peer
 	queued   bool // at its peer, with something still to be given to the card
 	open     int  // pieces that the card has
+	fenced   bool // it has a fence, or was posted while one waited
 	holds    bool // one of the endpoint's TxSize places
 	err      error
 	copied   []byte // its data, in small or a bounce buffer
@@ -73,6 +74,9 @@ type operation struct {
 	elements []element
 	next     int // of those
 }
+
+// late reports whether op's data must not be read until it starts: a read before its fence may yet fill that.
+func (op *operation) late() bool { return op.fenced && op.Flags&fi.Inject == 0 }
 
 type pool struct {
 	all, free []*operation

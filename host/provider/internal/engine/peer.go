@@ -2,6 +2,7 @@ package engine
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/uetnic/uetnic/host/internal/fifo"
@@ -15,10 +16,11 @@ type peer struct {
 	address fi.Address
 	routes  [routeKinds]*uet.Peer // each opened when first needed
 	queue   fifo.Queue[*operation]
-	waiting bool // it is in the endpoint's list of those
-	open    int  // pieces that the card has
-	held    int  // of the endpoint's TxSize places
-	silent  bool // it has not answered, and the user has been told
+	waiting bool  // it is in the endpoint's list of those
+	open    int   // pieces that the card has
+	held    int   // of the endpoint's TxSize places
+	silent  bool  // it has not answered, and the user has been told
+	doom    error // of all in its queue, when another peer has found its card out of reach
 }
 
 // The routes to a peer.
@@ -94,11 +96,26 @@ func (e *Endpoint) reach(p *peer) (mac [6]byte, ready bool, err error) {
 	if e.dev.failed != nil {
 		return mac, false, e.dev.failed
 	}
+	if err, p.doom = p.doom, nil; err != nil {
+		return mac, false, err
+	}
 	if mac, ready, err = e.dev.node.Reach(p.address.IP); err != nil {
 		err = fi.EHOSTUNREACH.Errorf("%v", err)
 		p.complain(err)
+		e.dev.shareDoom(p, err)
 	}
 	return mac, ready, err
+}
+
+// shareDoom passes err to the others that wait for p's card. The node tells it once, and would try afresh for each.
+func (d *device) shareDoom(p *peer, err error) {
+	for _, e := range d.endpoints {
+		for _, other := range e.waiting {
+			if other != p && other.waiting && other.address.IP == p.address.IP {
+				other.doom = err
+			}
+		}
+	}
 }
 
 // routeFor keeps the orders that the endpoint was opened with. ROD gives them all, and gives up spraying.
@@ -118,7 +135,7 @@ func (e *Endpoint) route(p *peer, kind int, mac [6]byte) (r *uet.Peer, err error
 		return r, nil
 	}
 	if r != nil { // the address has passed to another card
-		if err := p.disconnect(); err != nil {
+		if err := e.dev.disconnect(p); err != nil {
 			return nil, err
 		}
 	}
@@ -129,11 +146,11 @@ func (e *Endpoint) route(p *peer, kind int, mac [6]byte) (r *uet.Peer, err error
 	case orderedRoute:
 		mode = uet.ROD
 	}
-	if r, err = e.uet.Connect(to, uet.Delivery(mode)); errors.Is(err, uet.ErrFull) {
+	if r, err = e.connect(to, uet.Delivery(mode)); errors.Is(err, uet.ErrFull) {
 		if err := e.dev.shedRoutes(); err != nil {
 			return nil, err
 		}
-		if r, err = e.uet.Connect(to, uet.Delivery(mode)); errors.Is(err, uet.ErrFull) && e.dev.open > 0 {
+		if r, err = e.connect(to, uet.Delivery(mode)); errors.Is(err, uet.ErrFull) && e.dev.open > 0 {
 			return nil, uet.ErrAgain
 		}
 	}
@@ -141,9 +158,23 @@ func (e *Endpoint) route(p *peer, kind int, mac [6]byte) (r *uet.Peer, err error
 	return r, err
 }
 
-func (p *peer) disconnect() (err error) {
+// connect leaves an eighth of the card's tables to the routes by which package uet answers large sends, since that cannot close ours.
+func (e *Endpoint) connect(to uet.Address, mode uet.Option) (*uet.Peer, error) {
+	info := e.domain.card.Info()
+	if most := int(min(info.Routes, info.Destinations)) * 7 / 8; e.dev.routes >= most {
+		return nil, fmt.Errorf("connect to %v: %w: %d routes are open", to, uet.ErrFull, most)
+	}
+	r, err := e.uet.Connect(to, mode)
+	if err == nil {
+		e.dev.routes++
+	}
+	return r, err
+}
+
+func (d *device) disconnect(p *peer) (err error) {
 	for kind, r := range p.routes {
 		if r != nil {
+			d.routes--
 			err, p.routes[kind] = errors.Join(err, r.Close()), nil
 		}
 	}
@@ -155,7 +186,7 @@ func (d *device) shedRoutes() (err error) {
 	for _, e := range d.endpoints {
 		for _, p := range e.peers {
 			if p.open == 0 {
-				err = errors.Join(err, p.disconnect())
+				err = errors.Join(err, d.disconnect(p))
 			}
 		}
 	}

@@ -25,7 +25,8 @@ type Queue struct {
 	entries   fifo.Queue[Entry]
 	ready     *atomic.Bool // there are entries
 	words     int          // of an entry, in the queue's format
-	signalled bool
+	signals   uint64       // so far
+	signalled bool         // no Wait has ended for the last of them
 }
 
 // OpenQueue returns a queue whose entries have so many 64-bit words. It keeps ready true while there are any.
@@ -69,7 +70,8 @@ func (q *Queue) Wait(out, sources []uint64, timeout time.Duration) (n int, err e
 	dev := q.domain.dev
 	dev.enter()
 	defer dev.leave(&err)
-	if dev.await(timeout, func() bool { return q.entries.Len() > 0 || q.signalled }); q.entries.Len() == 0 {
+	signals := q.signals
+	if dev.await(timeout, func() bool { return q.entries.Len() > 0 || q.signalled || q.signals != signals }); q.entries.Len() == 0 {
 		q.signalled = false
 	}
 	return q.take(out, sources)
@@ -109,7 +111,7 @@ func (q *Queue) ReadError() (entry Entry, err error) {
 	return entry, err
 }
 
-// Signal ends one Wait that finds nothing, now or later.
+// Signal ends every Wait that has begun, or else the next that finds nothing.
 func (q *Queue) Signal() error {
-	return q.domain.locked(func() error { q.signalled = true; return nil })
+	return q.domain.locked(func() error { q.signalled, q.signals = true, q.signals+1; return nil })
 }

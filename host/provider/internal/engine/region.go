@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"errors"
+
 	"github.com/uetnic/uetnic/host/provider/internal/fi"
 	"github.com/uetnic/uetnic/host/uet"
 )
@@ -50,10 +52,14 @@ func (r *Region) Key() uint64 { return uint64(r.uet.Key()) }
 // Close takes the memory back. Once it returns nil, no peer can reach that.
 func (r *Region) Close() error {
 	return r.domain.locked(func() error {
-		if err := r.uet.Deregister(); err != nil {
-			return err
+		err := r.uet.Deregister()
+		if errors.Is(err, uet.ErrLost) {
+			r.domain.dev.abandon(err)
+			err = r.uet.Deregister()
 		}
-		r.domain.children--
-		return nil
+		if err == nil {
+			r.domain.children--
+		}
+		return err
 	})
 }

@@ -32,7 +32,7 @@ func (e *Endpoint) Transmit(r *Request) (err error) {
 	if err != nil {
 		return err
 	}
-	if op.size <= fi.InjectSize && r.Kind&fi.Read == 0 {
+	if op.size <= fi.InjectSize && r.Kind&fi.Read == 0 && !op.late() {
 		op.copied = op.small[:op.size]
 		op.gather(op.copied)
 	}
@@ -67,6 +67,7 @@ func (e *Endpoint) accept(r *Request) (*operation, error) {
 	}
 	op := e.operations.get(r)
 	op.peer, op.reported = p, r.Style != Injected && e.tx.wants(r.Flags)
+	op.fenced = r.Flags&fi.Fence != 0 || p.queue.Len() > 0 && (*p.queue.At(p.queue.Len() - 1)).fenced
 	return op, nil
 }
 
