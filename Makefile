@@ -2,7 +2,7 @@
 
 export CGO_ENABLED := 0
 
-.PHONY: help build provider run test test-long test-vfio test-mpi test-mpi-all formal mutate torture scenarios fuzz bench lint rtl synth clean need-simulator need-yosys need-solver need-tshark need-chromium need-ping need-lldpd need-guest need-libfabric need-mpi
+.PHONY: help build provider run test test-long test-vfio test-mpi test-mpi-all formal mutate torture scenarios fuzz bench lint rtl synth clean need-simulator need-yosys need-solver need-tshark need-chromium need-ping need-lldpd need-tclsh need-guest need-libfabric need-mpi
 .NOTPARALLEL: # two installers must not work on one folder
 
 help: ## List the targets
@@ -24,10 +24,10 @@ run: need-simulator build ## Move a file between two simulated cards over a loss
 	cmp build/sent.bin build/received.bin
 	@echo "build/received.bin is identical to build/sent.bin."
 
-test: need-simulator need-solver need-tshark need-chromium need-ping need-lldpd need-libfabric ## Run the tests
+test: need-simulator need-solver need-tshark need-chromium need-ping need-lldpd need-libfabric need-tclsh ## Run the tests
 	go test -timeout 25m ./...
 
-test-long: need-simulator need-solver need-tshark need-chromium need-ping need-lldpd need-libfabric ## Run the tests, the slow ones too
+test-long: need-simulator need-solver need-tshark need-chromium need-ping need-lldpd need-libfabric need-tclsh ## Run the tests, the slow ones too
 	go test -timeout 2h -tags long ./...
 
 test-vfio: need-simulator need-guest ## Boot the image in QEMU, and test the VFIO driver through its kernel
@@ -96,6 +96,9 @@ need-ping:
 
 need-lldpd:
 	@scripts/tool lldpd > /dev/null
+
+need-tclsh:
+	@scripts/tool tclsh > /dev/null
 
 need-tshark:
 	@scripts/tool tshark > /dev/null

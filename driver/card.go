@@ -14,6 +14,7 @@ import (
 
 	"github.com/uetnic/uetnic/hw/abi"
 	"github.com/uetnic/uetnic/internal/layout"
+	"github.com/uetnic/uetnic/internal/stamp"
 )
 
 // Errors that calls return or wrap.
@@ -55,6 +56,9 @@ type Card struct {
 
 // Open resets the card on bus and enables it. The caller must Close it.
 func Open(bus Bus, cfg Config) (*Card, error) {
+	if build, ok := stamp.Of(bus); ok {
+		cfg.Timing.LinkGbps = cmp.Or(cfg.Timing.LinkGbps, float64(build.LinkGbps))
+	}
 	c := &Card{bus: bus, ip: cfg.IP, network: cfg.Network.withDefaults(), timing: cfg.Timing.withDefaults(), timeout: cmp.Or(cfg.Timeout, defaultTimeout)}
 	c.secure, c.congestion = cfg.Protection == ProtectTSS, cfg.Congestion
 	if err := c.identify(); err != nil {

@@ -16,6 +16,7 @@ import (
 	"github.com/uetnic/uetnic/driver"
 	"github.com/uetnic/uetnic/host/uet"
 	"github.com/uetnic/uetnic/internal/device"
+	"github.com/uetnic/uetnic/internal/stamp"
 	"github.com/uetnic/uetnic/sim"
 )
 
@@ -74,6 +75,9 @@ func (f *deviceFlags) readInfo(cmd *cobra.Command) (cardInfo, error) {
 		return cardInfo{}, errors.Join(err, d.Close())
 	}
 	info := newCardInfo(card, d.Name, d.Simulated)
+	if build, ok := stamp.Of(d.Bus); ok {
+		info.Build = newBuildInfo(build)
+	}
 	return info, errors.Join(card.Close(), d.Close())
 }
 
@@ -91,6 +95,8 @@ type cardInfo struct {
 	Operations []string `json:"operations"`
 	Modes      []string `json:"modes"`
 	Features   []string `json:"features"`
+
+	Build *buildInfo `json:"build,omitempty"` // of a bitstream from uetnic board
 
 	Profiles []string            `json:"profiles"`      // those that are whole
 	Lacks    map[string][]string `json:"profiles_lack"` // by the name of each other
@@ -171,6 +177,9 @@ func (i cardInfo) print(w io.Writer) error {
 	}
 	t := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(t, "device\t%s, register map version %d\n", what, i.ABIVersion)
+	if i.Build != nil {
+		fmt.Fprintf(t, "build\t%v\n", i.Build)
+	}
 	fmt.Fprintf(t, "datapath\t%d bits at %d MHz, on a link of %v Gb/s\n", i.Width, i.ClockMHz, i.LinkGbps)
 	fmt.Fprintf(t, "operations\t%s\n", listed(i.Operations))
 	fmt.Fprintf(t, "delivery modes\t%s\n", listed(i.Modes))

@@ -36,6 +36,7 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(
 		newGenCommand(),
 		newSynthCommand(),
+		newBoardCommand(),
 		newPerfCommand(),
 		newCollCommand(),
 		newSimCommand(),

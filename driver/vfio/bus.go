@@ -28,6 +28,8 @@ type Bus struct {
 	address     string
 	shell, core *bar
 	blocks      shell
+	build       Build
+	stamped     bool
 	opened      time.Time
 	simulated   *simulatedClock // nil on a board
 	interrupt   *interrupt      // nil when polling

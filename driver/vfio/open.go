@@ -11,6 +11,7 @@ import (
 	"github.com/uetnic/uetnic/internal/monitor"
 	"github.com/uetnic/uetnic/internal/pci"
 	"github.com/uetnic/uetnic/internal/register"
+	"github.com/uetnic/uetnic/internal/stamp"
 )
 
 // Config says how to use a card.
@@ -105,6 +106,7 @@ func (b *Bus) identify() (info abi.Info, err error) {
 	} else if err != nil {
 		return info, fmt.Errorf("%w; load a uetnic bitstream", err)
 	}
+	b.build, b.stamped = stamp.Read(b.shell.read)
 	if clock := b.blocks.clock; clock != 0 {
 		b.simulated = &simulatedClock{read: func(offset uint32) uint32 { return b.shell.read(clock + offset) }}
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/uetnic/uetnic/hw/abi"
+	"github.com/uetnic/uetnic/internal/stamp"
 )
 
 // A blockKind is the type and version that a block of the shell's registers starts with.
@@ -57,6 +58,12 @@ type shell struct {
 	port  uint32 // the first port's control block
 	clock uint32 // 0 on a board
 }
+
+// A Build says how a bitstream was built: for which board and link rate, from which commit and design, with what, and when.
+type Build = stamp.Stamp
+
+// Build returns what `uetnic board` recorded in the shell, or false for a bitstream of another origin.
+func (b *Bus) Build() (Build, bool) { return b.build, b.stamped }
 
 // A blockReader walks lists of blocks in a BAR.
 type blockReader struct {

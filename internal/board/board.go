@@ -40,6 +40,7 @@ type Capacity struct {
 // Shell says how Corundum is built for the board.
 type Shell struct {
 	Target      string         `toml:"target"` // the folder with the Makefile and config.tcl
+	SHA256      string         `toml:"sha256"` // of the files that the target uses, at [ShellCommit]
 	SegmentBits int            `toml:"segment_bits"`
 	Parameters  map[string]int `toml:"parameters"`
 }
@@ -71,6 +72,16 @@ func Load(name string) (Board, error) {
 	}
 	b.Name = lower
 	return b, nil
+}
+
+// NameOf returns the name of the board that has an ID, or else the ID.
+func NameOf(id uint32) string {
+	for _, name := range Names() {
+		if b, err := Load(name); err == nil && b.ID == id {
+			return name
+		}
+	}
+	return fmt.Sprintf("%08x", id)
 }
 
 func parse(text []byte) (Board, error) {

@@ -15,6 +15,7 @@ import (
 	"github.com/uetnic/uetnic/internal/pci"
 	"github.com/uetnic/uetnic/internal/register"
 	"github.com/uetnic/uetnic/internal/rundir"
+	"github.com/uetnic/uetnic/internal/stamp"
 )
 
 // Names lists the forms of a name, for help texts.
@@ -144,8 +145,11 @@ func only(cards []vfio.Device) (address string, err error) {
 // Close frees the card for another process.
 func (d *Device) Close() error { return d.Bus.Close() }
 
-// LinkGbps is the rate that the card's link most likely has: 100, or 25 if its core is too narrow for that.
+// LinkGbps is the rate of the board's link. If the bitstream does not say, it is 100, or 25 if the core is too narrow for that.
 func (d *Device) LinkGbps() float64 {
+	if build, ok := stamp.Of(d.Bus); ok {
+		return float64(build.LinkGbps)
+	}
 	const infoOffset = 0 // in every version of the register map
 	if info := register.Read[driver.Info](d.Bus.Read32, infoOffset); int(info.Width)*int(info.ClockMHz) < 100_000 {
 		return 25

@@ -83,6 +83,8 @@ func advice(name string, prefixes []string) string {
 		return fmt.Sprintf("%s or `micromamba %s -p %q -c conda-forge %s`", apt, verb, prefixes[0], name)
 	case "tshark", "chromium":
 		return fmt.Sprintf("run `sudo apt-get install %s`", name)
+	case "tclsh":
+		return "run `sudo apt-get install tcl`"
 	case "qemu-system-x86_64":
 		return "run `sudo apt-get install qemu-system-x86`"
 	default:
