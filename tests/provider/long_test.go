@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -22,6 +24,22 @@ func TestAPeerThatNeverAnswersEndsItsTransfers(t *testing.T) {
 }
 
 func TestIdlePeersGiveUpTheirRoutes(t *testing.T) { trial{name: "many_peers"}.check(t) }
+
+// A server that stands still may wake and write. It takes the client two minutes to give up on it.
+func TestClosingSaysThatACardStillHoldsMemory(t *testing.T) {
+	t.Parallel()
+	server, env := serve(t)
+	var stderr strings.Builder
+	cmd := command(t, "check", "frozen_card")
+	cmd.Env, cmd.Stderr = append(cmd.Env, env...), &stderr
+	awaitLine(t, cmd, "waiting")
+	must(t, server.Process.Signal(syscall.SIGSTOP))
+	err := cmd.Wait()
+	must(t, server.Process.Signal(syscall.SIGCONT))
+	if err != nil || !strings.Contains(stderr.String(), "may still reach the memory") {
+		t.Errorf("it ended with %v, and said:\n%s", err, &stderr)
+	}
+}
 
 // Field fault B3.
 func TestACoreWithoutAtomicsOffersNone(t *testing.T) {

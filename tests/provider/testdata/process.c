@@ -260,3 +260,16 @@ SOLO(lost_card) {
 	equal(fi_inject(e.ep, "x", 1, e.self), -FI_EIO);
 	ok(fi_close(&e.ep->fid) || fi_close(&e.cq->fid) || fi_close(&e.av->fid) || fi_close(&e.domain->fid));
 }
+
+// Its card stops without giving memory back, so the receive's buffer never becomes its own again.
+SOLO(frozen_card) {
+	struct end e = start(hints());
+	static char buffer[8];
+	ok(fi_trecv(e.ep, buffer, sizeof buffer, NULL, 0, 0, 0, CONTEXT(1)));
+	puts("waiting"), fflush(stdout);
+	ssize_t n;
+	while ((n = fi_cq_read(e.cq, &(entry){0}, 1)) == -FI_EAGAIN) usleep(10000);
+	equal(n, -FI_EIO);
+	equal(fi_close(&e.ep->fid), -FI_EIO);
+	equal(fi_close(&e.ep->fid), -FI_EIO);
+}

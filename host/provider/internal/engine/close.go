@@ -9,12 +9,15 @@ import (
 // How long closing may take, by the wall clock.
 const closePatience, simulatedClosePatience = 10 * time.Second, 2 * time.Minute
 
-// Close closes the endpoint. What has not completed gets no completion, and its buffers are the program's again.
+// Close closes the endpoint. What has not completed gets no completion, and once it returns nil its buffers are the program's again.
 func (e *Endpoint) Close() error {
 	return e.domain.locked(func() error {
 		e.dev.settle(e)
 		e.dev.endpoints = slices.DeleteFunc(e.dev.endpoints, func(other *Endpoint) bool { return other == e })
 		e.dev.closeEndpoint(e.uet)
+		if err := e.uet.Card().Exposed(); err != nil {
+			return err
+		}
 		for _, p := range e.peers {
 			e.dev.open -= p.open
 			_ = e.dev.disconnect(p) // they closed with the endpoint, and this counts them
