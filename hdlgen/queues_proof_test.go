@@ -19,7 +19,7 @@ var smallCore = arch.Params{Width: 128, Atomics: true, PDCs: 4, Trackers: 32, PD
 	Endpoints: 4, WorkSlots: 32, Routes: 4, Destinations: 4, Domains: 4}
 
 // isolated builds the core with small tables, and cuts the control logic of some blocks loose from all else.
-// The queues that are proved have the depths of the default core.
+// The queues that are proved have the depths of any 128-bit core.
 func isolated(top *hdl.Module, blocks ...string) {
 	buildCore(top, smallCore)
 	for _, block := range blocks {

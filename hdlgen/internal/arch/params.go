@@ -73,6 +73,27 @@ func (p Params) ResponseSlots() int { return min(p.Trackers, p.WorkSlots) }
 // upper half one for the read data of each PDC.
 func (p Params) Contexts() int { return 2 * max(p.Destinations, p.PDCs) }
 
+// Narrow reports whether the core is the 25 Gb/s one. That is meant for small parts, where it must use
+// LUTs, block RAM and UltraRAM evenly.
+func (p Params) Narrow() bool { return p.Width <= 128 }
+
+// BulkStyle is the kind of RAM for the deepest buffers and queues.
+func (p Params) BulkStyle() hdl.Style {
+	if p.Narrow() {
+		return hdl.Ultra
+	}
+	return hdl.Block
+}
+
+// Backlog scales a count of packets that the default core needs to one for this core's rate.
+func (p Params) Backlog(packets int) int {
+	const narrowest = 64 // the depth of LUT RAM
+	if p.Narrow() {
+		return min(packets, narrowest)
+	}
+	return packets
+}
+
 // BeatBytes is the bytes in a beat.
 func (p Params) BeatBytes() int { return p.Width / 8 }
 

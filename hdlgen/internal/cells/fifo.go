@@ -24,6 +24,11 @@ func FIFO[T any](m *hdl.Module, name string, in hdl.Stream[T], depth int) hdl.St
 // Queue is a FIFO at the end of a pipeline that cannot stall. While room holds, slack more items fit,
 // counting any that arrives in that cycle. Overflow fails an assertion.
 func Queue[T any](parent *hdl.Module, name string, in hdl.Flow[T], depth, slack int) (out hdl.Stream[T], room hdl.Bit) {
+	return QueueIn(StyleFor(depth), parent, name, in, depth, slack)
+}
+
+// QueueIn is a [Queue] in that kind of RAM.
+func QueueIn[T any](style hdl.Style, parent *hdl.Module, name string, in hdl.Flow[T], depth, slack int) (out hdl.Stream[T], room hdl.Bit) {
 	hdl.Require(slack >= 1 && slack <= depth, "a queue of %d cannot promise room for %d", depth, slack)
 	m := parent.Child(name, "fifo", "A first-in, first-out queue. Every output comes from a register.")
 	in = in.Into(m, "in")
@@ -31,7 +36,7 @@ func Queue[T any](parent *hdl.Module, name string, in hdl.Flow[T], depth, slack 
 	write, read := hdl.Reg(m, "write", hdl.Zero(bits)), hdl.Reg(m, "read", hdl.Zero(bits))
 	level := hdl.Reg(m.Note("Items in the RAM."), "level", hdl.Zero(bits+1))
 	stored := hdl.Reg(m, "stored", hdl.False)
-	ram := hdl.NewRAM(m, "items", in.Data, depth, StyleFor(depth))
+	ram := hdl.NewRAM(m, "items", in.Data, depth, style)
 	ram.Write(in.Valid, write.Q, in.Data)
 
 	oldest := hdl.NewStream(m, "oldest", stored.Q, in.Data)
@@ -39,7 +44,7 @@ func Queue[T any](parent *hdl.Module, name string, in hdl.Flow[T], depth, slack 
 	out = hdl.NewStream(m, "head", valid.Q, ram.Read("head", oldest.Fire(), read.Q))
 	oldest.Accept(valid.Q.Not().Or(out.Ready))
 	valid.When(oldest.Ready, oldest.Valid)
-	if StyleFor(depth) == hdl.Block {
+	if style != hdl.Distributed {
 		out = Register(m, "out", out)
 	}
 

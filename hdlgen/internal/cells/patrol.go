@@ -33,8 +33,13 @@ func Patrol(parent *hdl.Module, name string, now, period hdl.UInt, used hdl.Flow
 
 // Lossy is a Queue that drops what finds it full, for hints whose loss a timer makes good.
 func Lossy[T any](m *hdl.Module, name string, in hdl.Flow[T], depth int) (out hdl.Stream[T], dropped hdl.Bit) {
+	return LossyIn(StyleFor(depth), m, name, in, depth)
+}
+
+// LossyIn is a [Lossy] queue in that kind of RAM.
+func LossyIn[T any](style hdl.Style, m *hdl.Module, name string, in hdl.Flow[T], depth int) (out hdl.Stream[T], dropped hdl.Bit) {
 	fits := hdl.Wire(m, name+"_fits", hdl.Bit{})
-	out, room := Queue(m, name, in.If(fits), depth, 1)
+	out, room := QueueIn(style, m, name, in.If(fits), depth, 1)
 	hdl.Drive(fits, room)
 	return out, in.Valid.And(fits.Not())
 }

@@ -14,6 +14,9 @@ const (
 	bufferPlacements = 128 // in flight
 )
 
+// blockRAMDepth is the entries of a block RAM at its widest.
+const blockRAMDepth = 512
+
 // BufferSize sizes a [Buffer].
 type BufferSize struct {
 	Bytes   int // of the ring, a power of two; at 512 bits, 64 KiB is the depth of one block RAM
@@ -49,7 +52,11 @@ func Buffer[M any](c *Channel, name string, size BufferSize, in hdl.Flow[arch.Be
 	store := hdl.Let(m, "store", in.Valid.And(keep))
 	first := hdl.Capture(m.Note("Of the packet that is coming in."), "first_beat", inside.Q.Not(), head.Q)
 	head.When(store, head.Q.Plus(1)).When(in.Valid.And(inside.Q), first)
-	storeBeats(m, engine, size.Bytes/engine.rowBytes(), hdl.NewFlow(store, in.Data.Data), engine.placeOf(head.Q, beatBytes))
+	rows, style := size.Bytes/engine.rowBytes(), hdl.Block
+	if rows > blockRAMDepth {
+		style = c.p.BulkStyle()
+	}
+	storeBeats(m, engine, rows, style, hdl.NewFlow(store, in.Data.Data), engine.placeOf(head.Q, beatBytes))
 	// Room is judged a cycle late, and a packet is listed a cycle after it ends, so both keep a margin.
 	ends, listed := cells.Queue(m, "ends", hdl.NewFlow(kept.Valid.And(kept.Data), head.Q), min(bufferUndecided, capacity), 3)
 	used := hdl.Let(m, "used_beats", head.Q.Sub(tail.Q))
@@ -68,7 +75,7 @@ func Buffer[M any](c *Channel, name string, size BufferSize, in hdl.Flow[arch.Be
 	d := decisions.Data
 	decided := cells.Hold(m, "decided", hdl.Carry(decisions, decision{newTransfer(d.Meta, d.Length, d.Address), d.Skip}))
 	t := decided.Data.Transfer
-	flights := newLedger(m, min(bufferPlacements, capacity), hdl.Carry(decided, transfer[packet]{
+	flights := newLedger(m, min(c.p.Backlog(bufferPlacements), capacity), hdl.Carry(decided, transfer[packet]{
 		Meta: packet{t.Meta, ends.Data}, Empty: t.Empty, Length: t.Length, HostAddress: t.HostAddress}), engine.statuses)
 	start := hdl.Reg(m.Note("The first beat of the oldest undecided packet."), "start_beat", hdl.Zero(bits))
 	flights.issue(m, engine, ends.Valid, engine.behind(start.Q, beatBytes, decided.Data.Skip))
@@ -84,11 +91,11 @@ func Buffer[M any](c *Channel, name string, size BufferSize, in hdl.Flow[arch.Be
 }
 
 // storeBeats declares the RAM that takes beats and that the engine reads.
-func storeBeats(m *hdl.Module, engine link, rows int, beats hdl.Flow[hdl.UInt], place beatPlace) {
+func storeBeats(m *hdl.Module, engine link, rows int, style hdl.Style, beats hdl.Flow[hdl.UInt], place beatPlace) {
 	lanes := 8 * engine.segmentBytes / beats.Data.Width()
 	word := hdl.Join(slices.Repeat([]hdl.UInt{beats.Data}, lanes))
 	for i, read := range engine.reads {
-		ram := hdl.NewRAM(m, numbered("segment", i), word, rows, hdl.Block)
+		ram := hdl.NewRAM(m, numbered("segment", i), word, rows, style)
 		if enable := beats.Valid.And(place.inSegment(i)); lanes == 1 {
 			ram.Write(enable, place.row, word)
 		} else {

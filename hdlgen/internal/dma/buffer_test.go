@@ -109,7 +109,8 @@ func TestWritersSurviveAHostileEngine(t *testing.T) {
 func TestFullBufferDropsWholePackets(t *testing.T) {
 	eachWidth(t, func(t *testing.T, c *card) {
 		b := c.buffer(0, c.engine("data"), slices.Clone(c.memory))
-		for _, round := range []struct{ length, packets, fewestKept int }{{4096, 20, 14}, {1, 300, 200}, {8192, 10, 7}} {
+		placements := map[int]int{128: 64, 512: 128}[c.p.Width]
+		for _, round := range []struct{ length, packets, fewestKept int }{{4096, 20, 14}, {1, 300, 72 + placements}, {8192, 10, 7}} {
 			before := len(b.places)
 			b.e.holding, b.e.latency = true, 20_000/c.p.BeatBytes()*4 // the RAM is read only once it is full
 			for range round.packets {
@@ -122,8 +123,8 @@ func TestFullBufferDropsWholePackets(t *testing.T) {
 			b.e.holding = false
 			b.check()
 		}
-		if b.e.mostOpen < 128 {
-			t.Errorf("at most %d placements were in flight, want 128", b.e.mostOpen)
+		if b.e.mostOpen < placements {
+			t.Errorf("at most %d placements were in flight, want %d", b.e.mostOpen, placements)
 		}
 	})
 }

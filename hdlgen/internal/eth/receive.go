@@ -64,9 +64,13 @@ func (port Port) receive(now hdl.UInt, in hdl.Flow[Frame], othersWanted hdl.Bit,
 
 	var fromWire queued
 	var roomy hdl.Bit
-	fromWire.openings, _ = cells.Queue(m, "openings", packets.openings, depth, 1)
-	fromWire.beats, roomy = cells.Queue(m, "beats", packets.beats, depth, slack)
-	fromWire.endings, _ = cells.Queue(m, "endings", packets.endings, depth, 1)
+	style := cells.StyleFor(depth)
+	if style == hdl.Block {
+		style = p.BulkStyle()
+	}
+	fromWire.openings, _ = cells.QueueIn(style, m, "openings", packets.openings, depth, 1)
+	fromWire.beats, roomy = cells.QueueIn(style, m, "beats", packets.beats, depth, slack)
+	fromWire.endings, _ = cells.QueueIn(style, m, "endings", packets.endings, depth, 1)
 	fromLoop := port.loop.into(m).asReceived(p, mode, self)
 	merged := admit(m, looping, fromLoop, fromWire)
 	accepted := hdl.Wire(m, "accepted", hdl.Bit{})

@@ -7,6 +7,8 @@ type Style string
 const (
 	Block       Style = "block"
 	Distributed Style = "distributed"
+	Ultra       Style = "ultra" // reads like Block, and holds 4,096 entries of 72 bits where that holds 512
+	logic       Style = "logic"
 )
 
 type memory struct {
@@ -91,9 +93,24 @@ func NewROM(m *Module, name string, width int, contents []uint64) ROM {
 		Const(width, v)
 	}
 	m.claim(name + "_bits")
-	mem.contents = contents
+	mem.style, mem.contents = logic, contents
 	return ROM{mem}
 }
 
 // At is the entry that address names. Functions of the ROM's module may use it.
 func (r ROM) At(address UInt) UInt { return r.mem.index(address) }
+
+// A BlockROM is a constant table in block RAM. Two read ports share a copy.
+type BlockROM struct{ rom ROM }
+
+// NewBlockROM declares a table whose length is a power of two.
+func NewBlockROM(m *Module, name string, width int, contents []uint64) BlockROM {
+	rom := NewROM(m, name, width, contents)
+	rom.mem.style = Block
+	return BlockROM{rom}
+}
+
+// Read is the entry that address named when enable last held.
+func (r BlockROM) Read(name string, enable Bit, address UInt) UInt {
+	return Capture(r.rom.mem.module, name, enable, r.rom.At(address))
+}

@@ -134,9 +134,9 @@ func (p *modulePrinter) roms() {
 		}
 		p.section(comment("  ", mem.doc) + fmt.Sprintf(
 			"  localparam logic [%[1]d:0] %[2]s_bits = {\n    %[3]s};\n"+
-				"  (* rom_style = \"logic\" *) logic [%[4]d:0] %[2]s [%[5]d];\n"+
+				"  (* rom_style = %[7]q *) logic [%[4]d:0] %[2]s [%[5]d];\n"+
 				"  initial for (int i = 0; i < %[5]d; i++) %[2]s[i] = %[2]s_bits[%[6]d*i +: %[6]d];\n",
-			mem.width*mem.depth-1, mem.name, strings.Join(words, ",\n    "), mem.width-1, mem.depth, mem.width))
+			mem.width*mem.depth-1, mem.name, strings.Join(words, ",\n    "), mem.width-1, mem.depth, mem.width, mem.style))
 	}
 }
 

@@ -39,7 +39,11 @@ func keystream(parent *hdl.Module, lanes int, key hdl.Flow[hdl.UInt], runs hdl.F
 	state := hdl.NewFlow(runs.Valid, hdl.Join(blocks)).Stage(m, "whitened")
 	keys := key.Stage(m, "first_keys")
 	for n := 1; n <= rounds; n++ {
-		state, keys = round(m, n, state, keys)
+		if lanes == 1 && n < rounds {
+			state, keys = tableRound(m, n, state, keys)
+		} else {
+			state, keys = round(m, n, state, keys)
+		}
 	}
 	return hdl.Out(m, "keystream", state.Data)
 }
@@ -60,11 +64,16 @@ func round(parent *hdl.Module, n int, state, keys hdl.Flow[hdl.UInt]) (nextState
 		keys.Data = hdl.In(m, "key", keys.Data.From(blockBits))
 		return encrypt(m, sbox, state, keys.Data, func(column hdl.UInt) hdl.UInt { return column }), hdl.Flow[hdl.UInt]{}
 	}
-	keys.Valid = hdl.In(m.Note("The round keys are new."), "keys_valid", keys.Valid)
-	keys.Data = hdl.In(m.Note("The previous round's key in the low half, and this one's in the high."), "keys", keys.Data)
+	keys = keysInto(m, keys)
 	mix := mixColumn(m)
 	nextState = encrypt(m, sbox, state, keys.Data.From(blockBits), func(column hdl.UInt) hdl.UInt { return mix.Call(column) })
-	return nextState, expand(m, sbox, n, keys)
+	return nextState, expand(m, sbox, n, keys).OutOf(m, "keys")
+}
+
+func keysInto(m *hdl.Module, keys hdl.Flow[hdl.UInt]) hdl.Flow[hdl.UInt] {
+	keys.Valid = hdl.In(m.Note("The round keys are new."), "keys_valid", keys.Valid)
+	keys.Data = hdl.In(m.Note("The previous round's key in the low half, and this one's in the high."), "keys", keys.Data)
+	return keys
 }
 
 // encrypt is the data's side of a round, as an output of m. It works by columns, since
@@ -88,7 +97,7 @@ func encrypt(m *hdl.Module, sbox hdl.ROM, state hdl.Flow[hdl.UInt], key hdl.UInt
 	return hdl.NewFlow(state.Valid, hdl.Join(columns)).Stage(m, "state").OutOf(m, "state")
 }
 
-// expand is the key schedule's side of round n, as an output of m.
+// expand is the key schedule's side of round n.
 func expand(m *hdl.Module, sbox hdl.ROM, n int, keys hdl.Flow[hdl.UInt]) hdl.Flow[hdl.UInt] {
 	step := m.Func("expand", "A round key from the one two rounds before and a substituted word.", func(f *hdl.Module) hdl.UInt {
 		words, word := hdl.Arg(f, "older", hdl.Bits(blockBits)).Split(32), hdl.Arg(f, "substituted", hdl.Bits(32))
@@ -107,7 +116,7 @@ func expand(m *hdl.Module, sbox hdl.ROM, n int, keys hdl.Flow[hdl.UInt]) hdl.Flo
 		octets = []hdl.UInt{octets[1].Xor(constant), octets[2], octets[3], octets[0]}
 	}
 	next := hdl.Cat(step.Call(keys.Data.Low(blockBits), hdl.Join(octets)), keys.Data.From(blockBits))
-	return hdl.NewFlow(keys.Valid, next).Stage(m, "keys").OutOf(m, "keys")
+	return hdl.NewFlow(keys.Valid, next).Stage(m, "keys")
 }
 
 func mixColumn(m *hdl.Module) *hdl.Function {
@@ -128,7 +137,7 @@ func sboxTable() []uint64 {
 	p := uint8(1)
 	for i := range powers {
 		powers[i] = p
-		p ^= p<<1 ^ p>>7*0x1b
+		p ^= double(p)
 	}
 	table := make([]uint64, 256)
 	table[0] = 0x63

@@ -42,14 +42,18 @@ func ghash(parent *hdl.Module, in hdl.Flow[batch], powers []hdl.UInt) hdl.UInt {
 	}
 
 	scale := hdl.NewFlow(valid, hdl.Mux(first, hdl.Zero(blockBits), factor(0))).Stage(m, "early_scale")
+	base := 32
+	if lanes == 1 {
+		base = 16
+	}
 	terms := []hdl.UInt{hdl.Capture(m, "last_lane", scale.Valid, blocks[lanes-1])}
 	for i, block := range blocks[:lanes-1] {
 		h := hdl.Capture(m, fmt.Sprint("factor", i), valid, factor(i+1))
-		terms = append(terms, multiplyAdd(m, fmt.Sprint("lane", i), scale.Valid, block, h, hdl.Zero(blockBits)))
+		terms = append(terms, multiplyAdd(m, fmt.Sprint("lane", i), base, scale.Valid, block, h, hdl.Zero(blockBits)))
 	}
 	scale = scale.Stage(m, "scale")
 	y := hdl.Wire(m, "y", hdl.Bits(blockBits))
-	hdl.Drive(y, multiplyAdd(m, "loop", scale.Valid, y, scale.Data, hdl.Let(m, "terms", sum(terms))))
+	hdl.Drive(y, multiplyAdd(m, "loop", base, scale.Valid, y, scale.Data, hdl.Let(m, "terms", sum(terms))))
 	return hdl.Out(m, "y", y)
 }
 
@@ -62,10 +66,10 @@ func sum(terms []hdl.UInt) hdl.UInt {
 }
 
 // multiplyAdd is a b + c, as they were when enable last held.
-func multiplyAdd(parent *hdl.Module, name string, enable hdl.Bit, a, b, c hdl.UInt) hdl.UInt {
+func multiplyAdd(parent *hdl.Module, name string, base int, enable hdl.Bit, a, b, c hdl.UInt) hdl.UInt {
 	m := parent.Child(name, "gf128_multiply_add", "a b + c in GCM's field, in one cycle. Bit i is the coefficient of x^i.")
 	enable, a, b, c = hdl.In(m, "enable", enable), hdl.In(m, "a", a), hdl.In(m, "b", b), hdl.In(m, "c", c)
-	multiply := carryless(m, blockBits)
+	multiply := carryless(m, blockBits, base)
 	reduce := m.Func("reduce", "The remainder by x^128 + x^7 + x^2 + x + 1.", func(f *hdl.Module) hdl.UInt {
 		product := hdl.Arg(f, "product", hdl.Bits(2*blockBits))
 		high := product.From(blockBits)
@@ -78,11 +82,11 @@ func multiplyAdd(parent *hdl.Module, name string, enable hdl.Bit, a, b, c hdl.UI
 	return hdl.Out(m, "result", hdl.Capture(m, "result", enable, reduce.Call(multiply.Call(a, b)).Xor(c)))
 }
 
-// carryless declares the product of two polynomials of that many bits. Karatsuba's method stops at
-// 32 bits: going further saves LUTs, but costs a level of logic and a third of the simulation's speed.
-func carryless(m *hdl.Module, width int) *hdl.Function {
+// carryless declares the product of two polynomials of that many bits. Karatsuba's method stops at base bits:
+// going from 32 to 16 saves a fifth of the LUTs, but costs a level of logic and a third of the simulation's speed.
+func carryless(m *hdl.Module, width, base int) *hdl.Function {
 	name, shape, half := fmt.Sprint("carryless", width), hdl.Bits(width), width/2
-	if width == 32 {
+	if width == base {
 		return m.Func(name, "The product of two polynomials, term by term.", func(f *hdl.Module) hdl.UInt {
 			a, b := hdl.Arg(f, "a", shape), hdl.Arg(f, "b", shape)
 			terms := make([]hdl.UInt, width)
@@ -92,7 +96,7 @@ func carryless(m *hdl.Module, width int) *hdl.Function {
 			return sum(terms)
 		}).Outline()
 	}
-	halves := carryless(m, half)
+	halves := carryless(m, half, base)
 	return m.Func(name, "The product of two polynomials, from three of half the size.", func(f *hdl.Module) hdl.UInt {
 		a, b := hdl.Arg(f, "a", shape), hdl.Arg(f, "b", shape)
 		low := hdl.Let(f, "low", halves.Call(a.Low(half), b.Low(half)))

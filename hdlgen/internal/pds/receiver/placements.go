@@ -1,6 +1,7 @@
 package receiver
 
 import (
+	"github.com/uetnic/uetnic/hdlgen/internal/arch"
 	"github.com/uetnic/uetnic/hdlgen/internal/cells"
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
 )
@@ -26,7 +27,7 @@ func discardIf(cond hdl.Bit, p placement) placement {
 	return p
 }
 
-func queuePlacements(parent *hdl.Module, in hdl.Flow[ruling]) (out hdl.Stream[placement], room hdl.Bit) {
+func queuePlacements(parent *hdl.Module, p arch.Params, in hdl.Flow[ruling]) (out hdl.Stream[placement], room hdl.Bit) {
 	m := parent.Child("placements", "pds_placements", "Queues placements for the receive buffer. A packet that the "+
 		"buffer kept needs one even if this queue was full, so such packets are counted, and the next entry says how many to discard first.")
 	in = in.Into(m, "ruling")
@@ -36,7 +37,7 @@ func queuePlacements(parent *hdl.Module, in hdl.Flow[ruling]) (out hdl.Stream[pl
 	push := hdl.Let(m, "push", in.Valid.And(in.Data.Admitted).Or(flush))
 	discards := hdl.Let(m, "discards", hdl.Mux(in.Valid, owed.Q, owed.Q.Plus(-1)))
 	runs, room := cells.Queue(m, "runs", hdl.NewFlow(push, run{Skips: discards.Any(), Discards: discards,
-		Placement: discardIf(in.Valid.Not(), in.Data.Placement)}), placementDepth, placementSlack)
+		Placement: discardIf(in.Valid.Not(), in.Data.Placement)}), p.Backlog(placementDepth), placementSlack)
 	hdl.Drive(flush, owing.Q.And(room, in.Valid.Not()))
 	skipped := hdl.Let(m, "skipped", in.Valid.And(in.Data.Kept, in.Data.Admitted.Not()))
 	owed.When(push, owed.Q.Lit(0)).When(skipped, owed.Q.Plus(1))

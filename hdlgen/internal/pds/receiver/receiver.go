@@ -68,7 +68,7 @@ func New(parent *hdl.Module, p arch.Params, in Inputs) Outputs {
 	admitted := admit(m, p, admitInputs{ackBytes: settings.AckBytes, located: found.located, verdict: verdicts.Data,
 		stores: stores, credits: in.Credits.Into(m, "credit"), served: hdl.In(m, "served", in.Served)})
 	closing.Drive(admitted.closed)
-	placements, roomy := queuePlacements(m, admitted.rulings)
+	placements, roomy := queuePlacements(m, p, admitted.rulings)
 	hdl.Drive(room, roomy)
 
 	out := Outputs{

@@ -44,13 +44,13 @@ type lane struct {
 	dropped hdl.Bit
 }
 
-func serveReads(parent *hdl.Module, t turn, loaded hdl.Stream[arch.Fetched[Parcel]], beats hdl.Stream[arch.Beat]) lane {
+func serveReads(parent *hdl.Module, p arch.Params, t turn, loaded hdl.Stream[arch.Fetched[Parcel]], beats hdl.Stream[arch.Beat]) lane {
 	m := parent.Child("reads", "rudi_reads", "Answers RUDI reads, which have no PDC and leave no state behind. "+
 		"One that finds the queue full is dropped, and its initiator asks again.")
 	t, loaded, beats = t.into(m), loaded.Into(m, "loaded"), beats.Into(m, "beat")
 	packet, e := t.packet, t.packet.From.Envelope
 	asked := hdl.Let(m, "asked", t.acts().And(packet.Action.Reads, e.is(abi.ModeRUDI)))
-	queued, dropped := cells.Lossy(m, "queue", hdl.NewFlow(asked, read{Address: packet.Address, Parcel: Parcel{
+	queued, dropped := cells.LossyIn(p.BulkStyle(), m, "queue", hdl.NewFlow(asked, read{Address: packet.Address, Parcel: Parcel{
 		To: e.From, Entropy: e.Entropy, Marked: e.Marked, Retx: e.Retx, ID: e.PSN, Length: packet.Length, Response: packet.dataResponse()}}), readDepth)
 	parcel := queued.Data.Parcel
 	loads := hdl.Carry(queued, arch.Load[Parcel]{Meta: parcel, Headroom: parcel.headroom(), Length: parcel.Length, Address: queued.Data.Address})

@@ -73,7 +73,7 @@ func New(parent *hdl.Module, p arch.Params, in Inputs) Outputs {
 	events, eventsFit, writes := post(m, p, t, stores, in.Noted.Into(m, "noted"))
 	duties, dutiesFit, ends := assign(m, p, t, kept, in.Ended.Into(m, "ended"))
 	deliveries, settled := deliver(m, t)
-	lane := serveReads(m, t, in.Loaded.Into(m, "loaded"), in.Beats.Into(m, "loaded_beat"))
+	lane := serveReads(m, p, t, in.Loaded.Into(m, "loaded"), in.Beats.Into(m, "loaded_beat"))
 	fence(m, stores, passage{In: kept, Out: t.ends}, writes, lane.reads)
 
 	over.Drive(ends)
