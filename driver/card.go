@@ -59,6 +59,7 @@ func Open(bus Bus, cfg Config) (*Card, error) {
 	if build, ok := stamp.Of(bus); ok {
 		cfg.Timing.LinkGbps = cmp.Or(cfg.Timing.LinkGbps, float64(build.LinkGbps))
 	}
+	cfg.Timing.CardDelay = cmp.Or(cfg.Timing.CardDelay, cardDelayAt(cmp.Or(cfg.Timing.LinkGbps, defaultLinkGbps), cfg.Network.MTU))
 	c := &Card{bus: bus, ip: cfg.IP, network: cfg.Network.withDefaults(), timing: cfg.Timing.withDefaults(), timeout: cmp.Or(cfg.Timeout, defaultTimeout)}
 	c.secure, c.congestion = cfg.Protection == ProtectTSS, cfg.Congestion
 	if err := c.identify(); err != nil {

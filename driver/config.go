@@ -41,7 +41,7 @@ type Config struct {
 type Timing struct {
 	LinkGbps         float64       // the board's, or else 100
 	NetworkRoundTrip time.Duration // from port to port, unloaded; DefaultNetworkRoundTrip
-	CardDelay        time.Duration // what the two cards and their PCIe links add to that; 2.4 us, or more below 100 Gb/s
+	CardDelay        time.Duration // what the two cards and their PCIe links add to that; 2.4 us, or below 100 Gb/s more, by the MTU that the card is opened with
 	ReorderTime      time.Duration // a packet is lost once one sent this much later is acknowledged; 2 us, or about two network round trips
 	MaxRetries       int           // timeouts in a row after which a PDC fails; 12
 	IdleTime         time.Duration // without work, after which a PDC is closed; 512 base round trips
@@ -75,7 +75,7 @@ func (t Timing) withDefaults() Timing {
 	t = Timing{
 		LinkGbps:         gbps,
 		NetworkRoundTrip: network,
-		CardDelay:        cmp.Or(t.CardDelay, cardDelayAt(gbps)),
+		CardDelay:        cmp.Or(t.CardDelay, cardDelayAt(gbps, DefaultMTU)),
 		ReorderTime:      cmp.Or(t.ReorderTime, reorderTimeAt(network)),
 		MaxRetries:       cmp.Or(t.MaxRetries, int(abi.DefaultSettings().MaxRetries)),
 		IdleTime:         t.IdleTime,
@@ -86,9 +86,9 @@ func (t Timing) withDefaults() Timing {
 
 // cardDelayAt is the default CardDelay. The cards hold each packet whole and
 // answer several with one ACK, which both take longer on a slower link.
-func cardDelayAt(gbps float64) time.Duration {
-	const heldBits = 5 * 8 * DefaultMTU
-	return defaultCardDelay + time.Duration(max(0, heldBits/gbps-float64(heldBits)/defaultLinkGbps))
+func cardDelayAt(gbps float64, mtu int) time.Duration {
+	heldBits := float64(5 * 8 * max(mtu, DefaultMTU))
+	return defaultCardDelay + time.Duration(max(0, heldBits/gbps-heldBits/defaultLinkGbps))
 }
 
 // reorderTimeAt is the default ReorderTime. The queues of a fabric grow with its

@@ -16,19 +16,25 @@ import (
 )
 
 // settingsOf opens a card of the widest core, and returns what its registers then hold.
-func settingsOf(t *testing.T, change func(*driver.Config)) (s abi.Settings) {
+func settingsOf(t *testing.T, change func(*driver.Config)) abi.Settings {
+	t.Helper()
+	s, _ := openWidest(t, change)
+	return s
+}
+
+func openWidest(t *testing.T, change func(*driver.Config)) (s abi.Settings, inForce driver.Timing) {
 	t.Helper()
 	f, cfg := newFake(t), config()
 	f.info.Width = 2048
 	change(&cfg)
-	_, err := driver.Open(f, cfg)
+	card, err := driver.Open(f, cfg)
 	must(t, err)
 	var b []byte
 	for i := range uint32(layout.Of[abi.Settings]().Bytes / 4) {
 		b = binary.LittleEndian.AppendUint32(b, f.regs[abi.SettingsOffset+4*i])
 	}
 	must(t, layout.Decode(b, &s))
-	return s
+	return s, card.Timing()
 }
 
 func TestTheDefaultsAreTheValuesAfterReset(t *testing.T) {
@@ -95,8 +101,8 @@ func TestEveryLinkAndRoundTripHasWorkingParameters(t *testing.T) {
 		for _, trip := range []time.Duration{1, 1200, 100 * time.Microsecond, 8*time.Millisecond + 2400} {
 			for _, mtu := range []int{1024, 8192} {
 				timing := driver.Timing{LinkGbps: gbps, NetworkRoundTrip: trip}
-				s := settingsOf(t, func(c *driver.Config) { c.Timing, c.Network.MTU, c.Congestion.NoTrim = timing, mtu, true })
-				window, greatest := float64(timing.Window()), min(float64(s.WindowGain)/16*float64(s.BaseTime+uint32(s.CardTime)), 1<<24)
+				s, inForce := openWidest(t, func(c *driver.Config) { c.Timing, c.Network.MTU, c.Congestion.NoTrim = timing, mtu, true })
+				window, greatest := float64(inForce.Window()), min(float64(s.WindowGain)/16*float64(s.BaseTime+uint32(s.CardTime)), 1<<24)
 				shortest := float64(s.WindowGain) / 16 * (float64(trip)/4 + float64(s.CardTime))
 				for promise, kept := range map[string]bool{
 					"the greatest window covers 1.5 BDP":   greatest/window > 0.999-0.6/float64(s.WindowGain),
