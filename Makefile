@@ -2,7 +2,7 @@
 
 export CGO_ENABLED := 0
 
-.PHONY: help build provider run test test-long test-vfio test-mpi test-mpi-all formal mutate torture scenarios fuzz bench lint rtl synth clean need-simulator need-yosys need-solver need-tshark need-chromium need-ping need-lldpd need-tclsh need-guest need-libfabric need-mpi
+.PHONY: help build provider run test test-long test-boards test-vfio test-mpi test-mpi-all formal mutate torture scenarios fuzz bench lint rtl synth clean need-simulator need-yosys need-solver need-tshark need-chromium need-ping need-lldpd need-tclsh need-guest need-libfabric need-mpi
 .NOTPARALLEL: # two installers must not work on one folder
 
 help: ## List the targets
@@ -29,6 +29,12 @@ test: need-simulator need-solver need-tshark need-chromium need-ping need-lldpd 
 
 test-long: need-simulator need-solver need-tshark need-chromium need-ping need-lldpd need-libfabric need-tclsh ## Run the tests, the slow ones too
 	go test -timeout 2h -tags long ./...
+
+# The K3P-S has fewer than a thousand PDCs, and its link is too slow for a small write every 4 cycles.
+test-boards: need-simulator ## Lint each board's design, and run the co-simulation through its wrapper
+	go test -tags long -run '^TestWholeDesignsAreLintClean$$' ./internal/board
+	go test -timeout 30m ./tests/cosim -board u50
+	go test -timeout 30m -skip 'AThousandPDCs|SmallWriteEveryFourCycles|SmallWritesKeepPace' ./tests/cosim -board k3p-s
 
 test-vfio: need-simulator need-guest ## Boot the image in QEMU, and test the VFIO driver through its kernel
 	go test -timeout 40m -count 1 -v -tags vfio ./tests/vfio

@@ -12,6 +12,7 @@ import (
 
 	"github.com/uetnic/uetnic/fabric"
 	"github.com/uetnic/uetnic/host/uet"
+	"github.com/uetnic/uetnic/internal/mount"
 	"github.com/uetnic/uetnic/internal/pcap"
 	"github.com/uetnic/uetnic/verilator"
 	"github.com/uetnic/uetnic/verilator/cosim"
@@ -59,7 +60,9 @@ func newRack(ctx context.Context, hosts []int, cfg Config, waves []string, cable
 	copy(seed[8:], "keys")
 	binary.LittleEndian.PutUint64(seed[:], cfg.Seed)
 	r := &rack{cfg: cfg, random: rand.NewChaCha8(seed), built: time.Now()}
-	if r.sim, err = cosim.New(cfg.shell()); err != nil {
+	shell := cfg.shell()
+	shell.PCIe.Gbps = mount.From(ctx).PCIeGbps
+	if r.sim, err = cosim.New(shell); err != nil {
 		return nil, err
 	}
 	for err == nil && len(r.nodes) < len(hosts) {

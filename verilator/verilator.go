@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/uetnic/uetnic/hdlgen"
+	"github.com/uetnic/uetnic/internal/mount"
 	"github.com/uetnic/uetnic/internal/vmodel"
 	"github.com/uetnic/uetnic/verilator/cosim"
 	"github.com/uetnic/uetnic/verilator/internal/built"
@@ -26,6 +27,9 @@ func Build(ctx context.Context, cfg hdlgen.Config, opt Options) (*cosim.Core, er
 	design, err := designOf(cfg)
 	if err != nil {
 		return nil, err
+	}
+	if wrap := mount.From(ctx).Wrap; wrap != nil {
+		design = wrap(design)
 	}
 	library, err := vmodel.Build(ctx, design, vmodel.Options{Progress: opt.Progress, Trace: opt.Trace})
 	if err != nil {

@@ -18,7 +18,8 @@ func openCluster(t *testing.T, n int, cfg sim.Config) *sim.Cluster {
 	t.Helper()
 	t.Logf("seed %d", seed)
 	cfg.Seed, cfg.Serial = seed, true
-	c, err := sim.NewCluster(t.Context(), n, cfg)
+	ctx, cfg := onBoard(t, cfg)
+	c, err := sim.NewCluster(ctx, n, cfg)
 	must(t, err)
 	t.Cleanup(func() {
 		if err := c.Close(); err != nil {

@@ -22,7 +22,7 @@ func TestSameSeedSamePcap(t *testing.T) {
 				var pcap bytes.Buffer
 				cfg.Pcap, cfg.Faults = &pcap, fabric.Faults{Loss: 0.1, Corrupt: 0.05, Dup: 0.05, Reorder: 0.1, Trim: 0.05}
 				t.Logf("seed %d", cfg.Seed)
-				pair, err := sim.NewPair(t.Context(), cfg)
+				pair, err := sim.NewPair(onBoard(t, cfg))
 				must(t, err)
 				_, err = pair.Perf(t.Context(), run)
 				must(t, err)

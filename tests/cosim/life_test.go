@@ -108,7 +108,8 @@ func TestSurvivorReachesARestartedPeer(t *testing.T) {
 	must(t, r.Sim.Sleep(3*us))
 
 	must(t, r.B.Close())
-	r.B.Card, err = uet.Open(r.B.Bus, uet.Config{IP: r.B.IP, MAC: r.B.MAC, Protection: uet.CRC, Rand: rand.NewChaCha8([32]byte{1})})
+	r.B.Card, err = uet.Open(r.B.Bus, uet.Config{IP: r.B.IP, MAC: r.B.MAC, Protection: uet.CRC, Rand: rand.NewChaCha8([32]byte{1}),
+		Timing: driver.Timing{LinkGbps: linkGbps()}})
 	must(t, err)
 	r.b.Endpoint, err = r.B.OpenEndpoint(uet.EndpointConfig{JobID: 1, Rank: 1})
 	must(t, err)

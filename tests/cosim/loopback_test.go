@@ -100,7 +100,7 @@ func TestLoopbackRunsAtTheLinksRate(t *testing.T) {
 	l.await(1)
 	gbps := 8 * mib / float64((p.A.Now() - start).Nanoseconds())
 	l.expect("a write", l.memory, data)
-	if t.Logf("simulated: %.1f Gb/s", gbps); gbps < 90 {
+	if t.Logf("simulated: %.1f Gb/s", gbps); gbps < 0.9*linkGbps() {
 		t.Errorf("a write to the card itself had %.1f Gb/s", gbps)
 	}
 	expectNoLoss(t, p.A)
@@ -120,7 +120,7 @@ func TestLoopbackBesideAFullLinkCostsItNoPacket(t *testing.T) {
 		looped += 4 * kib
 	}
 	gbps, loopGbps := 8*size/ns, 8*float64(looped)/ns
-	if t.Logf("simulated: %.1f Gb/s from the link and %.1f from the loop", gbps, loopGbps); gbps < 45 || loopGbps < 5 {
+	if t.Logf("simulated: %.1f Gb/s from the link and %.1f from the loop", gbps, loopGbps); gbps < 0.45*linkGbps() || loopGbps < 0.05*linkGbps() {
 		t.Errorf("the link brought %.1f Gb/s and the loop %.1f", gbps, loopGbps)
 	}
 	l.await(1)

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/uetnic/uetnic/driver"
 	"github.com/uetnic/uetnic/fabric"
 	"github.com/uetnic/uetnic/host/perf"
 	"github.com/uetnic/uetnic/host/uet"
@@ -19,7 +20,7 @@ import (
 // expectCeiling checks a run against the goodput of packets with that payload and overhead on the link.
 func expectCeiling(t *testing.T, r sim.Report, mtu, overhead int) {
 	t.Helper()
-	want := 100 * float64(mtu) / float64(mtu+overhead)
+	want := linkGbps() * float64(mtu) / float64(mtu+overhead)
 	if math.Abs(r.CeilingGbps-want) > 1e-6 || r.GoodputGbps < 0.97*want || r.GoodputGbps > want || r.Retransmits != 0 {
 		t.Errorf("%.2f Gb/s of %.2f with %d resends, want 97%% of %.2f with none", r.GoodputGbps, r.CeilingGbps, r.Retransmits, want)
 	}
@@ -53,7 +54,8 @@ func TestEachMTU(t *testing.T) {
 func reopenB(t *testing.T, pair *sim.Pair, network uet.Network) {
 	t.Helper()
 	must(t, pair.B.Close())
-	card, err := uet.Open(pair.B.Bus, uet.Config{IP: pair.B.IP, MAC: pair.B.MAC, Protection: uet.CRC, Network: network})
+	card, err := uet.Open(pair.B.Bus, uet.Config{IP: pair.B.IP, MAC: pair.B.MAC, Protection: uet.CRC, Network: network,
+		Timing: driver.Timing{LinkGbps: linkGbps()}})
 	must(t, err)
 	pair.B.Card = card
 }
@@ -174,9 +176,11 @@ func TestIPv6AddressesThatCannotWork(t *testing.T) {
 	key, err := uet.NewDomainKey()
 	must(t, err)
 	must(t, errors.Join(pair.A.Close(), pair.B.Close()))
-	pair.A.Card, err = uet.Open(pair.A.Bus, uet.Config{IP: netip.MustParseAddr("fd00::1"), MAC: pair.A.MAC, Domain: uet.DomainConfig{Key: key}})
+	pair.A.Card, err = uet.Open(pair.A.Bus, uet.Config{IP: netip.MustParseAddr("fd00::1"), MAC: pair.A.MAC, Domain: uet.DomainConfig{Key: key},
+		Timing: driver.Timing{LinkGbps: linkGbps()}})
 	must(t, err)
-	_, err = uet.Open(pair.B.Bus, uet.Config{IP: netip.MustParseAddr("fd00:4106:71db:100::1"), MAC: pair.B.MAC, Domain: uet.DomainConfig{Key: key}})
+	_, err = uet.Open(pair.B.Bus, uet.Config{IP: netip.MustParseAddr("fd00:4106:71db:100::1"), MAC: pair.B.MAC, Domain: uet.DomainConfig{Key: key},
+		Timing: driver.Timing{LinkGbps: linkGbps()}})
 	if err == nil || !strings.Contains(err.Error(), "same SSI") {
 		t.Errorf("opening a card with another's SSI gave %v", err)
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 // ceiling is the goodput of full packets under TSS: 4,096 bytes in each 4,246 on the link.
-const ceiling = 100.0 * 4096 / 4246
+func ceiling() float64 { return linkGbps() * 4096 / 4246 }
 
 func TestGoodput(t *testing.T) {
 	for _, c := range []struct {
@@ -31,8 +31,8 @@ func TestGoodput(t *testing.T) {
 			t.Parallel()
 			c.run.Size = mib
 			r := measure(t, sim.Config{Faults: c.faults}, c.run)
-			if r.GoodputGbps < c.share*ceiling || r.GoodputGbps > ceiling {
-				t.Errorf("%.2f Gb/s, want %.2f to %.2f", r.GoodputGbps, c.share*ceiling, ceiling)
+			if r.GoodputGbps < c.share*ceiling() || r.GoodputGbps > ceiling() {
+				t.Errorf("%.2f Gb/s, want %.2f to %.2f", r.GoodputGbps, c.share*ceiling(), ceiling())
 			}
 			if (r.FramesLost > 0) != (c.faults.Loss > 0) || r.Retransmits < r.FramesLost || 2*r.Retransmits > 3*r.FramesLost {
 				t.Errorf("%d resends for %d frames lost", r.Retransmits, r.FramesLost)
@@ -42,7 +42,7 @@ func TestGoodput(t *testing.T) {
 }
 
 // readCeiling is that of read data, whose SES header is 24 bytes shorter.
-const readCeiling = 100.0 * 4096 / 4222
+func readCeiling() float64 { return linkGbps() * 4096 / 4222 }
 
 func measureOp(t *testing.T, faults fabric.Faults, run perf.Config) sim.Report {
 	t.Helper()
@@ -61,8 +61,8 @@ func TestReadAndSendGoodput(t *testing.T) {
 		t.Run(fmt.Sprintf("%v, loss %v", c.op, c.loss), func(t *testing.T) {
 			t.Parallel()
 			r := measureOp(t, fabric.Faults{Loss: c.loss}, perf.Config{Op: c.op, Size: mib, Iters: c.iters})
-			if r.GoodputGbps < c.share*readCeiling || r.GoodputGbps > readCeiling || math.Abs(r.CeilingGbps-readCeiling) > 1e-9 {
-				t.Errorf("want %.2f to %.2f Gb/s", c.share*readCeiling, readCeiling)
+			if r.GoodputGbps < c.share*readCeiling() || r.GoodputGbps > readCeiling() || math.Abs(r.CeilingGbps-readCeiling()) > 1e-9 {
+				t.Errorf("want %.2f to %.2f Gb/s", c.share*readCeiling(), readCeiling())
 			}
 			if (r.FramesLost > 0) != (c.loss > 0) || (r.Retransmits > 0) != (c.loss > 0) {
 				t.Error("frames must be lost and resent exactly when the link is lossy")
@@ -79,7 +79,7 @@ func TestAThousandPDCsAreAsFastAsOne(t *testing.T) {
 			t.Parallel()
 			run := perf.Config{Op: op, Size: 8 * kib, Iters: 1000, PDCs: 1000}
 			many := measureOp(t, fabric.Faults{}, run)
-			if op == perf.Write && many.GoodputGbps >= 0.97*ceiling {
+			if op == perf.Write && many.GoodputGbps >= 0.97*ceiling() {
 				return // one PDC cannot beat the ceiling
 			}
 			run.PDCs = 1
@@ -96,13 +96,13 @@ func TestLongerReadsOnAThousandPDCsNeedNoProbes(t *testing.T) {
 	reads := scaled(512, 1000) // 512 are in flight at once
 	r := measureOp(t, fabric.Faults{}, perf.Config{Op: perf.Read, Size: 16 * kib, Iters: reads, PDCs: 1000})
 	probes := r.Counters[0]["probes_sent"] + r.Counters[1]["probes_sent"]
-	if r.GoodputGbps < 0.97*readCeiling || r.Retransmits != 0 || probes > 200 {
-		t.Errorf("%d probes; want few, no resend, and %.2f Gb/s", probes, 0.97*readCeiling)
+	if r.GoodputGbps < 0.97*readCeiling() || r.Retransmits != 0 || probes > 200 {
+		t.Errorf("%d probes; want few, no resend, and %.2f Gb/s", probes, 0.97*readCeiling())
 	}
 }
 
 func TestRateLimit(t *testing.T) {
-	for _, gbps := range []float64{1, 10, 50} {
+	for _, gbps := range []float64{1, 10, linkGbps() / 2} {
 		t.Run(fmt.Sprint(gbps), func(t *testing.T) {
 			t.Parallel()
 			r := measure(t, sim.Config{}, perf.Config{Size: mib, Iters: 2, RateGbps: gbps})

@@ -70,7 +70,7 @@ func TestRawFloodGetsHalfTheLink(t *testing.T) {
 		_, received := p.flood(r, p.a, p.b, p.frame(p.B, c.length))
 		share, gbps := counted.raw/counted.all, 8*counted.all/float64((counted.at-first).Nanoseconds())
 		t.Logf("simulated: frames of %d bytes beside an MTU of %d have %.1f%% of %.1f Gb/s", c.length, c.mtu, 100*share, gbps)
-		if share < c.least || share > 0.54 || gbps < 95 {
+		if share < c.least || share > 0.54 || gbps < 0.95*linkGbps() {
 			t.Errorf("%+v: raw frames had %.1f%% of %.1f Gb/s", c, 100*share, gbps)
 		}
 		if sent := int(counted.raw) / (c.length + fabric.FrameOverhead); received < sent*9/10 {
@@ -94,7 +94,7 @@ func TestRawFloodTheOtherWayHardlySlowsWrites(t *testing.T) {
 		ns := float64(took.Nanoseconds())
 		gbps, rawGbps := 8*floodBytes/ns, float64(8*received*(length+fabric.FrameOverhead))/ns
 		t.Logf("simulated: writes have %.1f Gb/s alone, and %.1f against %.1f Gb/s of %d-byte frames", alone, gbps, rawGbps, length)
-		if gbps < 0.85*alone || rawGbps < 25 {
+		if gbps < 0.85*alone || rawGbps < 0.25*linkGbps() {
 			t.Errorf("writes had %.1f Gb/s against %.1f Gb/s of %d-byte frames", gbps, rawGbps, length)
 		}
 	}
@@ -104,15 +104,15 @@ func TestFloodOfShortFramesDropsNoUET(t *testing.T) {
 	p := newRawPair(t, sim.Config{}, uet.RawConfig{BufferBytes: mib})
 	r := rigOn(t, p.Pair, 64*kib)
 	const frames = 3000
-	for i := range frames { // at the link's rate, which is more than the queue takes
-		p.Link.AtoB.Inject(fabric.Frame{Bytes: p.frame(p.B, 60), At: fabric.TimeOf(p.A.Now()) + fabric.Serialize(i*84, 100)})
+	for i := range frames { // at the link's rate, which at 100 Gb/s is more than the queue takes
+		p.Link.AtoB.Inject(fabric.Frame{Bytes: p.frame(p.B, 60), At: fabric.TimeOf(p.A.Now()) + fabric.Serialize(i*84, linkGbps())})
 	}
 	r.post(random(64*kib), 0)
 	must(t, r.await())
 	r.checkMemory()
-	p.pass(30 * us)
+	p.pass(fabric.Serialize(frames*84, linkGbps()).Duration() + 10*us)
 	received := len(p.drain(p.b))
-	if received < frames/3 || received == frames {
+	if received < frames/3 || received == frames && linkGbps() >= 100 {
 		t.Errorf("%d of %d frames arrived", received, frames)
 	}
 	expectCounters(t, p.B, map[string]int{"raw_overflow": frames - received, "rx_overflow": 0, "rx_no_buffer": 0})

@@ -63,7 +63,8 @@ func TestTrimmedPacketLeavesAgainWithinTwoMicroseconds(t *testing.T) {
 		worst = max(worst, l.resent-l.nacked)
 	}
 	t.Logf("simulated: at most %v from the NACK leaving the target to the resend leaving the sender", worst)
-	if worst > 2*us {
+	// Two frames may be ahead of a resend, and on a slower link they take longer.
+	if slower := fabric.Serialize(2*4246, linkGbps()) - fabric.Serialize(2*4246, 100); worst > 2*us+slower.Duration() {
 		t.Errorf("a resend took %v", worst)
 	}
 }
@@ -125,7 +126,7 @@ func TestDeadLinkFailsEveryWriteInTheStatedTime(t *testing.T) {
 	r.post(random(mib), 0)
 	must(t, r.await())
 	r.checkMemory()
-	if took := r.A.Now() - start; took > 100*us {
+	if took := r.A.Now() - start; took > time.Duration(100/linkGbps())*100*us {
 		t.Errorf("1 MiB then took %v", took)
 	}
 }

@@ -54,7 +54,7 @@ func newPair(t testing.TB, cfg sim.Config) *sim.Pair {
 	}
 	t.Logf("seed %d", cfg.Seed)
 	cfg.Serial = true // the tests of other packages want the other cores
-	pair, err := sim.NewPair(t.Context(), cfg)
+	pair, err := sim.NewPair(onBoard(t, cfg))
 	must(t, err)
 	t.Cleanup(func() {
 		if err := pair.Close(); err != nil {
