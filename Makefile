@@ -80,8 +80,10 @@ lint: need-libfabric ## Check the Go code and hw/rtl
 rtl: ## Generate hw/rtl again
 	go run ./cmd/uetnic gen --out hw/rtl
 
-synth: need-yosys build ## Estimate the core's area and logic depth
-	build/uetnic synth
+synth: need-yosys build ## Estimate each board's area and logic depth, and renew bitstreams/
+	for board in $(basename $(notdir $(wildcard hw/boards/*.toml))); do \
+		build/uetnic synth --board $$board --out bitstreams/$$board || failed=1; \
+	done; exit $${failed:-0}
 
 clean: ## Remove build/
 	rm -rf build

@@ -58,6 +58,10 @@ func TestExitCodesTellMisuseFromFailure(t *testing.T) {
 		{"gen --out x --config=", 2, "--config needs"},
 		{"gen --out x --json --config bad.toml", 2, "bad.toml:2: pdcs is 3"},
 		{"synth --config absent.toml", 2, "absent.toml"},
+		{"synth --board u55", 2, "k3p-s, u50"},
+		{"synth --board u50 --config absent.toml", 2, "give one"},
+		{"synth --out rtl", 2, "and --board"},
+		{"synth --board u50", 1, "UETNIC_YOSYS"},
 		{"gen --json --out bad.toml/x", 1, "not a directory"},
 		{"synth --json", 1, "UETNIC_YOSYS"},
 	} {

@@ -35,6 +35,8 @@ type Capacity struct {
 	LUTs   int `toml:"luts"`
 	BRAM36 int `toml:"bram36"`
 	URAM   int `toml:"uram"`
+
+	CorePercent int `toml:"core_percent"` // the most of each that the core may take
 }
 
 // Shell says how Corundum is built for the board.

@@ -132,6 +132,10 @@ func (r *Report) WriteText(w io.Writer) error {
 	if len(r.Warnings) > 0 {
 		fmt.Fprintf(t, "\n%s\n", strings.Join(r.Warnings, "\n"))
 	}
-	fmt.Fprintf(t, "\nEstimated for UltraScale+ by %s, in %.0f s and %d MiB.\n", r.Yosys, r.WallSeconds, r.PeakMiB)
+	fmt.Fprintf(t, "\nEstimated for UltraScale+ by %s", r.Yosys)
+	if r.WallSeconds > 0 {
+		fmt.Fprintf(t, ", in %.0f s and %d MiB", r.WallSeconds, r.PeakMiB)
+	}
+	fmt.Fprintln(t, ".")
 	return t.Flush()
 }

@@ -42,13 +42,42 @@ type Options struct {
 }
 
 // Run synthesises d. Paths over the limit are part of the report, not an error.
-func Run(ctx context.Context, d Design, opt Options) (_ *Report, err error) {
+func Run(ctx context.Context, d Design, opt Options) (r *Report, err error) {
+	start := time.Now()
+	err = mapped(ctx, d, opt, "", func(_ string, result *yosysResult) error {
+		if r, err = analyse(result, d.Top, cmp.Or(opt.LevelLimit, DefaultLevelLimit)); err == nil {
+			r.WallSeconds = time.Since(start).Round(time.Millisecond).Seconds()
+		}
+		return err
+	})
+	return r, err
+}
+
+// Netlist is d as the cells that Run counts, with Yosys's simulation models of them. Block RAM and UltraRAM have none.
+func Netlist(ctx context.Context, d Design, opt Options) (Design, error) {
+	const more = "splitnets; write_verilog -noattr ../netlist.v\nwrite_file ../cells.v +/xilinx/cells_sim.v\n"
+	netlist := Design{Top: d.Top}
+	err := mapped(ctx, d, opt, more, func(dir string, _ *yosysResult) error {
+		for _, name := range []string{"cells.v", "netlist.v"} {
+			text, err := os.ReadFile(filepath.Join(dir, name))
+			if err != nil {
+				return err
+			}
+			netlist.Files = append(netlist.Files, File{name, string(text)})
+		}
+		return nil
+	})
+	return netlist, err
+}
+
+// mapped runs the script and some more commands in a folder that lasts until use returns.
+func mapped(ctx context.Context, d Design, opt Options, more string, use func(dir string, result *yosysResult) error) (err error) {
 	if err := d.check(); err != nil {
-		return nil, err
+		return err
 	}
 	if opt.Yosys == "" {
 		if opt.Yosys, err = tools.Find("yosys"); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	if opt.Progress == nil {
@@ -60,21 +89,15 @@ func Run(ctx context.Context, d Design, opt Options) (_ *Report, err error) {
 
 	dir, err := os.MkdirTemp("", "uetnic-synth-")
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
 
-	start := time.Now()
-	result, err := runYosys(ctx, dir, d, opt)
+	result, err := runYosys(ctx, dir, d, opt, more)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	r, err := analyse(result, d.Top, cmp.Or(opt.LevelLimit, DefaultLevelLimit))
-	if err != nil {
-		return nil, err
-	}
-	r.WallSeconds = time.Since(start).Round(time.Millisecond).Seconds()
-	return r, nil
+	return use(dir, result)
 }
 
 // Names go into a Yosys script, which has no reliable quoting.

@@ -39,7 +39,7 @@ type yosysResult struct {
 	peakMiB           int
 }
 
-func runYosys(ctx context.Context, dir string, d Design, opt Options) (*yosysResult, error) {
+func runYosys(ctx context.Context, dir string, d Design, opt Options, more string) (*yosysResult, error) {
 	src := filepath.Join(dir, "src")
 	var names []string
 	for _, f := range d.Files {
@@ -52,7 +52,7 @@ func runYosys(ctx context.Context, dir string, d Design, opt Options) (*yosysRes
 		}
 		names = append(names, f.Name)
 	}
-	commands := fmt.Appendf(nil, script, strings.Join(names, " "), d.Top)
+	commands := append(fmt.Appendf(nil, script, strings.Join(names, " "), d.Top), more...)
 	if err := os.WriteFile(filepath.Join(dir, "synth.ys"), commands, 0o600); err != nil {
 		return nil, err
 	}
