@@ -71,7 +71,9 @@ func TestADecreaseAnswersTheDelayOnlyOnce(t *testing.T) {
 	b := newBench(t, c)
 	b.start(1, ceiling)
 	b.fly(1, ceiling)
-	marked := func(delay int) signal { return signal{context: 1, bytes: full, marked: true, roundTrip: c.base + delay} }
+	marked := func(delay int) signal {
+		return signal{context: 1, bytes: full, marked: true, roundTrip: c.base + delay}
+	}
 	for range 200 {
 		b.tell(10, marked(c.quick))
 	}
