@@ -42,7 +42,7 @@ func (m mix) start(t *testing.T, pair *sim.Pair) *traffic {
 	t.Helper()
 	tr, rng := &traffic{mix: m, t: t, pair: pair}, rand.New(rand.NewPCG(seed, 1))
 	for range m.endpoints {
-		a, b, err := pair.Connect(256, m.limits...)
+		a, b, err := pair.Connect(min(256, int(pair.A.Info().WorkSlots)/4), m.limits...)
 		must(t, err)
 		tr.flows = append(tr.flows, m.newFlow(t, rng, a, b), m.newFlow(t, rng, b, a))
 	}
