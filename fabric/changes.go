@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"sort"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/uetnic/uetnic/fabric/internal/wiring"
 	"github.com/uetnic/uetnic/internal/units"
 )
 
@@ -30,6 +30,7 @@ type LinkChange struct {
 
 // A LinkSelector names links by their ends: "spine0" is all links of that switch, "host3-leaf0" or
 // "leaf0-spine1" those between the two, and "spine0-core1#1" the second link of a bundle.
+// In a fabric of several planes it names those of each, or with a prefix such as "plane2:" those of one.
 type LinkSelector string
 
 // ParseLinkChange reads LINKS=SPEED[@TIME], such as "spine0=0.25" or "leaf0-spine1=down@50us".
@@ -76,42 +77,18 @@ func (c LinkChange) String() string {
 	return fmt.Sprintf("%s=%s@%s", c.Links, speed, units.FormatDuration(c.At))
 }
 
-var selectorSyntax = regexp.MustCompile(`^(host|leaf|spine|core)(\d{1,9})(?:-(host|leaf|spine|core)(\d{1,9})(?:#(\d{1,9}))?)?$`)
-
-// A selection is the links that have all these ends.
-type selection struct {
-	ends   []end
-	member int // of a bundle, or -1 for all
-}
-
 // selection checks all of c that does not depend on the topology.
-func (c LinkChange) selection() (selection, error) {
-	s, parts := selection{member: -1}, selectorSyntax.FindStringSubmatch(string(c.Links))
+func (c LinkChange) selection() (wiring.Selection, error) {
+	s, err := wiring.ParseSelection(string(c.Links))
 	switch {
-	case parts == nil:
-		return s, fmt.Errorf("%.40q names no links; name a host, leaf, spine or core, as in spine0, or two, as in leaf0-spine1", c.Links)
+	case err != nil:
+		return s, err
 	case c.Speed != 0 && !(c.Speed >= minSpeed && c.Speed <= 1):
 		return s, fmt.Errorf("the speed is %v; it must be 0, or a fraction from %v to 1", c.Speed, minSpeed)
 	case c.At < 0 || c.At > maxChangeTime:
 		return s, fmt.Errorf("the time is %v; it must be from 0 to %v", c.At, maxChangeTime)
 	}
-	number := func(digits string) int {
-		n, _ := strconv.Atoi(digits) // the syntax allows nothing else
-		return n
-	}
-	for i := 1; i <= 3 && parts[i] != ""; i += 2 {
-		s.ends = append(s.ends, end{slices.Index(kinds[:], parts[i]) - 1, number(parts[i+1])})
-	}
-	if parts[5] != "" {
-		s.member = number(parts[5])
-	}
 	return s, nil
-}
-
-func (s selection) has(c *cable) bool {
-	a, b := s.ends[0], s.ends[len(s.ends)-1]
-	joins := a == c.lower && b == c.upper || a == c.upper && b == c.lower
-	return (joins || len(s.ends) == 1 && (a == c.lower || a == c.upper)) && (s.member < 0 || s.member == c.member)
 }
 
 // schedule gives each cable its steps.
@@ -122,43 +99,33 @@ func (c *Clos) schedule() error {
 		if err != nil {
 			return fmt.Errorf("link change %.80q: %w", change, err)
 		}
-		next, found := step{TimeOf(change.At), change.Speed}, false
+		chosen, err := c.plan.Select(s, 1)
+		if err != nil {
+			return fmt.Errorf("link change %q: %w", change, err)
+		}
+		next := step{TimeOf(change.At), change.Speed}
 		if next.at == 0 {
 			next.at = math.MinInt64
 		}
-		for _, link := range c.cables {
-			if !s.has(link) {
-				continue
-			}
+		for _, i := range chosen {
+			link := c.cables[i]
 			if last := len(link.steps) - 1; last >= 0 && link.steps[last].at == next.at {
 				link.steps = link.steps[:last]
 			}
-			link.steps, found = append(link.steps, next), true
-		}
-		if !found {
-			return fmt.Errorf("link change %q: the topology has no such link; it has %s", change, c.inventory())
+			link.steps = append(link.steps, next)
 		}
 	}
 	return nil
 }
 
-func (c *Clos) inventory() string {
-	text := fmt.Sprintf("host0 to host%d (%d on each leaf)", len(c.hosts)-1, c.topology.span(0))
-	for _, tier := range c.tiers {
-		text += fmt.Sprintf(", %v to %v", tier[0].end, tier[len(tier)-1].end)
-	}
-	return text
-}
-
 // A cable is one link of a Clos. Its speed is a function of time and needs no events,
 // so a station that runs ahead of the network can ask for it.
 type cable struct {
-	clos         *Clos
-	lower, upper end
-	member       int // of its bundle
-	gbps         float64
-	latency      Time
-	steps        []step // in order of time
+	wiring.Cable
+	clos    *Clos
+	gbps    float64
+	latency Time
+	steps   []step // in order of time
 }
 
 type step struct {

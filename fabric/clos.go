@@ -3,16 +3,11 @@ package fabric
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
 	"time"
-)
 
-// The sizes on the wire from which the default queues are derived. They are htsim's.
-const (
-	queueUnit = 4160 // a full packet
-	ackUnit   = 64
+	"github.com/uetnic/uetnic/fabric/internal/wiring"
 )
 
 // ClosConfig describes the switches of a [Clos], and what happens to its links. Its zero value is the default.
@@ -37,14 +32,11 @@ type ClosConfig struct {
 }
 
 func (c ClosConfig) withDefaults(t Topology) ClosConfig {
-	packets := int(math.Ceil(float64(t.RoundTrip(queueUnit, ackUnit)) * t.HostGbps() / 8 / queueUnit))
-	queue := packets * queueUnit
+	q := wiring.DefaultQueues(t.HostGbps(), t.RoundTrip(wiring.QueueUnit, wiring.AckUnit))
 	if c.NoTrim {
-		queue *= 5
+		c.QueueBytes = cmp.Or(c.QueueBytes, q.Dropping)
 	}
-	c.QueueBytes = cmp.Or(c.QueueBytes, queue)
-	c.MarkFrom = cmp.Or(c.MarkFrom, (packets+4)/5*queueUnit)
-	c.MarkTo = cmp.Or(c.MarkTo, (4*packets+4)/5*queueUnit)
+	c.QueueBytes, c.MarkFrom, c.MarkTo = cmp.Or(c.QueueBytes, q.Trimming), cmp.Or(c.MarkFrom, q.MarkFrom), cmp.Or(c.MarkTo, q.MarkTo)
 	c.Classes = c.Classes.orDefault()
 	c.Changes = slices.Clone(c.Changes)
 	return c
@@ -81,6 +73,8 @@ type Clos struct {
 	cfg      ClosConfig
 	random   *rand.Rand
 
+	plan    *wiring.Plan
+	cuts    *wiring.Cuts // made when first needed
 	tiers   [][]*node
 	cables  []*cable
 	outputs []*output // of all switches
@@ -95,8 +89,7 @@ type Clos struct {
 
 // NewClos returns a fabric without stations.
 func (n *Network) NewClos(t Topology, cfg ClosConfig) (*Clos, error) {
-	widths, err := t.widths()
-	if err != nil {
+	if err := t.Validate(); err != nil {
 		return nil, err
 	}
 	t.Tiers, cfg = slices.Clone(t.Tiers), cfg.withDefaults(t)
@@ -104,7 +97,7 @@ func (n *Network) NewClos(t Topology, cfg ClosConfig) (*Clos, error) {
 		return nil, err
 	}
 	c := &Clos{net: n, topology: t, cfg: cfg, random: n.newRandom(), byMAC: map[[6]byte]int{}, start: Never}
-	c.wire(widths)
+	c.wire()
 	c.samples = samplesFor(len(c.outputs))
 	if err := c.schedule(); err != nil {
 		return nil, err

@@ -1,9 +1,6 @@
 package fabric
 
-import (
-	"math"
-	"time"
-)
+import "time"
 
 // A Demand is what one host has to send to another.
 type Demand struct {
@@ -18,34 +15,17 @@ const Unreachable = time.Duration(Never / Nanosecond)
 // needs for its bytes, at the speeds that hold at time 0. It is [Unreachable] if all links of such a way are dead,
 // or a demand names a host that does not exist.
 func (c *Clos) Floor(flows []Demand) time.Duration {
-	t := c.topology
-	var longest float64
-	for tier := range t.Tiers {
-		// The links below this tier lead into and out of groups of so many hosts.
-		span := t.span(tier - 1)
-		groups := make([]struct{ gbps, out, in float64 }, t.Nodes/span)
-		for _, n := range c.tiers[tier] {
-			for i, o := range n.down {
-				groups[n.first/span+i/n.bundle].gbps += o.cable.gbps * o.cable.firstSpeed()
-			}
-		}
-		for _, f := range flows {
-			if min(f.From, f.To) < 0 || max(f.From, f.To) >= t.Nodes {
-				return Unreachable
-			}
-			if f.From/span != f.To/span {
-				groups[f.From/span].out += float64(f.WireBytes)
-				groups[f.To/span].in += float64(f.WireBytes)
-			}
-		}
-		for _, g := range groups {
-			if bytes := max(g.out, g.in); bytes > 0 {
-				longest = max(longest, 8*bytes/g.gbps)
-			}
+	for _, f := range flows {
+		if min(f.From, f.To) < 0 || max(f.From, f.To) >= c.topology.Nodes {
+			return Unreachable
 		}
 	}
-	if longest >= float64(Unreachable) {
+	if c.cuts == nil {
+		c.cuts = c.plan.Cuts(func(i int) float64 { return c.cables[i].gbps * c.cables[i].firstSpeed() })
+	}
+	ns := c.cuts.Floor(len(flows), func(i int) (from, to int, wireBytes int64) { return flows[i].From, flows[i].To, flows[i].WireBytes })
+	if ns >= float64(Unreachable) {
 		return Unreachable
 	}
-	return time.Duration(math.Ceil(longest))
+	return time.Duration(ns)
 }

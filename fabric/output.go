@@ -1,5 +1,7 @@
 package fabric
 
+import "github.com/uetnic/uetnic/fabric/internal/wiring"
+
 // An output is the sending half of a port of a Clos switch: a queue for data, and one that goes first.
 type output struct {
 	from, to *node    // to is nil on the last hop
@@ -38,10 +40,7 @@ func (o *output) accept(p *packet) {
 	if now >= o.free {
 		o.finish()
 	}
-	limit := c.cfg.QueueBytes
-	if speed := o.cable.paceAt(now); speed < 1 {
-		limit = max(1, int(float64(limit)*speed)/queueUnit*queueUnit)
-	}
+	limit := wiring.Slowed(c.cfg.QueueBytes, o.cable.paceAt(now))
 	switch {
 	case !p.urgent && o.data.bytes < limit:
 		o.data.push(p)

@@ -1,6 +1,6 @@
 package fabric
 
-import "math/bits"
+import "github.com/uetnic/uetnic/fabric/internal/wiring"
 
 const everyHost = -1
 
@@ -74,13 +74,13 @@ func (p *packet) Fire() {
 		return
 	}
 	// A flood climbs by one path, and descends wherever it has not been. That is a tree.
-	for host := n.first; host < n.first+n.span; host += n.childSpan {
-		cameThrough := p.from >= host && p.from < host+n.childSpan
-		if !cameThrough && (n.tier > 0 || n.clos.hosts[host].station != nil) {
+	for host := n.First; host < n.First+n.Span; host += n.ChildSpan {
+		cameThrough := p.from >= host && p.from < host+n.ChildSpan
+		if !cameThrough && (n.Tier > 0 || n.clos.hosts[host].station != nil) {
 			n.forward(n.clos.newPacket(p.contents), n.toward(host))
 		}
 	}
-	if n.above(p.from) && n.span < n.clos.topology.Nodes {
+	if n.Above(p.from) && n.Span < n.clos.topology.Nodes {
 		n.forward(p, n.up)
 	} else {
 		n.clos.release(p)
@@ -89,22 +89,22 @@ func (p *packet) Fire() {
 
 // toward returns the outputs that lead to a host by a shortest path.
 func (n *node) toward(host int) []*output {
-	if !n.above(host) {
+	if !n.Above(host) {
 		return n.up
 	}
-	return n.down[(host-n.first)/n.childSpan*n.bundle:][:n.bundle]
+	return n.down[n.Down(host):][:n.Bundle]
 }
 
 // forward queues p at the output that its hash picks. If routing knows that to be a dead end, a second hash picks
 // among the others, so that flows on sound paths stay where they are.
 func (n *node) forward(p *packet, choices []*output) {
-	hash := mix(p.hash ^ n.salt)
-	out := choices[scale(hash, len(choices))]
+	hash := wiring.Mix(p.hash ^ n.salt)
+	out := choices[wiring.Scale(hash, len(choices))]
 	if n.clos.cfg.Reroute > 0 && !out.leadsTo(p.to) {
 		out = nil
 		var best uint64
 		for i, other := range choices {
-			if rank := mix(hash + uint64(i)); rank >= best && other.leadsTo(p.to) {
+			if rank := wiring.Mix(hash + uint64(i)); rank >= best && other.leadsTo(p.to) {
 				out, best = other, rank
 			}
 		}
@@ -154,20 +154,7 @@ func (f *Frame) flowHash() uint64 {
 
 func digest(sum uint64, words []byte) uint64 {
 	for ; len(words) >= 4; words = words[4:] {
-		sum = mix(sum ^ uint64(be.Uint32(words)))
+		sum = wiring.Mix(sum ^ uint64(be.Uint32(words)))
 	}
 	return sum
-}
-
-// mix is SplitMix64's finaliser. A linear hash such as a CRC would make the choices of successive switches agree, whatever their salts.
-func mix(x uint64) uint64 {
-	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
-	x = (x ^ x>>27) * 0x94d049bb133111eb
-	return x ^ x>>31
-}
-
-// scale maps a hash to 0 through n-1.
-func scale(hash uint64, n int) int {
-	high, _ := bits.Mul64(hash, uint64(n))
-	return int(high)
 }

@@ -72,12 +72,6 @@ func (t Topology) span(tier int) int {
 	return t.Nodes
 }
 
-// Validate refuses a topology whose numbers do not fit together, by htsim's rules, or that is too large.
-func (t Topology) Validate() error {
-	_, err := t.widths()
-	return err
-}
-
 // A keywordError blames one value of a topology, so that the parser can name its line.
 type keywordError struct {
 	place
@@ -127,26 +121,27 @@ func (t Topology) checkRanges() error {
 	return err
 }
 
-// widths returns, for each tier, how many of its switches lie above any one host.
-func (t Topology) widths() ([]int, error) {
+// Validate refuses a topology whose numbers do not fit together, by htsim's rules, or that is too large.
+func (t Topology) Validate() error {
 	if err := t.checkRanges(); err != nil {
-		return nil, err
+		return err
 	}
 	leaf := t.Tiers[0]
 	switch {
 	case len(t.Tiers) == 2 && t.PodSize != t.Nodes:
-		return nil, blame(header, keyPodSize, "is %d; with 2 tiers it must equal Nodes, %d", t.PodSize, t.Nodes)
+		return blame(header, keyPodSize, "is %d; with 2 tiers it must equal Nodes, %d", t.PodSize, t.Nodes)
 	case t.Nodes%t.PodSize != 0:
-		return nil, blame(header, keyPodSize, "is %d, which does not divide Nodes, %d", t.PodSize, t.Nodes)
+		return blame(header, keyPodSize, "is %d, which does not divide Nodes, %d", t.PodSize, t.Nodes)
 	case t.PodSize%leaf.RadixDown != 0:
-		return nil, blame(0, keyRadixDown, "is %d, which does not divide Podsize, %d", leaf.RadixDown, t.PodSize)
+		return blame(0, keyRadixDown, "is %d, which does not divide Podsize, %d", leaf.RadixDown, t.PodSize)
 	case leaf.bundle() != 1:
-		return nil, blame(0, keyBundle, "is %d; it must be 1, since a host has one port", leaf.Bundle)
+		return blame(0, keyBundle, "is %d; it must be 1, since a host has one port", leaf.Bundle)
 	case leaf.RadixDown/leaf.RadixUp != cmp.Or(leaf.Oversubscribed, 1):
-		return nil, blame(0, keyOversubscribed, "is %d; it must be Radix_Down over Radix_Up, %d/%d, rounded down",
+		return blame(0, keyOversubscribed, "is %d; it must be Radix_Down over Radix_Up, %d/%d, rounded down",
 			cmp.Or(leaf.Oversubscribed, 1), leaf.RadixDown, leaf.RadixUp)
 	}
 
+	// A tier's width is how many of its switches lie above any one host.
 	widths, uplinks, links := []int{1}, t.Nodes, t.Nodes
 	for i := 1; i < len(t.Tiers); i++ {
 		below, tier := t.Tiers[i-1], t.Tiers[i]
@@ -157,19 +152,19 @@ func (t Topology) widths() ([]int, error) {
 		links += t.Nodes / t.span(i-1) * widths[i-1] * below.RadixUp
 		switch {
 		case tier.RadixDown%tier.bundle() != 0:
-			return nil, blame(i, keyBundle, "is %d, which does not divide Radix_Down, %d", tier.Bundle, tier.RadixDown)
+			return blame(i, keyBundle, "is %d, which does not divide Radix_Down, %d", tier.Bundle, tier.RadixDown)
 		case capacity%each != 0:
-			return nil, blame(i, keyGbps, "is %d, which gives tier %d no whole number of uplinks", tier.Gbps, i-1)
+			return blame(i, keyGbps, "is %d, which gives tier %d no whole number of uplinks", tier.Gbps, i-1)
 		case uplinks%ports != 0 || width%widths[i-1] != 0:
-			return nil, blame(i, keyRadixDown, "is %d, which does not share the %d uplinks of tier %d evenly among whole switches",
+			return blame(i, keyRadixDown, "is %d, which does not share the %d uplinks of tier %d evenly among whole switches",
 				tier.RadixDown, uplinks, i-1)
 		case width/widths[i-1]*tier.bundle() != below.RadixUp:
-			return nil, blame(i-1, keyRadixUp, "is %d; it must be %d, to join %d switches of tier %d with a Bundle of %d",
+			return blame(i-1, keyRadixUp, "is %d; it must be %d, to join %d switches of tier %d with a Bundle of %d",
 				below.RadixUp, width/widths[i-1]*tier.bundle(), width/widths[i-1], i, tier.bundle())
 		case links > maxLinks:
-			return nil, blame(i-1, keyRadixUp, "is %d, which makes %d links; the most is %d", below.RadixUp, links, maxLinks)
+			return blame(i-1, keyRadixUp, "is %d, which makes %d links; the most is %d", below.RadixUp, links, maxLinks)
 		}
 		widths = append(widths, width)
 	}
-	return widths, nil
+	return nil
 }

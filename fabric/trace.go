@@ -1,7 +1,6 @@
 package fabric
 
 import (
-	"fmt"
 	"slices"
 	"time"
 )
@@ -70,15 +69,8 @@ func (c *Clos) Ports() []PortTrace {
 		if t.period > 0 {
 			t.cover(max(0, last-c.start), c.samples)
 		}
-		up, to := o.from.end == link.lower, link.lower
-		if up {
-			to = link.upper
-		}
-		name := fmt.Sprintf("%v>%v", o.from.end, to)
-		if c.topology.Tiers[link.upper.tier].bundle() > 1 {
-			name += fmt.Sprint("#", link.member)
-		}
-		ports[i] = PortTrace{Name: name, Tier: o.from.tier, Up: up, Gbps: link.gbps,
+		up := o.from.End == link.Lower
+		ports[i] = PortTrace{Name: c.plan.PortName(link.Cable, up), Tier: o.from.Tier, Up: up, Gbps: link.gbps,
 			PortCounts: o.counts, Period: t.period.Duration(), Samples: t.samples}
 	}
 	return ports

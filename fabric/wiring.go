@@ -1,53 +1,31 @@
 package fabric
 
-import "fmt"
-
-// kinds names the hosts, and then the switches of each tier.
-var kinds = [...]string{"host", "leaf", "spine", "core"}
-
-// An end is a host or a switch.
-type end struct{ tier, index int } // a host's tier is -1
-
-func (e end) String() string { return fmt.Sprint(kinds[e.tier+1], e.index) }
+import "github.com/uetnic/uetnic/fabric/internal/wiring"
 
 // A node is a switch of a Clos.
 type node struct {
-	end
-	clos    *Clos
-	latency Time
-	salt    uint64
-
-	first, span int       // the hosts below it
-	childSpan   int       // how many of them lie below each child
-	bundle      int       // links to each child
-	down, up    []*output // down is in the order of the hosts
+	wiring.Switch
+	clos     *Clos
+	latency  Time
+	salt     uint64
+	down, up []*output // down is in the order of the hosts
 }
 
-func (n *node) above(host int) bool { return uint(host-n.first) < uint(n.span) }
-
-// wire builds the switches and joins them. The switches of a tier that lie above the same hosts are a
-// group of widths[tier]. The jth of a group joins switches j, j+width, j+2*width... of the group above.
-func (c *Clos) wire(widths []int) {
+// wire builds the switches and joins them.
+func (c *Clos) wire() {
 	t := c.topology
-	c.tiers = make([][]*node, len(t.Tiers))
-	for i, tier := range t.Tiers {
-		for index := range t.Nodes / t.span(i) * widths[i] {
-			n := &node{
-				end: end{i, index}, clos: c, latency: TimeOf(tier.SwitchLatency), salt: c.random.Uint64(),
-				first: index / widths[i] * t.span(i), span: t.span(i), childSpan: t.span(i - 1), bundle: tier.bundle(),
-			}
-			c.tiers[i] = append(c.tiers[i], n)
-			for group := n.first / n.childSpan; group < (n.first+n.span)/n.childSpan; group++ {
-				if i == 0 {
-					c.join(n, nil, end{-1, group}, 0)
-					continue
-				}
-				child := c.tiers[i-1][group*widths[i-1]+index%widths[i-1]]
-				for member := range n.bundle {
-					c.join(n, child, child.end, member)
-				}
-			}
+	var tiers []wiring.Tier
+	for _, tier := range t.Tiers {
+		tiers = append(tiers, wiring.Tier{RadixDown: tier.RadixDown, RadixUp: tier.RadixUp, Bundle: tier.Bundle})
+	}
+	c.plan, c.tiers = wiring.New(t.Nodes, t.PodSize, tiers), make([][]*node, len(tiers))
+	for i, tier := range c.plan.Switches {
+		for _, s := range tier {
+			c.tiers[i] = append(c.tiers[i], &node{Switch: s, clos: c, latency: TimeOf(t.Tiers[i].SwitchLatency), salt: c.random.Uint64()})
 		}
+	}
+	for _, place := range c.plan.Cables {
+		c.join(place)
 	}
 	for _, tier := range c.tiers {
 		for _, n := range tier {
@@ -56,16 +34,17 @@ func (c *Clos) wire(widths []int) {
 	}
 }
 
-// join lays one cable down from upper. It leads to a host if child is nil.
-func (c *Clos) join(upper, child *node, lower end, member int) {
-	tier := c.topology.Tiers[upper.tier]
-	link := &cable{clos: c, lower: lower, upper: upper.end, member: member, gbps: float64(tier.Gbps), latency: TimeOf(tier.Latency)}
+// join lays one cable.
+func (c *Clos) join(place wiring.Cable) {
+	tier, upper := c.topology.Tiers[place.Upper.Tier], c.tiers[place.Upper.Tier][place.Upper.Index]
+	link := &cable{Cable: place, clos: c, gbps: float64(tier.Gbps), latency: TimeOf(tier.Latency)}
 	c.cables = append(c.cables, link)
-	down := &output{from: upper, to: child, cable: link}
+	down := &output{from: upper, cable: link}
 	upper.down = append(upper.down, down)
-	if child == nil {
+	if place.Lower.Tier < 0 {
 		c.hosts = append(c.hosts, down)
-	} else {
-		child.up = append(child.up, &output{from: child, to: upper, cable: link})
+		return
 	}
+	down.to = c.tiers[place.Lower.Tier][place.Lower.Index]
+	down.to.up = append(down.to.up, &output{from: down.to, to: upper, cable: link})
 }
