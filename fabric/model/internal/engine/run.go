@@ -1,0 +1,105 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+)
+
+// ErrDeadline is a run that has outlasted its deadline, or has stopped moving.
+var ErrDeadline = errors.New("deadline exceeded")
+
+// progress is what a network knows of its run.
+type progress struct {
+	Delivered int64 // bytes of payload placed so far
+
+	zero       Time
+	atStart    []func()
+	unfinished int  // messages
+	lastSign   Time // when one was last posted to an idle network, had a packet placed or completed
+	patience   Time
+	finished   bool
+	err        error
+}
+
+// Prepare lets a model run before the clock starts, as a subnet manager must, until it calls [Network.Finish].
+func (n *Network) Prepare(limit Time) error {
+	err := n.run(context.Background(), n.now+limit, nil)
+	n.finished = false
+	return err
+}
+
+// Start makes now time 0 of the results and of the links' changes, and forgets the ports' counts so far.
+func (n *Network) Start() {
+	n.zero, n.Counts = n.now, Counts{}
+	for i := range n.Ports {
+		n.Ports[i].Counts = PortCounts{}
+	}
+	for _, f := range n.atStart {
+		f()
+	}
+	n.atStart = nil
+}
+
+// Elapsed returns the time since Start.
+func (n *Network) Elapsed() Time { return n.now - n.zero }
+
+// Finish ends the run well, after this event.
+func (n *Network) Finish() {
+	n.finished = true
+	n.Stop()
+}
+
+// Fail ends the run with an error, unless it already has one.
+func (n *Network) Fail(err error) {
+	if n.err == nil {
+		n.err = err
+	}
+	n.Stop()
+}
+
+// Err returns the error given to Fail.
+func (n *Network) Err() error { return n.err }
+
+func (n *Network) opened(patience Time) {
+	if n.unfinished++; n.unfinished == 1 {
+		n.lastSign = n.now
+	}
+	n.patience = max(n.patience, patience)
+}
+
+// RunToEnd fires events until Finish or Fail, a deadline from Start, or until messages stand still for longer than their
+// transport's patience. It calls tick, if given, every few milliseconds of real time.
+func (n *Network) RunToEnd(ctx context.Context, deadline Time, tick func()) error {
+	if deadline != Never {
+		deadline += n.zero
+	}
+	return n.run(ctx, deadline, tick)
+}
+
+func (n *Network) run(ctx context.Context, deadline Time, tick func()) error {
+	const batch, leastPatience = 1 << 16, 10 * Millisecond
+	for !n.finished && n.err == nil {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		patience := max(n.patience, leastPatience)
+		switch next := n.Next(); {
+		case next == Never:
+			return fmt.Errorf("%w: nothing is left to happen, with %d messages unfinished", ErrDeadline, n.unfinished)
+		case next > deadline:
+			n.reach(deadline)
+			return fmt.Errorf("%w: the run reached its deadline of %v", ErrDeadline, (deadline - n.zero).Duration())
+		case n.unfinished > 0 && next > n.lastSign+patience:
+			return fmt.Errorf("%w: nothing has arrived for %v, with %d messages unfinished", ErrDeadline, patience.Duration(), n.unfinished)
+		case n.unfinished > 0:
+			n.Run(min(deadline, n.lastSign+patience), batch)
+		default:
+			n.Run(min(deadline, next+patience), batch)
+		}
+		if tick != nil {
+			tick()
+		}
+	}
+	return n.err
+}

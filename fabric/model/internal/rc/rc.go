@@ -1,0 +1,104 @@
+// Package rc is the reliable connection of InfiniBand, which RoCE has too: cumulative ACKs and go-back-N.
+package rc
+
+import (
+	"github.com/uetnic/uetnic/fabric/model/internal/engine"
+	"github.com/uetnic/uetnic/fabric/model/internal/param"
+)
+
+// Options are what tells one fabric's connections from another's.
+type Options struct {
+	Overhead   int // bytes added to each data packet
+	FirstExtra int // and to the first of a write on top of that
+	AckBytes   int
+	Data, Acks engine.LaneID
+
+	Retry
+	QPs int // to each connection, each with a path of its own and an equal part of each message; 0 means 1
+
+	// Gap, if set, has the receiver place packets out of order, and ask for a resend only when a gap is this old.
+	Gap engine.Time
+	// Govern, if set, gives each queue pair its rate control.
+	Govern func(*QP) Governor
+}
+
+// Retry is when a sender goes back without being asked, and how often in a row.
+type Retry struct {
+	Timeout engine.Time
+	Retries int
+}
+
+// ReadRetry reads the parameters of the timer.
+func ReadRetry(set param.Scope) Retry {
+	const unit = 4096 * engine.Nanosecond
+	return Retry{
+		Timeout: set.Time("timeout", unit<<8, unit, unit<<20, param.Assumed, "without progress, before a sender goes back; NCCL's default is 4.3s"),
+		Retries: set.Int("retries", 7, 0, 1000, param.Recalled, "timeouts in a row before a queue pair fails"),
+	}
+}
+
+// A Governor paces one queue pair.
+type Governor interface {
+	// Sent is told of each data packet as it leaves, and returns the rate until the next.
+	Sent(p *engine.Packet) (gbps float64)
+	// Arrived is told of each data packet at the receiver. It must not keep p.
+	Arrived(p *engine.Packet)
+}
+
+// A Transport is connections over the first plane of a network.
+type Transport struct {
+	Options
+	net  *engine.Network
+	naks *uint64
+}
+
+// New returns a transport over lanes that the network already has.
+func New(n *engine.Network, o Options) *Transport {
+	o.QPs = max(o.QPs, 1)
+	return &Transport{Options: o, net: n, naks: n.Counter("naks")}
+}
+
+// Traits implements engine.Transport.
+func (t *Transport) Traits() engine.Traits {
+	return engine.Traits{Overhead: t.Overhead, AckBytes: t.AckBytes, Patience: engine.Time(t.Retries+2) * t.Timeout}
+}
+
+// Connect implements engine.Transport.
+func (t *Transport) Connect(from, to int) engine.Conn { return &conn{t: t, from: from, to: to} }
+
+type conn struct {
+	t        *Transport
+	from, to int
+	qps      []*QP // made when first used
+	turn     int
+}
+
+// Send implements engine.Conn. Messages with fewer packets than there are queue pairs take them in turn.
+func (c *conn) Send(m *engine.Message) {
+	packets := m.Packets()
+	parts := min(c.t.QPs, packets)
+	whole := &write{m, parts}
+	for i := range parts {
+		if c.turn == len(c.qps) {
+			c.qps = append(c.qps, c.t.newQP(c.from, c.to))
+		}
+		first := packets * i / parts
+		c.qps[c.turn].post(part{write: whole, first: first, packets: packets*(i+1)/parts - first})
+		c.turn = (c.turn + 1) % c.t.QPs
+	}
+}
+
+// A write is a message, and how many of its parts are unacknowledged.
+type write struct {
+	*engine.Message
+	open int
+}
+
+// A part is the packets of a message that one queue pair carries.
+type part struct {
+	*write
+	first, packets int
+	psn            int64 // of the first
+}
+
+func (p part) end() int64 { return p.psn + int64(p.packets) }

@@ -1,0 +1,77 @@
+package rc
+
+import "github.com/uetnic/uetnic/fabric/model/internal/engine"
+
+// A receiver is the far half of a queue pair.
+type receiver struct {
+	qp       *QP
+	expected int64
+	silent   bool // it has sent its one NAK for this gap
+
+	// These serve [Options.Gap].
+	early map[int64]struct{} // PSNs beyond expected that are placed
+	gap   *engine.Timer
+}
+
+// Handle implements engine.Handler, for data.
+func (r *receiver) Handle(p *engine.Packet) {
+	q := r.qp
+	if q.governor != nil {
+		q.governor.Arrived(p)
+	}
+	switch {
+	case p.Seq < r.expected:
+		r.answer(ack)
+	case p.Seq == r.expected:
+		p.Message.Place(int(p.Index))
+		r.advance()
+		r.answer(ack)
+	case q.t.Gap > 0:
+		r.placeEarly(p)
+	case !r.silent:
+		r.silent = true
+		r.answer(nak)
+	}
+	q.t.net.Free(p)
+}
+
+func (r *receiver) advance() {
+	r.expected, r.silent = r.expected+1, false
+	if len(r.early) == 0 {
+		return
+	}
+	for _, placed := r.early[r.expected]; placed; _, placed = r.early[r.expected] {
+		delete(r.early, r.expected)
+		r.expected++
+	}
+	if r.gap.Clear(); len(r.early) > 0 {
+		r.gap.Set(r.qp.t.net.Now() + r.qp.t.Gap)
+	}
+}
+
+func (r *receiver) placeEarly(p *engine.Packet) {
+	n := r.qp.t.net
+	if r.early == nil {
+		r.early, r.gap = map[int64]struct{}{}, n.NewTimer(func() { r.answer(nak) })
+	}
+	if _, placed := r.early[p.Seq]; placed {
+		return
+	}
+	if len(r.early) == 0 {
+		r.gap.Set(n.Now() + r.qp.t.Gap)
+	}
+	r.early[p.Seq] = struct{}{}
+	p.Message.Place(int(p.Index))
+	*n.Counter("reordered")++
+}
+
+func (r *receiver) answer(kind uint8) {
+	q := r.qp
+	p := q.t.net.NewPacket()
+	p.Src, p.Dst, p.To, p.Lane, p.Entropy = int32(q.To), int32(q.From), q, q.t.Acks, q.Entropy
+	p.Bytes, p.Kind, p.Ack = int32(q.t.AckBytes), kind, r.expected
+	if kind == nak {
+		*q.t.naks++
+	}
+	q.t.net.Hosts[q.To].Uplinks[0].Send(p)
+}
