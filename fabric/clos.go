@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/uetnic/uetnic/fabric/internal/hollow"
 	"github.com/uetnic/uetnic/fabric/internal/wiring"
 )
 
@@ -82,6 +83,8 @@ type Clos struct {
 	byMAC   map[[6]byte]int
 	spare   []*packet
 
+	interior hollow.Interior // if set, it stands in for the switches
+
 	start   Time // of the schedule; Never until Start
 	samples int  // the most in one trace
 	counts  ClosCounts
@@ -142,5 +145,8 @@ func (c *Clos) StartAt(t Time) {
 	c.start, c.counts = max(t, c.net.Now()), ClosCounts{}
 	for _, out := range c.outputs {
 		out.counts, out.trace = PortCounts{}, trace{period: TimeOf(c.cfg.Sample)}
+	}
+	if c.interior != nil {
+		c.interior.StartAt(int64(c.start))
 	}
 }

@@ -55,8 +55,12 @@ func (in *hostIngress) Receive(f *Frame) {
 		c.counts.Unroutable++
 	default:
 		dscp, isIP := f.DSCP()
-		p := c.newPacket(contents{Frame: *f, from: in.host, to: to, hash: f.flowHash(), urgent: isIP && c.cfg.Classes.urgent(dscp)})
-		p.sendTo(in.leaf, stored)
+		read := contents{Frame: *f, from: in.host, to: to, hash: f.flowHash(), urgent: isIP && c.cfg.Classes.urgent(dscp)}
+		if c.interior != nil {
+			c.carry(read, stored)
+		} else {
+			c.newPacket(read).sendTo(in.leaf, stored)
+		}
 	}
 }
 

@@ -38,12 +38,22 @@ func LeafSpine(hosts int) fabric.Topology {
 // NewClosCluster is [NewCluster] on a fabric, with a card for each of the hosts listed and none for the others.
 // The cards' rate and round trip are the topology's. The schedule of changes begins with [cosim.Clos.Start].
 func NewClosCluster(ctx context.Context, f Fabric, hosts []int, cfg Config) (*Cluster, error) {
+	return newClosCluster(ctx, f, hosts, cfg, func(*fabric.Clos) error { return nil })
+}
+
+// newClosCluster calls prepare before the fabric carries a frame.
+func newClosCluster(ctx context.Context, f Fabric, hosts []int, cfg Config, prepare func(*fabric.Clos) error) (*Cluster, error) {
 	if err := cfg.validateClos(f, len(hosts)); err != nil {
 		return nil, err
 	}
 	c := new(Cluster)
 	var err error
-	c.rack, err = newRack(ctx, hosts, cfg.on(f.Topology), cfg.hostWaves(hosts), func(r *rack) error { return c.cableClos(r, f) })
+	c.rack, err = newRack(ctx, hosts, cfg.on(f.Topology), cfg.hostWaves(hosts), func(r *rack) error {
+		if err := c.cableClos(r, f); err != nil {
+			return err
+		}
+		return prepare(c.Clos.Clos)
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -62,7 +62,14 @@ func newPlan(cfg Config, s Scenario) (*plan, error) {
 	if err := cmp.Or(p.cfg.checkRate(s.RateGbps), p.checkRoom()); err != nil {
 		return nil, err
 	}
-	return p, p.findIdeal()
+	clos, err := fabric.New(0).NewClos(p.Topology, p.cfg.switches(p.Fabric))
+	if err == nil {
+		_, err = p.shareWith(clos)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return p, p.findIdeal(clos)
 }
 
 // share gives each flow a slot and a PDC. Flows that may overlap have their own of
@@ -124,12 +131,8 @@ func (p *plan) checkRoom() error {
 
 var errNoPath = errors.New("its links are down from the start, so its PDC could not open; take them down later, such as @1ns")
 
-func (p *plan) findIdeal() error {
+func (p *plan) findIdeal(clos *fabric.Clos) error {
 	const points, finest = 500, 200 * time.Nanosecond
-	clos, err := fabric.New(0).NewClos(p.Topology, p.cfg.switches(p.Fabric))
-	if err != nil {
-		return err
-	}
 	floor := func(flows []traffic.Flow) time.Duration {
 		demands := make([]fabric.Demand, len(flows))
 		for i, f := range flows {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/uetnic/uetnic/driver"
+	"github.com/uetnic/uetnic/fabric/model"
 	"github.com/uetnic/uetnic/host/perf"
 	"github.com/uetnic/uetnic/host/uet"
 )
@@ -17,6 +18,7 @@ import (
 type run struct {
 	*plan
 	*Cluster
+	shared   *model.Shared // nil without a background
 	stations []*station
 	byHost   map[int]*station
 	out      Outcome
@@ -79,7 +81,7 @@ func (r *run) measure(ctx context.Context) error {
 	var failed error // kept from Run, which would cut short a probe's call to its card
 	tasks := []func() error{func() error {
 		failed, r.over = r.drive(ctx), true
-		r.out.Switches, r.out.Ports = r.Clos.Counts(), r.Clos.Ports()
+		failed = cmp.Or(failed, r.readFabric())
 		return nil
 	}}
 	for _, s := range r.stations {

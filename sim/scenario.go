@@ -7,6 +7,7 @@ import (
 
 	"github.com/uetnic/uetnic/driver"
 	"github.com/uetnic/uetnic/fabric"
+	"github.com/uetnic/uetnic/fabric/model"
 	"github.com/uetnic/uetnic/fabric/traffic"
 )
 
@@ -21,6 +22,11 @@ type Scenario struct {
 	Fabric
 	Traffic  traffic.Matrix
 	RateGbps float64 // limits the payload from any card to any other; 0 is no limit
+
+	// Background is flows of model hosts on the same fabric: hosts that have no flow in Traffic.
+	// The run ends without waiting for them. Set has the models' parameters, as in [model.Config].
+	Background *model.Background
+	Set        map[string]string
 
 	// Deadline is the simulated time by which all flows must have ended; 0 sets none. In any
 	// case a run fails if nothing arrives for twice as long as a card tries a silent peer.
@@ -52,6 +58,9 @@ type Outcome struct {
 	Switches                       fabric.ClosCounts
 	Ports                          []fabric.PortTrace
 	Counters                       map[int]driver.Counters // by host, with the set-up; see [Scenario.Counters]
+
+	Background []model.Flow
+	Parameters []model.Parameter // of the models, if there is a background
 
 	Wall, SetupWall time.Duration // the real time of the run, and of opening and closing its cards
 
@@ -115,11 +124,16 @@ func Run(ctx context.Context, cfg Config, s Scenario) (Outcome, error) {
 	}
 	// PDCs stay open until the last flow needs them, for 2^15 patrols at the least.
 	p.cfg.Timing.IdleTime = cmp.Or(p.cfg.Timing.IdleTime, p.cfg.Timing.PacketLifetime()<<15)
-	cluster, err := NewClosCluster(ctx, s.Fabric, p.hosts, p.cfg)
+	var shared *model.Shared
+	cluster, err := newClosCluster(ctx, s.Fabric, p.hosts, p.cfg, func(clos *fabric.Clos) (err error) {
+		shared, err = p.shareWith(clos)
+		return err
+	})
 	if err != nil {
 		return Outcome{}, err
 	}
 	r := newRun(p, cluster)
+	r.shared = shared
 	err = r.all(ctx)
 	err = cmp.Or(err, cluster.rack.abandon())
 	r.out.SetupWall = time.Since(cluster.rack.built) - r.out.Wall

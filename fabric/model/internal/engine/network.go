@@ -55,9 +55,9 @@ type Network struct {
 	order     []LaneID // urgent lanes first
 	spare     *Packet
 	watchers  []func(lower *Port)
-	faulty    bool    // something may befall a packet as it arrives
-	logIntact float64 // of the chance that a bit is right
-	stations  []bool  // by host; see [Network.Detach]
+	faulty    bool                  // something may befall a packet as it arrives
+	logIntact float64               // of the chance that a bit is right
+	stations  []func(*Packet, Time) // by host; see [Network.Detach]
 
 	progress
 }
@@ -180,14 +180,6 @@ func (o *Port) Name() string {
 		return fmt.Sprintf("plane%d:%s", cable/len(plan.Cables), name)
 	}
 	return name
-}
-
-// Detach says that a host is simulated elsewhere, so that packets reach their handlers there without the Endpoint's delays.
-func (n *Network) Detach(host int) {
-	if n.stations == nil {
-		n.stations = make([]bool, len(n.Hosts))
-	}
-	n.stations[host] = true
 }
 
 // Counter returns a count of a model's own, such as "pauses", which the results show by that name.

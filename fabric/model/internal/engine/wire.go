@@ -11,6 +11,9 @@ func (o *Port) propagate(p *Packet, left Time) {
 	case o.dead:
 		o.Counts.Lost++
 		n.Free(p)
+	case n.stations != nil && o.toHost && n.stations[o.far.Index] != nil:
+		n.stations[o.far.Index](p, left)
+		n.Free(p)
 	case n.faulty || o.Link != nil || p.Is(local) || n.lanes[p.Lane].Flow != nil:
 		n.At(left+o.latency, (*arrival)(o.Peer), p)
 	default: // nothing happens as it comes in, so one event does for the hop
@@ -23,8 +26,6 @@ func (n *Network) delayAt(node *Node, isHost bool, p *Packet) Time {
 	switch {
 	case !isHost:
 		return node.latency
-	case n.stations != nil && n.stations[node.Index]:
-		return 0
 	case p.Payload > 0:
 		return n.Endpoint.Receive + n.Endpoint.Write
 	}
