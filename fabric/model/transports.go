@@ -7,9 +7,11 @@ import (
 
 	"github.com/uetnic/uetnic/fabric/model/internal/engine"
 	"github.com/uetnic/uetnic/fabric/model/internal/roce"
+	"github.com/uetnic/uetnic/fabric/model/internal/uet"
 )
 
 var specs = []engine.Spec{
+	uet.Spec,
 	roce.Spec,
 }
 
