@@ -44,6 +44,12 @@ type FlowControl interface {
 	Freed(in *Port, lane LaneID, bytes int)
 }
 
+// An Arbiter shares each link among the lanes that are not urgent.
+type Arbiter interface {
+	// Choose returns the lane whose [Port.Head] leaves now. ready has a bit for each that may, and is not 0.
+	Choose(out *Port, ready uint64) LaneID
+}
+
 // A LinkLayer is one end of a link's own retry protocol, below flow control. It never sees local packets.
 type LinkLayer interface {
 	// Next is asked whenever the wire is free. It may give a packet to send again, or hold new ones back until it calls [Port.Kick].

@@ -40,6 +40,7 @@ type Network struct {
 	Setup
 	Random    *rand.Rand
 	Forwarder Forwarder // ECMP, until a model sets another
+	Arbiter   Arbiter   // nil to share links by the lanes' weights
 
 	Planes   int
 	Hosts    []*Node

@@ -73,6 +73,9 @@ func (o *Port) Queued(id LaneID) int {
 	return int(bytes)
 }
 
+// Head returns the first packet that waits in a lane, or nil.
+func (o *Port) Head(id LaneID) *Packet { return o.lanes[id].head }
+
 // Send queues p in its lane.
 func (o *Port) Send(p *Packet) {
 	idle := o.net.now >= o.free && !o.waking
@@ -234,6 +237,7 @@ func (o *Port) next() *Packet {
 
 // choose returns the first urgent lane that can send, or else the one that is furthest behind its share.
 func (o *Port) choose() (best LaneID, found bool) {
+	var ready uint64
 	for _, id := range o.net.order {
 		l, cfg := &o.lanes[id], &o.net.lanes[id]
 		if int32(l.served-o.served) < 0 {
@@ -245,9 +249,12 @@ func (o *Port) choose() (best LaneID, found bool) {
 		if cfg.Urgent {
 			return id, true
 		}
-		if !found || int32(l.served-o.lanes[best].served) < 0 {
+		if ready |= 1 << id; !found || int32(l.served-o.lanes[best].served) < 0 {
 			best, found = id, true
 		}
+	}
+	if found && o.net.Arbiter != nil {
+		best = o.net.Arbiter.Choose(o, ready)
 	}
 	return best, found
 }

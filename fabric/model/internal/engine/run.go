@@ -14,6 +14,7 @@ type progress struct {
 	Delivered int64 // bytes of payload placed so far
 
 	zero       Time
+	before     []func() error
 	atStart    []func()
 	unfinished int  // messages
 	lastSign   Time // when one was last posted to an idle network, had a packet placed or completed
@@ -22,15 +23,28 @@ type progress struct {
 	err        error
 }
 
+// BeforeStart has [Network.Start] call f first, for work that a run needs and a check of its configuration does not.
+// An error fails the run.
+func (n *Network) BeforeStart(f func() error) { n.before = append(n.before, f) }
+
 // Prepare lets a model run before the clock starts, as a subnet manager must, until it calls [Network.Finish].
+// Loss and BitErrors do not act meanwhile.
 func (n *Network) Prepare(limit Time) error {
+	loss, bitErrors := n.Loss, n.BitErrors
+	n.Loss, n.BitErrors = 0, 0
 	err := n.run(context.Background(), n.now+limit, nil)
-	n.finished = false
+	n.Loss, n.BitErrors, n.finished = loss, bitErrors, false
 	return err
 }
 
 // Start makes now time 0 of the results and of the links' changes, and forgets the ports' counts so far.
 func (n *Network) Start() {
+	for _, f := range n.before {
+		if err := f(); err != nil {
+			n.Fail(err)
+		}
+	}
+	n.before = nil
 	n.zero, n.Counts = n.now, Counts{}
 	for i := range n.Ports {
 		n.Ports[i].Counts = PortCounts{}

@@ -98,6 +98,11 @@ func (s Scope) Sibling(name string) Scope { return s.set.Scope(name) }
 // Err returns the first bad value so far, of any scope.
 func (s Scope) Err() error { return s.set.err }
 
+// Given returns the full names in this scope to which the user has given a value, in order.
+func (s Scope) Given() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.set.given)), func(name string) bool { return !strings.HasPrefix(name, s.prefix) })
+}
+
 // A kind is how values of a type are read, written and bounded.
 type kind[T any] struct {
 	parse   func(string) (T, error)
@@ -159,6 +164,12 @@ func (s Scope) Choice(name string, words []string, source Source, doc string) st
 func choice(words []string) kind[string] {
 	parse := func(text string) (string, error) { return tidy(text), nil }
 	return kind[string]{parse, tidy, func(v string) bool { return slices.Contains(words, v) }, "one of " + strings.Join(words, ", ")}
+}
+
+// Text reads a value with a syntax of its own, which want describes.
+func (s Scope) Text(name, usual, want string, valid func(string) bool, source Source, doc string) string {
+	parse := func(text string) (string, error) { return tidy(text), nil }
+	return kind[string]{parse, tidy, valid, want}.read(s, name, usual, source, doc)
 }
 
 // Bool reads on or off, or true or false.
