@@ -1,6 +1,6 @@
 package coll
 
-import "github.com/uetnic/uetnic/host/coll/internal/shape"
+import "github.com/uetnic/uetnic/internal/shape"
 
 // ringTurns returns the turns that the collective takes. In turns 0 to n-1 a block gathers
 // contributions on its way to its owner, and in turns n-1 to 2n-2 it goes round once more.

@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"github.com/uetnic/uetnic/host/coll/internal/arith"
-	"github.com/uetnic/uetnic/host/coll/internal/shape"
 	"github.com/uetnic/uetnic/host/stripe"
 	"github.com/uetnic/uetnic/host/uet"
+	"github.com/uetnic/uetnic/internal/shape"
 )
 
 // The limits of a [Comm].

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/uetnic/uetnic/host/coll/internal/flagged"
-	"github.com/uetnic/uetnic/host/coll/internal/shape"
+	"github.com/uetnic/uetnic/internal/shape"
 )
 
 const (

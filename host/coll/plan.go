@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/uetnic/uetnic/host/coll/internal/flagged"
-	"github.com/uetnic/uetnic/host/coll/internal/shape"
+	"github.com/uetnic/uetnic/internal/shape"
 )
 
 // An Algorithm is a way to route a collective's data.
