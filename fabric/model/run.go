@@ -79,7 +79,7 @@ func newRun(c Config) (*run, error) {
 		return nil, err
 	}
 	if c.Job != nil {
-		err = errors.New("jobs are not supported")
+		r.load, err = r.newJobLoad(*c.Job)
 	} else {
 		r.load, err = r.newFlowLoad(r.transport, c.Traffic)
 	}

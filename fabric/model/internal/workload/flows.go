@@ -1,4 +1,4 @@
-// Package workload gives a fabric model its messages: the flows of a traffic matrix, or a job's collectives.
+// Package workload gives a fabric model the flows of a traffic matrix.
 package workload
 
 import (
