@@ -39,23 +39,29 @@ func ReadRetry(set param.Scope) Retry {
 
 // A Governor paces one queue pair.
 type Governor interface {
-	// Sent is told of each data packet as it leaves, and returns the rate until the next.
-	Sent(p *engine.Packet) (gbps float64)
+	// Ready returns when a packet may next leave by a plane. If that is later, it is asked again then.
+	Ready(plane int) engine.Time
+	// Sent is told of each data packet as it leaves.
+	Sent(plane int, p *engine.Packet)
 	// Arrived is told of each data packet at the receiver. It must not keep p.
 	Arrived(p *engine.Packet)
 }
 
-// A Transport is connections over the first plane of a network.
+// A Transport is connections over a network. With several planes a packet takes the first port that is free, so Gap should be set.
 type Transport struct {
 	Options
-	net  *engine.Network
-	naks *uint64
+	net             *engine.Network
+	naks, reordered *uint64
 }
 
 // New returns a transport over lanes that the network already has.
 func New(n *engine.Network, o Options) *Transport {
 	o.QPs = max(o.QPs, 1)
-	return &Transport{Options: o, net: n, naks: n.Counter("naks")}
+	t := &Transport{Options: o, net: n, naks: n.Counter("naks")}
+	if o.Gap > 0 {
+		t.reordered = n.Counter("reordered")
+	}
+	return t
 }
 
 // Traits implements engine.Transport.

@@ -5,18 +5,19 @@ import "github.com/uetnic/uetnic/fabric/model/internal/engine"
 // A receiver is the far half of a queue pair.
 type receiver struct {
 	qp       *QP
+	port     *engine.Port // that the last packet came by
 	expected int64
 	silent   bool // it has sent its one NAK for this gap
 
 	// These serve [Options.Gap].
-	early map[int64]struct{} // PSNs beyond expected that are placed
+	early psnSet // beyond expected, and placed
 	gap   *engine.Timer
 }
 
 // Handle implements engine.Handler, for data.
 func (r *receiver) Handle(p *engine.Packet) {
 	q := r.qp
-	if q.governor != nil {
+	if r.port = p.In; q.governor != nil {
 		q.governor.Arrived(p)
 	}
 	switch {
@@ -37,32 +38,30 @@ func (r *receiver) Handle(p *engine.Packet) {
 
 func (r *receiver) advance() {
 	r.expected, r.silent = r.expected+1, false
-	if len(r.early) == 0 {
+	if r.early.count == 0 {
 		return
 	}
-	for _, placed := r.early[r.expected]; placed; _, placed = r.early[r.expected] {
-		delete(r.early, r.expected)
+	for r.early.remove(r.expected) {
 		r.expected++
 	}
-	if r.gap.Clear(); len(r.early) > 0 {
+	if r.gap.Clear(); r.early.count > 0 {
 		r.gap.Set(r.qp.t.net.Now() + r.qp.t.Gap)
 	}
 }
 
 func (r *receiver) placeEarly(p *engine.Packet) {
 	n := r.qp.t.net
-	if r.early == nil {
-		r.early, r.gap = map[int64]struct{}{}, n.NewTimer(func() { r.answer(nak) })
+	if r.gap == nil {
+		r.gap = n.NewTimer(func() { r.answer(nak) })
 	}
-	if _, placed := r.early[p.Seq]; placed {
+	if !r.early.add(r.expected, p.Seq) {
 		return
 	}
-	if len(r.early) == 0 {
+	if r.early.count == 1 {
 		r.gap.Set(n.Now() + r.qp.t.Gap)
 	}
-	r.early[p.Seq] = struct{}{}
 	p.Message.Place(int(p.Index))
-	*n.Counter("reordered")++
+	*r.qp.t.reordered++
 }
 
 func (r *receiver) answer(kind uint8) {
@@ -73,5 +72,5 @@ func (r *receiver) answer(kind uint8) {
 	if kind == nak {
 		*q.t.naks++
 	}
-	q.t.net.Hosts[q.To].Uplinks[0].Send(p)
+	r.port.Send(p)
 }

@@ -3,7 +3,6 @@ package rc
 import (
 	"fmt"
 
-	"github.com/uetnic/uetnic/fabric"
 	"github.com/uetnic/uetnic/fabric/model/internal/engine"
 )
 
@@ -16,8 +15,7 @@ type QP struct {
 	Entropy  uint32 // its UDP source port
 
 	t        *Transport
-	port     *engine.Port
-	source   engine.Source
+	outlets  []outlet // by plane
 	governor Governor
 
 	parts   []part // that are not wholly acknowledged
@@ -27,25 +25,24 @@ type QP struct {
 	fresh   int64 // the first that was never sent
 	end     int64 // the first that is not posted
 
-	earliest     engine.Time // for the next packet
-	pacer, timer *engine.Timer
-	tries        int
+	timer *engine.Timer
+	tries int
 
 	receiver receiver
 }
 
 func (t *Transport) newQP(from, to int) *QP {
-	q := &QP{From: from, To: to, Entropy: t.net.Random.Uint32(), t: t, port: t.net.Hosts[from].Uplinks[0]}
-	q.source.Next, q.receiver.qp = q.nextPacket, q
-	q.pacer, q.timer = t.net.NewTimer(q.offer), t.net.NewTimer(q.timeOut)
+	q := &QP{From: from, To: to, Entropy: t.net.Random.Uint32(), t: t, outlets: make([]outlet, t.net.Planes)}
+	q.receiver.qp, q.timer = q, t.net.NewTimer(q.timeOut)
+	for plane := range q.outlets {
+		o := &q.outlets[plane]
+		o.qp, o.port, o.source.Next = q, t.net.Hosts[from].Uplinks[plane], o.nextPacket
+	}
 	if t.Govern != nil {
 		q.governor = t.Govern(q)
 	}
 	return q
 }
-
-// Busy reports whether q has anything unacknowledged or unsent.
-func (q *QP) Busy() bool { return q.acked < q.end }
 
 func (q *QP) post(p part) {
 	p.psn = q.end
@@ -53,17 +50,46 @@ func (q *QP) post(p part) {
 	q.offer()
 }
 
-func (q *QP) offer() { q.port.Offer(q.t.Data, &q.source) }
+// offer wakes every plane's port. The first varies, so that lone packets do not all take one plane.
+func (q *QP) offer() {
+	for i := range q.outlets {
+		q.outlets[(int64(q.Entropy)+q.next+int64(i))%int64(len(q.outlets))].offer()
+	}
+}
 
-func (q *QP) nextPacket() *engine.Packet {
-	t, n := q.t, q.t.net
+// An outlet is where one plane's port takes a queue pair's packets.
+type outlet struct {
+	qp     *QP
+	port   *engine.Port
+	source engine.Source
+	pacer  *engine.Timer // made when first needed
+}
+
+func (o *outlet) offer() { o.port.Offer(o.qp.t.Data, &o.source) }
+
+func (o *outlet) nextPacket() *engine.Packet {
+	q, n, plane := o.qp, o.qp.t.net, o.port.Number
 	if q.next == q.end || q.next-q.acked >= maxInFlight {
 		return nil
 	}
-	if n.Now() < q.earliest {
-		q.pacer.Set(q.earliest)
+	if q.governor == nil {
+		return q.cut()
+	}
+	if ready := q.governor.Ready(plane); ready > n.Now() {
+		if o.pacer == nil {
+			o.pacer = n.NewTimer(o.offer)
+		}
+		o.pacer.Set(ready)
 		return nil
 	}
+	p := q.cut()
+	q.governor.Sent(plane, p)
+	return p
+}
+
+// cut makes the next packet.
+func (q *QP) cut() *engine.Packet {
+	t, n := q.t, q.t.net
 	for q.next >= q.parts[q.current].end() {
 		q.current++
 	}
@@ -83,9 +109,6 @@ func (q *QP) nextPacket() *engine.Packet {
 	}
 	if !q.timer.IsSet() {
 		q.timer.Set(n.Now() + t.Timeout)
-	}
-	if q.governor != nil {
-		q.earliest = n.Now() + fabric.Serialize(int(p.Bytes), q.governor.Sent(p))
 	}
 	return p
 }

@@ -1,9 +1,10 @@
-// Package roce models RoCEv2.
+// Package roce models RoCEv2: go-back-N over ECMP, with PFC and DCQCN.
 package roce
 
 import (
 	"github.com/uetnic/uetnic/fabric/model/internal/engine"
 	"github.com/uetnic/uetnic/fabric/model/internal/param"
+	"github.com/uetnic/uetnic/fabric/model/internal/pfc"
 	"github.com/uetnic/uetnic/fabric/model/internal/rc"
 )
 
@@ -12,16 +13,41 @@ const (
 	Overhead = 82 // Ethernet 38, IPv4 20, UDP 8, BTH 12, ICRC 4
 	RETH     = 16 // on the first packet of a write
 	AckBytes = 86
+	CNPBytes = 98
 )
 
 // Spec is the model.
-var Spec = engine.Spec{Name: "roce", Title: "RoCEv2", Ethernet: true, Shares: true, Variants: []engine.Variant{{Name: "default"}}, New: build}
+var Spec = engine.Spec{
+	Name: "roce", Title: "RoCEv2", Ethernet: true, Shares: true, New: build,
+	Variants: []engine.Variant{
+		{Name: "hpcc"},
+		{Name: "hpcc-16qp", Set: map[string]string{"qps": "16"}},
+		{Name: "conweave-16qp", Set: map[string]string{"dcqcn": "conweave", "qps": "16"}},
+		{Name: "pfc", Set: map[string]string{"dcqcn": "off"}},
+		{Name: "pfc-16qp", Set: map[string]string{"dcqcn": "off", "qps": "16"}},
+	},
+}
 
 func build(n *engine.Network, set param.Scope) (engine.Transport, error) {
-	return rc.New(n, rc.Options{
+	o := rc.Options{
 		Overhead: Overhead, FirstExtra: RETH, AckBytes: AckBytes, Retry: rc.ReadRetry(set),
-		Acks: n.AddLane(engine.Lane{Name: "roce control", Urgent: true}),
-		Data: n.AddLane(engine.Lane{Name: "roce", Limit: n.DefaultQueues().Dropping}),
-		QPs:  set.Int("qps", 1, 1, 128, param.Public, "queue pairs to each connection"),
-	}), nil
+		QPs: set.Int("qps", 1, 1, 128, param.Public, "queue pairs to each connection; NCCL opens one"),
+	}
+	data := engine.Lane{Name: "roce", Weight: set.Int("weight", 1, 1, 100, param.Assumed, "of its class on a link that it shares with UET, which has 1")}
+	lossless, buffer := set.Bool("pfc", true, param.Public, "whether switches pause; otherwise a full queue drops"), pfc.Read(n, set)
+	law, err := readDCQCN(n, set)
+	if err != nil {
+		return nil, err
+	}
+	if !lossless {
+		data.Limit = buffer.LoneQueue()
+	} else if data.Flow, err = pfc.New(n, buffer); err != nil {
+		return nil, err
+	}
+	o.Acks = n.AddLane(engine.Lane{Name: "roce control", Urgent: true})
+	if law != nil {
+		data.Marking, law.lane, o.Govern = law.marking, o.Acks, law.govern
+	}
+	o.Data = n.AddLane(data)
+	return rc.New(n, o), nil
 }
