@@ -33,7 +33,13 @@ func Generate(c Config) (*Design, error) {
 		return nil, err
 	}
 	doc := "An Ultra Ethernet NIC core, between a PCIe DMA engine and an Ethernet MAC. Generated with " + c.String() + "."
-	made, err := hdl.Elaborate("uetnic", "core", doc, func(top *hdl.Module) { buildCore(top, arch.Params(c)) })
+	made, err := hdl.Elaborate("uetnic", "core", doc, func(top *hdl.Module) {
+		p := arch.Params(c)
+		if p.Narrow() {
+			top.BeFrugal()
+		}
+		buildCore(top, p)
+	})
 	if err != nil {
 		return nil, fmt.Errorf("generate the core: %w", err)
 	}

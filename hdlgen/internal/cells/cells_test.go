@@ -56,10 +56,12 @@ func TestBuffersKeepOrderAndRate(t *testing.T) {
 }
 
 func TestTableForwardsBackToBackUpdates(t *testing.T) {
-	for _, late := range []int{0, 3} {
-		t.Run(fmt.Sprintf("written %d cycles late", late), func(t *testing.T) {
+	for _, c := range []struct{ depth, late int }{{128, 0}, {128, 3}, {64, 0}} {
+		depth, late := c.depth, c.late
+		t.Run(fmt.Sprintf("%d entries written %d cycles late", depth, late), func(t *testing.T) {
 			b := hdltest.New(t, func(m *hdl.Module) {
-				table := cells.NewTable(m, "counts", hdl.Bits(16), 128, hdl.InputFlow(m, "request", hdl.Bits(7)))
+				m.BeFrugal() // which changes only the table in LUT RAM
+				table := cells.NewTable(m, "counts", hdl.Bits(16), depth, hdl.InputFlow(m, "request", hdl.Bits(hdl.IndexBits(depth))))
 				index, count := hdl.NewFlow(table.Valid, table.Index), table.State
 				hdl.OutputFlow(m, "count", hdl.NewFlow(table.Valid, count))
 				for i := range late {
@@ -73,7 +75,7 @@ func TestTableForwardsBackToBackUpdates(t *testing.T) {
 			for range 2 { // the second round finds the table cleared
 				counts := map[int]int{}
 				for range 1000 {
-					i := b.Rand.IntN(3) * 63
+					i := b.Rand.IntN(3) * (depth/2 - 1)
 					in.Send(hdltest.Values{"": i})
 					want = append(want, counts[i])
 					counts[i]++

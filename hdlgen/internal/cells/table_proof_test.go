@@ -10,8 +10,20 @@ import (
 
 // The lemmas of the cells must be inductive by themselves, since every proof of a block takes them on.
 func TestProofATableGivesWhatWasLastWritten(t *testing.T) {
+	proveTable(t, false, formal.Bug{Name: "a write during the read is missed", Signal: "table/missed_q", Change: formal.StuckAt(0)})
+}
+
+func TestProofAFrugalTableGivesWhatWasLastWritten(t *testing.T) {
+	proveTable(t, true, formal.Bug{Name: "a write during the read is missed", Signal: "table/fresh", Change: formal.StuckAt(0)},
+		formal.Bug{Name: "an entry outlives reset", Signal: "table/marked", Change: formal.StuckAt(1)})
+}
+
+func proveTable(t *testing.T, frugal bool, bugs ...formal.Bug) {
 	formal.Prove(t, formal.Proof{
 		Build: func(top *hdl.Module) {
+			if frugal {
+				top.BeFrugal()
+			}
 			index := hdl.Bits(2)
 			requests := cells.Space(top, "spaced", cells.Skid(top, "skid", hdl.InputStream(top, "request", index)), 3)
 			round := cells.Patrol(top, "patrol", hdl.Input(top, "now", hdl.Bits(4)), hdl.Const(2, 3), requests.Taken())
@@ -26,7 +38,11 @@ func TestProofATableGivesWhatWasLastWritten(t *testing.T) {
 			last.When(write.Valid.And(write.Data.Eq(chosen)), next)
 			up := table.Valid.And(table.Index.Eq(chosen))
 			top.Assert(up.Not().Or(table.State.Eq(last.Q)), "the entry is stale")
-			top.Lemma(hdl.Mux(cleared, hdl.Pick(chosen, hdl.Entries[hdl.UInt](top, "table/entries")), last.Q.Lit(0)).Eq(last.Q), "the RAM has the last write")
+			holds := cleared
+			if frugal {
+				holds = holds.And(hdl.Pick(chosen, hdl.Entries[hdl.Bit](top, "table/marks")))
+			}
+			top.Lemma(hdl.Mux(holds, hdl.Pick(chosen, hdl.Entries[hdl.UInt](top, "table/entries")), last.Q.Lit(0)).Eq(last.Q), "the RAM has the last write")
 			top.Cover(up.And(last.Q.Any()), "a written entry comes up")
 		},
 		Method: formal.Induction(2),
@@ -34,7 +50,7 @@ func TestProofATableGivesWhatWasLastWritten(t *testing.T) {
 		Claims: []formal.Claim{{
 			Assertion: "the entry is stale",
 			Covers:    []string{"a written entry comes up"},
-			Bugs:      []formal.Bug{{Name: "a write during the read is missed", Signal: "table/missed_q", Change: formal.StuckAt(0)}},
+			Bugs:      bugs,
 		}},
 	})
 }

@@ -57,7 +57,8 @@ type Module struct {
 	taps       []tap
 	note       string // documents the next signal
 
-	pure bool // the scope of a Function
+	pure   bool // the scope of a Function
+	frugal bool
 }
 
 func newModule(parent *Module, instance, kind, doc string) *Module {
@@ -77,6 +78,12 @@ func (m *Module) Child(instance, kind, doc string) *Module {
 
 // ResetBy resets a child when the given bit of its parent holds, in place of the parent's reset.
 func (m *Module) ResetBy(reset Bit) { m.reset = m.parent.own(reset.expr()) }
+
+// BeFrugal asks the cells that are made later, in m and beneath it, for their forms with the fewest LUTs. Those behave the same.
+func (m *Module) BeFrugal() { m.frugal = true }
+
+// Frugal reports whether that was asked.
+func (m *Module) Frugal() bool { return m.frugal || m.parent != nil && m.parent.Frugal() }
 
 // Note puts a comment above the next signal or memory that is declared.
 func (m *Module) Note(doc string) *Module {
