@@ -6,26 +6,15 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
+	"github.com/uetnic/uetnic/firmware/flash/internal/mpsse"
 	"github.com/uetnic/uetnic/firmware/flash/internal/usbfs"
-	"github.com/uetnic/uetnic/internal/control"
+	"github.com/uetnic/uetnic/internal/printable"
 )
 
-// USB is channel A of an FTDI chip: its first interface, claimed. [Cable.Open] gives one, and so could any USB library.
-// A call that outlasts its timeout returns an error that wraps [os.ErrDeadlineExceeded],
-// and one to a device that is gone returns one that wraps [syscall.ENODEV].
-type USB interface {
-	// Control sends a request of type 0x40 and index 1, with no data.
-	Control(request uint8, value uint16, timeout time.Duration) error
-	// Write is one transfer to the bulk OUT endpoint.
-	Write(p []byte, timeout time.Duration) (int, error)
-	// Read is one transfer from the bulk IN endpoint, with the chip's status bytes left in.
-	Read(p []byte, timeout time.Duration) (int, error)
-	// PacketSize is that of the bulk IN endpoint.
-	PacketSize() int
-	Close() error
-}
+// USB is channel A of an FTDI chip: its first interface, claimed. [Cable.Open] gives one, and so could any USB library
+// that has the methods of [mpsse.USB].
+type USB = mpsse.USB
 
 // A Cable is an FTDI chip that could drive JTAG. It may as well be a serial adapter, wired to anything.
 // Its texts are safe to print.
@@ -52,7 +41,7 @@ func Cables() (cables []Cable, err error) {
 	devices, err := usbRoot.List()
 	for _, d := range devices {
 		if chip := chips[[2]uint16{d.Product, d.Release}]; d.Vendor == ftdi && chip != "" {
-			cables = append(cables, Cable{d.Path, d.Path, printable(d.Serial), chip, printable(d.Maker + " " + d.Described)})
+			cables = append(cables, Cable{d.Path, d.Path, tame(d.Serial), chip, tame(d.Maker + " " + d.Described)})
 		}
 	}
 	for i, c := range cables {
@@ -63,7 +52,7 @@ func Cables() (cables []Cable, err error) {
 	return cables, err
 }
 
-func printable(text string) string { return strings.TrimSpace(control.Printable([]byte(text))) }
+func tame(text string) string { return strings.TrimSpace(printable.Text([]byte(text))) }
 
 // called returns the cable at a path, or else those with that serial number. No serial number can pose as a path.
 func called(cables []Cable, name string) []Cable {
@@ -105,7 +94,7 @@ func describe(cables []Cable) string {
 
 // Open claims the cable's first interface, and takes it from the kernel's serial driver until Close.
 func (c Cable) Open() (USB, error) {
-	if d, ok := usbRoot.Find(c.Path); !ok || d.Vendor != ftdi || printable(d.Serial) != c.Serial {
+	if d, ok := usbRoot.Find(c.Path); !ok || d.Vendor != ftdi || tame(d.Serial) != c.Serial {
 		return nil, fmt.Errorf("cable %s is no longer at %s", c.Name, c.Path)
 	}
 	usb, err := usbRoot.Open(c.Path)

@@ -13,6 +13,8 @@ import (
 	"slices"
 
 	"github.com/sirupsen/logrus"
+
+	"github.com/uetnic/uetnic/internal/printable"
 )
 
 const (
@@ -95,7 +97,7 @@ func (club Club) compare(greeting []byte) error {
 	case string(name) != club.Name:
 		return fmt.Errorf("%w: %.200q, and this process to %q", ErrOtherClub, name, club.Name)
 	case string(fingerprint) != club.Fingerprint:
-		return fmt.Errorf("%w: its fingerprint is %.32s, and this process's is %s", ErrOtherSecret, Printable(fingerprint), club.Fingerprint)
+		return fmt.Errorf("%w: its fingerprint is %.32s, and this process's is %s", ErrOtherSecret, printable.Text(fingerprint), club.Fingerprint)
 	}
 	return nil
 }

@@ -13,6 +13,8 @@ import (
 	"os"
 	"sync"
 	"time"
+
+	"github.com/uetnic/uetnic/internal/printable"
 )
 
 // MaxMessage is the length of the longest message.
@@ -108,7 +110,7 @@ func (c *Conn) read() {
 		case err != nil:
 			c.err = fmt.Errorf("%s %w: %w", c.peer, ErrGone, c.explain(err))
 		case kind == kindEnd && len(body) > 0:
-			c.err = fmt.Errorf("%s %w: %s", c.peer, ErrFailed, Printable(body))
+			c.err = fmt.Errorf("%s %w: %s", c.peer, ErrFailed, printable.Text(body))
 		case kind == kindEnd:
 			c.err = fmt.Errorf("%s %w", c.peer, errEnded)
 		case kind == kindMessage:

@@ -8,8 +8,8 @@ import (
 	"io"
 	"net"
 	"os"
-	"strings"
-	"unicode"
+
+	"github.com/uetnic/uetnic/internal/printable"
 )
 
 // The kinds of frame.
@@ -44,7 +44,7 @@ func (c *Conn) readLine() error {
 		return err
 	case name+" "+string(version) != c.protocol.line():
 		return versionError{fmt.Errorf("it speaks version %s of %s, and this host version %d: use one release on both",
-			Printable(version[:len(version)-1]), name, c.protocol.Version)}
+			printable.Text(version[:len(version)-1]), name, c.protocol.Version)}
 	}
 	return nil
 }
@@ -84,14 +84,4 @@ func (c *Conn) explain(err error) error {
 		return errors.New("it closed the connection without a word")
 	}
 	return err
-}
-
-// Printable keeps the other side's text from steering a terminal.
-func Printable(text []byte) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsPrint(r) {
-			return r
-		}
-		return ' '
-	}, string(text))
 }

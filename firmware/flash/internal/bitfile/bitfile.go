@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/uetnic/uetnic/internal/control"
+	"github.com/uetnic/uetnic/internal/printable"
 	"github.com/uetnic/uetnic/internal/units"
 )
 
@@ -94,7 +94,7 @@ func (f *File) readHeader(b []byte) error {
 }
 
 func tame(text string) string {
-	return strings.TrimSpace(control.Printable([]byte(text[:min(len(text), maxText)])))
+	return strings.TrimSpace(printable.Text([]byte(text[:min(len(text), maxText)])))
 }
 
 // Files that people mistake for a bitstream, by how they start.

@@ -8,12 +8,19 @@ import (
 	"time"
 )
 
-// USB is [flash.USB], which says what each method must do.
+// USB is channel A of an FTDI chip: its first interface, claimed. Package flash exports it.
+// A call that outlasts its timeout returns an error that wraps [os.ErrDeadlineExceeded],
+// and one to a device that is gone returns one that wraps [syscall.ENODEV].
 type USB interface {
+	// Control sends a request of type 0x40 and index 1, with no data.
 	Control(request uint8, value uint16, timeout time.Duration) error
+	// Write is one transfer to the bulk OUT endpoint.
 	Write(p []byte, timeout time.Duration) (int, error)
+	// Read is one transfer from the bulk IN endpoint, with the chip's status bytes left in.
 	Read(p []byte, timeout time.Duration) (int, error)
+	// PacketSize is that of the bulk IN endpoint.
 	PacketSize() int
+	Close() error
 }
 
 // The ways in which a cable fails.

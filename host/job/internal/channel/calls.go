@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/uetnic/uetnic/internal/control"
+	"github.com/uetnic/uetnic/internal/printable"
 )
 
 // A group is ranks that make the same calls in the same order.
@@ -24,7 +24,7 @@ func (h *hub) take(s *seat, m message) (to *seat, err error) {
 	switch {
 	case m.kind == kindFail && len(m.values) == 1:
 		h.stopLingering()
-		h.fail("%s %s%s", s.name, control.Printable(m.values[0]), h.awaited(s, kind(m.a)))
+		h.fail("%s %s%s", s.name, printable.Text(m.values[0]), h.awaited(s, kind(m.a)))
 	case !h.started():
 		return nil, fmt.Errorf("it sent a message of the kind %q before the job began", m.kind)
 	case m.kind == kindMail && inJob && len(m.values) == 1:

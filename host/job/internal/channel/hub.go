@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/uetnic/uetnic/internal/control"
+	"github.com/uetnic/uetnic/internal/printable"
 )
 
 // tellingTime bounds how long rank 0 holds a failure back from its program, which may exit at once, while the hub tells the others.
@@ -133,7 +134,7 @@ func (h *hub) misfit(s *seat) string {
 	case rank < 0 || rank >= len(h.seats):
 		return fmt.Sprintf("%s is out of range, since the world size is %d", s.name, len(h.seats))
 	case h.seats[rank] != nil:
-		return fmt.Sprintf("rank %d is repeated: both %s and %s claim it", rank, control.Printable(h.seats[rank].hello.values[0]), control.Printable(s.hello.values[0]))
+		return fmt.Sprintf("rank %d is repeated: both %s and %s claim it", rank, printable.Text(h.seats[rank].hello.values[0]), printable.Text(s.hello.values[0]))
 	}
 	theirs, ours := s.hello.values[2:], h.own.values[2:]
 	if slices.EqualFunc(theirs, ours, bytes.Equal) {
@@ -146,7 +147,7 @@ func (h *hub) misfit(s *seat) string {
 func firstLacking(settings, others [][]byte) string {
 	for i, setting := range settings {
 		if i >= len(others) || !bytes.Equal(setting, others[i]) {
-			return control.Printable(setting)
+			return printable.Text(setting)
 		}
 	}
 	return "no such setting"

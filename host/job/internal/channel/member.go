@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/uetnic/uetnic/internal/control"
+	"github.com/uetnic/uetnic/internal/printable"
 )
 
 const serveEvery = time.Millisecond
@@ -89,7 +90,7 @@ func (m *Member) listen() error {
 			case err == nil && msg.kind == kindVerdict && len(msg.values) == 0:
 				return ErrClosed
 			case err == nil && msg.kind == kindVerdict:
-				return fmt.Errorf("%w: %s", ErrFailed, control.Printable(msg.values[0]))
+				return fmt.Errorf("%w: %s", ErrFailed, printable.Text(msg.values[0]))
 			case err == nil:
 				err = m.take(msg)
 			}
@@ -150,7 +151,7 @@ func (m *Member) keep(from source, value []byte) {
 
 // Entry returns a rank's row of the table.
 func (m *Member) Entry(rank int) (host string, entry []byte) {
-	return control.Printable(m.table[2*rank]), m.table[2*rank+1]
+	return printable.Text(m.table[2*rank]), m.table[2*rank+1]
 }
 
 // Name returns words such as "rank 3 on n07".

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/uetnic/uetnic/internal/control"
+	"github.com/uetnic/uetnic/internal/printable"
 )
 
 // version changes with any message, and with what package job puts in one.
@@ -155,7 +156,7 @@ func listRanks(ranks []int) string {
 }
 
 func nameOf(rank int, host []byte) string {
-	return fmt.Sprintf("rank %d on %s", rank, control.Printable(host))
+	return fmt.Sprintf("rank %d on %s", rank, printable.Text(host))
 }
 
 // fate returns what became of the other side of a connection that has ended, as in " is gone: it was silent for 10s".
