@@ -100,5 +100,14 @@ func parse(text []byte) (Board, error) {
 	if b.ID == 0 || min(b.LinkGbps, b.PCIeLanes, b.Capacity.LUTs, b.Capacity.BRAM36, b.Shell.SegmentBits) <= 0 {
 		return b, errors.New("id, link_gbps, pcie_lanes, capacity.luts, capacity.bram36 and shell.segment_bits must be above 0")
 	}
-	return b, b.Core.Validate()
+	if p := b.Capacity.CorePercent; p < 1 || p > 100 {
+		return b, fmt.Errorf("capacity.core_percent is %d, but must be from 1 to 100", p)
+	}
+	if err := b.Core.Validate(); err != nil {
+		return b, err
+	}
+	if most := b.Core.Width / cycleNS; b.LinkGbps > most { // the driver would refuse the card, after hours of building
+		return b, fmt.Errorf("link_gbps is %d, but a core of width %d carries at most %d", b.LinkGbps, b.Core.Width, most)
+	}
+	return b, nil
 }

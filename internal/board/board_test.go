@@ -39,6 +39,9 @@ func TestFaultyBoardFilesAreRefused(t *testing.T) {
 		{"width = 512", "widht = 512", "unknown key core.widht"},
 		{"width = 512", "width = 64", "width is 64"},
 		{"link_gbps = 100", "", "must be above 0"},
+		{"core_percent = 50", "", "core_percent is 0"},
+		{"core_percent = 50", "core_percent = 150", "core_percent is 150"},
+		{"width = 512", "width = 128", "carries at most 32"},
 		{"part =", "# part =", "are needed"},
 	} {
 		if _, err := parse([]byte(strings.Replace(string(good), c.old, c.new, 1))); err == nil || !strings.Contains(err.Error(), c.want) {

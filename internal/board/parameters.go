@@ -16,6 +16,7 @@ type parameter struct {
 }
 
 const (
+	cycleNS        = 4
 	segments       = 2
 	ramAddressBits = 17
 	// shellTagBits is what is left to an application beside one interface.
@@ -33,7 +34,7 @@ func (b Board) neededParameters() []parameter {
 		{"APP_ID", abi.Magic},
 		{"IF_COUNT PORTS_PER_IF PORT_COUNT APP_CTRL_ENABLE APP_DMA_ENABLE APP_AXIS_SYNC_ENABLE", 1},
 		{"APP_AXIS_DIRECT_ENABLE APP_AXIS_IF_ENABLE", 0}, // frames would end in taps that lead nowhere
-		{"CLK_PERIOD_NS_NUM", 4}, {"CLK_PERIOD_NS_DENOM", 1},
+		{"CLK_PERIOD_NS_NUM", cycleNS}, {"CLK_PERIOD_NS_DENOM", 1},
 		{"AXIL_APP_CTRL_ADDR_WIDTH", 24}, {"AXIL_APP_CTRL_DATA_WIDTH", 32}, {"AXIL_APP_CTRL_STRB_WIDTH", 4},
 		{"DMA_ADDR_WIDTH", 64}, {"DMA_LEN_WIDTH", 16}, {"DMA_TAG_WIDTH", shellTagBits},
 		{"RAM_SEL_WIDTH", 1}, {"RAM_ADDR_WIDTH", ramAddressBits}, {"RAM_SEG_COUNT", segments},

@@ -60,7 +60,7 @@ func (p *Project) Build(ctx context.Context, vivado, dir string, jobs int, outpu
 	if err := os.RemoveAll(work); err != nil {
 		return nil, err
 	}
-	ranErr := runVivado(ctx, vivado, dir, jobs, output)
+	ranErr := runVivado(ctx, vivado, held, jobs, output)
 	var result struct {
 		Outcome
 		Failure string `json:"failure"`
@@ -80,11 +80,14 @@ func (p *Project) Build(ctx context.Context, vivado, dir string, jobs int, outpu
 	return p.publish(dir, result.Outcome)
 }
 
-func runVivado(ctx context.Context, vivado, dir string, jobs int, output io.Writer) error {
+// runVivado runs it in a folder that is locked.
+func runVivado(ctx context.Context, vivado string, dir *os.File, jobs int, output io.Writer) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, longestBuild, fmt.Errorf("it had not ended after %v", longestBuild))
 	defer cancel()
 	cmd := exec.CommandContext(ctx, vivado, "-mode", "batch", "-nojournal", "-log", logName, "-source", ScriptName, "-tclargs", strconv.Itoa(jobs))
-	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = dir, output, output, stopTime
+	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = dir.Name(), output, output, stopTime
+	// Vivado outlives a uetnic that is killed or hung up on. It then keeps the lock, or the next build would clear its files away.
+	cmd.ExtraFiles = []*os.File{dir}
 	// The program is a script around the real one, which starts more for each run.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }

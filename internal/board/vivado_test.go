@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/uetnic/uetnic/internal/stamp"
@@ -162,5 +163,21 @@ func TestAnInterruptEndsVivadoAndItsRuns(t *testing.T) {
 	must(t, to.Close())
 	if lines := <-heard; !errors.Is(err, context.Canceled) || !slices.Equal(lines, []string{"started", "stopped"}) {
 		t.Errorf("got %v after %q", err, lines)
+	}
+}
+
+func TestAVivadoThatLivesOnKeepsItsFolder(t *testing.T) {
+	p, dir := written(t)
+	_, err := p.Build(t.Context(), program(t, `sleep 60 > /dev/null 2>&1 & echo $! > pid; mkdir vivado; echo mine > vivado/run`), dir, 1, io.Discard)
+	wantError(t, err, "without a result")
+	text, err := os.ReadFile(filepath.Join(dir, "pid"))
+	must(t, err)
+	pid, err := strconv.Atoi(strings.TrimSpace(string(text)))
+	must(t, err)
+	defer func() { must(t, syscall.Kill(pid, syscall.SIGKILL)) }()
+	_, err = p.Build(t.Context(), standIn(t), dir, 1, io.Discard)
+	wantError(t, err, "a Vivado that outlived one")
+	if _, err := os.Stat(filepath.Join(dir, "vivado/run")); err != nil {
+		t.Errorf("its files are gone: %v", err)
 	}
 }

@@ -17,7 +17,7 @@ func lock(dir string) (*os.File, error) {
 		return nil, err
 	}
 	if err = unix.Flock(int(f.Fd()), unix.LOCK_EX|unix.LOCK_NB); errors.Is(err, unix.EWOULDBLOCK) {
-		return nil, errors.Join(fmt.Errorf("another build is using %s", dir), f.Close())
+		return nil, errors.Join(fmt.Errorf("another build is using %s, or a Vivado that outlived one: `fuser -v` on the folder names it", dir), f.Close())
 	}
 	return f, nil // some network file systems have no locks, and that should not stop a build
 }
