@@ -17,13 +17,15 @@ import (
 const DefaultEagerLimit = 16 << 10
 
 const (
-	defaultDepth         = 512
 	defaultMaxReceives   = 1 << 16
 	defaultMaxUnexpected = 64 << 20
 
 	// maxParked bounds the operations that wait for other hosts and so do not count against the depth.
 	maxParked = 1 << 16
 )
+
+// defaultDepth leaves room for four endpoints, on all but the smallest cards. 512 small operations fill a link of 100 Gb/s.
+func defaultDepth(workSlots int) int { return min(max(workSlots/4, 32), 512, workSlots) }
 
 // EndpointConfig describes an endpoint. A size left at zero takes its default.
 type EndpointConfig struct {
@@ -33,7 +35,7 @@ type EndpointConfig struct {
 	Replayable bool    // it may use and serve RUDI and UUD under TSS, although they can be replayed
 	Domain     *Domain // the secure domain of all its packets; nil means the card's first
 
-	Depth         int // operations in flight, receives aside; 512, or all that a smaller card has
+	Depth         int // operations in flight, receives aside; a quarter of the card's work slots, from 32 to 512
 	MaxReceives   int // receives posted and not yet polled; 65,536
 	EagerLimit    int // the longest send that travels whole, as those up to MaxInline always do; 16 KiB
 	MaxUnexpected int // bytes that messages may cost while they wait for a Receive; 64 MiB
@@ -80,7 +82,7 @@ func (c *Card) openEndpoint(cfg EndpointConfig) (*Endpoint, error) {
 	if min(cfg.MaxReceives, cfg.EagerLimit, cfg.MaxUnexpected) < 0 {
 		return nil, fmt.Errorf("MaxReceives is %d, EagerLimit %d and MaxUnexpected %d; none may be negative", cfg.MaxReceives, cfg.EagerLimit, cfg.MaxUnexpected)
 	}
-	cfg.Depth = cmp.Or(cfg.Depth, min(defaultDepth, int(c.info.WorkSlots)))
+	cfg.Depth = cmp.Or(cfg.Depth, defaultDepth(int(c.info.WorkSlots)))
 	cfg.MaxReceives = cmp.Or(cfg.MaxReceives, defaultMaxReceives)
 	cfg.EagerLimit = cmp.Or(cfg.EagerLimit, DefaultEagerLimit)
 	cfg.MaxUnexpected = cmp.Or(cfg.MaxUnexpected, defaultMaxUnexpected)
