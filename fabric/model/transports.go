@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/uetnic/uetnic/fabric/model/internal/engine"
+	"github.com/uetnic/uetnic/fabric/model/internal/ib"
 	"github.com/uetnic/uetnic/fabric/model/internal/roce"
 	"github.com/uetnic/uetnic/fabric/model/internal/uet"
 )
@@ -13,6 +14,7 @@ import (
 var specs = []engine.Spec{
 	uet.Spec,
 	roce.Spec,
+	ib.Spec,
 }
 
 // A Transport describes a model.
