@@ -62,6 +62,23 @@ func TestParseTopology(t *testing.T) {
 	}
 }
 
+func TestALeafMayHaveMoreUplinksThanHosts(t *testing.T) {
+	const file = "Nodes 640\nTiers 2\nPodsize 640\nTier 0\nDownlink_speed_Gbps 400\nDownlink_Latency_ns 1\nRadix_Down 32\nRadix_Up 40\n" +
+		"Tier 1\nDownlink_speed_Gbps 400\nDownlink_Latency_ns 1\nRadix_Down 40\nBundle 2\n"
+	for _, c := range []struct{ from, to, refusal string }{
+		{"", "", ""},
+		{"Tier 1\nDownlink_speed_Gbps 400", "Tier 1\nDownlink_speed_Gbps 53", ""},
+		{"Radix_Up 40", "Radix_Up 40\nOversubscribed 2", "line 9: Oversubscribed of tier 0 is 2; it must be 1"},
+		{"Radix_Up 40", "Radix_Up 41", "does not share the 820 uplinks"},
+		{"Bundle 2", "", "line 8: Radix_Up of tier 0 is 40; it must be 20"},
+	} {
+		_, err := ParseTopology(strings.NewReader(strings.Replace(file, c.from, c.to, 1)))
+		if (err == nil) != (c.refusal == "") || err != nil && !strings.Contains(err.Error(), c.refusal) {
+			t.Errorf("with %q for %q: got %v, want %q", c.to, c.from, err, c.refusal)
+		}
+	}
+}
+
 func TestTopologyErrors(t *testing.T) {
 	const wide = "Nodes 65536\nTiers 2\nPodsize 65536\nTier 0\nDownlink_speed_Gbps 8\nDownlink_Latency_ns 1\nRadix_Down 256\nRadix_Up 256\n" +
 		"Tier 1\nDownlink_speed_Gbps 8\nDownlink_Latency_ns 1\nRadix_Down 256\n"

@@ -122,11 +122,13 @@ func (t Topology) checkRanges() error {
 }
 
 // Validate refuses a topology whose numbers do not fit together, by htsim's rules, or that is too large.
+// Unlike htsim, it lets a leaf have more uplinks than hosts.
 func (t Topology) Validate() error {
 	if err := t.checkRanges(); err != nil {
 		return err
 	}
 	leaf := t.Tiers[0]
+	spare := leaf.RadixUp > leaf.RadixDown // htsim refuses this, as Oversubscribed would have to be 0
 	switch {
 	case len(t.Tiers) == 2 && t.PodSize != t.Nodes:
 		return blame(header, keyPodSize, "is %d; with 2 tiers it must equal Nodes, %d", t.PodSize, t.Nodes)
@@ -136,7 +138,9 @@ func (t Topology) Validate() error {
 		return blame(0, keyRadixDown, "is %d, which does not divide Podsize, %d", leaf.RadixDown, t.PodSize)
 	case leaf.bundle() != 1:
 		return blame(0, keyBundle, "is %d; it must be 1, since a host has one port", leaf.Bundle)
-	case leaf.RadixDown/leaf.RadixUp != cmp.Or(leaf.Oversubscribed, 1):
+	case spare && leaf.Oversubscribed > 1:
+		return blame(0, keyOversubscribed, "is %d; it must be 1, since Radix_Up is above Radix_Down", leaf.Oversubscribed)
+	case !spare && leaf.RadixDown/leaf.RadixUp != cmp.Or(leaf.Oversubscribed, 1):
 		return blame(0, keyOversubscribed, "is %d; it must be Radix_Down over Radix_Up, %d/%d, rounded down",
 			cmp.Or(leaf.Oversubscribed, 1), leaf.RadixDown, leaf.RadixUp)
 	}
@@ -146,6 +150,9 @@ func (t Topology) Validate() error {
 	for i := 1; i < len(t.Tiers); i++ {
 		below, tier := t.Tiers[i-1], t.Tiers[i]
 		capacity, each := uplinks*below.Gbps, tier.Gbps*cmp.Or(below.Oversubscribed, 1)
+		if i == 1 && spare {
+			capacity = t.Nodes / leaf.RadixDown * leaf.RadixUp * each
+		}
 		uplinks = capacity / each
 		ports := t.Nodes / t.span(i) * tier.RadixDown // of one switch in each pod
 		width := uplinks / ports
