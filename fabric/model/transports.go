@@ -5,9 +5,11 @@ import (
 	"maps"
 	"strings"
 
+	"github.com/uetnic/uetnic/fabric/model/internal/ddc"
 	"github.com/uetnic/uetnic/fabric/model/internal/engine"
 	"github.com/uetnic/uetnic/fabric/model/internal/ib"
 	"github.com/uetnic/uetnic/fabric/model/internal/roce"
+	"github.com/uetnic/uetnic/fabric/model/internal/spectrumx"
 	"github.com/uetnic/uetnic/fabric/model/internal/uet"
 )
 
@@ -15,6 +17,8 @@ var specs = []engine.Spec{
 	uet.Spec,
 	roce.Spec,
 	ib.Spec,
+	spectrumx.Spec,
+	ddc.Spec,
 }
 
 // A Transport describes a model.

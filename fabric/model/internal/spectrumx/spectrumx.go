@@ -1,0 +1,47 @@
+// Package spectrumx models a fabric like NVIDIA's Spectrum-X, as far as public descriptions go:
+// RoCEv2 over PFC, routed packet by packet and placed out of order. Its rate law is an assumption.
+package spectrumx
+
+import (
+	"github.com/uetnic/uetnic/fabric/model/internal/engine"
+	"github.com/uetnic/uetnic/fabric/model/internal/param"
+	"github.com/uetnic/uetnic/fabric/model/internal/pfc"
+	"github.com/uetnic/uetnic/fabric/model/internal/rc"
+	"github.com/uetnic/uetnic/fabric/model/internal/roce"
+)
+
+// Bytes on the wire. Each packet has its address, so that it can be placed in any order.
+const (
+	overhead   = roce.Overhead + roce.RETH
+	probeBytes = roce.CNPBytes
+)
+
+// Spec is the model.
+var Spec = engine.Spec{
+	Name: "spectrum-x", Title: "Spectrum-X-like", Ethernet: true, Planes: readPlanes, New: build,
+	Variants: []engine.Variant{{Name: "1-plane"}, {Name: "4-planes", Set: map[string]string{"planes": "4"}}},
+}
+
+func readPlanes(set param.Scope) int {
+	return set.Int("planes", 1, 1, engine.MaxPlanes, param.Public, "among which each link's rate is split")
+}
+
+func build(n *engine.Network, set param.Scope) (engine.Transport, error) {
+	local := n.NewView(set.Time("local_failover", 100*engine.Nanosecond, 0, 1000*engine.Millisecond, param.Public,
+		"until a switch or NIC stops using a dead link of its own"))
+	switches, law := newSwitches(n, set, local), newLaw(n, set, local)
+	o := rc.Options{
+		Overhead: overhead, AckBytes: roce.AckBytes, Retry: rc.ReadRetry(set), Govern: law.govern,
+		Gap: set.Time("gap", engine.Millisecond, engine.Microsecond, 1000*engine.Millisecond, param.Assumed, "the age at which a gap means go-back-N"),
+	}
+	bdp := int(law.line * float64(n.RoundTrip(engine.MTU+overhead, roce.AckBytes)) / 8000)
+	mark := set.Size("mark", min(bdp, pfc.MaxBuffer), 1, pfc.MaxBuffer, param.Assumed, "the queue above which all is marked: a bandwidth-delay product")
+	flow, err := pfc.New(n, pfc.Read(n, set))
+	if err != nil {
+		return nil, err
+	}
+	o.Acks = n.AddLane(engine.Lane{Name: "roce control", Urgent: true})
+	o.Data = n.AddLane(engine.Lane{Name: "roce", Flow: flow, Marking: engine.Marking{From: mark, To: mark, Most: 1}})
+	law.data, law.control, switches.data, n.Forwarder = o.Data, o.Acks, o.Data, switches
+	return rc.New(n, o), nil
+}
