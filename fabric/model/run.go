@@ -9,6 +9,7 @@ import (
 
 	"github.com/uetnic/uetnic/fabric"
 	"github.com/uetnic/uetnic/fabric/model/internal/engine"
+	"github.com/uetnic/uetnic/fabric/model/internal/link"
 	"github.com/uetnic/uetnic/fabric/model/internal/param"
 )
 
@@ -109,6 +110,9 @@ func newFabric(c Config) (*run, error) {
 	}
 	if err == nil && c.Background != nil {
 		err = r.addBackground(spec, *c.Background)
+	}
+	if err == nil {
+		err = link.Fit(r.net, spec, r.set.Scope("link"))
 	}
 	return r, cmp.Or(r.set.Err(), err)
 }
