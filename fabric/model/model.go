@@ -39,7 +39,7 @@ type Config struct {
 	Progress func(done, total int64)
 }
 
-// Background is flows of the same transport as a run's, or of another that can share its fabric: uet and roce can.
+// Background is flows of the same transport as a run's, or of another that can share its fabric: uet, roce and falcon can.
 type Background struct {
 	Transport string
 	Traffic   traffic.Matrix

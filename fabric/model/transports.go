@@ -7,6 +7,7 @@ import (
 
 	"github.com/uetnic/uetnic/fabric/model/internal/ddc"
 	"github.com/uetnic/uetnic/fabric/model/internal/engine"
+	"github.com/uetnic/uetnic/fabric/model/internal/falcon"
 	"github.com/uetnic/uetnic/fabric/model/internal/ib"
 	"github.com/uetnic/uetnic/fabric/model/internal/roce"
 	"github.com/uetnic/uetnic/fabric/model/internal/spectrumx"
@@ -18,6 +19,7 @@ var specs = []engine.Spec{
 	roce.Spec,
 	ib.Spec,
 	spectrumx.Spec,
+	falcon.Spec,
 	ddc.Spec,
 }
 
