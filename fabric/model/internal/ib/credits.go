@@ -1,8 +1,6 @@
 package ib
 
 import (
-	"fmt"
-
 	"github.com/uetnic/uetnic/fabric"
 	"github.com/uetnic/uetnic/fabric/model/internal/credit"
 	"github.com/uetnic/uetnic/fabric/model/internal/engine"
@@ -17,7 +15,7 @@ const (
 	refreshBytes = 4 << 16
 )
 
-func readCredits(n *engine.Network, set param.Scope) (credit.Rules, error) {
+func readCredits(n *engine.Network, set param.Scope) credit.Rules {
 	const maxBlock = 4096
 	r := credit.Rules{Bits: counterBits, Unit: blockBytes}
 	for _, t := range n.Topology.Tiers {
@@ -28,11 +26,9 @@ func readCredits(n *engine.Network, set param.Scope) (credit.Rules, error) {
 		}
 	}
 	r.Unit = set.Size("block", r.Unit, blockBytes, maxBlock, param.Recalled, "bytes to a credit: 64, doubled (an assumption) until 2,048 of them cover a link's loop")
-	buffer := set.Size("buffer", r.Unit*r.Window(), 8<<10, 16<<20, param.Assumed, "at each input, for each virtual lane")
-	if r.Buffer = buffer / r.Unit; r.Buffer < r.Cost(maxPacket) {
-		return r, fmt.Errorf("ib.buffer is %d bytes, which holds no full packet in blocks of %d", buffer, r.Unit)
-	}
-	return r, nil
+	const leastBuffer = 2 * maxBlock // holds a full packet in blocks of any size
+	r.Buffer = set.Size("buffer", r.Unit*r.Window(), leastBuffer, 16<<20, param.Assumed, "at each input, for each virtual lane") / r.Unit
+	return r
 }
 
 func bytesIn(t engine.Time, gbps float64) int { return int(float64(t) * gbps / 8000) }

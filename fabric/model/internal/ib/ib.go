@@ -2,7 +2,6 @@
 package ib
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/uetnic/uetnic/fabric/model/internal/engine"
@@ -24,6 +23,7 @@ var Spec = engine.Spec{
 	Name: "ib", Title: "InfiniBand", New: build,
 	Variants: []engine.Variant{
 		{Name: "adaptive"},
+		{Name: "adaptive-coarse", Set: map[string]string{"adaptive_step": "32K"}},
 		{Name: "adaptive-no-sharp", Set: map[string]string{"sharp": "off"}},
 		{Name: "fat-tree", Set: map[string]string{"routing": fatTree}},
 		{Name: "min-hop", Set: map[string]string{"routing": minHop, "sharp": "off"}},
@@ -40,6 +40,7 @@ type subnet struct {
 	vl15    engine.LaneID
 	vls     []*virtualLane // by number, which is also the engine's
 	byLevel func(from, to int) int
+	step    int // in which an adaptive switch reads its queues
 	traits  engine.Traits
 
 	manager *manager
@@ -63,17 +64,18 @@ func build(n *engine.Network, set param.Scope) (engine.Transport, error) {
 	s.manager = newManager(s, set)
 	vls := set.Int("vls", 1, 1, maxVLs, param.Assumed, "virtual lanes for data; a service level takes the lane of its number modulo this")
 	s.byLevel = readLevels(set)
-	rules, creditErr := readCredits(n, set)
-	arbiter, arbiterErr := readArbiter(set, vls, len(n.Ports))
+	rules := readCredits(n, set)
+	arbiter, err := readArbiter(set, vls, len(n.Ports))
 
 	options := rc.Options{Overhead: overhead, FirstExtra: reth, AckBytes: ackBytes, Retry: s.readRetry(set)}
 	if s.manager.routing == adaptive {
 		options.Overhead, options.FirstExtra = overhead+reth, 0
+		s.step = set.Size("adaptive_step", 1, 1, 1<<20, param.Assumed, "in which an adaptive switch reads its queues")
 		options.Gap = set.Time("gap", options.Timeout, engine.Microsecond, maxTimeout, param.Assumed,
 			"with adaptive routing, the age of a gap at which the receiver asks for a resend")
 	}
 	s.sharp = readSharp(s, set, options.Retry)
-	if err := cmp.Or(creditErr, arbiterErr); err != nil {
+	if err != nil {
 		return nil, err
 	}
 

@@ -125,13 +125,13 @@ func TestAnInputHasAQueueForEachOutput(t *testing.T) {
 
 func TestArbitrationTablesShareALink(t *testing.T) {
 	for set, share := range map[string]float64{
-		"":                                  1. / 2,
-		"vl_high=none vl_low=0:195,1:65":    3. / 4, // a packet is 65 blocks
-		"vl_high=none vl_low=0:4,1:4,0:4":   2. / 3,
-		"vl_high=0:4 high_limit=4":          4. / 5, // the fourth packet passes 16 KiB
-		"vl_high=0:4 high_limit=255":        1,
-		"vl_high=0:130,1:65 vl_low=none":    2. / 3,
-		"vl_high=1:4 vl_low=0:4,1:0 vls=02": 1. / 2,
+		"":                                1. / 2,
+		"vl_high=none vl_low=0:195,1:65":  3. / 4, // a packet is 65 blocks
+		"vl_high=none vl_low=0:4,1:4,0:4": 2. / 3,
+		"vl_high=0:4 high_limit=4":        4. / 5, // the fourth packet passes 16 KiB
+		"vl_high=0:4 high_limit=255":      1,
+		"vl_high=0:130,1:65 vl_low=none":  2. / 3,
+		"vl_high=1:4 vl_low=0:4,1:0":      1. / 2,
 	} {
 		r := newRig(t, rig.LeafSpine(2, 4, 1, 100), "vls=2 sl=source "+set)
 		near(t, "lane 0's rate with "+set, rig.Gbps(2*mib, r.Flows(flow(0, 2, 2*mib), flow(1, 2, 3*mib))[0]-8*us), 99*share, 0.02)
@@ -177,9 +177,8 @@ func TestBadSettingsAreRefused(t *testing.T) {
 		{small, "vls=2 vl_low=2:4", "lanes below 2"},
 		{small, "vls=2 vl_high=0", "LANE:WEIGHT"},
 		{small, "vls=2 vl_high=0:256", "weights up to 255"},
-		{small, "block=4000 buffer=8K", ""},
-		{small, "block=4096 buffer=8K retries=8", "from 0 to 7"},
-		{small, "block=2800 buffer=8K", ""},
+		{small, "retries=8", "from 0 to 7"},
+		{small, "buffer=4K", "ib.buffer"},
 		{rig.LeafSpine(2, 128, 128, 100), "", "at most 254 ports; leaf0 has 256"},
 		{rig.LeafSpine(250, 200, 1, 100), "", "at most 49151 LIDs"},
 	} {
@@ -189,7 +188,7 @@ func TestBadSettingsAreRefused(t *testing.T) {
 		}
 		set := param.New(settings(c.set))
 		_, err = build(n, set.Scope("ib"))
-		if err = cmp.Or(set.Err(), err); (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
+		if err = cmp.Or(set.Err(), err); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%q: got %v, want %q", c.set, err, c.want)
 		}
 	}

@@ -147,6 +147,17 @@ func TestRandomPermutationsCollideAndAdaptiveRoutingMendsThat(t *testing.T) {
 	}
 }
 
+func TestAdaptiveRoutingSparesASlowUplinkIfItsStepsShowTheQueue(t *testing.T) {
+	share := func(set string) float64 {
+		r := newRig(t, rig.LeafSpine(2, 2, 2, 100), set, "leaf0-spine0=0.1")
+		r.Flows(flow(0, 2, mib))
+		return float64(r.Switches[0].Uplinks[0].Counts.Bytes) / mib
+	}
+	if fine, blind := share(""), share("adaptive_step=1M"); fine > 0.11 || blind < 0.4 {
+		t.Errorf("the slow link carried %.2f of a flow, and %.2f with steps beyond the buffer; want a tenth at most, and half", fine, blind)
+	}
+}
+
 func TestAfterAFailureAndASweepAllPairsConnectWithoutLoops(t *testing.T) {
 	for _, routing := range routings {
 		r := newRig(t, rig.FatTree(4, 100), "routing="+routing, "leaf0-spine0=down@1ms", "core0=down@1ms", "spine4=down@1ms",

@@ -33,7 +33,7 @@ func (s *subnet) Forward(at *engine.Node, p *engine.Packet) {
 	vl.outputs[out.ID].enqueue(out, p)
 }
 
-// leastQueued returns the active port of a group for which the fewest bytes wait, or nil. Ties fall at random.
+// leastQueued returns the active port of a group for which the fewest whole steps of bytes wait, or nil. Ties fall at random.
 func (d *device) leastQueued(group *portSet, vl *virtualLane) *engine.Port {
 	var tied [maxPorts]uint8
 	count, least := 0, math.MaxInt
@@ -44,7 +44,7 @@ func (d *device) leastQueued(group *portSet, vl *virtualLane) *engine.Port {
 			if d.subnet.states[o.ID] != active {
 				continue
 			}
-			queued := vl.outputs[o.ID].bytes + o.Queued(vl.id)
+			queued := (vl.outputs[o.ID].bytes + o.Queued(vl.id)) / d.subnet.step
 			if queued < least {
 				count, least = 0, queued
 			}
