@@ -3,6 +3,7 @@ package driver_test
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -69,7 +70,9 @@ func TestNoMemoryComesBackWhileItIsStillMapped(t *testing.T) {
 		if f.now += driver.CheckInterval; pollsFirst {
 			expectWithheld()
 		}
-		expectIs(t, card.Close(), f.unmapErr)
+		err = card.Close()
+		expectIs(t, err, f.unmapErr)
+		expect(t, "times that the error names its cause", strings.Count(err.Error(), "stuck"), 1)
 		expectWithheld()
 	}
 }

@@ -122,7 +122,7 @@ func (c *Card) dropPages(s span) (err error) {
 			users[page]--
 		}
 		if slices.Max(e.users) == 0 {
-			err = errors.Join(err, c.removeExtent(e))
+			err = cmp.Or(err, c.removeExtent(e))
 		}
 	}
 	return err
@@ -208,7 +208,7 @@ func (c *Card) removeExtent(e *extent) error {
 func (c *Card) unmapAll() error {
 	err := c.exposed
 	for _, e := range slices.Backward(c.extents) {
-		err = errors.Join(err, c.bus.Unmap(e.start, e.length()))
+		err = cmp.Or(err, c.bus.Unmap(e.start, e.length())) // one cause would fail them all
 	}
 	for m := range c.memories {
 		if m.card = nil; err == nil {
