@@ -35,6 +35,9 @@ func (o Outcome) WriteReport(w io.Writer, title string) error {
 		}
 		page.Flows = append(page.Flows, flow)
 	}
+	for _, p := range o.Parameters {
+		page.Parameters = append(page.Parameters, report.Parameter(p))
+	}
 	for _, c := range o.scenario.Changes {
 		what := fabric.LinkChange{Links: c.Links, Speed: c.Speed}
 		page.Changes = append(page.Changes, report.Change{At: c.At, What: what.String()})
@@ -69,6 +72,9 @@ func (o Outcome) settings() []report.Fact {
 		fact("Round trip", "%.4g µs", 1e6*o.RoundTrip.Seconds()),
 		fact("Congestion control", "%v", c.Congestion.Algorithm), fact("Spraying", "%v", c.Congestion.Spraying),
 		fact("Full queues", "%s", overflow), fact("Seed", "%d", c.Seed),
+	}
+	if b := s.Background; b != nil {
+		facts = append(facts, fact("Background", "%d flows of model hosts, by %s", len(b.Traffic.Flows), cmp.Or(b.Transport, "uet")))
 	}
 	if s.RateGbps != 0 {
 		facts = append(facts, fact("Rate limit", "%v Gb/s", s.RateGbps))

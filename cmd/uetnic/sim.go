@@ -14,15 +14,20 @@ func newSimCommand() *cobra.Command {
 	var flags simFlags
 	runCmd := &cobra.Command{
 		Use:   "run",
-		Short: "Run flows over a fabric of simulated cards, and verify every byte",
-		Long: `Run flows over a fabric of simulated cards, and verify every byte.
+		Short: "Run flows over a fabric of simulated cards, or of fast models",
+		Long: `Run flows over a fabric of simulated cards, and verify every byte. With --endpoint
+model the hosts are fast models, of our card or of another fabric's, and can also run a job.
 
 The topology and the traffic are htsim's .topo and .cm files, or are built in.
 Sizes are written 4096, 4K or 1MiB, in powers of 1,024. Times are written 5us.
 Faults are fractions of frames, from 0 to 1, and strike on the last hop.`,
 		Example: `  uetnic sim run --pattern incast --nodes 5 --size 256K --report run.html
   uetnic sim run --topo scenarios/clos8.topo --traffic scenarios/one.cm --cc rccc --json
-  uetnic sim run --pattern permutation --link spine0=0.25 --link leaf0-spine1=down@20us --link leaf0-spine1=up@60us`,
+  uetnic sim run --pattern permutation --link spine0=0.25 --link leaf0-spine1=down@20us --link leaf0-spine1=up@60us
+  uetnic sim run --endpoint model --pattern permutation --nodes 1024 --gbps 400 --size 2M
+  uetnic sim run --transport roce --pattern random --load 0.7 --set roce.qps=4
+  uetnic sim run --transport ib --collective allreduce --servers 4 --rails --size 64M
+  uetnic sim run --transport falcon --parameters`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return runSim(cmd, &flags) },
 	}
@@ -33,7 +38,14 @@ Faults are fractions of frames, from 0 to 1, and strike on the last hop.`,
 }
 
 func runSim(cmd *cobra.Command, flags *simFlags) error {
-	cfg, scenario, waves, err := flags.configs(cmd)
+	setup, set, err := flags.setup(cmd)
+	if err != nil {
+		return misuse(err)
+	}
+	if flags.endpoint.value == "model" {
+		return runModel(cmd, flags, setup, set)
+	}
+	cfg, scenario, waves, err := flags.rtlConfigs(cmd, setup, set)
 	if err != nil {
 		return misuse(err)
 	}
@@ -51,12 +63,17 @@ func runSim(cmd *cobra.Command, flags *simFlags) error {
 		return err
 	}
 	err = errors.Join(err, files.commit(func(w io.Writer) error { return outcome.WriteReport(w, flags.title()) }))
+	return finishSim(cmd, cfg.Seed, err, func(err error) simReport { return newSimReport(flags, cfg, outcome, err) })
+}
+
+// finishSim prints what is known of a run that has ended with err, unless it was interrupted.
+func finishSim(cmd *cobra.Command, seed uint64, err error, describe func(error) simReport) error {
 	if cmd.Context().Err() != nil && err != nil {
 		return err
 	}
 	if err != nil {
-		err = fmt.Errorf("%w (seed %d)", err, cfg.Seed)
+		err = fmt.Errorf("%w (seed %d)", err, seed)
 	}
-	out := newSimReport(flags, cfg, outcome, err)
-	return errors.Join(err, report(cmd, out, func(w io.Writer) error { return out.printTable(w, flags.title()) }))
+	out := describe(err)
+	return errors.Join(err, report(cmd, out, out.printTable))
 }

@@ -50,8 +50,6 @@ func TestSimRunRefusesMisuseBeforeAnyBuild(t *testing.T) {
 		"--pattern incast --nodes 300":             "300 hosts have flows",
 		"--pattern incast --nodes 5 --topo a.topo": "5 nodes, but the topology has 4",
 		"--pattern incast --size 0":                "the size is 0",
-		"--pattern incast --endpoint model":        "must be rtl",
-		"--pattern incast --transport roce":        "must be uet",
 		"--pattern incast --link spine0":           "LINKS=SPEED",
 		"--pattern incast --link spine9=down":      "spine9",
 		"--pattern incast --rate 0":                "could never send",

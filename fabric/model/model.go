@@ -35,6 +35,8 @@ type Config struct {
 	Seed     uint64
 	Deadline time.Duration // in simulated time; 0 sets none
 
+	Trace bool // fills [Result.Trace], and changes nothing else
+
 	// Progress, if set, is told now and then how much of the payload has arrived.
 	Progress func(done, total int64)
 }
@@ -64,6 +66,7 @@ type Result struct {
 	Switches                       fabric.ClosCounts
 	Counters                       map[string]uint64 // the models' own, such as "pauses"
 	Parameters                     []Parameter
+	Trace                          *Trace
 
 	Wall time.Duration
 }

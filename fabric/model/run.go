@@ -55,6 +55,10 @@ func Run(ctx context.Context, c Config) (Result, error) {
 		return Result{}, err
 	}
 	r.start()
+	var trace *tracer
+	if c.Trace {
+		trace = newTracer(r.net)
+	}
 	r.load.Start(r.net.Finish)
 	var tick func()
 	if c.Progress != nil {
@@ -64,7 +68,7 @@ func Run(ctx context.Context, c Config) (Result, error) {
 	err = r.net.RunToEnd(ctx, fabric.TimeOf(cmp.Or(c.Deadline, maxDeadline)), tick)
 	result := r.result()
 	r.load.report(&result)
-	result.Verified, result.Wall = err == nil, time.Since(began)
+	result.Verified, result.Trace, result.Wall = err == nil, trace.finish(), time.Since(began)
 	return result, err
 }
 

@@ -36,6 +36,7 @@ type page struct {
 	Flows      int
 	OverTime   []*chart
 	Paths      *paths
+	Parameters parameters
 }
 
 // A tile is a headline figure.
@@ -61,11 +62,27 @@ func newPage(r *Run) page {
 	t := timeline{end: r.end()}
 	p.Changes, p.MoreChanges = t.mark(r.Changes)
 	flows := byTime(r.Flows)
-	p.Tiles = append(flowTiles(r, flows), portTiles(r.Ports)...)
+	p.Tiles, p.Parameters = slices.Concat(flowTiles(r, flows), jobTiles(r.Job), portTiles(r.Ports)), newParameters(r.Parameters)
 	p.Completion, p.FlowRows, p.Paths = completionChart(flows, t.end), flowRows(flows), newPaths(r, t)
 	p.OverTime = slices.DeleteFunc([]*chart{goodputChart(r.Delivered, t), windowChart(flows, t), queueChart(r.Ports, r.Sample, t)},
 		func(c *chart) bool { return c == nil })
 	return p
+}
+
+// parameters are those in plain view, and the rest.
+type parameters struct{ Shown, Rest []Parameter }
+
+func newParameters(all []Parameter) (list parameters) {
+	const most = 200
+	for _, p := range first(all, most) {
+		p = Parameter{clip(p.Name, maxName), clip(p.Value, 2*maxName), clip(p.Default, 2*maxName), clip(p.Source, maxName), clip(p.Doc, 3*maxName)}
+		if p.Source == "assumed" || p.Value != p.Default {
+			list.Shown = append(list.Shown, p)
+		} else {
+			list.Rest = append(list.Rest, p)
+		}
+	}
+	return list
 }
 
 func clipFacts(facts []Fact) (clipped []Fact) {
@@ -145,6 +162,18 @@ func flowTiles(r *Run, flows []*Flow) []tile {
 		finish,
 		{"Median flow", timeText(done[len(done)/2].took(0)), "from " + timeText(done[0].took(0)) + " to " + timeText(done[len(done)-1].took(0))},
 		{"Mean goodput", inGbps.format(8 * float64(bytes) / float64(last)), sizeText(bytes) + " in " + plural(int64(len(done)), "flow")},
+	}
+}
+
+func jobTiles(j *Job) []tile {
+	if j == nil || len(j.Collectives) == 0 {
+		return nil
+	}
+	times := slices.Sorted(slices.Values(j.Collectives))
+	return []tile{
+		{"Job completion", timeText(j.Finish), plural(int64(len(times)), "iteration")},
+		{"Median collective", timeText(times[len(times)/2]), "from " + timeText(times[0]) + " to " + timeText(times[len(times)-1])},
+		{"Bus bandwidth", inGbps.format(j.BusGbps), clip(j.Algorithm, maxName)},
 	}
 }
 

@@ -18,7 +18,22 @@ type Run struct {
 
 	Ports  []Port
 	Sample time.Duration // the period of Port.Queue and Port.Sent
+
+	Job        *Job        // in place of Flows, if it ended
+	Parameters []Parameter // of the models
 }
+
+// A Job is a training loop.
+type Job struct {
+	Algorithm   string
+	Finish      time.Duration
+	Collectives []time.Duration // at least one
+	BusGbps     float64
+}
+
+// A Parameter is a value that a model rests on. Those that are not at their
+// Default, or whose Source is "assumed", are in plain view.
+type Parameter struct{ Name, Value, Default, Source, Doc string }
 
 // A Fact is a line of the summary.
 type Fact struct{ Name, Value string }

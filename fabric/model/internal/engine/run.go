@@ -21,6 +21,9 @@ type progress struct {
 	patience   Time
 	finished   bool
 	err        error
+
+	watcher func() Time
+	watchAt Time
 }
 
 // BeforeStart has [Network.Start] call f first, for work that a run needs and a check of its configuration does not.
@@ -54,6 +57,9 @@ func (n *Network) Start() {
 	}
 	n.atStart = nil
 }
+
+// Watch has f called after so long, and again after each time that it returns. It takes no event, so the run is the same without it.
+func (n *Network) Watch(after Time, f func() Time) { n.watchAt, n.watcher = n.now+after, f }
 
 // Elapsed returns the time since Start.
 func (n *Network) Elapsed() Time { return n.now - n.zero }
@@ -97,19 +103,25 @@ func (n *Network) run(ctx context.Context, deadline Time, tick func()) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		patience := max(n.patience, leastPatience)
+		patience, stop := max(n.patience, leastPatience), deadline
+		if n.watcher != nil {
+			if n.now >= n.watchAt {
+				n.watchAt += n.watcher()
+			}
+			stop = min(stop, n.watchAt)
+		}
 		switch next := n.Next(); {
 		case next == Never:
 			return fmt.Errorf("%w: nothing is left to happen, with %d messages unfinished", ErrDeadline, n.unfinished)
-		case next > deadline:
+		case next > deadline && stop == deadline:
 			n.reach(deadline)
 			return fmt.Errorf("%w: the run reached its deadline of %v", ErrDeadline, (deadline - n.zero).Duration())
 		case n.unfinished > 0 && next > n.lastSign+patience:
 			return fmt.Errorf("%w: nothing has arrived for %v, with %d messages unfinished", ErrDeadline, patience.Duration(), n.unfinished)
 		case n.unfinished > 0:
-			n.Run(min(deadline, n.lastSign+patience), batch)
+			n.Run(min(stop, n.lastSign+patience), batch)
 		default:
-			n.Run(min(deadline, next+patience), batch)
+			n.Run(min(stop, next+patience), batch)
 		}
 		if tick != nil {
 			tick()
