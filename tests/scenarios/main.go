@@ -1,5 +1,5 @@
 // Command scenarios runs the files in scenarios/ on RTL cards, holds the results to their
-// limits and to htsim's, and prints Markdown tables. docs/scenarios.md describes it.
+// limits and to htsim's, holds the uet model to them, and prints Markdown tables. docs/scenarios.md describes it.
 //
 // It exits with 1 if a run failed or a limit was missed, and with 2 on misuse.
 package main
@@ -30,15 +30,19 @@ func command(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		variants  = flags.String("variants", "", "only these `names`; the variant both runs only if named")
 		seeds     = flags.String("seeds", "", "only these of the `seeds` 1,2,3")
 		keep      = flags.String("keep", "", "keep each result in this `folder`, and reuse those that are there")
-		tables    = flags.Bool("tables", false, "run nothing, and print the tables of the results that are kept")
+		tables    = flags.Bool("tables", false, "run no RTL, and print the tables of the results that are kept")
+		models    = flags.Uint("model", 20, "run the model with so many `seeds`; 0 leaves it out")
 	)
 	if flags.Parse(args) != nil {
 		return 2
 	}
-	s := &suite{keep: *keep, results: map[run]result{}, log: stderr}
+	s := &suite{keep: *keep, results: map[run]result{}, log: stderr, modelSeeds: int(*models)}
 	var err error
 	if s.scenarios, err = loadScenarios(*dir); err == nil {
 		s.runs, err = selectRuns(s.scenarios, *scenarios, *variants, *seeds)
+	}
+	if *models > mostModelSeeds {
+		err = fmt.Errorf("-model is %d; the most is %d", *models, mostModelSeeds)
 	}
 	if flags.NArg() > 0 {
 		err = fmt.Errorf("%q is not a flag", flags.Arg(0))
@@ -51,7 +55,7 @@ func command(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		err = s.runAll(ctx)
 	}
 	if err = errors.Join(err, s.loadKept()); err == nil {
-		err = s.print(stdout)
+		err = s.print(ctx, stdout)
 	}
 	if err != nil {
 		fmt.Fprintln(stderr, "scenarios:", err)

@@ -9,13 +9,19 @@ import (
 	"github.com/uetnic/uetnic/sim"
 )
 
-// small runs flows of one size on 4 leaves of 2 hosts and 2 spines. Each pair of hosts is a source and a destination.
-func small(t *testing.T, variant string, bytes int64, hosts [][2]int, links ...string) sim.Outcome {
-	t.Helper()
+// smallScenario has flows of one size on 4 leaves of 2 hosts and 2 spines. Each pair of hosts is a source and a destination.
+func smallScenario(bytes int64, hosts [][2]int) sim.Scenario {
 	s := sim.Scenario{Fabric: sim.Fabric{Topology: sim.LeafSpine(8)}, Traffic: traffic.Matrix{Nodes: 8}}
 	for _, h := range hosts {
 		s.Traffic.Flows = append(s.Traffic.Flows, traffic.Flow{From: h[0], To: h[1], Bytes: bytes})
 	}
+	return s
+}
+
+// small runs such a scenario on RTL cards.
+func small(t *testing.T, variant string, bytes int64, hosts [][2]int, links ...string) sim.Outcome {
+	t.Helper()
+	s := smallScenario(bytes, hosts)
 	for _, link := range links {
 		change, err := fabric.ParseLinkChange(link)
 		if err != nil {
@@ -91,5 +97,17 @@ func TestFlowsLeaveADeadLink(t *testing.T) {
 	// One uplink is left, so all of both flows would take twice the ideal on it.
 	if most := 20 + micro(recoverWithin) + 2*micro(o.Ideal)/leastShare; o.Switches.Lost == 0 || lastFinish(o) > most {
 		t.Errorf("%d frames were lost on the link, and the last flow ends at %v; want at most %.0f us", o.Switches.Lost, o.LastFinish, most)
+	}
+}
+
+// The RTL has one seed here, so both cases are ones in which seeds differ far less than the limit.
+func TestTheModelAgreesWithTheRTL(t *testing.T) {
+	const bytes, modelSeeds = 500_000, 20
+	for variant, hosts := range map[string][][2]int{"nscc": across, "rccc": {{2, 0}, {3, 0}, {4, 0}, {2, 5}}} {
+		rtl := sample{small(t, variant, bytes, hosts)}.flowTimes()
+		got := must(runModel(t.Context(), smallScenario(bytes, hosts), variants[variant], modelSeeds))(t)
+		if t.Logf("%s: the model has %.0f", variant, got); !got.isWithin(modelWithin, rtl) {
+			t.Errorf("%s: the model's slowest and mean flow take %.1f and %.1f us, and the RTL's %.1f", variant, mean(got.slowest), mean(got.mean), rtl)
+		}
 	}
 }

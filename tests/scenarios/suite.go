@@ -24,6 +24,8 @@ type suite struct {
 	keep      string // a folder, or empty
 	results   map[run]result
 	log       io.Writer
+
+	modelSeeds int
 }
 
 // A result is what is kept of a run, even of one that failed.

@@ -41,7 +41,7 @@ func TestEveryScenarioFitsTheDefaultCore(t *testing.T) {
 	if runs, err := selectRuns(list, "", "", ""); len(runs) != 4*28+3+6+2 {
 		t.Errorf("there are %d runs, %v", len(runs), err)
 	}
-	for _, flags := range []string{"-scenarios perm64", "-variants tcp", "-seeds 4", "-scenarios one -variants single", "one"} {
+	for _, flags := range []string{"-scenarios perm64", "-variants tcp", "-seeds 4", "-model 10001", "-scenarios one -variants single", "one"} {
 		if code, _, stderr := commandLine(t, flags); code != 2 {
 			t.Errorf("%s: exit %d, %s", flags, code, stderr)
 		}
@@ -110,7 +110,7 @@ func TestEachLimitDecidesTheExitCode(t *testing.T) {
 		keep(run{c.run.scenario, "nscc", 1}, ending(100, 0, 0, 100))
 		for wantCode, made := range []result{c.good, c.bad} {
 			keep(c.run, made)
-			code, stdout, stderr := commandLine(t, "-seeds 1 -keep "+dir+" -scenarios "+c.run.scenario+" -variants "+c.run.variant)
+			code, stdout, stderr := commandLine(t, "-model 0 -seeds 1 -keep "+dir+" -scenarios "+c.run.scenario+" -variants "+c.run.variant)
 			if code != wantCode || code == 1 && !strings.Contains(stderr, c.want) || code == 0 && !strings.Contains(stdout, "`"+c.run.scenario+"`") {
 				t.Errorf("%v: exit %d, want %d and then %q\n%s%s", c.run, code, wantCode, c.want, stdout, stderr)
 			}
@@ -131,5 +131,25 @@ func TestAResultIsKeptAndReused(t *testing.T) {
 	}
 	if code, second, log := commandLine(t, line); code != 0 || second != first || !strings.Contains(log, "(kept)") {
 		t.Errorf("the second time: exit %d\n%s%s", code, second, log)
+	}
+}
+
+func TestTheModelIsHeldToEachWholeSample(t *testing.T) {
+	// A flow of 2 MB takes 179 us, give or take the hosts' time.
+	for _, c := range []struct {
+		slowest, mean time.Duration
+		seeds, want   string
+		code          int
+	}{{174, 184, "1,2,3", "| 5% | met |", 0}, {167, 179, "1,2,3", "**missed**", 1}, {179, 191, "1,2,3", "**missed**", 1}, {167, 191, "1", "too few seeds", 0}} {
+		dir := t.TempDir()
+		text := must(json.Marshal(ending(175, 0, c.mean, c.slowest)))(t)
+		for seed := range strings.SplitSeq(c.seeds, ",") {
+			if err := os.WriteFile(filepath.Join(dir, "one.nscc."+seed+".json"), text, 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if code, stdout, stderr := commandLine(t, "-tables -model 1 -scenarios one -variants nscc -keep "+dir); code != c.code || !strings.Contains(stdout, c.want) {
+			t.Errorf("%+v: exit %d\n%s%s", c, code, stdout, stderr)
+		}
 	}
 }

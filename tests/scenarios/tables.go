@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -19,7 +20,7 @@ type page struct {
 }
 
 // print writes the tables of the results in hand, and fails if a run failed or missed a limit.
-func (s *suite) print(w io.Writer) error {
+func (s *suite) print(ctx context.Context, w io.Writer) error {
 	p := &page{suite: s}
 	if !slices.ContainsFunc(s.runs, s.has) {
 		return errors.New("none of these runs is kept")
@@ -30,6 +31,12 @@ func (s *suite) print(w io.Writer) error {
 	p.spraying()
 	p.shares()
 	p.dropping()
+	if p.modelSeeds > 0 {
+		p.agreement(ctx)
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	for _, r := range s.runs {
 		if !s.has(r) {
 			fmt.Fprintf(s.log, "%v has not run\n", r)

@@ -71,17 +71,18 @@ type Endpoint struct {
 	Complete Time // from the NIC's having the last ACK until the host has the completion
 }
 
-// ReadEndpoint returns the times of our own card, or those that the user has set.
+// ReadEndpoint returns the times of our own card for a full packet, or those that the user has set.
+// A test in tests/scenarios measures each on the RTL.
 func ReadEndpoint(set param.Scope) Endpoint {
 	read := func(name string, ns Time, doc string) Time {
 		return set.Time(name, ns*Nanosecond, 0, Millisecond, param.Ours, doc)
 	}
 	return Endpoint{
-		Fetch:    read("fetch", 1600, "from a post until the NIC has the descriptor"),
-		Read:     read("read", 1000, "from then until the first payload can leave"),
-		Receive:  read("receive", 250, "from a packet's last byte until an answer can leave"),
-		Write:    read("write", 550, "on top of that, to write a payload"),
-		Land:     read("land", 200, "from then until the payload shows in memory"),
-		Complete: read("complete", 460, "from the last ACK until the host has the completion"),
+		Fetch:    read("fetch", 1817, "from a post until the NIC has the descriptor"),
+		Read:     read("read", 986, "from then until the first payload can leave"),
+		Receive:  read("receive", 319, "from a packet's last byte until an answer can leave"),
+		Write:    read("write", 347, "on top of that, to write a payload"),
+		Land:     read("land", 135, "from then until the payload shows in memory"),
+		Complete: read("complete", 274, "from the last ACK until the host has the completion"),
 	}
 }
