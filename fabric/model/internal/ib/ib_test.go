@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/uetnic/uetnic/fabric"
 	"github.com/uetnic/uetnic/fabric/model/internal/engine"
@@ -120,6 +121,17 @@ func TestAnInputHasAQueueForEachOutput(t *testing.T) {
 	fcts := r.Flows(flow(0, 1, 32*kib), flow(0, 2, 512*kib))
 	if fcts[0] < 260*us || fcts[1] > 56*us {
 		t.Errorf("the flows took %v; want 262us at 1G, and 45us at 100G with its latency", fcts)
+	}
+}
+
+func TestAnOutputServesItsInputsInTurn(t *testing.T) {
+	// Two full inputs hold 20us of packets, but a third's lone packet waits for one from each, and for those already chosen.
+	lone := flow(3, 0, 1)
+	lone.Start = 50 * time.Microsecond
+	idle := newRig(t, rig.LeafSpine(2, 4, 1, 100), "").Flows(lone)[0]
+	busy := newRig(t, rig.LeafSpine(2, 4, 1, 100), "").Flows(lone, flow(1, 0, mib), flow(2, 0, mib))[0]
+	if wait := busy - idle; wait <= 0 || wait > 4*332*engine.Nanosecond {
+		t.Errorf("it waited %v, want 4 packets' time at most", wait.Duration())
 	}
 }
 

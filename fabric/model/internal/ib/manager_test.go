@@ -180,9 +180,10 @@ func TestOnlyMinHopGoesUpAfterGoingDown(t *testing.T) {
 	if links, err := s.walk(0, 2, false, func(*engine.Port) {}); links != 6 || err != nil {
 		t.Errorf("min-hop: %d links, %v; want 6, by way of leaf2", links, err)
 	}
-	_, err := newRig(t, rig.LeafSpine(3, 2, 2, 100), "routing=up-down", apart...).Try(flow(0, 2, 1))
-	if err == nil || !strings.Contains(err.Error(), "timed out") {
-		t.Errorf("up-down: got %v, want no way through", err)
+	r := newRig(t, rig.LeafSpine(3, 2, 2, 100), "routing=up-down", apart...)
+	_, err := r.Try(flow(0, 2, 1))
+	if err == nil || !strings.Contains(err.Error(), "timed out") || r.Switches[0].Uplinks[1].Counts.Bytes%smpBytes > 0 {
+		t.Errorf("up-down: got %v; want no way through, and only SMPs to leave leaf0", err)
 	}
 }
 
