@@ -41,10 +41,10 @@ func Share(clos *fabric.Clos, stations []int, c Config) (*Shared, error) {
 		return engine.LaneID(slices.IndexFunc(r.net.Lanes(), func(l engine.Lane) bool { return l.Name == name }))
 	}
 	s := &Shared{run: r, data: lane("uet"), control: lane("uet control"), due: fabric.Never}
+	if r.net.Ports[0].Link != nil || r.net.Lanes()[s.data].Flow != nil {
+		return nil, errors.New("a card has an ordinary MAC, so its fabric cannot have link-level retry or credits")
+	}
 	for _, host := range stations {
-		if r.net.Hosts[host].Uplinks[0].Link != nil || r.net.Lanes()[s.data].Flow != nil {
-			return nil, errors.New("a card has an ordinary MAC, so its fabric cannot have link-level retry or credits")
-		}
 		r.net.Detach(host, (*bridge)(s).leave)
 	}
 	scheduler, deliver := hollow.Out(clos, (*bridge)(s))
