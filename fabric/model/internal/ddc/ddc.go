@@ -54,8 +54,9 @@ type chassis struct {
 	routes     *weights.Table[route]
 	logIntact  float64 // of the chance that a byte is right
 
-	spareCells  []*cell
-	spareFrames []*frame
+	batches      [openBatches]*batch // by tick
+	spareBatches []*batch
+	spareFrames  []*frame
 
 	cells, requests, grants, stops, timeouts *uint64
 }
@@ -140,7 +141,7 @@ func (c *chassis) assemble() {
 	})
 }
 
-// take returns a spare value, or a new one. The caller sets all of it.
+// take returns a spare value, or a new one.
 func take[T any](spare *[]*T) *T {
 	if len(*spare) == 0 {
 		slab := make([]T, 256)

@@ -11,6 +11,7 @@ import (
 type frame struct {
 	cells       int // that have yet to arrive or be lost
 	broken      bool
+	leaf        int         // its egress
 	first, last engine.Time // arrivals of its cells
 
 	packet *engine.Packet

@@ -17,10 +17,11 @@ type leaf struct {
 // A voq holds one leaf's packets for one port and class. Its counts, and those in its
 // requests and grants, run from the start, so each makes up for any that was lost.
 type voq struct {
-	leaf    *leaf
-	packets engine.Queue
-	retry   *engine.Timer
-	since   engine.Time // it has waited for a grant
+	leaf     *leaf
+	from, to int // leaves
+	packets  engine.Queue
+	retry    *engine.Timer
+	since    engine.Time // it has waited for a grant
 
 	queued, released, granted int64 // bytes, as at the egress port
 	frames                    int64
@@ -45,7 +46,7 @@ func (c *chassis) Forward(at *engine.Node, p *engine.Packet) {
 func (l *leaf) voq(host, class int) *voq {
 	v := l.voqs[host*classes+class]
 	if v == nil {
-		v = &voq{leaf: l}
+		v = &voq{leaf: l, from: l.node.ID, to: l.routes.Leaf(host)}
 		v.far = stream{voq: v, scheduler: &l.schedulers[host], class: class}
 		v.retry, v.far.timer = l.net.NewTimer(v.askAgain), l.net.NewTimer(v.far.timeOut)
 		l.voqs[host*classes+class] = v
@@ -54,11 +55,11 @@ func (l *leaf) voq(host, class int) *voq {
 }
 
 // local reports whether v's packets stay in their leaf.
-func (v *voq) local() bool { return v.far.scheduler.leaf == v.leaf }
+func (v *voq) local() bool { return v.from == v.to }
 
 func (v *voq) ask(k kind) {
 	*v.leaf.requests++
-	v.leaf.tell(v.far.scheduler.leaf, k, v, v.queued)
+	v.leaf.tell(k, v, v.queued)
 }
 
 func (v *voq) await() {
@@ -81,7 +82,7 @@ func (v *voq) takeGrant(upTo int64) {
 		p := v.packets.Pop()
 		v.released += int64(p.Bytes)
 		f, bytes := take(&l.spareFrames), int(p.Bytes)-preambleAndGap
-		*f = frame{packet: p, stream: &v.far, number: v.frames, end: v.released, first: engine.Never}
+		*f = frame{packet: p, leaf: v.to, stream: &v.far, number: v.frames, end: v.released, first: engine.Never}
 		if v.local() {
 			l.net.Vacate(p)
 			v.far.deliver(f)
@@ -122,8 +123,7 @@ func (l *leaf) spray() {
 
 // cut returns 0 if all of f has left, or else when to go on.
 func (l *leaf) cut(f *frame) (wake engine.Time) {
-	to, now := f.stream.scheduler.leaf.node.ID, l.net.Now()
-	r := l.routes.Route(l.node, to)
+	r, now := l.routes.Route(l.node, f.leaf), l.net.Now()
 	for uncut := f.uncut; uncut > 0; uncut -= l.cell {
 		payload := min(uncut, l.cell)
 		k := fullCell
@@ -138,10 +138,8 @@ func (l *leaf) cut(f *frame) (wake engine.Time) {
 		if uncut == payload {
 			l.net.Vacate(f.packet)
 		}
-		c := take(&l.spareCells)
-		*c = cell{kind: k, bytes: int32(payload + l.header), leaf: int32(to), frame: f}
 		*l.cells++
-		l.send(out, c)
+		l.send(out, cell{kind: k, bytes: uint16(payload + l.header), frame: f})
 	}
 	return 0
 }

@@ -31,7 +31,7 @@ func (s *stream) takeRequest(upTo int64, repeated bool) {
 
 func (s *stream) sendGrant() {
 	*s.scheduler.grants++
-	s.scheduler.tell(s.voq.leaf, grant, s.voq, s.granted)
+	s.scheduler.tell(grant, s.voq, s.granted)
 }
 
 func (s *scheduler) enlist(st *stream) {

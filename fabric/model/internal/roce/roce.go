@@ -16,6 +16,9 @@ const (
 	CNPBytes = 98
 )
 
+// Patient is a timeout for PFC alone, whose queues can outlast the usual one and so cause resends without any loss.
+const Patient = "67ms"
+
 // Spec is the model.
 var Spec = engine.Spec{
 	Name: "roce", Title: "RoCEv2", Ethernet: true, Shares: true, New: build,
@@ -23,8 +26,8 @@ var Spec = engine.Spec{
 		{Name: "hpcc"},
 		{Name: "hpcc-16qp", Set: map[string]string{"qps": "16"}},
 		{Name: "conweave-16qp", Set: map[string]string{"dcqcn": "conweave", "qps": "16"}},
-		{Name: "pfc", Set: map[string]string{"dcqcn": "off"}},
-		{Name: "pfc-16qp", Set: map[string]string{"dcqcn": "off", "qps": "16"}},
+		{Name: "pfc", Set: map[string]string{"dcqcn": "off", "timeout": Patient}},
+		{Name: "pfc-16qp", Set: map[string]string{"dcqcn": "off", "timeout": Patient, "qps": "16"}},
 	},
 }
 

@@ -17,6 +17,7 @@ type law struct {
 
 	line, step, floor, gain, deepestCut float64
 	target, reprobe, silence            engine.Time
+	hold                                int
 
 	probes, cuts *uint64
 }
@@ -34,6 +35,7 @@ func newLaw(n *engine.Network, set param.Scope, local *engine.View) *law {
 		deepestCut: set.Float("deepest_cut", 0.5, 0, 1, param.Assumed, "the most of the rate that one cut takes"),
 		step:       line * set.Float("step", 0.01, 0, 1, param.Assumed, "of the line rate, added after an unmarked round trip"),
 		floor:      line * set.Float("floor", 0.001, 0.0001, 1, param.Assumed, "the least rate, as a fraction of the line's"),
+		hold:       set.Int("hold", 1, 0, 100, param.Assumed, "round trips after a cut that bring no other, since they still see the queue from before it"),
 		reprobe:    trips("reprobe", 4, "until a probe without an answer is followed by another"),
 		silence:    trips("plane_timeout", 16, "without an answer, until a destination's packets avoid a plane"),
 	}
@@ -62,13 +64,14 @@ type path struct {
 	port *engine.Port
 	to   int32
 
-	marked bool // the receiver's: it has seen a mark since it last answered
+	marked bool // the receiver's: of the latest data packet
 
 	rate        float64
 	ready       engine.Time // for the next packet
 	nextProbe   engine.Time
 	silentSince engine.Time // the first probe since the last answer
 	changed     engine.Time // the rate
+	held        int         // round trips until it may be cut again
 }
 
 // Ready implements rc.Governor. A plane is out while another is in better health, and is probed meanwhile.
@@ -105,9 +108,7 @@ func (d *destination) Sent(plane int, p *engine.Packet) {
 
 // Arrived implements rc.Governor.
 func (d *destination) Arrived(p *engine.Packet) {
-	if p.Is(engine.Marked) {
-		d.paths[p.In.Number].marked = true
-	}
+	d.paths[p.In.Number].marked = p.Is(engine.Marked)
 }
 
 // The kinds of a probe: on its way among the data, and coming back ahead of them.
@@ -134,7 +135,7 @@ func (h *path) probe() {
 func (h *path) Handle(p *engine.Packet) {
 	if p.Kind == asking {
 		if p.Src, p.Dst, p.Lane, p.Kind = p.Dst, p.Src, h.control, unmarked; h.marked {
-			p.Kind, h.marked = marked, false
+			p.Kind = marked
 		}
 		p.In.Send(p)
 		return
@@ -148,11 +149,13 @@ func (h *path) Handle(p *engine.Packet) {
 }
 
 func (h *path) adjust(rtt engine.Time, marked bool) {
-	switch {
+	held := h.held > 0
+	switch h.held = max(0, h.held-1); {
 	case !marked:
 		h.rate = min(h.line, h.rate+h.step)
-	case rtt > h.target:
+	case rtt > h.target && !held:
 		h.rate = max(h.floor, h.rate*(1-min(h.deepestCut, h.gain*float64(rtt-h.target)/float64(rtt))))
+		h.held = h.hold
 		*h.cuts++
 	}
 }

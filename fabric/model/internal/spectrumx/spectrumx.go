@@ -19,7 +19,11 @@ const (
 // Spec is the model.
 var Spec = engine.Spec{
 	Name: "spectrum-x", Title: "Spectrum-X-like", Ethernet: true, Planes: readPlanes, New: build,
-	Variants: []engine.Variant{{Name: "1-plane"}, {Name: "4-planes", Set: map[string]string{"planes": "4"}}},
+	Variants: []engine.Variant{
+		{Name: "1-plane"},
+		{Name: "4-planes", Set: map[string]string{"planes": "4"}},
+		{Name: "pfc", Set: map[string]string{"gain": "0", "timeout": roce.Patient}}, // so that no result rests on the assumed law alone
+	},
 }
 
 func readPlanes(set param.Scope) int {
