@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"strings"
 
 	"github.com/uetnic/uetnic/fabric"
 	"github.com/uetnic/uetnic/fabric/model"
@@ -20,12 +21,17 @@ func (p *plan) shareWith(clos *fabric.Clos) (*model.Shared, error) {
 		return nil, nil
 	}
 	c := p.cfg.Congestion
+	overflow := map[bool]string{false: "trim", true: "drop"}[c.NoTrim]
 	set := map[string]string{
 		"uet.cc": c.Algorithm.String(), "uet.spray": c.Spraying.String(), "uet.tss": fmt.Sprint(p.cfg.Protection == uet.TSS),
-		"uet.overflow": map[bool]string{false: "trim", true: "drop"}[c.NoTrim],
+		"uet.overflow": overflow,
 	}
-	if overflow, given := p.Set["uet.overflow"]; given && overflow != set["uet.overflow"] {
-		return nil, fmt.Errorf("uet.overflow is %.40q, but the cards expect switches to %s", overflow, set["uet.overflow"])
+	for name, value := range p.Set {
+		own := strings.ToLower(strings.TrimSpace(name))
+		if own == "uet.overflow" && !strings.EqualFold(strings.TrimSpace(value), overflow) {
+			return nil, fmt.Errorf("uet.overflow is %.40q, but the cards expect switches to %s", value, overflow)
+		}
+		delete(set, own)
 	}
 	maps.Copy(set, p.Set)
 	return model.Share(clos, p.hosts, model.Config{

@@ -10,6 +10,7 @@ import (
 	"github.com/uetnic/uetnic/fabric"
 	"github.com/uetnic/uetnic/fabric/internal/hollow"
 	"github.com/uetnic/uetnic/fabric/model/internal/engine"
+	"github.com/uetnic/uetnic/fabric/model/internal/uet"
 )
 
 // Shared is a [fabric.Clos] that has model hosts beside its stations. The models' switches take the place of its own, and
@@ -27,7 +28,7 @@ type Shared struct {
 // Share gives the hosts of c.Background to a Clos that has yet to carry a frame. Their flows begin when it is started.
 // c must describe the same fabric, with uet as its transport and no other workload. The Clos's stations are at the hosts listed.
 func Share(clos *fabric.Clos, stations []int, c Config) (*Shared, error) {
-	if c.Transport != "uet" || c.Background == nil || c.Job != nil || len(c.Traffic.Flows) > 0 {
+	if c.Transport != uet.Spec.Name || c.Background == nil || c.Job != nil || len(c.Traffic.Flows) > 0 {
 		return nil, errors.New("a fabric of cards takes the transport uet, and flows only as its background")
 	}
 	r, err := newFabric(c)
@@ -40,7 +41,7 @@ func Share(clos *fabric.Clos, stations []int, c Config) (*Shared, error) {
 	lane := func(name string) engine.LaneID {
 		return engine.LaneID(slices.IndexFunc(r.net.Lanes(), func(l engine.Lane) bool { return l.Name == name }))
 	}
-	s := &Shared{run: r, data: lane("uet"), control: lane("uet control"), due: fabric.Never}
+	s := &Shared{run: r, data: lane(uet.DataLane), control: lane(uet.ControlLane), due: fabric.Never}
 	if r.net.Ports[0].Link != nil || r.net.Lanes()[s.data].Flow != nil {
 		return nil, errors.New("a card has an ordinary MAC, so its fabric cannot have link-level retry or credits")
 	}
