@@ -12,16 +12,16 @@ import (
 
 // progress draws a bar on a terminal. Elsewhere it prints a line now and then, so a short run prints nothing.
 type progress struct {
-	w        io.Writer
-	doing    string
-	terminal bool
-	bar      *progressbar.ProgressBar
-	next     time.Time
+	w            io.Writer
+	doing, state string
+	terminal     bool
+	bar          *progressbar.ProgressBar
+	next         time.Time
 }
 
 func newProgress(w io.Writer) *progress {
 	f, isFile := w.(*os.File)
-	return &progress{w: w, doing: "simulating", terminal: isFile && term.IsTerminal(int(f.Fd()))}
+	return &progress{w: w, doing: "simulating", state: "has arrived", terminal: isFile && term.IsTerminal(int(f.Fd()))}
 }
 
 func (p *progress) update(done, total int64) {
@@ -31,7 +31,7 @@ func (p *progress) update(done, total int64) {
 	}
 	if !p.terminal {
 		if !p.next.IsZero() {
-			fmt.Fprintf(p.w, "%s: %.0f%% has arrived\n", p.doing, 100*float64(done)/float64(total))
+			fmt.Fprintf(p.w, "%s: %.0f%% %s\n", p.doing, 100*float64(done)/float64(total), p.state)
 		}
 		p.next = now.Add(10 * time.Second)
 		return

@@ -33,7 +33,7 @@ Faults are fractions of frames, from 0 to 1, and strike on the last hop.`,
 	}
 	flags.register(runCmd)
 	cmd := &cobra.Command{Use: "sim", Short: "Simulate many cards on a fabric"}
-	cmd.AddCommand(runCmd, newServeCommand(), newExecCommand())
+	cmd.AddCommand(runCmd, newCompareCommand(), newServeCommand(), newExecCommand())
 	return cmd
 }
 

@@ -84,19 +84,3 @@ func listParameters(cmd *cobra.Command, cfg model.Config) error {
 		return t.Flush()
 	})
 }
-
-// printList writes a name and some items to a table of two columns, on as many lines as they need.
-func printList(t io.Writer, name string, items []string) {
-	const width = 100
-	for len(items) > 0 {
-		line := items[0]
-		for items = items[1:]; len(items) > 0 && len(line)+len(items[0]) < width; items = items[1:] {
-			line += ", " + items[0]
-		}
-		if len(items) > 0 {
-			line += ","
-		}
-		fmt.Fprintf(t, "%s\t%s\n", name, line)
-		name = ""
-	}
-}

@@ -216,7 +216,7 @@ func (r simReport) printCards(t io.Writer) {
 	if r.Verified {
 		fmt.Fprintln(t, "verified\tevery byte, and the guard bytes")
 	}
-	r.printParameters(t)
+	scenario.PrintParameters(t, "", r.Parameters)
 	heading := "\ncounter\tall cards, with the set-up\n"
 	for _, c := range abi.Counters() {
 		if n := r.Counters[c.Name]; n != 0 {
@@ -231,24 +231,10 @@ func (r simReport) printModel(t io.Writer) {
 	for _, name := range slices.Sorted(maps.Keys(r.Counters)) {
 		counters = append(counters, fmt.Sprint(name, " ", r.Counters[name]))
 	}
-	printList(t, "counters", counters)
+	scenario.PrintList(t, "counters", counters)
 	fmt.Fprintf(t, "real time\t%.1f s\n", r.WallSeconds)
 	if r.Verified {
 		fmt.Fprintln(t, "verified\teach packet was placed once, before its completion")
 	}
-	r.printParameters(t)
-}
-
-// printParameters lists those that are not at their defaults, and those whose defaults are guesses.
-func (r simReport) printParameters(t io.Writer) {
-	var changed, assumed []string
-	for _, p := range r.Parameters {
-		if p.Changed() {
-			changed = append(changed, p.Name+"="+p.Value)
-		} else if p.Source == scenario.Assumed {
-			assumed = append(assumed, p.Name+"="+p.Value)
-		}
-	}
-	printList(t, "set", changed)
-	printList(t, "assumed", assumed)
+	scenario.PrintParameters(t, "", r.Parameters)
 }

@@ -73,18 +73,24 @@ func browse(t *testing.T, files map[string]string) (views []view) {
 
 func TestThePageReadsWellInChromium(t *testing.T) {
 	const hostile = `</title></svg><img src=x onerror="x()"><script>x()</script>&amp;{{.}}WWWWWWWWWWWWWWWWWWWWWWWWWWWWWW`
-	views := browse(t, map[string]string{"page.html": render(t, invented(4, 32)), "hostile.html": render(t, named(invented(1, 3), hostile))})
-	if len(views) != 3 {
-		t.Fatalf("got %+v, want three views", views)
+	views := browse(t, map[string]string{
+		"page.html": render(t, invented(4, 32)), "hostile.html": render(t, named(invented(1, 3), hostile)), "comparison.html": sevenFabrics(t, hostile),
+	})
+	if len(views) != 5 {
+		t.Fatalf("got %+v, want five views", views)
 	}
 	for _, v := range views {
+		drawn := "completion goodput windows queues paths"
+		if v.File == "comparison" {
+			drawn = "completion tail"
+		}
 		for promise, kept := range map[string]bool{
-			"names stay text":           v.Foreign == 0 && (v.File != "hostile" || v.Title == hostile),
+			"names stay text":           v.Foreign == 0 && (v.File == "page" || v.Title == hostile),
 			"it follows the theme":      v.Dark == (v.Scheme == "dark"),
 			"it fits the screen":        v.Overflow == 0 && (v.Scrolling == 0 || v.File == "hostile"),
 			"its text has contrast":     v.Contrast >= 4.5,
 			"its axes can be read":      v.LabelHeight >= 11 && len(v.BadLabels) == 0,
-			"every chart draws a shape": strings.Join(v.Drawn, " ") == "completion goodput windows queues paths",
+			"every chart draws a shape": strings.HasPrefix(strings.Join(v.Drawn, " "), drawn),
 		} {
 			if !kept {
 				t.Errorf("it is not so that %s: %+v", promise, v)

@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	_ "embed"
-	"fmt"
 	"html/template"
 	"io"
 	"slices"
@@ -46,14 +45,7 @@ type change struct{ Mark, When, What string }
 
 // Write writes the page, which has no script and loads nothing. However large the run, it stays under 1 MiB.
 func Write(w io.Writer, r Run) error {
-	t, err := template.New("page").Funcs(template.FuncMap{"count": countText[int64], "number": countText[int]}).Parse(markup)
-	if err == nil {
-		err = t.Execute(w, newPage(&r))
-	}
-	if err != nil {
-		return fmt.Errorf("write the report: %w", err)
-	}
-	return nil
+	return render(w, "page", newPage(&r))
 }
 
 func newPage(r *Run) page {

@@ -2,14 +2,12 @@ package scenario
 
 import (
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
 	"github.com/uetnic/uetnic/fabric/model"
 )
-
-// Assumed is the source of a parameter whose real value is private.
-const Assumed = "assumed"
 
 // A Parameter is a [model.Parameter] with the names that it has in JSON.
 type Parameter struct {
@@ -28,8 +26,35 @@ func Parameters(all []model.Parameter) (converted []Parameter) {
 	return converted
 }
 
-// Changed reports whether a variant or the user has given it another value than its default.
-func (p Parameter) Changed() bool { return p.Value != p.Default }
+// PrintParameters lists those that are not at their defaults, and those whose defaults are guesses, under headings with a prefix.
+func PrintParameters(t io.Writer, prefix string, all []Parameter) {
+	var changed, assumed []string
+	for _, p := range all {
+		if p.Value != p.Default {
+			changed = append(changed, p.Name+"="+p.Value)
+		} else if p.Source == "assumed" {
+			assumed = append(assumed, p.Name+"="+p.Value)
+		}
+	}
+	PrintList(t, prefix+"set", changed)
+	PrintList(t, prefix+"assumed", assumed)
+}
+
+// PrintList writes a name and some items to a table of two columns, on as many lines as they need.
+func PrintList(t io.Writer, name string, items []string) {
+	const width = 100
+	for len(items) > 0 {
+		line := items[0]
+		for items = items[1:]; len(items) > 0 && len(line)+len(items[0]) < width; items = items[1:] {
+			line += ", " + items[0]
+		}
+		if len(items) > 0 {
+			line += ","
+		}
+		fmt.Fprintf(t, "%s\t%s\n", name, line)
+		name = ""
+	}
+}
 
 // ParseSettings reads a list of NAME=VALUE. The names come back in lower case.
 func ParseSettings(list []string) (map[string]string, error) {
