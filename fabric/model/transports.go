@@ -9,6 +9,7 @@ import (
 	"github.com/uetnic/uetnic/fabric/model/internal/engine"
 	"github.com/uetnic/uetnic/fabric/model/internal/falcon"
 	"github.com/uetnic/uetnic/fabric/model/internal/ib"
+	"github.com/uetnic/uetnic/fabric/model/internal/mrc"
 	"github.com/uetnic/uetnic/fabric/model/internal/roce"
 	"github.com/uetnic/uetnic/fabric/model/internal/spectrumx"
 	"github.com/uetnic/uetnic/fabric/model/internal/uet"
@@ -20,6 +21,7 @@ var specs = []engine.Spec{
 	ib.Spec,
 	spectrumx.Spec,
 	falcon.Spec,
+	mrc.Spec,
 	ddc.Spec,
 }
 

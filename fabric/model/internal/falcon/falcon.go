@@ -5,6 +5,7 @@ package falcon
 import (
 	"github.com/uetnic/uetnic/fabric/model/internal/engine"
 	"github.com/uetnic/uetnic/fabric/model/internal/param"
+	"github.com/uetnic/uetnic/fabric/model/internal/ring"
 )
 
 // Bytes on the wire.
@@ -31,7 +32,7 @@ type transport struct {
 	net        *engine.Network
 	data, acks engine.LaneID
 	drained    []engine.Time // by host: when its NIC's buffer is empty
-	spare      spareRings
+	spare      ring.Pool[record]
 
 	racks, probes, duplicates, paced, repaths, reroutes, nicCuts, nicDrops *uint64
 }

@@ -36,8 +36,8 @@ func (s *sender) recover() {
 	for i := range s.flows {
 		newest = max(newest, s.flows[i].newest)
 	}
-	for psn := s.base; psn < s.next; psn++ {
-		r := s.at(psn)
+	for psn := s.Base; psn < s.Next; psn++ {
+		r := s.At(psn)
 		if r.state != flying {
 			continue
 		}
@@ -69,7 +69,7 @@ func (s *sender) recover() {
 
 // sendProbe has the first missing packet sent again.
 func (s *sender) sendProbe() {
-	if r := s.at(s.base); r.state == flying {
+	if r := s.At(s.Base); r.state == flying {
 		s.giveUp(r)
 	}
 	s.probed = true
@@ -80,8 +80,8 @@ func (s *sender) sendProbe() {
 func (s *sender) timeOut(first *record) {
 	t, n, f := s.t, s.t.net, &s.flows[first.flow]
 	s.giveUp(first)
-	for psn := s.base; psn < s.next; psn++ {
-		if r := s.at(psn); r.state == flying && r.flow == first.flow && n.Now() >= s.overdueAt(r) {
+	for psn := s.Base; psn < s.Next; psn++ {
+		if r := s.At(psn); r.state == flying && r.flow == first.flow && n.Now() >= s.overdueAt(r) {
 			s.giveUp(r)
 		}
 	}

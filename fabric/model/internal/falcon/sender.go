@@ -2,6 +2,7 @@ package falcon
 
 import (
 	"github.com/uetnic/uetnic/fabric/model/internal/engine"
+	"github.com/uetnic/uetnic/fabric/model/internal/ring"
 	"github.com/uetnic/uetnic/fabric/model/internal/sack"
 )
 
@@ -14,7 +15,7 @@ type sender struct {
 	waiting []*engine.Message // that have packets never sent
 	index   int               // of the first one's next packet
 
-	ring
+	ring.Ring[record]
 	flying, lost int // records in those states
 	flowStore    [maxFlows]flow
 	flows        []flow
@@ -71,15 +72,15 @@ func (s *sender) rtt() (longest engine.Time) {
 // The fabric window counts from the first packet that is missing; the NIC window counts those that are.
 func (s *sender) nextPacket() *engine.Packet {
 	t, n := s.t, s.t.net
-	psn, window := s.next, min(s.fabricWindow(), float64(t.span))
+	psn, window := s.Next, min(s.fabricWindow(), float64(t.span))
 	if s.lost > 0 {
-		for psn = s.base; s.at(psn).state != lost; {
+		for psn = s.Base; s.At(psn).state != lost; {
 			psn++
 		}
 	} else if len(s.waiting) == 0 || s.flying >= int(s.nic.window) {
 		return nil
 	}
-	if psn >= s.base+max(1, int64(window)) {
+	if psn >= s.Base+max(1, int64(window)) {
 		return nil
 	}
 	if window < 1 {
@@ -89,13 +90,13 @@ func (s *sender) nextPacket() *engine.Packet {
 		}
 		*t.paced++
 	}
-	if psn == s.next {
+	if psn == s.Next {
 		s.number()
 	} else {
-		s.lost, s.at(psn).resent = s.lost-1, true
+		s.lost, s.At(psn).resent = s.lost-1, true
 		n.Counts.Retransmits++
 	}
-	r := s.at(psn)
+	r := s.At(psn)
 	r.state, r.sent, s.sentAt = flying, n.Now(), n.Now()
 	s.flying++
 
@@ -116,7 +117,7 @@ func (s *sender) nextPacket() *engine.Packet {
 // number gives the next packet of the first waiting message its PSN and its flow, in which it stays if it is resent.
 func (s *sender) number() {
 	m := s.waiting[0]
-	s.push(&s.t.spare, record{message: m, index: int32(s.index), flow: s.nextFlow()})
+	s.Push(&s.t.spare, record{message: m, index: int32(s.index), flow: s.nextFlow()})
 	if s.index++; s.index == m.Packets() {
 		s.waiting[0] = nil
 		s.waiting, s.index = s.waiting[1:], 0
@@ -143,12 +144,12 @@ func (s *sender) nextFlow() (best uint8) {
 // Handle implements engine.Handler, for ACKs.
 func (s *sender) Handle(p *engine.Packet) {
 	t, n, f := s.t, s.t.net, &s.flows[p.Kind]
-	for psn := s.base; psn < p.Ack; psn++ {
+	for psn := s.Base; psn < p.Ack; psn++ {
 		s.arrived(psn)
 	}
 	rest, _ := p.Extra.([2]uint64)
 	for i, word := range [...]uint64{p.Words[0], p.Words[1], rest[0], rest[1]} {
-		for psn := range sack.Ones(word, p.Ack+int64(i)*sack.Span, s.base, s.next) {
+		for psn := range sack.Ones(word, p.Ack+int64(i)*sack.Span, s.Base, s.Next) {
 			s.arrived(psn)
 		}
 	}
@@ -164,8 +165,8 @@ func (s *sender) Handle(p *engine.Packet) {
 		}
 	}
 	n.Free(p)
-	for s.base < s.next && s.at(s.base).state == arrived {
-		if r := s.pop(&t.spare); r.isLast() {
+	for s.Base < s.Next && s.At(s.Base).state == arrived {
+		if r := s.Pop(&t.spare); r.isLast() {
 			r.message.Complete()
 		}
 	}
@@ -174,7 +175,7 @@ func (s *sender) Handle(p *engine.Packet) {
 
 // arrived notes that the receiver has a packet. If that was resent, it is not known which copy.
 func (s *sender) arrived(psn int64) {
-	r := s.at(psn)
+	r := s.At(psn)
 	switch r.state {
 	case arrived:
 		return
