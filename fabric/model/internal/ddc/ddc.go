@@ -19,7 +19,11 @@ import (
 // Spec is the model.
 var Spec = engine.Spec{
 	Name: "ddc", Title: "DDC", New: build,
-	Variants: []engine.Variant{{Name: "default"}, {Name: "long-timeout", Set: map[string]string{"timeout": "4s"}}},
+	Variants: []engine.Variant{
+		{Name: "default"},
+		{Name: "long-timeout", Set: map[string]string{"timeout": "4s"}},
+		{Name: "ack4", Set: map[string]string{"ack_every": "4"}},
+	},
 }
 
 // The classes, most urgent first.
@@ -37,6 +41,7 @@ const (
 type config struct {
 	cell, header, control int // bytes
 	grant, window         int
+	uplinkCells           int
 	speedup               float64
 	elementQueue          float64 // in round trips of the link that feeds it
 
@@ -69,7 +74,7 @@ func build(n *engine.Network, set param.Scope) (engine.Transport, error) {
 	queues := pfc.ReadPorts(set)
 	queues.Buffer = set.Size("buffer", 1<<30, 64<<10, pfc.MaxBuffer, param.Assumed, "for a leaf's virtual output queues")
 	queues.MostXOFF = set.Size("xoff", 16<<20, 4<<10, pfc.MaxBuffer, param.Assumed, "of those from one host, at which it is paused")
-	queues.Alpha = 1 // or sooner, once it holds more than is left
+	queues.Alpha = set.Float("alpha", 1, 0.001, 64, param.Assumed, "or sooner, when it holds this fraction of the free buffer")
 	flow, err := pfc.New(n, queues)
 	if err != nil {
 		return nil, err
@@ -83,9 +88,9 @@ func build(n *engine.Network, set param.Scope) (engine.Transport, error) {
 	c.lanes[data] = n.AddLane(engine.Lane{Name: "roce", Flow: flow})
 	c.assemble()
 	n.Forwarder = c
-	return rc.New(n, rc.Options{
-		Overhead: roce.Overhead, FirstExtra: roce.RETH, AckBytes: roce.AckBytes, Retry: rc.ReadRetry(set), Acks: c.lanes[acks], Data: c.lanes[data],
-	}), nil
+	o := rc.Read(set, cfg.failover)
+	o.Overhead, o.FirstExtra, o.AckBytes, o.Acks, o.Data = roce.Overhead, roce.RETH, roce.AckBytes, c.lanes[acks], c.lanes[data]
+	return rc.New(n, o), nil
 }
 
 func readConfig(n *engine.Network, set param.Scope) (config, error) {
@@ -107,6 +112,7 @@ func readConfig(n *engine.Network, set param.Scope) (config, error) {
 		speedup: set.Float("speedup", 1.02, 0.1, 10, param.Assumed, "the rate of grants over that of their port"),
 		window: set.Size("window", window, 4<<10, maxWindow, param.Assumed,
 			"granted and unsent, at which a port's grants stop: 256K, or 1.2 times what a grant's round trip holds"),
+		uplinkCells:  set.Int("uplink_queue", 16, 2, 1024, param.Assumed, "the cells that a leaf queues at one uplink"),
 		elementQueue: set.Float("element_queue", 2, 0.5, 1000, param.Assumed, "at which an element stops a link that feeds it, in round trips of that link"),
 		reassembly:   set.Time("reassembly", patience, us, second, param.Assumed, "for which a packet waits for a missing cell: 50us, or 4 round trips of a grant"),
 		retry:        set.Time("request_retry", patience, us, second, param.Assumed, "without a grant, until a queue asks again"),

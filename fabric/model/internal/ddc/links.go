@@ -5,9 +5,6 @@ import (
 	"github.com/uetnic/uetnic/fabric/model/internal/engine"
 )
 
-// uplinkCells is how many a leaf queues at one uplink. It matters only that links do not run dry between rounds of spraying.
-const uplinkCells = 16
-
 // A link is one direction of a fabric link. Its queue is first in, first out, so it is only the time at which that will be empty.
 type link struct {
 	port   *engine.Port
@@ -29,7 +26,7 @@ func (l *link) join(c *chassis, o *engine.Port) {
 	if far.Tier < 0 || o.Node.Tier < 0 {
 		return
 	}
-	depth := fabric.Serialize(uplinkCells*(c.cell+c.header), o.Gbps())
+	depth := fabric.Serialize(c.uplinkCells*(c.cell+c.header), o.Gbps())
 	*l = link{
 		id: int32(o.ID), port: o, far: far, toLeaf: far.Tier == 0, delay: o.Latency() + fabric.TimeOf(c.net.Topology.Tiers[far.Tier].SwitchLatency),
 		depth: depth, stopAbove: depth + engine.Time(c.elementQueue*float64(2*o.Latency())),

@@ -17,7 +17,7 @@ func build(t *testing.T, s engine.Setup, given map[string]string) (r *rig.Rig, c
 	r = rig.New(t, engine.Spec{Name: "pfc", New: func(n *engine.Network, set param.Scope) (_ engine.Transport, err error) {
 		c, err = New(n, Read(n, set))
 		return rc.New(n, rc.Options{
-			Overhead: 82, AckBytes: 86, Retry: rc.ReadRetry(set), Acks: n.AddLane(engine.Lane{Urgent: true}), Data: n.AddLane(engine.Lane{Flow: c}),
+			Overhead: 82, AckBytes: 86, Retry: rc.Read(set, 0).Retry, Acks: n.AddLane(engine.Lane{Urgent: true}), Data: n.AddLane(engine.Lane{Flow: c}),
 		}), err
 	}}, s, given)
 	return r, c

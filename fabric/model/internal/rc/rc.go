@@ -16,6 +16,10 @@ type Options struct {
 	Retry
 	QPs int // to each connection, each with a path of its own and an equal part of each message; 0 means 1
 
+	// AckEvery, if over 1, has an ACK wait for so many packets, for the last of a write, or for AckDelay.
+	AckEvery int
+	AckDelay engine.Time
+
 	// Gap, if set, has the receiver place packets out of order, and ask for a resend only when a gap is this old.
 	Gap engine.Time
 	// Govern, if set, gives each queue pair its rate control.
@@ -28,13 +32,18 @@ type Retry struct {
 	Retries int
 }
 
-// ReadRetry reads the parameters of the timer.
-func ReadRetry(set param.Scope) Retry {
-	const unit = 4096 * engine.Nanosecond
-	return Retry{
-		Timeout: set.Time("timeout", unit<<8, unit, unit<<20, param.Assumed, "without progress, before a sender goes back; NCCL's default is 4.3s"),
-		Retries: set.Int("retries", 7, 0, 1000, param.Recalled, "timeouts in a row before a queue pair fails"),
+// Read returns the options that concern the timer and the ACKs. By default the retries outlast an outage of so long.
+func Read(set param.Scope, outage engine.Time) (o Options) {
+	const unit, longest, retries = 4096 * engine.Nanosecond, 4096 * engine.Nanosecond << 20, 7
+	timeout := unit << 8
+	for timeout < longest && retries*timeout <= outage {
+		timeout *= 2
 	}
+	o.Timeout = set.Time("timeout", timeout, unit, longest, param.Assumed, "without progress, before a sender goes back; NCCL's default is 4.3s")
+	o.Retries = set.Int("retries", retries, 0, 1000, param.Recalled, "timeouts in a row before a queue pair fails")
+	o.AckEvery = set.Int("ack_every", 1, 1, 1024, param.Assumed, "packets for each ACK; the last of a write is acknowledged at once")
+	o.AckDelay = set.Time("ack_delay", 8*engine.Microsecond, 0, engine.Millisecond, param.Assumed, "the longest that an ACK waits for those")
+	return o
 }
 
 // A Governor paces one queue pair.

@@ -27,7 +27,7 @@ type pair struct {
 
 func newPair(t *testing.T, o Options, loss float64, meddle func(p *engine.Packet) engine.Time) *pair {
 	spec := engine.Spec{Name: "rc", New: func(n *engine.Network, set param.Scope) (engine.Transport, error) {
-		o.Overhead, o.FirstExtra, o.AckBytes, o.Retry = 82, 16, 86, ReadRetry(set)
+		o.Overhead, o.FirstExtra, o.AckBytes, o.Retry = 82, 16, 86, Read(set, 0).Retry
 		o.Acks, o.Data = n.AddLane(engine.Lane{Urgent: true}), n.AddLane(engine.Lane{})
 		return New(n, o), nil
 	}}
@@ -94,9 +94,11 @@ func TestAWriteTakesItsWireTimeAndARoundTrip(t *testing.T) {
 func TestALossCostsOneNAKAndARoundTripOfPackets(t *testing.T) {
 	r := newPair(t, Options{}, 0, lose(data(10)))
 	took := r.write(100)
-	// The next packet shows the gap, and its NAK is back 10.4 us, or 31.2 packets, after it started.
-	if naks := r.Counters()["naks"]; naks != 1 || r.Counts.Retransmits != 33 || r.Counts.Timeouts != 0 || (took-r.unhindered(133)).Duration().Abs() > 5 {
-		t.Errorf("%d NAKs, %+v, %v; want one NAK and 33 packets more", naks, r.Counts, took.Duration())
+	// The next packet shows the gap, and its NAK is back a round trip after it started.
+	trip := 8*us + 4*(onWire+86*80) + 2*r.Endpoint.Receive + r.Endpoint.Write
+	more := 1 + int((trip+onWire-1)/onWire)
+	if naks := r.Counters()["naks"]; naks != 1 || int(r.Counts.Retransmits) != more || r.Counts.Timeouts != 0 || (took-r.unhindered(100+more)).Duration().Abs() > 5 {
+		t.Errorf("%d NAKs, %+v, %v; want one NAK and %d packets more", naks, r.Counts, took.Duration(), more)
 	}
 }
 
@@ -115,6 +117,25 @@ func TestALaterACKMakesUpForALostOne(t *testing.T) {
 	r := newPair(t, Options{}, 0, lose(answer(ack, 50), answer(ack, 99)))
 	if took := r.write(100); took != r.unhindered(100) || r.Counts.Retransmits != 0 {
 		t.Errorf("took %v with %+v", took.Duration(), r.Counts)
+	}
+}
+
+func TestACKsWaitForSeveralPacketsButNotForLong(t *testing.T) {
+	for _, c := range []struct {
+		every int
+		delay engine.Time
+		want  int
+	}{{1, 8 * us, 102}, {4, 8 * us, 26}, {1000, 9*onWire + onWire/2, 11}} {
+		acks := 0
+		r := newPair(t, Options{AckEvery: c.every, AckDelay: c.delay}, 0, func(p *engine.Packet) engine.Time {
+			if p.Payload == 0 {
+				acks++
+			}
+			return 0
+		})
+		if took := r.write(102); acks != c.want || took != r.unhindered(102) {
+			t.Errorf("%+v: %d ACKs, and it took %v more than with one for each packet", c, acks, (took - r.unhindered(102)).Duration())
+		}
 	}
 }
 
@@ -152,7 +173,7 @@ func TestMessagesOfOneConnectionSurviveLoss(t *testing.T) {
 	for i := range int64(200) {
 		flows = append(flows, traffic.Flow{To: 1, Bytes: 1 + i*i*7%50_000, Connection: 1})
 	}
-	for _, o := range []Options{{}, {QPs: 3}, {Gap: 20 * us}} {
+	for _, o := range []Options{{}, {QPs: 3}, {Gap: 20 * us}, {AckEvery: 4, AckDelay: 8 * us, Gap: 20 * us}} {
 		r := newPair(t, o, 0.03, nil)
 		if fcts := r.Flows(flows...); r.Counts.Retransmits == 0 || o.QPs == 0 && !slices.IsSorted(fcts) {
 			t.Errorf("%+v: %d resends; completed in order: %v", o, r.Counts.Retransmits, slices.IsSorted(fcts))

@@ -101,6 +101,9 @@ func (q *QP) cut() *engine.Packet {
 	if p.Bytes = p.Payload + int32(t.Overhead); index == part.first {
 		p.Bytes += int32(t.FirstExtra)
 	}
+	if q.next+1 == part.end() {
+		p.Kind = lastOfWrite
+	}
 	if q.next++; q.next > q.fresh {
 		q.fresh = q.next
 		n.Counts.Packets++
@@ -112,6 +115,9 @@ func (q *QP) cut() *engine.Packet {
 	}
 	return p
 }
+
+// lastOfWrite is the kind of a data packet that asks for an ACK.
+const lastOfWrite uint8 = 1
 
 // The kinds of answer. Each has in Ack the PSN that the receiver expects.
 const (

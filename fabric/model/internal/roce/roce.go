@@ -2,6 +2,9 @@
 package roce
 
 import (
+	"slices"
+
+	"github.com/uetnic/uetnic/fabric"
 	"github.com/uetnic/uetnic/fabric/model/internal/engine"
 	"github.com/uetnic/uetnic/fabric/model/internal/param"
 	"github.com/uetnic/uetnic/fabric/model/internal/pfc"
@@ -24,18 +27,29 @@ var Spec = engine.Spec{
 	Name: "roce", Title: "RoCEv2", Ethernet: true, Shares: true, New: build,
 	Variants: []engine.Variant{
 		{Name: "hpcc"},
+		{Name: "hpcc-4qp", Set: map[string]string{"qps": "4"}},
 		{Name: "hpcc-16qp", Set: map[string]string{"qps": "16"}},
+		{Name: "conweave", Set: map[string]string{"dcqcn": "conweave"}},
 		{Name: "conweave-16qp", Set: map[string]string{"dcqcn": "conweave", "qps": "16"}},
+		{Name: "original", Set: map[string]string{"dcqcn": "original"}},
 		{Name: "pfc", Set: map[string]string{"dcqcn": "off", "timeout": Patient}},
+		{Name: "pfc-ack4", Set: map[string]string{"dcqcn": "off", "timeout": Patient, "ack_every": "4"}},
 		{Name: "pfc-16qp", Set: map[string]string{"dcqcn": "off", "timeout": Patient, "qps": "16"}},
 	},
 }
 
-func build(n *engine.Network, set param.Scope) (engine.Transport, error) {
-	o := rc.Options{
-		Overhead: Overhead, FirstExtra: RETH, AckBytes: AckBytes, Retry: rc.ReadRetry(set),
-		QPs: set.Int("qps", 1, 1, 128, param.Public, "queue pairs to each connection; NCCL opens one"),
+// outage returns for how long a link that dies during the run drops its flows' packets.
+func outage(n *engine.Network) engine.Time {
+	if slices.ContainsFunc(n.Changes, func(c fabric.LinkChange) bool { return c.At > 0 && c.Speed == 0 }) {
+		return fabric.TimeOf(n.Reroute)
 	}
+	return 0
+}
+
+func build(n *engine.Network, set param.Scope) (engine.Transport, error) {
+	o := rc.Read(set, outage(n))
+	o.Overhead, o.FirstExtra, o.AckBytes = Overhead, RETH, AckBytes
+	o.QPs = set.Int("qps", 1, 1, 128, param.Public, "queue pairs to each connection; NCCL opens one")
 	data := engine.Lane{Name: "roce", Weight: set.Int("weight", 1, 1, 100, param.Assumed, "of its class on a link that it shares with UET, which has 1")}
 	lossless, buffer := set.Bool("pfc", true, param.Public, "whether switches pause; otherwise a full queue drops"), pfc.Read(n, set)
 	law, err := readDCQCN(n, set)

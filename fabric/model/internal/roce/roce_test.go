@@ -105,9 +105,12 @@ func TestADeadLinkFailsItsFlowsUnlessRoutingLearns(t *testing.T) {
 	if _, err := rig.New(t, Spec, s, nil).Try(flows...); err == nil || !strings.Contains(err.Error(), "timed out") {
 		t.Errorf("without rerouting: %v", err)
 	}
-	s.Reroute = 100 * time.Microsecond
-	r := rig.New(t, Spec, s, nil)
-	if last := slices.Max(r.Flows(flows...)); r.Totals().Lost == 0 || last > 2*engine.Millisecond {
-		t.Errorf("with it: %d packets lost, and the last flow took %v", r.Totals().Lost, last.Duration())
+	// Seven retries of 1 ms would not outlast the second.
+	for reroute, most := range map[time.Duration]time.Duration{100 * time.Microsecond: 2 * time.Millisecond, 10 * time.Millisecond: 13 * time.Millisecond} {
+		s.Reroute = reroute
+		r := rig.New(t, Spec, s, nil)
+		if last := slices.Max(r.Flows(flows...)).Duration(); r.Totals().Lost == 0 || last > most {
+			t.Errorf("rerouting after %v: %d packets lost, and the last flow took %v", reroute, r.Totals().Lost, last)
+		}
 	}
 }

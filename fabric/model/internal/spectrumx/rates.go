@@ -17,7 +17,7 @@ type law struct {
 
 	line, step, floor, gain, deepestCut float64
 	target, reprobe, silence            engine.Time
-	hold                                int
+	hold, probeBytes                    int
 
 	probes, cuts *uint64
 }
@@ -36,6 +36,7 @@ func newLaw(n *engine.Network, set param.Scope, local *engine.View) *law {
 		step:       line * set.Float("step", 0.01, 0, 1, param.Assumed, "of the line rate, added after an unmarked round trip"),
 		floor:      line * set.Float("floor", 0.001, 0.0001, 1, param.Assumed, "the least rate, as a fraction of the line's"),
 		hold:       set.Int("hold", 1, 0, 100, param.Assumed, "round trips after a cut that bring no other, since they still see the queue from before it"),
+		probeBytes: set.Size("probe", roce.CNPBytes, 84, engine.MTU, param.Assumed, "on the wire, and as much for its answer"),
 		reprobe:    trips("reprobe", 4, "until a probe without an answer is followed by another"),
 		silence:    trips("plane_timeout", 16, "without an answer, until a destination's packets avoid a plane"),
 	}
@@ -127,7 +128,7 @@ func (h *path) probe() {
 	h.nextProbe, h.silentSince = now+h.reprobe, min(h.silentSince, now)
 	*h.probes++
 	p := h.net.NewPacket()
-	p.Src, p.Dst, p.To, p.Lane, p.Bytes, p.Kind, p.Sent = int32(h.port.Node.ID), h.to, h, h.data, probeBytes, asking, now
+	p.Src, p.Dst, p.To, p.Lane, p.Bytes, p.Kind, p.Sent = int32(h.port.Node.ID), h.to, h, h.data, int32(h.probeBytes), asking, now
 	h.port.Send(p)
 }
 

@@ -18,6 +18,7 @@ type switches struct {
 	step      int
 	period    engine.Time
 	countSent bool
+	burst     float64
 	samples   []sample // by port
 
 	shortest []int // scratch
@@ -41,6 +42,7 @@ func newSwitches(n *engine.Network, set param.Scope, local *engine.View) *switch
 		step:      set.Size("depth_step", 4<<10, 1, 1<<30, param.Assumed, "in which routing sees the depth of a queue"),
 		period:    set.Time("sample", 250*engine.Nanosecond, engine.Nanosecond, engine.Millisecond, param.Assumed, "between samples of that depth"),
 		countSent: set.Bool("count_sent", true, param.Assumed, "whether routing adds to a sample what it has since sent there"),
+		burst:     set.Float("weight_burst", 4, 2, 1000, param.Assumed, "the packets that a port with a lesser weight may save up"),
 		remote: weights.New(n, set.Time("remote_failover", 10*engine.Millisecond, 0, 10000*engine.Millisecond, param.Assumed,
 			"until the weights of all switches follow a link's change"), newRoute),
 	}
@@ -70,9 +72,8 @@ func (s *switches) Forward(at *engine.Node, p *engine.Packet) {
 		return
 	}
 	r := s.remote.Route(at, s.remote.Leaf(host))
-	const mostSaved = 4 // packets
 	for i, share := range r.shares {
-		r.credits[i] = min(mostSaved, r.credits[i]+share)
+		r.credits[i] = min(s.burst, r.credits[i]+share)
 	}
 	i, found := s.choose(r.ports, r.credits)
 	if !found {
