@@ -153,10 +153,10 @@ func (q *Queue) Stage(w *Work) error {
 	q.free = q.free[:len(q.free)-1]
 
 	b := q.slots[int(slot)*abi.SlotBytes:][:abi.SlotBytes]
-	d := abi.Work{
-		Op: op, Inline: inline, HasData: w.HasData, Form: w.Form, Route: uint16(w.Route.index), Length: uint32(len(w.Data)),
-		RemoteOffset: w.RemoteOffset, RemoteKey: w.RemoteKey, HeaderData: w.HeaderData, RequestLength: w.RequestLength,
-	}
+	// Here and in Poll, fields are set one by one. Go builds a literal apart and copies it, and that copy waits for the stores.
+	var d abi.Work
+	d.Op, d.Inline, d.HasData, d.Form, d.Route, d.Length = op, inline, w.HasData, w.Form, uint16(w.Route.index), uint32(len(w.Data))
+	d.RemoteOffset, d.RemoteKey, d.HeaderData, d.RequestLength = w.RemoteOffset, w.RemoteKey, w.HeaderData, w.RequestLength
 	if mapped {
 		d.Address, p.memory = w.Memory.iova(w.Data), w.Memory
 		w.Memory.inFlight++
@@ -227,10 +227,11 @@ func (q *Queue) Poll(done []Completion) (int, error) {
 			return n, q.card.lose(fmt.Errorf("it completed slot %d of endpoint %d, which has no work in flight", c.Slot, q.index))
 		}
 		p := &q.pending[c.Slot]
-		if c.Outcome == abi.OutcomeBadRoute && p.route.cancelled {
-			c.Outcome = OutcomeCancelled
+		d := &done[n]
+		d.Context, d.Value, d.Code = p.context, c.Value, c.Code
+		if d.Outcome = c.Outcome; c.Outcome == abi.OutcomeBadRoute && p.route.cancelled {
+			d.Outcome = OutcomeCancelled
 		}
-		done[n] = Completion{Context: p.context, Value: c.Value, Outcome: c.Outcome, Code: c.Code}
 		if p.memory != nil {
 			p.memory.inFlight--
 		}

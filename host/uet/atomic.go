@@ -89,7 +89,7 @@ func (e *Endpoint) atomic(a *Atomic) error {
 	}
 	w.Data = r.Append(op.inline[:0])
 	w.RequestLength, op.result.Length = uint32(len(w.Data)-amo.HeaderBytes), r.Size()
-	e.compact(op, !tagged && a.Key.optimized())
+	op.compact(!tagged && a.Key.optimized())
 	e.submit(op)
 	return nil
 }

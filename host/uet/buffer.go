@@ -21,11 +21,17 @@ type buffer struct {
 	staged []byte         // a copy, through which the card reaches a buffer that it cannot reach itself
 }
 
-// newBuffer checks what an operation says of its memory.
-func newBuffer(data []byte, list [][]byte) (buffer, error) {
-	b := buffer{data: data, size: len(data)}
-	if len(data) > 0 && len(list) > 0 {
-		return b, errors.New("it has both Data and a List")
+// set checks what an operation says of its memory, and makes an empty b that.
+func (b *buffer) set(data []byte, list [][]byte) error {
+	if b.data, b.size = data, len(data); len(list) == 0 {
+		return nil
+	}
+	return b.setList(list)
+}
+
+func (b *buffer) setList(list [][]byte) error {
+	if b.size > 0 {
+		return errors.New("it has both Data and a List")
 	}
 	for _, piece := range list {
 		if b.size += len(piece); len(piece) > 0 {
@@ -35,7 +41,7 @@ func newBuffer(data []byte, list [][]byte) (buffer, error) {
 	if b.size > len(b.data) {
 		b.data, b.list = nil, slices.Clone(list)
 	}
-	return b, nil
+	return nil
 }
 
 // within notes that b is registered as r, which may be nil.
@@ -82,6 +88,10 @@ func (b *buffer) put(offset int, src []byte) {
 
 // get fills dst from offset on.
 func (b *buffer) get(offset int, dst []byte) {
+	if b.list == nil {
+		copy(dst, b.data[min(offset, len(b.data)):])
+		return
+	}
 	for piece := range b.span(offset, len(dst)) {
 		dst = dst[copy(dst, piece):]
 	}

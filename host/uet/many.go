@@ -35,7 +35,7 @@ func (e *Endpoint) carve(s *shelf, m *message) *operation {
 	rest := whole.data[s.used:]
 	n := min(int(m.length), len(rest))
 	op := e.newOperation(chargeReceive, KindReceive, s.receive.flags&^Many, s.receive.result.Context)
-	op.hold(buffer{data: rest[:n], size: n, region: whole.region})
+	op.hold(&buffer{data: rest[:n], size: n, region: whole.region})
 	op.shelf, op.result.Offset = s, s.used
 	s.parts++
 	if s.used += (max(n, 1) + shelfAlignment - 1) &^ (shelfAlignment - 1); whole.size-s.used < s.minFree {

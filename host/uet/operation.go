@@ -17,6 +17,7 @@ type operation struct {
 	live   bool   // it has not ended
 	charge charge
 	flags  Flags
+	plain  bool // it is a plain write, and has met no error
 	result Completion
 
 	peer    *Peer // where its work goes; nil for a receive that has none
@@ -79,6 +80,10 @@ func (e *Endpoint) recharge(op *operation, to charge) {
 }
 
 func (e *Endpoint) recycle(op *operation) {
+	if op.plain {
+		e.recyclePlain(op)
+		return
+	}
 	if e.recharge(op, charges); op.message != nil {
 		e.discard(op.message)
 	}
@@ -94,7 +99,11 @@ func (e *Endpoint) reap() {
 		e.keySpent = left == 0 && err == nil
 	}
 	for _, c := range e.done[:n] {
-		e.worked(e.operations[c.Context], c)
+		if op := e.operations[c.Context]; op.plain && c.Outcome == driver.OutcomeOK {
+			e.endPlain(op)
+		} else {
+			e.worked(op, c)
+		}
 	}
 }
 
@@ -146,9 +155,9 @@ func (e *Endpoint) end(op *operation) {
 	if op.flags&Many != 0 && !op.shelf.retire() {
 		return
 	}
-	op.live = false
-	if err := cmp.Or(e.withdraw(op), op.buffer.release()); err != nil {
-		op.fail(err, "close the card before the buffer is used again")
+	op.live, op.plain = false, false
+	if withdrawn, released := e.withdraw(op), op.buffer.release(); withdrawn != nil || released != nil {
+		op.fail(cmp.Or(withdrawn, released), "close the card before the buffer is used again")
 	}
 	if op.started {
 		op.peer.count(op, -1)

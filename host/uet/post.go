@@ -1,7 +1,6 @@
 package uet
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -43,9 +42,11 @@ func (e *Endpoint) post(kind Kind, count int, one func(i int) error) (int, error
 	}
 	defer e.pump()
 	for n := range count {
-		if err := one(n); errors.Is(err, ErrAgain) {
+		switch err := one(n); {
+		case err == nil:
+		case errors.Is(err, ErrAgain):
 			return n, err
-		} else if err != nil {
+		default:
 			return n, fmt.Errorf("post the %v: %w", kind, err)
 		}
 	}
@@ -112,8 +113,12 @@ func (e *Endpoint) check(r *request, size int) error {
 
 // accept checks r and finds room for it. The caller fills in the work, and submits it.
 func (e *Endpoint) accept(r *request) (*operation, error) {
-	b, err := newBuffer(r.data, r.list)
-	if err = cmp.Or(err, e.check(r, b.size)); err != nil {
+	var b buffer
+	err := b.set(r.data, r.list)
+	if err == nil {
+		err = e.check(r, b.size)
+	}
+	if err != nil {
 		return nil, err
 	}
 	inline := r.kind != KindRead && b.size <= MaxInline
@@ -137,35 +142,43 @@ func (e *Endpoint) accept(r *request) (*operation, error) {
 		op.work.Data = op.inline[:b.size]
 		b.get(0, op.work.Data)
 	} else {
-		op.hold(b)
+		op.hold(&b)
 	}
 	return op, nil
 }
 
-func (op *operation) hold(b buffer) {
-	if op.buffer = b; b.region != nil {
+func (op *operation) hold(b *buffer) {
+	op.buffer.data, op.buffer.list, op.buffer.size, op.buffer.region = b.data, b.list, b.size, b.region
+	if b.region != nil {
 		b.region.uses++
 	}
 }
 
-// compact chooses the smallest header that holds all of op. A small one has only a region's index and an offset.
-func (e *Endpoint) compact(op *operation, small bool) {
-	switch w := &op.work; {
-	case !op.peer.compact || op.result.Length > e.mtu || w.HasData && w.RemoteOffset != 0:
+// form chooses the smallest header that holds all of w. A small one has only a region's index and an offset.
+func (p *Peer) form(size int, small bool, w *driver.Work) driver.Form {
+	switch {
+	case !p.compact || size > p.endpoint.mtu || w.HasData && w.RemoteOffset != 0:
+		return driver.FormStandard
 	case small && !w.HasData:
-		w.Form = driver.FormSmall
-	default:
-		w.Form = driver.FormMedium
+		return driver.FormSmall
 	}
+	return driver.FormMedium
+}
+
+func (op *operation) compact(small bool) {
+	op.work.Form = op.peer.form(op.result.Length, small, &op.work)
 }
 
 func (e *Endpoint) write(w *Write) error {
+	if e.writePlain(w) {
+		return nil
+	}
 	op, err := e.accept(&request{KindWrite, w.To, w.Flags, w.Context, w.Data, w.List, w.From, w.Offset})
 	if err != nil {
 		return err
 	}
 	op.work.Op, op.work.RemoteKey, op.work.HeaderData = driver.OpWrite, uint64(w.Key), w.Immediate
-	e.compact(op, w.Key.optimized())
+	op.compact(w.Key.optimized())
 	e.submit(op)
 	return nil
 }
@@ -193,7 +206,7 @@ func (e *Endpoint) send(s *Send) error {
 		op.work.Op = driver.OpDatagram
 	}
 	if !op.waiting {
-		e.compact(op, false)
+		op.compact(false)
 	}
 	e.submit(op)
 	return nil
@@ -213,7 +226,7 @@ func (e *Endpoint) noOp(n *NoOp) error {
 		return err
 	}
 	op.work.Op = driver.OpNone
-	e.compact(op, true)
+	op.compact(true)
 	e.submit(op)
 	return nil
 }

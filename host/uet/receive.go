@@ -117,15 +117,15 @@ func (e *Endpoint) Receive(receives ...Receive) (int, error) {
 }
 
 func (e *Endpoint) receive(r *Receive) error {
-	b, err := newBuffer(r.Data, r.List)
-	if err = cmp.Or(err, checkFlags(KindReceive, r.Flags), e.checkReceive(r), b.within(e.card, r.Into, driver.DeviceWrite)); err != nil {
+	var b buffer
+	if err := cmp.Or(b.set(r.Data, r.List), checkFlags(KindReceive, r.Flags), e.checkReceive(r), b.within(e.card, r.Into, driver.DeviceWrite)); err != nil {
 		return err
 	}
 	if e.charged[chargeReceive] >= e.cfg.MaxReceives {
 		return ErrAgain
 	}
 	op := e.newOperation(chargeReceive, KindReceive, r.Flags, r.Context)
-	op.hold(b)
+	op.hold(&b)
 	switch want, q := r.pattern(), e.queuesFor(r.Flags); {
 	case r.Claim != 0:
 		e.redeem(op, r.Claim)
