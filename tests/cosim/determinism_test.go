@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"runtime"
 	"testing"
+	"time"
 
 	"github.com/uetnic/uetnic/fabric"
 	"github.com/uetnic/uetnic/host/perf"
@@ -52,6 +53,18 @@ func BenchmarkLineRate(b *testing.B) {
 	}
 	must(b, pair.Close())
 	b.ReportMetric(best, "best-cycles/s")
+}
+
+// BenchmarkIdleSecond simulates a second in which two cards that have talked do nothing.
+func BenchmarkIdleSecond(b *testing.B) {
+	pair, err := sim.NewPair(b.Context(), sim.Config{Seed: seed})
+	must(b, err)
+	_, err = pair.Perf(b.Context(), perf.Config{Size: 8, Iters: 1})
+	must(b, err)
+	for b.Loop() {
+		must(b, pair.Sim.Sleep(time.Second))
+	}
+	must(b, pair.Close())
 }
 
 // BenchmarkHeapGrowth reports how much the live heap grows for each message, once a run is warm.
