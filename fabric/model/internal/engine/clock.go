@@ -49,15 +49,17 @@ type Clock struct {
 	open  []event  // those of the open slot
 	order []uint64 // for each, its time within the slot and its index
 	fired int      // how many of order
+	warm  int      // how many of order have had their memory fetched
+	mixed []uint64 // scratch space for sorting
 
-	wheel   [slots][]event
+	wheel   [slots]bucket
 	filled  [slots / 64]uint64
 	inWheel int // slots that are filled
-	spare   [][]event
+	chunks  chunkPool
 
 	far      fabric.Scheduler // events beyond the wheel
 	spareFar []*farEvent
-	warmth   int32
+	warming  warming
 }
 
 // Now returns the current time.
@@ -90,14 +92,11 @@ func (f call) Handle(*Packet) { f() }
 func orderOf(at Time, index int) uint64 { return uint64(at&(1<<slotBits-1))<<32 | uint64(index) }
 
 func (c *Clock) file(i int64, e event) {
-	if c.wheel[i] == nil {
-		if last := len(c.spare) - 1; last >= 0 {
-			c.wheel[i], c.spare = c.spare[last], c.spare[:last]
-		}
+	if c.wheel[i].first == nil {
 		c.filled[i/64] |= 1 << (i % 64)
 		c.inWheel++
 	}
-	c.wheel[i] = append(c.wheel[i], e)
+	c.wheel[i].add(e, &c.chunks)
 }
 
 // A farEvent fires when the wheel comes to cover its time.
@@ -149,6 +148,9 @@ func (c *Clock) Run(t Time, events int) (reached bool) {
 			}
 			c.turn(int64(next >> slotBits))
 		}
+		if c.fired >= c.warm {
+			c.warmUp()
+		}
 		e := c.open[uint32(c.order[c.fired])]
 		if e.at > t {
 			c.reach(t)
@@ -175,28 +177,43 @@ func (c *Clock) reach(t Time) {
 
 // turn opens a later slot. All before it are empty.
 func (c *Clock) turn(slot int64) {
-	if c.open != nil {
-		c.spare = append(c.spare, c.open[:0])
-	}
-	c.slot, c.open, c.order, c.fired = slot, nil, c.order[:0], 0
+	c.slot, c.open, c.order, c.fired, c.warm = slot, c.open[:0], c.order[:0], 0, 0
 	c.far.RunUntil(Time(slot+slots)<<slotBits - 1)
 	i := slot % slots
-	if c.wheel[i] == nil {
-		if last := len(c.spare) - 1; last >= 0 {
-			c.open, c.spare = c.spare[last], c.spare[:last]
-		}
+	if c.wheel[i].first == nil {
 		return
 	}
-	c.open, c.wheel[i] = c.wheel[i], nil
+	c.open = c.wheel[i].drain(c.open, &c.chunks)
 	c.filled[i/64] &^= 1 << (i % 64)
 	c.inWheel--
-	var warmth int32
-	for index, e := range c.open {
-		c.order = append(c.order, orderOf(e.at, index))
-		if e.p != nil {
-			warmth += e.p.Dst // these loads miss the cache together, instead of one by one
-		}
+	for index := range c.open {
+		c.order = append(c.order, orderOf(c.open[index].at, index))
 	}
-	c.warmth = warmth
-	slices.Sort(c.order)
+	c.sort()
+}
+
+// sort puts a slot's events in order. Many take two passes by half the bits of their time, so that each costs the same in any network.
+func (c *Clock) sort() {
+	const few, digitBits = 16, slotBits / 2
+	if len(c.order) <= few {
+		slices.Sort(c.order)
+		return
+	}
+	c.mixed = append(c.mixed[:0], c.order...)
+	for shift := 32; shift < 32+slotBits; shift += digitBits {
+		var starts [1 << digitBits]int32
+		for _, key := range c.order {
+			starts[key>>shift%(1<<digitBits)]++
+		}
+		var sum int32
+		for digit, count := range starts {
+			starts[digit], sum = sum, sum+count
+		}
+		for _, key := range c.order {
+			at := &starts[key>>shift%(1<<digitBits)]
+			c.mixed[*at] = key
+			*at++
+		}
+		c.order, c.mixed = c.mixed, c.order
+	}
 }

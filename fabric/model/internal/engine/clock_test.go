@@ -54,6 +54,27 @@ func TestEventsFireAsAHeapWouldFireThem(t *testing.T) {
 	}
 }
 
+// So many events take several chunks in each slot, and the other way of sorting.
+func TestCrowdedSlotsKeepTheOrderOfTimeAndThenOfScheduling(t *testing.T) {
+	type record struct {
+		at Time
+		id int
+	}
+	c, random := new(Clock), rand.New(rand.NewPCG(1, 0))
+	for round := range 3 { // later rounds reuse the chunks
+		var want, got []record
+		for id := range 10_000 {
+			r := record{c.Now() + Microsecond + Time(random.IntN(4<<slotBits)), id}
+			want = append(want, r)
+			c.After(r.at-c.Now(), func() { got = append(got, record{c.Now(), id}) })
+		}
+		slices.SortStableFunc(want, func(a, b record) int { return int(a.at - b.at) })
+		if c.Run(Never, math.MaxInt); !slices.Equal(got, want) {
+			t.Fatalf("seed 1, round %d: %d of %d events fired, or their order is wrong", round, len(got), len(want))
+		}
+	}
+}
+
 func TestRunStopsWhenToldAndAfterItsEvents(t *testing.T) {
 	c, fired := new(Clock), 0
 	for i := range Time(5) {

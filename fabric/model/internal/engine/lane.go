@@ -85,9 +85,21 @@ func (n *Network) Lanes() []Lane { return n.lanes }
 type Source struct {
 	// Next returns a packet to send now, or nil to rest until the next [Port.Offer].
 	Next func() *Packet
+	// Owner, if set, stands in for Next. That only makes a large run faster.
+	Owner interface {
+		Next() *Packet
+		Warmer
+	}
 
 	offered bool
 	next    *Source
+}
+
+func (s *Source) take() *Packet {
+	if s.Owner != nil {
+		return s.Owner.Next()
+	}
+	return s.Next()
 }
 
 // A lane is the queue of one Lane at one port.
@@ -120,7 +132,7 @@ func (l *lane) refill() {
 			l.last = nil
 		}
 		s.offered = false
-		if p := s.Next(); p != nil {
+		if p := s.take(); p != nil {
 			if l.push(p); !s.offered {
 				l.offer(s)
 			}

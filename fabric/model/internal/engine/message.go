@@ -89,3 +89,6 @@ func (m *Message) Complete() {
 func (m *Message) Fail(err error) {
 	m.net.Fail(fmt.Errorf("a message from host %d to %d failed at %v: %w", m.From, m.To, m.net.Elapsed().Duration(), err))
 }
+
+// Warm fetches what placing a packet will read, for a [Warmer].
+func (m *Message) Warm(index int) uint32 { return uint32(m.placed[min(index/64, len(m.placed)-1)]) }

@@ -55,6 +55,7 @@ type Network struct {
 	lanes     []Lane
 	order     []LaneID // urgent lanes first
 	spare     *Packet
+	packets   int // made so far
 	watchers  []func(lower *Port)
 	faulty    bool                  // something may befall a packet as it arrives
 	logIntact float64               // of the chance that a bit is right
@@ -132,12 +133,12 @@ func (s Setup) check(planes int) error {
 }
 
 func (n *Network) wire() {
-	hosts := make([]Node, n.Topology.Nodes)
+	hosts := Table[Node](n.Topology.Nodes)
 	for i := range hosts {
 		hosts[i] = Node{Switch: wiring.Switch{End: wiring.End{Tier: -1, Index: i}, First: i, Span: 1}, net: n, ID: i}
 		n.Hosts = append(n.Hosts, &hosts[i])
 	}
-	n.Ports = make([]Port, 0, 2*n.Planes*len(n.plan.Cables))
+	n.Ports = Table[Port](2 * n.Planes * len(n.plan.Cables))[:0]
 	for plane := range n.Planes {
 		tiers := [][]*Node{n.Hosts}
 		for i, places := range n.plan.Switches {
@@ -163,7 +164,7 @@ func (n *Network) wire() {
 func (n *Network) addPort(at, far *Node) *Port {
 	tier := n.Topology.Tiers[max(at.Tier, far.Tier)]
 	n.Ports = append(n.Ports, Port{
-		net: n, Node: at, far: far, ID: len(n.Ports), Number: len(at.Downlinks) + len(at.Uplinks), atHost: at.Tier < 0, toHost: far.Tier < 0,
+		net: n, Node: at, far: far, farLatency: far.latency, ID: len(n.Ports), Number: len(at.Downlinks) + len(at.Uplinks), atHost: at.Tier < 0, toHost: far.Tier < 0,
 		gbps: float64(tier.Gbps) / float64(n.Planes), latency: fabric.TimeOf(tier.Latency),
 	})
 	o := &n.Ports[len(n.Ports)-1]

@@ -47,8 +47,7 @@ func (p *Packet) Is(f Flags) bool { return p.Flags&f != 0 }
 // NewPacket returns a zero packet.
 func (n *Network) NewPacket() *Packet {
 	if n.spare == nil {
-		const slab = 256
-		fresh := make([]Packet, slab)
+		fresh := slab[Packet](&n.packets)
 		for i := range fresh {
 			fresh[i].next, n.spare = n.spare, &fresh[i]
 		}

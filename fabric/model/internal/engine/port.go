@@ -22,11 +22,12 @@ type Port struct {
 	served         uint32
 	speed          float32 // a fraction; a dead link's ends send at the full rate
 
-	Peer  *Port
-	far   *Node // the peer's
-	lanes []lane
-	local Queue
-	Link  LinkLayer // nil for none; set it at both ends
+	Peer       *Port
+	far        *Node // the peer's
+	farLatency Time  // that node's, which would cost a miss to read there
+	lanes      []lane
+	local      Queue
+	Link       LinkLayer // nil for none; set it at both ends
 
 	Counts PortCounts
 	inline [2]lane

@@ -17,15 +17,15 @@ func (o *Port) propagate(p *Packet, left Time) {
 	case n.faulty || o.Link != nil || p.Is(local) || n.lanes[p.Lane].Flow != nil:
 		n.At(left+o.latency, (*arrival)(o.Peer), p)
 	default: // nothing happens as it comes in, so one event does for the hop
-		n.At(left+o.latency+n.delayAt(o.far, o.toHost, p), (*passage)(o.far), p)
+		n.At(left+o.latency+n.delayAt(o.toHost, o.farLatency, p), (*passage)(o.far), p)
 	}
 }
 
-// delayAt returns how long a node takes to act on a packet that is all in.
-func (n *Network) delayAt(node *Node, isHost bool, p *Packet) Time {
+// delayAt returns how long a host, or a switch of some latency, takes to act on a packet that is all in.
+func (n *Network) delayAt(isHost bool, latency Time, p *Packet) Time {
 	switch {
 	case !isHost:
-		return node.latency
+		return latency
 	case p.Payload > 0:
 		return n.Endpoint.Receive + n.Endpoint.Write
 	}
@@ -65,7 +65,7 @@ func (a *arrival) Handle(p *Packet) {
 			n.Vacate(p)
 		}
 	}
-	switch delay := n.delayAt(in.Node, in.atHost, p); {
+	switch delay := n.delayAt(in.atHost, in.Node.latency, p); {
 	case in.atHost && n.Loss > 0 && n.Random.Float64() < n.Loss:
 		n.Counts.Damaged++
 		n.Free(p)

@@ -22,7 +22,7 @@ type card struct {
 
 func (k *card) open(t *transport, host int) {
 	k.t, k.port, k.host = t, t.net.Hosts[host].Uplinks[0], int32(host)
-	k.source.Next = k.transmit
+	k.source.Owner = k
 	k.granter.open(k)
 }
 
@@ -54,8 +54,8 @@ func (k *card) wakeAt(at engine.Time) {
 // Handle implements engine.Handler: a payload is in.
 func (k *card) Handle(*engine.Packet) { k.port.Offer(k.t.data, &k.source) }
 
-// transmit gives the link its next data packet, a resend first. Only now does that get its path and its demand.
-func (k *card) transmit() *engine.Packet {
+// Next gives the link its next data packet, a resend first. Only now does that get its path and its demand.
+func (k *card) Next() *engine.Packet {
 	now, ready := k.t.net.Now(), engine.Never
 	for _, q := range [...]*engine.Queue{&k.resends, &k.fresh} {
 		p := q.Head()

@@ -45,13 +45,16 @@ type tracker struct {
 }
 
 // A trackerPool keeps the rings of idle PDCs, by the logarithm of their size.
-type trackerPool [17][][]tracker
+type trackerPool struct {
+	spare [17][][]tracker
+	arena engine.Arena[tracker]
+}
 
 func (p *trackerPool) take(size int) []tracker {
-	spare := &p[bits.Len(uint(size))]
+	spare := &p.spare[bits.Len(uint(size))]
 	last := len(*spare) - 1
 	if last < 0 {
-		return make([]tracker, size)
+		return p.arena.New(size)
 	}
 	ring := (*spare)[last]
 	*spare = (*spare)[:last]
@@ -60,7 +63,7 @@ func (p *trackerPool) take(size int) []tracker {
 
 func (p *trackerPool) give(ring []tracker) {
 	if ring != nil {
-		spare := &p[bits.Len(uint(len(ring)))]
+		spare := &p.spare[bits.Len(uint(len(ring)))]
 		*spare = append(*spare, ring)
 	}
 }

@@ -31,6 +31,10 @@ type transport struct {
 	cards    []card
 	contexts map[[2]int32]*context // by source and destination
 	rings    trackerPool
+	made     struct {
+		contexts engine.Arena[context]
+		pdcs     engine.Arena[pdc]
+	}
 
 	counts struct{ probes, deferred, inferred, decreases, adapts, moves, credits, requests *uint64 }
 }
@@ -40,7 +44,7 @@ func build(n *engine.Network, set param.Scope) (engine.Transport, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &transport{net: n, settings: s, cards: make([]card, len(n.Hosts)), contexts: map[[2]int32]*context{}}
+	t := &transport{net: n, settings: s, cards: engine.Table[card](len(n.Hosts)), contexts: map[[2]int32]*context{}}
 	t.addLanes(set)
 	for host := range t.cards {
 		t.cards[host].open(t, host)
@@ -85,11 +89,13 @@ func (t *transport) Connect(from, to int) engine.Conn {
 	ends := [2]int32{int32(from), int32(to)}
 	c := t.contexts[ends]
 	if c == nil {
-		c = &context{card: &t.cards[from], to: ends[1], window: t.tuning.Open(t.net.Now())}
+		c = &t.made.contexts.New(1)[0]
+		*c = context{card: &t.cards[from], to: ends[1], window: t.tuning.Open(t.net.Now())}
 		c.resize(t)
 		t.contexts[ends] = c
 	}
-	d := &pdc{t: t, context: c}
+	d := &t.made.pdcs.New(1)[0]
+	d.t, d.context = t, c
 	if t.spraying == single {
 		d.entropy = uint16(t.net.Random.Uint32())
 	}
