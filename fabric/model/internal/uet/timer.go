@@ -33,7 +33,8 @@ func (w *timer) departed(t *transport) {
 	w.inside, w.grace = false, false
 }
 
-func (d *pdc) isStarved() bool { return d.credit != nil && d.credit.starved }
+// isStarved ends without a grant if a late ACK covers the resend that wanted one.
+func (d *pdc) isStarved() bool { return d.credit != nil && d.credit.starved && d.hasWork() }
 
 // watch tells the timer of an event. first says that it cut the only packet in flight.
 func (d *pdc) watch(progress, first bool) {
