@@ -1,6 +1,7 @@
 package uet_test
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"os/exec"
@@ -10,8 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/uetnic/uetnic/fabric"
 	"github.com/uetnic/uetnic/fabric/model"
-	"github.com/uetnic/uetnic/fabric/model/internal/rig"
 	"github.com/uetnic/uetnic/fabric/traffic"
 )
 
@@ -26,8 +27,15 @@ func usage(b *testing.B) (cpu time.Duration, peakMiB float64) {
 // BenchmarkPermutation times whole runs of 2 MB flows on fat trees of three tiers, with the building
 // of the network and the collection of garbage. The peak is the process's, so the smaller goes first.
 func BenchmarkPermutation(b *testing.B) {
-	for _, ports := range []int{16, 32} {
-		topology := rig.FatTree(ports, 100)
+	for _, hosts := range []int{1024, 8192} {
+		text, err := os.ReadFile(fmt.Sprintf("../../../../scenarios/fat%d.topo", hosts))
+		if err != nil {
+			b.Fatal(err)
+		}
+		topology, err := fabric.ParseTopology(bytes.NewReader(text))
+		if err != nil {
+			b.Fatal(err)
+		}
 		b.Run(fmt.Sprint(topology.Nodes), func(b *testing.B) {
 			flows, err := traffic.Permutation(topology.Nodes, 2_000_000, 1)
 			if err != nil {
