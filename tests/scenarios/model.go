@@ -3,9 +3,11 @@ package main
 import (
 	"context"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
+	"github.com/uetnic/uetnic/fabric"
 	"github.com/uetnic/uetnic/fabric/model"
 	"github.com/uetnic/uetnic/host/uet"
 	"github.com/uetnic/uetnic/sim"
@@ -38,19 +40,51 @@ func (s sample) flowTimes() (t flowTimes) {
 	return t
 }
 
-// runModel runs the uet model with the seeds from 1 up.
-func runModel(ctx context.Context, s sim.Scenario, c uet.Congestion, seeds int) (t flowTimes, err error) {
-	cfg := model.Config{Transport: "uet", Topology: s.Topology, Changes: s.Changes, Traffic: s.Traffic,
+// worstCollision returns the most flows that took one link, if each kept to a single path and all have one size.
+func worstCollision(ports []fabric.PortTrace, flowBytes int64, packetBytes int) (flows uint64) {
+	for _, p := range ports {
+		flows = max(flows, p.Bytes*payloadBytes/uint64(flowBytes)/uint64(packetBytes))
+	}
+	return flows
+}
+
+// runModel runs the uet model with so many seeds, from 1 up, to be set beside some runs of the RTL.
+//
+// On single paths the slowest flow is as slow as the switches' hashes were unlucky, and the mean of three seeds is
+// uncertain by 10%. So there each run of the RTL is matched by so many seeds that have the same worst collision.
+func runModel(ctx context.Context, s sim.Scenario, c uet.Congestion, seeds int, rtl sample) (t flowTimes, err error) {
+	const mostTries = 500 // for each seed
+	matches := c.Spraying == uet.SinglePath
+	cfg := model.Config{Transport: "uet", Topology: s.Topology, Changes: s.Changes, Traffic: s.Traffic, Trace: matches,
 		Set: map[string]string{"uet.cc": c.Algorithm.String(), "uet.spray": c.Spraying.String()}}
 	if c.NoTrim {
 		cfg.Set["uet.overflow"] = "drop"
 	}
-	for cfg.Seed = 1; cfg.Seed <= uint64(seeds); cfg.Seed++ {
+	wanted, flowBytes := map[uint64]int{0: seeds}, s.Traffic.Flows[0].Bytes // by worst collision
+	if matches {
+		clear(wanted)
+		for _, o := range rtl {
+			wanted[worstCollision(o.Ports, flowBytes, o.PacketBytes)] += seeds
+		}
+	}
+	for cfg.Seed = 1; len(wanted) > 0; cfg.Seed++ {
+		if cfg.Seed > uint64(mostTries*seeds) {
+			return t, fmt.Errorf("too few of the model's first %d seeds have a worst collision of %v flows", mostTries*seeds, slices.Sorted(maps.Keys(wanted)))
+		}
 		r, err := model.Run(ctx, cfg)
 		if err != nil {
 			return t, fmt.Errorf("the model with seed %d: %w", cfg.Seed, err)
 		}
-		t.slowest, t.mean = append(t.slowest, micro(r.MaxFCT)), append(t.mean, micro(r.MeanFCT))
+		var worst uint64
+		if matches {
+			worst = worstCollision(r.Trace.Ports, flowBytes, r.PacketBytes)
+		}
+		if wanted[worst] > 0 {
+			t.slowest, t.mean = append(t.slowest, micro(r.MaxFCT)), append(t.mean, micro(r.MeanFCT))
+		}
+		if wanted[worst]--; wanted[worst] <= 0 {
+			delete(wanted, worst)
+		}
 	}
 	return t, nil
 }
@@ -80,7 +114,7 @@ func (p *page) agreement(ctx context.Context) {
 		var got flowTimes
 		loaded, err := c.load()
 		if err == nil {
-			got, err = runModel(ctx, loaded, variants[v], p.modelSeeds)
+			got, err = runModel(ctx, loaded, variants[v], p.modelSeeds, s)
 		}
 		if err != nil {
 			p.wrong = append(p.wrong, fmt.Sprintf("%s under %s: %v", c.Name, v, err))

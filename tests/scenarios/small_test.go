@@ -100,12 +100,13 @@ func TestFlowsLeaveADeadLink(t *testing.T) {
 	}
 }
 
-// The RTL has one seed here, so both cases are ones in which seeds differ far less than the limit.
+// The RTL has one seed here, so all cases are ones in which seeds differ far less than the limit.
 func TestTheModelAgreesWithTheRTL(t *testing.T) {
 	const bytes, modelSeeds = 500_000, 20
-	for variant, hosts := range map[string][][2]int{"nscc": across, "rccc": {{2, 0}, {3, 0}, {4, 0}, {2, 5}}} {
-		rtl := sample{small(t, variant, bytes, hosts)}.flowTimes()
-		got := must(runModel(t.Context(), smallScenario(bytes, hosts), variants[variant], modelSeeds))(t)
+	for variant, hosts := range map[string][][2]int{"nscc": across, "rccc": {{2, 0}, {3, 0}, {4, 0}, {2, 5}}, "single": across[:2]} {
+		runs := sample{small(t, variant, bytes, hosts)}
+		rtl := runs.flowTimes()
+		got := must(runModel(t.Context(), smallScenario(bytes, hosts), variants[variant], modelSeeds, runs))(t)
 		if t.Logf("%s: the model has %.0f", variant, got); !got.isWithin(modelWithin, rtl) {
 			t.Errorf("%s: the model's slowest and mean flow take %.1f and %.1f us, and the RTL's %.1f", variant, mean(got.slowest), mean(got.mean), rtl)
 		}

@@ -5,10 +5,12 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/uetnic/uetnic/fabric"
 	"github.com/uetnic/uetnic/sim"
 )
 
@@ -151,5 +153,20 @@ func TestTheModelIsHeldToEachWholeSample(t *testing.T) {
 		if code, stdout, stderr := commandLine(t, "-tables -model 1 -scenarios one -variants nscc -keep "+dir); code != c.code || !strings.Contains(stdout, c.want) {
 			t.Errorf("%+v: exit %d\n%s%s", c, code, stdout, stderr)
 		}
+	}
+}
+
+func TestOnSinglePathsTheModelMeetsTheCollisionsOfTheRTL(t *testing.T) {
+	const bytes, alone = 1 << 20, 256 * 4246 * 8 / 100_000.0 // us on a link
+	s := smallScenario(bytes, across[:2])                    // two flows, which share an uplink with one seed in two
+	for flows := uint64(1); flows <= 2; flows++ {
+		rtl := sim.Outcome{PacketBytes: 4246, Ports: []fabric.PortTrace{{}, {PortCounts: fabric.PortCounts{Bytes: flows*256*4246 + 100_000}}}}
+		got := must(runModel(t.Context(), s, variants["single"], 4, sample{rtl, rtl}))(t)
+		if least := float64(flows) * alone; len(got.slowest) != 8 || slices.Min(got.slowest) < least || slices.Max(got.slowest) > least+alone/2 {
+			t.Errorf("beside two runs with %d flows on a link, the slowest flows take %.0f us; want eight of a little over %.0f", flows, got.slowest, least)
+		}
+	}
+	if _, err := runModel(t.Context(), smallScenario(4096, across), variants["single"], 1, sample{{PacketBytes: 4246}}); err == nil {
+		t.Error("the model matched a run in which no link had a flow")
 	}
 }
