@@ -36,7 +36,7 @@ func (p *plan) shareWith(clos *fabric.Clos) (*model.Shared, error) {
 	maps.Copy(set, p.Set)
 	return model.Share(clos, p.hosts, model.Config{
 		Transport: "uet", Set: set, Topology: p.Topology, Changes: p.Changes, Reroute: p.Reroute,
-		Loss: p.cfg.Faults.Loss, Background: p.Background, Seed: p.cfg.Seed,
+		Loss: p.cfg.Faults.Loss, Background: p.Background, Seed: p.cfg.Seed, Trace: p.Trace,
 	})
 }
 
@@ -50,6 +50,9 @@ func (r *run) readFabric() error {
 	result, err := r.shared.Result()
 	edge := r.out.Switches
 	r.out.Switches, r.out.Background, r.out.Parameters = result.Switches, result.Background, result.Parameters
+	if result.Trace != nil {
+		r.out.Ports = result.Trace.Ports
+	}
 	r.out.Switches.Lost += edge.Lost
 	r.out.Switches.Damaged += edge.Damaged
 	r.out.Switches.Unroutable += edge.Unroutable

@@ -34,8 +34,23 @@ func TestCardsShareAFabricWithModelHosts(t *testing.T) {
 		return o
 	}
 	const size, endless = 1 << 19, 1 << 30
-	alone := run(dumbbell(size, "")).MaxFCT
-	apart := run(dumbbell(size, "uet", traffic.Flow{From: 1, To: 2, Bytes: size / 2}))
+	plain, traced := run(dumbbell(size, "")), dumbbell(size, "uet", traffic.Flow{From: 1, To: 2, Bytes: size / 2})
+	traced.Trace = true
+	alone, apart := plain.MaxFCT, run(traced)
+	if len(apart.Ports) != len(plain.Ports) {
+		t.Fatalf("the models' switches have %d traces, and the Clos's have %d", len(apart.Ports), len(plain.Ports))
+	}
+	for i, p := range apart.Ports {
+		want := map[string]int64{"leaf0>host2": size / 2, "leaf0>spine0": size, "spine0>leaf1": size, "leaf1>host4": size}[p.Name] / 4096 * 4246
+		var sum int64
+		for _, s := range p.Samples {
+			sum += s.Bytes
+		}
+		// The other ports carry ACKs at most.
+		if span := p.Period * time.Duration(len(p.Samples)); p.Name != plain.Ports[i].Name || sum < want || sum > want+size/50 || (span-alone).Abs() > 3*time.Microsecond {
+			t.Errorf("%s sent %d bytes in %v; want %s with %d in %v", p.Name, sum, span, plain.Ports[i].Name, want, alone)
+		}
+	}
 	if apart.MaxFCT != alone || apart.Background[0].Finish == 0 {
 		t.Errorf("the cards took %v over the models' switches and %v over the Clos's; the background is %+v", apart.MaxFCT, alone, apart.Background)
 	}

@@ -56,7 +56,7 @@ type Outcome struct {
 	Packets, Retransmits, Timeouts uint64 // of all cards; Packets are those sent for the first time
 	PDCsOpened                     uint64 // none, unless a PDC was lost or closed
 	Switches                       fabric.ClosCounts
-	Ports                          []fabric.PortTrace
+	Ports                          []fabric.PortTrace      // with a background, only under [Scenario.Trace]
 	Counters                       map[int]driver.Counters // by host, with the set-up; see [Scenario.Counters]
 
 	Background []model.Flow

@@ -26,6 +26,7 @@ type run struct {
 
 	load       load
 	background *flowLoad
+	tracer     *tracer // nil unless it has started, and has a trace
 }
 
 // A load is the workload for which a run waits.
@@ -55,10 +56,6 @@ func Run(ctx context.Context, c Config) (Result, error) {
 		return Result{}, err
 	}
 	r.start()
-	var trace *tracer
-	if c.Trace {
-		trace = newTracer(r.net)
-	}
 	r.load.Start(r.net.Finish)
 	var tick func()
 	if c.Progress != nil {
@@ -68,7 +65,7 @@ func Run(ctx context.Context, c Config) (Result, error) {
 	err = r.net.RunToEnd(ctx, fabric.TimeOf(cmp.Or(c.Deadline, maxDeadline)), tick)
 	result := r.result()
 	r.load.report(&result)
-	result.Verified, result.Trace, result.Wall = err == nil, trace.finish(), time.Since(began)
+	result.Verified, result.Wall = err == nil, time.Since(began)
 	return result, err
 }
 
@@ -152,6 +149,9 @@ func (r *run) start() {
 	if r.net.Start(); r.background != nil {
 		r.background.Start(func() {})
 	}
+	if r.cfg.Trace {
+		r.tracer = newTracer(r.net)
+	}
 }
 
 func (r *run) parameters() (all []Parameter) {
@@ -165,6 +165,11 @@ func (r *run) parameters() (all []Parameter) {
 func (r *run) result() Result {
 	n, traits := r.net, r.transport.Traits()
 	sum := n.Totals()
+	for _, host := range n.Hosts {
+		for _, o := range host.Uplinks {
+			sum.Frames -= o.Counts.Packets // no switch has forwarded these
+		}
+	}
 	result := Result{
 		RoundTrip: r.roundTrip(r.transport), PacketBytes: engine.MTU + traits.Overhead, Delivered: n.Delivered,
 		Packets: n.Counts.Packets, Retransmits: n.Counts.Retransmits, Timeouts: n.Counts.Timeouts,
@@ -172,7 +177,7 @@ func (r *run) result() Result {
 			Forwarded: sum.Frames, Trims: sum.Trims, Drops: sum.Drops, Marks: sum.Marks, Lost: sum.Lost,
 			Unroutable: n.Counts.Unroutable, Damaged: n.Counts.Damaged,
 		},
-		Counters: n.Counters(), Parameters: r.parameters(),
+		Counters: n.Counters(), Parameters: r.parameters(), Trace: r.tracer.soFar(),
 	}
 	if r.background != nil {
 		result.Background = r.background.flows()

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/uetnic/uetnic/fabric"
@@ -71,7 +70,7 @@ func (r *run) checkStations(stations []int) error {
 	return nil
 }
 
-// Result returns the background's flows and the switches' counts so far, and the error of a flow that has failed.
+// Result returns the background's flows, the switches' counts and any trace so far, and the error of a flow that has failed.
 func (s *Shared) Result() (Result, error) {
 	result := s.run.result()
 	if err := s.run.net.Err(); err != nil {
@@ -126,9 +125,7 @@ func (b *bridge) follow() {
 // Fire implements fabric.Event.
 func (b *bridge) Fire() {
 	if now := b.scheduler.Now(); now == b.due {
-		for reached := false; !reached; {
-			reached = b.run.net.Run(now, math.MaxInt) // a flow that fails stops it once
-		}
+		b.run.net.Follow(now)
 		b.due = fabric.Never
 		b.follow()
 	}

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"slices"
 	"time"
 
 	"github.com/uetnic/uetnic/fabric"
@@ -36,7 +37,8 @@ func newTracer(n *engine.Network) *tracer {
 	}
 	t.most = max(2, min(mostSamples, allSamples/len(t.outputs))&^1)
 	n.Watch(fabric.TimeOf(t.Period), func() engine.Time {
-		if t.sample(); len(t.Delivered) == t.most {
+		t.sample()
+		if t.restart(); len(t.Delivered) == t.most {
 			t.halve()
 		}
 		return fabric.TimeOf(t.Period)
@@ -44,7 +46,7 @@ func newTracer(n *engine.Network) *tracer {
 	return t
 }
 
-// sample ends a period. Each port's deepest queue then starts again from what it holds.
+// sample ends a period.
 func (t *tracer) sample() {
 	t.Delivered = append(t.Delivered, t.net.Delivered)
 	for i, o := range t.outputs {
@@ -53,12 +55,6 @@ func (t *tracer) sample() {
 		p.PortCounts = fabric.PortCounts{
 			Frames: c.Packets, Bytes: c.Bytes, MaxQueue: max(p.MaxQueue, int(c.MaxQueue)),
 			Trims: uint64(c.Trims), Drops: uint64(c.Drops), Marks: uint64(c.Marks), Lost: uint64(c.Lost),
-		}
-		c.MaxQueue = 0
-		for id, lane := range t.net.Lanes() {
-			if !lane.Urgent {
-				c.MaxQueue = max(c.MaxQueue, int32(o.Queued(engine.LaneID(id))))
-			}
 		}
 	}
 }
@@ -78,15 +74,29 @@ func (t *tracer) halve() {
 	}
 }
 
-// finish returns the trace, or nil for no tracer.
-func (t *tracer) finish() *Trace {
+// restart has each port's deepest queue start again from what it holds.
+func (t *tracer) restart() {
+	for _, o := range t.outputs {
+		o.Counts.MaxQueue = 0
+		for id, lane := range t.net.Lanes() {
+			if !lane.Urgent {
+				o.Counts.MaxQueue = max(o.Counts.MaxQueue, int32(o.Queued(engine.LaneID(id))))
+			}
+		}
+	}
+}
+
+// soFar returns a copy of the trace that ends now, or nil for no tracer.
+func (t *tracer) soFar() *Trace {
 	if t == nil {
 		return nil
 	}
-	t.sample()
-	t.End = t.net.Elapsed().Duration()
-	for i, o := range t.outputs {
-		t.Ports[i].Period, o.Counts.MaxQueue = t.Period, int32(t.Ports[i].MaxQueue)
+	last := *t
+	last.Delivered, last.Ports, last.End = slices.Clone(t.Delivered), slices.Clone(t.Ports), t.net.Elapsed().Duration()
+	for i := range last.Ports {
+		p := &last.Ports[i]
+		p.Period, p.Samples = t.Period, slices.Clip(p.Samples) // so that the last sample copies them
 	}
-	return new(t.Trace) // a copy, which lets the network go
+	last.sample()
+	return new(last.Trace) // which lets the network go
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 )
 
 // ErrDeadline is a run that has outlasted its deadline, or has stopped moving.
@@ -61,6 +62,27 @@ func (n *Network) Start() {
 // Watch has f called after so long, and again after each time that it returns. It takes no event, so the run is the same without it.
 func (n *Network) Watch(after Time, f func() Time) { n.watchAt, n.watcher = n.now+after, f }
 
+// Follow fires all events up to and including time t, even past a failure, for a network that keeps to another's clock.
+func (n *Network) Follow(t Time) {
+	for {
+		stop := n.watch(t)
+		if n.Run(stop, math.MaxInt) && stop == t {
+			return
+		}
+	}
+}
+
+// watch calls the watcher if that is due, and returns how far toward t events may fire before it is again.
+func (n *Network) watch(t Time) Time {
+	if n.watcher == nil {
+		return t
+	}
+	if n.now >= n.watchAt {
+		n.watchAt += n.watcher()
+	}
+	return min(t, n.watchAt)
+}
+
 // Elapsed returns the time since Start.
 func (n *Network) Elapsed() Time { return n.now - n.zero }
 
@@ -103,13 +125,7 @@ func (n *Network) run(ctx context.Context, deadline Time, tick func()) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		patience, stop := max(n.patience, leastPatience), deadline
-		if n.watcher != nil {
-			if n.now >= n.watchAt {
-				n.watchAt += n.watcher()
-			}
-			stop = min(stop, n.watchAt)
-		}
+		patience, stop := max(n.patience, leastPatience), n.watch(deadline)
 		switch next := n.Next(); {
 		case next == Never:
 			return fmt.Errorf("%w: nothing is left to happen, with %d messages unfinished", ErrDeadline, n.unfinished)
