@@ -17,11 +17,12 @@ const (
 
 // A record is what a sender keeps of a packet.
 type record struct {
-	message *engine.Message
-	sent    engine.Time // last
-	index   int32
-	ev      ev
-	state   state
+	message  *engine.Message
+	sent     engine.Time // last
+	index    int32
+	ev       ev
+	state    state
+	timeouts uint8
 }
 
 func (r *record) payload() int { return r.message.Payload(int(r.index)) }
@@ -90,6 +91,7 @@ func (s *sender) proceed() {
 	for !s.inLine && s.maySend() {
 		e := s.evs.peek(&t.settings, s.down())
 		if e == noEV {
+			s.wakeBy(t.net.Now() + t.probeEvery)
 			return // until a probe is answered, or a port returns
 		}
 		if o := &s.nic.ports[t.planeOf(e)]; o.room > 0 {
@@ -142,6 +144,6 @@ func (s *sender) depart(p *engine.Packet) {
 	if s.Holds(p.Seq) && s.At(p.Seq).state == queued {
 		r := s.At(p.Seq)
 		r.state, r.sent = flying, p.Sent
-		s.wakeBy(p.Sent + s.t.timeout)
+		s.wakeBy(s.t.lostAt(r))
 	}
 }

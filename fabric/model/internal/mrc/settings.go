@@ -37,6 +37,7 @@ type settings struct {
 	tuning  *nscc.Tuning
 
 	timeout, probeEvery, portDelay, giveUp engine.Time
+	linear                                 uint8 // retries
 }
 
 func readPlanes(set param.Scope) int {
@@ -95,13 +96,14 @@ func (s *settings) readSwitches(n *engine.Network, set param.Scope) {
 
 // readTimers takes the longest that an idle fabric leaves a packet unanswered, and what a full queue adds.
 func (s *settings) readTimers(set param.Scope, trip, queueTime engine.Time) {
-	const unit, usual, most, queuesOnPath = 1024 * engine.Nanosecond, 6, 23, 3
+	const unit, usual, most, queuesOnPath = 1024 * engine.Nanosecond, 6, 24, 3
 	exponent := usual
 	for exponent < most && unit<<exponent < trip+queuesOnPath*queueTime {
 		exponent++
 	}
 	s.timeout = unit << set.Int("timeout_exponent", exponent, 0, most, param.Assumed,
 		"t: a packet is lost after 1.024us x 2^t; 6, or what outlasts a round trip through three full queues")
+	s.linear = uint8(set.Int("linear_retries", 7, 0, 7, param.Public, "timeouts of a packet after which each is twice as long"))
 	s.probeEvery = set.Time("probe_every", engine.Millisecond, 10*us, mostTime, param.Assumed, "between the probes of a retired EV")
 	s.portDelay = set.Time("port_delay", 10*us, 0, mostTime, param.Assumed, "until a NIC knows that a port of its own has died or returned")
 	s.giveUp = set.Time("give_up", min(100*max(s.timeout, s.probeEvery), 10*mostTime), us, 10*mostTime, param.Assumed,

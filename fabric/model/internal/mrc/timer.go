@@ -7,6 +7,13 @@ import (
 	"github.com/uetnic/uetnic/fabric/model/internal/nscc"
 )
 
+const mostDoublings = 8
+
+// lostAt returns when a flying packet times out.
+func (s *settings) lostAt(r *record) engine.Time {
+	return r.sent + s.timeout<<(max(r.timeouts, s.linear)-s.linear)
+}
+
 func (s *sender) wakeBy(at engine.Time) {
 	if at < s.wakeAt {
 		s.wakeAt = at
@@ -28,6 +35,7 @@ func (s *sender) expire() {
 	for s.evs.probeAt() <= now {
 		s.sendProbe(s.evs.nextProbe(t))
 	}
+	s.askAfterPorts()
 	s.wakeBy(min(next, s.evs.probeAt(), s.heardAt+t.giveUp))
 	s.proceed()
 }
@@ -47,9 +55,10 @@ func (s *sender) timeOut() (next engine.Time) {
 	for psn := s.Base; psn < s.Next; psn++ {
 		switch r := s.At(psn); {
 		case r.state != flying:
-		case t.net.Now() < r.sent+t.timeout:
-			next = min(next, r.sent+t.timeout)
+		case t.net.Now() < t.lostAt(r):
+			next = min(next, t.lostAt(r))
 		default:
+			r.timeouts = min(r.timeouts+1, t.linear+mostDoublings)
 			s.signal(nscc.Signal{Kind: nscc.TimedOut, Bytes: s.giveUp(psn)})
 			if !s.down().has(t.planeOf(r.ev)) {
 				s.evs.retire(t, r.ev)
@@ -60,6 +69,18 @@ func (s *sender) timeOut() (next engine.Time) {
 		t.net.Counts.Timeouts++
 	}
 	return next
+}
+
+// askAfterPorts probes the peer's dead ports when no other way is left, since the notice of their return may have been lost.
+func (s *sender) askAfterPorts() {
+	if s.peer.down == 0 || s.inFlight > 0 || s.evs.peek(&s.t.settings, s.down()) != noEV {
+		return
+	}
+	for plane := range s.t.planes {
+		if s.peer.down.has(plane) {
+			s.sendProbe(ev(plane))
+		}
+	}
 }
 
 func (s *sender) sendProbe(e ev) {
