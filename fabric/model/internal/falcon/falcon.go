@@ -8,11 +8,12 @@ import (
 	"github.com/uetnic/uetnic/fabric/model/internal/ring"
 )
 
-// Bytes on the wire.
 const (
-	overhead = 190 // Ethernet 38, IPv6 40, UDP 8, PSP 40, Falcon 36, RDMA 28
+	overhead = 190 // bytes on the wire: Ethernet 38, IPv6 40, UDP 8, PSP 40, Falcon 36, RDMA 28
 	maxFlows = 4
-	maxSpan  = 256 // packets in a bitmap
+	maxSpan  = 512 // packets in the third generation's bitmap
+
+	usualWindow = 256 // Isekai's greatest, and the second generation's bitmap
 )
 
 // Spec is the model.
@@ -21,9 +22,19 @@ var Spec = engine.Spec{
 	Variants: []engine.Variant{
 		{Name: "isekai"},
 		{Name: "base-rtt", Set: map[string]string{"fit_base": "on"}},
-		{Name: "warm", Set: map[string]string{"fit_start": "on"}},
-		{Name: "fitted", Set: map[string]string{"fit_base": "on", "fit_start": "on", "fit_scaling": "on"}},
+		{Name: "warm", Set: thirdGeneration("fit_start")},
+		{Name: "fitted", Set: thirdGeneration("fit_start", "fit_base", "fit_scaling")},
 	},
+}
+
+// thirdGeneration returns the settings of Isekai's examples at 800G, with some switches on.
+// Their window of 256 packets of 8 KiB is 512 of ours.
+func thirdGeneration(on ...string) map[string]string {
+	set := map[string]string{"bitmap": "512", "most_window": "512", "schedule": "open", "tlp_after": "0", "tlp_rtts": "1.1"}
+	for _, name := range on {
+		set[name] = "on"
+	}
+	return set
 }
 
 // A transport is the NICs of all hosts.
@@ -54,7 +65,7 @@ func build(n *engine.Network, set param.Scope) (engine.Transport, error) {
 func (t *transport) Traits() engine.Traits {
 	const queuesOnPath, mostPatience = 5, 3600_000 * engine.Millisecond
 	rtt := float64(t.baseRTT + queuesOnPath*t.queueTime + t.ackDelay)
-	try := float64(t.timeout+t.probeAfter) + rtt*(2*t.timerRTTs+1/t.leastWindow)
+	try := float64(t.timeout+t.probeAfter) + rtt*(t.timeoutRTTs+t.probeRTTs+1/t.leastWindow)
 	return engine.Traits{Overhead: overhead, AckBytes: t.ackBytes, Patience: engine.Time(min(float64(t.retries+2)*try, float64(mostPatience)))}
 }
 

@@ -75,6 +75,19 @@ func TestALoneFlowReachesTheCeiling(t *testing.T) {
 	}
 }
 
+// 256 packets of 4 KiB do not cover three tiers at 800G.
+func TestTheThirdGenerationFillsAFasterLink(t *testing.T) {
+	const bytes = 64 * units.MiB
+	rate := func(set ...string) float64 {
+		r := newRig(t, engine.Setup{Topology: rig.FatTree(4, 800)}, append(set, "fit_start=on")...)
+		return rig.Gbps(bytes, r.Flows(across(bytes))[0])
+	}
+	near(t, "the rate with 512", rate("bitmap=512", "most_window=512"), 8*ceiling, 0.04)
+	if got := rate(); got > 256*8*4096/12e3 {
+		t.Errorf("256 packets carried %.0f Gb/s over a round trip of more than 12 us", got)
+	}
+}
+
 func TestTheTargetFollowsTheWindowAndTheHops(t *testing.T) {
 	s := newRig(t, engine.Setup{}).Transport.(*transport)
 	for _, w := range []float64{0.01, 0.1, 1, 32, 256} {
@@ -166,8 +179,8 @@ func TestAcksAreCoalesced(t *testing.T) {
 }
 
 func TestTheBitmapBoundsWhatIsInFlight(t *testing.T) {
-	for _, span := range []int64{128, 256} {
-		r := newRig(t, engine.Setup{}, fmt.Sprint("bitmap=", span), "start=256", "rack=off", "tlp=off")
+	for _, span := range []int64{128, 256, 512} {
+		r := newRig(t, engine.Setup{}, fmt.Sprint("bitmap=", span), "most_window=512", "start=512", "rack=off", "tlp=off")
 		var highest int64
 		watch(r, func(p *engine.Packet, _ func()) bool {
 			if p.Payload > 0 && r.Counts.Timeouts == 0 {
@@ -217,8 +230,9 @@ func TestReorderingWithinAQuarterOfARoundTripResendsNothing(t *testing.T) {
 
 func TestALostTailCostsAProbeOrElseATimeout(t *testing.T) {
 	clean := newRig(t, engine.Setup{}).Flows(across(1))[0]
-	for set, want := range map[string]engine.Time{"tlp=on": 50 * us, "tlp=off": 250 * us} {
-		r := newRig(t, engine.Setup{}, set)
+	trip := newRig(t, engine.Setup{}).Transport.(*transport).baseRTT
+	for set, want := range map[string]engine.Time{"tlp=on": 50 * us, "tlp=off": 250 * us, "tlp_after=0 tlp_rtts=1.5": trip * 3 / 2} {
+		r := newRig(t, engine.Setup{}, strings.Fields(set)...)
 		watch(r, func(*engine.Packet, func()) bool { return r.Counts.Retransmits > 0 })
 		if got := r.Flows(across(1))[0] - clean; got != want {
 			t.Errorf("with %s the loss cost %v; want %v", set, got.Duration(), want.Duration())
@@ -227,14 +241,27 @@ func TestALostTailCostsAProbeOrElseATimeout(t *testing.T) {
 }
 
 // Two lone flows settle within the 1% by which PLB's threshold is over the target, so for them it is put under that.
-func TestPLBPartsTwoCollidingConnections(t *testing.T) {
-	const bytes = 16 * units.MiB
-	for set, parted := range map[string]bool{"plb=off": false, "plb=on": true, "flows=1 plb=on": false, "flows=1 plb_over=0.9": true} {
-		r := newRig(t, engine.Setup{}, strings.Fields(set)...)
-		r.Forwarder = collide{r.Forwarder, map[uint32]bool{}, r}
-		rate := rig.Gbps(bytes, slices.Max(r.Flows(across(bytes), traffic.Flow{From: 1, To: 5, Bytes: bytes})))
-		if t.Log(set, rate); parted && rate < 0.6*ceiling || !parted && rate > ceiling/2 || r.Counters()["plb_repaths"] > 0 != parted {
-			t.Errorf("with %s each has %.0f Gb/s after %d new labels; sharing a link gives %.0f", set, rate, r.Counters()["plb_repaths"], ceiling/2)
+// Sixteen overshoot it. A new label may collide again, so each case is the mean of some seeds.
+func TestPLBPartsCollidingConnections(t *testing.T) {
+	const bytes, seeds = 12 * units.MiB, 3
+	for _, c := range []struct {
+		connections int
+		set         string
+		parted      bool
+	}{{4, "plb=off", false}, {4, "plb=on", true}, {2, "flows=1 plb=off", false}, {2, "flows=1 plb_over=0.9", true}} {
+		var flows []traffic.Flow
+		for i := range c.connections {
+			flows = append(flows, traffic.Flow{From: i, To: 4 + i, Bytes: bytes})
+		}
+		rate, labels, shared := 0.0, uint64(0), ceiling/float64(c.connections)
+		for seed := range uint64(seeds) {
+			r := newRig(t, engine.Setup{Seed: seed + 1}, strings.Fields(c.set)...)
+			r.Forwarder = collide{r.Forwarder, map[uint32]bool{}, r}
+			rate += rig.Gbps(bytes, slices.Max(r.Flows(flows...))) / seeds
+			labels += r.Counters()["plb_repaths"]
+		}
+		if t.Log(c.set, rate); c.parted && rate < 1.2*shared || !c.parted && rate > shared || labels > 0 != c.parted {
+			t.Errorf("with %s each has %.0f Gb/s after %d new labels; sharing a link gives %.0f", c.set, rate, labels, shared)
 		}
 	}
 }
@@ -281,6 +308,9 @@ func TestFourPathsBalanceBetterThanOneAndLessWellThanSpraying(t *testing.T) {
 		}
 		return rig.Gbps(bytes, slices.Max(r.Flows(flows...)))
 	}
+	if weighted, open := rate(false), rate(false, "schedule=open"); open < 1.1*weighted {
+		t.Errorf("the slowest flow has %.0f Gb/s by weights and %.0f by open windows; want a tenth more", weighted, open)
+	}
 	one, four, sprayed := rate(false, "flows=1"), rate(false), rate(true)
 	if t.Log(one, four, sprayed); four < 1.2*one || sprayed < 1.2*four {
 		t.Errorf("the slowest flow has %.0f Gb/s on one path, %.0f on four and %.0f sprayed; want each a fifth above the last", one, four, sprayed)
@@ -316,7 +346,7 @@ func TestEverySettingDeliversUnderLoss(t *testing.T) {
 	}
 	for seed, set := range []string{
 		"fit_base=on fit_start=on fit_scaling=on", "bitmap=1", "queue=8K acks_first=off", "rack=off tlp=off", "reorder=0 ack_late=off ack_delay=0",
-		"timeout=1us tlp_after=1us timer_rtts=1", "base=0 per_hop=0 scaling=0 least_window=0.001", "drain=0.01 nic_buffer=64K",
+		"timeout=1us tlp_after=1us timeout_rtts=1 tlp_rtts=1", "schedule=open tlp_after=0 bitmap=512 most_window=512 start=512", "base=0 per_hop=0 scaling=0 least_window=0.001", "drain=0.01 nic_buffer=64K",
 		"ack_delay=1ms ack_every=256 ask_share=0 ask_window=0 ask_last=off", "start=0.01 collapse_after=1", "plb_over=0 plb_rounds=1 increase=256", "timeout=10s tlp=off",
 	} {
 		t.Run(set, func(t *testing.T) {

@@ -6,9 +6,9 @@ import (
 	"github.com/uetnic/uetnic/fabric/model/internal/engine"
 )
 
-// patience returns the length of a timer that has a least value.
-func (s *sender) patience(least engine.Time) engine.Time {
-	return max(least, engine.Time(s.t.timerRTTs*float64(s.rtt())))
+// patience returns the length of a timer of so many round trips, that has a least value.
+func (s *sender) patience(trips float64, least engine.Time) engine.Time {
+	return max(least, engine.Time(trips*float64(s.rtt())))
 }
 
 // probeAt returns when this silence earns a probe.
@@ -16,7 +16,7 @@ func (s *sender) probeAt() engine.Time {
 	if !s.t.probe || s.probed || s.flying == 0 {
 		return engine.Never
 	}
-	return max(s.sentAt, s.heardAt) + s.patience(s.t.probeAfter)
+	return max(s.sentAt, s.heardAt) + s.patience(s.t.probeRTTs, s.t.probeAfter)
 }
 
 // overdueAt returns when a packet is later than reordering would make it.
@@ -31,7 +31,7 @@ func (s *sender) giveUp(r *record) {
 // recover gives up the packets that RACK, the timeout or the tail probe says are lost, and sets the timer for the next that may be.
 func (s *sender) recover() {
 	t, now := s.t, s.t.net.Now()
-	timeout, next := s.patience(t.timeout), engine.Never
+	timeout, next := s.patience(t.timeoutRTTs, t.timeout), engine.Never
 	var newest engine.Time
 	for i := range s.flows {
 		newest = max(newest, s.flows[i].newest)

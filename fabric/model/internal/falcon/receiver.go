@@ -19,6 +19,7 @@ type receiver struct {
 	sender   *sender // only as the address of its ACKs
 	from, to int32
 	seen     sack.Window
+	highest  int64 // of those
 	flows    [maxFlows]unanswered
 	timer    *engine.Timer
 }
@@ -59,7 +60,7 @@ type taking receiver
 
 func (a *taking) Handle(p *engine.Packet) {
 	r, t, n := (*receiver)(a), a.t, a.t.net
-	if r.seen.Mark(p.Seq) {
+	if r.highest = max(r.highest, p.Seq); r.seen.Mark(p.Seq) {
 		p.Message.Place(int(p.Index))
 	} else {
 		*t.duplicates++
@@ -104,8 +105,13 @@ func (r *receiver) acknowledge(id uint8) {
 	p.Kind, p.Sent, p.Seq, p.Index = id, f.sent, int64(n.Now()-f.arrived), int32(min(r.level(), levels-1))<<8|int32(f.hops)
 	p.Ack, f.packets = r.seen.GapFree(), 0
 	word := func(i int64) uint64 { return r.seen.Bitmap(p.Ack + i*sack.Span) }
-	if p.Words = [2]uint64{word(0), word(1)}; word(2)|word(3) != 0 {
-		p.Extra = [2]uint64{word(2), word(3)}
+	p.Words = [2]uint64{word(0), word(1)}
+	var rest []uint64
+	for i := int64(len(p.Words)); p.Ack+i*sack.Span <= r.highest; i++ {
+		rest = append(rest, word(i))
+	}
+	if rest != nil {
+		p.Extra = rest
 	}
 	n.Hosts[r.to].Uplinks[0].Send(p)
 }

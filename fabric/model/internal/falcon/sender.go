@@ -72,7 +72,7 @@ func (s *sender) rtt() (longest engine.Time) {
 // The fabric window counts from the first packet that is missing; the NIC window counts those that are.
 func (s *sender) nextPacket() *engine.Packet {
 	t, n := s.t, s.t.net
-	psn, window := s.Next, min(s.fabricWindow(), float64(t.span))
+	psn, window := s.Next, min(s.fabricWindow(), t.mostWindow, float64(t.span))
 	if s.lost > 0 {
 		for psn = s.Base; s.At(psn).state != lost; {
 			psn++
@@ -109,7 +109,7 @@ func (s *sender) nextPacket() *engine.Packet {
 		p.Kind |= asksAck
 	}
 	if !s.timer.IsSet() {
-		s.timer.Set(min(s.probeAt(), r.sent+s.patience(t.timeout)))
+		s.timer.Set(min(s.probeAt(), r.sent+s.patience(t.timeoutRTTs, t.timeout)))
 	}
 	return p
 }
@@ -117,7 +117,9 @@ func (s *sender) nextPacket() *engine.Packet {
 // number gives the next packet of the first waiting message its PSN and its flow, in which it stays if it is resent.
 func (s *sender) number() {
 	m := s.waiting[0]
-	s.Push(&s.t.spare, record{message: m, index: int32(s.index), flow: s.nextFlow()})
+	id := s.nextFlow()
+	s.Push(&s.t.spare, record{message: m, index: int32(s.index), flow: id})
+	s.flows[id].unacked++
 	if s.index++; s.index == m.Packets() {
 		s.waiting[0] = nil
 		s.waiting, s.index = s.waiting[1:], 0
@@ -125,8 +127,27 @@ func (s *sender) number() {
 	s.t.net.Counts.Packets++
 }
 
-// nextFlow is a round robin, weighted by the windows.
-func (s *sender) nextFlow() (best uint8) {
+func (s *sender) nextFlow() uint8 {
+	if s.t.mostOpen {
+		return s.mostOpenFlow()
+	}
+	return s.weightedFlow()
+}
+
+// mostOpenFlow returns the flow with the most window left. Equal ones take turns.
+func (s *sender) mostOpenFlow() uint8 {
+	open := func(id int) float64 { return s.flows[id].window - float64(s.flows[id].unacked) }
+	best := int(s.Next) % len(s.flows)
+	for id := range s.flows {
+		if open(id) > open(best) {
+			best = id
+		}
+	}
+	return uint8(best)
+}
+
+// weightedFlow is a round robin, weighted by the windows.
+func (s *sender) weightedFlow() (best uint8) {
 	least, total := s.t.leastShare*s.fabricWindow(), 0.0
 	for i := range s.flows {
 		total += max(least, s.flows[i].window)
@@ -147,8 +168,8 @@ func (s *sender) Handle(p *engine.Packet) {
 	for psn := s.Base; psn < p.Ack; psn++ {
 		s.arrived(psn)
 	}
-	rest, _ := p.Extra.([2]uint64)
-	for i, word := range [...]uint64{p.Words[0], p.Words[1], rest[0], rest[1]} {
+	rest, _ := p.Extra.([]uint64)
+	for i, word := range append(p.Words[:], rest...) {
 		for psn := range sack.Ones(word, p.Ack+int64(i)*sack.Span, s.Base, s.Next) {
 			s.arrived(psn)
 		}
@@ -185,6 +206,7 @@ func (s *sender) arrived(psn int64) {
 		s.flying--
 	}
 	f := &s.flows[r.flow]
+	f.unacked--
 	if r.state, f.acked, f.timeouts = arrived, f.acked+1, 0; !r.resent {
 		f.newest = max(f.newest, r.sent)
 	}

@@ -33,15 +33,17 @@ type settings struct {
 	askLast, acksFirst       bool
 	ackLate                  bool
 
-	rack, probe          bool
-	reorder, timerRTTs   float64
-	probeAfter, timeout  engine.Time
-	retries              int
-	flows                int
-	leastShare           float64
-	plb, repathOnTimeout bool
-	plbOver, plbShare    float64
-	plbRounds            int
+	rack, probe            bool
+	reorder                float64
+	probeRTTs, timeoutRTTs float64
+	probeAfter, timeout    engine.Time
+	retries                int
+	flows                  int
+	mostOpen               bool
+	leastShare             float64
+	plb, repathOnTimeout   bool
+	plbOver, plbShare      float64
+	plbRounds              int
 }
 
 func readSettings(n *engine.Network, set param.Scope) (s settings) {
@@ -58,7 +60,7 @@ func readSettings(n *engine.Network, set param.Scope) (s settings) {
 }
 
 func (s *settings) readAcks(set param.Scope) {
-	s.span = set.Int("bitmap", maxSpan, 1, maxSpan, param.Public, "packets that an ACK tells of, and so the most in flight; 128 in the first generation")
+	s.span = set.Int("bitmap", usualWindow, 1, maxSpan, param.Public, "packets that an ACK tells of, and so the most in flight; 128, 256 and 512 by generation")
 	s.ackBytes = set.Size("ack_bytes", overhead, 84, engine.MTU, param.Assumed, "of an ACK on the wire")
 	s.ackEvery = set.Int("ack_every", 10, 1, maxSpan, param.Public, "packets of one flow that earn an ACK")
 	s.ackDelay = set.Time("ack_delay", 8*us, 0, engine.Millisecond, param.Public, "the longest that a packet waits for one")
@@ -70,12 +72,13 @@ func (s *settings) readAcks(set param.Scope) {
 }
 
 func (s *settings) readSwift(set param.Scope, fabricRTT, packetTime engine.Time) {
+	s.mostWindow = set.Float("most_window", usualWindow, 1, maxSpan, param.Public, "of a flow, of a connection and of the NIC")
 	base, start, scaling := max(25*us, fabricRTT), 32.0, 100*us
 	if set.Bool("fit_base", false, param.Assumed, "whether falcon.base defaults to the idle fabric's round trip") {
 		base = fabricRTT
 	}
 	if set.Bool("fit_start", false, param.Assumed, "whether falcon.start defaults to a window that fills the link, as a connection in use has") {
-		start = min(maxSpan, math.Ceil(float64(s.baseRTT)/float64(packetTime))+float64(2*s.ackEvery))
+		start = min(s.mostWindow, math.Ceil(float64(s.baseRTT)/float64(packetTime))+float64(2*s.ackEvery))
 	}
 	if set.Bool("fit_scaling", false, param.Assumed, "whether falcon.scaling defaults to half of what a queue holds") {
 		scaling = min(scaling, s.queueTime/2)
@@ -93,7 +96,7 @@ func (s *settings) readSwift(set param.Scope, fabricRTT, packetTime engine.Time)
 }
 
 func (s *settings) readNIC(set param.Scope) {
-	s.nicStart = set.Float("nic_start", maxSpan, 1, maxSpan, param.Assumed, "the first NIC window; Isekai's 64 soon grows to this if hosts never stall")
+	s.nicStart = set.Float("nic_start", s.mostWindow, 1, maxSpan, param.Assumed, "the first NIC window; Isekai's 64 soon grows to this if hosts never stall")
 	s.drain = set.Float("drain", 1, 0.01, 1, param.Ours, "the share of the link's rate at which a host takes data; 1 as in every other fabric")
 	s.nicBuffer = set.Size("nic_buffer", units.MiB, 16*engine.MTU, 64*units.MiB, param.Assumed, "for what a slow host has yet to take")
 	s.nicTarget = set.Int("nic_target", 15, 1, levels-1, param.Public, "the level of that buffer, in 32nds, above which the NIC window shrinks")
@@ -103,14 +106,17 @@ func (s *settings) readLoss(set param.Scope) {
 	s.rack = set.Bool("rack", true, param.Public, "whether a packet is resent once a later one of its flow has arrived; off in Isekai")
 	s.reorder = set.Float("reorder", 0.25, 0, 10, param.Public, "round trips for which RACK lets a packet be late")
 	s.probe = set.Bool("tlp", true, param.Public, "whether silence resends the first missing packet; off in Isekai")
-	s.probeAfter = set.Time("tlp_after", 50*us, us, mostTime, param.Public, "the least such silence")
+	s.probeAfter = set.Time("tlp_after", 50*us, 0, mostTime, param.Public, "the least such silence")
+	s.probeRTTs = set.Float("tlp_rtts", 2, 1, 100, param.Public, "round trips that it lasts at least")
 	s.timeout = set.Time("timeout", 250*us, us, mostTime, param.Public, "the least age at which a packet is resent regardless")
-	s.timerRTTs = set.Float("timer_rtts", 2, 1, 100, param.Public, "round trips that the silence and the timeout last at least")
+	s.timeoutRTTs = set.Float("timeout_rtts", 2, 1, 100, param.Public, "round trips that the timeout lasts at least")
 	s.retries = set.Int("retries", 100, 0, 1000, param.Assumed, "timeouts of a flow in a row before its connection fails")
 }
 
 func (s *settings) readPaths(set param.Scope) {
 	s.flows = set.Int("flows", maxFlows, 1, maxFlows, param.Public, "of a connection, each with its own label and window")
+	s.mostOpen = set.Choice("schedule", []string{"weighted", "open"}, param.Public,
+		"whether packets go round robin, weighted by the flows' windows, or to the flow with the most window open") == "open"
 	s.leastShare = 1 / float64(set.Int("weights", 15, 1, 1000, param.Public, "a flow's weight is at least one in so many"))
 	s.plb = set.Bool("plb", true, param.Public, "whether a congested flow takes a new label; off in Isekai")
 	s.plbOver = set.Float("plb_over", 1.01, 0, 100, param.Public, "times the target, above which a packet saw congestion")

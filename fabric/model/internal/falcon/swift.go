@@ -8,20 +8,21 @@ import (
 
 // swift is the parameters of the congestion control.
 type swift struct {
-	base, perHop, scaling  engine.Time
-	start, leastWindow     float64
-	increase               float64
-	decrease, mostDecrease float64
-	collapseAfter          int
-	smoothing              float64
+	base, perHop, scaling   engine.Time
+	start                   float64
+	leastWindow, mostWindow float64
+	increase                float64
+	decrease, mostDecrease  float64
+	collapseAfter           int
+	smoothing               float64
 }
 
 // target returns the delay at which a window holds. Small windows mean many senders, whose queue
-// swings more, so they get more: all of the scaling at a tenth of a packet, and none at the largest.
+// swings more, so they get more: all of the scaling at a tenth of a packet, and none from 256 up.
 func (s *swift) target(window float64, hops int) engine.Time {
 	const small = 0.1
-	share := (1/math.Sqrt(window) - 1/math.Sqrt(maxSpan)) / (1/math.Sqrt(small) - 1/math.Sqrt(maxSpan))
-	return s.base + engine.Time(hops)*s.perHop + engine.Time(min(share, 1)*float64(s.scaling))
+	share := (1/math.Sqrt(window) - 1/math.Sqrt(usualWindow)) / (1/math.Sqrt(small) - 1/math.Sqrt(usualWindow))
+	return s.base + engine.Time(hops)*s.perHop + engine.Time(min(max(share, 0), 1)*float64(s.scaling))
 }
 
 // shrink returns the factor for a window whose delay or level is over its target.
@@ -46,6 +47,7 @@ type flow struct {
 	cutAt   engine.Time
 
 	newest   engine.Time // when the latest of its packets that has arrived was sent
+	unacked  int         // packets
 	acked    int         // packets, since its last ACK
 	timeouts int         // in a row
 
@@ -63,7 +65,7 @@ func (f *flow) adjust(s *settings, a sample, nicWindow float64) (repath bool) {
 	repath = s.plb && f.endsBadRounds(s, acked, float64(a.delay) > s.plbOver*float64(target), min(f.window, nicWindow))
 	switch {
 	case a.delay < target:
-		f.window = min(maxSpan, f.window+s.increase*float64(acked)/max(1, f.window))
+		f.window = min(s.mostWindow, f.window+s.increase*float64(acked)/max(1, f.window))
 	case a.now-f.cutAt >= a.rtt:
 		f.cut(s, a.now, s.shrink(float64(a.delay), float64(target)))
 	}
@@ -116,7 +118,7 @@ type nicWindow struct {
 func (w *nicWindow) adjust(s *settings, a sample) bool {
 	switch due := a.now-w.changedAt >= a.rtt; {
 	case a.level < s.nicTarget && (due || w.shrunk):
-		*w = nicWindow{min(maxSpan, w.window+1), a.now, false}
+		*w = nicWindow{min(s.mostWindow, w.window+1), a.now, false}
 	case a.level > s.nicTarget && due:
 		*w = nicWindow{max(1, w.window*s.shrink(float64(a.level), float64(s.nicTarget))), a.now, true}
 		return true
