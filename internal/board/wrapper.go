@@ -54,7 +54,7 @@ func (b Board) wrap(core *hdlgen.Design) (*hdlgen.Design, error) {
 type channel struct {
 	core, shell string // the prefixes
 	fields      string
-	stalls      bool // it has a ready
+	stalls      bool // if not, any ready that it has is always high
 	lanes       int  // which handshake apart
 }
 
@@ -71,7 +71,7 @@ func channels() []channel {
 				channel{name + "status_", "s_axis_" + name + "desc_status_", "tag error", false, 1})
 		}
 		core, shell := c+"_ram_", c+"_dma_ram_"
-		all = append(all, channel{core + "wr_", shell + "wr_cmd_", "sel be addr data", true, segments},
+		all = append(all, channel{core + "wr_", shell + "wr_cmd_", "sel be addr data", false, segments},
 			channel{core + "rd_", shell + "rd_cmd_", "sel addr", true, segments},
 			channel{core + "rd_resp_", shell + "rd_resp_", "data", true, segments})
 	}
@@ -122,6 +122,7 @@ func (w *wrapper) connect() error {
 	for _, c := range []string{"ctrl", "data"} {
 		core, shell, _ := w.pair(channel{core: c + "_ram_", shell: c + "_dma_ram_", lanes: 1}, "wr_done", 0)
 		w.Pulses = append(w.Pulses, tie{shell, core})
+		w.reached, w.Unused = append(w.reached, c+"_ram_wr_ready_o"), append(w.Unused, c+"_ram_wr_ready")
 	}
 	for _, p := range w.Core.Ports {
 		if w.err == nil && !slices.Contains(w.reached, p.Name) {

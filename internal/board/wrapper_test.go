@@ -66,6 +66,9 @@ func TestWrappers(t *testing.T) {
 			b := load(t, name)
 			core, err := hdlgen.Generate(b.Core)
 			must(t, err)
+			if !slices.ContainsFunc(core.Files, func(f hdlgen.File) bool { return len(matches(`assign (\w+)_ram_wr_ready_o += 2'd3;`, f.Text)) == 2 }) {
+				t.Error("the core may stall a write to its RAM, and the wrapper has no room to hold one")
+			}
 			core = hollow(core)
 			design, err := b.wrap(core)
 			must(t, err)
@@ -113,7 +116,7 @@ func checkNames(t *testing.T, text string) {
 
 func checkTies(t *testing.T, text string) {
 	ones, zeros := matches(`assign (\w+) = '1;`, text), matches(`assign (\w+) = '0;`, text)
-	drained := expand("s_axis_{direct,sync,if}_{tx_tready,rx_tready,tx_cpl_ready} {m_axil_ctrl,m_axi_ddr,m_axi_hbm}_{b,r}ready")
+	drained := expand("s_axis_{direct,sync,if}_{tx_tready,rx_tready,tx_cpl_ready} {m_axil_ctrl,m_axi_ddr,m_axi_hbm}_{b,r}ready {ctrl,data}_dma_ram_wr_cmd_ready")
 	if !slices.Equal(ones, drained) {
 		t.Errorf("these are always high:\n%v, want\n%v", ones, drained)
 	}
