@@ -70,6 +70,14 @@ func linkGbps() float64 {
 	return 100
 }
 
+// manyPDCs is nearly all that the core under test has: a thousand by default.
+func manyPDCs() int {
+	if b, err := board.Load(*boardName); err == nil {
+		return b.Core.PDCs * 1000 / 1024
+	}
+	return 1000
+}
+
 // shellNames gives the shell's name for each pin of its model, by the first rule that fits.
 // It shares nothing with the generator of the wrapper.
 var shellNames = [][2]string{

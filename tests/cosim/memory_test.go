@@ -59,10 +59,11 @@ func TestNarrowCoreWithSmallTables(t *testing.T) {
 // Many writes at once, on several PDCs, of which some are refused.
 func TestMixedWritesEachEndOnceAndRightly(t *testing.T) {
 	t.Parallel()
-	const writes, room = 400, 12 * kib
+	const most, room = 400, 12 * kib
 	faults := everyFault
 	faults.Trim = 0.05
-	r := newRig(t, sim.Config{Faults: faults, Hostile: true}, writes*room)
+	r := newRig(t, sim.Config{Faults: faults, Hostile: true}, most*room)
+	writes := min(most, r.a.Depth()*4/5)
 	peers := []*uet.Peer{r.a.Peer}
 	for range 4 {
 		peer, err := r.a.Connect(r.b.Address())

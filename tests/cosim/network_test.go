@@ -145,7 +145,7 @@ func checkFraming(t *testing.T, cfg sim.Config, r *rig, frame []byte) {
 func TestSmallWritesKeepPaceOverIPv6(t *testing.T) {
 	t.Parallel()
 	r := measure(t, sim.Config{IPv6: true, Network: uet.Network{VLAN: 7}}, perf.Config{Size: 8, Iters: 6000})
-	if r.MmsgPerSec < 55 || r.Retransmits != 0 {
+	if most := 250 / packetCycles(186); r.MmsgPerSec < 0.88*most || r.Retransmits != 0 {
 		t.Errorf("%.1f million a second, and %d resends", r.MmsgPerSec, r.Retransmits)
 	}
 }

@@ -71,13 +71,13 @@ func TestReadAndSendGoodput(t *testing.T) {
 	}
 }
 
-// Each PDC carries one message of two packets. No ACK can then cover two messages, and those for
+// Each of a thousand PDCs carries one message of two packets. No ACK can then cover two messages, and those for
 // a read's requests share the link with its data.
-func TestAThousandPDCsAreAsFastAsOne(t *testing.T) {
+func TestManyPDCsAreAsFastAsOne(t *testing.T) {
 	for _, op := range scaled([]perf.Op{perf.Write}, []perf.Op{perf.Write, perf.Read}) {
 		t.Run(op.String(), func(t *testing.T) {
 			t.Parallel()
-			run := perf.Config{Op: op, Size: 8 * kib, Iters: 1000, PDCs: 1000}
+			run := perf.Config{Op: op, Size: 8 * kib, Iters: 1000, PDCs: manyPDCs()}
 			many := measureOp(t, fabric.Faults{}, run)
 			if op == perf.Write && many.GoodputGbps >= 0.97*ceiling() {
 				return // one PDC cannot beat the ceiling
@@ -91,10 +91,10 @@ func TestAThousandPDCsAreAsFastAsOne(t *testing.T) {
 }
 
 // A PDC's turns are far apart, at both cards. Probes, or an ACK for each request, would each take 3% of the link.
-func TestLongerReadsOnAThousandPDCsNeedNoProbes(t *testing.T) {
+func TestLongerReadsOnManyPDCsNeedNoProbes(t *testing.T) {
 	t.Parallel()
 	reads := scaled(512, 1000) // 512 are in flight at once
-	r := measureOp(t, fabric.Faults{}, perf.Config{Op: perf.Read, Size: 16 * kib, Iters: reads, PDCs: 1000})
+	r := measureOp(t, fabric.Faults{}, perf.Config{Op: perf.Read, Size: 16 * kib, Iters: reads, PDCs: manyPDCs()})
 	probes := r.Counters[0]["probes_sent"] + r.Counters[1]["probes_sent"]
 	if r.GoodputGbps < 0.97*readCeiling() || r.Retransmits != 0 || probes > 200 {
 		t.Errorf("%d probes; want few, no resend, and %.2f Gb/s", probes, 0.97*readCeiling())
@@ -113,15 +113,18 @@ func TestRateLimit(t *testing.T) {
 	}
 }
 
-// A packet every 4 cycles is 62.5 million a second. The difference of two runs leaves out start-up and drain.
-func TestSmallWriteEveryFourCycles(t *testing.T) {
-	for _, pdcs := range []int{1, 1000} {
+// packetCycles is how far apart packets may be that take so many bytes of the link: 4 cycles, or 62.5 million a second, unless the link is slower.
+func packetCycles(bytes int) float64 { return max(4, float64(8*bytes)/linkGbps()/4) }
+
+// A write of 8 bytes takes 158 of the link. The difference of two runs leaves out start-up and drain.
+func TestSmallWriteEveryFourCyclesOrAtTheLinksRate(t *testing.T) {
+	for _, pdcs := range []int{1, manyPDCs()} {
 		t.Run(fmt.Sprintf("%d PDCs", pdcs), func(t *testing.T) {
 			t.Parallel()
 			const n = 2000
 			short := measure(t, sim.Config{}, perf.Config{Size: 8, Iters: n, PDCs: pdcs})
 			long := measure(t, sim.Config{}, perf.Config{Size: 8, Iters: 3 * n, PDCs: pdcs})
-			if each := float64(long.Cycles-short.Cycles) / (2 * n); each > 4.02 || long.Retransmits != 0 {
+			if each := float64(long.Cycles-short.Cycles) / (2 * n); each > 1.005*packetCycles(158) || long.Retransmits != 0 {
 				t.Errorf("%.3f cycles for each write, and %d resends", each, long.Retransmits)
 			}
 		})

@@ -182,7 +182,7 @@ func TestPDCsFailInMidFlight(t *testing.T) {
 	t.Parallel()
 	cfg := sim.Config{Faults: heavyFaults, Hostile: true, Protection: uet.CRC}
 	cfg.Timing.MaxRetries, cfg.Timing.CardDelay, cfg.Timing.NetworkRoundTrip = 1, us/2, us/10
-	m := mix{endpoints: 2, peers: 40, writes: scaled(160, 400), longest: 14 * kib, refuse: 0.05,
+	m := mix{endpoints: 2, peers: min(40, manyPDCs()/4), writes: scaled(160, 400), longest: 14 * kib, refuse: 0.05,
 		excused: []error{uet.ErrUnreachable}, limits: []uet.Option{uet.Window(200 * kib)}}
 	if failed := m.start(t, newPair(t, cfg)).finish(100 * time.Millisecond); failed == 0 || failed == 2*m.endpoints*m.writes {
 		t.Errorf("%d writes failed; want some but not all", failed)
