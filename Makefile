@@ -30,13 +30,12 @@ test: need-simulator need-solver need-tshark need-chromium need-ping need-lldpd 
 test-long: need-simulator need-solver need-tshark need-chromium need-ping need-lldpd need-libfabric need-tclsh ## Run the tests, the slow ones too
 	go test -timeout 2h -tags long ./...
 
-# The K3P-S has fewer than a thousand PDCs, work slots for one endpoint of the default depth, and too slow a link for a small write every 4 cycles.
 test-boards: need-simulator ## Lint each board's design, and run the co-simulation through its wrapper
 	go test -tags long -run '^TestWholeDesignsAreLintClean$$' ./internal/board
 	go test -timeout 30m ./tests/cosim -board u50
-	go test -timeout 30m -skip 'AThousandPDCs|SmallWriteEveryFourCycles|SmallWritesKeepPace|LoopbackBesideAFullLink' ./tests/cosim -board k3p-s
+	go test -timeout 30m ./tests/cosim -board k3p-s
 
-test-vfio: need-simulator need-guest ## Boot the image in QEMU, and test the VFIO driver through its kernel
+test-vfio: need-simulator need-guest need-tclsh ## Boot the image in QEMU, and test the VFIO driver through its kernel
 	go test -timeout 40m -count 1 -v -tags vfio ./tests/vfio
 
 test-mpi: need-simulator need-mpi ## Run fi_info, fi_pingpong and an MPI program on simulated cards

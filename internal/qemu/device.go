@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -42,6 +43,8 @@ type Device struct {
 	interrupt func(message) // must not block
 	fault     func(error)   // is called with mu held
 
+	firmware atomic.Pointer[map[uint32]uint32]
+
 	// Only the goroutine that answers QEMU uses these, and never while it holds mu,
 	// since the core may wait for a DMA to end.
 	core  core
@@ -62,6 +65,9 @@ func (d *Device) Counts() Counts {
 	defer d.mu.Unlock()
 	return d.counts
 }
+
+// SetFirmware gives the shell's firmware block these words, by their offsets in BAR0, as another bitstream would.
+func (d *Device) SetFirmware(words map[uint32]uint32) { d.firmware.Store(&words) }
 
 // Vanish drops the card off the bus, as when its FPGA is reloaded.
 // It reads all ones and does no DMA until the guest resets its bus.
@@ -142,7 +148,7 @@ func (d *Device) reset() error {
 	d.mu.Unlock()
 
 	err := d.core.reset()
-	d.shell = newShell(d.core)
+	d.shell = newShell(d.core, &d.firmware)
 	return err
 }
 

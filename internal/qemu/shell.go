@@ -1,6 +1,10 @@
 package qemu
 
-import "github.com/uetnic/uetnic/hw/abi"
+import (
+	"sync/atomic"
+
+	"github.com/uetnic/uetnic/hw/abi"
+)
 
 // Where the shell's register blocks lie in BAR0. All but the clock are where a board with one
 // interface has them. Each opens with its type, its version and the offset of the next.
@@ -47,15 +51,16 @@ var shellConstants = func() map[uint32]uint32 {
 
 // A shell is BAR0: the registers of the FPGA design around the core.
 type shell struct {
-	core   core
-	tx, rx bool
+	core     core
+	firmware *atomic.Pointer[map[uint32]uint32] // the identity, which outlasts a reset
+	tx, rx   bool
 	// The core raises an interrupt by a DMA write of its own, so the table is only storage.
 	vectors [4 * msixVectors]uint32
 }
 
 // newShell starts with the port disabled and every vector masked.
-func newShell(c core) *shell {
-	s := &shell{core: c}
+func newShell(c core, firmware *atomic.Pointer[map[uint32]uint32]) *shell {
+	s := &shell{core: c, firmware: firmware}
 	for i := 3; i < len(s.vectors); i += 4 {
 		s.vectors[i] = 1
 	}
@@ -76,6 +81,9 @@ func (s *shell) Read32(offset uint32) uint32 {
 	}
 	if word := s.vectorWord(offset); word != nil {
 		return *word
+	}
+	if words := s.firmware.Load(); words != nil && (*words)[offset] != 0 {
+		return (*words)[offset]
 	}
 	return shellConstants[offset]
 }
