@@ -48,12 +48,21 @@ func (r *round) newStage(rank, steps int, try func(step int) bool) *stage {
 	return s
 }
 
-// advance does as many steps as can be done now. s may be nil.
+// step does the next step, if that can be done now.
+func (s *stage) step() (done bool) {
+	if !s.round.running[s.rank] || s.next == s.steps || !s.try(s.next) {
+		return false
+	}
+	if s.next++; s.next == s.steps {
+		s.round.release(s.rank)
+	}
+	return true
+}
+
+// advance does all the steps that can. s may be nil.
 func (s *stage) advance() {
-	for s != nil && s.round.running[s.rank] && s.next < s.steps && s.try(s.next) {
-		if s.next++; s.next == s.steps {
-			s.round.release(s.rank)
-		}
+	for more := s != nil; more; {
+		more = s.step()
 	}
 }
 
@@ -84,8 +93,11 @@ func (r *round) enter(rank int) {
 	r.entered, r.lastEntry = r.entered+1, r.net.Now()
 	r.net.After(r.launch, func() {
 		r.running[rank] = true
-		for _, s := range r.stages[rank] {
-			s.advance()
+		for more := true; more; { // in turns, so that no channel's first slice waits behind all of another's
+			more = false
+			for _, s := range r.stages[rank] {
+				more = s.step() || more
+			}
 		}
 	})
 }
