@@ -8,5 +8,5 @@ import (
 	"github.com/uetnic/uetnic/internal/units"
 )
 
-func TestTheWholeRingExampleWithEightRings(t *testing.T) { checkRingExample(t, units.GiB, "8", 8) }
-func TestTheWholeRingExampleWithOneRing(t *testing.T)    { checkRingExample(t, units.GiB, "1", 1) }
+func TestTheWholeRingExampleWithEightRings(t *testing.T) { checkRingExample(t, units.GiB, 8, 0) }
+func TestTheWholeRingExampleWithOneRing(t *testing.T)    { checkRingExample(t, units.GiB, 1, 0) }

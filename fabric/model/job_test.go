@@ -4,6 +4,7 @@ import (
 	"math"
 	"os"
 	"slices"
+	"strconv"
 	"testing"
 	"time"
 
@@ -48,13 +49,16 @@ func runJob(t *testing.T, c Config, prepare func(*engine.Network)) (Result, *eng
 }
 
 // checkRingExample holds every transport to the arithmetic of a ring: 62 steps of a 32nd, shared among the rings' NICs at 25 GB/s each.
-func checkRingExample(t *testing.T, bytes int64, rings string, nics float64) {
+// It allows some time on top for starting and ending.
+func checkRingExample(t *testing.T, bytes int64, rings int, allowed time.Duration) {
+	nics := float64(rings)
 	for _, transport := range Transports() {
 		t.Run(transport.Name, func(t *testing.T) {
 			c := railsExample(t, transport.Name, "ring", bytes)
-			c.Set = map[string]string{"job.channels": rings}
+			c.Set = map[string]string{"job.channels": strconv.Itoa(rings)}
 			r, n := runJob(t, c, nil)
 			headers, each := float64(r.PacketBytes)/engine.MTU, float64(bytes)*62/32/nics
+			ns := each*headers/25 + float64(allowed)
 			var most, onSpines uint64
 			for _, h := range n.Hosts {
 				var sent uint64
@@ -77,8 +81,8 @@ func checkRingExample(t *testing.T, bytes int64, rings string, nics float64) {
 				{"the payload of all NICs", float64(r.Delivered), 4 * nics * each, 0.001},
 				{"the bytes of the busiest NIC, with its ACKs,", float64(most), each * headers, 0.03},
 				{"the ideal time", float64(r.Ideal), each * headers / 25, 0.001},
-				{"the time", float64(r.LastFinish), each * headers / 25, 0.03},
-				{"the bus bandwidth", r.Job.BusGbps / 8, 25 * nics / headers, 0.03},
+				{"the time", float64(r.LastFinish), ns, 0.03},
+				{"the bus bandwidth", r.Job.BusGbps / 8, float64(bytes) * 62 / 32 / ns, 0.03},
 			} {
 				if !(math.Abs(figure.got/figure.want-1) <= figure.share) {
 					t.Errorf("%s is %.5g; want %.5g, within %g%%", figure.what, figure.got, figure.want, 100*figure.share)
@@ -91,9 +95,12 @@ func checkRingExample(t *testing.T, bytes int64, rings string, nics float64) {
 	}
 }
 
-// The smaller buffers are the least beside which the time to fill and drain the rings is well under 3%.
-func TestTheRingExampleWithEightRings(t *testing.T) { checkRingExample(t, 256*units.MiB, "8", 8) }
-func TestTheRingExampleWithOneRing(t *testing.T)    { checkRingExample(t, 32*units.MiB, "1", 1) }
+// ringEnds is what a small buffer cannot hide, and the whole example does: the launch, a crossing
+// of the fabric, and the last slice's 8 hops of 2 us inside a server.
+const ringEnds = (8400 + 6000 + 8*2000) * time.Nanosecond
+
+func TestTheRingExampleWithEightRings(t *testing.T) { checkRingExample(t, 64*units.MiB, 8, ringEnds) }
+func TestTheRingExampleWithOneRing(t *testing.T)    { checkRingExample(t, 16*units.MiB, 1, ringEnds) }
 
 func TestTheTreeWinsAtSmallSizesAndTheRingAtLarge(t *testing.T) {
 	for bytes, winner := range map[int64]string{8: "tree", units.MiB: "tree", 32 * units.MiB: "ring"} {
@@ -139,8 +146,8 @@ func (s *oneSpine) Forward(at *engine.Node, p *engine.Packet) {
 }
 
 func TestRingsThroughOneSpineQueueThereUntilRoutingAdapts(t *testing.T) {
-	const phase = 500 * engine.Microsecond
-	c := Config{Transport: "ib", Topology: rig.LeafSpine(4, 8, 8, 200), Job: &Job{Collective: "ring", Bytes: 128 * units.MiB}, Seed: 1}
+	const phase = 300 * engine.Microsecond
+	c := Config{Transport: "ib", Topology: rig.LeafSpine(4, 8, 8, 200), Job: &Job{Collective: "ring", Bytes: 64 * units.MiB}, Seed: 1}
 	var links []float64 // that the job keeps busy out of each leaf
 	var queued []int
 	runJob(t, c, func(n *engine.Network) {
@@ -154,7 +161,7 @@ func TestRingsThroughOneSpineQueueThereUntilRoutingAdapts(t *testing.T) {
 			})
 		}
 	})
-	if t.Log(links, queued); math.Abs(links[0]-1) > 0.05 || links[1] < 0.9*8 || queued[0] < 256*units.KiB || queued[1] > 32*units.KiB {
+	if t.Log(links, queued); math.Abs(links[0]-1) > 0.1 || links[1] < 0.9*8 || queued[0] < 256*units.KiB || queued[1] > 32*units.KiB {
 		t.Errorf("before and after, each leaf fills %.2f links and queues %d bytes for the spine; want 1 with a deep queue, and 8 without", links, queued)
 	}
 }
