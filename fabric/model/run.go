@@ -55,6 +55,7 @@ func Run(ctx context.Context, c Config) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	r.net.BringUp(ctx)
 	r.start()
 	r.load.Start(r.net.Finish)
 	var tick func()

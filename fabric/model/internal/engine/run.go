@@ -15,7 +15,7 @@ type progress struct {
 	Delivered int64 // bytes of payload placed so far
 
 	zero       Time
-	before     []func() error
+	before     []func(context.Context) error
 	atStart    []func()
 	unfinished int  // messages
 	lastSign   Time // when one was last posted to an idle network, had a packet placed or completed
@@ -27,28 +27,34 @@ type progress struct {
 	watchAt Time
 }
 
-// BeforeStart has [Network.Start] call f first, for work that a run needs and a check of its configuration does not.
+// BeforeStart has [Network.BringUp] call f, for work that a run needs and a check of its configuration does not.
 // An error fails the run.
-func (n *Network) BeforeStart(f func() error) { n.before = append(n.before, f) }
+func (n *Network) BeforeStart(f func(context.Context) error) { n.before = append(n.before, f) }
+
+// BringUp does the work that comes before the clock starts, which on a large fabric takes seconds.
+func (n *Network) BringUp(ctx context.Context) {
+	for _, f := range n.before {
+		if err := f(ctx); err != nil {
+			n.Fail(err)
+		}
+	}
+	n.before = nil
+}
 
 // Prepare lets a model run before the clock starts, as a subnet manager must, until it calls [Network.Finish].
 // Loss and BitErrors do not act meanwhile.
-func (n *Network) Prepare(limit Time) error {
+func (n *Network) Prepare(ctx context.Context, limit Time) error {
 	loss, bitErrors := n.Loss, n.BitErrors
 	n.Loss, n.BitErrors = 0, 0
-	err := n.run(context.Background(), n.now+limit, nil)
+	err := n.run(ctx, n.now+limit, nil)
 	n.Loss, n.BitErrors, n.finished = loss, bitErrors, false
 	return err
 }
 
 // Start makes now time 0 of the results and of the links' changes, and forgets the ports' counts so far.
+// It brings the network up first, unless that is done.
 func (n *Network) Start() {
-	for _, f := range n.before {
-		if err := f(); err != nil {
-			n.Fail(err)
-		}
-	}
-	n.before = nil
+	n.BringUp(context.Background())
 	n.zero, n.Counts = n.now, Counts{}
 	for i := range n.Ports {
 		n.Ports[i].Counts = PortCounts{}

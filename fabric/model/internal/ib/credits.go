@@ -25,7 +25,11 @@ func readCredits(n *engine.Network, set param.Scope) credit.Rules {
 			r.Unit *= 2
 		}
 	}
-	r.Unit = set.Size("block", r.Unit, blockBytes, maxBlock, param.Recalled, "bytes to a credit: 64, doubled (an assumption) until 2,048 of them cover a link's loop")
+	source := param.Recalled
+	if r.Unit > blockBytes {
+		source = param.Assumed
+	}
+	r.Unit = set.Size("block", r.Unit, blockBytes, maxBlock, source, "bytes to a credit: 64, doubled (an assumption) until 2,048 of them cover a link's loop")
 	const leastBuffer = 2 * maxBlock // holds a full packet in blocks of any size
 	r.Buffer = set.Size("buffer", r.Unit*r.Window(), leastBuffer, 16<<20, param.Assumed, "at each input, for each virtual lane") / r.Unit
 	return r

@@ -67,7 +67,7 @@ func build(n *engine.Network, set param.Scope) (engine.Transport, error) {
 	rules := readCredits(n, set)
 	arbiter, err := readArbiter(set, vls, len(n.Ports))
 
-	options := rc.Options{Overhead: overhead, FirstExtra: reth, AckBytes: ackBytes, Retry: s.readRetry(set)}
+	options := rc.Options{Overhead: overhead, FirstExtra: reth, AckBytes: ackBytes, Retry: s.readRetry(set), Explain: s.explain}
 	if s.manager.routing == adaptive {
 		options.Overhead, options.FirstExtra = overhead+reth, 0
 		s.step = set.Size("adaptive_step", 1, 1, 1<<20, param.Assumed, "in which an adaptive switch reads its queues")

@@ -89,6 +89,16 @@ func TestTwelveBitsCapTheWindowWhateverTheBuffer(t *testing.T) {
 	near(t, "the rate", steadyGbps(t, 800, "routing=fat-tree block=64 buffer=1M"), rig.Gbps(packets*4096, 2*us+41220), 0.02)
 }
 
+func TestALargerBlockIsListedAsAnAssumption(t *testing.T) {
+	for gbps, want := range map[int]string{400: "64B recalled", 800: "128B assumed"} {
+		values := newRig(t, rig.LeafSpine(2, 2, 2, gbps), "").Set.Values()
+		v := values[slices.IndexFunc(values, func(v param.Value) bool { return v.Name == "ib.block" })]
+		if got := v.Value + " " + string(v.Source); got != want {
+			t.Errorf("at %dG the block is %s; want %s", gbps, got, want)
+		}
+	}
+}
+
 func TestAnIncastOverrunsNoBuffer(t *testing.T) {
 	r := newRig(t, rig.LeafSpine(4, 4, 4, 100), "routing=min-hop")
 	incast, _ := traffic.Incast(16, 512*kib)

@@ -2,6 +2,7 @@ package ib
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -50,7 +51,7 @@ func newManager(s *subnet, set param.Scope) *manager {
 		subnet: s, lid: 1, lastLID: 1, records: map[uint64]*record{}, reported: map[lid]int{},
 		sweeps: n.Counter("sweeps"), blocks: n.Counter("table_blocks"),
 	}
-	m.routing = set.Choice("routing", []string{adaptive, fatTree, upDown, minHop}, param.Assumed, "how the subnet manager fills the tables")
+	m.routing = set.Choice("routing", []string{adaptive, fatTree, minHop}, param.Assumed, "how the subnet manager fills the tables")
 	linked := slices.IndexFunc(n.Hosts, func(h *engine.Node) bool { return h.Uplinks[0].Speed() > 0 })
 	m.home = &s.hosts[set.Int("sm_host", max(linked, 0), 0, len(n.Hosts)-1, param.Assumed, "where the subnet manager runs")]
 	m.delay = set.Time("sm_delay", 10*engine.Millisecond, engine.Microsecond, 10*second, param.Assumed, "to detect a change and compute routes; outages depend on this guess")
@@ -65,7 +66,7 @@ func newManager(s *subnet, set param.Scope) *manager {
 }
 
 // bringUp runs the first sweep, before the clock starts.
-func (m *manager) bringUp() error {
+func (m *manager) bringUp(ctx context.Context) error {
 	const limit = 24 * 3600 * 1000 * engine.Millisecond
 	n := m.subnet.net
 	m.failed = func() {
@@ -73,7 +74,7 @@ func (m *manager) bringUp() error {
 	}
 	m.swept = n.Finish
 	m.sweep()
-	if err := n.Prepare(limit); err != nil {
+	if err := n.Prepare(ctx, limit); err != nil {
 		return fmt.Errorf("bringing the subnet up: %w", err)
 	}
 	m.failed, m.swept = m.restart, func() {}

@@ -1,6 +1,8 @@
 package ib
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,7 +15,7 @@ import (
 	"github.com/uetnic/uetnic/fabric/traffic"
 )
 
-var routings = []string{adaptive, fatTree, upDown, minHop}
+var routings = []string{adaptive, fatTree, minHop}
 
 // started returns a subnet whose manager has brought it up.
 func started(t testing.TB, r *rig.Rig) *subnet {
@@ -27,7 +29,7 @@ func started(t testing.TB, r *rig.Rig) *subnet {
 func idle(r *rig.Rig, d engine.Time) { r.Run(r.Now()+d, 1<<30) }
 
 // walk follows every way that the switches' own tables offer from one host to another, and returns the most links on one.
-func (s *subnet) walk(from, to int, upDown bool, visit func(*engine.Port)) (longest int, err error) {
+func (s *subnet) walk(from, to int, visit func(*engine.Port)) (longest int, err error) {
 	var step func(out *engine.Port, links int, descended bool)
 	step = func(out *engine.Port, links int, descended bool) {
 		at := out.Peer.Node
@@ -35,7 +37,7 @@ func (s *subnet) walk(from, to int, upDown bool, visit func(*engine.Port)) (long
 		switch visit(out); {
 		case s.states[out.ID] != active || s.states[out.Peer.ID] != active:
 			err = fmt.Errorf("%s is not active", out.Name())
-		case links > 10 || upDown && descended && climbs:
+		case links > 10 || descended && climbs:
 			err = fmt.Errorf("a loop or a forbidden turn at %s", out.Name())
 		case at.Tier < 0 && at.ID == to:
 			longest = max(longest, links)
@@ -59,7 +61,7 @@ func wantAllPairs(t *testing.T, s *subnet, mostLinks int) {
 	t.Helper()
 	for from := range s.hosts {
 		for to := range s.hosts {
-			if links, err := s.walk(from, to, s.manager.routing != minHop, func(*engine.Port) {}); err != nil || links > mostLinks {
+			if links, err := s.walk(from, to, func(*engine.Port) {}); err != nil || links > mostLinks {
 				t.Fatalf("%s, from %d to %d: %d links, %v", s.manager.routing, from, to, links, err)
 			}
 		}
@@ -110,7 +112,7 @@ func TestFatTreeRoutingCarriesEveryShiftWithoutCollision(t *testing.T) {
 		for by := 1; by < topology.Nodes; by++ {
 			used := map[*engine.Port]bool{}
 			for _, f := range shift(topology.Nodes, by, 1) {
-				_, err := s.walk(f.From, f.To, true, func(o *engine.Port) {
+				_, err := s.walk(f.From, f.To, func(o *engine.Port) {
 					if used[o] {
 						t.Fatalf("topology %d, shift %d: two flows use %s", i, by, o.Name())
 					}
@@ -174,16 +176,32 @@ func TestAfterAFailureAndASweepAllPairsConnectWithoutLoops(t *testing.T) {
 	}
 }
 
-func TestOnlyMinHopGoesUpAfterGoingDown(t *testing.T) {
-	apart := []string{"leaf0-spine0=down", "leaf1-spine1=down"}
-	s := started(t, newRig(t, rig.LeafSpine(3, 2, 2, 100), "routing=min-hop", apart...))
-	if links, err := s.walk(0, 2, false, func(*engine.Port) {}); links != 6 || err != nil {
-		t.Errorf("min-hop: %d links, %v; want 6, by way of leaf2", links, err)
+// Two leaves have no spine in common. A path by way of the third could close a loop of credits.
+func TestNoRoutingGoesUpAfterGoingDown(t *testing.T) {
+	for _, routing := range routings {
+		r := newRig(t, rig.LeafSpine(3, 2, 2, 100), "routing="+routing, "leaf0-spine0=down", "leaf1-spine1=down")
+		_, err := r.Try(flow(0, 2, 1))
+		if err == nil || !strings.Contains(err.Error(), "leaf0 has no route to host 2") || r.Switches[0].Uplinks[1].Counts.Bytes%smpBytes > 0 {
+			t.Errorf("%s: got %v; want no way through, and only SMPs to leave leaf0", routing, err)
+		}
 	}
-	r := newRig(t, rig.LeafSpine(3, 2, 2, 100), "routing=up-down", apart...)
-	_, err := r.Try(flow(0, 2, 1))
-	if err == nil || !strings.Contains(err.Error(), "timed out") || r.Switches[0].Uplinks[1].Counts.Bytes%smpBytes > 0 {
-		t.Errorf("up-down: got %v; want no way through, and only SMPs to leave leaf0", err)
+}
+
+func TestADeadHostIsNamed(t *testing.T) {
+	for _, change := range []string{"host2=down", "host2=down@5us"} {
+		_, err := newRig(t, rig.LeafSpine(2, 2, 2, 100), "", change).Try(flow(0, 2, mib))
+		if err == nil || !strings.Contains(err.Error(), "the link of host 2 is dead") {
+			t.Errorf("%s: got %v", change, err)
+		}
+	}
+}
+
+func TestBringUpCanBeCancelled(t *testing.T) {
+	r := newRig(t, rig.FatTree(4, 100), "")
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if r.BringUp(ctx); !errors.Is(r.Err(), context.Canceled) || r.Counters()["sweeps"]+r.Counters()["startup_smps"] > 0 {
+		t.Errorf("got %v with %v; want the first sweep cut short", r.Err(), r.Counters())
 	}
 }
 
@@ -205,7 +223,7 @@ func TestFlowsOutlastTheSweepThatMendsTheirPath(t *testing.T) {
 		}
 	}
 	_, err := newRig(t, rig.LeafSpine(3, 2, 2, 100), "routing=fat-tree timeout=1ms", "leaf1-spine0=down@15us").Try(shift(6, 2, 256*kib)...)
-	if err == nil || !strings.Contains(err.Error(), "timed out") {
+	if err == nil || !strings.Contains(err.Error(), "raise ib.timeout") {
 		t.Errorf("with 7 retries of 1ms: got %v, want a queue pair to fail", err)
 	}
 }

@@ -7,11 +7,11 @@ import (
 	"github.com/uetnic/uetnic/fabric"
 )
 
-// The routing engines. All but min-hop keep to paths that never go up after going down.
+// The routing engines. All keep to paths that never go up after going down, so credits cannot deadlock.
+// In a whole fat tree those are all the shortest paths; once links fail, min-hop thus becomes OpenSM's up/down.
 const (
 	adaptive = "adaptive"
 	fatTree  = "fat-tree"
-	upDown   = "up-down"
 	minHop   = "min-hop"
 )
 
@@ -135,7 +135,7 @@ func (r *router) routeHosts(leaf *site) {
 			leaf.set(c.site.lid, entry(port))
 		}
 	}
-	r.measure(leaf, r.routing != minHop)
+	r.measure(leaf, true)
 	for at, s := range r.switches {
 		if s == leaf {
 			continue

@@ -1,6 +1,8 @@
 package ib
 
 import (
+	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -39,6 +41,23 @@ func (s *subnet) bestTimeout() engine.Time {
 		timeout *= 2
 	}
 	return timeout
+}
+
+// explain returns why a queue pair has run out of retries, if the subnet knows.
+func (s *subnet) explain(from, to int) error {
+	for _, host := range []int{from, to} {
+		if s.net.Hosts[host].Uplinks[0].Speed() == 0 {
+			return fmt.Errorf("the link of host %d is dead", host)
+		}
+	}
+	if m := s.manager; m.due || m.inFlight > 0 {
+		return errors.New("the subnet manager has yet to end its sweep; raise ib.timeout")
+	}
+	leaf := s.net.Hosts[from].Uplinks[0].Peer.Node
+	if s.deviceAt(leaf).table.lookUp(s.hosts[to].lid) == noRoute {
+		return fmt.Errorf("%v has no route to host %d that goes up and then down", leaf.End, to)
+	}
+	return nil
 }
 
 // outages returns at how many times during the run links may go down or come up.

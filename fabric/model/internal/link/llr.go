@@ -1,6 +1,7 @@
 package link
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/uetnic/uetnic/fabric/internal/wiring"
@@ -91,11 +92,11 @@ func fitLLR(n *engine.Network, set param.Scope) {
 			o.Kick()
 		}
 	})
-	n.BeforeStart(func() error { return l.start(ends) })
+	n.BeforeStart(func(ctx context.Context) error { return l.start(ctx, ends) })
 }
 
 // start has every live link agree on its numbers, as it does long before a job begins.
-func (l *llr) start(ends []retrier) error {
+func (l *llr) start(ctx context.Context, ends []retrier) error {
 	const limit = 10_000 * engine.Millisecond
 	for i := range ends {
 		if ends[i].port.Speed() > 0 {
@@ -106,7 +107,7 @@ func (l *llr) start(ends []retrier) error {
 	if l.starting == 0 {
 		return nil
 	}
-	if err := l.net.Prepare(limit); err != nil {
+	if err := l.net.Prepare(ctx, limit); err != nil {
 		return fmt.Errorf("starting link-level retry: %w", err)
 	}
 	return nil

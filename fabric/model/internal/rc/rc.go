@@ -24,6 +24,8 @@ type Options struct {
 	Gap engine.Time
 	// Govern, if set, gives each queue pair its rate control.
 	Govern func(*QP) Governor
+	// Explain, if set, returns what is known to keep one host's packets from another, or nil.
+	Explain func(from, to int) error
 }
 
 // Retry is when a sender goes back without being asked, and how often in a row.

@@ -163,7 +163,13 @@ func (q *QP) goBack() {
 func (q *QP) timeOut() {
 	q.t.net.Counts.Timeouts++
 	if q.tries++; q.tries > q.t.Retries {
-		q.parts[0].Fail(fmt.Errorf("its queue pair timed out %d times in a row", q.tries))
+		err := fmt.Errorf("its queue pair timed out %d times in a row", q.tries)
+		if q.t.Explain != nil {
+			if cause := q.t.Explain(q.From, q.To); cause != nil {
+				err = fmt.Errorf("%w: %w", err, cause)
+			}
+		}
+		q.parts[0].Fail(err)
 		return
 	}
 	q.goBack()
