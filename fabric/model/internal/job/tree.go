@@ -67,7 +67,13 @@ func (c *cluster) newSwitched(bytes int64) *forest {
 		}
 		return c.rank(rank/c.GPUs, rail)
 	}
-	return a.fill(bytes)
+	// The fabric idles while a server gathers its first slices and hands out its last, so
+	// slices are small; but half a FIFO of them must cover the way to the switches and back.
+	const enough = 64
+	smallest := max(c.least, int64(c.fabricHop(0)*c.net.HostGbps()/8)/int64(c.slots/2))
+	a.fill(bytes)
+	a.slices = max(a.slices, int(min(a.data.cut(a.trees, 0).bytes/smallest, enough)))
+	return a
 }
 
 // fill cuts the data into enough slices to keep the pipeline full, if they are not too small then.
