@@ -51,7 +51,7 @@ func newManager(s *subnet, set param.Scope) *manager {
 		subnet: s, lid: 1, lastLID: 1, records: map[uint64]*record{}, reported: map[lid]int{},
 		sweeps: n.Counter("sweeps"), blocks: n.Counter("table_blocks"),
 	}
-	m.routing = set.Choice("routing", []string{adaptive, fatTree, minHop}, param.Assumed, "how the subnet manager fills the tables")
+	m.routing = set.Choice("routing", []string{adaptive, fatTree, upDown, minHop}, param.Assumed, "how the subnet manager fills the tables")
 	linked := slices.IndexFunc(n.Hosts, func(h *engine.Node) bool { return h.Uplinks[0].Speed() > 0 })
 	m.home = &s.hosts[set.Int("sm_host", max(linked, 0), 0, len(n.Hosts)-1, param.Assumed, "where the subnet manager runs")]
 	m.delay = set.Time("sm_delay", 10*engine.Millisecond, engine.Microsecond, 10*second, param.Assumed, "to detect a change and compute routes; outages depend on this guess")

@@ -15,7 +15,7 @@ import (
 	"github.com/uetnic/uetnic/fabric/traffic"
 )
 
-var routings = []string{adaptive, fatTree, minHop}
+var routings = []string{adaptive, fatTree, upDown, minHop}
 
 // started returns a subnet whose manager has brought it up.
 func started(t testing.TB, r *rig.Rig) *subnet {

@@ -13,6 +13,7 @@ const (
 	adaptive = "adaptive"
 	fatTree  = "fat-tree"
 	minHop   = "min-hop"
+	upDown   = "up-down" // the same tables as min-hop
 )
 
 // A router works out the tables of a survey.
