@@ -195,6 +195,16 @@ func TestALostRequestOrGrantIsRepeated(t *testing.T) {
 	}
 }
 
+func TestGrantsThatBringNothingLeaveTheWindow(t *testing.T) {
+	// The packet's cells pass the element from 8.6 to 9 us. Its grant alone fills the window.
+	s := engine.Setup{Topology: rig.LeafSpine(2, 1, 1, 100), Changes: rig.Changes(t, "leaf1-spine0=down@8us", "leaf1-spine0=up@10us")}
+	r := rig.New(t, Spec, s, map[string]string{"ddc.window": "4K", "ddc.failover": "100us"})
+	r.Endpoint.Fetch, r.Endpoint.Read = 2270*engine.Nanosecond, 0
+	if r.Flows(traffic.Flow{To: 1, Bytes: engine.MTU}); r.Totals().Lost < 17 || r.Counts.Timeouts != 1 {
+		t.Errorf("%d cells lost, and %+v; want all 17, and one timeout", r.Totals().Lost, r.Counts)
+	}
+}
+
 func TestTheWindowFollowsTheTopologyAsFarAsItCan(t *testing.T) {
 	topology := rig.LeafSpine(2, 1, 2, 800)
 	topology.Tiers[1].Latency = 5 * time.Microsecond

@@ -90,7 +90,7 @@ func TestGoodputUnderLossIsGoBackNsButForTimeouts(t *testing.T) {
 		took := r.Flows(traffic.Flow{From: 0, To: 1, Bytes: bytes})[0]
 		ceiling, waited := 0.98*float64(gbps), engine.Time(r.Counts.Timeouts)*(4096*engine.Nanosecond<<8)
 		all, between := rig.Gbps(bytes, took)/ceiling, rig.Gbps(bytes, took-waited)/ceiling
-		if all > want || math.Abs(between-want) > 0.04 {
+		if all > want || math.Abs(between-want) > 0.04 || r.Counts.Timeouts > r.Counters()["naks"]/10 {
 			t.Errorf("%dG: %.3f of the ceiling, or %.3f without its %d timeouts; want %.2f", gbps, all, between, r.Counts.Timeouts, want)
 		}
 	}

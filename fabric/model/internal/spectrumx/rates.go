@@ -24,7 +24,7 @@ type law struct {
 
 func newLaw(n *engine.Network, set param.Scope, local *engine.View) *law {
 	line := n.HostGbps() / float64(n.Planes)
-	base := float64(n.RoundTrip(engine.MTU+overhead, roce.AckBytes) + 2*n.Endpoint.Receive)
+	base := float64(n.RoundTrip(engine.MTU+readOverhead(set), roce.AckBytes) + 2*n.Endpoint.Receive)
 	trips := func(name string, usual float64, doc string) engine.Time {
 		return engine.Time(base * set.Float(name, usual, 1, 1000, param.Assumed, doc+", in base round trips"))
 	}

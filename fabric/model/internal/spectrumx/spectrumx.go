@@ -10,9 +10,6 @@ import (
 	"github.com/uetnic/uetnic/fabric/model/internal/roce"
 )
 
-// overhead is a packet's bytes on the wire beside its payload. Each has its address, so that it can be placed in any order.
-const overhead = roce.Overhead + roce.RETH
-
 // Spec is the model.
 var Spec = engine.Spec{
 	Name: "spectrum-x", Title: "Spectrum-X-like", Ethernet: true, Planes: readPlanes, New: build,
@@ -22,7 +19,7 @@ var Spec = engine.Spec{
 		// These keep a result from resting on one assumption alone: the rate law, an ACK for each packet, or the wait after a loss.
 		{Name: "pfc", Set: map[string]string{"gain": "0", "timeout": roce.Patient}},
 		{Name: "pfc-ack4", Set: map[string]string{"gain": "0", "timeout": roce.Patient, "ack_every": "4"}},
-		{Name: "short-gap", Set: map[string]string{"gap": "100us"}},
+		{Name: "short-gap", Set: map[string]string{"gap": "100us", "timeout": "131072ns"}},
 	},
 }
 
@@ -30,14 +27,18 @@ func readPlanes(set param.Scope) int {
 	return set.Int("planes", 1, 1, engine.MaxPlanes, param.Public, "among which each link's rate is split")
 }
 
+func readOverhead(set param.Scope) int {
+	return set.Size("overhead", roce.Overhead+roce.RETH, roce.Overhead, 192, param.Assumed, "on the wire beside each payload: RoCEv2's, with an address for placing it in any order")
+}
+
 func build(n *engine.Network, set param.Scope) (engine.Transport, error) {
 	local := n.NewView(set.Time("local_failover", 100*engine.Nanosecond, 0, 1000*engine.Millisecond, param.Public,
 		"until a switch or NIC stops using a dead link of its own"))
 	switches, law := newSwitches(n, set, local), newLaw(n, set, local)
 	o := rc.Read(set, 0) // each retry takes other paths, so none has to outlast an outage
-	o.Overhead, o.AckBytes, o.Govern = overhead, roce.AckBytes, law.govern
+	o.Overhead, o.AckBytes, o.Govern = readOverhead(set), roce.AckBytes, law.govern
 	o.Gap = set.Time("gap", engine.Millisecond, engine.Microsecond, 1000*engine.Millisecond, param.Assumed, "the age at which a gap means go-back-N")
-	bdp := int(law.line * float64(n.RoundTrip(engine.MTU+overhead, roce.AckBytes)) / 8000)
+	bdp := int(law.line * float64(n.RoundTrip(engine.MTU+o.Overhead, roce.AckBytes)) / 8000)
 	mark := set.Size("mark", min(bdp, pfc.MaxBuffer), 1, pfc.MaxBuffer, param.Assumed, "the queue above which all is marked: a bandwidth-delay product")
 	flow, err := pfc.New(n, pfc.Read(n, set))
 	if err != nil {
