@@ -19,7 +19,7 @@ type account struct {
 	listed        bool
 }
 
-func (a *account) link() **account { return &a.next }
+func (a *account) Link() **account { return &a.next }
 
 // A granter shares a port's rate among the PDCs that ask for credit. They take turns in laps, and one pacer waits out each grant.
 // Unless some PDC is owed a whole turn, a lap waits for demand to gather, or every packet would draw a grant.

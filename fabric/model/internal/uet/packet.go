@@ -43,20 +43,20 @@ func flagIf(cond bool, flag uint8) uint8 {
 // A line is things that take turns, linked by a field of their own. Each is in one at most.
 type line[T any, P interface {
 	*T
-	link() **T
+	Link() **T
 }] struct{ head, tail *T }
 
 func (l *line[T, P]) push(v *T) {
-	if *P(v).link() = nil; l.head == nil {
+	if *P(v).Link() = nil; l.head == nil {
 		l.head = v
 	} else {
-		*P(l.tail).link() = v
+		*P(l.tail).Link() = v
 	}
 	l.tail = v
 }
 
 func (l *line[T, P]) pop() *T {
 	v := l.head
-	l.head = *P(v).link()
+	l.head = *P(v).Link()
 	return v
 }

@@ -68,7 +68,7 @@ func (p *trackerPool) give(ring []tracker) {
 	}
 }
 
-func (d *pdc) link() **pdc { return &d.next }
+func (d *pdc) Link() **pdc { return &d.next }
 
 func (d *pdc) tracker(psn int64) *tracker { return &d.trackers[psn&int64(len(d.trackers)-1)] }
 

@@ -24,7 +24,7 @@ type context struct {
 	window nscc.Window
 }
 
-func (c *context) link() **context { return &c.next }
+func (c *context) Link() **context { return &c.next }
 
 // list gives a PDC turns until it has nothing that it may send.
 func (c *context) list(d *pdc) {
