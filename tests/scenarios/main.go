@@ -31,7 +31,7 @@ func command(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		seeds     = flags.String("seeds", "", "only these of the `seeds` 1,2,3")
 		keep      = flags.String("keep", "", "keep each result in this `folder`, and reuse those that are there")
 		tables    = flags.Bool("tables", false, "run no RTL, and print the tables of the results that are kept")
-		models    = flags.Uint("model", 20, "run the model with so many `seeds`; 0 leaves it out")
+		models    = flags.Uint("model", 100, "run the model with so many `seeds`; 0 leaves it out")
 	)
 	if flags.Parse(args) != nil {
 		return 2
