@@ -41,7 +41,7 @@ type Fabric struct {
 
 func render(w io.Writer, name string, data any) error {
 	t := template.New("page").Funcs(template.FuncMap{
-		"count": countText[int64], "number": countText[int], "figure": newFigure, "look": lookOf, "parameters": newParameters,
+		"count": countText[int64], "number": countText[int], "figure": pageFigure, "look": lookOf, "parameters": newParameters,
 		"row": func(first, pitch, i int) int { return first + pitch*i },
 	})
 	_, err := t.Parse(markup)
@@ -66,10 +66,18 @@ func WriteComparison(w io.Writer, c Comparison) error {
 
 // WritePlot writes a plot as an SVG file. It follows the reader's theme, and has a ground of its own, so that it reads on any page.
 func WritePlot(w io.Writer, p Plot) error {
-	const keysHeight = 340
+	const labelGap, noteWidth, noteHeight, keysHeight = 9, 125, 17, 340
+	f := newFigure(p, labelGap)
+	var lines []string
+	for _, note := range f.Notes {
+		lines = append(lines, wrap(note, noteWidth)...)
+	}
+	f.Notes = lines
+	top := 90 + noteHeight*len(lines)
 	return render(w, "standalone", struct {
-		Figure figure
-		Style  template.CSS
-		Pitch  int
-	}{newFigure(p), plotStyle, min(40, keysHeight/max(1, len(p.Series)))})
+		Figure             figure
+		Source             string
+		Style              template.CSS
+		Top, Height, Pitch int
+	}{f, clip(p.Source, maxName), plotStyle, top, top + 376, min(40, keysHeight/max(1, len(p.Series)))})
 }

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/uetnic/uetnic/internal/units"
 )
@@ -19,6 +20,7 @@ var (
 	inNanoseconds = measure{1000, []string{"ns", "µs", "ms", "s"}}
 	inBytes       = measure{units.KiB, []string{"B", "KiB", "MiB", "GiB", "TiB"}}
 	inGbps        = measure{1000, []string{"Gb/s", "Tb/s"}}
+	inPerSecond   = measure{1000, []string{"/s", "k/s", "M/s", "G/s"}}
 )
 
 // unit returns the largest unit that value fills.
@@ -68,14 +70,32 @@ const (
 	maxText = 2000
 )
 
+// clip also replaces what HTML or XML may not hold.
 func clip(text string, most int) string {
-	text = strings.ToValidUTF8(text, "\ufffd")
+	text = strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' || unicode.Is(unicode.Noncharacter_Code_Point, r) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, strings.ToValidUTF8(text, "\ufffd"))
 	for at := range text {
 		if most--; most < 0 {
 			return text[:at] + "…"
 		}
 	}
 	return text
+}
+
+// wrap breaks a text at spaces, into lines of at most so many bytes unless a word is longer.
+func wrap(text string, width int) (lines []string) {
+	for word := range strings.FieldsSeq(text) {
+		if last := len(lines) - 1; last >= 0 && len(lines[last])+len(word) < width {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, word)
+		}
+	}
+	return lines
 }
 
 func first[T any](items []T, most int) []T { return items[:min(len(items), most)] }

@@ -1,33 +1,44 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 )
 
-// A Plot is a figure of several fabrics against one variable.
+// A Plot is a figure of several series against one variable.
 type Plot struct {
 	ID, Title string
 	Notes     []string
+	Source    string // for the corner of a file
 	X, Y      Axis
 	// Curves says that the series are distributions: At is then a share from 0 to 1, on the Y axis, and the figures are on X.
 	Curves bool
+	Aside  bool // sets the series slightly apart on X, so that equal figures do not hide each other
 	Series []Series
 }
 
-// A Series is one fabric's marks, in order of At.
+// A Series is the marks of one line, in order of At.
 type Series struct {
 	Style        int // its colour, marker and dashes
 	Name, Detail string
+	Bare         bool // a line without markers, as for a limit
 	Marks        []Mark
 }
 
-// A Mark is a figure's mean and range over the seeds, which are not negative; or else that a run failed.
+// A Mark is a figure's mean and, unless High is 0, its range over the seeds; or else that a run failed. No number is negative.
 type Mark struct {
 	At, Mean, Low, High float64
 	Failed              bool
+}
+
+func (m Mark) ranged() Mark {
+	if m.High == 0 {
+		m.Low, m.High = m.Mean, m.Mean
+	}
+	return m
 }
 
 // A look sets a series apart in three ways, so that none depends on telling colours.
@@ -67,37 +78,55 @@ type trace struct {
 // A dot is a marker, with a bar from Low to High unless they are empty.
 type dot struct{ X, Y, Low, High, Tip string }
 
-func newFigure(p Plot) figure {
-	f := figure{ID: p.ID, Title: p.Title, XTitle: p.X.Title, YTitle: p.Y.Title}
+// pageFigure is for a page, which may be as narrow as a phone.
+func pageFigure(p Plot) figure {
+	if p.Curves {
+		return newFigure(p, 20)
+	}
+	return newFigure(p, 13)
+}
+
+// newFigure keeps the labels on X so many percent apart.
+func newFigure(p Plot, labelGap float64) figure {
+	f := figure{ID: p.ID, Title: clip(p.Title, maxName), XTitle: clip(p.X.Title, maxName), YTitle: clip(p.Y.Title, maxName)}
 	for _, note := range p.Notes {
-		f.Notes = append(f.Notes, clip(note, 2*maxName))
+		f.Notes = append(f.Notes, clip(note, 3*maxName))
 	}
 	least, most, places := math.Inf(1), 0.0, []float64{}
 	for _, s := range p.Series {
 		for _, m := range s.Marks {
-			if places, f.Failed = append(places, m.At), f.Failed || m.Failed; !m.Failed {
-				least, most = min(least, m.Low), max(most, m.High)
+			places, f.Failed = append(places, m.At), f.Failed || m.Failed
+			if m = m.ranged(); !m.Failed && m.High > 0 {
+				least, most = min(least, cmp.Or(m.Low, m.Mean, m.High)), max(most, m.High)
 			}
 		}
 	}
 	if len(places) == 0 {
 		places = append(places, 0)
 	}
-	x, y, title := rulerAt(p.X.Of, places), rulerOver(p.Y.Of, least, most, true), &f.YTitle
+	x, y := rulerAt(p.X, places), rulerOver(p.Y, least, most, true)
 	if p.Curves {
-		x, y, title = rulerOver(p.X.Of, least, most, false), rulerOver(p.Y.Of, 0, 1, true), &f.XTitle
+		x, y = rulerOver(p.X, least, most, false), rulerOver(Axis{Of: Fraction}, 1, 1, true)
 	}
-	if x.logarithmic || y.logarithmic {
-		*title += " (log scale)"
+	if x.logarithmic {
+		f.XTitle += " (log scale)"
 	}
-	f.X, f.Y = x.ticks(map[bool]float64{true: 20, false: 13}[p.Curves], false), y.ticks(8, true)
+	if y.logarithmic {
+		f.YTitle += " (log scale)"
+	}
+	f.X, f.Y = x.ticks(labelGap, false), y.ticks(8, true)
 	for i, s := range p.Series {
 		t := trace{Look: lookOf(s.Style), Name: clip(s.Name, maxName), Detail: clip(s.Detail, maxName)}
-		if p.Curves {
-			t.drawCurve(s.Marks, x, y, i, len(p.Series))
-		} else {
-			// Each stands a little aside, or equal figures would hide each other.
-			t.drawMarks(s.Marks, x, y, (float64(i)-float64(len(p.Series)-1)/2)*min(0.9, 6/float64(len(p.Series))))
+		switch n := len(p.Series); {
+		case p.Curves:
+			t.drawCurve(s.Marks, x, y, i, n)
+		case p.Aside:
+			t.drawMarks(s.Marks, x, y, (float64(i)-float64(n-1)/2)*min(0.9, 6/float64(n)))
+		default:
+			t.drawMarks(s.Marks, x, y, 0)
+		}
+		if s.Bare {
+			t.Look.Marker, t.Dots = "", nil
 		}
 		f.Traces = append(f.Traces, t)
 	}
@@ -112,7 +141,11 @@ func (f figure) Layers() []trace {
 }
 
 func (t *trace) tip(of Quantity, where string, m Mark) string {
-	return fmt.Sprintf("%s at %s: %s, from %s to %s", t.Name, where, of.format(m.Mean), of.format(m.Low), of.format(m.High))
+	text := fmt.Sprintf("%s at %s: %s", t.Name, where, of.format(m.Mean))
+	if m.Low < m.High {
+		text += fmt.Sprintf(", from %s to %s", of.format(m.Low), of.format(m.High))
+	}
+	return text
 }
 
 // drawMarks breaks the line at a mark that failed.
@@ -124,6 +157,7 @@ func (t *trace) drawMarks(marks []Mark, x, y ruler, aside float64) {
 			t.Crosses, pen = append(t.Crosses, dot{X: at, Tip: t.Name + " at " + where + ": a run failed"}), "M"
 			continue
 		}
+		m = m.ranged()
 		t.Dots = append(t.Dots, dot{at, height(m.Mean), height(m.Low), height(m.High), t.tip(y.of, where, m)})
 		t.Line, pen = t.Line+pen+at+","+height(m.Mean), " "
 	}
@@ -137,6 +171,7 @@ func (t *trace) drawCurve(marks []Mark, x, y ruler, i, n int) {
 			t.Crosses = append(t.Crosses, dot{X: coordinate(100 - 4*float64(i)), Tip: t.Name + ": a run failed, so its curve ends early"})
 			continue
 		}
+		m = m.ranged()
 		height := coordinate(100 - y.percent(m.At))
 		point := func(value float64) string { return coordinate(x.percent(value)) + "," + height }
 		line, lows, highs = append(line, point(m.Mean)), append(lows, point(m.Low)), append(highs, point(m.High))

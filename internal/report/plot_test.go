@@ -42,11 +42,37 @@ func TestAPlotPlacesItsMarksAndBreaksAtAFailure(t *testing.T) {
 	expectAll(t, svg(t, tail(report.Series{Marks: wide})), `d="M7.14,100 50,66.67 92.86,0"`, "(log scale)")
 }
 
+func TestAPlainPlotHasLogarithmicAxesWhenAsked(t *testing.T) {
+	// Without the margins of 1/26 each, the sizes lie at the ends and the middle. Each decade of rates has a third.
+	p := report.Plot{X: report.Axis{Title: "size", Of: report.Bytes, Log: true}, Y: report.Axis{Title: "rate", Of: report.PerSecond, Log: true}, Series: []report.Series{
+		{Name: "write", Marks: []report.Mark{{At: 1, Mean: 1e7}, {At: 1 << 10, Mean: 1e6}, {At: 1 << 20, Mean: 1e4}}},
+		{Name: "limit", Bare: true, Marks: []report.Mark{{At: 1, Mean: 1e7}, {At: 1 << 20, Mean: 1e7}}},
+	}}
+	file := svg(t, p)
+	expectAll(t, file, `d="M3.85,0 50,33.33 96.15,100"`, `d="M3.85,0 96.15,0"`, "size (log scale)", "rate (log scale)", ">1\u00a0MiB<", ">100\u00a0k/s<", "write at 1\u00a0KiB: 1\u00a0M/s<")
+	if n := strings.Count(file, `<path class="marker"`); n != 4 {
+		t.Errorf("there are %d markers; want 3, and 1 in the key", n)
+	}
+
+	// No loss stands a decade before the least.
+	p = report.Plot{X: report.Axis{Of: report.Fraction, Log: true}, Y: report.Axis{Of: report.Gbps},
+		Series: []report.Series{{Marks: []report.Mark{{At: 0, Mean: 100}, {At: 0.001, Mean: 90}, {At: 0.01, Mean: 50}}}}}
+	expectAll(t, svg(t, p), `d="M3.85,0 50,10 96.15,50"`, ">0%<", ">0.1%<")
+}
+
+func TestAnyTextLeavesAPlotWellFormedAndInItsFrame(t *testing.T) {
+	const hostile = "</text>]]>\x01\x1b\ufffe\xff&"
+	p := tail(report.Series{Name: hostile, Detail: hostile})
+	p.Title, p.Source, p.X.Title, p.Notes = hostile, hostile, hostile, []string{hostile, strings.Repeat("word ", 30)}
+	expectAll(t, svg(t, p), `y="88">word word word word word</text>`, `viewBox="0 0 880 517"`)
+}
+
 func TestOddPlotsDrawOnlyNumbers(t *testing.T) {
-	for _, marks := range [][]report.Mark{nil, {{}}, {{Failed: true}}, {{At: 1, Mean: 5, Low: 5, High: 5}}, {{At: 0, Mean: 1, Low: 1, High: 1e15}}} {
-		for _, curves := range []bool{false, true} {
+	for _, marks := range [][]report.Mark{nil, {{}}, {{Failed: true}}, {{At: 1, Mean: 5, Low: 5, High: 5}}, {{At: 0, Mean: 1, Low: 1, High: 1e15}}, {{}, {At: 1, Mean: 1, High: 2}}} {
+		for kind := range 4 {
 			p := tail(report.Series{Marks: marks})
-			if p.Curves = curves; curves {
+			p.X.Log, p.Y.Log = kind >= 2, kind >= 2
+			if p.Curves = kind%2 == 1; p.Curves {
 				p.X, p.Y = p.Y, p.X
 			}
 			svg(t, p)
