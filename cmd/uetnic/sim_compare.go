@@ -57,11 +57,16 @@ func runCompare(cmd *cobra.Command, flags *compareFlags) error {
 	}
 	if kept > 0 {
 		logrus.Infof("%d of the %d runs are kept from before", kept, all)
+	} else if work.KeptByAnotherBuild() {
+		logrus.Info("the store has runs of this sweep from another build of uetnic, whose models may differ, so all are made again")
 	}
 	progress := newProgress(cmd.ErrOrStderr())
 	progress.doing, progress.state, work.Progress = "comparing", "is done", progress.update
 	result, made, err := work.Finish(cmd.Context())
 	if progress.clear(); err != nil {
+		if cmd.Context().Err() != nil && work.Store != nil && kept+made > 0 {
+			logrus.Infof("at least %d of the %d runs are kept; the same command goes on from there", kept+made, all)
+		}
 		return err
 	}
 	if work.Ranks > 1 && made == all-kept && made >= 2*work.Ranks {

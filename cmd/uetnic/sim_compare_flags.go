@@ -126,6 +126,10 @@ func (f *compareFlags) plan(cmd *cobra.Command) (*compare.Sweep, *compare.Work, 
 	} else if place.Size > 1 && f.noStore {
 		return nil, nil, errors.New("ranks share their runs through the store, so --no-store cannot go with a launcher")
 	}
+	jobs, err := f.jobsFor(cmd, spec.RunMemory(), compare.FreeMemory(os.DirFS("/")), place)
+	if err != nil {
+		return nil, nil, err
+	}
 	sweep, err := compare.New(cmd.Context(), spec)
 	if err != nil {
 		return nil, nil, err
@@ -135,27 +139,30 @@ func (f *compareFlags) plan(cmd *cobra.Command) (*compare.Sweep, *compare.Work, 
 	if place.Rank == 0 {
 		err = f.checkOutputs(cmd)
 	}
-	work := &compare.Work{Rank: place.Rank, Ranks: place.Size, Jobs: f.jobsFor(cmd, sweep, place)}
+	work := &compare.Work{Rank: place.Rank, Ranks: place.Size, Jobs: jobs}
 	if err == nil && !f.noStore {
 		work.Store, err = f.openStore()
 	}
 	return sweep, work, err
 }
 
-func (f *compareFlags) jobsFor(cmd *cobra.Command, sweep *compare.Sweep, place launch.Place) int {
+// jobsFor returns how many runs of each bytes go on at once.
+func (f *compareFlags) jobsFor(cmd *cobra.Command, each, free int64, place launch.Place) (int, error) {
 	jobs, memory := cmp.Or(f.jobs, runtime.GOMAXPROCS(0)), int64(f.memory)
 	if place.Size > 1 {
 		jobs = cmp.Or(f.jobs, 1)
 	}
 	if !cmd.Flags().Changed("memory") {
-		memory = compare.FreeMemory(os.DirFS("/")) / 4 * 3
+		if each > free {
+			return 0, fmt.Errorf("a run may take %d MiB, and only %d MiB is free; take fewer hosts or flows, or give --memory to try all the same", each/units.MiB, free/units.MiB)
+		}
+		memory = free / 4 * 3
 	}
-	each := sweep.RunMemory()
 	if fit := int(max(1, memory/each)); fit < jobs {
-		logrus.Infof("a run may take %d MiB, so %d at once, not %d, keep within %d MiB", each/units.MiB, fit, jobs, memory/units.MiB)
-		return fit
+		logrus.Infof("a run may take %d MiB of the %d MiB for all, so the runs at once are %d, not %d", each/units.MiB, memory/units.MiB, fit, jobs)
+		return fit, nil
 	}
-	return jobs
+	return jobs, nil
 }
 
 func (f *compareFlags) openStore() (*compare.Store, error) {

@@ -12,7 +12,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/spf13/cobra"
+
 	"github.com/uetnic/uetnic/internal/compare"
+	"github.com/uetnic/uetnic/internal/launch"
 	"github.com/uetnic/uetnic/internal/scenario"
 )
 
@@ -79,6 +82,7 @@ func TestSimCompareRefusesMisuseBeforeAnyRun(t *testing.T) {
 		"--set uet.cc=rccc":                   `none of these fabrics has the parameter "uet.cc"`,
 		"--set host.fetch=soon":               `host.fetch is "soon"`,
 		"--seeds 0":                           "seeds, not 0",
+		"--seed 18446744073709551614":         "pass the greatest",
 		"--loss 2":                            "loss is 2",
 		"--loads 0.5,,0.7":                    `--loads: "" is not a fraction`,
 		"--loads 50":                          "a load of 50 is out of range",
@@ -113,6 +117,22 @@ func TestSimCompareRunsEveryFabricAndKeepsItsRunsInTheCache(t *testing.T) {
 	}
 	if !slices.Equal(names, scenario.TransportNames()) || !got.Simulated || got.FailedRuns != 0 || len(keptRuns(cache+"/compare")) != got.Runs {
 		t.Errorf("%v ran; %d of %d runs failed, and %d are kept", names, got.FailedRuns, got.Runs, len(keptRuns(cache+"/compare")))
+	}
+}
+
+func TestSimCompareKeepsWithinMemory(t *testing.T) {
+	for flags, want := range map[string][3]int{ // runs at once if 400, 100 and 99 bytes are free, and each takes 100; 0 for a refusal
+		"--jobs=8": {3, 1, 0}, "--jobs=2": {2, 1, 0}, "--jobs=8 --memory=500": {5, 5, 5}, "--jobs=8 --memory=1": {1, 1, 1},
+	} {
+		cmd, f := new(cobra.Command), new(compareFlags)
+		if f.register(cmd); cmd.ParseFlags(strings.Fields(flags)) != nil {
+			t.Fatal(flags)
+		}
+		for i, free := range []int64{400, 100, 99} {
+			if jobs, err := f.jobsFor(cmd, 100, free, launch.Place{}); jobs != want[i] || (err != nil) != (jobs == 0) {
+				t.Errorf("%s with %d free: got %d, %v; want %d", flags, free, jobs, err, want[i])
+			}
+		}
 	}
 }
 

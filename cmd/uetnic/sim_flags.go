@@ -7,6 +7,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -44,7 +45,7 @@ func (f *simFlags) register(cmd *cobra.Command) {
 	f.nodes, f.size = defaultSimNodes, defaultSimSize
 	set := cmd.Flags()
 	set.Var(&f.endpoint, "endpoint", "what each host has: the generated core, or a fast model, as any transport but uet implies")
-	set.Var(&f.transport, "transport", "what carries the flows")
+	set.Var(&f.transport, "transport", "the `NAME` of what carries the flows: "+strings.Join(f.transport.words, ", "))
 	set.StringVar(&f.variant, "variant", "", "use the model's public set of parameters of this `NAME` (default: its first)")
 	set.BoolVar(&f.parameters, "parameters", false, "list the model's parameters and variants, and run nothing")
 	f.scenarioFlags.register(cmd)

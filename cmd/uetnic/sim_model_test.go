@@ -110,6 +110,31 @@ func TestSimRunOfAJobTellsItsCompletionTime(t *testing.T) {
 	}
 }
 
+func TestSimRunReachesEachMechanism(t *testing.T) {
+	const incast, job = "--pattern incast --nodes 4 ", "--servers 2 --gpus 2 --size 64K "
+	for flags, counter := range map[string]string{
+		incast + "--ber 1e-6 --set link.llr=on":            "llr_replayed",
+		incast + "--set link.cbfc=on":                      "cbfc_stalls",
+		job + "--transport ib --collective switch --rails": "sharp_pieces",
+	} {
+		if got := decoded[simReport](t, "sim run --endpoint model --seed 1 "+flags); got.Counters[counter] == 0 {
+			t.Errorf("%s: no %s in %v", flags, counter, got.Counters)
+		}
+	}
+	for _, collective := range []string{"ring", "tree", "alltoall"} {
+		if got := decoded[simReport](t, "sim run --endpoint model "+job+"--collective "+collective); got.Job.Algorithm != collective || got.Packets == 0 {
+			t.Errorf("%s: got %+v", collective, got.Job)
+		}
+	}
+}
+
+func TestSimRunKeepsAFileNameFromSteeringTheTerminal(t *testing.T) {
+	inFolderOf(t, map[string]string{"a\x1b[2J.cm": smallTraffic})
+	if code, stdout, stderr := commandLine(t, "sim run --endpoint model --traffic a\x1b[2J.cm"); code != 0 || !strings.HasPrefix(stdout, "a [2J.cm: ") {
+		t.Errorf("exit %d, %q, %q", code, stdout, stderr)
+	}
+}
+
 func TestSimRunShowsWhatAModelAssumes(t *testing.T) {
 	list := decoded[parameterList](t, "sim run --transport roce --parameters")
 	code, stdout, stderr := commandLine(t, "sim run --transport roce --pattern incast --deadline 5us --seed 2")

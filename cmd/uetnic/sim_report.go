@@ -216,7 +216,7 @@ func (r simReport) printCards(t io.Writer) {
 	if r.Verified {
 		fmt.Fprintln(t, "verified\tevery byte, and the guard bytes")
 	}
-	scenario.PrintParameters(t, "", r.Parameters)
+	scenario.PrintParameters(t, r.Parameters)
 	heading := "\ncounter\tall cards, with the set-up\n"
 	for _, c := range abi.Counters() {
 		if n := r.Counters[c.Name]; n != 0 {
@@ -236,5 +236,5 @@ func (r simReport) printModel(t io.Writer) {
 	if r.Verified {
 		fmt.Fprintln(t, "verified\teach packet was placed once, before its completion")
 	}
-	scenario.PrintParameters(t, "", r.Parameters)
+	scenario.PrintParameters(t, r.Parameters)
 }

@@ -8,6 +8,7 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -15,6 +16,7 @@ import (
 	"github.com/uetnic/uetnic/fabric"
 	"github.com/uetnic/uetnic/fabric/model"
 	"github.com/uetnic/uetnic/fabric/traffic"
+	"github.com/uetnic/uetnic/internal/printable"
 	"github.com/uetnic/uetnic/internal/scenario"
 	"github.com/uetnic/uetnic/internal/units"
 )
@@ -58,13 +60,13 @@ func (f *scenarioFlags) register(cmd *cobra.Command) {
 	set.IntVar(&f.shape.Oversubscription, "oversubscription", 1, "its leaves' hosts for each uplink")
 
 	set.StringVar(&f.traffic, "traffic", "", "read the flows from this .cm `FILE`")
-	set.Var(&f.pattern, "pattern", "use these flows in place of a file's")
+	set.Var(&f.pattern, "pattern", "use the flows of this `NAME` in place of a file's: "+strings.Join(f.pattern.words, ", "))
 	set.IntVar(&f.nodes, "nodes", f.nodes, fmt.Sprintf("hosts that take part (default: %d, or all those of --topo)", f.nodes))
 	set.Var(&f.size, "size", fmt.Sprintf("bytes in each flow, or in each GPU's buffer (default: %v, or for a job %v)", f.size, units.Size(defaultJobSize)))
 	set.Float64Var(&f.load, "load", 0.5, "the payload that each host offers in the random pattern, as a `fraction` of its link's rate")
 	set.IntVar(&f.flows, "flows", 16, "random flows from each host, on average")
 
-	set.Var(&f.collective, "collective", "run a job of this collective, in place of flows; allreduce takes the fabric's best algorithm")
+	set.Var(&f.collective, "collective", "run a job of this `NAME` in place of flows: an all-reduce by ring, tree or switch, allreduce to choose among those, or alltoall")
 	set.IntVar(&f.job.Servers, "servers", 0, fmt.Sprintf("the job's servers (default: %d, or as many as --nodes or --topo holds)", defaultJobServers))
 	set.IntVar(&f.job.GPUs, "gpus", 8, "GPUs in each server, each with a NIC")
 	set.BoolVar(&f.job.Rails, "rails", false, "join NIC i of every server to one leaf")
@@ -72,7 +74,7 @@ func (f *scenarioFlags) register(cmd *cobra.Command) {
 	set.Var((*units.Duration)(&f.job.Compute), "compute", "compute for this long in each")
 
 	set.StringVar(&f.background, "background", "", "also run the flows of this .cm `FILE`, between model hosts")
-	set.Var(&f.backgroundTransport, "background-transport", "what carries those (default: the same as the workload)")
+	set.Var(&f.backgroundTransport, "background-transport", "the `NAME` of what carries those: uet, roce and falcon can share a fabric (default: the workload's)")
 	set.StringArrayVar(&f.links, "link", nil, "make this `CHANGE` to links, such as spine0=0.25 or leaf0-spine1=down@50us; may be repeated")
 	reroute := "never"
 	if f.reroute != 0 {
@@ -222,12 +224,12 @@ func parseInput[T any](cmd *cobra.Command, flag string, parse func(io.Reader) (T
 
 // title names the scenario.
 func (f *scenarioFlags) title() string {
-	title := cmp.Or(f.pattern.value, f.collective.value, scenario.Permutation)
+	title := cmp.Or(f.pattern.value, scenario.CollectiveName(f.collective.value), scenario.Permutation)
 	if f.traffic != "" {
 		title = filepath.Base(f.traffic)
 	}
 	if f.topo != "" {
 		title += " on " + filepath.Base(f.topo)
 	}
-	return title
+	return printable.Text([]byte(title))
 }

@@ -31,7 +31,7 @@ func Random(a Arrivals, seed uint64) (Matrix, error) {
 	gap, ns := 8*float64(a.Bytes)/(a.Gbps*float64(a.Nodes)), 0.0
 	for i := range m.Flows {
 		if ns > float64(MaxStart) {
-			return Matrix{}, fmt.Errorf("at %v Gb/s, %d flows of %d bytes from each host would not all start within the limit of %v", a.Gbps, a.Flows, a.Bytes, MaxStart)
+			return Matrix{}, fmt.Errorf("at %.4g Gb/s, %d flows of %d bytes from each host would not all start within the limit of %v", a.Gbps, a.Flows, a.Bytes, MaxStart)
 		}
 		m.Flows[i].Start = time.Duration(ns)
 		ns += gap * random.ExpFloat64()

@@ -77,11 +77,11 @@ func TestTheMeasuresOfARun(t *testing.T) {
 }
 
 // invent sums up a sweep of uet whose runs take the microseconds that took gives, or fail for 0.
-func invent(t *testing.T, spec Spec, took func(r run) time.Duration) *Comparison {
+func invent(t *testing.T, spec Spec, took func(r run) int) *Comparison {
 	s := sure(New(t.Context(), spec))
 	var outcomes []*outcome
 	for _, r := range s.runs {
-		d := took(r) * us
+		d := time.Duration(took(r)) * us
 		o := &outcome{Flows: 1, Finished: 1, LastFinish: d, Percentiles: slices.Repeat([]time.Duration{d}, 101), GoodputGbps: 6e5 / float64(d)}
 		if d == 0 {
 			o = &outcome{Flows: 1, Error: "it stalled"}
@@ -92,8 +92,8 @@ func invent(t *testing.T, spec Spec, took func(r run) time.Duration) *Comparison
 }
 
 func TestTheBestVariantHasTheFewestFailuresAndThenTheBestGeometricMean(t *testing.T) {
-	c := invent(t, small("uet"), func(r run) time.Duration {
-		times := map[point]map[string][2]time.Duration{
+	c := invent(t, small("uet"), func(r run) int {
+		times := map[point]map[string][2]int{
 			{}:          {"nscc": {10, 10}, "rccc": {2, 30}}, // the geometric mean is less, and the arithmetic more
 			{load: 0.5}: {"nscc": {50, 70}, "rccc": {1, 0}},
 			{dead: 2}:   {"nscc": {20, 20}, "rccc": {60, 60}},
@@ -110,7 +110,7 @@ func TestTheBestVariantHasTheFewestFailuresAndThenTheBestGeometricMean(t *testin
 }
 
 func TestAFailedRunIsShownAndNeverAveragedAway(t *testing.T) {
-	c := invent(t, small("uet:nscc"), func(r run) time.Duration {
+	c := invent(t, small("uet:nscc"), func(r run) int {
 		if r.dead == 2 && r.seed == 2 {
 			return 0
 		}
@@ -122,7 +122,7 @@ func TestAFailedRunIsShownAndNeverAveragedAway(t *testing.T) {
 	all := everything(t, c)
 	for want, times := range map[string]int{
 		"1 of 2 failed (nscc) with 2 links dead; seed 2: it stalled": 2, "uet at 2: a run failed": 1,
-		"failures,uet,nscc,true,,2,2,false,1,0,,,,,,,0,0,0,0,0,0,0,it stalled,true,1": 1,
+		"failures,uet,nscc,true,,2,2,false,1,0,,,,,,,0,0,0,0,0,0,0,,it stalled,true,1": 1,
 	} {
 		if n := strings.Count(all, want); n != times {
 			t.Errorf("the outputs have %q %d times; want %d", want, n, times)
@@ -165,13 +165,53 @@ func TestAValueGoesToTheRunsThatHaveItsParameter(t *testing.T) {
 					set++
 				}
 			}
-			if want := map[string]int{"uet": 3, "roce": 3, "ib": 2}[f.Transport]; set != want || variant == "nscc" || strings.Contains(variant, "16qp") {
+			if want := map[string]int{"uet": 3, "roce": 3, "ib": 2}[f.Transport]; set != want {
 				t.Errorf("%s runs as %s, with %d of the values; want %d", f.Transport, variant, set, want)
 			}
 		}
 	}
-	if c.FailedRuns != 0 {
-		t.Errorf("runs failed:\n%.3000s", everything(t, c))
+	all := strings.Join(strings.Fields(everything(t, c)), " ")
+	if c.FailedRuns != 0 || !strings.Contains(all, "roce set host.fetch=1us, roce.qps=4, job.channels=1 roce assumed roce.timeout=") {
+		t.Errorf("got:\n%.3000s", all)
+	}
+}
+
+func TestTheUsersValuesHoldOverEveryVariant(t *testing.T) {
+	for setting, want := range map[string][2]string{ // some that run, and some that do not
+		"uet.cc=rccc":        {"rccc", "nscc"},
+		"uet.cc=nscc":        {"nscc", "rccc"},
+		"roce.timeout=2ms":   {"hpcc pfc pfc-16qp", ""},
+		"roce.qps=16":        {"hpcc-16qp pfc-16qp", "hpcc pfc"},
+		"ib.routing=up-down": {"adaptive", "adaptive-coarse fat-tree"},
+	} {
+		name, value, _ := strings.Cut(setting, "=")
+		spec := small(strings.Split(name, ".")[0])
+		spec.Set = map[string]string{name: value}
+		runs := map[string]bool{}
+		for _, v := range sure(New(t.Context(), spec)).fabrics[0].variants {
+			runs[v.name] = v.set[name] == value
+		}
+		for i, names := range want {
+			for variant := range strings.FieldsSeq(names) {
+				if runs[variant] != (i == 0) {
+					t.Errorf("with %s, %s is wrong in %v", setting, variant, runs)
+				}
+			}
+		}
+	}
+}
+
+func TestAChartAloneTellsItsConditionsAndATableItsAlgorithms(t *testing.T) {
+	spec := small("ib:adaptive", "ib:adaptive-no-sharp")
+	spec.Workload = scenario.Workload{Nodes: 8, Job: &model.Job{Collective: "allreduce", Bytes: 8192, Servers: 8, GPUs: 1}}
+	spec.Seeds, spec.Loads, spec.Failures, spec.BitErrors, spec.Set = 1, nil, nil, 1e-12, map[string]string{"host.fetch": "1us"}
+	c, _ := finish(t, spec, &Work{})
+	var chart strings.Builder
+	if err := c.WriteChart(&chart, "completion"); err != nil || !strings.Contains(chart.String(), "bit error rate: 1e-12; host.fetch=1us") {
+		t.Errorf("%v: %.3000s", err, &chart)
+	}
+	if rows := c.table("us"); rows[0][8] != "algorithm" || rows[2][8] != "switch" || rows[3][8] != "tree" {
+		t.Errorf("got %q", rows)
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 
 const csvColumns = "study transport variant best load failed_links seed verified flows finished " +
 	"last_finish_ns mean_fct_ns p50_fct_ns p99_fct_ns max_fct_ns goodput_gbps " +
-	"packets retransmits timeouts trims drops marks lost error simulated format"
+	"packets retransmits timeouts trims drops marks lost algorithm error simulated format"
 
 // WriteCSV writes a row for each run of each study, of all variants. A run that failed has no times and no goodput.
 func (c *Comparison) WriteCSV(w io.Writer) error {
@@ -47,7 +47,7 @@ func (o *outcome) cells() []string {
 		}
 	}
 	return slices.Concat(cells(!o.failed(), o.Flows, o.Finished), figures,
-		cells(o.Packets, o.Retransmits, o.Timeouts, o.Trims, o.Drops, o.Marks, o.Lost, o.Error, true, outputFormat))
+		cells(o.Packets, o.Retransmits, o.Timeouts, o.Trims, o.Drops, o.Marks, o.Lost, o.Algorithm, o.Error, true, outputFormat))
 }
 
 func cells(values ...any) (texts []string) {

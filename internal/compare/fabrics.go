@@ -74,7 +74,7 @@ func (s *Sweep) newEntrant(ctx context.Context, text string) (f *entrant, err er
 	if f.Transport, err = scenario.FindTransport(name); err != nil {
 		return nil, err
 	}
-	candidates := slices.DeleteFunc(slices.Clone(f.Variants), s.contradicts)
+	candidates := f.Variants
 	if chosen {
 		v, err := scenario.FindVariant(f.Transport, only)
 		if candidates = []model.Variant{v}; err != nil {
@@ -86,18 +86,35 @@ func (s *Sweep) newEntrant(ctx context.Context, text string) (f *entrant, err er
 		if err = cmp.Or(ctx.Err(), err); errors.As(err, new(unfit)) {
 			f.unable = cmp.Or(f.unable, err)
 			continue
+		} else if err != nil && ctx.Err() == nil && s.proven(f, v) {
+			continue // the user's values leave no place for its own
 		} else if err != nil {
 			return nil, fmt.Errorf("%s: %w", f.Name, err)
 		}
-		// If the user has made an earlier variant into this one, this is its name.
-		f.variants = append(slices.DeleteFunc(f.variants, func(earlier *variant) bool {
-			return earlier.altered && slices.Equal(earlier.parameters, v.parameters)
-		}), v)
+		// Variants that the user's values have made alike run once, under a name that still holds if there is one.
+		switch twin := slices.IndexFunc(f.variants, func(e *variant) bool { return slices.Equal(e.parameters, v.parameters) }); {
+		case twin < 0:
+			f.variants = append(f.variants, v)
+		case !s.contradicts(c):
+			f.variants[twin] = v
+		}
 	}
 	if len(f.variants) > 0 {
 		f.unable = nil
 	}
 	return f, nil
+}
+
+// proven reports whether another variant has taken all the user's values that v was given.
+func (s *Sweep) proven(f *entrant, v *variant) bool {
+	return slices.ContainsFunc(f.variants, func(other *variant) bool {
+		for name, value := range s.spec.Set {
+			if v.set[name] == value && other.set[name] != value {
+				return false
+			}
+		}
+		return true
+	})
 }
 
 // contradicts reports whether the user has given another value to a parameter that makes the variant.
@@ -110,10 +127,11 @@ func (s *Sweep) contradicts(v model.Variant) bool {
 	return false
 }
 
+// newVariant returns the values that it has tried even with an error.
 func (s *Sweep) newVariant(transport string, from model.Variant) (v *variant, err error) {
 	v = &variant{transport: transport, name: from.Name}
 	if v.set, v.parameters, err = s.settle(transport, from.Set, point{}); err != nil {
-		return nil, err
+		return v, err
 	}
 	v.loadSet, v.altered = v.set, !maps.Equal(v.set, from.Set)
 	if loads := s.points[loadStudy]; len(loads) > 0 && s.spec.Job != nil { // flows lack a job's parameters

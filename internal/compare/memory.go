@@ -7,20 +7,24 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/uetnic/uetnic/fabric/traffic"
 	"github.com/uetnic/uetnic/internal/scenario"
 	"github.com/uetnic/uetnic/internal/units"
 )
 
 // RunMemory estimates the most bytes that one of the sweep's runs takes, with the garbage collector's slack.
-func (s *Sweep) RunMemory() int64 {
+func (spec Spec) RunMemory() int64 {
 	const base, perHost, perFlow = 32 * units.MiB, 384 * units.KiB, 2 * units.KiB
-	spec := s.spec
-	flows := max(len(spec.Traffic.Flows), spec.Nodes*spec.Flows)
+	// More than the most flows are refused, with a better reason than memory.
+	among := func(each int) int {
+		return min(min(spec.Nodes, traffic.MaxFlows)*min(each, traffic.MaxFlows), traffic.MaxFlows)
+	}
+	flows := max(len(spec.Traffic.Flows), among(spec.Flows))
 	if spec.Pattern == scenario.AllToAll || spec.Job != nil && spec.Job.Collective == "alltoall" {
-		flows = spec.Nodes * spec.Nodes
+		flows = among(spec.Nodes) // a job has only a few of its steps under way
 	}
 	if len(spec.Loads) > 0 {
-		flows = max(flows, spec.Nodes*spec.LoadFlows)
+		flows = max(flows, among(spec.LoadFlows))
 	}
 	if spec.Background != nil {
 		flows += len(spec.Background.Traffic.Flows)

@@ -13,6 +13,8 @@ import (
 type outcome struct {
 	Error string `json:"error,omitempty"` // why it failed
 
+	Algorithm string `json:"algorithm,omitempty"` // of a job
+
 	Flows    int `json:"flows"` // or sampled messages of a job that ended
 	Finished int `json:"finished"`
 	// Percentiles has the least completion time, and then each percentile, as far as flows finished.
@@ -65,6 +67,9 @@ func measure(r model.Result, err error) outcome {
 	if o.Flows = len(r.Flows); r.Job != nil && err == nil {
 		times, o.Flows = r.Job.Messages, len(r.Job.Messages)
 	}
+	if r.Job != nil {
+		o.Algorithm = r.Job.Algorithm
+	}
 	o.Finished, o.Percentiles = len(times), percentiles(times, o.Flows)
 	switch {
 	case err != nil:
@@ -83,7 +88,7 @@ func measure(r model.Result, err error) outcome {
 // percentiles takes each by its nearest rank among all flows. Those that did not finish count as slower than any that did.
 func percentiles(finished []time.Duration, all int) (times []time.Duration) {
 	slices.Sort(finished)
-	for p := 0; p <= 100; p++ {
+	for p := range 101 {
 		rank := max(1, (p*all+99)/100)
 		if rank > len(finished) {
 			break

@@ -3,6 +3,7 @@ package compare
 import (
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 
@@ -44,6 +45,21 @@ func (c *Comparison) facts() []report.Fact {
 	return facts
 }
 
+// conditions lists what else befalls every run, so that a chart says it even without its page.
+func (c *Comparison) conditions() (text string) {
+	spec := c.sweep.spec
+	for _, f := range spec.Conditions() {
+		text += "; " + strings.ToLower(f.Name) + ": " + f.Value
+	}
+	if len(spec.Changes) > 0 {
+		text += "; " + scenario.Plural(len(spec.Changes), "change") + " of links"
+	}
+	for _, name := range slices.Sorted(maps.Keys(spec.Set)) {
+		text += "; " + name + "=" + spec.Set[name]
+	}
+	return text
+}
+
 // styles gives each transport the same look in every comparison, and a second entry of one a look that is free.
 func (c *Comparison) styles() (styles []int) {
 	names := scenario.TransportNames()
@@ -70,7 +86,9 @@ func (c *Comparison) plot(k kind) report.Plot {
 		{Title: "Throughput against failed links",
 			X: report.Axis{Title: "dead links", Of: report.Count}, Y: report.Axis{Title: t.goodput + " of a host", Of: report.Gbps}},
 	}[k]
-	p.ID, p.Notes = Charts[k], []string{c.method(k), "Simulated: " + c.Topology + "; " + c.seedsText()}
+	method := c.method(k)
+	p.ID, p.Notes = Charts[k], []string{strings.ToUpper(method[:1]) + method[1:] + c.conditions(), "Simulated: " + c.Topology + "; " + c.seedsText()}
+	p.Source, p.Aside = "models by uetnic; private parameters are assumed", true
 	if len(c.Seeds) > 1 {
 		p.Notes[1] += ", with their range"
 	}

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -106,6 +107,8 @@ func (s *Sweep) choosePoints() error {
 	switch {
 	case spec.Seeds < 1 || spec.Seeds > maxSeeds:
 		return fmt.Errorf("there must be from 1 to %d seeds, not %d", maxSeeds, spec.Seeds)
+	case spec.FirstSeed > math.MaxUint64-uint64(spec.Seeds-1):
+		return fmt.Errorf("%d seeds from %d on pass the greatest; start lower", spec.Seeds, spec.FirstSeed)
 	case max(len(spec.Loads), len(spec.Failures)) > maxPoints:
 		return fmt.Errorf("there are %d loads and %d numbers of failures; the limit is %d of each", len(spec.Loads), len(spec.Failures), maxPoints)
 	case spec.FailAt > maxFailAt:

@@ -104,6 +104,19 @@ func (s *Store) load(key string) (*outcome, error) {
 	return o, nil
 }
 
+// keptByAnother reports whether another build has kept a run.
+func (s *Store) keptByAnother(key string) bool {
+	if s == nil {
+		return false
+	}
+	folder, own := filepath.Split(s.runs)
+	builds, _ := os.ReadDir(folder + ".") // it is only for a hint
+	return slices.ContainsFunc(builds, func(build fs.DirEntry) bool {
+		_, err := os.Stat(filepath.Join(folder, build.Name(), key+".run"))
+		return err == nil && build.Name() != own
+	})
+}
+
 func (s *Store) save(key string, o *outcome) error {
 	if s == nil {
 		return nil

@@ -46,8 +46,9 @@ func TestTheOutputIsTheSameWhateverTheCoresAndInterruptions(t *testing.T) {
 			t.Errorf("made %d runs, want %d; the same output: %v", made, missing, everything(t, c) == want)
 		}
 	}
-	if _, made := finish(t, spec, &Work{Store: sure(OpenStore(filepath.Dir(store.runs), "other"))}); made != all {
-		t.Errorf("another build made %d of the %d runs", made, all)
+	other, before := &Work{Store: sure(OpenStore(filepath.Dir(store.runs), "other"))}, w.KeptByAnotherBuild()
+	if _, made := finish(t, spec, other); made != all || before || !other.KeptByAnotherBuild() {
+		t.Errorf("another build made %d of the %d runs; the first knew of it: %v, and it of the first: %v", made, all, before, other.KeptByAnotherBuild())
 	}
 }
 

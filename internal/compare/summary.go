@@ -62,6 +62,7 @@ type Study struct {
 type Point struct {
 	Load        float64  `json:"load,omitempty"`
 	FailedLinks int      `json:"failed_links"`
+	Algorithm   string   `json:"algorithm,omitempty"` // of a job
 	FailedRuns  int      `json:"failed_runs"`
 	Errors      []Failed `json:"errors,omitempty"`
 
@@ -155,6 +156,7 @@ func (c *Comparison) point(v *variant, at point) Point {
 	p := Point{Load: at.load, FailedLinks: at.dead}
 	for _, seed := range c.Seeds {
 		o := c.outcomes[c.sweep.index[run{v, at, seed}]]
+		p.Algorithm = cmp.Or(p.Algorithm, o.Algorithm)
 		if p.outcomes = append(p.outcomes, o); o.failed() {
 			p.Errors = append(p.Errors, Failed{seed, o.Error})
 		}

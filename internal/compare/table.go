@@ -77,6 +77,10 @@ func (c *Comparison) table(us string) [][]string {
 	if p, made := c.last(failureStudy); made {
 		rows[0], rows[1] = append(rows[0], scenario.Plural(p.dead, "link")+" dead"), append(rows[1], "Gb/s")
 	}
+	chooses := c.sweep.spec.Job != nil && c.sweep.spec.Job.Collective == "allreduce"
+	if chooses {
+		rows[0], rows[1] = append(rows[0], "algorithm"), append(rows[1], "")
+	}
 	for _, f := range c.Fabrics {
 		if f.Workload == nil {
 			continue
@@ -96,6 +100,9 @@ func (c *Comparison) table(us string) [][]string {
 				}
 				row = append(row, text)
 			}
+		}
+		if chooses {
+			row = append(row, p.Algorithm)
 		}
 		rows = append(rows, row)
 	}
@@ -193,10 +200,16 @@ func (c *Comparison) WriteTable(w io.Writer) error {
 		for _, line := range f.failures() {
 			fmt.Fprintf(t, "%s failed\t%s\n", f.Transport, line)
 		}
-		scenario.PrintParameters(t, f.Transport+" ", slices.DeleteFunc(f.shownParameters(), func(p scenario.Parameter) bool {
-			_, own := c.sweep.spec.Set[p.Name]
-			return !own && p.Source != "assumed" // the variants' names stand for the rest
-		}))
+		var set, assumed []string // the variants' names stand for the rest
+		for _, p := range f.shownParameters() {
+			if _, own := c.sweep.spec.Set[p.Name]; own {
+				set = append(set, p.Name+"="+p.Value)
+			} else if p.Source == "assumed" {
+				assumed = append(assumed, p.Name+"="+p.Value)
+			}
+		}
+		scenario.PrintList(t, f.Transport+" set", set)
+		scenario.PrintList(t, f.Transport+" assumed", assumed)
 	}
 	fmt.Fprintf(t, "runs\t%d of all variants, of which %d failed\n", c.Runs, c.FailedRuns)
 	fmt.Fprintf(t, "real time\t%.1f s\n", c.WallSeconds)

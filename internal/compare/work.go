@@ -52,6 +52,9 @@ func (w *Work) Begin(s *Sweep) (kept, all int, err error) {
 	return w.found, len(s.runs), nil
 }
 
+// KeptByAnotherBuild reports, after Begin, whether another program has begun this sweep in the store.
+func (w *Work) KeptByAnotherBuild() bool { return w.Store.keptByAnother(w.keys[0]) }
+
 // Finish gets all other runs, and returns how many of them this process made.
 func (w *Work) Finish(ctx context.Context) (c *Comparison, made int, err error) {
 	ctx, stop := context.WithCancelCause(ctx)
@@ -72,12 +75,18 @@ func (w *Work) Finish(ctx context.Context) (c *Comparison, made int, err error) 
 	return w.sweep.summarize(w.outcomes), w.made, nil
 }
 
-func (w *Work) next() (i int, more bool) {
+func (w *Work) tell() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.Progress != nil {
 		w.Progress(int64(w.found+w.made), int64(len(w.outcomes)))
 	}
+}
+
+func (w *Work) next() (i int, more bool) {
+	w.tell()
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	if more = len(w.queue) > 0; more {
 		i, w.queue = w.queue[0], w.queue[1:]
 	}
@@ -96,6 +105,7 @@ func (w *Work) get(ctx context.Context, i int) error {
 		own := simulate(running, w.sweep.recipe(w.sweep.runs[i]), func() {
 			if running.Err() == nil && time.Since(looked) >= lookEvery {
 				looked = time.Now()
+				w.tell()
 				if o, err = w.Store.load(w.keys[i]); o != nil || err != nil {
 					drop()
 				}

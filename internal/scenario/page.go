@@ -1,12 +1,12 @@
 package scenario
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/uetnic/uetnic/fabric"
@@ -21,9 +21,13 @@ func fact(name, format string, args ...any) report.Fact {
 
 // Facts lists the setup for a page, but for its changes of links.
 func (s Setup) Facts() []report.Fact {
-	facts := []report.Fact{fact("Workload", "%s", s.Describe()), fact("Topology", "%s", DescribeTopology(s.Topology))}
+	return append([]report.Fact{fact("Workload", "%s", s.Describe()), fact("Topology", "%s", DescribeTopology(s.Topology))}, s.Conditions()...)
+}
+
+// Conditions are the Facts that a plain run lacks.
+func (s Setup) Conditions() (facts []report.Fact) {
 	if b := s.Background; b != nil {
-		facts = append(facts, fact("Background", "%s", strings.TrimSpace(Plural(len(b.Traffic.Flows), "flow")+" "+b.Transport)))
+		facts = append(facts, fact("Background", "%s of %s", Plural(len(b.Traffic.Flows), "flow"), cmp.Or(b.Transport, "the same transport")))
 	}
 	if s.Loss > 0 {
 		facts = append(facts, fact("Loss", "%v", s.Loss))
@@ -45,11 +49,12 @@ func (s Setup) Page(title, endpoints string, seed uint64, r model.Result, failur
 			[]report.Fact{fact("Round trip", "%.4g µs", 1e6*r.RoundTrip.Seconds()), fact("Seed", "%d", seed)}),
 		Counts: []report.Fact{fact("Data packets", "%d", r.Packets), fact("Resends", "%d", r.Retransmits), fact("Timeouts", "%d", r.Timeouts)},
 	}
-	if errors.Is(failure, context.Canceled) {
+	switch {
+	case errors.Is(failure, context.Canceled):
 		page.Failure = "It was interrupted."
-	} else if failure != nil {
+	case failure != nil:
 		page.Failure = failure.Error()
-	} else if r.Job != nil {
+	case r.Job != nil:
 		page.Job = &report.Job{Algorithm: r.Job.Algorithm, Finish: r.LastFinish, Collectives: r.Job.Collectives, BusGbps: r.Job.BusGbps}
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.Counters)) {

@@ -26,8 +26,8 @@ func Parameters(all []model.Parameter) (converted []Parameter) {
 	return converted
 }
 
-// PrintParameters lists those that are not at their defaults, and those whose defaults are guesses, under headings with a prefix.
-func PrintParameters(t io.Writer, prefix string, all []Parameter) {
+// PrintParameters lists those that are not at their defaults, and those whose defaults are guesses.
+func PrintParameters(t io.Writer, all []Parameter) {
 	var changed, assumed []string
 	for _, p := range all {
 		if p.Value != p.Default {
@@ -36,8 +36,8 @@ func PrintParameters(t io.Writer, prefix string, all []Parameter) {
 			assumed = append(assumed, p.Name+"="+p.Value)
 		}
 	}
-	PrintList(t, prefix+"set", changed)
-	PrintList(t, prefix+"assumed", assumed)
+	PrintList(t, "set", changed)
+	PrintList(t, "assumed", assumed)
 }
 
 // PrintList writes a name and some items to a table of two columns, on as many lines as they need.

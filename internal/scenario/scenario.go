@@ -2,6 +2,7 @@
 package scenario
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -82,7 +83,7 @@ func CheckLoad(load float64) error {
 func (w Workload) Describe() string {
 	switch j := w.Job; {
 	case j != nil:
-		text := fmt.Sprintf("%s of %s on %s of %s", j.Collective, units.FormatSize(j.Bytes), Plural(j.Servers, "server"), Plural(j.GPUs, "GPU"))
+		text := fmt.Sprintf("%s of %s on %s of %s", CollectiveName(j.Collective), units.FormatSize(j.Bytes), Plural(j.Servers, "server"), Plural(j.GPUs, "GPU"))
 		if j.Rails {
 			text += ", on rails"
 		}
@@ -99,6 +100,13 @@ func (w Workload) Describe() string {
 		return fmt.Sprintf("%d random flows of %s among %d hosts, at a load of %v", w.Nodes*w.Flows, units.FormatSize(w.Bytes), w.Nodes, w.Load)
 	}
 	return fmt.Sprintf("%s of %s among %d hosts", w.Pattern, units.FormatSize(w.Bytes), w.Nodes)
+}
+
+// CollectiveName puts a [model.Job]'s Collective in words.
+func CollectiveName(collective string) string {
+	return cmp.Or(map[string]string{
+		"allreduce": "all-reduce", "ring": "ring all-reduce", "tree": "tree all-reduce", "switch": "in-switch all-reduce", "alltoall": "all-to-all",
+	}[collective], collective)
 }
 
 // Plural returns such as "1 flow" or "2 flows".
