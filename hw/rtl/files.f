@@ -16,6 +16,8 @@ uetnic_fifo_beats.sv
 uetnic_fifo_endings.sv
 uetnic_tss_keys.sv
 uetnic_gcm_decrypt_schedule.sv
+uetnic_aes_round1.sv
+uetnic_aes_round2.sv
 uetnic_aes_odd_round.sv
 uetnic_aes_even_round.sv
 uetnic_aes_last_round.sv
@@ -24,6 +26,7 @@ uetnic_gcm_data_delay.sv
 uetnic_gcm_decrypt_slot_delay.sv
 uetnic_gcm_decrypt_mix.sv
 uetnic_gcm_decrypt_powers.sv
+uetnic_gf128_products.sv
 uetnic_gf128_multiply_add.sv
 uetnic_ghash.sv
 uetnic_gcm_decrypt.sv

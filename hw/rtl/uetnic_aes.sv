@@ -13,12 +13,12 @@ module uetnic_aes (
   output logic [511:0]     keystream_o
 );
 
-  logic [511:0] whitened_q;
+  logic [175:0] whitened_q;
   logic         whitened_valid_q;
   logic [255:0] first_keys_q;
   logic         first_keys_valid_q;
   logic         round1_state_valid;
-  logic [511:0] round1_state;
+  logic [319:0] round1_state;
   logic         round1_keys_valid;
   logic [255:0] round1_keys;
   logic         round2_state_valid;
@@ -79,9 +79,10 @@ module uetnic_aes (
   endfunction
 
   always_ff @(posedge clk_i) begin
-    if (run_valid_i) whitened_q <= {whiten(run_i.iv, run_i.counter + 11'd3, key_i[127:0]), whiten(run_i.iv,
-        run_i.counter + 11'd2, key_i[127:0]), whiten(run_i.iv, run_i.counter + 11'd1, key_i[127:0]),
-        whiten(run_i.iv, run_i.counter, key_i[127:0])};
+    if (run_valid_i) whitened_q <= {uetnic_pkg::bits_127_112_of_128(whiten(run_i.iv, run_i.counter + 11'd3,
+        key_i[127:0])), uetnic_pkg::bits_127_112_of_128(whiten(run_i.iv, run_i.counter + 11'd2,
+        key_i[127:0])), uetnic_pkg::bits_127_112_of_128(whiten(run_i.iv, run_i.counter + 11'd1,
+        key_i[127:0])), whiten(run_i.iv, run_i.counter, key_i[127:0])};
   end
 
   always_ff @(posedge clk_i) begin
@@ -100,7 +101,7 @@ module uetnic_aes (
 
   assign keystream_o = round14_state;
 
-  uetnic_aes_odd_round u_round1 (
+  uetnic_aes_round1 u_round1 (
     .clk_i            (clk_i),
     .rst_i            (rst_i),
     .state_valid_i    (whitened_valid_q),
@@ -114,7 +115,7 @@ module uetnic_aes (
     .keys_o           (round1_keys)
   );
 
-  uetnic_aes_even_round u_round2 (
+  uetnic_aes_round2 u_round2 (
     .clk_i         (clk_i),
     .rst_i         (rst_i),
     .state_valid_i (round1_state_valid),

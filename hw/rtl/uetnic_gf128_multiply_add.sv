@@ -9,9 +9,19 @@ module uetnic_gf128_multiply_add (
   input  logic [127:0] a_i,
   input  logic [127:0] b_i,
   input  logic [127:0] c_i,
+  // More to add, as the small products of Karatsuba's method.
+  input  logic [575:0] parts_i,
   output logic [127:0] result_o
 );
 
+  logic [63:0]  a_sum;
+  logic [31:0]  a_low_sum;
+  logic [31:0]  a_high_sum;
+  logic [31:0]  a_sum_sum;
+  logic [63:0]  b_sum;
+  logic [31:0]  b_low_sum;
+  logic [31:0]  b_high_sum;
+  logic [31:0]  b_sum_sum;
   logic [127:0] result_q;
 
   // The product of two polynomials, term by term.
@@ -81,32 +91,26 @@ module uetnic_gf128_multiply_add (
     term29      = {32'd0, b & {32{a[29]}}} << 29;
     term30      = {32'd0, b & {32{a[30]}}} << 30;
     term31      = {32'd0, b & {32{a[31]}}} << 31;
-    carryless32 = term0 ^ term1 ^ (term2 ^ term3) ^ (term4 ^ term5 ^ (term6 ^ term7)) ^ (term8 ^ term9 ^
-        (term10 ^ term11) ^ (term12 ^ term13 ^ (term14 ^ term15))) ^ (term16 ^ term17 ^ (term18 ^ term19) ^
-        (term20 ^ term21 ^ (term22 ^ term23)) ^ (term24 ^ term25 ^ (term26 ^ term27) ^ (term28 ^ term29 ^
+    carryless32 = term0 ^ (term1 ^ term2) ^ (term3 ^ (term4 ^ term5)) ^ (term6 ^ (term7 ^ term8) ^ (term9 ^
+        (term10 ^ term11) ^ (term12 ^ (term13 ^ term14)))) ^ (term15 ^ (term16 ^ term17) ^ (term18 ^ (term19 ^
+        term20) ^ (term21 ^ (term22 ^ term23))) ^ (term24 ^ (term25 ^ term26) ^ (term27 ^ (term28 ^ term29) ^
         (term30 ^ term31))));
   endfunction
 
   // The product of two polynomials, from three of half the size.
-  function automatic logic [127:0] carryless64(input logic [63:0] a, input logic [63:0] b);
-    logic [63:0] low;
-    logic [63:0] high;
+  function automatic logic [127:0] join64(input logic [63:0] low, input logic [63:0] high, input logic [63:0]
+      of_sums);
     logic [63:0] middle;
-    low         = carryless32(a[31:0], b[31:0]);
-    high        = carryless32(a[63:32], b[63:32]);
-    middle      = carryless32(a[31:0] ^ a[63:32], b[31:0] ^ b[63:32]) ^ low ^ high;
-    carryless64 = {high, low} ^ {32'd0, middle, 32'd0};
+    middle = of_sums ^ low ^ high;
+    join64 = {high, low} ^ {32'd0, middle, 32'd0};
   endfunction
 
   // The product of two polynomials, from three of half the size.
-  function automatic logic [255:0] carryless128(input logic [127:0] a, input logic [127:0] b);
-    logic [127:0] low;
-    logic [127:0] high;
+  function automatic logic [255:0] join128(input logic [127:0] low, input logic [127:0] high, input logic
+      [127:0] of_sums);
     logic [127:0] middle;
-    low          = carryless64(a[63:0], b[63:0]);
-    high         = carryless64(a[127:64], b[127:64]);
-    middle       = carryless64(a[63:0] ^ a[127:64], b[63:0] ^ b[127:64]) ^ low ^ high;
-    carryless128 = {high, low} ^ {64'd0, middle, 64'd0};
+    middle  = of_sums ^ low ^ high;
+    join128 = {high, low} ^ {64'd0, middle, 64'd0};
   endfunction
 
   // The remainder by x^128 + x^7 + x^2 + x + 1.
@@ -117,8 +121,23 @@ module uetnic_gf128_multiply_add (
     reduce = product[127:0] ^ folded ^ {folded[126:0], 1'b0} ^ {folded[125:0], 2'd0} ^ {folded[120:0], 7'd0};
   endfunction
 
+  assign a_sum      = a_i[63:0] ^ a_i[127:64];
+  assign a_low_sum  = a_i[31:0] ^ a_i[63:32];
+  assign a_high_sum = a_i[95:64] ^ a_i[127:96];
+  assign a_sum_sum  = a_sum[31:0] ^ a_sum[63:32];
+  assign b_sum      = b_i[63:0] ^ b_i[127:64];
+  assign b_low_sum  = b_i[31:0] ^ b_i[63:32];
+  assign b_high_sum = b_i[95:64] ^ b_i[127:96];
+  assign b_sum_sum  = b_sum[31:0] ^ b_sum[63:32];
+
   always_ff @(posedge clk_i) begin
-    if (enable_i) result_q <= reduce(carryless128(a_i, b_i)) ^ c_i;
+    if (enable_i) result_q <= reduce(join128(join64(carryless32(a_i[31:0], b_i[31:0]) ^ parts_i[63:0],
+        carryless32(a_i[63:32], b_i[63:32]) ^ parts_i[127:64], carryless32(a_low_sum, b_low_sum) ^
+        parts_i[191:128]), join64(carryless32(a_i[95:64], b_i[95:64]) ^ parts_i[255:192],
+        carryless32(a_i[127:96], b_i[127:96]) ^ parts_i[319:256], carryless32(a_high_sum, b_high_sum) ^
+        parts_i[383:320]), join64(carryless32(a_sum[31:0], b_sum[31:0]) ^ parts_i[447:384],
+        carryless32(a_sum[63:32], b_sum[63:32]) ^ parts_i[511:448], carryless32(a_sum_sum, b_sum_sum) ^
+        parts_i[575:512]))) ^ c_i;
   end
 
   assign result_o = result_q;

@@ -22,15 +22,38 @@ module uetnic_ghash (
   logic         early_scale_valid_q;
   logic [127:0] last_lane_q;
   logic [127:0] factor0_q;
-  logic [127:0] lane0_result;
+  logic [63:0]  lane0_a_sum;
+  logic [31:0]  lane0_a_low_sum;
+  logic [31:0]  lane0_a_high_sum;
+  logic [31:0]  lane0_a_sum_sum;
+  logic [63:0]  lane0_b_sum;
+  logic [31:0]  lane0_b_low_sum;
+  logic [31:0]  lane0_b_high_sum;
+  logic [31:0]  lane0_b_sum_sum;
+  logic [575:0] lane0_parts;
   logic [127:0] factor1_q;
-  logic [127:0] lane1_result;
+  logic [63:0]  lane1_a_sum;
+  logic [31:0]  lane1_a_low_sum;
+  logic [31:0]  lane1_a_high_sum;
+  logic [31:0]  lane1_a_sum_sum;
+  logic [63:0]  lane1_b_sum;
+  logic [31:0]  lane1_b_low_sum;
+  logic [31:0]  lane1_b_high_sum;
+  logic [31:0]  lane1_b_sum_sum;
+  logic [575:0] lane1_parts;
   logic [127:0] factor2_q;
-  logic [127:0] lane2_result;
+  logic [63:0]  lane2_a_sum;
+  logic [31:0]  lane2_a_low_sum;
+  logic [31:0]  lane2_a_high_sum;
+  logic [31:0]  lane2_a_sum_sum;
+  logic [63:0]  lane2_b_sum;
+  logic [31:0]  lane2_b_low_sum;
+  logic [31:0]  lane2_b_high_sum;
+  logic [31:0]  lane2_b_sum_sum;
+  logic [575:0] lane2_parts;
   logic [127:0] scale_q;
   logic         scale_valid_q;
   logic [127:0] y;
-  logic [127:0] terms;
   logic [127:0] loop_result;
 
   always_ff @(posedge clk_i) begin
@@ -51,13 +74,40 @@ module uetnic_ghash (
     if (batch_valid_i) factor0_q <= count_i[2] ? h3_i : count_i[1] ? (count_i[0] ? h2_i : h1_i) : 128'd1;
   end
 
+  assign lane0_a_sum      = blocks_i[63:0] ^ blocks_i[127:64];
+  assign lane0_a_low_sum  = blocks_i[31:0] ^ blocks_i[63:32];
+  assign lane0_a_high_sum = blocks_i[95:64] ^ blocks_i[127:96];
+  assign lane0_a_sum_sum  = lane0_a_sum[31:0] ^ lane0_a_sum[63:32];
+  assign lane0_b_sum      = factor0_q[63:0] ^ factor0_q[127:64];
+  assign lane0_b_low_sum  = factor0_q[31:0] ^ factor0_q[63:32];
+  assign lane0_b_high_sum = factor0_q[95:64] ^ factor0_q[127:96];
+  assign lane0_b_sum_sum  = lane0_b_sum[31:0] ^ lane0_b_sum[63:32];
+
   always_ff @(posedge clk_i) begin
     if (batch_valid_i) factor1_q <= count_i[2] ? h2_i : count_i[1] ? (count_i[0] ? h1_i : 128'd1) : 128'd1;
   end
 
+  assign lane1_a_sum      = blocks_i[191:128] ^ blocks_i[255:192];
+  assign lane1_a_low_sum  = blocks_i[159:128] ^ blocks_i[191:160];
+  assign lane1_a_high_sum = blocks_i[223:192] ^ blocks_i[255:224];
+  assign lane1_a_sum_sum  = lane1_a_sum[31:0] ^ lane1_a_sum[63:32];
+  assign lane1_b_sum      = factor1_q[63:0] ^ factor1_q[127:64];
+  assign lane1_b_low_sum  = factor1_q[31:0] ^ factor1_q[63:32];
+  assign lane1_b_high_sum = factor1_q[95:64] ^ factor1_q[127:96];
+  assign lane1_b_sum_sum  = lane1_b_sum[31:0] ^ lane1_b_sum[63:32];
+
   always_ff @(posedge clk_i) begin
     if (batch_valid_i) factor2_q <= count_i[2] ? h1_i : 128'd1;
   end
+
+  assign lane2_a_sum      = blocks_i[319:256] ^ blocks_i[383:320];
+  assign lane2_a_low_sum  = blocks_i[287:256] ^ blocks_i[319:288];
+  assign lane2_a_high_sum = blocks_i[351:320] ^ blocks_i[383:352];
+  assign lane2_a_sum_sum  = lane2_a_sum[31:0] ^ lane2_a_sum[63:32];
+  assign lane2_b_sum      = factor2_q[63:0] ^ factor2_q[127:64];
+  assign lane2_b_low_sum  = factor2_q[31:0] ^ factor2_q[63:32];
+  assign lane2_b_high_sum = factor2_q[95:64] ^ factor2_q[127:96];
+  assign lane2_b_sum_sum  = lane2_b_sum[31:0] ^ lane2_b_sum[63:32];
 
   always_ff @(posedge clk_i) begin
     if (early_scale_valid_q) scale_q <= early_scale_q;
@@ -68,38 +118,40 @@ module uetnic_ghash (
     else scale_valid_q <= early_scale_valid_q;
   end
 
-  assign y     = loop_result;
-  assign terms = last_lane_q ^ lane0_result ^ (lane1_result ^ lane2_result);
-  assign y_o   = y;
+  assign y   = loop_result;
+  assign y_o = y;
 
-  uetnic_gf128_multiply_add u_lane0 (
+  uetnic_gf128_products u_lane0 (
     .clk_i    (clk_i),
     .rst_i    (rst_i),
     .enable_i (early_scale_valid_q),
-    .a_i      (blocks_i[127:0]),
-    .b_i      (factor0_q),
-    .c_i      (128'd0),
-    .result_o (lane0_result)
+    .a_i      ({lane0_a_sum_sum, lane0_a_sum, lane0_a_high_sum, blocks_i[127:64], lane0_a_low_sum,
+        blocks_i[63:0]}),
+    .b_i      ({lane0_b_sum_sum, lane0_b_sum, lane0_b_high_sum, factor0_q[127:64], lane0_b_low_sum,
+        factor0_q[63:0]}),
+    .parts_o  (lane0_parts)
   );
 
-  uetnic_gf128_multiply_add u_lane1 (
+  uetnic_gf128_products u_lane1 (
     .clk_i    (clk_i),
     .rst_i    (rst_i),
     .enable_i (early_scale_valid_q),
-    .a_i      (blocks_i[255:128]),
-    .b_i      (factor1_q),
-    .c_i      (128'd0),
-    .result_o (lane1_result)
+    .a_i      ({lane1_a_sum_sum, lane1_a_sum, lane1_a_high_sum, blocks_i[255:192], lane1_a_low_sum,
+        blocks_i[191:128]}),
+    .b_i      ({lane1_b_sum_sum, lane1_b_sum, lane1_b_high_sum, factor1_q[127:64], lane1_b_low_sum,
+        factor1_q[63:0]}),
+    .parts_o  (lane1_parts)
   );
 
-  uetnic_gf128_multiply_add u_lane2 (
+  uetnic_gf128_products u_lane2 (
     .clk_i    (clk_i),
     .rst_i    (rst_i),
     .enable_i (early_scale_valid_q),
-    .a_i      (blocks_i[383:256]),
-    .b_i      (factor2_q),
-    .c_i      (128'd0),
-    .result_o (lane2_result)
+    .a_i      ({lane2_a_sum_sum, lane2_a_sum, lane2_a_high_sum, blocks_i[383:320], lane2_a_low_sum,
+        blocks_i[319:256]}),
+    .b_i      ({lane2_b_sum_sum, lane2_b_sum, lane2_b_high_sum, factor2_q[127:64], lane2_b_low_sum,
+        factor2_q[63:0]}),
+    .parts_o  (lane2_parts)
   );
 
   uetnic_gf128_multiply_add u_loop (
@@ -108,7 +160,8 @@ module uetnic_ghash (
     .enable_i (scale_valid_q),
     .a_i      (y),
     .b_i      (scale_q),
-    .c_i      (terms),
+    .c_i      (last_lane_q),
+    .parts_i  (lane0_parts ^ (lane1_parts ^ lane2_parts)),
     .result_o (loop_result)
   );
 

@@ -3295,6 +3295,10 @@ package uetnic_pkg;
     bits_11_8_of_64 = partly_unused[11:8];
   endfunction
 
+  function automatic logic [15:0] bits_127_112_of_128(input logic [127:0] partly_unused);
+    bits_127_112_of_128 = partly_unused[127:112];
+  endfunction
+
   function automatic logic [1:0] bits_13_12_of_16(input logic [15:0] partly_unused);
     bits_13_12_of_16 = partly_unused[13:12];
   endfunction

@@ -3,6 +3,7 @@ package tss
 import (
 	"fmt"
 	"math/bits"
+	"slices"
 
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
 )
@@ -13,6 +14,8 @@ const (
 	keyBits    = 256
 	ivBits     = 96
 	rounds     = 14
+	// groupLanes is the most lanes in one module, once they differ in every byte.
+	groupLanes = 4
 	// keystreamCycles is the latency of keystream.
 	keystreamCycles = 1 + rounds
 )
@@ -32,9 +35,13 @@ func keystream(parent *hdl.Module, lanes int, key hdl.Flow[hdl.UInt], runs hdl.F
 		iv, counter := hdl.Arg(f, "iv", runs.Data.IV), hdl.Arg(f, "counter", runs.Data.Counter)
 		return hdl.Cat(counter.Extend(32).SwapBytes(), iv).Xor(hdl.Arg(f, "round_key", hdl.Bits(blockBits)))
 	})
+	hdl.Require(runs.Data.Counter.Width() <= 8*ownBytes(1).count, "a counter of %d bits makes the lanes differ in more bytes", runs.Data.Counter.Width())
 	blocks := make([]hdl.UInt, lanes)
 	for i := range blocks {
 		blocks[i] = whiten.Call(runs.Data.IV, runs.Data.Counter.Plus(i), key.Data.Low(blockBits))
+		if i > 0 {
+			blocks[i] = ownBytes(1).of(blocks[i])
+		}
 	}
 	state := hdl.NewFlow(runs.Valid, hdl.Join(blocks)).Stage(m, "whitened")
 	keys := key.Stage(m, "first_keys")
@@ -48,12 +55,46 @@ func keystream(parent *hdl.Module, lanes int, key hdl.Flow[hdl.UInt], runs hdl.F
 	return hdl.Out(m, "keystream", state.Data)
 }
 
+// A span is a run of the bytes of a block.
+type span struct{ first, count int }
+
+func (s span) of(block hdl.UInt) hdl.UInt { return block.Field(8*s.first, 8*s.count) }
+
+func (s span) has(octet int) bool { return s.first <= octet && octet < s.first+s.count }
+
+// ownBytes is where the lanes differ as they enter round n: at first in the counter's low bytes, then in the two columns that those
+// reach, and then everywhere. A round's state is lane 0's block and then these bytes of each other lane, which so shares the S-boxes of the rest.
+func ownBytes(n int) span {
+	switch n {
+	case 1:
+		return span{14, 2}
+	case 2:
+		return span{0, 8}
+	}
+	return span{0, blockBytes}
+}
+
+// lanesOf is the 16 bytes of each lane, from the state that enters round n.
+func lanesOf(n int, state hdl.UInt) [][]hdl.UInt {
+	own, octets := ownBytes(n), state.Split(8)
+	lanes := [][]hdl.UInt{octets[:blockBytes]}
+	for some := range slices.Chunk(octets[blockBytes:], own.count) {
+		lane := slices.Clone(lanes[0])
+		copy(lane[own.first:], some)
+		lanes = append(lanes, lane)
+	}
+	return lanes
+}
+
 // round is round n of AES-256, from 1 on. It takes round keys n-1 and n, and gives n and n+1.
 func round(parent *hdl.Module, n int, state, keys hdl.Flow[hdl.UInt]) (nextState, nextKeys hdl.Flow[hdl.UInt]) {
 	kind, doc := "aes_even_round", "An even round of AES-256 on every lane, and the next step of the key schedule."
 	switch {
 	case n == rounds:
 		kind, doc = "aes_last_round", "The last round of AES-256 on every lane."
+	case n <= 2 && state.Data.Width() > blockBits:
+		kind, doc = fmt.Sprint("aes_round", n), "An early round of AES-256, and the next step of the key schedule. The lanes' counter blocks "+
+			"still agree in many bytes, so the state is lane 0's block and then only the bytes in which each other lane may differ."
 	case n%2 == 1:
 		kind, doc = "aes_odd_round", "An odd round of AES-256 on every lane, and the next step of the key schedule."
 	}
@@ -62,11 +103,10 @@ func round(parent *hdl.Module, n int, state, keys hdl.Flow[hdl.UInt]) (nextState
 	state = state.Into(m, "state")
 	if n == rounds {
 		keys.Data = hdl.In(m, "key", keys.Data.From(blockBits))
-		return encrypt(m, sbox, state, keys.Data, func(column hdl.UInt) hdl.UInt { return column }), hdl.Flow[hdl.UInt]{}
+		return encrypt(m, sbox, n, state, keys.Data), hdl.Flow[hdl.UInt]{}
 	}
 	keys = keysInto(m, keys)
-	mix := mixColumn(m)
-	nextState = encrypt(m, sbox, state, keys.Data.From(blockBits), func(column hdl.UInt) hdl.UInt { return mix.Call(column) })
+	nextState = encrypt(m, sbox, n, state, keys.Data.From(blockBits))
 	return nextState, expand(m, sbox, n, keys).OutOf(m, "keys")
 }
 
@@ -76,25 +116,48 @@ func keysInto(m *hdl.Module, keys hdl.Flow[hdl.UInt]) hdl.Flow[hdl.UInt] {
 	return keys
 }
 
-// encrypt is the data's side of a round, as an output of m. It works by columns, since
+// encrypt is the data's side of round n, as an output of m. It works by columns, since
 // Verilator clears a function's variables of more than 64 bits in every cycle, called or not.
-func encrypt(m *hdl.Module, sbox hdl.ROM, state hdl.Flow[hdl.UInt], key hdl.UInt, mix func(hdl.UInt) hdl.UInt) hdl.Flow[hdl.UInt] {
+func encrypt(m *hdl.Module, sbox hdl.ROM, n int, state hdl.Flow[hdl.UInt], key hdl.UInt) hdl.Flow[hdl.UInt] {
+	if n > 2 && state.Data.Width() > groupLanes*blockBits {
+		return encryptGroups(m, n, state, key)
+	}
+	var mix *hdl.Function
+	if n < rounds {
+		mix = mixColumn(m)
+	}
 	step := m.Func("column", "One column of the round's result, before the key. ShiftRows is the caller's choice of bytes.", func(f *hdl.Module) hdl.UInt {
 		rows := make([]hdl.UInt, 4)
 		for r := range rows {
 			rows[r] = sbox.At(hdl.Arg(f, fmt.Sprint("row", r), hdl.Bits(8)))
 		}
-		return mix(hdl.Join(rows))
+		if mix == nil {
+			return hdl.Join(rows)
+		}
+		return mix.Call(hdl.Join(rows))
 	})
 	var columns []hdl.UInt
-	for _, block := range state.Data.Split(blockBits) {
-		octets := block.Split(8)
+	for lane, octets := range lanesOf(n, state.Data) {
 		for c, word := range key.Split(32) {
+			if lane > 0 && !ownBytes(n+1).has(4*c) {
+				continue
+			}
 			row := func(r int) hdl.UInt { return octets[4*((c+r)%4)+r] }
 			columns = append(columns, step.Call(row(0), row(1), row(2), row(3)).Xor(word))
 		}
 	}
 	return hdl.NewFlow(state.Valid, hdl.Join(columns)).Stage(m, "state").OutOf(m, "state")
+}
+
+// encryptGroups is [encrypt] by modules of a few lanes each, which synthesis then maps only once.
+func encryptGroups(parent *hdl.Module, n int, state hdl.Flow[hdl.UInt], key hdl.UInt) hdl.Flow[hdl.UInt] {
+	groups, valid := state.Data.Split(groupLanes*blockBits), hdl.Bit{}
+	for i, blocks := range groups {
+		m := parent.Child(fmt.Sprint("group", i), "aes_lanes", "The data's side of a round of AES, on some of the lanes.")
+		out := encrypt(m, hdl.NewROM(m, "sbox", 8, sboxTable()), n, hdl.NewFlow(state.Valid, blocks).Into(m, "state"), hdl.In(m, "key", key))
+		groups[i], valid = out.Data, out.Valid
+	}
+	return hdl.NewFlow(valid, hdl.Join(groups)).OutOf(parent, "state")
 }
 
 // expand is the key schedule's side of round n.

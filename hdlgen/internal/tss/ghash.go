@@ -46,14 +46,15 @@ func ghash(parent *hdl.Module, in hdl.Flow[batch], powers []hdl.UInt) hdl.UInt {
 	if lanes == 1 {
 		base = 16
 	}
-	terms := []hdl.UInt{hdl.Capture(m, "last_lane", scale.Valid, blocks[lanes-1])}
+	last := hdl.Capture(m, "last_lane", scale.Valid, blocks[lanes-1])
+	var others []hdl.UInt
 	for i, block := range blocks[:lanes-1] {
 		h := hdl.Capture(m, fmt.Sprint("factor", i), valid, factor(i+1))
-		terms = append(terms, multiplyAdd(m, fmt.Sprint("lane", i), base, scale.Valid, block, h, hdl.Zero(blockBits)))
+		others = append(others, laneProducts(m, fmt.Sprint("lane", i), base, scale.Valid, block, h))
 	}
 	scale = scale.Stage(m, "scale")
 	y := hdl.Wire(m, "y", hdl.Bits(blockBits))
-	hdl.Drive(y, multiplyAdd(m, "loop", base, scale.Valid, y, scale.Data, hdl.Let(m, "terms", sum(terms))))
+	hdl.Drive(y, multiplyAdd(m, base, scale.Valid, y, scale.Data, last, others))
 	return hdl.Out(m, "y", y)
 }
 
@@ -65,11 +66,22 @@ func sum(terms []hdl.UInt) hdl.UInt {
 	return sum(terms[:len(terms)/2]).Xor(sum(terms[len(terms)/2:]))
 }
 
-// multiplyAdd is a b + c, as they were when enable last held.
-func multiplyAdd(parent *hdl.Module, name string, base int, enable hdl.Bit, a, b, c hdl.UInt) hdl.UInt {
-	m := parent.Child(name, "gf128_multiply_add", "a b + c in GCM's field, in one cycle. Bit i is the coefficient of x^i.")
+// multiplyAdd is a b + c, and the products whose parts are in others, as they were when enable last held.
+// Joining parts and reducing are linear, so they are done once, for the sum.
+func multiplyAdd(parent *hdl.Module, base int, enable hdl.Bit, a, b, c hdl.UInt, others []hdl.UInt) hdl.UInt {
+	m := parent.Child("loop", "gf128_multiply_add", "a b + c in GCM's field, in one cycle. Bit i is the coefficient of x^i.")
 	enable, a, b, c = hdl.In(m, "enable", enable), hdl.In(m, "a", a), hdl.In(m, "b", b), hdl.In(m, "c", c)
-	multiply := carryless(m, blockBits, base)
+	var product hdl.UInt
+	if len(others) == 0 {
+		product = carryless(m, blockBits, base).Call(a, b)
+	} else {
+		parts := products(m, operands(m, "a", a, base), operands(m, "b", b, base))
+		more := hdl.In(m.Note("More to add, as the small products of Karatsuba's method."), "parts", sum(others))
+		for i, part := range more.Split(2 * base) {
+			parts[i] = parts[i].Xor(part)
+		}
+		product = joiner(m, blockBits, base)(parts)
+	}
 	reduce := m.Func("reduce", "The remainder by x^128 + x^7 + x^2 + x + 1.", func(f *hdl.Module) hdl.UInt {
 		product := hdl.Arg(f, "product", hdl.Bits(2*blockBits))
 		high := product.From(blockBits)
@@ -79,31 +91,18 @@ func multiplyAdd(parent *hdl.Module, name string, base int, enable hdl.Bit, a, b
 		times := func(n int) hdl.UInt { return high.Low(blockBits - n).AppendZeros(n) }
 		return product.Low(blockBits).Xor(high).Xor(times(1)).Xor(times(2)).Xor(times(7))
 	})
-	return hdl.Out(m, "result", hdl.Capture(m, "result", enable, reduce.Call(multiply.Call(a, b)).Xor(c)))
+	return hdl.Out(m, "result", hdl.Capture(m, "result", enable, reduce.Call(product).Xor(c)))
 }
 
-// carryless declares the product of two polynomials of that many bits. Karatsuba's method stops at base bits:
-// going from 32 to 16 saves a fifth of the LUTs, but costs a level of logic and a third of the simulation's speed.
-func carryless(m *hdl.Module, width, base int) *hdl.Function {
-	name, shape, half := fmt.Sprint("carryless", width), hdl.Bits(width), width/2
-	if width == base {
-		return m.Func(name, "The product of two polynomials, term by term.", func(f *hdl.Module) hdl.UInt {
-			a, b := hdl.Arg(f, "a", shape), hdl.Arg(f, "b", shape)
-			terms := make([]hdl.UInt, width)
-			for i := range terms {
-				terms[i] = hdl.Let(f, fmt.Sprint("term", i), b.And(a.Bit(i).Repeat(width)).Extend(2*width).Shl(i))
-			}
-			return sum(terms)
-		}).Outline()
+// laneProducts is the parts of a b, side by side, as they were when enable last held. The sums
+// among the operands stay outside the module, so that a LUT mapper cannot copy them into each product.
+func laneProducts(parent *hdl.Module, name string, base int, enable hdl.Bit, a, b hdl.UInt) hdl.UInt {
+	m := parent.Child(name, "gf128_products", "The small products of Karatsuba's method, side by side.")
+	cut := func(port string, v hdl.UInt) []hdl.UInt {
+		return hdl.In(m, port, hdl.Join(operands(parent, name+"_"+port, v, base))).Split(base)
 	}
-	halves := carryless(m, half, base)
-	return m.Func(name, "The product of two polynomials, from three of half the size.", func(f *hdl.Module) hdl.UInt {
-		a, b := hdl.Arg(f, "a", shape), hdl.Arg(f, "b", shape)
-		low := hdl.Let(f, "low", halves.Call(a.Low(half), b.Low(half)))
-		high := hdl.Let(f, "high", halves.Call(a.From(half), b.From(half)))
-		middle := hdl.Let(f, "middle", halves.Call(a.Low(half).Xor(a.From(half)), b.Low(half).Xor(b.From(half))).Xor(low).Xor(high))
-		return hdl.Cat(high, low).Xor(hdl.Cat(hdl.Zero(half), middle, hdl.Zero(half)))
-	})
+	enable = hdl.In(m, "enable", enable)
+	return hdl.Out(m, "parts", hdl.Capture(m, "parts", enable, hdl.Join(products(m, cut("a", a), cut("b", b)))))
 }
 
 // reflection declares the conversion of blocks into elements, which is also the way back.
