@@ -3,12 +3,15 @@ package fabric
 import "github.com/uetnic/uetnic/fabric/internal/wiring"
 
 // An output is the sending half of a port of a Clos switch: a queue for data, and one that goes first.
+// Trimmed frames go with control until they are beyond their share of the link, and then wait in a third.
 type output struct {
 	from, to *node    // to is nil on the last hop
 	station  *Channel // on the last hop, once a station is attached
 	cable    *cable
 
-	data, urgent fifo
+	data, urgent, trimmed fifo
+	share                 wiring.TrimShare
+
 	sending      *fifo // the queue that still counts the frame on the wire
 	sendingBytes int
 	free         Time // when that frame ends
@@ -41,10 +44,16 @@ func (o *output) accept(p *packet) {
 		o.finish()
 	}
 	limit := wiring.Slowed(c.cfg.QueueBytes, o.cable.paceAt(now))
-	switch {
-	case !p.urgent && o.data.bytes < limit:
+	full := o.data.bytes >= limit
+	if !p.urgent && full {
+		o.overflow(p)
+	}
+	switch held := p.trimmed && (o.trimmed.head != nil || o.share.IsSpent(2*limit)); {
+	case !p.urgent && !full:
 		o.data.push(p)
-	case (p.urgent || o.overflow(p)) && o.urgent.bytes < 2*limit:
+	case held && o.trimmed.bytes < 2*limit:
+		o.trimmed.push(p)
+	case p.urgent && !held && o.urgent.bytes < 2*limit:
 		o.urgent.push(p)
 	default:
 		o.counts.Drops++
@@ -58,9 +67,9 @@ func (o *output) accept(p *packet) {
 	o.wake()
 }
 
-// overflow leaves in p the victim of a full data queue, and reports whether it could be trimmed. The victim is
+// overflow leaves in p the victim of a full data queue, trimmed if it can be. The victim is
 // p's own frame or, as often, the last one waiting, which keeps senders from falling into lock-step.
-func (o *output) overflow(p *packet) (trimmed bool) {
+func (o *output) overflow(p *packet) {
 	c := o.from.clos
 	if last := o.data.tail; o.data.head != nil && c.random.Uint64()&1 == 0 {
 		o.data.bytes += len(p.Bytes) - len(last.Bytes)
@@ -70,9 +79,9 @@ func (o *output) overflow(p *packet) (trimmed bool) {
 	if o.to == nil {
 		classes.Trimmed = classes.TrimmedLastHop
 	}
-	p.urgent = !c.cfg.NoTrim && p.trim(classes)
-	count(&o.counts.Trims, p.urgent)
-	return p.urgent
+	p.trimmed = !c.cfg.NoTrim && p.trim(classes)
+	p.urgent = p.trimmed
+	count(&o.counts.Trims, p.trimmed)
 }
 
 // finish frees the room of the frame that has left.
@@ -85,7 +94,7 @@ func (o *output) finish() {
 
 // wake has o fire when the wire is free, if anything waits. An output without a queue thus costs no event.
 func (o *output) wake() {
-	if !o.waking && (o.data.head != nil || o.urgent.head != nil) {
+	if !o.waking && (o.data.head != nil || o.urgent.head != nil || o.trimmed.head != nil) {
 		o.waking = true
 		o.from.clos.net.At(o.free, o)
 	}
@@ -95,17 +104,15 @@ func (o *output) wake() {
 func (o *output) Fire() {
 	o.waking = false
 	o.finish()
-	q := &o.urgent
-	if q.head == nil {
-		q = &o.data
-	}
+	c := o.from.clos
+	now := c.net.Now()
+	speed := o.cable.paceAt(now)
+	q := o.choose(2 * wiring.Slowed(c.cfg.QueueBytes, speed))
 	p := q.head
 	if p == nil {
 		return
 	}
-	c := o.from.clos
-	now, wireBytes := c.net.Now(), len(p.Bytes)+FrameOverhead
-	speed := o.cable.paceAt(now)
+	wireBytes := len(p.Bytes) + FrameOverhead
 	q.head, o.sending, o.sendingBytes = p.next, q, len(p.Bytes)
 	o.free = now + Serialize(wireBytes, o.cable.gbps*speed)
 	if !p.urgent && o.congested(q.bytes-len(p.Bytes), speed) && p.mark() {
@@ -127,6 +134,25 @@ func (o *output) Fire() {
 		o.station.Send(o.free-Serialize(wireBytes, o.cable.gbps), p.Bytes)
 	}
 	c.release(p)
+}
+
+// choose returns the queue whose turn it is, and counts its first frame in the share of trimmed ones.
+func (o *output) choose(burst int) *fifo {
+	q := &o.data
+	switch {
+	case o.urgent.head != nil:
+		q = &o.urgent
+	case o.trimmed.head != nil && (q.head == nil || !o.share.IsSpent(burst)):
+		q = &o.trimmed
+	}
+	switch p := q.head; {
+	case p == nil:
+	case p.trimmed:
+		o.share.SentTrimmed(len(p.Bytes)+FrameOverhead, burst)
+	case !p.urgent:
+		o.share.SentData(len(p.Bytes) + FrameOverhead)
+	}
+	return q
 }
 
 // congested draws whether to mark a frame with so much data behind it.

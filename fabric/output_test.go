@@ -161,3 +161,37 @@ func TestUplinksMarkWhenTheLastHopDoesNot(t *testing.T) {
 		t.Errorf("%d frames were marked, want all but the first and the last of 5", got)
 	}
 }
+
+// Fifteen hosts send short frames to one, so the trimmed ones alone would more than fill its link.
+func TestTrimmedFramesLeaveDataThreeQuartersOfTheLink(t *testing.T) {
+	const senders, sent, size, probe = 15, 300, 1000, 9999
+	b := newBench(t, 1, Topology{Nodes: 32, PodSize: 32, Tiers: []Tier{tier(16, 16), tier(2, 0)}}, ClosConfig{QueueBytes: 5 * size})
+	for from := 1; from <= senders; from++ {
+		b.spray(0, datagram{from: from, size: size, dscp: DSCPTrimmable}, sent)
+	}
+	b.send(12*Microsecond, datagram{from: 16, port: probe, size: htsimAck, dscp: DSCPControl})
+	var whole, trimmed, arrived int
+	var probeAt Time
+	for _, f := range b.run(0) {
+		switch d := read(t, f); {
+		case d.port == probe:
+			probeAt = f.At
+			continue
+		case f.At < 6*Microsecond || f.At > 26*Microsecond: // the burst, and the end
+		case d.size == size:
+			whole += size + FrameOverhead
+		default:
+			trimmed += d.size + FrameOverhead
+		}
+		arrived++
+	}
+	if share := float64(trimmed) / float64(whole+trimmed); math.Abs(share-0.25) > 0.01 || whole+trimmed < 248_000 {
+		t.Errorf("20 us carried %d bytes of data and %d trimmed; want 250,000, a quarter of them trimmed", whole, trimmed)
+	}
+	if drops := int(b.Counts().Drops); drops == 0 || arrived+drops != senders*sent {
+		t.Errorf("%d frames arrived and %d were dropped; want %d in all, and a limit to the trimmed ones' queue", arrived, drops, senders*sent)
+	}
+	if late := probeAt - 12*Microsecond - 4*hop; late < 0 || late > 120*Nanosecond {
+		t.Errorf("a control frame waited %d ps; want it to pass the trimmed ones", late)
+	}
+}

@@ -17,6 +17,7 @@ type contents struct {
 	from, to int // hosts
 	hash     uint64
 	urgent   bool // control or trimmed
+	trimmed  bool
 }
 
 func (c *Clos) newPacket(from contents) *packet {
@@ -56,6 +57,7 @@ func (in *hostIngress) Receive(f *Frame) {
 	default:
 		dscp, isIP := f.DSCP()
 		read := contents{Frame: *f, from: in.host, to: to, hash: f.flowHash(), urgent: isIP && c.cfg.Classes.urgent(dscp)}
+		read.trimmed = read.urgent && dscp != c.cfg.Classes.Control
 		if c.interior != nil {
 			c.carry(read, stored)
 		} else {

@@ -33,3 +33,23 @@ func Slowed(queue int, speed float64) int {
 	}
 	return max(1, int(float64(queue)*speed)/QueueUnit*QueueUnit)
 }
+
+// dataPerTrimmed leaves trimmed packets a quarter of a link for which data waits too.
+const dataPerTrimmed = 3
+
+// A TrimShare keeps an output's trimmed packets from starving its data. Each draws a resend that may be trimmed
+// again, so those of enough senders would fill the link for good. The zero value has its whole burst.
+type TrimShare struct{ owed int } // bytes, to data
+
+// IsSpent reports whether trimmed packets are a burst of so many bytes beyond their share, and so must let data pass.
+func (s *TrimShare) IsSpent(burst int) bool { return s.owed >= dataPerTrimmed*burst }
+
+// SentTrimmed counts a trimmed packet. What it takes of an otherwise idle link runs up no lasting debt.
+func (s *TrimShare) SentTrimmed(bytes, burst int) {
+	if !s.IsSpent(burst) {
+		s.owed += dataPerTrimmed * bytes
+	}
+}
+
+// SentData counts a data packet.
+func (s *TrimShare) SentData(bytes int) { s.owed = max(0, s.owed-bytes) }

@@ -17,7 +17,7 @@ type Lane struct {
 	// packet or the last one waiting, with equal chance, is dropped, or is trimmed if TrimBytes is set.
 	Limit     int
 	TrimBytes int    // what is left on the wire
-	TrimTo    LaneID // where that goes
+	TrimTo    LaneID // where that goes: an urgent lane; but see trimQueue
 
 	Marking Marking
 	Flow    FlowControl // nil for none

@@ -139,6 +139,37 @@ func TestAFullQueueTrimsOrDropsAndAccountsForEveryPacket(t *testing.T) {
 	}
 }
 
+// The trimmed packets of 15 senders would alone more than fill the link.
+func TestTrimmedPacketsLeaveDataThreeQuartersOfTheLink(t *testing.T) {
+	const senders, sent, trimBytes, us = 15, 300, 416, engine.Microsecond
+	b := newBench(t, engine.Setup{Topology: rig.LeafSpine(2, 16, 16, 100)}, 1,
+		engine.Lane{Urgent: true, Limit: 10 * full}, engine.Lane{Limit: 5 * full, TrimBytes: trimBytes})
+	for from := 1; from <= senders; from++ {
+		b.burst(from, 0, 1, sent)
+	}
+	b.After(12*us, func() {
+		p := b.packet(16, 0, 0, 0)
+		p.Bytes, p.Payload = 64, 0
+		b.Hosts[16].Uplinks[0].Send(p)
+	})
+	b.drain()
+	bytes := map[bool]float64{}
+	for _, p := range b.got {
+		if p.Src == 16 && p.Sent > 16*us+fullTime+30*engine.Nanosecond {
+			t.Errorf("a control packet came at %d ps; want it to pass the trimmed ones", p.Sent)
+		}
+		if p.Sent > 20*us && p.Sent <= 100*us { // between the burst and the end
+			bytes[p.Is(engine.Trimmed)] += float64(p.Bytes)
+		}
+	}
+	if math.Abs(bytes[true]-250_000) > full || math.Abs(bytes[false]-750_000) > full {
+		t.Errorf("80 us carried %v bytes of data and %v trimmed; want 750,000 and 250,000", bytes[false], bytes[true])
+	}
+	if drops := int(b.Totals().Drops); drops == 0 || len(b.got)+drops != senders*sent+1 {
+		t.Errorf("%d packets arrived and %d were dropped; want %d in all, and a limit to the trimmed ones' queue", len(b.got), drops, senders*sent+1)
+	}
+}
+
 func TestMarksFollowTheRamp(t *testing.T) {
 	for _, c := range []struct {
 		marking engine.Marking

@@ -27,7 +27,8 @@ type Port struct {
 	farLatency Time  // that node's, which would cost a miss to read there
 	lanes      []lane
 	local      Queue
-	Link       LinkLayer // nil for none; set it at both ends
+	trimmed    *trimQueue // nil until a trimmed packet comes
+	Link       LinkLayer  // nil for none; set it at both ends
 
 	Counts PortCounts
 	inline [2]lane
@@ -134,6 +135,9 @@ func (w *wakening) Handle(*Packet) {
 
 // admit puts p in its lane, or trims or drops a packet if that is full.
 func (o *Port) admit(p *Packet) {
+	if p.Is(Trimmed) && o.holdsBack(p) {
+		return
+	}
 	n := o.net
 	l, cfg := &o.lanes[p.Lane], &n.lanes[p.Lane]
 	if cfg.Limit == 0 || o.atHost || int(l.bytes) < wiring.Slowed(cfg.Limit, float64(o.speed)) {
@@ -198,7 +202,7 @@ func (o *Port) hasMore() bool {
 			return true
 		}
 	}
-	return o.sendingFrom != nil || o.local.head != nil || o.Link != nil
+	return o.sendingFrom != nil || o.local.head != nil || o.Link != nil || o.trimmed != nil && o.trimmed.head != nil
 }
 
 func (o *Port) next() *Packet {
@@ -210,7 +214,12 @@ func (o *Port) next() *Packet {
 			return p
 		}
 	}
-	id, found := o.choose()
+	id, found := LaneID(0), false
+	if o.trimmed == nil {
+		id, found = o.choose()
+	} else {
+		id, found = o.chooseWithTrimmed()
+	}
 	if !found {
 		return nil
 	}

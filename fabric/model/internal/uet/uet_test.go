@@ -81,6 +81,15 @@ func uplinkShares(r model.Result) (shares [4]float64) {
 	return shares
 }
 
+// At strict priority the trimmed packets of these senders fill the link, and no data passes again.
+func TestALargeIncastDoesNotCollapse(t *testing.T) {
+	r, err := model.Run(t.Context(), model.Config{Transport: "uet", Topology: rig.LeafSpine(9, 32, 32, 100), Traffic: incast(287, 16*payload), Seed: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	within(t, "the data's share of the link", linkShare(r), 0.4, 1)
+}
+
 func TestAFlowTakesTheTimeOfItsHostsAndLinks(t *testing.T) {
 	const hosts, ack = "host.fetch=1us host.read=700ns host.receive=300ns host.write=200ns host.complete=100ns", 138
 	for _, packets := range []int64{1, 1000} {
