@@ -21,7 +21,7 @@ import (
 // Defaults of Options.
 const (
 	DefaultLevelLimit = 8
-	DefaultTimeout    = 30 * time.Minute
+	DefaultTimeout    = 2 * time.Hour
 )
 
 // A Design is SystemVerilog text and the name of its top module.

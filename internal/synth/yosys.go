@@ -19,8 +19,9 @@ import (
 
 // script is synth_xilinx with its LUT mapping replaced by plain ABC, because the
 // built-in choices of Yosys versions give very different depths. It pauses once
-// to list the memories while they still exist.
-const script = `read_verilog -sv -defer %[1]s
+// to list the memories while they still exist. Yosys copies the packages that it knows into
+// each module that it reads, so it must forget ours before it reads its hundreds of cells.
+const script = `read_verilog -sv -defer %[1]s; design -reset-vlog
 synth_xilinx -family xcup -top %[2]s -noiopad -noclkbuf -run :map_memory
 json -o ../memories.json t:$mem_v2
 synth_xilinx -family xcup -top %[2]s -noiopad -noclkbuf -run map_memory:map_luts
