@@ -2,6 +2,7 @@ package tss
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
 )
@@ -54,7 +55,7 @@ func ghash(parent *hdl.Module, in hdl.Flow[batch], powers []hdl.UInt) hdl.UInt {
 	}
 	scale = scale.Stage(m, "scale")
 	y := hdl.Wire(m, "y", hdl.Bits(blockBits))
-	hdl.Drive(y, multiplyAdd(m, base, scale.Valid, y, scale.Data, last, others))
+	hdl.Drive(y, multiplyAdd(m, base, scale.Valid, y, scale.Data, last, sumGroups(m, others)))
 	return hdl.Out(m, "y", y)
 }
 
@@ -64,6 +65,24 @@ func sum(terms []hdl.UInt) hdl.UInt {
 		return terms[0]
 	}
 	return sum(terms[:len(terms)/2]).Xor(sum(terms[len(terms)/2:]))
+}
+
+// sumGroups leaves no more terms than one LUT can add. Each group is a module, since in a larger one
+// the mapper chains the sums, and the loop's multiplier leaves room for only two levels before it.
+func sumGroups(parent *hdl.Module, terms []hdl.UInt) (sums []hdl.UInt) {
+	const size = 5
+	if len(terms) <= size {
+		return terms
+	}
+	for group := range slices.Chunk(terms, size) {
+		m := parent.Child(fmt.Sprint("sum", len(sums)), "gf128_sum", "The sum of a few lanes' products.")
+		var inputs []hdl.UInt
+		for i, term := range group {
+			inputs = append(inputs, hdl.In(m, fmt.Sprint("term", i), term))
+		}
+		sums = append(sums, hdl.Out(m, "sum", sum(inputs)))
+	}
+	return sums
 }
 
 // multiplyAdd is a b + c, and the products whose parts are in others, as they were when enable last held.
