@@ -35,3 +35,14 @@ func TestTheLinksRateIsTheBoardsUnlessGiven(t *testing.T) {
 		must(t, c.Close())
 	}
 }
+
+func TestWithoutABoardTheLinksRateFollowsTheWidth(t *testing.T) {
+	for width, want := range map[uint16]float64{128: 25, 512: 100, 2048: 400} {
+		f := newFake(t)
+		f.info.Width = width
+		c, err := driver.Open(f, config())
+		must(t, err)
+		expect(t, "the rate", c.Timing().LinkGbps, want)
+		must(t, c.Close())
+	}
+}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/uetnic/uetnic/hw/abi"
 	"github.com/uetnic/uetnic/internal/layout"
+	"github.com/uetnic/uetnic/internal/rates"
 	"github.com/uetnic/uetnic/internal/stamp"
 )
 
@@ -56,15 +57,15 @@ type Card struct {
 
 // Open resets the card on bus and enables it. The caller must Close it.
 func Open(bus Bus, cfg Config) (*Card, error) {
-	if build, ok := stamp.Of(bus); ok {
-		cfg.Timing.LinkGbps = cmp.Or(cfg.Timing.LinkGbps, float64(build.LinkGbps))
-	}
-	cfg.Timing.CardDelay = cmp.Or(cfg.Timing.CardDelay, cardDelayAt(cmp.Or(cfg.Timing.LinkGbps, defaultLinkGbps), cfg.Network.MTU))
-	c := &Card{bus: bus, ip: cfg.IP, network: cfg.Network.withDefaults(), timing: cfg.Timing.withDefaults(), timeout: cmp.Or(cfg.Timeout, defaultTimeout)}
+	c := &Card{bus: bus, ip: cfg.IP, network: cfg.Network.withDefaults(), timeout: cmp.Or(cfg.Timeout, defaultTimeout)}
 	c.secure, c.congestion = cfg.Protection == ProtectTSS, cfg.Congestion
 	if err := c.identify(); err != nil {
 		return nil, err
 	}
+	build, _ := stamp.Of(bus)
+	cfg.Timing.LinkGbps = cmp.Or(cfg.Timing.LinkGbps, float64(build.LinkGbps), rates.Link(int(c.info.Width), int(c.info.ClockMHz)))
+	cfg.Timing.CardDelay = cmp.Or(cfg.Timing.CardDelay, cardDelayAt(cfg.Timing.LinkGbps, cfg.Network.MTU))
+	c.timing = cfg.Timing.withDefaults()
 	settings, err := cfg.settings(c.info)
 	if err != nil {
 		return nil, err

@@ -35,7 +35,7 @@ func TestOpenRefusesByName(t *testing.T) {
 		"Data class is 64":      func(_ *fake, c *driver.Config) { c.Network.Classes.Data = 64 },
 		"also marks trimmed":    func(_ *fake, c *driver.Config) { c.Network.Classes.Control = 46 },
 		"MAC is 01":             func(_ *fake, c *driver.Config) { c.MAC[0] = 1 },
-		"LinkGbps is 100":       func(f *fake, _ *driver.Config) { f.info.Width = 128 },
+		"LinkGbps is 100":       func(f *fake, c *driver.Config) { f.info.Width, c.Timing.LinkGbps = 128, 100 },
 		"LinkGbps is NaN":       func(_ *fake, c *driver.Config) { c.Timing.LinkGbps = math.NaN() },
 		"MaxRetries is 256":     func(_ *fake, c *driver.Config) { c.Timing.MaxRetries = 256 },
 		"ReorderTime is 1s":     func(_ *fake, c *driver.Config) { c.Timing.ReorderTime = time.Second },

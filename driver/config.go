@@ -39,7 +39,7 @@ type Config struct {
 // Timing describes the path between cards. The window, the timers and the
 // parameters of congestion control follow from it. A field left at zero takes its default.
 type Timing struct {
-	LinkGbps         float64       // the board's, or else 100
+	LinkGbps         float64       // the board's, or else 25, 100 or 400 by the core's width
 	NetworkRoundTrip time.Duration // from port to port, unloaded; DefaultNetworkRoundTrip
 	CardDelay        time.Duration // what the two cards and their PCIe links add to that; 2.4 us, or below 100 Gb/s more, by the MTU that the card is opened with
 	ReorderTime      time.Duration // a packet is lost once one sent this much later is acknowledged; 2 us, or about two network round trips

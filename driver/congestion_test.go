@@ -1,6 +1,7 @@
 package driver_test
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -27,6 +28,7 @@ func openWidest(t *testing.T, change func(*driver.Config)) (s abi.Settings, inFo
 	f, cfg := newFake(t), config()
 	f.info.Width = 2048
 	change(&cfg)
+	cfg.Timing.LinkGbps = cmp.Or(cfg.Timing.LinkGbps, 100)
 	card, err := driver.Open(f, cfg)
 	must(t, err)
 	var b []byte

@@ -15,11 +15,14 @@ import (
 	"github.com/uetnic/uetnic/hdlgen"
 	"github.com/uetnic/uetnic/host/perf"
 	"github.com/uetnic/uetnic/host/uet"
+	"github.com/uetnic/uetnic/internal/rates"
 	"github.com/uetnic/uetnic/verilator/cosim"
 )
 
 // MaxDelay is the most that a link may add each way. The cards' timers count no further.
 const MaxDelay = 4 * time.Millisecond
+
+const clockMHz = int(time.Microsecond / cosim.CycleTime)
 
 // Config describes a [Pair] or a [Cluster]. Its zero value is the default core with TSS on, and faultless links.
 type Config struct {
@@ -30,8 +33,8 @@ type Config struct {
 	Congestion uet.Congestion // of all cards
 	IPv6       bool
 
-	// Timing is given to all cards, and its rate to the links. By default a link runs at
-	// 100 Gb/s, or 25 for a narrower core, and the round trip allows for the switch and Faults.Delay.
+	// Timing is given to all cards, and its rate to the links. By default a link runs at 25, 100 or
+	// 400 Gb/s, by the core's width, and the round trip allows for the switch and Faults.Delay.
 	Timing driver.Timing
 	Faults fabric.Faults // met once on the way from any card to any other
 	// Filter, if set, decides the fate of each frame. It is the filter of every [Node.In].
@@ -59,13 +62,8 @@ type Config struct {
 }
 
 func (c Config) withDefaults() Config {
-	const narrowGbps = 25
 	c.Core = cmp.Or(c.Core, hdlgen.DefaultConfig())
-	gbps := float64(fabric.DefaultGbps)
-	if gbps*float64(cosim.CycleTime.Nanoseconds()) > float64(c.Core.Width) {
-		gbps = narrowGbps
-	}
-	c.Timing.LinkGbps = cmp.Or(c.Timing.LinkGbps, gbps)
+	c.Timing.LinkGbps = cmp.Or(c.Timing.LinkGbps, rates.Link(c.Core.Width, clockMHz))
 	c.Timing.NetworkRoundTrip = cmp.Or(c.Timing.NetworkRoundTrip, driver.DefaultNetworkRoundTrip+2*c.Faults.Delay)
 	return c
 }
@@ -143,7 +141,7 @@ func (c Config) wireBytes(payload int64) int64 {
 
 // checkRate refuses a limit on the payload that the cards could not keep. 0 is no limit.
 func (c Config) checkRate(gbps float64) error {
-	if least := driver.MinRateGbps(int(time.Microsecond / cosim.CycleTime)); gbps != 0 && !(gbps >= least && gbps <= c.Timing.LinkGbps) {
+	if least := driver.MinRateGbps(clockMHz); gbps != 0 && !(gbps >= least && gbps <= c.Timing.LinkGbps) {
 		return fmt.Errorf("rate is %v Gb/s; it must be from %v to the link's %v", gbps, least, c.Timing.LinkGbps)
 	}
 	return nil

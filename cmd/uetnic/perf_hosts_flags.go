@@ -52,7 +52,7 @@ func (f *hostFlags) register(cmd *cobra.Command, op perf.Op) {
 	set.StringVar(&f.listen, "listen", "", "the host's `ADDRESS` on which the server listens (default: all)")
 	set.Var(&f.timeout, "timeout", "give the other host up after so long a silence on TCP")
 	set.BoolVarP(&f.all, "all", "a", false, "between two hosts, run each power of two from 2 bytes to --size, by default 8M")
-	set.Float64Var(&f.linkGbps, "link-rate", 0, "the rate of the card's link in `GBPS` (default: 100, or 25 for a narrow core)")
+	set.Float64Var(&f.linkGbps, "link-rate", 0, "the rate of the card's link in `GBPS` (default: the board's, or 25, 100 or 400 by the core's width)")
 	set.Var(&f.roundTrip, "round-trip", "of the unloaded network between two hosts' cards (default: 1.2us, for one cable)")
 	set.Lookup("all").Hidden = op == perf.Atomic
 }

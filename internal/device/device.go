@@ -13,6 +13,7 @@ import (
 	"github.com/uetnic/uetnic/driver/remote"
 	"github.com/uetnic/uetnic/driver/vfio"
 	"github.com/uetnic/uetnic/internal/pci"
+	"github.com/uetnic/uetnic/internal/rates"
 	"github.com/uetnic/uetnic/internal/register"
 	"github.com/uetnic/uetnic/internal/rundir"
 	"github.com/uetnic/uetnic/internal/stamp"
@@ -145,14 +146,12 @@ func only(cards []vfio.Device) (address string, err error) {
 // Close frees the card for another process.
 func (d *Device) Close() error { return d.Bus.Close() }
 
-// LinkGbps is the rate of the board's link. If the bitstream does not say, it is 100, or 25 if the core is too narrow for that.
+// LinkGbps is the rate of the board's link. If the bitstream does not say, it follows the core's width.
 func (d *Device) LinkGbps() float64 {
 	if build, ok := stamp.Of(d.Bus); ok {
 		return float64(build.LinkGbps)
 	}
 	const infoOffset = 0 // in every version of the register map
-	if info := register.Read[driver.Info](d.Bus.Read32, infoOffset); int(info.Width)*int(info.ClockMHz) < 100_000 {
-		return 25
-	}
-	return 100
+	info := register.Read[driver.Info](d.Bus.Read32, infoOffset)
+	return rates.Link(int(info.Width), int(info.ClockMHz))
 }

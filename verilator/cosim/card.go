@@ -91,12 +91,12 @@ func newCard(s *Sim, library *vmodel.Library, index int) (*Card, error) {
 	c.hostile = hostility{on: s.cfg.Hostile, seed: mix(mix(s.cfg.Seed) + uint64(c.index))}
 	c.reset, c.time = c.pin("rst_i"), c.pin("time_i")
 	c.idle, c.deadline = c.pin("idle_o"), c.pin("deadline_o")
-	c.pcie.init(c)
 	c.regs.init(c)
 	c.reader.init(c)
 	c.writer.init(c)
 	c.tx.init(c)
 	c.rx.init(c)
+	c.pcie.init(c) // by the rate of the transmitter
 	if len(c.missing) > 0 {
 		return nil, errors.Join(fmt.Errorf("the core lacks %d of the shell's ports, first %s", len(c.missing), c.missing[0]), model.Close())
 	}

@@ -23,6 +23,7 @@ const CycleTime = 4 * time.Nanosecond
 
 const (
 	cycleTime = fabric.Time(CycleTime) * fabric.Nanosecond
+	clockMHz  = int(time.Microsecond / CycleTime)
 	// endOfTime, 13 days, is where the simulator's clock runs out.
 	endOfTime = (1<<48 - 1) * cycleTime
 )

@@ -10,7 +10,7 @@ import (
 )
 
 // Connect joins two cards back to back. Unless cfg names a rate, the link runs
-// at 100 Gb/s, or at 25 if either core is too narrow for that.
+// at that of the narrower core: 25, 100 or 400 Gb/s.
 func (s *Sim) Connect(a, b *Card, cfg fabric.LinkConfig) (*fabric.Link, error) {
 	if a == b {
 		return nil, errNotFree

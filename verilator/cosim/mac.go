@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/uetnic/uetnic/fabric"
+	"github.com/uetnic/uetnic/internal/rates"
 	"github.com/uetnic/uetnic/internal/vmodel"
 )
 
@@ -11,7 +12,6 @@ const (
 	minFrame, maxFrame = 60, 9214
 	fcsBytes           = 4
 	txFIFOBeats        = 32
-	narrowGbps         = 25 // the link of a core that cannot fill the default one
 
 	// hostileRxLag is how far gaps may put the receiver behind the wire.
 	hostileRxLag = fabric.Microsecond
@@ -42,9 +42,7 @@ func (t *transmitter) init(c *Card) {
 	t.card, t.stall = c, c.hostile.newPoint()
 	t.data, t.keep, t.last = c.pin("tx_data_o"), c.pin("tx_keep_o"), c.pin("tx_last_o")
 	t.offer = c.newOffer("tx_valid_o", "tx_ready_i", 0, t.data.Bytes(), t.keep.Bytes(), t.last.Bytes())
-	if t.gbps = fabric.DefaultGbps; t.gbps > t.datapathGbps() {
-		t.gbps = narrowGbps
-	}
+	t.gbps = rates.Link(t.data.Width(), clockMHz)
 }
 
 func (t *transmitter) datapathGbps() float64 { return float64(t.data.Width()) / float64(CycleTime) }

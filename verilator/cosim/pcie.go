@@ -7,11 +7,12 @@ import (
 	"time"
 
 	"github.com/uetnic/uetnic/fabric"
+	"github.com/uetnic/uetnic/internal/rates"
 )
 
-// PCIe describes a card's slot. Fields left at zero are those of Gen3 x16.
+// PCIe describes a card's slot. Fields left at zero are those of Gen3 x16, except that a 400 Gb/s core gets the rate of Gen5.
 type PCIe struct {
-	Gbps    float64       // each way, before packet overhead; 126
+	Gbps    float64       // each way, before packet overhead; 126 or 504
 	Tags    int           // read requests in flight; 256
 	Latency time.Duration // of a posted write; 300 ns. A read takes twice that
 }
@@ -31,10 +32,11 @@ const (
 	hostileReadDelay = 2 * fabric.Microsecond
 )
 
+// withDefaults leaves the rate to each card.
 func (p PCIe) withDefaults() (PCIe, error) {
-	p = PCIe{cmp.Or(p.Gbps, 126), cmp.Or(p.Tags, 256), cmp.Or(p.Latency, 300*time.Nanosecond)}
+	p = PCIe{p.Gbps, cmp.Or(p.Tags, 256), cmp.Or(p.Latency, 300*time.Nanosecond)}
 	switch {
-	case !(p.Gbps >= 1 && p.Gbps <= 8000):
+	case p.Gbps != 0 && !(p.Gbps >= 1 && p.Gbps <= 8000):
 		return p, fmt.Errorf("the PCIe rate is %v Gb/s; it must be from 1 to 8000", p.Gbps)
 	case p.Tags < 1 || p.Tags > 1024:
 		return p, fmt.Errorf("PCIe has %d tags; it must have from 1 to 1024", p.Tags)
@@ -118,7 +120,7 @@ type hostEvent struct {
 func (l *pcieLink) init(c *Card) {
 	cfg := c.sim.cfg.PCIe
 	l.card, l.random = c, rand.New(rand.NewPCG(c.hostile.seed, mix(c.hostile.seed)))
-	l.up = lane{gbps: cfg.Gbps, latency: fabric.TimeOf(cfg.Latency)}
+	l.up = lane{gbps: cmp.Or(cfg.Gbps, rates.PCIe(c.tx.gbps)), latency: fabric.TimeOf(cfg.Latency)}
 	l.down = l.up
 }
 
