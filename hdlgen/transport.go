@@ -30,7 +30,7 @@ func transport(card *csr.Card, p arch.Params, ctrl, data *dma.Channel, packets a
 		Kept: hdl.FlowWire(m, "kept", hdl.Bit{}), Homings: hdl.FlowWire(m, "homing", p.HomingShape()),
 		Expectations: hdl.FlowWire(m, "expectation", p.ExpectationShape()), Served: hdl.Wire(m, "served", hdl.Bit{})}
 	rx := receiver.New(m, p, admitting)
-	kept, placed := dma.Buffer(data, "receive_buffer", dma.BufferSize{Bytes: 64 << 10, Longest: arch.MaxPacketBytes}, packets.Beats, rx.Placements)
+	kept, placed := dma.Buffer(data, "receive_buffer", dma.BufferSize{Bytes: 128 * max(p.Width, 512), Longest: arch.MaxPacketBytes}, packets.Beats, rx.Placements)
 	admitting.Kept.Drive(kept)
 
 	workWaits := hdl.Wire(m, "work_waits", hdl.Bit{})

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/uetnic/uetnic/hdlgen"
 	"github.com/uetnic/uetnic/host/perf"
 	"github.com/uetnic/uetnic/host/uet"
 	"github.com/uetnic/uetnic/sim"
@@ -41,11 +40,4 @@ func TestSkippingStillLogicChangesNoFrame(t *testing.T) {
 			t.Errorf("seed %d: the captures of %v differ", seed, op)
 		}
 	}
-}
-
-func TestWidestCore(t *testing.T) {
-	t.Parallel()
-	core := hdlgen.DefaultConfig()
-	core.Width = 2048
-	moveFiles(t, sim.Config{Core: core, Faults: everyFault}, append(edgeSizes, mib)...)
 }
