@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/bits"
 	"slices"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -56,6 +57,9 @@ type Queue struct {
 	posted, rung, polled uint32     // free-running
 	shared               share.Pool // the slots that any work may have, by route
 	reserve              int        // the others that are free
+
+	lastAsked time.Duration // when quiet last looked at the clock
+	hurried   int           // its calls since the last pause
 
 	routes, regions int
 }

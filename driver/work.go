@@ -112,11 +112,18 @@ func (q *Queue) Post(work []Work) (int, error) {
 	return len(work), q.Err()
 }
 
-// Ring tells the card of the work that has been staged since the last call, if any.
+// Ring tells the card of the work that has been staged since the last call, if any. A single
+// operation on a quiet ring is pushed: it goes with the doorbell, so the card need not read it.
 func (q *Queue) Ring() {
 	if q.rung != q.posted && q.Err() == nil {
+		bell := abi.Doorbell{Posted: uint16(q.posted)}
+		if q.posted-q.rung == 1 && q.card.info.CanPush && q.quiet() {
+			bell.Pushed, bell.Slot = true, q.push()
+		}
 		q.rung = q.posted
-		q.card.bus.Write32(q.page(), uint32(uint16(q.posted)))
+		var word [4]byte
+		bell.Put(word[:])
+		q.card.bus.Write32(q.page(), binary.LittleEndian.Uint32(word[:]))
 	}
 }
 

@@ -14,6 +14,7 @@ type Config struct {
 	TSS          bool `toml:"tss" json:"tss"`                   // include AES-256-GCM
 	Atomics      bool `toml:"atomics" json:"atomics"`           // include the atomic unit
 	RCCC         bool `toml:"rccc" json:"rccc"`                 // include receiver credit
+	Push         bool `toml:"push" json:"push"`                 // take work that the host writes to its doorbell page
 	PDCs         int  `toml:"pdcs" json:"pdcs"`                 // packet delivery contexts
 	Trackers     int  `toml:"trackers" json:"trackers"`         // packets in flight, over all PDCs
 	PDCWindow    int  `toml:"pdc_window" json:"pdc_window"`     // packets in flight on one PDC
@@ -64,7 +65,7 @@ type feature struct {
 }
 
 func (c *Config) features() []feature {
-	return []feature{{"tss", &c.TSS}, {"atomics", &c.Atomics}, {"rccc", &c.RCCC}}
+	return []feature{{"tss", &c.TSS}, {"atomics", &c.Atomics}, {"rccc", &c.RCCC}, {"push", &c.Push}}
 }
 
 // String lists the options as key=value.

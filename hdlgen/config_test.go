@@ -24,7 +24,7 @@ func writeFile(t *testing.T, path, text string) {
 }
 
 func TestEveryKeySetsItsOwnField(t *testing.T) {
-	got, err := readText(t, "width=2048\ntss=true\natomics=false\nrccc=false\npdcs=4\ntrackers=64\npdc_window=32\nkeys=8\nregions=16\n"+
+	got, err := readText(t, "width=2048\ntss=true\natomics=false\nrccc=false\npush=false\npdcs=4\ntrackers=64\npdc_window=32\nkeys=8\nregions=16\n"+
 		"endpoints=128\nwork_slots=512\nroutes=65536\ndestinations=8192\ndomains=256")
 	want := hdlgen.Config{Width: 2048, TSS: true, PDCs: 4, Trackers: 64, PDCWindow: 32, Keys: 8, Regions: 16,
 		Endpoints: 128, WorkSlots: 512, Routes: 65536, Destinations: 8192, Domains: 256}
@@ -34,8 +34,8 @@ func TestEveryKeySetsItsOwnField(t *testing.T) {
 }
 
 func TestEachFeatureIsLeftOutAlone(t *testing.T) {
-	for key, want := range map[string][3]bool{"tss": {false, true, true}, "atomics": {true, false, true}, "rccc": {true, true, false}} {
-		if got, err := readText(t, key+"=false"); err != nil || [3]bool{got.TSS, got.Atomics, got.RCCC} != want {
+	for key, want := range map[string][4]bool{"tss": {false, true, true, true}, "atomics": {true, false, true, true}, "rccc": {true, true, false, true}, "push": {true, true, true, false}} {
+		if got, err := readText(t, key+"=false"); err != nil || [4]bool{got.TSS, got.Atomics, got.RCCC, got.Push} != want {
 			t.Errorf("without %s: got %v, %v", key, got, err)
 		}
 	}
@@ -105,7 +105,7 @@ func TestMistakesNameTheirLineAndCause(t *testing.T) {
 var (
 	smallest = hdlgen.Config{Width: 128, PDCs: 4, Trackers: 32, PDCWindow: 16, Keys: 8, Regions: 4,
 		Endpoints: 4, WorkSlots: 32, Routes: 4, Destinations: 4, Domains: 4}
-	largest = hdlgen.Config{Width: 2048, TSS: true, Atomics: true, RCCC: true, PDCs: 32768, Trackers: 65536, PDCWindow: 128, Keys: 65536, Regions: 65536,
+	largest = hdlgen.Config{Width: 2048, TSS: true, Atomics: true, RCCC: true, Push: true, PDCs: 32768, Trackers: 65536, PDCWindow: 128, Keys: 65536, Regions: 65536,
 		Endpoints: 256, WorkSlots: 32768, Routes: 65536, Destinations: 65536, Domains: 256}
 )
 

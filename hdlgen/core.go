@@ -33,7 +33,9 @@ func macIn(top *hdl.Module, p arch.Params) hdl.Flow[eth.Frame] {
 	shape := eth.FrameShape(p)
 	frame := eth.Frame{Data: hdl.Input(top, "rx_data", shape.Data), Keep: hdl.Input(top, "rx_keep", shape.Keep),
 		Last: hdl.Input(top, "rx_last", hdl.Bit{}), Bad: hdl.Input(top, "rx_bad", hdl.Bit{})}
-	return hdl.NewFlow(hdl.Input(top, "rx_valid", hdl.Bit{}), frame).Stage(top, "rx")
+	valid := hdl.Input(top, "rx_valid", hdl.Bit{})
+	arch.Passes(top, "link", valid)
+	return hdl.NewFlow(valid, frame).Stage(top, "rx")
 }
 
 // macOut sends frames to the MAC through registers that a soft reset spares. While halt holds no
@@ -48,5 +50,7 @@ func macOut(top *hdl.Module, frames hdl.Stream[eth.Frame], halt hdl.Bit) (stoppe
 	hdl.Output(top, "tx_last", out.Data.Last)
 	hdl.Output(top, "tx_valid", out.Valid)
 	out.Accept(hdl.Input(top, "tx_ready", hdl.Bit{}))
+	arch.Passes(top, "seal", out.Valid)
+	arch.Stalls(top, "link", arch.Waits(out))
 	return inFrame.Q.Not()
 }

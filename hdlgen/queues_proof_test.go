@@ -15,7 +15,7 @@ import (
 // readers are the instances of dma.Reader.
 var readers = []string{"resent_payload", "fresh_payload", "rudi_payload", "raw_payload"}
 
-var smallCore = arch.Params{Width: 128, Atomics: true, PDCs: 4, Trackers: 32, PDCWindow: 16, Keys: 8, Regions: 4,
+var smallCore = arch.Params{Width: 128, Atomics: true, Push: true, PDCs: 4, Trackers: 32, PDCWindow: 16, Keys: 8, Regions: 4,
 	Endpoints: 4, WorkSlots: 32, Routes: 4, Destinations: 4, Domains: 4}
 
 // isolated builds the core with small tables, and cuts the control logic of some blocks loose from all else.
@@ -69,7 +69,7 @@ func TestProofQueuesBesideHostAndWireHaveRoom(t *testing.T) {
 func TestProofQueuesWithinTheSendersBlocksHaveRoom(t *testing.T) {
 	formal.Prove(t, roomProof(writes("sender/retirer", "retirements", "completions"), writes("sender/identity", "reports"),
 		writes("sender/keeper", "farewells"), writes("sender/timers", "expiries"), writes("sender/trackers", "resent", "ended"),
-		writes("sender/transmitter", "requests"), writes("sender/expect", "waiting")))
+		writes("sender/transmitter", "requests"), writes("sender/expect", "waiting"), writes("sender/express", "parcels")))
 }
 
 func TestProofQueuesBetweenTheSendersBlocksHaveRoom(t *testing.T) {

@@ -67,6 +67,7 @@ func registerReference() string {
 	settings.reset = reflect.ValueOf(abi.DefaultSettings())
 	page := template.Must(template.New("").Option("missingkey=error").Funcs(template.FuncMap{
 		"hex":       func(n int) string { return fmt.Sprintf("0x%04x", n) },
+		"stageAt":   func(i int) int { return abi.StagesOffset + layout.Of[abi.StageTrace]().Bytes*i },
 		"counterAt": func(i int) int { return abi.CountersOffset + 8*i },
 	}).Parse(referenceTemplate))
 	var out strings.Builder
@@ -77,7 +78,8 @@ func registerReference() string {
 			sectionOf(abi.RawPostOffset, abi.RawPost{}), sectionOf(abi.RawCreditOffset, abi.RawCredit{}),
 			sectionOf(abi.InterruptOffset, abi.Interrupt{}), sectionOf(abi.ArmOffset, abi.Arm{}),
 			sectionOf(abi.KeyMissOffset, abi.KeyMiss{}), sectionOf(abi.WatchOffset, abi.Watch{}), sectionOf(abi.WatchedOffset, abi.Watched{}),
-			sectionOf(abi.KeyUseOffset, abi.KeyUse{}), settings, sectionOf(abi.DoorbellsOffset, abi.Doorbell{}),
+			sectionOf(abi.KeyUseOffset, abi.KeyUse{}), sectionOf(abi.TraceOffset, abi.Trace{}), sectionOf(abi.ClockOffset, abi.Clock{}),
+			settings, sectionOf(abi.StagesOffset, abi.StageTrace{}), sectionOf(abi.DoorbellsOffset, abi.Doorbell{}),
 			sectionOf(abi.DoorbellsOffset+abi.CreditOffset, abi.Credit{}),
 		},
 		"Tables": []section{
@@ -88,6 +90,7 @@ func registerReference() string {
 		"HostMemory": []section{sectionOf(0, abi.Work{}), sectionOf(0, abi.Completion{}), sectionOf(0, abi.Event{}), sectionOf(0, abi.RawReport{})},
 		"Counters":   abi.Counters(), "CounterBits": abi.CounterBits, "Version": abi.Version,
 		"EntryOffset": abi.EntryOffset, "EntryBytes": abi.EntryBytes, "KeyWays": abi.KeyWays,
+		"Stages": abi.Stages(), "PushOffset": abi.PushOffset, "PushWindows": abi.PushWindows, "SlotBytes": abi.SlotBytes,
 		"DoorbellsOffset": abi.DoorbellsOffset, "DoorbellPageBytes": abi.DoorbellPageBytes,
 	})
 	if err != nil {

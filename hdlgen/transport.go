@@ -24,7 +24,11 @@ func transport(card *csr.Card, p arch.Params, ctrl, data *dma.Channel, packets a
 	over := hdl.Wire(m, "pdc_over", hdl.Bit{})
 	forSender, forReceiver := sharePDCs(m, p, freed, freedLent, over)
 	completions := hdl.StreamWire(m, "completion", p.CompletionShape())
-	work := dma.Rings(ctrl, s, stores, card.Doorbells, completions)
+	posting := dma.RingInputs{Settings: s, Stores: stores, Doorbells: card.Doorbells, Completions: completions, Pushes: card.Pushes}
+	if p.Push {
+		posting.Pockets = hdl.Wire(m, "pockets", hdl.Bits(arch.Pockets))
+	}
+	work, pushed := dma.Rings(ctrl, posting)
 
 	admitting := receiver.Inputs{Now: card.Now, Settings: s, Stores: stores, Credits: card.Credits, Packets: packets, FreePDCs: forReceiver,
 		Kept: hdl.FlowWire(m, "kept", hdl.Bit{}), Homings: hdl.FlowWire(m, "homing", p.HomingShape()),
@@ -55,10 +59,13 @@ func transport(card *csr.Card, p arch.Params, ctrl, data *dma.Channel, packets a
 	}
 
 	fresh, resent := sender.LaneWire(m, "fresh", p), sender.LaneWire(m, "resent", p)
-	tx := sender.New(m, p, sender.Inputs{Now: card.Now, Settings: s, Stores: stores, Watched: card.Watch.Destination, Work: work, Duties: answered.Duties,
+	tx := sender.New(m, p, sender.Inputs{Now: card.Now, Settings: s, Stores: stores, Watched: card.Watch.Destination, Work: work, Pushed: pushed, Duties: answered.Duties,
 		Deliveries: answered.Deliveries, Kept: answering.Kept, Settled: answered.Settled, FreePDCs: forSender, PeerWaits: rx.PeerWaits,
 		Replies: rx.Replies, Answers: answered.Answers, Fresh: fresh, Resent: resent})
 	completions.Drive(tx.Completions)
+	if p.Push {
+		hdl.Drive(posting.Pockets, tx.Pockets)
+	}
 	freed.Drive(tx.FreedPDCs)
 	admitting.Homings.Drive(tx.Homings)
 	admitting.Expectations.Drive(tx.Expectations)
@@ -73,7 +80,18 @@ func transport(card *csr.Card, p arch.Params, ctrl, data *dma.Channel, packets a
 	parcels, beats, _ := dma.Reader(data, "rudi_payload", dma.ReaderSize{Bytes: laneBytes, Fetches: 32}, answered.Loads)
 	answering.Loaded.Drive(parcels)
 	answering.Beats.Drive(beats)
-	return arch.Merge(m, tx.Packets, answered.Packets), cells.Earlier(m, "alarm", tx.Alarm, rxAlarm), tx.Window
+	out := arch.Merge(m, tx.Packets, answered.Packets)
+
+	arch.Stalls(m, "payload", arch.Waits(tx.Fresh))
+	arch.Passes(m, "headers", out.Beats.Valid)
+	arch.Stalls(m, "seal", arch.Waits(out.Beats))
+	arch.Passes(m, "open", packets.Arrivals.Valid)
+	arch.Passes(m, "admit", rx.Placements.Valid)
+	arch.Stalls(m, "place", arch.Waits(rx.Placements))
+	arch.Passes(m, "place", data.Written())
+	arch.Stalls(m, "event", arch.Waits(answered.Events))
+	arch.Passes(m, "event", ctrl.Written())
+	return out, cells.Earlier(m, "alarm", tx.Alarm, rxAlarm), tx.Window
 }
 
 // atomics joins the atomic unit to host memory.

@@ -128,7 +128,7 @@ func newCardInfo(card *uet.Card, name string, simulated bool) cardInfo {
 		Modes:      present([]capability{{"rud", i.CanWrite}, {"rod", i.CanROD}, {"rudi", i.CanRUDI}, {"uud", i.CanUUD}}),
 		Features: present([]capability{
 			{"compact-headers", i.CanCompact}, {"use-once", i.CanUseOnce}, {"raw-queue", i.CanRaw}, {"loopback", i.CanLoopback},
-			{"interrupts", i.CanInterrupt},
+			{"interrupts", i.CanInterrupt}, {"push", i.CanPush}, {"trace", i.CanTrace},
 		}),
 		Profiles: []string{}, Lacks: map[string][]string{},
 		CC: congestion.Algorithm.String(), Spray: congestion.Spraying.String(),

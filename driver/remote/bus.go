@@ -34,6 +34,7 @@ type Bus struct {
 	mu              sync.Mutex // guards the rest, and the order of messages
 	mappings        iommu.Table
 	buffer          [simlink.MessageBytes]byte
+	unsent          []byte // the words of a push, which wait for the next message
 	closed, awaited bool
 	stillHeld       error
 }
@@ -49,7 +50,10 @@ func (b *Bus) send(m simlink.Message) bool {
 		return false
 	}
 	_ = b.conn.SetWriteDeadline(time.Now().Add(b.patience))
-	_, err := b.conn.Write(m.Append(b.buffer[:0]))
+	b.unsent = m.Append(b.unsent)
+	_, err := b.conn.Write(b.unsent)
+	clear(b.unsent) // it may be part of a key
+	b.unsent = b.unsent[:0]
 	if err != nil {
 		b.fail(err)
 	}
@@ -100,7 +104,13 @@ func (b *Bus) Write32(offset, value uint32) {
 	b.checkOffset(offset)
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.send(simlink.Message{Kind: simlink.Write, Address: uint64(offset), Word: value})
+	m := simlink.Message{Kind: simlink.Write, Address: uint64(offset), Word: value}
+	// A push does nothing before its doorbell, so the two go in one system call.
+	if offset >= abi.DoorbellsOffset && offset%abi.DoorbellPageBytes >= abi.PushOffset && len(b.unsent) < abi.SlotBytes/4*simlink.MessageBytes {
+		b.unsent = m.Append(b.unsent)
+		return
+	}
+	b.send(m)
 }
 
 // Map implements [driver.Bus]. The card's address is the process's.

@@ -142,8 +142,10 @@ func TestBlocksOfRegistersDoNotOverlap(t *testing.T) {
 		{abi.InterruptOffset, layout.Of[abi.Interrupt]().Bytes}, {abi.ArmOffset, layout.Of[abi.Arm]().Bytes},
 		{abi.KeyMissOffset, layout.Of[abi.KeyMiss]().Bytes}, {abi.WatchOffset, layout.Of[abi.Watch]().Bytes},
 		{abi.WatchedOffset, layout.Of[abi.Watched]().Bytes}, {abi.KeyUseOffset, layout.Of[abi.KeyUse]().Bytes},
+		{abi.TraceOffset, layout.Of[abi.Trace]().Bytes}, {abi.ClockOffset, layout.Of[abi.Clock]().Bytes},
 		{abi.SettingsOffset, layout.Of[abi.Settings]().Bytes},
-		{abi.EntryOffset, abi.EntryBytes}, {abi.CountersOffset, 8 * len(abi.Counters())}, {abi.DoorbellsOffset, abi.DoorbellPageBytes},
+		{abi.EntryOffset, abi.EntryBytes}, {abi.StagesOffset, layout.Of[abi.StageTrace]().Bytes * len(abi.Stages())},
+		{abi.CountersOffset, 8 * len(abi.Counters())}, {abi.DoorbellsOffset, abi.DoorbellPageBytes},
 	} {
 		if block[0] < end {
 			t.Errorf("the block at %#x starts before %#x, where the last ends", block[0], end)

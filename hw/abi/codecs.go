@@ -16,6 +16,7 @@ func (x *Work) Put(b []byte) {
 		w0 |= 1 << 9
 	}
 	w0 |= uint64(x.Form) & 0x3 << 10
+	w0 |= uint64(x.Pushed) & 0xf << 12
 	w0 |= uint64(x.Route) & 0xffff << 16
 	w0 |= uint64(x.Length) & 0xffffffff << 32
 	binary.LittleEndian.PutUint64(b[0:], w0)
@@ -53,6 +54,7 @@ func (x *Work) Get(b []byte) {
 	x.Inline = w0>>8&0x1 != 0
 	x.HasData = w0>>9&0x1 != 0
 	x.Form = Form(w0 >> 10 & 0x3)
+	x.Pushed = uint8(w0 >> 12 & 0xf)
 	x.Route = uint16(w0 >> 16 & 0xffff)
 	x.Length = uint32(w0 >> 32)
 	x.Address = w8
@@ -60,6 +62,27 @@ func (x *Work) Get(b []byte) {
 	x.RemoteKey = w24
 	x.HeaderData = w32
 	x.RequestLength = uint32(w40 & 0xffffffff)
+}
+
+// Put writes x to the first 4 bytes of b.
+func (x *Doorbell) Put(b []byte) {
+	_ = b[3]
+	var w0 uint64
+	w0 |= uint64(x.Posted) & 0xffff
+	w0 |= uint64(x.Slot) & 0x7fff << 16
+	if x.Pushed {
+		w0 |= 1 << 31
+	}
+	binary.LittleEndian.PutUint32(b[0:], uint32(w0))
+}
+
+// Get fills x from the first 4 bytes of b.
+func (x *Doorbell) Get(b []byte) {
+	_ = b[3]
+	w0 := uint64(binary.LittleEndian.Uint32(b[0:]))
+	x.Posted = uint16(w0 & 0xffff)
+	x.Slot = uint16(w0 >> 16 & 0x7fff)
+	x.Pushed = w0>>31&0x1 != 0
 }
 
 // Put writes x to the first 16 bytes of b.

@@ -5,7 +5,7 @@ type Counter struct {
 	Name, Doc string
 }
 
-// Counters lists the counts in the order of their registers.
+// Counters lists the counts in the order of their registers, so a new one goes last.
 func Counters() []Counter {
 	return []Counter{
 		{"tx_frames", "UET frames sent."},
@@ -27,7 +27,7 @@ func Counters() []Counter {
 		{"raw_overflow", "Frames for the raw queue that came faster than the card could write them to host memory."},
 		{"raw_ring_full", "Frames for the raw queue that found no room in host memory."},
 
-		{"work_fetched", "Descriptors read."},
+		{"work_fetched", "Descriptors read or pushed."},
 		{"bad_doorbells", "Doorbells for a closed endpoint, or for more than its ring holds."},
 		{"bad_slots", "Ring entries that named a slot out of range or in use, or could not be read."},
 		{"bad_commands", "Commands for an unknown table or index or while Loading, partial register writes, and writes before Ready."},
@@ -92,5 +92,8 @@ func Counters() []Counter {
 		{"answers_dropped", "ACKs and NACKs not sent for lack of room."},
 
 		{"interrupts", "Interrupts raised."},
+
+		{"work_pushed", "Descriptors that came by a push, and were not read."},
+		{"payloads_pushed", "Packets whose inline data came by a push, and was not read."},
 	}
 }

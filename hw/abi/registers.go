@@ -57,6 +57,8 @@ type Info struct {
 	CanNSCC      bool     `bits:"76,1" doc:"It has network signal congestion control."`
 	CanRCCC      bool     `bits:"77,1" doc:"It asks for receiver credit, and grants it."`
 	CanInterrupt bool     `bits:"78,1" doc:"It raises interrupts."`
+	CanPush      bool     `bits:"79,1" doc:"It takes pushed work."`
+	CanTrace     bool     `bits:"80,1" doc:"It has Trace, Clock and each StageTrace."`
 	Width        uint16   `bits:"96,16" doc:"Bits in the datapath."`
 	ClockMHz     uint16   `bits:"112,16" doc:"The core's clock, in which all times are counted."`
 	PDCs         uint32   `bits:"128,32" doc:"Packet delivery contexts, opened by this card or its peers."`
@@ -124,6 +126,8 @@ type KeyUse struct {
 type Doorbell struct {
 	_      struct{} `bytes:"4" order:"little" doc:"The first word of an endpoint's page. Write only."`
 	Posted uint16   `bits:"0,16" doc:"Ring entries written since the endpoint was stored, modulo 65,536."`
+	Slot   uint16   `bits:"16,15" doc:"With Pushed, the slot that the last entry names."`
+	Pushed bool     `bits:"31,1" doc:"That slot has just been pushed."`
 }
 
 // A Protection is what guards each packet. A whole fabric uses the same.

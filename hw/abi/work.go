@@ -52,6 +52,7 @@ type Work struct {
 	Inline        bool     `bits:"8,1" doc:"The data, 64 bytes at most, is the second half of the slot. Not for reads."`
 	HasData       bool     `bits:"9,1" doc:"The header data is valid."`
 	Form          Form     `bits:"10,2" doc:"The SES header: 0 standard, 1 medium, 2 small."`
+	Pushed        uint8    `bits:"12,4" doc:"In a push, how many of the descriptor's words are written. Those left out are zero."`
 	Route         uint16   `bits:"16,16" doc:"Where to."`
 	Length        uint32   `bits:"32,32" doc:"The bytes to move."`
 	Address       uint64   `bits:"64,64" doc:"Where they are, unless inline; for a read, where they go."`

@@ -40,8 +40,10 @@ uetnic_port_turns.sv
 uetnic_port_receive.sv
 uetnic_pool.sv
 uetnic_pdc_dealer.sv
+uetnic_ring_pushes.sv
 uetnic_fifo_waiting.sv
 uetnic_table.sv
+uetnic_roster.sv
 uetnic_ring_doorbells.sv
 uetnic_fifo_metas.sv
 uetnic_dma_ledger.sv
@@ -191,6 +193,9 @@ uetnic_fifo_takes.sv
 uetnic_arrears.sv
 uetnic_fifo_jobs_2.sv
 uetnic_walker.sv
+uetnic_roster_prefetching.sv
+uetnic_fifo_parcels.sv
+uetnic_express.sv
 uetnic_fifo_controls.sv
 uetnic_fifo_backlog.sv
 uetnic_table_histories.sv
@@ -292,6 +297,7 @@ uetnic_transport.sv
 uetnic_dma_port.sv
 uetnic_dma_port_data_dma.sv
 uetnic_status_registers.sv
+uetnic_trace_registers.sv
 uetnic_counters.sv
 uetnic_idle.sv
 uetnic_core.sv

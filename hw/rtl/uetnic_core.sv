@@ -2,8 +2,8 @@
 // SPDX-License-Identifier: Apache-2.0
 
 // An Ultra Ethernet NIC core, between a PCIe DMA engine and an Ethernet MAC. Generated with width=512
-// tss=true atomics=true rccc=true pdcs=1024 trackers=2048 pdc_window=256 keys=2048 regions=1024 endpoints=16
-// work_slots=4096 routes=1024 destinations=1024 domains=16.
+// tss=true atomics=true rccc=true push=true pdcs=1024 trackers=2048 pdc_window=256 keys=2048 regions=1024
+// endpoints=16 work_slots=4096 routes=1024 destinations=1024 domains=16.
 module uetnic_core (
   input  logic          clk_i,
   input  logic          rst_i,
@@ -128,6 +128,8 @@ module uetnic_core (
   uetnic_pkg::credit_t          axil_credit;
   logic                         axil_reset_asked;
   logic                         axil_refused;
+  logic                         axil_push_valid;
+  uetnic_pkg::push_word_t       axil_push;
   logic                         axil_arready;
   logic [31:0]                  axil_rdata;
   logic [1:0]                   axil_rresp;
@@ -177,6 +179,7 @@ module uetnic_core (
   logic                         data_dma_ram_read1_pins_ready;
   logic                         data_dma_ram_read1_valid;
   logic [10:0]                  data_dma_ram_read1;
+  logic                         trace_link_passed_q;
   uetnic_pkg::frame_t           rx_q;
   logic                         rx_valid_q;
   logic                         core_tx_valid;
@@ -190,6 +193,7 @@ module uetnic_core (
   logic                         tx_valid_q;
   uetnic_pkg::frame_t           tx_q;
   logic                         tx_ready;
+  logic                         trace_seal_passed_q;
   logic                         core_ctrl_read_desc_valid;
   uetnic_pkg::descriptor_w110_t core_ctrl_read_desc;
   logic                         core_ctrl_read_desc_ready;
@@ -247,6 +251,16 @@ module uetnic_core (
   logic                         commands_busy;
   logic                         commands_bad_commands;
   logic                         watch_busy;
+  logic                         core_payload_stalls;
+  logic                         core_headers_passed;
+  logic                         core_seal_stalls;
+  logic                         core_open_passed;
+  logic                         core_admit_passed;
+  logic                         core_place_stalls;
+  logic                         core_place_passed;
+  logic                         core_event_stalls;
+  logic                         core_event_passed;
+  logic                         core_open_stalls;
   logic                         core_busy;
   logic                         core_rx_frames;
   logic                         core_rx_bad_fcs;
@@ -259,7 +273,13 @@ module uetnic_core (
   logic                         core_rx_stale;
   logic                         core_rx_bad_crc;
   logic                         core_rx_bad_icv;
+  logic                         core_doorbell_passed;
+  logic                         core_ring_stalls;
+  logic                         core_descriptor_stalls;
+  logic                         core_descriptor_passed;
+  logic                         core_work_pushed;
   logic                         core_bad_doorbells;
+  logic                         core_ring_passed;
   logic                         core_bad_slots;
   logic                         core_work_fetched;
   logic                         core_completions;
@@ -287,6 +307,11 @@ module uetnic_core (
   logic                         core_closes_asked;
   logic                         core_events;
   logic                         core_atomics_done;
+  logic                         core_route_stalls;
+  logic                         core_route_passed;
+  logic                         core_schedule_stalls;
+  logic                         core_schedule_passed;
+  logic                         core_payload_passed;
   logic                         core_pdcs_opened;
   logic                         core_work_waited;
   logic                         core_acks_received;
@@ -298,7 +323,10 @@ module uetnic_core (
   logic                         core_pdcs_closed;
   logic                         core_pdcs_failed;
   logic                         core_timeouts;
+  logic                         core_payloads_pushed;
   logic                         core_control_dropped;
+  logic                         core_headers_stalls;
+  logic                         core_link_stalls;
   logic                         core_paths_moved;
   logic                         core_requests_sent;
   logic                         core_responses_sent;
@@ -330,6 +358,10 @@ module uetnic_core (
   logic                         ctrl_dma_busy;
   logic                         data_dma_busy;
   logic                         busy_tap_q;
+  logic                         link_stalls_tap_q;
+  logic [23:0]                  core_trace_time;
+  logic [31:0]                  trace_answer;
+  logic                         trace_counting;
   logic [31:0]                  counters_answer;
   logic                         counters_counting;
   logic                         idle_now;
@@ -337,7 +369,8 @@ module uetnic_core (
   assign may_reset            = ctrl_dma_quiet && data_dma_quiet && !tx_in_frame_q;
   assign tables_clearing      = core_clearing;
   assign tables_loading       = core_loading;
-  assign register_value       = status_answer | settings_answer | watch_answer | counters_answer;
+  assign register_value       = status_answer | settings_answer | watch_answer | counters_answer |
+      trace_answer;
   assign watched              = core_watched;
   assign card_ready           = life_ready;
   assign axil_awready_o       = axil_awready;
@@ -359,6 +392,11 @@ module uetnic_core (
   assign data_ram_read0_ready = data_dma_ram_read0_pins_ready;
   assign data_ram_read1_ready = data_dma_ram_read1_pins_ready;
   assign data_ram_rd_ready_o  = {data_ram_read1_ready, data_ram_read0_ready};
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) trace_link_passed_q <= 1'b0;
+    else trace_link_passed_q <= rx_valid_i;
+  end
 
   always_ff @(posedge clk_i) begin
     if (rx_valid_i) begin
@@ -408,11 +446,17 @@ module uetnic_core (
         tx_spare_valid_q ? tx_spare_q : core_tx;
   end
 
-  assign tx_ready                       = tx_ready_i;
-  assign tx_data_o                      = tx_q.data;
-  assign tx_keep_o                      = tx_q.keep;
-  assign tx_last_o                      = tx_q.last;
-  assign tx_valid_o                     = tx_valid_q;
+  assign tx_ready   = tx_ready_i;
+  assign tx_data_o  = tx_q.data;
+  assign tx_keep_o  = tx_q.keep;
+  assign tx_last_o  = tx_q.last;
+  assign tx_valid_o = tx_valid_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) trace_seal_passed_q <= 1'b0;
+    else trace_seal_passed_q <= tx_valid_q;
+  end
+
   assign core_ctrl_read_desc_ready      = ctrl_dma_read_desc_ready;
   assign core_ctrl_write_desc_ready     = ctrl_dma_write_desc_ready;
   assign ctrl_dma_read_desc_pins_ready  = ctrl_dma_read_desc_ready_i;
@@ -460,6 +504,11 @@ module uetnic_core (
         ctrl_dma_busy || data_dma_busy;
   end
 
+  always_ff @(posedge clk_i) begin
+    if (rst_i) link_stalls_tap_q <= 1'b0;
+    else link_stalls_tap_q <= (tx_valid_q && !tx_ready) || core_link_stalls;
+  end
+
   assign idle_o     = idle_now;
   assign deadline_o = core_deadline;
 
@@ -485,6 +534,8 @@ module uetnic_core (
     .credit_o         (axil_credit),
     .reset_asked_o    (axil_reset_asked),
     .refused_o        (axil_refused),
+    .push_valid_o     (axil_push_valid),
+    .push_o           (axil_push),
     .answer_i         (register_value),
     .araddr_i         (axil_araddr_i),
     .arvalid_i        (axil_arvalid_i),
@@ -558,6 +609,8 @@ module uetnic_core (
     .store_i                    (commands_store),
     .doorbell_valid_i           (axil_doorbell_valid),
     .doorbell_i                 (axil_doorbell),
+    .push_valid_i               (axil_push_valid),
+    .push_i                     (axil_push),
     .credit_valid_i             (axil_credit_valid),
     .credit_i                   (axil_credit),
     .watch_i                    (watch_watch),
@@ -626,6 +679,16 @@ module uetnic_core (
     .alarm_near_o               (core_alarm_near),
     .key_miss_valid_o           (core_key_miss_valid),
     .key_miss_o                 (core_key_miss),
+    .payload_stalls_o           (core_payload_stalls),
+    .headers_passed_o           (core_headers_passed),
+    .seal_stalls_o              (core_seal_stalls),
+    .open_passed_o              (core_open_passed),
+    .admit_passed_o             (core_admit_passed),
+    .place_stalls_o             (core_place_stalls),
+    .place_passed_o             (core_place_passed),
+    .event_stalls_o             (core_event_stalls),
+    .event_passed_o             (core_event_passed),
+    .open_stalls_o              (core_open_stalls),
     .busy_o                     (core_busy),
     .rx_frames_o                (core_rx_frames),
     .rx_bad_fcs_o               (core_rx_bad_fcs),
@@ -638,7 +701,13 @@ module uetnic_core (
     .rx_stale_o                 (core_rx_stale),
     .rx_bad_crc_o               (core_rx_bad_crc),
     .rx_bad_icv_o               (core_rx_bad_icv),
+    .doorbell_passed_o          (core_doorbell_passed),
+    .ring_stalls_o              (core_ring_stalls),
+    .descriptor_stalls_o        (core_descriptor_stalls),
+    .descriptor_passed_o        (core_descriptor_passed),
+    .work_pushed_o              (core_work_pushed),
     .bad_doorbells_o            (core_bad_doorbells),
+    .ring_passed_o              (core_ring_passed),
     .bad_slots_o                (core_bad_slots),
     .work_fetched_o             (core_work_fetched),
     .completions_o              (core_completions),
@@ -666,6 +735,11 @@ module uetnic_core (
     .closes_asked_o             (core_closes_asked),
     .events_o                   (core_events),
     .atomics_done_o             (core_atomics_done),
+    .route_stalls_o             (core_route_stalls),
+    .route_passed_o             (core_route_passed),
+    .schedule_stalls_o          (core_schedule_stalls),
+    .schedule_passed_o          (core_schedule_passed),
+    .payload_passed_o           (core_payload_passed),
     .pdcs_opened_o              (core_pdcs_opened),
     .work_waited_o              (core_work_waited),
     .acks_received_o            (core_acks_received),
@@ -677,7 +751,10 @@ module uetnic_core (
     .pdcs_closed_o              (core_pdcs_closed),
     .pdcs_failed_o              (core_pdcs_failed),
     .timeouts_o                 (core_timeouts),
+    .payloads_pushed_o          (core_payloads_pushed),
     .control_dropped_o          (core_control_dropped),
+    .headers_stalls_o           (core_headers_stalls),
+    .link_stalls_o              (core_link_stalls),
     .paths_moved_o              (core_paths_moved),
     .requests_sent_o            (core_requests_sent),
     .responses_sent_o           (core_responses_sent),
@@ -705,7 +782,8 @@ module uetnic_core (
     .tx_frames_o                (core_tx_frames),
     .interrupts_o               (core_interrupts),
     .dma_read_errors_o          (core_dma_read_errors),
-    .dma_write_errors_o         (core_dma_write_errors)
+    .dma_write_errors_o         (core_dma_write_errors),
+    .trace_time_o               (core_trace_time)
   );
 
   uetnic_dma_port u_ctrl_dma (
@@ -836,6 +914,42 @@ module uetnic_core (
     .answer_o         (status_answer)
   );
 
+  uetnic_trace_registers u_trace (
+    .clk_i               (clk_i),
+    .rst_i               (any_reset),
+    .write_valid_i       (axil_write_valid),
+    .write_i             (axil_write),
+    .read_valid_i        (axil_read_valid),
+    .read_i              (axil_read),
+    .now_i               (core_trace_time),
+    .doorbell_passed_i   (core_doorbell_passed),
+    .ring_passed_i       (core_ring_passed),
+    .ring_stalls_i       (core_ring_stalls),
+    .descriptor_passed_i (core_descriptor_passed),
+    .descriptor_stalls_i (core_descriptor_stalls),
+    .route_passed_i      (core_route_passed),
+    .route_stalls_i      (core_route_stalls),
+    .schedule_passed_i   (core_schedule_passed),
+    .schedule_stalls_i   (core_schedule_stalls),
+    .payload_passed_i    (core_payload_passed),
+    .payload_stalls_i    (core_payload_stalls),
+    .headers_passed_i    (core_headers_passed),
+    .headers_stalls_i    (core_headers_stalls),
+    .seal_passed_i       (trace_seal_passed_q),
+    .seal_stalls_i       (core_seal_stalls),
+    .link_passed_i       (trace_link_passed_q),
+    .link_stalls_i       (link_stalls_tap_q),
+    .open_passed_i       (core_open_passed),
+    .open_stalls_i       (core_open_stalls),
+    .admit_passed_i      (core_admit_passed),
+    .place_passed_i      (core_place_passed),
+    .place_stalls_i      (core_place_stalls),
+    .event_passed_i      (core_event_passed),
+    .event_stalls_i      (core_event_stalls),
+    .answer_o            (trace_answer),
+    .counting_o          (trace_counting)
+  );
+
   uetnic_counters u_counters (
     .clk_i                      (clk_i),
     .rst_i                      (any_reset),
@@ -919,6 +1033,8 @@ module uetnic_core (
     .credit_requests_received_i (core_credit_requests_received),
     .answers_dropped_i          (core_answers_dropped),
     .interrupts_i               (core_interrupts),
+    .work_pushed_i              (core_work_pushed),
+    .payloads_pushed_i          (core_payloads_pushed),
     .answer_o                   (counters_answer),
     .counting_o                 (counters_counting)
   );
@@ -926,7 +1042,8 @@ module uetnic_core (
   uetnic_idle u_idle (
     .clk_i    (clk_i),
     .rst_i    (rst_i),
-    .active_i (busy_tap_q || tables_clearing || tables_loading || counters_counting || core_alarm_near),
+    .active_i (busy_tap_q || tables_clearing || tables_loading || counters_counting || trace_counting ||
+        core_alarm_near),
     .now_o    (idle_now)
   );
 

@@ -85,6 +85,8 @@ module uetnic_counters (
   input  logic        credit_requests_received_i,
   input  logic        answers_dropped_i,
   input  logic        interrupts_i,
+  input  logic        work_pushed_i,
+  input  logic        payloads_pushed_i,
   output logic [31:0] answer_o,
   output logic        counting_o
 );
@@ -123,7 +125,7 @@ module uetnic_counters (
   logic [47:0] raw_overflow_q;
   // Frames for the raw queue that found no room in host memory.
   logic [47:0] raw_ring_full_q;
-  // Descriptors read.
+  // Descriptors read or pushed.
   logic [47:0] work_fetched_q;
   // Doorbells for a closed endpoint, or for more than its ring holds.
   logic [47:0] bad_doorbells_q;
@@ -246,6 +248,10 @@ module uetnic_counters (
   logic [47:0] answers_dropped_q;
   // Interrupts raised.
   logic [47:0] interrupts_q;
+  // Descriptors that came by a push, and were not read.
+  logic [47:0] work_pushed_q;
+  // Packets whose inline data came by a push, and was not read.
+  logic [47:0] payloads_pushed_q;
   // Zero unless the read was of a register here.
   logic [31:0] answer_q;
 
@@ -640,23 +646,34 @@ module uetnic_counters (
   end
 
   always_ff @(posedge clk_i) begin
+    if (rst_i) work_pushed_q <= 48'd0;
+    else if (work_pushed_i) work_pushed_q <= work_pushed_q + 48'd1;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) payloads_pushed_q <= 48'd0;
+    else if (payloads_pushed_i) payloads_pushed_q <= payloads_pushed_q + 48'd1;
+  end
+
+  always_ff @(posedge clk_i) begin
     if (read_valid_i) answer_q <= ({read_i[23:10], 10'd0} == uetnic_pkg::CountersOffset) ? (read_i[9] ?
-        (read_i[8] ? 32'd0 : read_i[7] ? 32'd0 : read_i[6] ? (read_i[5] ? (read_i[4] ? 32'd0 : read_i[3] ?
-        (read_i[2] ? {16'd0, interrupts_q[47:32]} : interrupts_q[31:0]) : read_i[2] ? {16'd0,
-        answers_dropped_q[47:32]} : answers_dropped_q[31:0]) : read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0,
-        credit_requests_received_q[47:32]} : credit_requests_received_q[31:0]) : read_i[2] ? {16'd0,
-        credits_sent_q[47:32]} : credits_sent_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, nacks_sent_q[47:32]}
-        : nacks_sent_q[31:0]) : read_i[2] ? {16'd0, acks_sent_q[47:32]} : acks_sent_q[31:0]) : read_i[5] ?
-        (read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, events_q[47:32]} : events_q[31:0]) : read_i[2] ?
-        {16'd0, atomics_done_q[47:32]} : atomics_done_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0,
-        rx_stray_responses_q[47:32]} : rx_stray_responses_q[31:0]) : read_i[2] ? {16'd0,
-        rx_no_response_room_q[47:32]} : rx_no_response_room_q[31:0]) : read_i[4] ? (read_i[3] ? (read_i[2] ?
-        {16'd0, rx_inbox_full_q[47:32]} : rx_inbox_full_q[31:0]) : read_i[2] ? {16'd0,
-        rx_out_of_order_q[47:32]} : rx_out_of_order_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0,
-        rx_unsupported_q[47:32]} : rx_unsupported_q[31:0]) : read_i[2] ? {16'd0, rx_bad_pdc_q[47:32]} :
-        rx_bad_pdc_q[31:0]) : read_i[8] ? (read_i[7] ? (read_i[6] ? (read_i[5] ? (read_i[4] ? (read_i[3] ?
-        (read_i[2] ? {16'd0, rx_no_buffer_q[47:32]} : rx_no_buffer_q[31:0]) : read_i[2] ? {16'd0,
-        rx_trimmed_q[47:32]} : rx_trimmed_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0,
+        (read_i[8] ? 32'd0 : read_i[7] ? 32'd0 : read_i[6] ? (read_i[5] ? (read_i[4] ? (read_i[3] ? (read_i[2]
+        ? {16'd0, payloads_pushed_q[47:32]} : payloads_pushed_q[31:0]) : read_i[2] ? {16'd0,
+        work_pushed_q[47:32]} : work_pushed_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, interrupts_q[47:32]} :
+        interrupts_q[31:0]) : read_i[2] ? {16'd0, answers_dropped_q[47:32]} : answers_dropped_q[31:0]) :
+        read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, credit_requests_received_q[47:32]} :
+        credit_requests_received_q[31:0]) : read_i[2] ? {16'd0, credits_sent_q[47:32]} : credits_sent_q[31:0])
+        : read_i[3] ? (read_i[2] ? {16'd0, nacks_sent_q[47:32]} : nacks_sent_q[31:0]) : read_i[2] ? {16'd0,
+        acks_sent_q[47:32]} : acks_sent_q[31:0]) : read_i[5] ? (read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0,
+        events_q[47:32]} : events_q[31:0]) : read_i[2] ? {16'd0, atomics_done_q[47:32]} :
+        atomics_done_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0, rx_stray_responses_q[47:32]} :
+        rx_stray_responses_q[31:0]) : read_i[2] ? {16'd0, rx_no_response_room_q[47:32]} :
+        rx_no_response_room_q[31:0]) : read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, rx_inbox_full_q[47:32]} :
+        rx_inbox_full_q[31:0]) : read_i[2] ? {16'd0, rx_out_of_order_q[47:32]} : rx_out_of_order_q[31:0]) :
+        read_i[3] ? (read_i[2] ? {16'd0, rx_unsupported_q[47:32]} : rx_unsupported_q[31:0]) : read_i[2] ?
+        {16'd0, rx_bad_pdc_q[47:32]} : rx_bad_pdc_q[31:0]) : read_i[8] ? (read_i[7] ? (read_i[6] ? (read_i[5]
+        ? (read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, rx_no_buffer_q[47:32]} : rx_no_buffer_q[31:0]) :
+        read_i[2] ? {16'd0, rx_trimmed_q[47:32]} : rx_trimmed_q[31:0]) : read_i[3] ? (read_i[2] ? {16'd0,
         rx_out_of_window_q[47:32]} : rx_out_of_window_q[31:0]) : read_i[2] ? {16'd0, rx_duplicates_q[47:32]} :
         rx_duplicates_q[31:0]) : read_i[4] ? (read_i[3] ? (read_i[2] ? {16'd0, requests_refused_q[47:32]} :
         requests_refused_q[31:0]) : read_i[2] ? {16'd0, requests_received_q[47:32]} :
@@ -727,7 +744,8 @@ module uetnic_counters (
       requests_received_i || requests_refused_i || rx_duplicates_i || rx_out_of_window_i || rx_trimmed_i ||
       rx_no_buffer_i || rx_bad_pdc_i || rx_unsupported_i || rx_out_of_order_i || rx_inbox_full_i ||
       rx_no_response_room_i || rx_stray_responses_i || atomics_done_i || events_i || acks_sent_i ||
-      nacks_sent_i || credits_sent_i || credit_requests_received_i || answers_dropped_i || interrupts_i;
+      nacks_sent_i || credits_sent_i || credit_requests_received_i || answers_dropped_i || interrupts_i ||
+      work_pushed_i || payloads_pushed_i;
 
   // Read only in part, or not at all.
   logic unused_bits;

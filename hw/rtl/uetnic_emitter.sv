@@ -15,6 +15,9 @@ module uetnic_emitter (
   input  logic                   resent_valid_i,
   input  uetnic_pkg::beat_t      resent_i,
   output logic                   resent_ready_o,
+  input  logic                   express_valid_i,
+  input  uetnic_pkg::beat_t      express_i,
+  output logic                   express_ready_o,
   output logic                   departure_valid_o,
   output uetnic_pkg::departure_t departure_o,
   input  logic                   departure_ready_i,
@@ -36,6 +39,8 @@ module uetnic_emitter (
   logic                   current_valid_q;
   uetnic_pkg::headed_t    current_q;
   logic                   current_ready;
+  logic                   express_ready;
+  logic                   new_beat_ready;
   // Beats sent, until the headers are out.
   logic                   count_q;
   logic [511:0]           payload;
@@ -54,7 +59,7 @@ module uetnic_emitter (
 
   assign packet_ready    = announceable_ready && announced_ready;
   assign packet_ready_o  = packet_ready;
-  assign fresh_ready     = pulls && !current_q.resent;
+  assign fresh_ready     = new_beat_ready && !current_q.express;
   assign fresh_ready_o   = fresh_ready;
   assign resent_ready    = pulls && current_q.resent;
   assign resent_ready_o  = resent_ready;
@@ -82,21 +87,24 @@ module uetnic_emitter (
     if (packet_valid_i && announced_ready && announceable_ready) current_q <= packet_i;
   end
 
-  assign current_ready = current_valid_q && (!current_q.payload || (current_q.resent ? resent_valid_i :
-      fresh_valid_i)) && merged_ready && last;
+  assign current_ready   = current_valid_q && (!current_q.payload || (current_q.resent ? resent_valid_i :
+      current_q.express ? express_valid_i : fresh_valid_i)) && merged_ready && last;
+  assign express_ready   = new_beat_ready && current_q.express;
+  assign express_ready_o = express_ready;
+  assign new_beat_ready  = pulls && !current_q.resent;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) count_q <= 1'b0;
     else if (current_valid_q && current_ready) count_q <= 1'b0;
-    else if (current_valid_q && (!current_q.payload || (current_q.resent ? resent_valid_i : fresh_valid_i)) &&
-        merged_ready && !(count_q == 1'b1)) count_q <= count_q + 1'b1;
+    else if (current_valid_q && (!current_q.payload || (current_q.resent ? resent_valid_i : current_q.express
+        ? express_valid_i : fresh_valid_i)) && merged_ready && !(count_q == 1'b1)) count_q <= count_q + 1'b1;
   end
 
   assign payload           = (current_q.blank || !current_q.payload) ? 512'd0 : current_q.resent ?
-      resent_i.data : fresh_i.data;
+      resent_i.data : current_q.express ? express_i.data : fresh_i.data;
   assign covered           = current_q.payload ? ~(15'h7fff << current_q.headroom[5:2]) : 15'h7fff;
-  assign last              = current_q.payload ? (current_q.resent ? resent_i.last : fresh_i.last) :
-      (current_q.departure.length <= 14'd64);
+  assign last              = current_q.payload ? (current_q.resent ? resent_i.last : current_q.express ?
+      express_i.last : fresh_i.last) : (current_q.departure.length <= 14'd64);
   assign merged_ready      = !beat_spare_valid_q;
   assign pulls             = current_valid_q && current_q.payload && merged_ready;
   assign departure_valid_o = departure_valid_q;
@@ -105,12 +113,13 @@ module uetnic_emitter (
   always_ff @(posedge clk_i) begin
     if (rst_i) beat_spare_valid_q <= 1'b0;
     else beat_spare_valid_q <= (beat_spare_valid_q || (current_valid_q && (!current_q.payload ||
-        (current_q.resent ? resent_valid_i : fresh_valid_i)))) && !beat_oldest_ready;
+        (current_q.resent ? resent_valid_i : current_q.express ? express_valid_i : fresh_valid_i)))) &&
+        !beat_oldest_ready;
   end
 
   always_ff @(posedge clk_i) begin
-    if (current_valid_q && (!current_q.payload || (current_q.resent ? resent_valid_i : fresh_valid_i)) &&
-        merged_ready && !beat_oldest_ready) begin
+    if (current_valid_q && (!current_q.payload || (current_q.resent ? resent_valid_i : current_q.express ?
+        express_valid_i : fresh_valid_i)) && merged_ready && !beat_oldest_ready) begin
       beat_spare_q.last <= last;
       beat_spare_q.data <= count_q ? payload : {payload[511:480], covered[14] ? current_q.bytes[479:448] :
           payload[479:448], covered[13] ? current_q.bytes[447:416] : payload[447:416], covered[12] ?
@@ -131,12 +140,12 @@ module uetnic_emitter (
   always_ff @(posedge clk_i) begin
     if (rst_i) beat_valid_q <= 1'b0;
     else if (beat_oldest_ready) beat_valid_q <= beat_spare_valid_q || (current_valid_q && (!current_q.payload
-        || (current_q.resent ? resent_valid_i : fresh_valid_i)));
+        || (current_q.resent ? resent_valid_i : current_q.express ? express_valid_i : fresh_valid_i)));
   end
 
   always_ff @(posedge clk_i) begin
     if ((beat_spare_valid_q || (current_valid_q && (!current_q.payload || (current_q.resent ? resent_valid_i :
-        fresh_valid_i)))) && beat_oldest_ready) begin
+        current_q.express ? express_valid_i : fresh_valid_i)))) && beat_oldest_ready) begin
       beat_q.last <= beat_spare_valid_q ? beat_spare_q.last : last;
       beat_q.data <= beat_spare_valid_q ? beat_spare_q.data : count_q ? payload : {payload[511:480],
           covered[14] ? current_q.bytes[479:448] : payload[479:448], covered[13] ? current_q.bytes[447:416] :

@@ -28,7 +28,7 @@ module uetnic_fifo_requests (
   logic                room_q;
   logic                busy_tap_q;
 
-  (* ram_style = "distributed" *) logic [700:0] items [4];
+  (* ram_style = "distributed" *) logic [701:0] items [4];
 
   always_ff @(posedge clk_i) begin
     if (rst_i) write_q <= 2'd0;

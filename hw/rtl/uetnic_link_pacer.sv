@@ -23,6 +23,7 @@ module uetnic_link_pacer (
   // Bytes not yet on the wire, in 1/256ths. It saturates if ACKs alone outrun the rate.
   logic [23:0] backlog_q;
   logic [25:0] sum;
+  logic        full_q;
   logic        busy_tap_q;
 
   always_ff @(posedge clk_i) begin
@@ -53,8 +54,14 @@ module uetnic_link_pacer (
     else backlog_q <= sum[25] ? 24'd0 : sum[24] ? 24'hffffff : sum[23:0];
   end
 
-  assign sum    = {2'd0, backlog_q} + {change_q[24], change_q};
-  assign open_o = !(|backlog_q[23:17]);
+  assign sum = {2'd0, backlog_q} + {change_q[24], change_q};
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) full_q <= 1'b0;
+    else full_q <= !sum[25] && (|sum[25:17]);
+  end
+
+  assign open_o = !full_q;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;

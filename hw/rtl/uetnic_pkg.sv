@@ -16,6 +16,7 @@ package uetnic_pkg;
   localparam logic [4:0]  AtomicKindXor                = 5'd10;
   localparam logic [1:0]  AxiOkay                      = 2'd0;
   localparam logic [3:0]  CcNscc                       = 4'd0;
+  localparam logic [23:0] ClockOffset                  = 24'd228;
   localparam logic [23:0] CommandOffset                = 24'd136;
   localparam logic [23:0] ControlOffset                = 24'd132;
   localparam logic [23:0] CountersOffset               = 24'd1024;
@@ -152,6 +153,7 @@ package uetnic_pkg;
   localparam logic [5:0]  SesResponse                  = 6'd1;
   localparam logic [5:0]  SesResponseWithData          = 6'd2;
   localparam logic [23:0] SettingsOffset               = 24'd256;
+  localparam logic [23:0] StagesOffset                 = 24'd768;
   localparam logic [23:0] StatusOffset                 = 24'd128;
   localparam logic [3:0]  TableDestination             = 4'd2;
   localparam logic [3:0]  TableDomain                  = 4'd4;
@@ -160,6 +162,7 @@ package uetnic_pkg;
   localparam logic [3:0]  TableRaw                     = 4'd6;
   localparam logic [3:0]  TableRegion                  = 4'd3;
   localparam logic [3:0]  TableRoute                   = 4'd1;
+  localparam logic [23:0] TraceOffset                  = 24'd224;
   localparam logic [4:0]  TypeTSS                      = 5'd1;
   localparam logic [4:0]  TypeTss                      = 5'd1;
   localparam logic [23:0] WatchOffset                  = 24'd208;
@@ -176,6 +179,8 @@ package uetnic_pkg;
   typedef struct packed {
     logic [3:0]  endpoint; // In range.
     logic [15:0] posted;   // Modulo 65,536.
+    logic        pushed;   // The last entry names this slot, which has just been pushed.
+    logic [14:0] slot;
   } doorbell_t;
 
   typedef struct packed {
@@ -185,9 +190,17 @@ package uetnic_pkg;
   } credit_t;
 
   typedef struct packed {
+    logic [3:0]  endpoint; // In range.
+    logic [3:0]  window;
+    logic [4:0]  index;    // Among the words of a slot.
+    logic [31:0] value;
+  } push_word_t;
+
+  typedef struct packed {
     logic        doorbell;
     logic        credit;
-    logic [3:0]  endpoint; // Whose doorbell or credit.
+    logic        push;
+    logic [3:0]  endpoint; // Whose page it is.
     logic [23:0] address;
   } write_address_t;
 
@@ -566,6 +579,45 @@ package uetnic_pkg;
   } loop_end_t;
 
   typedef struct packed {
+    logic [3:0]  endpoint;
+    logic [11:0] slot; // Among all the card's work slots; unique while the operation lasts.
+  } ticket_t;
+
+  typedef struct packed {
+    ticket_t     ticket;
+    logic [56:0] base; // The slot's address, without its low bits.
+  } claim_t;
+
+  typedef struct packed {
+    logic        unread;
+    logic        pushed;
+    logic [3:0]  endpoint;
+    logic [15:0] slot;
+  } posted_slot_t;
+
+  typedef struct packed {
+    claim_t       meta;
+    logic         failed; // The DMA failed, and the bytes hold anything.
+    logic [351:0] bytes;
+  } record_claim_t;
+
+  typedef struct packed {
+    logic [2:0]  pocket;
+    logic [3:0]  index;
+    logic [31:0] value;
+  } pocket_word_t;
+
+  typedef struct packed {
+    logic [2:0]  pocket;
+    logic [11:0] slot;
+  } pocketed_t;
+
+  typedef struct packed {
+    logic [3:0] endpoint;
+    logic [3:0] window;
+  } push_name_t;
+
+  typedef struct packed {
     logic        queued; // The endpoint is waiting for its turn.
     logic [15:0] posted;
     logic [15:0] fetched;
@@ -646,26 +698,10 @@ package uetnic_pkg;
   } transfer_batch_t;
 
   typedef struct packed {
-    logic [3:0]  endpoint;
-    logic [11:0] slot; // Among all the card's work slots; unique while the operation lasts.
-  } ticket_t;
-
-  typedef struct packed {
-    ticket_t     ticket;
-    logic [56:0] base; // The slot's address, without its low bits.
-  } claim_t;
-
-  typedef struct packed {
     claim_t      meta;   // Comes back unchanged.
     logic [6:0]  length; // May be 0, which causes no DMA.
     logic [63:0] address;
   } fetch_claim_t;
-
-  typedef struct packed {
-    logic        unread;
-    logic [3:0]  endpoint;
-    logic [15:0] slot;
-  } posted_slot_t;
 
   typedef struct packed {
     logic [3:0]  depth_log2;
@@ -680,6 +716,7 @@ package uetnic_pkg;
 
   typedef struct packed {
     logic   releasing;
+    logic   pushed;
     logic   sound; // The entry was read, and names a slot that its endpoint and the card have.
     claim_t claim;
   } slot_visit_t;
@@ -698,12 +735,6 @@ package uetnic_pkg;
     logic lap;
     logic failed;
   } mark_claim_t;
-
-  typedef struct packed {
-    claim_t       meta;
-    logic         failed; // The DMA failed, and the bytes hold anything.
-    logic [351:0] bytes;
-  } record_claim_t;
 
   typedef struct packed {
     claim_t      meta;
@@ -2677,6 +2708,16 @@ package uetnic_pkg;
   } visit_w165_t;
 
   typedef struct packed {
+    logic [2:0]   pocket;
+    packet_w130_t packet;
+  } parcel_w133_t;
+
+  typedef struct packed {
+    packet_w130_t meta;
+    logic         failed; // The DMA failed, and the beats hold anything.
+  } fetched_packet_t;
+
+  typedef struct packed {
     logic [3:0] generation;
     logic [5:0] slot;
   } path_t;
@@ -2728,7 +2769,8 @@ package uetnic_pkg;
 
   typedef struct packed {
     logic         payload;  // Its beats come from a lane.
-    logic         resent;   // Which one.
+    logic         resent;   // From that of resends.
+    logic         express;  // From that of pushed data.
     logic         blank;    // The read failed, so zeros go in place of what the buffer held before.
     logic [5:0]   headroom; // With a payload, the bytes before it: a multiple of 4.
     departure_t   departure;
@@ -2736,14 +2778,10 @@ package uetnic_pkg;
   } headed_t;
 
   typedef struct packed {
-    packet_w130_t meta;
-    logic         failed; // The DMA failed, and the beats hold anything.
-  } fetched_packet_t;
-
-  typedef struct packed {
     logic [10:0] tracker;
     logic [13:0] entropy;
     logic        resent;
+    logic        express;
     logic        ordered;
     logic        unreadable;
   } stamp_t;
@@ -2754,6 +2792,7 @@ package uetnic_pkg;
     logic         close;
     logic         begs;
     logic         resent;
+    logic         express;
     logic         unreadable;
     packet_w130_t packet;
   } order_t;
@@ -3351,6 +3390,10 @@ package uetnic_pkg;
     bits_1_0_of_64 = partly_unused[1:0];
   endfunction
 
+  function automatic logic [1:0] bits_1_0_of_8(input logic [7:0] partly_unused);
+    bits_1_0_of_8 = partly_unused[1:0];
+  endfunction
+
   function automatic logic [1:0] bits_21_20_of_64(input logic [63:0] partly_unused);
     bits_21_20_of_64 = partly_unused[21:20];
   endfunction
@@ -3451,6 +3494,10 @@ package uetnic_pkg;
     bits_3_0_of_64 = partly_unused[3:0];
   endfunction
 
+  function automatic logic [3:0] bits_3_0_of_8(input logic [7:0] partly_unused);
+    bits_3_0_of_8 = partly_unused[3:0];
+  endfunction
+
   function automatic logic [2:0] bits_3_1_of_4(input logic [3:0] partly_unused);
     bits_3_1_of_4 = partly_unused[3:1];
   endfunction
@@ -3515,12 +3562,20 @@ package uetnic_pkg;
     bits_5_0_of_32 = partly_unused[5:0];
   endfunction
 
+  function automatic logic [3:0] bits_5_2_of_7(input logic [6:0] partly_unused);
+    bits_5_2_of_7 = partly_unused[5:2];
+  endfunction
+
   function automatic logic [1:0] bits_5_4_of_16(input logic [15:0] partly_unused);
     bits_5_4_of_16 = partly_unused[5:4];
   endfunction
 
   function automatic logic [1:0] bits_5_4_of_64(input logic [63:0] partly_unused);
     bits_5_4_of_64 = partly_unused[5:4];
+  endfunction
+
+  function automatic logic [1:0] bits_5_4_of_8(input logic [7:0] partly_unused);
+    bits_5_4_of_8 = partly_unused[5:4];
   endfunction
 
   function automatic logic [1:0] bits_61_60_of_64(input logic [63:0] partly_unused);

@@ -36,6 +36,7 @@ module uetnic_port_receive (
   output logic [95:0]               miss_o,
   output logic                      other_valid_o,
   output uetnic_pkg::other_t        other_o,
+  output logic                      open_stalls_o,
   output logic                      busy_o,
   output logic                      rx_frames_o,
   output logic                      rx_bad_fcs_o,
@@ -139,6 +140,7 @@ module uetnic_port_receive (
   logic                     judge_rx_bad_crc;
   logic                     judge_rx_bad_icv;
   logic                     turns_busy;
+  logic                     open_stalls_tap_q;
   logic                     busy_tap_q;
 
 `ifndef SYNTHESIS
@@ -196,11 +198,17 @@ module uetnic_port_receive (
   assign other_o         = sift_out;
 
   always_ff @(posedge clk_i) begin
+    if (rst_i) open_stalls_tap_q <= 1'b0;
+    else open_stalls_tap_q <= openings_out_valid && !openings_out_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
     else busy_tap_q <= format_busy || classify_busy || strip_busy || sift_busy || openings_busy || beats_busy
         || endings_busy || open_busy || crc_busy || judge_busy || turns_busy;
   end
 
+  assign open_stalls_o  = open_stalls_tap_q;
   assign busy_o         = busy_tap_q;
   assign rx_frames_o    = strip_rx_frames;
   assign rx_bad_fcs_o   = strip_rx_bad_fcs;

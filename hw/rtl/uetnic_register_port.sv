@@ -25,6 +25,8 @@ module uetnic_register_port (
   output uetnic_pkg::credit_t         credit_o,
   output logic                        reset_asked_o,
   output logic                        refused_o,
+  output logic                        push_valid_o,
+  output uetnic_pkg::push_word_t      push_o,
   input  logic [31:0]                 answer_i,
   input  logic [23:0]                 araddr_i,
   input  logic                        arvalid_i,
@@ -51,6 +53,8 @@ module uetnic_register_port (
   logic                       b_valid_q;
   logic                       allowed;
   logic [15:0]                doorbell_posted;
+  logic                       doorbell_pushed;
+  logic [14:0]                doorbell_slot;
   logic [15:0]                credit_events;
   logic [15:0]                credit_units;
   logic                       control_reset;
@@ -78,6 +82,7 @@ module uetnic_register_port (
     if (awvalid_i && aw_in_ready) begin
       aw_q.doorbell <= !(|doorbell_page[11:4]) && ({awaddr_i[11:2], 2'd0} == 12'd0);
       aw_q.credit   <= !(|doorbell_page[11:4]) && ({awaddr_i[11:2], 2'd0} == 12'd4);
+      aw_q.push     <= !(|doorbell_page[11:4]) && awaddr_i[11];
       aw_q.endpoint <= doorbell_page[3:0];
       aw_q.address  <= {awaddr_i[23:2], 2'd0};
     end
@@ -112,6 +117,8 @@ module uetnic_register_port (
   assign bvalid_o            = b_valid_q;
   assign allowed             = ready_i && w_q.whole;
   assign doorbell_posted     = w_q.value[15:0];
+  assign doorbell_pushed     = w_q.value[31];
+  assign doorbell_slot       = w_q.value[30:16];
   assign credit_events       = w_q.value[15:0];
   assign credit_units        = w_q.value[31:16];
   assign control_reset       = w_q.value[0];
@@ -122,12 +129,19 @@ module uetnic_register_port (
   assign doorbell_valid_o    = writing && allowed && aw_q.doorbell;
   assign doorbell_o.endpoint = aw_q.endpoint;
   assign doorbell_o.posted   = doorbell_posted;
+  assign doorbell_o.pushed   = doorbell_pushed;
+  assign doorbell_o.slot     = doorbell_slot;
   assign credit_valid_o      = writing && allowed && aw_q.credit;
   assign credit_o.endpoint   = aw_q.endpoint;
   assign credit_o.events     = credit_events;
   assign credit_o.units      = credit_units;
   assign reset_asked_o       = writing && is_reset;
   assign refused_o           = writing && !allowed && !is_reset;
+  assign push_valid_o        = writing && allowed && aw_q.push;
+  assign push_o.endpoint     = aw_q.endpoint;
+  assign push_o.window       = aw_q.address[10:7];
+  assign push_o.index        = aw_q.address[6:2];
+  assign push_o.value        = w_q.value;
   assign ar_in_ready         = !ar_valid_q;
   assign arready_o           = ar_in_ready;
 

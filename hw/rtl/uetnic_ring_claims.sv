@@ -14,9 +14,17 @@ module uetnic_ring_claims (
   input  logic                      batch_valid_i,
   input  uetnic_pkg::record_batch_t batch_i,
   output logic                      batch_ready_o,
+  input  logic                      push_valid_i,
+  input  uetnic_pkg::posted_slot_t  push_i,
+  output logic                      push_ready_o,
+  input  logic                      slot_read_i,
+  output logic                      push_claimed_o,
+  output logic                      push_fetched_o,
+  output uetnic_pkg::claim_t        push_claim_o,
   output logic                      fetch_valid_o,
   output uetnic_pkg::fetch_claim_t  fetch_o,
   input  logic                      fetch_ready_i,
+  output logic                      ring_passed_o,
   output logic                      busy_o,
   output logic                      clearing_o,
   output logic                      bad_slots_o
@@ -27,6 +35,11 @@ module uetnic_ring_claims (
   logic [2:0]                        position_q;
   logic                              entry_ready;
   logic                              last_entry;
+  logic                              push_ready;
+  logic                              next_entry_valid;
+  uetnic_pkg::posted_slot_t          next_entry;
+  logic                              next_entry_ready;
+  logic                              trace_ring_passed_q;
   logic                              posted_valid_q;
   uetnic_pkg::posted_slot_t          posted_q;
   logic                              posted_ready;
@@ -51,6 +64,9 @@ module uetnic_ring_claims (
   logic                              visit_early_valid_q;
   uetnic_pkg::slot_visit_t           visit_q;
   logic                              granted;
+  logic                              direct;
+  logic                              slot_read_q;
+  logic                              reading_inside;
   logic                              claims_out_valid;
   uetnic_pkg::claim_t                claims_out;
   logic                              claims_out_ready;
@@ -73,23 +89,32 @@ module uetnic_ring_claims (
     else if (batch_valid_i && entry_ready) position_q <= last_entry ? 3'd0 : (position_q + 3'd1);
   end
 
-  assign entry_ready = !posted_valid_q;
-  assign last_entry  = (position_q + 3'd1) == batch_i.meta.entries[2:0];
+  assign entry_ready         = next_entry_ready && !push_valid_i;
+  assign last_entry          = (position_q + 3'd1) == batch_i.meta.entries[2:0];
+  assign push_ready          = next_entry_ready;
+  assign push_ready_o        = push_ready;
+  assign next_entry_valid    = batch_valid_i || push_valid_i;
+  assign next_entry.unread   = push_valid_i ? push_i.unread : batch_i.failed;
+  assign next_entry.pushed   = push_valid_i && push_i.pushed;
+  assign next_entry.endpoint = push_valid_i ? push_i.endpoint : batch_i.meta.endpoint;
+  assign next_entry.slot     = push_valid_i ? push_i.slot : position_q[2] ? (position_q[1] ? (position_q[0] ?
+      batch_i.bytes[127:112] : batch_i.bytes[111:96]) : position_q[0] ? batch_i.bytes[95:80] :
+      batch_i.bytes[79:64]) : position_q[1] ? (position_q[0] ? batch_i.bytes[63:48] : batch_i.bytes[47:32]) :
+      position_q[0] ? batch_i.bytes[31:16] : batch_i.bytes[15:0];
+  assign next_entry_ready    = !posted_valid_q;
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) posted_valid_q <= 1'b0;
-    else posted_valid_q <= posted_valid_q ? !posted_ready : batch_valid_i;
+    if (rst_i) trace_ring_passed_q <= 1'b0;
+    else trace_ring_passed_q <= next_entry_valid;
   end
 
   always_ff @(posedge clk_i) begin
-    if (batch_valid_i && entry_ready) begin
-      posted_q.unread   <= batch_i.failed;
-      posted_q.endpoint <= batch_i.meta.endpoint;
-      posted_q.slot     <= position_q[2] ? (position_q[1] ? (position_q[0] ? batch_i.bytes[127:112] :
-          batch_i.bytes[111:96]) : position_q[0] ? batch_i.bytes[95:80] : batch_i.bytes[79:64]) :
-          position_q[1] ? (position_q[0] ? batch_i.bytes[63:48] : batch_i.bytes[47:32]) : position_q[0] ?
-          batch_i.bytes[31:16] : batch_i.bytes[15:0];
-    end
+    if (rst_i) posted_valid_q <= 1'b0;
+    else posted_valid_q <= posted_valid_q ? !posted_ready : next_entry_valid;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (next_entry_valid && next_entry_ready) posted_q <= next_entry;
   end
 
   assign posted_ready      = wanted_ready && (enable_i && room);
@@ -106,13 +131,14 @@ module uetnic_ring_claims (
   assign stored_domain = store_i.entry[223:216];
 
   always_ff @(posedge clk_i) begin
-    if (batch_valid_i && entry_ready) endpoint_q <= endpoints[batch_i.meta.endpoint];
+    if (next_entry_valid && next_entry_ready) endpoint_q <= endpoints[next_entry.endpoint];
   end
 
   assign card_slot                     = {1'b0, endpoint_q.entry.first_slot} + {1'b0, posted_q.slot};
   assign room                          = claims_room;
   assign wanted_ready                  = !released_valid_i;
   assign request.releasing             = released_valid_i;
+  assign request.pushed                = posted_q.pushed;
   assign request.sound                 = endpoint_q.valid && !(posted_q.unread || (|(posted_q.slot & (16'hffff
       << endpoint_q.entry.depth_log2)))) && !(|card_slot[16:12]);
   assign request.claim.ticket.endpoint = posted_q.endpoint;
@@ -135,7 +161,17 @@ module uetnic_ring_claims (
     if (visit_early_valid_q) visit_q <= visit_early_q;
   end
 
-  assign granted          = visit_q.sound && !in_use_state;
+  assign granted = visit_q.sound && !in_use_state;
+  assign direct  = in_use_index_valid && !visit_q.releasing && granted && visit_q.pushed && !reading_inside;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) slot_read_q <= 1'b0;
+    else slot_read_q <= slot_read_i;
+  end
+
+  assign push_claimed_o   = direct;
+  assign push_fetched_o   = in_use_index_valid && !visit_q.releasing && visit_q.pushed && !direct;
+  assign push_claim_o     = visit_q.claim;
   assign claims_out_ready = fetch_ready_i;
   assign fetch_valid_o    = claims_out_valid;
   assign fetch_o.meta     = claims_out;
@@ -157,9 +193,10 @@ module uetnic_ring_claims (
     else bad_slots_tap_q <= in_use_index_valid && !visit_q.releasing && !granted;
   end
 
-  assign busy_o      = busy_tap_q;
-  assign clearing_o  = clearing_tap_q;
-  assign bad_slots_o = bad_slots_tap_q;
+  assign ring_passed_o = trace_ring_passed_q;
+  assign busy_o        = busy_tap_q;
+  assign clearing_o    = clearing_tap_q;
+  assign bad_slots_o   = bad_slots_tap_q;
 
   always_ff @(posedge clk_i) begin
     if (!sweep_q[4] || stored_store) endpoints[!sweep_q[4] ? sweep_q[3:0] : store_i.index[3:0]] <=
@@ -182,10 +219,21 @@ module uetnic_ring_claims (
     .busy_o          (in_use_busy)
   );
 
+  uetnic_roster u_reading (
+    .clk_i          (clk_i),
+    .rst_i          (rst_i),
+    .enters_valid_i (in_use_index_valid && !visit_q.releasing && granted && !direct),
+    .enters_i       (visit_q.claim.ticket.endpoint),
+    .leaves_i       (slot_read_q),
+    .asks_valid_i   (released_valid_i || (posted_valid_q && (enable_i && room))),
+    .asks_i         (request.claim.ticket.endpoint),
+    .inside_o       (reading_inside)
+  );
+
   uetnic_fifo_claims u_claims (
     .clk_i       (clk_i),
     .rst_i       (rst_i),
-    .in_valid_i  (in_use_index_valid && !visit_q.releasing && granted),
+    .in_valid_i  (in_use_index_valid && !visit_q.releasing && granted && !direct),
     .in_i        (visit_q.claim),
     .out_valid_o (claims_out_valid),
     .out_o       (claims_out),

@@ -12,6 +12,9 @@ module uetnic_ring_doorbells (
   input  uetnic_pkg::store_t       store_i,
   input  logic                     doorbell_valid_i,
   input  uetnic_pkg::doorbell_t    doorbell_i,
+  input  logic                     whole_i,
+  input  logic                     batch_read_i,
+  output logic                     pushed_o,
   output logic                     batch_valid_o,
   output uetnic_pkg::fetch_batch_t batch_o,
   input  logic                     batch_ready_i,
@@ -65,6 +68,13 @@ module uetnic_ring_doorbells (
   logic [15:0]                      unfetched;
   logic                             believed;
   logic                             unhindered;
+  logic [3:0]                       batch_taken;
+  logic                             batch_taken_valid;
+  logic                             whole_early_q;
+  logic                             whole_q;
+  logic                             batch_read_q;
+  logic                             reading_inside;
+  logic                             pushed;
   logic                             at_once;
   logic                             last_turn;
   logic [3:0]                       entries;
@@ -160,19 +170,42 @@ module uetnic_ring_doorbells (
   always_ff @(posedge clk_i) begin
     if (rst_i) batch_valid_q <= 1'b0;
     else batch_valid_q <= batch_valid_q ? !batch_ready : in_turn ? (endpoint_q.valid && (counters_state.posted
-        != counters_state.fetched)) : (at_once && (visit_q.posted != counters_state.fetched));
+        != counters_state.fetched)) : (at_once && !pushed && (visit_q.posted != counters_state.fetched));
   end
 
-  assign ring_mask  = ~(16'hffff << endpoint_q.entry.depth_log2);
-  assign span       = {1'b0, ~counters_state.fetched[2:0] & ring_mask[2:0]} + 4'd1;
-  assign announced  = visit_q.posted - counters_state.fetched;
-  assign unfetched  = counters_state.posted - counters_state.fetched;
-  assign believed   = rung && endpoint_q.valid && (announced <= (16'd1 << endpoint_q.entry.depth_log2));
-  assign unhindered = rung && endpoint_q.valid && enable_i && vacant && !(counters_state.queued ||
+  assign ring_mask         = ~(16'hffff << endpoint_q.entry.depth_log2);
+  assign span              = {1'b0, ~counters_state.fetched[2:0] & ring_mask[2:0]} + 4'd1;
+  assign announced         = visit_q.posted - counters_state.fetched;
+  assign unfetched         = counters_state.posted - counters_state.fetched;
+  assign believed          = rung && endpoint_q.valid && (announced <= (16'd1 <<
+      endpoint_q.entry.depth_log2));
+  assign unhindered        = rung && endpoint_q.valid && enable_i && vacant && !(counters_state.queued ||
       waiting_out_valid);
-  assign at_once    = unhindered && (!(|announced[15:4]) && (announced[3:0] <= span));
-  assign last_turn  = !(|unfetched[15:4]) && (unfetched[3:0] <= span);
-  assign entries    = visit_q.rung ? announced[3:0] : last_turn ? unfetched[3:0] : span;
+  assign batch_taken       = batch_q.meta.endpoint;
+  assign batch_taken_valid = batch_valid_q && batch_ready;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) whole_early_q <= 1'b0;
+    else whole_early_q <= whole_i;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) whole_q <= 1'b0;
+    else whole_q <= whole_early_q;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) batch_read_q <= 1'b0;
+    else batch_read_q <= batch_read_i;
+  end
+
+  assign pushed    = whole_q && endpoint_q.valid && enable_i && !(counters_state.queued || reading_inside ||
+      (batch_valid_q && (batch_taken == visit_q.endpoint))) && (visit_q.posted == (counters_state.fetched +
+      16'd1));
+  assign pushed_o  = pushed;
+  assign at_once   = (unhindered && (!(|announced[15:4]) && (announced[3:0] <= span))) || pushed;
+  assign last_turn = !(|unfetched[15:4]) && (unfetched[3:0] <= span);
+  assign entries   = visit_q.rung ? announced[3:0] : last_turn ? unfetched[3:0] : span;
 
   always_ff @(posedge clk_i) begin
     if (unhindered || in_turn) begin
@@ -240,6 +273,17 @@ module uetnic_ring_doorbells (
     .busy_o          (counters_busy)
   );
 
+  uetnic_roster u_reading (
+    .clk_i          (clk_i),
+    .rst_i          (rst_i),
+    .enters_valid_i (batch_taken_valid),
+    .enters_i       (batch_taken),
+    .leaves_i       (batch_read_q),
+    .asks_valid_i   (doorbell_valid_i),
+    .asks_i         (doorbell_i.endpoint),
+    .inside_o       (reading_inside)
+  );
+
 `ifndef SYNTHESIS
   logic batch_waited_q;
 
@@ -258,6 +302,6 @@ module uetnic_ring_doorbells (
 
   // Read only in part, or not at all.
   logic unused_bits;
-  assign unused_bits = ^{store_i, waiting_room, stored_ring, stored_domain};
+  assign unused_bits = ^{store_i, doorbell_i, waiting_room, stored_ring, stored_domain};
 
 endmodule

@@ -3,55 +3,71 @@
 
 // The endpoints' queues in host memory. A doorbell leads to reads of ring entries, each entry to a read of
 // the work slot that it names, and each slot to work or an error. Every slot that is read stays in use until
-// its one completion.
+// its one completion. A push takes the same steps without the reads, as far as it passes no earlier work of
+// its endpoint.
 module uetnic_rings (
-  input  logic                    clk_i,
-  input  logic                    rst_i,
-  input  logic                    slot_dma_status_valid_i,
-  input  uetnic_pkg::status_t     slot_dma_status_i,
-  output logic                    slot_dma_desc_valid_o,
-  output uetnic_pkg::descriptor_t slot_dma_desc_o,
-  input  logic                    slot_dma_desc_ready_i,
-  input  logic                    slot_dma_ram_write0_valid_i,
-  input  uetnic_pkg::ram_write_t  slot_dma_ram_write0_i,
-  input  logic                    slot_dma_ram_write1_valid_i,
-  input  uetnic_pkg::ram_write_t  slot_dma_ram_write1_i,
-  input  logic                    ring_dma_status_valid_i,
-  input  uetnic_pkg::status_t     ring_dma_status_i,
-  output logic                    ring_dma_desc_valid_o,
-  output uetnic_pkg::descriptor_t ring_dma_desc_o,
-  input  logic                    ring_dma_desc_ready_i,
-  input  logic                    ring_dma_ram_write0_valid_i,
-  input  uetnic_pkg::ram_write_t  ring_dma_ram_write0_i,
-  input  logic                    ring_dma_ram_write1_valid_i,
-  input  uetnic_pkg::ram_write_t  ring_dma_ram_write1_i,
-  input  logic                    completion_dma_status_valid_i,
-  input  uetnic_pkg::status_t     completion_dma_status_i,
-  output logic                    completion_dma_desc_valid_o,
-  output uetnic_pkg::descriptor_t completion_dma_desc_o,
-  input  logic                    completion_dma_desc_ready_i,
-  input  logic                    completion_dma_ram_read0_valid_i,
-  input  logic [10:0]             completion_dma_ram_read0_i,
-  output logic [127:0]            completion_dma_ram_data0_o,
-  input  logic                    enable_i,
-  input  logic                    store_valid_i,
-  input  uetnic_pkg::store_t      store_i,
-  input  logic                    doorbell_valid_i,
-  input  uetnic_pkg::doorbell_t   doorbell_i,
-  input  logic                    completion_valid_i,
-  input  uetnic_pkg::completion_t completion_i,
-  output logic                    completion_ready_o,
-  output logic                    work_valid_o,
-  output uetnic_pkg::work_t       work_o,
-  input  logic                    work_ready_i,
-  output logic                    busy_o,
-  output logic                    loading_o,
-  output logic                    clearing_o,
-  output logic                    bad_doorbells_o,
-  output logic                    bad_slots_o,
-  output logic                    work_fetched_o,
-  output logic                    completions_o,
-  output logic                    error_completions_o
+  input  logic                     clk_i,
+  input  logic                     rst_i,
+  input  logic                     slot_dma_status_valid_i,
+  input  uetnic_pkg::status_t      slot_dma_status_i,
+  output logic                     slot_dma_desc_valid_o,
+  output uetnic_pkg::descriptor_t  slot_dma_desc_o,
+  input  logic                     slot_dma_desc_ready_i,
+  input  logic                     slot_dma_ram_write0_valid_i,
+  input  uetnic_pkg::ram_write_t   slot_dma_ram_write0_i,
+  input  logic                     slot_dma_ram_write1_valid_i,
+  input  uetnic_pkg::ram_write_t   slot_dma_ram_write1_i,
+  input  logic                     ring_dma_status_valid_i,
+  input  uetnic_pkg::status_t      ring_dma_status_i,
+  output logic                     ring_dma_desc_valid_o,
+  output uetnic_pkg::descriptor_t  ring_dma_desc_o,
+  input  logic                     ring_dma_desc_ready_i,
+  input  logic                     ring_dma_ram_write0_valid_i,
+  input  uetnic_pkg::ram_write_t   ring_dma_ram_write0_i,
+  input  logic                     ring_dma_ram_write1_valid_i,
+  input  uetnic_pkg::ram_write_t   ring_dma_ram_write1_i,
+  input  logic                     completion_dma_status_valid_i,
+  input  uetnic_pkg::status_t      completion_dma_status_i,
+  output logic                     completion_dma_desc_valid_o,
+  output uetnic_pkg::descriptor_t  completion_dma_desc_o,
+  input  logic                     completion_dma_desc_ready_i,
+  input  logic                     completion_dma_ram_read0_valid_i,
+  input  logic [10:0]              completion_dma_ram_read0_i,
+  output logic [127:0]             completion_dma_ram_data0_o,
+  input  logic                     enable_i,
+  input  logic                     store_valid_i,
+  input  uetnic_pkg::store_t       store_i,
+  input  logic                     doorbell_valid_i,
+  input  uetnic_pkg::doorbell_t    doorbell_i,
+  input  logic                     push_valid_i,
+  input  uetnic_pkg::push_word_t   push_i,
+  input  logic [7:0]               pockets_i,
+  output logic                     pocket_word_valid_o,
+  output uetnic_pkg::pocket_word_t pocket_word_o,
+  output logic                     pocketed_valid_o,
+  output uetnic_pkg::pocketed_t    pocketed_o,
+  output logic                     released_slot_valid_o,
+  output logic [11:0]              released_slot_o,
+  input  logic                     completion_valid_i,
+  input  uetnic_pkg::completion_t  completion_i,
+  output logic                     completion_ready_o,
+  output logic                     work_valid_o,
+  output uetnic_pkg::work_t        work_o,
+  input  logic                     work_ready_i,
+  output logic                     doorbell_passed_o,
+  output logic                     ring_stalls_o,
+  output logic                     descriptor_stalls_o,
+  output logic                     descriptor_passed_o,
+  output logic                     busy_o,
+  output logic                     work_pushed_o,
+  output logic                     loading_o,
+  output logic                     clearing_o,
+  output logic                     bad_doorbells_o,
+  output logic                     ring_passed_o,
+  output logic                     bad_slots_o,
+  output logic                     work_fetched_o,
+  output logic                     completions_o,
+  output logic                     error_completions_o
 );
 
   uetnic_pkg::descriptor_t   slot_dma_desc;
@@ -64,6 +80,24 @@ module uetnic_rings (
   logic                      completion_dma_desc_valid;
   logic                      completion_dma_desc_ready;
   logic [127:0]              completion_dma_ram_data0;
+  logic                      push_next;
+  logic                      push_claimed;
+  logic                      push_fetched;
+  uetnic_pkg::claim_t        push_claim;
+  logic                      pushes_whole;
+  logic                      pushes_entry_valid;
+  uetnic_pkg::posted_slot_t  pushes_entry;
+  logic                      pushes_entry_ready;
+  logic                      pushes_slot_valid;
+  uetnic_pkg::record_claim_t pushes_slot;
+  logic                      pushes_slot_ready;
+  logic                      pushes_pocket_word_valid;
+  uetnic_pkg::pocket_word_t  pushes_pocket_word;
+  logic                      pushes_pocketed_valid;
+  uetnic_pkg::pocketed_t     pushes_pocketed;
+  logic                      batch_read;
+  logic                      slot_read;
+  logic                      doorbells_pushed;
   logic                      doorbells_batch_valid;
   uetnic_pkg::fetch_batch_t  doorbells_batch;
   logic                      doorbells_batch_ready;
@@ -77,6 +111,10 @@ module uetnic_rings (
   logic [11:0]               released;
   logic                      released_valid;
   logic                      claims_batch_ready;
+  logic                      claims_push_ready;
+  logic                      claims_push_claimed;
+  logic                      claims_push_fetched;
+  uetnic_pkg::claim_t        claims_push_claim;
   logic                      claims_fetch_valid;
   uetnic_pkg::fetch_claim_t  claims_fetch;
   logic                      claims_fetch_ready;
@@ -87,6 +125,9 @@ module uetnic_rings (
   logic                      slot_reader_record_valid;
   uetnic_pkg::record_claim_t slot_reader_record;
   logic                      slot_reader_record_ready;
+  logic                      next_slot_valid;
+  uetnic_pkg::record_claim_t next_slot;
+  logic                      next_slot_ready;
   logic                      checks_slot_ready;
   logic                      checks_work_valid;
   uetnic_pkg::work_t         checks_work;
@@ -103,12 +144,17 @@ module uetnic_rings (
   logic                      completions_refusal_ready;
   logic                      completions_released_valid;
   logic [11:0]               completions_released;
+  logic                      trace_doorbell_passed_q;
+  logic                      trace_descriptor_passed_q;
+  logic                      pushes_busy;
+  logic                      pushes_work_pushed;
   logic                      doorbells_busy;
   logic                      doorbells_loading;
   logic                      doorbells_clearing;
   logic                      doorbells_bad_doorbells;
   logic                      entry_reader_busy;
   logic                      entry_reader_clearing;
+  logic                      claims_ring_passed;
   logic                      claims_busy;
   logic                      claims_clearing;
   logic                      claims_bad_slots;
@@ -122,6 +168,8 @@ module uetnic_rings (
   logic                      completions_clearing;
   logic                      completions_completions;
   logic                      completions_error_completions;
+  logic                      ring_stalls_tap_q;
+  logic                      descriptor_stalls_tap_q;
   logic                      busy_tap_q;
   logic                      loading_tap_q;
   logic                      clearing_tap_q;
@@ -143,6 +191,14 @@ module uetnic_rings (
   assign completion_dma_desc_o       = completion_dma_desc;
   assign completion_dma_ram_data0    = completions_dma_ram_data0;
   assign completion_dma_ram_data0_o  = completion_dma_ram_data0;
+  assign push_next                   = doorbells_pushed;
+  assign push_claimed                = claims_push_claimed;
+  assign push_fetched                = claims_push_fetched;
+  assign push_claim                  = claims_push_claim;
+  assign pushes_entry_ready          = claims_push_ready;
+  assign pushes_slot_ready           = next_slot_ready;
+  assign batch_read                  = entry_reader_record_valid && entry_reader_record_ready;
+  assign slot_read                   = slot_reader_record_valid && slot_reader_record_ready;
   assign doorbells_batch_ready       = entry_reader_fetch_ready;
   assign entry_reader_dma_desc_ready = ring_dma_desc_ready;
   assign entry_reader_record_ready   = claims_batch_ready;
@@ -150,19 +206,49 @@ module uetnic_rings (
   assign released_valid              = completions_released_valid;
   assign claims_fetch_ready          = slot_reader_fetch_ready;
   assign slot_reader_dma_desc_ready  = slot_dma_desc_ready;
-  assign slot_reader_record_ready    = checks_slot_ready;
+  assign slot_reader_record_ready    = next_slot_ready && !pushes_slot_valid;
+  assign next_slot_valid             = slot_reader_record_valid || pushes_slot_valid;
+  assign next_slot                   = pushes_slot_valid ? pushes_slot : slot_reader_record;
+  assign next_slot_ready             = checks_slot_ready;
+  assign pocket_word_valid_o         = pushes_pocket_word_valid;
+  assign pocket_word_o               = pushes_pocket_word;
+  assign pocketed_valid_o            = pushes_pocketed_valid;
+  assign pocketed_o                  = pushes_pocketed;
+  assign released_slot_valid_o       = released_valid;
+  assign released_slot_o             = released;
   assign checks_work_ready           = work_ready_i;
   assign checks_refusal_ready        = completions_refusal_ready;
   assign completion_ready            = completions_completion_ready;
   assign completion_ready_o          = completion_ready;
   assign completions_dma_desc_ready  = completion_dma_desc_ready;
-  assign work_valid_o                = checks_work_valid;
-  assign work_o                      = checks_work;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) trace_doorbell_passed_q <= 1'b0;
+    else trace_doorbell_passed_q <= doorbell_valid_i;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) trace_descriptor_passed_q <= 1'b0;
+    else trace_descriptor_passed_q <= checks_work_valid;
+  end
+
+  assign work_valid_o = checks_work_valid;
+  assign work_o       = checks_work;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) ring_stalls_tap_q <= 1'b0;
+    else ring_stalls_tap_q <= doorbells_batch_valid && !doorbells_batch_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) descriptor_stalls_tap_q <= 1'b0;
+    else descriptor_stalls_tap_q <= claims_fetch_valid && !claims_fetch_ready;
+  end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
-    else busy_tap_q <= doorbells_busy || entry_reader_busy || claims_busy || slot_reader_busy || checks_busy
-        || completions_busy;
+    else busy_tap_q <= pushes_busy || doorbells_busy || entry_reader_busy || claims_busy || slot_reader_busy
+        || checks_busy || completions_busy;
   end
 
   always_ff @(posedge clk_i) begin
@@ -176,14 +262,47 @@ module uetnic_rings (
         slot_reader_clearing || checks_clearing || completions_clearing;
   end
 
+  assign doorbell_passed_o   = trace_doorbell_passed_q;
+  assign ring_stalls_o       = ring_stalls_tap_q;
+  assign descriptor_stalls_o = descriptor_stalls_tap_q;
+  assign descriptor_passed_o = trace_descriptor_passed_q;
   assign busy_o              = busy_tap_q;
+  assign work_pushed_o       = pushes_work_pushed;
   assign loading_o           = loading_tap_q;
   assign clearing_o          = clearing_tap_q;
   assign bad_doorbells_o     = doorbells_bad_doorbells;
+  assign ring_passed_o       = claims_ring_passed;
   assign bad_slots_o         = claims_bad_slots;
   assign work_fetched_o      = checks_work_fetched;
   assign completions_o       = completions_completions;
   assign error_completions_o = completions_error_completions;
+
+  uetnic_ring_pushes u_pushes (
+    .clk_i               (clk_i),
+    .rst_i               (rst_i),
+    .word_valid_i        (push_valid_i),
+    .word_i              (push_i),
+    .doorbell_valid_i    (doorbell_valid_i),
+    .doorbell_i          (doorbell_i),
+    .pockets_i           (pockets_i),
+    .next_i              (push_next),
+    .claimed_i           (push_claimed),
+    .fetched_i           (push_fetched),
+    .claim_i             (push_claim),
+    .whole_o             (pushes_whole),
+    .entry_valid_o       (pushes_entry_valid),
+    .entry_o             (pushes_entry),
+    .entry_ready_i       (pushes_entry_ready),
+    .slot_valid_o        (pushes_slot_valid),
+    .slot_o              (pushes_slot),
+    .slot_ready_i        (pushes_slot_ready),
+    .pocket_word_valid_o (pushes_pocket_word_valid),
+    .pocket_word_o       (pushes_pocket_word),
+    .pocketed_valid_o    (pushes_pocketed_valid),
+    .pocketed_o          (pushes_pocketed),
+    .busy_o              (pushes_busy),
+    .work_pushed_o       (pushes_work_pushed)
+  );
 
   uetnic_ring_doorbells u_doorbells (
     .clk_i            (clk_i),
@@ -193,6 +312,9 @@ module uetnic_rings (
     .store_i          (store_i),
     .doorbell_valid_i (doorbell_valid_i),
     .doorbell_i       (doorbell_i),
+    .whole_i          (pushes_whole),
+    .batch_read_i     (batch_read),
+    .pushed_o         (doorbells_pushed),
     .batch_valid_o    (doorbells_batch_valid),
     .batch_o          (doorbells_batch),
     .batch_ready_i    (doorbells_batch_ready),
@@ -235,9 +357,17 @@ module uetnic_rings (
     .batch_valid_i    (entry_reader_record_valid),
     .batch_i          (entry_reader_record),
     .batch_ready_o    (claims_batch_ready),
+    .push_valid_i     (pushes_entry_valid),
+    .push_i           (pushes_entry),
+    .push_ready_o     (claims_push_ready),
+    .slot_read_i      (slot_read),
+    .push_claimed_o   (claims_push_claimed),
+    .push_fetched_o   (claims_push_fetched),
+    .push_claim_o     (claims_push_claim),
     .fetch_valid_o    (claims_fetch_valid),
     .fetch_o          (claims_fetch),
     .fetch_ready_i    (claims_fetch_ready),
+    .ring_passed_o    (claims_ring_passed),
     .busy_o           (claims_busy),
     .clearing_o       (claims_clearing),
     .bad_slots_o      (claims_bad_slots)
@@ -270,8 +400,8 @@ module uetnic_rings (
     .rst_i           (rst_i),
     .store_valid_i   (store_valid_i),
     .store_i         (store_i),
-    .slot_valid_i    (slot_reader_record_valid),
-    .slot_i          (slot_reader_record),
+    .slot_valid_i    (next_slot_valid),
+    .slot_i          (next_slot),
     .slot_ready_o    (checks_slot_ready),
     .work_valid_o    (checks_work_valid),
     .work_o          (checks_work),

@@ -37,6 +37,13 @@ module uetnic_sender (
   input  uetnic_pkg::beat_t           resent_beat_i,
   output logic                        resent_beat_ready_o,
   input  logic                        resent_arriving_i,
+  input  logic                        pocket_word_valid_i,
+  input  uetnic_pkg::pocket_word_t    pocket_word_i,
+  input  logic                        pocketed_valid_i,
+  input  uetnic_pkg::pocketed_t       pocketed_i,
+  input  logic                        released_slot_valid_i,
+  input  logic [11:0]                 released_slot_i,
+  output logic [7:0]                  pockets_o,
   input  logic                        answer_valid_i,
   input  uetnic_pkg::short_t          answer_i,
   output logic                        answer_ready_o,
@@ -71,6 +78,11 @@ module uetnic_sender (
   output logic                        alarm_valid_o,
   output logic [55:0]                 alarm_o,
   output logic                        busy_o,
+  output logic                        route_stalls_o,
+  output logic                        route_passed_o,
+  output logic                        schedule_stalls_o,
+  output logic                        schedule_passed_o,
+  output logic                        payload_passed_o,
   output logic                        loading_o,
   output logic                        pdcs_opened_o,
   output logic                        work_waited_o,
@@ -84,7 +96,10 @@ module uetnic_sender (
   output logic                        pdcs_closed_o,
   output logic                        pdcs_failed_o,
   output logic                        timeouts_o,
+  output logic                        payloads_pushed_o,
   output logic                        control_dropped_o,
+  output logic                        headers_stalls_o,
+  output logic                        link_stalls_o,
   output logic                        paths_moved_o,
   output logic                        requests_sent_o,
   output logic                        responses_sent_o,
@@ -104,403 +119,428 @@ module uetnic_sender (
   output logic                        quick_adapts_o
 );
 
-  uetnic_pkg::permission_t    answer;
-  logic                       patrols;
-  logic                       emptied;
-  logic                       may_cancel;
-  logic [10:0]                served;
-  logic                       served_valid;
-  logic                       work_ready;
-  logic                       duty_ready;
-  logic                       free_pdc_ready;
-  logic                       intake_free_pdc_ready;
-  logic                       intake_work_ready;
-  logic                       intake_duty_ready;
-  logic                       intake_posting_valid;
-  uetnic_pkg::posting_w145_t  intake_posting;
-  logic                       intake_posting_ready;
-  logic                       intake_opening_valid;
-  uetnic_pkg::opening_w310_t  intake_opening;
-  logic                       intake_goal_valid;
-  uetnic_pkg::slot_goal_t     intake_goal;
-  logic                       intake_owed_valid;
-  uetnic_pkg::slot_response_t intake_owed;
-  logic                       intake_refusal_valid;
-  uetnic_pkg::completion_t    intake_refusal;
-  logic                       intake_refusal_ready;
-  logic                       intake_lease_valid;
-  uetnic_pkg::lease_t         intake_lease;
-  logic                       intake_waiting;
-  logic                       intake_lacked;
-  logic                       intake_overdue;
-  uetnic_pkg::notice_w14_t    notice;
-  logic                       notice_valid;
-  uetnic_pkg::notice_w14_t    message_end;
-  logic                       message_end_valid;
-  uetnic_pkg::notice_w14_t    message_ended_q;
-  logic                       message_ended_valid_q;
-  logic                       ends_out_valid;
-  uetnic_pkg::notice_w14_t    ends_out;
-  logic                       ends_out_ready;
-  logic                       ends_room;
-  uetnic_pkg::pdc_naming_t    named;
-  logic                       named_valid;
-  logic                       keeper_ended_ready;
-  uetnic_pkg::permission_t    keeper_answer;
-  logic                       keeper_emptied;
-  logic                       keeper_cancel_valid;
-  logic [9:0]                 keeper_cancel;
-  logic                       keeper_cancel_ready;
-  logic                       keeper_may_cancel;
-  logic                       keeper_patrols;
-  logic                       keeper_close_valid;
-  uetnic_pkg::farewell_t      keeper_close;
-  logic                       keeper_close_ready;
-  logic                       keeper_freeing_valid;
-  uetnic_pkg::farewell_t      keeper_freeing;
-  logic                       keeper_freeing_ready;
-  logic                       keeper_alarm_valid;
-  logic [55:0]                keeper_alarm;
-  uetnic_pkg::retirement_t    retirement;
-  logic                       retirement_valid;
-  logic                       retirement_ready;
-  uetnic_pkg::release_t       released;
-  logic                       released_valid;
-  logic                       released_ready;
-  uetnic_pkg::halt_t          halted;
-  logic                       halted_valid;
-  logic                       halts_fits;
-  logic                       halts_out_valid;
-  uetnic_pkg::halt_t          halts_out;
-  logic                       halts_out_ready;
-  logic                       halts_room;
-  logic                       may_cut;
-  uetnic_pkg::supply_t        supply;
-  uetnic_pkg::grant_w34_t     grant;
-  logic                       grant_valid;
-  logic                       grant_ready;
-  uetnic_pkg::arrear_t        arrear;
-  logic                       arrear_valid;
-  logic                       arrear_ready;
-  uetnic_pkg::window_t        new_window;
-  logic                       new_window_valid;
-  logic                       new_window_ready;
-  logic [10:0]                restarting;
-  logic                       restarting_valid;
-  uetnic_pkg::joining_t       candidate;
-  logic                       candidate_valid;
-  logic                       candidate_ready;
-  uetnic_pkg::offer_w4_t      offer;
-  uetnic_pkg::cost_t          cost;
-  logic                       scheduler_candidate_ready;
-  logic                       scheduler_release_ready;
-  logic                       scheduler_window_ready;
-  logic                       scheduler_turn_valid;
-  logic [9:0]                 scheduler_turn;
-  logic                       scheduler_granted;
-  uetnic_pkg::advice_t        scheduler_advice;
-  logic                       scheduler_gauge_valid;
-  uetnic_pkg::gauge_t         scheduler_gauge;
-  logic                       scheduler_alarm_valid;
-  logic [55:0]                scheduler_alarm;
-  logic                       cutter_halt_ready;
-  logic                       cutter_arrear_ready;
-  logic                       cutter_grant_ready;
-  logic                       cutter_posting_ready;
-  logic                       cutter_retirement_ready;
-  logic                       cutter_candidate_valid;
-  uetnic_pkg::joining_t       cutter_candidate;
-  logic                       cutter_candidate_ready;
-  logic                       cutter_room;
-  uetnic_pkg::offer_w4_t      cutter_offer;
-  uetnic_pkg::cost_t          cutter_cost;
-  logic                       cutter_cut_valid;
-  uetnic_pkg::cut_t           cutter_cut;
-  logic                       cutter_pass_valid;
-  uetnic_pkg::pass_t          cutter_pass;
-  logic                       cutter_owing_valid;
-  uetnic_pkg::arrear_t        cutter_owing;
-  logic                       cutter_target_valid;
-  uetnic_pkg::grant_w34_t     cutter_target;
-  logic [10:0]                freed;
-  logic                       freed_valid;
-  logic                       free_trackers_free_valid;
-  logic [10:0]                free_trackers_free;
-  logic                       free_trackers_free_ready;
-  logic                       spare_tracker_valid_q;
-  logic [10:0]                spare_tracker_q;
-  logic                       spare_tracker_ready;
-  uetnic_pkg::supply_t        ration_supply;
-  logic                       may_report;
-  uetnic_pkg::expiry_t        expiry;
-  logic                       expiry_valid;
-  logic                       expiry_ready;
-  uetnic_pkg::pdc_head_t      reopen;
-  logic                       reopen_valid;
-  uetnic_pkg::delivery_t      datagram;
-  logic                       datagram_valid;
-  logic                       identity_freeing_ready;
-  logic                       identity_report_valid;
-  uetnic_pkg::report_w270_t   identity_report;
-  logic                       identity_report_ready;
-  logic                       identity_naming_valid;
-  uetnic_pkg::pdc_naming_t    identity_naming;
-  logic                       identity_homing_valid;
-  uetnic_pkg::homing_t        identity_homing;
-  logic                       datagram_offered_ready;
-  logic                       datagram_left_valid_q;
-  uetnic_pkg::delivery_t      datagram_left_q;
-  logic                       datagram_left_ready;
-  uetnic_pkg::delivery_t      delivered;
-  logic                       deliveries_fits;
-  logic                       deliveries_out_valid;
-  uetnic_pkg::delivery_t      deliveries_out;
-  logic                       deliveries_out_ready;
-  logic                       deliveries_room;
-  logic                       ledger_report_ready;
-  logic                       ledger_delivery_ready;
-  logic                       ledger_expiry_ready;
-  logic                       ledger_cancel_ready;
-  logic                       ledger_echo_valid;
-  uetnic_pkg::echo_t          ledger_echo;
-  logic                       ledger_grant_valid;
-  uetnic_pkg::grant_w34_t     ledger_grant;
-  logic                       ledger_beg_valid;
-  uetnic_pkg::control_t       ledger_beg;
-  logic                       ledger_halt_valid;
-  uetnic_pkg::halt_t          ledger_halt;
-  logic                       ledger_notice_valid;
-  uetnic_pkg::notice_w14_t    ledger_notice;
-  logic                       ledger_reopen_valid;
-  uetnic_pkg::pdc_head_t      ledger_reopen;
-  logic                       ledger_freed_valid;
-  uetnic_pkg::freed_pdc_t     ledger_freed;
-  logic                       ledger_head_valid;
-  uetnic_pkg::pdc_head_t      ledger_head;
-  logic                       ledger_floor_valid;
-  uetnic_pkg::pdc_head_t      ledger_floor;
-  logic                       ledger_news_valid;
-  uetnic_pkg::news_t          ledger_news;
-  logic                       ledger_traffic_valid;
-  uetnic_pkg::traffic_t       ledger_traffic;
-  logic                       ledger_control_valid;
-  uetnic_pkg::control_t       ledger_control;
-  logic                       ledger_numbered_valid;
-  uetnic_pkg::numbered_t      ledger_numbered;
-  logic                       ledger_job_valid;
-  uetnic_pkg::job_w236_t      ledger_job;
-  logic                       grants_out_valid;
-  uetnic_pkg::grant_w34_t     grants_out;
-  logic                       grants_out_ready;
-  logic                       grants_room;
-  logic [9:0]                 departed;
-  logic                       departed_valid;
-  logic                       timers_expiry_valid;
-  uetnic_pkg::expiry_t        timers_expiry;
-  logic                       timers_expiry_ready;
-  logic                       timers_alarm_valid;
-  logic [55:0]                timers_alarm;
-  logic                       arrears_take_valid;
-  uetnic_pkg::arrear_t        arrears_take;
-  logic                       arrears_take_ready;
-  logic                       arrears_mark_room;
-  logic                       arrears_turn_room;
-  logic                       walker_take_ready;
-  logic                       walker_visit_valid;
-  uetnic_pkg::visit_w168_t    walker_visit;
-  logic                       walker_visit_ready;
-  logic                       walker_room;
-  logic                       fresh_ready;
-  logic                       fresh_beat_ready;
-  logic                       resent_ready;
-  logic                       resent_beat_ready;
-  logic                       rewinding;
-  uetnic_pkg::feedback_t      feedback;
-  logic                       feedback_valid;
-  logic                       may_find;
-  logic                       answer_ready;
-  logic                       transmitter_fresh_ready;
-  logic                       transmitter_fresh_beat_ready;
-  logic                       transmitter_resent_ready;
-  logic                       transmitter_resent_beat_ready;
-  logic                       transmitter_answer_ready;
-  logic                       transmitter_close_ready;
-  logic                       transmitter_departure_valid;
-  uetnic_pkg::departure_t     transmitter_departure;
-  logic                       transmitter_departure_ready;
-  logic                       transmitter_beat_valid;
-  uetnic_pkg::beat_t          transmitter_beat;
-  logic                       transmitter_beat_ready;
-  logic                       transmitter_stamp_valid;
-  uetnic_pkg::stamp_t         transmitter_stamp;
-  logic                       transmitter_expected_valid;
-  uetnic_pkg::expectation_t   transmitter_expected;
-  logic                       transmitter_datagram_valid;
-  uetnic_pkg::delivery_t      transmitter_datagram;
-  logic [9:0]                 departing_q;
-  logic                       departing_valid_q;
-  logic                       trackers_visit_ready;
-  logic                       trackers_fresh_valid;
-  uetnic_pkg::located_w194_t  trackers_fresh;
-  logic                       trackers_fresh_ready;
-  logic                       trackers_resent_valid;
-  uetnic_pkg::located_w194_t  trackers_resent;
-  logic                       trackers_resent_ready;
-  logic                       trackers_ended_valid;
-  uetnic_pkg::ending_w64_t    trackers_ended;
-  logic                       trackers_ended_ready;
-  logic                       trackers_finding_valid;
-  uetnic_pkg::finding_t       trackers_finding;
-  logic                       trackers_room;
-  logic                       trackers_rewinding;
-  logic                       trackers_value_valid;
-  uetnic_pkg::tracked_value_t trackers_value;
-  logic                       signals_signal_valid;
-  uetnic_pkg::signal_t        signals_signal;
-  logic                       signals_feedback_valid;
-  uetnic_pkg::feedback_t      signals_feedback;
-  logic                       signals_correction_valid;
-  uetnic_pkg::traffic_t       signals_correction;
-  logic                       signals_correction_ready;
-  logic                       signals_arrear_valid;
-  uetnic_pkg::arrear_t        signals_arrear;
-  logic                       signals_arrear_ready;
-  logic                       signals_room;
-  logic                       signals_echo_room;
-  logic                       markable_ready;
-  logic                       next_arrear_valid_q;
-  uetnic_pkg::arrear_t        next_arrear_q;
-  logic                       next_arrear_ready;
-  logic                       flight_correction_ready;
-  logic                       flight_release_valid;
-  uetnic_pkg::release_t       flight_release;
-  logic                       flight_release_ready;
-  logic                       flight_room;
-  logic                       ledger_room_q;
-  logic                       windows_window_valid;
-  uetnic_pkg::window_t        windows_window;
-  logic                       windows_window_ready;
-  logic                       windows_restarting_valid;
-  logic [10:0]                windows_restarting;
-  logic [23:0]                windows_watched_window;
-  logic                       retirer_ended_ready;
-  logic                       retirer_freed_valid;
-  logic [10:0]                retirer_freed;
-  logic                       retirer_served_valid;
-  logic [10:0]                retirer_served;
-  logic                       retirer_retirement_valid;
-  uetnic_pkg::retirement_t    retirer_retirement;
-  logic                       retirer_retirement_ready;
-  logic                       retirer_completion_valid;
-  uetnic_pkg::completion_t    retirer_completion;
-  logic                       retirer_completion_ready;
-  logic                       retirer_read_valid;
-  uetnic_pkg::completion_t    retirer_read;
-  logic                       retirer_read_ready;
-  logic                       retiring_ready;
-  logic                       expect_read_ready;
-  logic                       expect_expectation_valid;
-  uetnic_pkg::expectation_t   expect_expectation;
-  logic                       expect_completion_valid;
-  uetnic_pkg::completion_t    expect_completion;
-  logic                       expect_completion_ready;
-  logic                       rare_ending_second_q;
-  logic                       rare_ending_first_ready;
-  logic                       rare_ending_valid;
-  uetnic_pkg::completion_t    rare_ending;
-  logic                       rare_ending_ready;
-  logic                       ending_second_q;
-  logic                       ending_first_ready;
-  logic                       ending_valid;
-  uetnic_pkg::completion_t    ending;
-  logic                       ending_ready;
-  logic                       cut_room_q;
-  logic                       fresh_warden_packet_ready;
-  logic                       fresh_warden_load_valid;
-  uetnic_pkg::load_packet_t   fresh_warden_load;
-  logic                       fresh_warden_load_ready;
-  logic                       resent_warden_packet_ready;
-  logic                       resent_warden_load_valid;
-  uetnic_pkg::load_packet_t   resent_warden_load;
-  logic                       resent_warden_load_ready;
-  logic                       completion_valid_q;
-  uetnic_pkg::completion_t    completion_q;
-  logic                       completion_ready;
-  logic [55:0]                work_alarm_q;
-  logic                       work_alarm_valid_q;
-  logic [55:0]                alarm_q;
-  logic                       alarm_valid_q;
-  logic                       intake_busy;
-  logic                       intake_loading;
-  logic                       intake_pdcs_opened;
-  logic                       intake_work_waited;
-  logic                       intake_clearing;
-  logic                       ends_busy;
-  logic                       keeper_busy;
-  logic                       keeper_clearing;
-  logic                       halts_busy;
-  logic                       scheduler_busy;
-  logic                       scheduler_loading;
-  logic                       scheduler_clearing;
-  logic                       cutter_busy;
-  logic                       cutter_clearing;
-  logic                       identity_acks_received;
-  logic                       identity_nacks_received;
-  logic                       identity_credits_received;
-  logic                       identity_busy;
-  logic                       identity_pdcs_reopened;
-  logic                       identity_replies_ignored;
-  logic                       identity_replies_overflow;
-  logic                       identity_clearing;
-  logic                       deliveries_busy;
-  logic                       ledger_busy;
-  logic                       ledger_pdcs_closed;
-  logic                       ledger_pdcs_failed;
-  logic                       ledger_clearing;
-  logic                       grants_busy;
-  logic                       timers_timeouts;
-  logic                       timers_busy;
-  logic                       timers_clearing;
-  logic                       arrears_busy;
-  logic                       walker_busy;
-  logic                       transmitter_control_dropped;
-  logic                       transmitter_busy;
-  logic                       transmitter_paths_moved;
-  logic                       transmitter_requests_sent;
-  logic                       transmitter_responses_sent;
-  logic                       transmitter_responses_revoked;
-  logic                       transmitter_probes_sent;
-  logic                       transmitter_clears_sent;
-  logic                       transmitter_credit_requests_sent;
-  logic                       transmitter_closes_sent;
-  logic                       transmitter_clearing;
-  logic                       trackers_busy;
-  logic                       trackers_resends;
-  logic                       trackers_resends_loss;
-  logic                       trackers_resends_nack;
-  logic                       trackers_resends_timeout;
-  logic                       trackers_resends_restart;
-  logic                       trackers_clearing;
-  logic                       signals_busy;
-  logic                       signals_resends_deferred;
-  logic                       flight_busy;
-  logic                       flight_clearing;
-  logic                       windows_loading;
-  logic                       windows_busy;
-  logic                       windows_signals_dropped;
-  logic                       windows_window_decreases;
-  logic                       windows_quick_adapts;
-  logic                       windows_clearing;
-  logic                       retirer_clearing;
-  logic                       retirer_busy;
-  logic                       expect_busy;
-  logic                       fresh_warden_busy;
-  logic                       fresh_warden_loading;
-  logic                       resent_warden_busy;
-  logic                       resent_warden_loading;
-  logic                       busy_tap_q;
-  logic                       loading_tap_q;
-  logic                       clearing_tap_q;
+  uetnic_pkg::permission_t     answer;
+  logic                        patrols;
+  logic                        emptied;
+  logic                        may_cancel;
+  logic [10:0]                 served;
+  logic                        served_valid;
+  logic                        work_ready;
+  logic                        duty_ready;
+  logic                        free_pdc_ready;
+  logic                        intake_free_pdc_ready;
+  logic                        intake_work_ready;
+  logic                        intake_duty_ready;
+  logic                        intake_posting_valid;
+  uetnic_pkg::posting_w145_t   intake_posting;
+  logic                        intake_posting_ready;
+  logic                        intake_opening_valid;
+  uetnic_pkg::opening_w310_t   intake_opening;
+  logic                        intake_goal_valid;
+  uetnic_pkg::slot_goal_t      intake_goal;
+  logic                        intake_owed_valid;
+  uetnic_pkg::slot_response_t  intake_owed;
+  logic                        intake_refusal_valid;
+  uetnic_pkg::completion_t     intake_refusal;
+  logic                        intake_refusal_ready;
+  logic                        intake_lease_valid;
+  uetnic_pkg::lease_t          intake_lease;
+  logic                        intake_waiting;
+  logic                        intake_lacked;
+  logic                        intake_overdue;
+  uetnic_pkg::notice_w14_t     notice;
+  logic                        notice_valid;
+  uetnic_pkg::notice_w14_t     message_end;
+  logic                        message_end_valid;
+  uetnic_pkg::notice_w14_t     message_ended_q;
+  logic                        message_ended_valid_q;
+  logic                        ends_out_valid;
+  uetnic_pkg::notice_w14_t     ends_out;
+  logic                        ends_out_ready;
+  logic                        ends_room;
+  uetnic_pkg::pdc_naming_t     named;
+  logic                        named_valid;
+  logic                        keeper_ended_ready;
+  uetnic_pkg::permission_t     keeper_answer;
+  logic                        keeper_emptied;
+  logic                        keeper_cancel_valid;
+  logic [9:0]                  keeper_cancel;
+  logic                        keeper_cancel_ready;
+  logic                        keeper_may_cancel;
+  logic                        keeper_patrols;
+  logic                        keeper_close_valid;
+  uetnic_pkg::farewell_t       keeper_close;
+  logic                        keeper_close_ready;
+  logic                        keeper_freeing_valid;
+  uetnic_pkg::farewell_t       keeper_freeing;
+  logic                        keeper_freeing_ready;
+  logic                        keeper_alarm_valid;
+  logic [55:0]                 keeper_alarm;
+  uetnic_pkg::retirement_t     retirement;
+  logic                        retirement_valid;
+  logic                        retirement_ready;
+  uetnic_pkg::release_t        released;
+  logic                        released_valid;
+  logic                        released_ready;
+  uetnic_pkg::halt_t           halted;
+  logic                        halted_valid;
+  logic                        halts_fits;
+  logic                        halts_out_valid;
+  uetnic_pkg::halt_t           halts_out;
+  logic                        halts_out_ready;
+  logic                        halts_room;
+  logic                        may_cut;
+  uetnic_pkg::supply_t         supply;
+  uetnic_pkg::grant_w34_t      grant;
+  logic                        grant_valid;
+  logic                        grant_ready;
+  uetnic_pkg::arrear_t         arrear;
+  logic                        arrear_valid;
+  logic                        arrear_ready;
+  uetnic_pkg::window_t         new_window;
+  logic                        new_window_valid;
+  logic                        new_window_ready;
+  logic [10:0]                 restarting;
+  logic                        restarting_valid;
+  uetnic_pkg::joining_t        candidate;
+  logic                        candidate_valid;
+  logic                        candidate_ready;
+  uetnic_pkg::offer_w4_t       offer;
+  uetnic_pkg::cost_t           cost;
+  logic                        scheduler_candidate_ready;
+  logic                        scheduler_release_ready;
+  logic                        scheduler_window_ready;
+  logic                        scheduler_turn_valid;
+  logic [9:0]                  scheduler_turn;
+  logic                        scheduler_granted;
+  uetnic_pkg::advice_t         scheduler_advice;
+  logic                        scheduler_gauge_valid;
+  uetnic_pkg::gauge_t          scheduler_gauge;
+  logic                        scheduler_alarm_valid;
+  logic [55:0]                 scheduler_alarm;
+  logic                        cutter_halt_ready;
+  logic                        cutter_arrear_ready;
+  logic                        cutter_grant_ready;
+  logic                        cutter_posting_ready;
+  logic                        cutter_retirement_ready;
+  logic                        cutter_candidate_valid;
+  uetnic_pkg::joining_t        cutter_candidate;
+  logic                        cutter_candidate_ready;
+  logic                        cutter_room;
+  uetnic_pkg::offer_w4_t       cutter_offer;
+  uetnic_pkg::cost_t           cutter_cost;
+  logic                        cutter_cut_valid;
+  uetnic_pkg::cut_t            cutter_cut;
+  logic                        cutter_pass_valid;
+  uetnic_pkg::pass_t           cutter_pass;
+  logic                        cutter_owing_valid;
+  uetnic_pkg::arrear_t         cutter_owing;
+  logic                        cutter_target_valid;
+  uetnic_pkg::grant_w34_t      cutter_target;
+  logic [10:0]                 freed;
+  logic                        freed_valid;
+  logic                        free_trackers_free_valid;
+  logic [10:0]                 free_trackers_free;
+  logic                        free_trackers_free_ready;
+  logic                        spare_tracker_valid_q;
+  logic [10:0]                 spare_tracker_q;
+  logic                        spare_tracker_ready;
+  uetnic_pkg::supply_t         ration_supply;
+  logic                        may_report;
+  uetnic_pkg::expiry_t         expiry;
+  logic                        expiry_valid;
+  logic                        expiry_ready;
+  uetnic_pkg::pdc_head_t       reopen;
+  logic                        reopen_valid;
+  uetnic_pkg::delivery_t       datagram;
+  logic                        datagram_valid;
+  logic                        identity_freeing_ready;
+  logic                        identity_report_valid;
+  uetnic_pkg::report_w270_t    identity_report;
+  logic                        identity_report_ready;
+  logic                        identity_naming_valid;
+  uetnic_pkg::pdc_naming_t     identity_naming;
+  logic                        identity_homing_valid;
+  uetnic_pkg::homing_t         identity_homing;
+  logic                        datagram_offered_ready;
+  logic                        datagram_left_valid_q;
+  uetnic_pkg::delivery_t       datagram_left_q;
+  logic                        datagram_left_ready;
+  uetnic_pkg::delivery_t       delivered;
+  logic                        deliveries_fits;
+  logic                        deliveries_out_valid;
+  uetnic_pkg::delivery_t       deliveries_out;
+  logic                        deliveries_out_ready;
+  logic                        deliveries_room;
+  logic                        ledger_report_ready;
+  logic                        ledger_delivery_ready;
+  logic                        ledger_expiry_ready;
+  logic                        ledger_cancel_ready;
+  logic                        ledger_echo_valid;
+  uetnic_pkg::echo_t           ledger_echo;
+  logic                        ledger_grant_valid;
+  uetnic_pkg::grant_w34_t      ledger_grant;
+  logic                        ledger_beg_valid;
+  uetnic_pkg::control_t        ledger_beg;
+  logic                        ledger_halt_valid;
+  uetnic_pkg::halt_t           ledger_halt;
+  logic                        ledger_notice_valid;
+  uetnic_pkg::notice_w14_t     ledger_notice;
+  logic                        ledger_reopen_valid;
+  uetnic_pkg::pdc_head_t       ledger_reopen;
+  logic                        ledger_freed_valid;
+  uetnic_pkg::freed_pdc_t      ledger_freed;
+  logic                        ledger_head_valid;
+  uetnic_pkg::pdc_head_t       ledger_head;
+  logic                        ledger_floor_valid;
+  uetnic_pkg::pdc_head_t       ledger_floor;
+  logic                        ledger_news_valid;
+  uetnic_pkg::news_t           ledger_news;
+  logic                        ledger_traffic_valid;
+  uetnic_pkg::traffic_t        ledger_traffic;
+  logic                        ledger_control_valid;
+  uetnic_pkg::control_t        ledger_control;
+  logic                        ledger_numbered_valid;
+  uetnic_pkg::numbered_t       ledger_numbered;
+  logic                        ledger_job_valid;
+  uetnic_pkg::job_w236_t       ledger_job;
+  logic                        grants_out_valid;
+  uetnic_pkg::grant_w34_t      grants_out;
+  logic                        grants_out_ready;
+  logic                        grants_room;
+  logic [9:0]                  departed;
+  logic                        departed_valid;
+  logic                        timers_expiry_valid;
+  uetnic_pkg::expiry_t         timers_expiry;
+  logic                        timers_expiry_ready;
+  logic                        timers_alarm_valid;
+  logic [55:0]                 timers_alarm;
+  logic                        arrears_take_valid;
+  uetnic_pkg::arrear_t         arrears_take;
+  logic                        arrears_take_ready;
+  logic                        arrears_mark_room;
+  logic                        arrears_turn_room;
+  logic                        walker_take_ready;
+  logic                        walker_visit_valid;
+  uetnic_pkg::visit_w168_t     walker_visit;
+  logic                        walker_visit_ready;
+  logic                        walker_room;
+  logic                        fresh_ready;
+  logic                        fresh_beat_ready;
+  logic                        resent_ready;
+  logic                        resent_beat_ready;
+  logic                        rewinding;
+  logic                        express_takes;
+  logic [7:0]                  express_pockets;
+  logic                        express_packet_valid;
+  uetnic_pkg::fetched_packet_t express_packet;
+  logic                        express_packet_ready;
+  logic                        express_beat_valid;
+  uetnic_pkg::beat_t           express_beat;
+  logic                        express_beat_ready;
+  logic                        express_waiting;
+  uetnic_pkg::feedback_t       feedback;
+  logic                        feedback_valid;
+  logic                        may_find;
+  logic                        answer_ready;
+  logic                        transmitter_fresh_ready;
+  logic                        transmitter_fresh_beat_ready;
+  logic                        transmitter_resent_ready;
+  logic                        transmitter_resent_beat_ready;
+  logic                        transmitter_answer_ready;
+  logic                        transmitter_close_ready;
+  logic                        transmitter_express_ready;
+  logic                        transmitter_express_beat_ready;
+  logic                        transmitter_departure_valid;
+  uetnic_pkg::departure_t      transmitter_departure;
+  logic                        transmitter_departure_ready;
+  logic                        transmitter_beat_valid;
+  uetnic_pkg::beat_t           transmitter_beat;
+  logic                        transmitter_beat_ready;
+  logic                        transmitter_stamp_valid;
+  uetnic_pkg::stamp_t          transmitter_stamp;
+  logic                        transmitter_expected_valid;
+  uetnic_pkg::expectation_t    transmitter_expected;
+  logic                        transmitter_datagram_valid;
+  uetnic_pkg::delivery_t       transmitter_datagram;
+  logic [9:0]                  departing_q;
+  logic                        departing_valid_q;
+  logic                        trackers_visit_ready;
+  logic                        trackers_fresh_valid;
+  uetnic_pkg::located_w194_t   trackers_fresh;
+  logic                        trackers_fresh_ready;
+  logic                        trackers_resent_valid;
+  uetnic_pkg::located_w194_t   trackers_resent;
+  logic                        trackers_resent_ready;
+  logic                        trackers_ended_valid;
+  uetnic_pkg::ending_w64_t     trackers_ended;
+  logic                        trackers_ended_ready;
+  logic                        trackers_finding_valid;
+  uetnic_pkg::finding_t        trackers_finding;
+  logic                        trackers_room;
+  logic                        trackers_rewinding;
+  logic                        trackers_value_valid;
+  uetnic_pkg::tracked_value_t  trackers_value;
+  logic                        signals_signal_valid;
+  uetnic_pkg::signal_t         signals_signal;
+  logic                        signals_feedback_valid;
+  uetnic_pkg::feedback_t       signals_feedback;
+  logic                        signals_correction_valid;
+  uetnic_pkg::traffic_t        signals_correction;
+  logic                        signals_correction_ready;
+  logic                        signals_arrear_valid;
+  uetnic_pkg::arrear_t         signals_arrear;
+  logic                        signals_arrear_ready;
+  logic                        signals_room;
+  logic                        signals_echo_room;
+  logic                        markable_ready;
+  logic                        next_arrear_valid_q;
+  uetnic_pkg::arrear_t         next_arrear_q;
+  logic                        next_arrear_ready;
+  logic                        flight_correction_ready;
+  logic                        flight_release_valid;
+  uetnic_pkg::release_t        flight_release;
+  logic                        flight_release_ready;
+  logic                        flight_room;
+  logic                        ledger_room_q;
+  logic                        windows_window_valid;
+  uetnic_pkg::window_t         windows_window;
+  logic                        windows_window_ready;
+  logic                        windows_restarting_valid;
+  logic [10:0]                 windows_restarting;
+  logic [23:0]                 windows_watched_window;
+  logic                        retirer_ended_ready;
+  logic                        retirer_freed_valid;
+  logic [10:0]                 retirer_freed;
+  logic                        retirer_served_valid;
+  logic [10:0]                 retirer_served;
+  logic                        retirer_retirement_valid;
+  uetnic_pkg::retirement_t     retirer_retirement;
+  logic                        retirer_retirement_ready;
+  logic                        retirer_completion_valid;
+  uetnic_pkg::completion_t     retirer_completion;
+  logic                        retirer_completion_ready;
+  logic                        retirer_read_valid;
+  uetnic_pkg::completion_t     retirer_read;
+  logic                        retirer_read_ready;
+  logic                        retiring_ready;
+  logic                        expect_read_ready;
+  logic                        expect_expectation_valid;
+  uetnic_pkg::expectation_t    expect_expectation;
+  logic                        expect_completion_valid;
+  uetnic_pkg::completion_t     expect_completion;
+  logic                        expect_completion_ready;
+  logic                        rare_ending_second_q;
+  logic                        rare_ending_first_ready;
+  logic                        rare_ending_valid;
+  uetnic_pkg::completion_t     rare_ending;
+  logic                        rare_ending_ready;
+  logic                        ending_second_q;
+  logic                        ending_first_ready;
+  logic                        ending_valid;
+  uetnic_pkg::completion_t     ending;
+  logic                        ending_ready;
+  logic                        trace_route_passed_q;
+  // Messages that wait in their PDCs' queues.
+  logic [12:0]                 uncut_q;
+  logic                        queued_q;
+  // A packet was cut in the last few cycles.
+  logic [2:0]                  cut_recently_q;
+  logic                        trace_schedule_passed_q;
+  logic                        trace_payload_passed_q;
+  logic                        cut_room_q;
+  logic                        fresh_warden_packet_ready;
+  logic                        fresh_warden_load_valid;
+  uetnic_pkg::load_packet_t    fresh_warden_load;
+  logic                        fresh_warden_load_ready;
+  logic                        resent_warden_packet_ready;
+  logic                        resent_warden_load_valid;
+  uetnic_pkg::load_packet_t    resent_warden_load;
+  logic                        resent_warden_load_ready;
+  logic                        completion_valid_q;
+  uetnic_pkg::completion_t     completion_q;
+  logic                        completion_ready;
+  logic [55:0]                 work_alarm_q;
+  logic                        work_alarm_valid_q;
+  logic [55:0]                 alarm_q;
+  logic                        alarm_valid_q;
+  logic                        intake_busy;
+  logic                        intake_loading;
+  logic                        intake_pdcs_opened;
+  logic                        intake_work_waited;
+  logic                        intake_clearing;
+  logic                        ends_busy;
+  logic                        keeper_busy;
+  logic                        keeper_clearing;
+  logic                        halts_busy;
+  logic                        scheduler_busy;
+  logic                        scheduler_loading;
+  logic                        scheduler_clearing;
+  logic                        cutter_busy;
+  logic                        cutter_clearing;
+  logic                        identity_acks_received;
+  logic                        identity_nacks_received;
+  logic                        identity_credits_received;
+  logic                        identity_busy;
+  logic                        identity_pdcs_reopened;
+  logic                        identity_replies_ignored;
+  logic                        identity_replies_overflow;
+  logic                        identity_clearing;
+  logic                        deliveries_busy;
+  logic                        ledger_busy;
+  logic                        ledger_pdcs_closed;
+  logic                        ledger_pdcs_failed;
+  logic                        ledger_clearing;
+  logic                        grants_busy;
+  logic                        timers_timeouts;
+  logic                        timers_busy;
+  logic                        timers_clearing;
+  logic                        arrears_busy;
+  logic                        walker_busy;
+  logic                        express_payloads_pushed;
+  logic                        express_busy;
+  logic                        transmitter_control_dropped;
+  logic                        transmitter_busy;
+  logic                        transmitter_headers_stalls;
+  logic                        transmitter_link_stalls;
+  logic                        transmitter_paths_moved;
+  logic                        transmitter_requests_sent;
+  logic                        transmitter_responses_sent;
+  logic                        transmitter_responses_revoked;
+  logic                        transmitter_probes_sent;
+  logic                        transmitter_clears_sent;
+  logic                        transmitter_credit_requests_sent;
+  logic                        transmitter_closes_sent;
+  logic                        transmitter_clearing;
+  logic                        trackers_busy;
+  logic                        trackers_resends;
+  logic                        trackers_resends_loss;
+  logic                        trackers_resends_nack;
+  logic                        trackers_resends_timeout;
+  logic                        trackers_resends_restart;
+  logic                        trackers_clearing;
+  logic                        signals_busy;
+  logic                        signals_resends_deferred;
+  logic                        flight_busy;
+  logic                        flight_clearing;
+  logic                        windows_loading;
+  logic                        windows_busy;
+  logic                        windows_signals_dropped;
+  logic                        windows_window_decreases;
+  logic                        windows_quick_adapts;
+  logic                        windows_clearing;
+  logic                        retirer_clearing;
+  logic                        retirer_busy;
+  logic                        expect_busy;
+  logic                        fresh_warden_busy;
+  logic                        fresh_warden_loading;
+  logic                        resent_warden_busy;
+  logic                        resent_warden_loading;
+  logic                        busy_tap_q;
+  logic                        route_stalls_tap_q;
+  logic                        schedule_stalls_tap_q;
+  logic                        loading_tap_q;
+  logic                        clearing_tap_q;
 
 `ifndef SYNTHESIS
   uetnic_pkg::flow_uint_t ledger_probe_1;
@@ -629,6 +669,9 @@ module uetnic_sender (
   assign resent_beat_ready           = transmitter_resent_beat_ready;
   assign resent_beat_ready_o         = resent_beat_ready;
   assign rewinding                   = trackers_rewinding;
+  assign express_packet_ready        = transmitter_express_ready;
+  assign express_beat_ready          = transmitter_express_beat_ready;
+  assign pockets_o                   = express_pockets;
   assign feedback                    = signals_feedback;
   assign feedback_valid              = signals_feedback_valid;
   assign may_find                    = signals_room;
@@ -638,12 +681,14 @@ module uetnic_sender (
   assign transmitter_beat_ready      = beat_ready_i;
 
   always_ff @(posedge clk_i) begin
-    if (fresh_valid_i && fresh_ready) departing_q <= fresh_i.meta.pdc;
+    if ((fresh_valid_i && fresh_ready) || (express_packet_valid && express_packet_ready)) departing_q <=
+        express_packet_valid ? express_packet.meta.pdc : fresh_i.meta.pdc;
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) departing_valid_q <= 1'b0;
-    else departing_valid_q <= fresh_valid_i && fresh_ready;
+    else departing_valid_q <= (fresh_valid_i && fresh_ready) || (express_packet_valid &&
+        express_packet_ready);
   end
 
   assign trackers_fresh_ready     = fresh_warden_packet_ready;
@@ -705,6 +750,38 @@ module uetnic_sender (
   assign ending             = (retirer_completion_valid && !(ending_second_q && rare_ending_valid)) ?
       retirer_completion : rare_ending;
   assign ending_ready       = !completion_valid_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) trace_route_passed_q <= 1'b0;
+    else trace_route_passed_q <= intake_posting_valid;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) uncut_q <= 13'd0;
+    else if (queued_q ^ (cutter_cut_valid && cutter_cut.piece.last)) uncut_q <= uncut_q + ((cutter_cut_valid
+        && cutter_cut.piece.last) ? 13'h1fff : 13'd1);
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) queued_q <= 1'b0;
+    else queued_q <= intake_posting_valid && intake_posting_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) cut_recently_q <= 3'd0;
+    else if (cutter_cut_valid) cut_recently_q <= 3'd7;
+    else cut_recently_q <= cut_recently_q >> 1;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) trace_schedule_passed_q <= 1'b0;
+    else trace_schedule_passed_q <= cutter_cut_valid;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) trace_payload_passed_q <= 1'b0;
+    else trace_payload_passed_q <= fresh_valid_i || express_packet_valid;
+  end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) cut_room_q <= 1'b0;
@@ -773,8 +850,18 @@ module uetnic_sender (
     else busy_tap_q <= message_ended_valid_q || datagram_left_valid_q || next_arrear_valid_q ||
         completion_valid_q || intake_busy || ends_busy || keeper_busy || halts_busy || scheduler_busy ||
         cutter_busy || identity_busy || deliveries_busy || ledger_busy || grants_busy || timers_busy ||
-        arrears_busy || walker_busy || transmitter_busy || trackers_busy || signals_busy || flight_busy ||
-        windows_busy || retirer_busy || expect_busy || fresh_warden_busy || resent_warden_busy;
+        arrears_busy || walker_busy || express_busy || transmitter_busy || trackers_busy || signals_busy ||
+        flight_busy || windows_busy || retirer_busy || expect_busy || fresh_warden_busy || resent_warden_busy;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) route_stalls_tap_q <= 1'b0;
+    else route_stalls_tap_q <= work_valid_i && !work_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) schedule_stalls_tap_q <= 1'b0;
+    else schedule_stalls_tap_q <= (|uncut_q) && !(cutter_cut_valid || cut_recently_q[0]);
   end
 
   always_ff @(posedge clk_i) begin
@@ -791,6 +878,11 @@ module uetnic_sender (
   end
 
   assign busy_o                 = busy_tap_q;
+  assign route_stalls_o         = route_stalls_tap_q;
+  assign route_passed_o         = trace_route_passed_q;
+  assign schedule_stalls_o      = schedule_stalls_tap_q;
+  assign schedule_passed_o      = trace_schedule_passed_q;
+  assign payload_passed_o       = trace_payload_passed_q;
   assign loading_o              = loading_tap_q;
   assign pdcs_opened_o          = intake_pdcs_opened;
   assign work_waited_o          = intake_work_waited;
@@ -804,7 +896,10 @@ module uetnic_sender (
   assign pdcs_closed_o          = ledger_pdcs_closed;
   assign pdcs_failed_o          = ledger_pdcs_failed;
   assign timeouts_o             = timers_timeouts;
+  assign payloads_pushed_o      = express_payloads_pushed;
   assign control_dropped_o      = transmitter_control_dropped;
+  assign headers_stalls_o       = transmitter_headers_stalls;
+  assign link_stalls_o          = transmitter_link_stalls;
   assign paths_moved_o          = transmitter_paths_moved;
   assign requests_sent_o        = transmitter_requests_sent;
   assign responses_sent_o       = transmitter_responses_sent;
@@ -1190,6 +1285,33 @@ module uetnic_sender (
     .busy_o           (walker_busy)
   );
 
+  uetnic_express u_express (
+    .clk_i                 (clk_i),
+    .rst_i                 (rst_i),
+    .pocket_word_valid_i   (pocket_word_valid_i),
+    .pocket_word_i         (pocket_word_i),
+    .pocketed_valid_i      (pocketed_valid_i),
+    .pocketed_i            (pocketed_i),
+    .released_slot_valid_i (released_slot_valid_i),
+    .released_slot_i       (released_slot_i),
+    .cut_valid_i           (cutter_cut_valid),
+    .cut_i                 (cutter_cut),
+    .numbered_valid_i      (ledger_numbered_valid),
+    .numbered_i            (ledger_numbered),
+    .fresh_left_i          (fresh_valid_i && fresh_ready),
+    .takes_o               (express_takes),
+    .pockets_o             (express_pockets),
+    .packet_valid_o        (express_packet_valid),
+    .packet_o              (express_packet),
+    .packet_ready_i        (express_packet_ready),
+    .beat_valid_o          (express_beat_valid),
+    .beat_o                (express_beat),
+    .beat_ready_i          (express_beat_ready),
+    .waiting_o             (express_waiting),
+    .payloads_pushed_o     (express_payloads_pushed),
+    .busy_o                (express_busy)
+  );
+
   uetnic_transmitter u_transmitter (
     .clk_i                  (clk_i),
     .rst_i                  (rst_i),
@@ -1220,6 +1342,13 @@ module uetnic_sender (
     .close_i                (keeper_close),
     .close_ready_o          (transmitter_close_ready),
     .rewinding_i            (rewinding),
+    .express_valid_i        (express_packet_valid),
+    .express_i              (express_packet),
+    .express_ready_o        (transmitter_express_ready),
+    .express_beat_valid_i   (express_beat_valid),
+    .express_beat_i         (express_beat),
+    .express_beat_ready_o   (transmitter_express_beat_ready),
+    .express_arriving_i     (express_waiting),
     .feedback_valid_i       (feedback_valid),
     .feedback_i             (feedback),
     .opening_valid_i        (intake_opening_valid),
@@ -1248,6 +1377,8 @@ module uetnic_sender (
     .datagram_o             (transmitter_datagram),
     .control_dropped_o      (transmitter_control_dropped),
     .busy_o                 (transmitter_busy),
+    .headers_stalls_o       (transmitter_headers_stalls),
+    .link_stalls_o          (transmitter_link_stalls),
     .paths_moved_o          (transmitter_paths_moved),
     .requests_sent_o        (transmitter_requests_sent),
     .responses_sent_o       (transmitter_responses_sent),
@@ -1271,6 +1402,7 @@ module uetnic_sender (
     .visit_valid_i     (walker_visit_valid),
     .visit_i           (walker_visit),
     .visit_ready_o     (trackers_visit_ready),
+    .express_i         (express_takes),
     .may_find_i        (may_find),
     .fresh_valid_o     (trackers_fresh_valid),
     .fresh_o           (trackers_fresh),

@@ -31,10 +31,10 @@ module uetnic_status_registers (
     if (read_valid_i) answer_q <= (({read_i[23:6], 6'd0} == uetnic_pkg::InfoOffset) ? (read_i[5] ? (read_i[4]
         ? (read_i[3] ? 32'd0 : read_i[2] ? 32'd16 : 32'd1024) : read_i[3] ? (read_i[2] ? 32'd1024 : 32'd4096)
         : read_i[2] ? 32'd16 : 32'd1024) : read_i[4] ? (read_i[3] ? (read_i[2] ? 32'd2048 : 32'd256) :
-        read_i[2] ? 32'd2048 : 32'd1024) : read_i[3] ? (read_i[2] ? 32'hfa0200 : 32'h7fff) : read_i[2] ? 32'd1
-        : 32'h4e544555) : 32'd0) | ((read_i == uetnic_pkg::StatusOffset) ? status : 32'd0) | (({read_i[23:4],
-        4'd0} == uetnic_pkg::KeyMissOffset) ? (read_i[3] ? (read_i[2] ? 32'd0 : key_miss_q[95:64]) : read_i[2]
-        ? key_miss_q[63:32] : key_miss_q[31:0]) : 32'd0);
+        read_i[2] ? 32'd2048 : 32'd1024) : read_i[3] ? (read_i[2] ? 32'hfa0200 : 32'h1ffff) : read_i[2] ?
+        32'd1 : 32'h4e544555) : 32'd0) | ((read_i == uetnic_pkg::StatusOffset) ? status : 32'd0) |
+        (({read_i[23:4], 4'd0} == uetnic_pkg::KeyMissOffset) ? (read_i[3] ? (read_i[2] ? 32'd0 :
+        key_miss_q[95:64]) : read_i[2] ? key_miss_q[63:32] : key_miss_q[31:0]) : 32'd0);
   end
 
   assign answer_o = answer_q;

@@ -16,6 +16,7 @@ module uetnic_trackers (
   input  logic                       visit_valid_i,
   input  uetnic_pkg::visit_w168_t    visit_i,
   output logic                       visit_ready_o,
+  input  logic                       express_i,
   input  logic                       may_find_i,
   output logic                       fresh_valid_o,
   output uetnic_pkg::located_w194_t  fresh_o,
@@ -107,6 +108,9 @@ module uetnic_trackers (
   logic [11:0]                resent_inside_q;
   logic [11:0]                resent_ahead_q;
   logic [11:0]                resent_level;
+  logic [11:0]                express_inside_q;
+  logic [11:0]                express_ahead_q;
+  logic [11:0]                express_level;
   logic                       fence_passed_q;
   logic                       fenced_ready;
   // ROD packets in the lane of resends.
@@ -350,13 +354,14 @@ module uetnic_trackers (
   always_ff @(posedge clk_i) begin
     if (rst_i) fresh_ahead_q <= 12'd0;
     else if (fence_starts) fresh_ahead_q <= fresh_level;
-    else if (entries_index_valid && event_q.stamp && !event_q.stamped.resent && (|fresh_ahead_q))
-        fresh_ahead_q <= fresh_ahead_q - 12'd1;
+    else if (entries_index_valid && event_q.stamp && !(event_q.stamped.resent || event_q.stamped.express) &&
+        (|fresh_ahead_q)) fresh_ahead_q <= fresh_ahead_q - 12'd1;
   end
 
-  assign fresh_level = ((numbered_valid_i && !numbered_i.void_) ^ (entries_index_valid && event_q.stamp &&
-      !event_q.stamped.resent)) ? ((numbered_valid_i && !numbered_i.void_) ? (fresh_inside_q + 12'd1) :
-      (fresh_inside_q - 12'd1)) : fresh_inside_q;
+  assign fresh_level = ((numbered_valid_i && !(numbered_i.void_ || express_i)) ^ (entries_index_valid &&
+      event_q.stamp && !(event_q.stamped.resent || event_q.stamped.express))) ? ((numbered_valid_i &&
+      !(numbered_i.void_ || express_i)) ? (fresh_inside_q + 12'd1) : (fresh_inside_q - 12'd1)) :
+      fresh_inside_q;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) resent_inside_q <= 12'd0;
@@ -374,10 +379,26 @@ module uetnic_trackers (
       (again_valid_q ? (resent_inside_q + 12'd1) : (resent_inside_q - 12'd1)) : resent_inside_q;
 
   always_ff @(posedge clk_i) begin
+    if (rst_i) express_inside_q <= 12'd0;
+    else express_inside_q <= express_level;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) express_ahead_q <= 12'd0;
+    else if (fence_starts) express_ahead_q <= express_level;
+    else if (entries_index_valid && event_q.stamp && event_q.stamped.express && (|express_ahead_q))
+        express_ahead_q <= express_ahead_q - 12'd1;
+  end
+
+  assign express_level = (express_i ^ (entries_index_valid && event_q.stamp && event_q.stamped.express)) ?
+      (express_i ? (express_inside_q + 12'd1) : (express_inside_q - 12'd1)) : express_inside_q;
+
+  always_ff @(posedge clk_i) begin
     if (rst_i) fence_passed_q <= 1'b0;
     else if (ended_out_valid && (!ended_out.pending || fence_passed_q) && fenced_ready) fence_passed_q <=
         1'b0;
-    else if (fencing_q && (!(|fresh_ahead_q) && !(|resent_ahead_q))) fence_passed_q <= 1'b1;
+    else if (fencing_q && (!(|fresh_ahead_q) && !(|resent_ahead_q) && !(|express_ahead_q))) fence_passed_q <=
+        1'b1;
   end
 
   assign fenced_ready = ended_ready_i;
@@ -467,7 +488,7 @@ module uetnic_trackers (
   uetnic_fifo_fresh u_fresh (
     .clk_i       (clk_i),
     .rst_i       (rst_i),
-    .in_valid_i  (numbered_valid_i && !numbered_i.void_),
+    .in_valid_i  (numbered_valid_i && !(numbered_i.void_ || express_i)),
     .in_i        ({numbered_i.packet, numbered_i.address}),
     .out_valid_o (fresh_out_valid),
     .out_o       (fresh_out),

@@ -1,8 +1,8 @@
 // Code generated from sender/transmitter.go. DO NOT EDIT.
 // SPDX-License-Identifier: Apache-2.0
 
-// Chooses the next packet as the link comes free: ACKs and NACKs, control packets, resends, then new data.
-// Headers are made only now, so they carry the current start PSN, PDC number and CLEAR_PSN.
+// Chooses the next packet as the link comes free: ACKs and NACKs, control packets, resends, pushed data, then
+// other new data. Headers are made only now, so they carry the current start PSN, PDC number and CLEAR_PSN.
 module uetnic_transmitter (
   input  logic                        clk_i,
   input  logic                        rst_i,
@@ -33,6 +33,13 @@ module uetnic_transmitter (
   input  uetnic_pkg::farewell_t       close_i,
   output logic                        close_ready_o,
   input  logic                        rewinding_i,
+  input  logic                        express_valid_i,
+  input  uetnic_pkg::fetched_packet_t express_i,
+  output logic                        express_ready_o,
+  input  logic                        express_beat_valid_i,
+  input  uetnic_pkg::beat_t           express_beat_i,
+  output logic                        express_beat_ready_o,
+  input  logic                        express_arriving_i,
   input  logic                        feedback_valid_i,
   input  uetnic_pkg::feedback_t       feedback_i,
   input  logic                        opening_valid_i,
@@ -61,6 +68,8 @@ module uetnic_transmitter (
   output uetnic_pkg::delivery_t       datagram_o,
   output logic                        control_dropped_o,
   output logic                        busy_o,
+  output logic                        headers_stalls_o,
+  output logic                        link_stalls_o,
   output logic                        paths_moved_o,
   output logic                        requests_sent_o,
   output logic                        responses_sent_o,
@@ -100,6 +109,10 @@ module uetnic_transmitter (
   logic                       close_ready;
   logic                       link_open;
   logic                       yielding_ready;
+  logic                       express_ready;
+  logic                       express_beat_ready;
+  logic                       pushed_ready;
+  logic                       new_data_ready;
   logic                       next_order_valid;
   uetnic_pkg::order_t         next_order;
   logic                       next_order_ready;
@@ -154,6 +167,7 @@ module uetnic_transmitter (
   logic                       emitter_packet_ready;
   logic                       emitter_fresh_ready;
   logic                       emitter_resent_ready;
+  logic                       emitter_express_ready;
   logic                       emitter_departure_valid;
   uetnic_pkg::departure_t     emitter_departure;
   logic                       emitter_departure_ready;
@@ -172,6 +186,8 @@ module uetnic_transmitter (
   logic                       emitter_busy;
   logic                       control_dropped_tap_q;
   logic                       busy_tap_q;
+  logic                       headers_stalls_tap_q;
+  logic                       link_stalls_tap_q;
   logic                       requests_sent_tap_q;
   logic                       responses_sent_tap_q;
   logic                       responses_revoked_tap_q;
@@ -250,10 +266,18 @@ module uetnic_transmitter (
   assign close_ready                = next_order_ready && !control_ready_valid_q && !beg_ready_valid_q;
   assign close_ready_o              = close_ready;
   assign link_open                  = link_pacer_open;
-  assign yielding_ready             = next_order_ready && !control_ready_valid_q && !beg_ready_valid_q &&
+  assign yielding_ready             = new_data_ready && !express_arriving_i;
+  assign express_ready              = pushed_ready && !(rewinding_i && (express_i.meta.piece.manner.mode ==
+      2'd1));
+  assign express_ready_o            = express_ready;
+  assign express_beat_ready         = emitter_express_ready;
+  assign express_beat_ready_o       = express_beat_ready;
+  assign pushed_ready               = new_data_ready && express_arriving_i;
+  assign new_data_ready             = next_order_ready && !control_ready_valid_q && !beg_ready_valid_q &&
       !close_valid_i && !resent_valid_i;
-  assign next_order_valid           = (fresh_valid_i && !(resent_arriving_i || (rewinding_i &&
-      (fresh_i.meta.piece.manner.mode == 2'd1)))) || control_ready_valid_q || beg_ready_valid_q ||
+  assign next_order_valid           = (express_arriving_i ? (express_valid_i && !(rewinding_i &&
+      (express_i.meta.piece.manner.mode == 2'd1))) : (fresh_valid_i && !(resent_arriving_i || (rewinding_i &&
+      (fresh_i.meta.piece.manner.mode == 2'd1))))) || control_ready_valid_q || beg_ready_valid_q ||
       close_valid_i || resent_valid_i;
   assign next_order.control         = control_ready_valid_q || (beg_ready_valid_q || close_valid_i);
   assign next_order.probe           = control_ready_valid_q && control_ready_q.probe;
@@ -261,28 +285,31 @@ module uetnic_transmitter (
   assign next_order.begs            = control_ready_valid_q ? 1'b0 : beg_ready_valid_q;
   assign next_order.resent          = control_ready_valid_q ? 1'b0 : beg_ready_valid_q ? 1'b0 : close_valid_i
       ? close_i.again : resent_valid_i;
+  assign next_order.express         = control_ready_valid_q ? 1'b0 : beg_ready_valid_q ? 1'b0 : close_valid_i
+      ? 1'b0 : resent_valid_i ? 1'b0 : express_arriving_i;
   assign next_order.unreadable      = control_ready_valid_q ? 1'b0 : beg_ready_valid_q ? 1'b0 : close_valid_i
-      ? 1'b0 : resent_valid_i ? resent_i.failed : fresh_i.failed;
+      ? 1'b0 : resent_valid_i ? resent_i.failed : express_arriving_i ? express_i.failed : fresh_i.failed;
   assign next_order.packet.pdc      = control_ready_valid_q ? control_ready_q.pdc : beg_ready_valid_q ?
-      beg_ready_q.pdc : close_valid_i ? close_i.pdc : resent_valid_i ? resent_i.meta.pdc : fresh_i.meta.pdc;
+      beg_ready_q.pdc : close_valid_i ? close_i.pdc : resent_valid_i ? resent_i.meta.pdc : express_arriving_i
+      ? express_i.meta.pdc : fresh_i.meta.pdc;
   assign next_order.packet.context_ = control_ready_valid_q ? control_ready_q.context_ : beg_ready_valid_q ?
       beg_ready_q.context_ : close_valid_i ? control_ready_q.context_ : resent_valid_i ?
-      resent_i.meta.context_ : fresh_i.meta.context_;
+      resent_i.meta.context_ : express_arriving_i ? express_i.meta.context_ : fresh_i.meta.context_;
   assign next_order.packet.tracker  = control_ready_valid_q ? fresh_i.meta.tracker : beg_ready_valid_q ?
       fresh_i.meta.tracker : close_valid_i ? fresh_i.meta.tracker : resent_valid_i ? resent_i.meta.tracker :
-      fresh_i.meta.tracker;
+      express_arriving_i ? express_i.meta.tracker : fresh_i.meta.tracker;
   assign next_order.packet.offset   = control_ready_valid_q ? fresh_i.meta.offset : beg_ready_valid_q ?
       fresh_i.meta.offset : close_valid_i ? fresh_i.meta.offset : resent_valid_i ? resent_i.meta.offset :
-      fresh_i.meta.offset;
+      express_arriving_i ? express_i.meta.offset : fresh_i.meta.offset;
   assign next_order.packet.ack_now  = control_ready_valid_q ? fresh_i.meta.ack_now : beg_ready_valid_q ?
       fresh_i.meta.ack_now : close_valid_i ? fresh_i.meta.ack_now : resent_valid_i ? resent_i.meta.ack_now :
-      fresh_i.meta.ack_now;
+      express_arriving_i ? express_i.meta.ack_now : fresh_i.meta.ack_now;
   assign next_order.packet.revoked  = control_ready_valid_q ? fresh_i.meta.revoked : beg_ready_valid_q ?
       fresh_i.meta.revoked : close_valid_i ? fresh_i.meta.revoked : resent_valid_i ? resent_i.meta.revoked :
-      fresh_i.meta.revoked;
+      express_arriving_i ? express_i.meta.revoked : fresh_i.meta.revoked;
   assign next_order.packet.piece    = control_ready_valid_q ? fresh_i.meta.piece : beg_ready_valid_q ?
       fresh_i.meta.piece : close_valid_i ? fresh_i.meta.piece : resent_valid_i ? resent_i.meta.piece :
-      fresh_i.meta.piece;
+      express_arriving_i ? express_i.meta.piece : fresh_i.meta.piece;
   assign next_order_ready           = spaced_ready && !spaced_recent_q[0];
   assign room                       = requests_room;
 
@@ -464,6 +491,7 @@ module uetnic_transmitter (
   assign next_packet_valid       = requests_out_valid || answer_valid_i;
   assign next_packet.payload     = answer_valid_i ? 1'b0 : requests_out.payload;
   assign next_packet.resent      = answer_valid_i ? 1'b0 : requests_out.resent;
+  assign next_packet.express     = answer_valid_i ? 1'b0 : requests_out.express;
   assign next_packet.blank       = answer_valid_i ? 1'b0 : requests_out.blank;
   assign next_packet.headroom    = requests_out.headroom;
   assign next_packet.departure   = answer_valid_i ? answer_i.departure : requests_out.departure;
@@ -479,6 +507,7 @@ module uetnic_transmitter (
   assign stamp_o.tracker         = chosen_q.packet.tracker;
   assign stamp_o.entropy         = spray_value;
   assign stamp_o.resent          = chosen_q.resent;
+  assign stamp_o.express         = chosen_q.express;
   assign stamp_o.ordered         = chosen_q.packet.piece.manner.mode == 2'd1;
   assign stamp_o.unreadable      = chosen_q.unreadable;
   assign first_request           = brief_q.order.packet.offset[15:0] -
@@ -521,6 +550,16 @@ module uetnic_transmitter (
   end
 
   always_ff @(posedge clk_i) begin
+    if (rst_i) headers_stalls_tap_q <= 1'b0;
+    else headers_stalls_tap_q <= next_order_valid && !next_order_ready && link_open;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) link_stalls_tap_q <= 1'b0;
+    else link_stalls_tap_q <= next_order_valid && !link_open;
+  end
+
+  always_ff @(posedge clk_i) begin
     if (rst_i) requests_sent_tap_q <= 1'b0;
     else requests_sent_tap_q <= sends_data && !(chosen_q.resent || chosen_q.packet.piece.manner.response);
   end
@@ -558,6 +597,8 @@ module uetnic_transmitter (
 
   assign control_dropped_o      = control_dropped_tap_q;
   assign busy_o                 = busy_tap_q;
+  assign headers_stalls_o       = headers_stalls_tap_q;
+  assign link_stalls_o          = link_stalls_tap_q;
   assign paths_moved_o          = spray_moved;
   assign requests_sent_o        = requests_sent_tap_q;
   assign responses_sent_o       = responses_sent_tap_q;
@@ -657,14 +698,14 @@ module uetnic_transmitter (
     .clk_i       (clk_i),
     .rst_i       (rst_i),
     .in_valid_i  (brief_valid_q),
-    .in_i        ({!brief_q.order.control, brief_q.order.resent, brief_q.order.unreadable,
-        brief_q.order.packet.piece.manner.headroom, brief_q.parties.mac, brief_q.parties.ip,
-        brief_q.parties.to.origin.domain, 2'd3, ((brief_q.parties.mode == 2'd1) || (settings_i.spraying ==
-        2'd2)) ? ({4'd0, brief_q.order.packet.pdc} ^ settings_i.seed[13:0]) : brief_q.order.close ? wander_q :
-        spray_value, brief_q.order.control, brief_q.order.resent && !brief_q.order.control, length_q,
-        (brief_q.order.packet.piece.manner.mode == 2'd2) ? {64'd0, semantic[351:64]} :
-        (brief_q.order.packet.piece.manner.mode == 2'd3) ? {96'd0, semantic[351:96]} : settings_i.rccc ?
-        semantic : {32'd0, semantic[351:32]}, brief_q.order.control ? {control_header[7:0],
+    .in_i        ({!brief_q.order.control, brief_q.order.resent, brief_q.order.express,
+        brief_q.order.unreadable, brief_q.order.packet.piece.manner.headroom, brief_q.parties.mac,
+        brief_q.parties.ip, brief_q.parties.to.origin.domain, 2'd3, ((brief_q.parties.mode == 2'd1) ||
+        (settings_i.spraying == 2'd2)) ? ({4'd0, brief_q.order.packet.pdc} ^ settings_i.seed[13:0]) :
+        brief_q.order.close ? wander_q : spray_value, brief_q.order.control, brief_q.order.resent &&
+        !brief_q.order.control, length_q, (brief_q.order.packet.piece.manner.mode == 2'd2) ? {64'd0,
+        semantic[351:64]} : (brief_q.order.packet.piece.manner.mode == 2'd3) ? {96'd0, semantic[351:96]} :
+        settings_i.rccc ? semantic : {32'd0, semantic[351:32]}, brief_q.order.control ? {control_header[7:0],
         control_header[15:8], control_header[23:16], control_header[31:24], control_header[39:32],
         control_header[47:40], control_header[55:48], control_header[63:56], control_header[71:64],
         control_header[79:72], control_header[87:80], control_header[95:88], control_header[103:96],
@@ -699,6 +740,9 @@ module uetnic_transmitter (
     .resent_valid_i    (resent_beat_valid_i),
     .resent_i          (resent_beat_i),
     .resent_ready_o    (emitter_resent_ready),
+    .express_valid_i   (express_beat_valid_i),
+    .express_i         (express_beat_i),
+    .express_ready_o   (emitter_express_ready),
     .departure_valid_o (emitter_departure_valid),
     .departure_o       (emitter_departure),
     .departure_ready_i (emitter_departure_ready),

@@ -11,6 +11,8 @@ module uetnic_transport (
   input  uetnic_pkg::store_t           store_i,
   input  logic                         doorbell_valid_i,
   input  uetnic_pkg::doorbell_t        doorbell_i,
+  input  logic                         push_valid_i,
+  input  uetnic_pkg::push_word_t       push_i,
   input  logic                         credit_valid_i,
   input  uetnic_pkg::credit_t          credit_i,
   input  uetnic_pkg::watch_t           watch_i,
@@ -76,6 +78,16 @@ module uetnic_transport (
   output logic                         alarm_near_o,
   output logic                         key_miss_valid_o,
   output logic [95:0]                  key_miss_o,
+  output logic                         payload_stalls_o,
+  output logic                         headers_passed_o,
+  output logic                         seal_stalls_o,
+  output logic                         open_passed_o,
+  output logic                         admit_passed_o,
+  output logic                         place_stalls_o,
+  output logic                         place_passed_o,
+  output logic                         event_stalls_o,
+  output logic                         event_passed_o,
+  output logic                         open_stalls_o,
   output logic                         busy_o,
   output logic                         rx_frames_o,
   output logic                         rx_bad_fcs_o,
@@ -88,7 +100,13 @@ module uetnic_transport (
   output logic                         rx_stale_o,
   output logic                         rx_bad_crc_o,
   output logic                         rx_bad_icv_o,
+  output logic                         doorbell_passed_o,
+  output logic                         ring_stalls_o,
+  output logic                         descriptor_stalls_o,
+  output logic                         descriptor_passed_o,
+  output logic                         work_pushed_o,
   output logic                         bad_doorbells_o,
+  output logic                         ring_passed_o,
   output logic                         bad_slots_o,
   output logic                         work_fetched_o,
   output logic                         completions_o,
@@ -116,6 +134,11 @@ module uetnic_transport (
   output logic                         closes_asked_o,
   output logic                         events_o,
   output logic                         atomics_done_o,
+  output logic                         route_stalls_o,
+  output logic                         route_passed_o,
+  output logic                         schedule_stalls_o,
+  output logic                         schedule_passed_o,
+  output logic                         payload_passed_o,
   output logic                         pdcs_opened_o,
   output logic                         work_waited_o,
   output logic                         acks_received_o,
@@ -127,7 +150,10 @@ module uetnic_transport (
   output logic                         pdcs_closed_o,
   output logic                         pdcs_failed_o,
   output logic                         timeouts_o,
+  output logic                         payloads_pushed_o,
   output logic                         control_dropped_o,
+  output logic                         headers_stalls_o,
+  output logic                         link_stalls_o,
   output logic                         paths_moved_o,
   output logic                         requests_sent_o,
   output logic                         responses_sent_o,
@@ -155,7 +181,8 @@ module uetnic_transport (
   output logic                         tx_frames_o,
   output logic                         interrupts_o,
   output logic                         dma_read_errors_o,
-  output logic                         dma_write_errors_o
+  output logic                         dma_write_errors_o,
+  output logic [23:0]                  trace_time_o
 );
 
   logic [55:0]                    now_q;
@@ -193,6 +220,7 @@ module uetnic_transport (
   uetnic_pkg::completion_t        completion;
   logic                           completion_valid;
   logic                           completion_ready;
+  logic [7:0]                     pockets;
   uetnic_pkg::descriptor_t        ctrl_reader0;
   logic                           ctrl_reader0_valid;
   logic                           ctrl_reader0_ready;
@@ -213,6 +241,12 @@ module uetnic_transport (
   uetnic_pkg::descriptor_t        rings_completion_dma_desc;
   logic                           rings_completion_dma_desc_ready;
   logic [127:0]                   rings_completion_dma_ram_data0;
+  logic                           rings_pocket_word_valid;
+  uetnic_pkg::pocket_word_t       rings_pocket_word;
+  logic                           rings_pocketed_valid;
+  uetnic_pkg::pocketed_t          rings_pocketed;
+  logic                           rings_released_slot_valid;
+  logic [11:0]                    rings_released_slot;
   logic                           rings_completion_ready;
   logic                           rings_work_valid;
   uetnic_pkg::work_t              rings_work;
@@ -381,6 +415,7 @@ module uetnic_transport (
   logic                           sender_fresh_beat_ready;
   logic                           sender_resent_ready;
   logic                           sender_resent_beat_ready;
+  logic [7:0]                     sender_pockets;
   logic                           sender_answer_ready;
   logic                           sender_fresh_fetch_valid;
   uetnic_pkg::load_packet_t       sender_fresh_fetch;
@@ -461,6 +496,11 @@ module uetnic_transport (
   logic                           merge_out_beat_valid;
   uetnic_pkg::beat_t              merge_out_beat;
   logic                           merge_out_beat_ready;
+  logic                           trace_headers_passed_q;
+  logic                           trace_open_passed_q;
+  logic                           trace_admit_passed_q;
+  logic                           trace_place_passed_q;
+  logic                           trace_event_passed_q;
   logic [55:0]                    alarm_q;
   logic                           alarm_valid_q;
   logic                           raw_working;
@@ -604,6 +644,7 @@ module uetnic_transport (
   logic                           data_writer2_asked1_q;
   logic [47:0]                    deadline_cycle;
   logic                           deadline_near;
+  logic                           receive_open_stalls;
   logic                           receive_busy;
   logic                           receive_rx_frames;
   logic                           receive_rx_bad_fcs;
@@ -616,10 +657,16 @@ module uetnic_transport (
   logic                           receive_rx_stale;
   logic                           receive_rx_bad_crc;
   logic                           receive_rx_bad_icv;
+  logic                           rings_doorbell_passed;
+  logic                           rings_ring_stalls;
+  logic                           rings_descriptor_stalls;
+  logic                           rings_descriptor_passed;
   logic                           rings_busy;
+  logic                           rings_work_pushed;
   logic                           rings_loading;
   logic                           rings_clearing;
   logic                           rings_bad_doorbells;
+  logic                           rings_ring_passed;
   logic                           rings_bad_slots;
   logic                           rings_work_fetched;
   logic                           rings_completions;
@@ -665,6 +712,11 @@ module uetnic_transport (
   logic                           atomic_writer_busy;
   logic                           atomic_writer_clearing;
   logic                           sender_busy;
+  logic                           sender_route_stalls;
+  logic                           sender_route_passed;
+  logic                           sender_schedule_stalls;
+  logic                           sender_schedule_passed;
+  logic                           sender_payload_passed;
   logic                           sender_loading;
   logic                           sender_pdcs_opened;
   logic                           sender_work_waited;
@@ -678,7 +730,10 @@ module uetnic_transport (
   logic                           sender_pdcs_closed;
   logic                           sender_pdcs_failed;
   logic                           sender_timeouts;
+  logic                           sender_payloads_pushed;
   logic                           sender_control_dropped;
+  logic                           sender_headers_stalls;
+  logic                           sender_link_stalls;
   logic                           sender_paths_moved;
   logic                           sender_requests_sent;
   logic                           sender_responses_sent;
@@ -733,6 +788,10 @@ module uetnic_transport (
   logic                           dma_errors_dma_read_errors;
   logic                           dma_errors_busy;
   logic                           dma_errors_dma_write_errors;
+  logic                           payload_stalls_tap_q;
+  logic                           seal_stalls_tap_q;
+  logic                           place_stalls_tap_q;
+  logic                           event_stalls_tap_q;
   logic                           busy_tap_q;
   logic                           clearing_tap_q;
   logic                           loading_tap_q;
@@ -760,6 +819,7 @@ module uetnic_transport (
   assign completion                      = sender_completion;
   assign completion_valid                = sender_completion_valid;
   assign completion_ready                = rings_completion_ready;
+  assign pockets                         = sender_pockets;
   assign ctrl_reader0                    = rings_slot_dma_desc;
   assign ctrl_reader0_valid              = rings_slot_dma_desc_valid;
   assign ctrl_reader0_ready              = ctrl_read_desc_turns_in0_ready;
@@ -888,6 +948,31 @@ module uetnic_transport (
   assign merge_out_beat_ready             = transmit_in_ready;
 
   always_ff @(posedge clk_i) begin
+    if (rst_i) trace_headers_passed_q <= 1'b0;
+    else trace_headers_passed_q <= merge_out_beat_valid;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) trace_open_passed_q <= 1'b0;
+    else trace_open_passed_q <= receive_arrival_valid;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) trace_admit_passed_q <= 1'b0;
+    else trace_admit_passed_q <= receiver_placement_valid;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) trace_place_passed_q <= 1'b0;
+    else trace_place_passed_q <= data_write_status_valid_i;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) trace_event_passed_q <= 1'b0;
+    else trace_event_passed_q <= ctrl_write_status_valid_i;
+  end
+
+  always_ff @(posedge clk_i) begin
     if (sender_alarm_valid || receive_alarm_valid_q) alarm_q <= (sender_alarm_valid && (!receive_alarm_valid_q
         || (sender_alarm < receive_alarm_q))) ? sender_alarm : receive_alarm_q;
   end
@@ -997,6 +1082,26 @@ module uetnic_transport (
   assign key_miss_o         = receive_miss;
 
   always_ff @(posedge clk_i) begin
+    if (rst_i) payload_stalls_tap_q <= 1'b0;
+    else payload_stalls_tap_q <= sender_fresh_fetch_valid && !sender_fresh_fetch_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) seal_stalls_tap_q <= 1'b0;
+    else seal_stalls_tap_q <= merge_out_beat_valid && !merge_out_beat_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) place_stalls_tap_q <= 1'b0;
+    else place_stalls_tap_q <= receiver_placement_valid && !receiver_placement_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) event_stalls_tap_q <= 1'b0;
+    else event_stalls_tap_q <= responder_note_valid && !responder_note_ready;
+  end
+
+  always_ff @(posedge clk_i) begin
     if (rst_i) busy_tap_q <= 1'b0;
     else busy_tap_q <= receive_busy || rings_busy || receiver_busy || receive_buffer_busy || granter_busy ||
         responder_busy || event_writer_busy || atomics_busy || atomic_reader_busy || atomic_writer_busy ||
@@ -1021,6 +1126,16 @@ module uetnic_transport (
         sender_loading || raw_entry_loading || transmit_loading;
   end
 
+  assign payload_stalls_o           = payload_stalls_tap_q;
+  assign headers_passed_o           = trace_headers_passed_q;
+  assign seal_stalls_o              = seal_stalls_tap_q;
+  assign open_passed_o              = trace_open_passed_q;
+  assign admit_passed_o             = trace_admit_passed_q;
+  assign place_stalls_o             = place_stalls_tap_q;
+  assign place_passed_o             = trace_place_passed_q;
+  assign event_stalls_o             = event_stalls_tap_q;
+  assign event_passed_o             = trace_event_passed_q;
+  assign open_stalls_o              = receive_open_stalls;
   assign busy_o                     = busy_tap_q;
   assign rx_frames_o                = receive_rx_frames;
   assign rx_bad_fcs_o               = receive_rx_bad_fcs;
@@ -1033,7 +1148,13 @@ module uetnic_transport (
   assign rx_stale_o                 = receive_rx_stale;
   assign rx_bad_crc_o               = receive_rx_bad_crc;
   assign rx_bad_icv_o               = receive_rx_bad_icv;
+  assign doorbell_passed_o          = rings_doorbell_passed;
+  assign ring_stalls_o              = rings_ring_stalls;
+  assign descriptor_stalls_o        = rings_descriptor_stalls;
+  assign descriptor_passed_o        = rings_descriptor_passed;
+  assign work_pushed_o              = rings_work_pushed;
   assign bad_doorbells_o            = rings_bad_doorbells;
+  assign ring_passed_o              = rings_ring_passed;
   assign bad_slots_o                = rings_bad_slots;
   assign work_fetched_o             = rings_work_fetched;
   assign completions_o              = rings_completions;
@@ -1061,6 +1182,11 @@ module uetnic_transport (
   assign closes_asked_o             = responder_closes_asked;
   assign events_o                   = responder_events;
   assign atomics_done_o             = atomics_atomics_done;
+  assign route_stalls_o             = sender_route_stalls;
+  assign route_passed_o             = sender_route_passed;
+  assign schedule_stalls_o          = sender_schedule_stalls;
+  assign schedule_passed_o          = sender_schedule_passed;
+  assign payload_passed_o           = sender_payload_passed;
   assign pdcs_opened_o              = sender_pdcs_opened;
   assign work_waited_o              = sender_work_waited;
   assign acks_received_o            = sender_acks_received;
@@ -1072,7 +1198,10 @@ module uetnic_transport (
   assign pdcs_closed_o              = sender_pdcs_closed;
   assign pdcs_failed_o              = sender_pdcs_failed;
   assign timeouts_o                 = sender_timeouts;
+  assign payloads_pushed_o          = sender_payloads_pushed;
   assign control_dropped_o          = sender_control_dropped;
+  assign headers_stalls_o           = sender_headers_stalls;
+  assign link_stalls_o              = sender_link_stalls;
   assign paths_moved_o              = sender_paths_moved;
   assign requests_sent_o            = sender_requests_sent;
   assign responses_sent_o           = sender_responses_sent;
@@ -1101,6 +1230,7 @@ module uetnic_transport (
   assign interrupts_o               = interrupts_interrupts;
   assign dma_read_errors_o          = dma_errors_dma_read_errors;
   assign dma_write_errors_o         = dma_errors_dma_write_errors;
+  assign trace_time_o               = now_q[23:0];
 
   uetnic_port_receive u_receive (
     .clk_i              (clk_i),
@@ -1135,6 +1265,7 @@ module uetnic_transport (
     .miss_o             (receive_miss),
     .other_valid_o      (receive_other_valid),
     .other_o            (receive_other),
+    .open_stalls_o      (receive_open_stalls),
     .busy_o             (receive_busy),
     .rx_frames_o        (receive_rx_frames),
     .rx_bad_fcs_o       (receive_rx_bad_fcs),
@@ -1198,16 +1329,31 @@ module uetnic_transport (
     .store_i                          (store_i),
     .doorbell_valid_i                 (doorbell_valid_i),
     .doorbell_i                       (doorbell_i),
+    .push_valid_i                     (push_valid_i),
+    .push_i                           (push_i),
+    .pockets_i                        (pockets),
+    .pocket_word_valid_o              (rings_pocket_word_valid),
+    .pocket_word_o                    (rings_pocket_word),
+    .pocketed_valid_o                 (rings_pocketed_valid),
+    .pocketed_o                       (rings_pocketed),
+    .released_slot_valid_o            (rings_released_slot_valid),
+    .released_slot_o                  (rings_released_slot),
     .completion_valid_i               (completion_valid),
     .completion_i                     (completion),
     .completion_ready_o               (rings_completion_ready),
     .work_valid_o                     (rings_work_valid),
     .work_o                           (rings_work),
     .work_ready_i                     (rings_work_ready),
+    .doorbell_passed_o                (rings_doorbell_passed),
+    .ring_stalls_o                    (rings_ring_stalls),
+    .descriptor_stalls_o              (rings_descriptor_stalls),
+    .descriptor_passed_o              (rings_descriptor_passed),
     .busy_o                           (rings_busy),
+    .work_pushed_o                    (rings_work_pushed),
     .loading_o                        (rings_loading),
     .clearing_o                       (rings_clearing),
     .bad_doorbells_o                  (rings_bad_doorbells),
+    .ring_passed_o                    (rings_ring_passed),
     .bad_slots_o                      (rings_bad_slots),
     .work_fetched_o                   (rings_work_fetched),
     .completions_o                    (rings_completions),
@@ -1510,6 +1656,13 @@ module uetnic_transport (
     .resent_beat_i          (resent_beat),
     .resent_beat_ready_o    (sender_resent_beat_ready),
     .resent_arriving_i      (resent_arriving),
+    .pocket_word_valid_i    (rings_pocket_word_valid),
+    .pocket_word_i          (rings_pocket_word),
+    .pocketed_valid_i       (rings_pocketed_valid),
+    .pocketed_i             (rings_pocketed),
+    .released_slot_valid_i  (rings_released_slot_valid),
+    .released_slot_i        (rings_released_slot),
+    .pockets_o              (sender_pockets),
     .answer_valid_i         (responder_answer_valid),
     .answer_i               (responder_answer),
     .answer_ready_o         (sender_answer_ready),
@@ -1544,6 +1697,11 @@ module uetnic_transport (
     .alarm_valid_o          (sender_alarm_valid),
     .alarm_o                (sender_alarm),
     .busy_o                 (sender_busy),
+    .route_stalls_o         (sender_route_stalls),
+    .route_passed_o         (sender_route_passed),
+    .schedule_stalls_o      (sender_schedule_stalls),
+    .schedule_passed_o      (sender_schedule_passed),
+    .payload_passed_o       (sender_payload_passed),
     .loading_o              (sender_loading),
     .pdcs_opened_o          (sender_pdcs_opened),
     .work_waited_o          (sender_work_waited),
@@ -1557,7 +1715,10 @@ module uetnic_transport (
     .pdcs_closed_o          (sender_pdcs_closed),
     .pdcs_failed_o          (sender_pdcs_failed),
     .timeouts_o             (sender_timeouts),
+    .payloads_pushed_o      (sender_payloads_pushed),
     .control_dropped_o      (sender_control_dropped),
+    .headers_stalls_o       (sender_headers_stalls),
+    .link_stalls_o          (sender_link_stalls),
     .paths_moved_o          (sender_paths_moved),
     .requests_sent_o        (sender_requests_sent),
     .responses_sent_o       (sender_responses_sent),

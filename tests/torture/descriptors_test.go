@@ -34,6 +34,9 @@ func TestMalformedDescriptors(t *testing.T) {
 				counts[name] += n
 			}
 		}
+		if entries >= rogueDepth && counts["pushed"] == 0 {
+			b.fail("the card took none of the pushes")
+		}
 		e.finish()
 		b.checkLeaks(entries, 0)
 		return counts
@@ -47,17 +50,26 @@ func (r *rogue) batch(entries int) {
 	r.meddle()
 	badBefore, listed := r.sum(r.Node, "bad_slots"), map[uint16]int{}
 	var work [rogueDepth]abi.Work
+	var ring []uint16
 	for _, slot := range r.Perm(rogueDepth)[:entries] {
 		work[slot] = r.describe(r.slots[slot*abi.SlotBytes:][:abi.SlotBytes])
 		entry := uint16(slot)
-		if last := binary.LittleEndian.Uint16(r.ring[2*((r.posted-1)%rogueDepth):]); len(listed) > 0 && r.percent(5) {
-			entry = pick(r.bench, last, rogueDepth, uint16(r.Uint32())|rogueDepth)
+		if last := len(ring) - 1; last >= 0 && r.percent(5) {
+			entry = pick(r.bench, ring[last], rogueDepth, uint16(r.Uint32())|rogueDepth)
 		}
-		binary.LittleEndian.PutUint16(r.ring[2*(r.posted%rogueDepth):], entry)
-		r.posted++
+		binary.LittleEndian.PutUint16(r.ring[2*((int(r.posted)+len(ring))%rogueDepth):], entry)
+		ring = append(ring, entry)
 		listed[entry]++
 	}
 	want := bytes.Clone(r.block)
+	pushedBefore := r.sum(r.Node, "work_pushed")
+	for _, entry := range ring[:min(entries, rogueDepth/8)] {
+		if r.posted++; r.percent(90) {
+			r.push(entry)
+		}
+		r.must(r.Sim.Sleep(pick(r.bench, 0, 2*us)))
+	}
+	r.posted += uint16(max(0, entries-rogueDepth/8))
 	r.Bus.Write32(r.page(), uint32(r.posted))
 
 	completed := map[uint16]int{}
@@ -80,6 +92,7 @@ func (r *rogue) batch(entries int) {
 			}
 		}
 	}
+	r.outcomes["pushed"] += r.sum(r.Node, "work_pushed") - pushedBefore
 	for slot := range uint16(rogueDepth) {
 		if listed[slot] > 0 && completed[slot] == 0 {
 			r.fail("%+v was counted as a bad slot", work[slot])
@@ -146,7 +159,8 @@ func (r *rogue) meddle() {
 		closed := r.page() - abi.DoorbellPageBytes*(1+r.Uint32N(info.Endpoints/2))
 		r.Bus.Write32(closed, r.Uint32())
 		r.Bus.Write32(closed+abi.CreditOffset, r.Uint32())
-		r.Bus.Write32(r.page(), uint32(r.posted+rogueDepth+1+uint16(r.IntN(1<<16-2*rogueDepth))))
+		r.Bus.Write32(closed+abi.PushOffset+4*r.Uint32N(abi.PushOffset/4), r.Uint32())
+		r.Bus.Write32(r.page(), r.Uint32()<<16|uint32(r.posted+rogueDepth+1+uint16(r.IntN(1<<16-2*rogueDepth))))
 		r.Bus.Write32(r.page()+abi.CreditOffset, r.Uint32())
 		r.Bus.Write32(r.page()+8+4*r.Uint32N(abi.DoorbellPageBytes/4-2), r.Uint32())
 		r.Bus.Write32(abi.InfoOffset+4*r.Uint32N(16), r.Uint32())

@@ -111,6 +111,31 @@ func (r *rogue) write(offset uint32, record any) {
 	}
 }
 
+// push copies a slot to the window of the last ring entry, and rings. The words go in any order, and now and then one
+// is missing, comes twice or follows junk. None of that may make the card run anything but what the slot holds.
+func (r *rogue) push(entry uint16) {
+	slot, window := r.slots[entry%rogueDepth*abi.SlotBytes:][:abi.SlotBytes], r.page()+abi.PushOffset+uint32(r.posted%abi.PushWindows)*abi.SlotBytes
+	missing := pick(r.bench, -1, -1, -1, r.IntN(abi.SlotBytes/4))
+	r.Bus.Write32(window^abi.SlotBytes, r.Uint32()) // ends whatever junk has gathered in this window
+	for _, i := range r.Perm(abi.SlotBytes / 4) {
+		word := binary.LittleEndian.Uint32(slot[4*i:])
+		if i == 0 {
+			word = word&^0xf000 | abi.PushWords<<12
+		}
+		switch r.IntN(200) {
+		case 0:
+			r.Bus.Write32(r.page()-abi.DoorbellPageBytes*r.Uint32N(2)+abi.PushOffset+4*r.Uint32N(abi.SlotBytes/4)+(window+abi.SlotBytes)%abi.PushOffset, r.Uint32())
+		case 1:
+			r.Bus.Write32(window+4*uint32(i), r.Uint32())
+			missing = -1
+		}
+		if i != missing {
+			r.Bus.Write32(window+4*uint32(i), word)
+		}
+	}
+	r.write(r.page(), abi.Doorbell{Posted: r.posted, Pushed: true, Slot: min(entry, 1<<15-1)})
+}
+
 func (r *rogue) poll() (c abi.Completion, ok bool) {
 	c.Get(r.completions[16*(r.polled%rogueDepth):])
 	if ok = c.Phase == (r.polled/rogueDepth%2 == 0); ok {

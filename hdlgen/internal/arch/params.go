@@ -48,6 +48,7 @@ type Params struct {
 	TSS          bool
 	Atomics      bool
 	RCCC         bool
+	Push         bool
 	PDCs         int
 	Trackers     int
 	PDCWindow    int
@@ -62,7 +63,7 @@ type Params struct {
 
 // Default is the 100 Gb/s core.
 func Default() Params {
-	return Params{Width: 512, TSS: true, Atomics: true, RCCC: true, PDCs: 1024, Trackers: 2048, PDCWindow: 256, Keys: 2048, Regions: 1024,
+	return Params{Width: 512, TSS: true, Atomics: true, RCCC: true, Push: true, PDCs: 1024, Trackers: 2048, PDCWindow: 256, Keys: 2048, Regions: 1024,
 		Endpoints: 16, WorkSlots: 4096, Routes: 1024, Destinations: 1024, Domains: 16}
 }
 

@@ -39,5 +39,7 @@ func PaceLink(parent *hdl.Module, p arch.Params, s arch.Settings, first, second 
 	sum := hdl.Let(m, "sum", backlog.Q.Extend(bits+2).Add(change.SignExtend(bits+2)))
 	backlog.Next(hdl.If(sum.Top(), hdl.Zero(bits)).ElseIf(sum.Bit(bits), hdl.Ones(bits)).Else(sum.Low(bits)))
 	cells.Busy(m, backlog.Q.Any())
-	return hdl.Out(m, "open", backlog.Q.From(fraction+hdl.IndexBits(linkLead*p.BeatBytes())).Any().Not())
+	// A register of its own, since the choice of a packet and the lanes' queues all hang on it.
+	full := hdl.Delay(m, "full", sum.Top().Not().And(sum.From(fraction+hdl.IndexBits(linkLead*p.BeatBytes())).Any()))
+	return hdl.Out(m, "open", full.Not())
 }

@@ -33,6 +33,7 @@ type Card struct {
 	Settings  arch.Settings
 	Stores    hdl.Flow[arch.Store]
 	Doorbells hdl.Flow[dma.Doorbell]
+	Pushes    hdl.Flow[dma.PushWord] // only if the core takes pushed work
 	Credits   hdl.Flow[arch.Credit]
 	Watch     Watch
 
@@ -81,6 +82,9 @@ func Open(top *hdl.Module, p arch.Params) *Card {
 	c.Settings = hdl.In(c.Core, "settings", settings)
 	c.Stores = stores.Into(c.Core, "store")
 	c.Doorbells = c.host.doorbells.Into(c.Core, "doorbell")
+	if p.Push {
+		c.Pushes = c.host.pushes.Into(c.Core, "push")
+	}
 	c.Credits = c.host.credits.Into(c.Core, "credit")
 	c.Watch = hdl.In(c.Core, "watch", watch)
 	return c
@@ -116,6 +120,7 @@ func (c *Card) Close(quiet hdl.Bit, misses hdl.Flow[hdl.UInt], alarm hdl.Flow[hd
 	hdl.Drive(c.loading, flag(cells.LoadingFlag))
 	busy := flag(cells.BusyFlag)
 
+	traceWord, tracing := c.trace(taps)
 	var events []hdl.Bit
 	var undriven []string
 	for _, counter := range abi.Counters() {
@@ -128,6 +133,6 @@ func (c *Card) Close(quiet hdl.Bit, misses hdl.Flow[hdl.UInt], alarm hdl.Flow[hd
 	hdl.Require(undriven == nil, "nothing drives the counters %v", undriven)
 	counterWord, counting := c.counters(events)
 
-	hdl.Drive(c.answer, statusWord.Or(c.settingsWord).Or(c.watchedWord).Or(counterWord))
-	reportIdle(c.top, busy.Or(c.clearing, c.loading, counting, wake.near), wake.deadline)
+	hdl.Drive(c.answer, statusWord.Or(c.settingsWord).Or(c.watchedWord).Or(counterWord).Or(traceWord))
+	reportIdle(c.top, busy.Or(c.clearing, c.loading, counting, tracing, wake.near), wake.deadline)
 }

@@ -16,14 +16,14 @@ import (
 )
 
 var (
-	defaultInfo     = []uint32{0x4e544555, 1, 0x7fff, 250<<16 | 512, 1024, 2048, 256, 2048, 1024, 16, 4096, 1024, 1024, 16, 0, 0}
+	defaultInfo     = []uint32{0x4e544555, 1, 0x1ffff, 250<<16 | 512, 1024, 2048, 256, 2048, 1024, 16, 4096, 1024, 1024, 16, 0, 0}
 	defaultSettings = []uint32{2 << 16, 0, 4793 << 16, 0, 7<<24 | 46<<16 | 8<<8 | 8, 16384<<16 | 32<<8 | 16, 0x7f4a7c15, 0x9e3779b9, 12800, 500, 1800, 6300, 900, 16<<16 | 12, 28800, 164, 0, 0, 0, 0, 67500,
 		600<<16 | 1, 500, 500, 2<<24 | 2000, 1200<<16 | 250, 6711, 6144, 184, 307, 12682}
 )
 
 func TestInfoDescribesTheCard(t *testing.T) {
 	newHost(t, arch.Default()).expect(0, defaultInfo...)
-	newHost(t, plainParams()).expect(0, 0x4e544555, 1, 0x5fed, 250<<16|128, 8, 64, 32, 0, 4, 256, 128, 65536, 16, 0, 0, 0)
+	newHost(t, plainParams()).expect(0, 0x4e544555, 1, 0x15fed, 250<<16|128, 8, 64, 32, 0, 4, 256, 128, 65536, 16, 0, 0, 0)
 }
 
 func TestSettingsKeepOnlyTheirDescribedBits(t *testing.T) {

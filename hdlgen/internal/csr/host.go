@@ -24,7 +24,8 @@ type RegisterWrite struct {
 type WriteAddress struct {
 	Doorbell hdl.Bit
 	Credit   hdl.Bit
-	Endpoint hdl.UInt `doc:"Whose doorbell or credit."`
+	Push     hdl.Bit
+	Endpoint hdl.UInt `doc:"Whose page it is."`
 	Address  hdl.UInt
 }
 
@@ -38,6 +39,7 @@ type WriteData struct {
 type hostPort struct {
 	writes     hdl.Flow[RegisterWrite] // at least two cycles apart, and only while the card is ready
 	doorbells  hdl.Flow[dma.Doorbell]
+	pushes     hdl.Flow[dma.PushWord]
 	credits    hdl.Flow[arch.Credit]
 	resetAsked hdl.Bit
 	refused    hdl.Bit
@@ -97,6 +99,7 @@ func (a axiLite) writeSide(p arch.Params, ready hdl.Bit) hostPort {
 	aw := receive(a, "aw", WriteAddress{
 		Doorbell: arch.InRange(page, p.Endpoints).And(address.Low(pageBits).Is(0)),
 		Credit:   arch.InRange(page, p.Endpoints).And(address.Low(pageBits).Is(abi.CreditOffset)),
+		Push:     arch.InRange(page, p.Endpoints).And(address.Bit(hdl.IndexBits(abi.PushOffset))),
 		Endpoint: page.Low(hdl.IndexBits(p.Endpoints)),
 		Address:  address,
 	})
@@ -109,19 +112,26 @@ func (a axiLite) writeSide(p arch.Params, ready hdl.Bit) hostPort {
 
 	allowed := hdl.Let(m, "allowed", ready.And(w.Data.Whole))
 	writes := hdl.NewFlow(writing.And(allowed), RegisterWrite{Address: aw.Data.Address, Value: w.Data.Value})
-	doorbell := dma.Doorbell{Endpoint: aw.Data.Endpoint, Posted: hdl.Parse[abi.Doorbell](m, "doorbell", w.Data.Value).Get("Posted")}
+	rung := hdl.Parse[abi.Doorbell](m, "doorbell", w.Data.Value)
+	doorbell := dma.Doorbell{Endpoint: aw.Data.Endpoint, Posted: rung.Get("Posted"), Pushed: rung.Flag("Pushed"), Slot: rung.Get("Slot")}
 	returned := hdl.Parse[abi.Credit](m, "credit", w.Data.Value)
 	credit := arch.Credit{Endpoint: aw.Data.Endpoint, Events: returned.Get("Events"), Units: returned.Get("Units")}
 	reset := hdl.Parse[abi.Control](m, "control", w.Data.Value).Flag("Reset")
 	reset = hdl.Let(m.Note("No fault while the card is not ready, since it is then resetting already."), "is_reset",
 		aw.Data.Address.Eq(offset("Control", abi.ControlOffset)).And(w.Data.Whole, reset))
-	return hostPort{
+	h := hostPort{
 		writes:     writes.OutOf(m, "write"),
 		doorbells:  hdl.NewFlow(writes.Valid.And(aw.Data.Doorbell), doorbell).OutOf(m, "doorbell"),
 		credits:    hdl.NewFlow(writes.Valid.And(aw.Data.Credit), credit).OutOf(m, "credit"),
 		resetAsked: hdl.Out(m, "reset_asked", writing.And(reset)),
 		refused:    hdl.Out(m, "refused", writing.And(allowed.Not(), reset.Not())),
 	}
+	if p.Push {
+		inPage, slotBits := aw.Data.Address, hdl.IndexBits(abi.SlotBytes)
+		h.pushes = hdl.NewFlow(writes.Valid.And(aw.Data.Push), dma.PushWord{Endpoint: aw.Data.Endpoint, Window: inPage.Field(slotBits, hdl.IndexBits(abi.PushWindows)),
+			Index: inPage.Low(slotBits).From(hdl.IndexBits(wordBytes)), Value: w.Data.Value}).OutOf(m, "push")
+	}
+	return h
 }
 
 func (a axiLite) readSide(answer hdl.UInt) hdl.Flow[hdl.UInt] {

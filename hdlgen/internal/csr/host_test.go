@@ -34,6 +34,15 @@ func standIn(top *hdl.Module, p arch.Params) {
 	hdl.OutputFlow(top, "store", c.Stores.OutOf(m, "store"))
 	hdl.OutputFlow(top, "doorbell", c.Doorbells.OutOf(m, "doorbell"))
 	hdl.OutputFlow(top, "credit", c.Credits.OutOf(m, "credit"))
+	if p.Push {
+		hdl.OutputFlow(top, "push", c.Pushes.OutOf(m, "push"))
+	}
+	stages := hdl.Bits(len(abi.Stages()))
+	passes, stalls := hdl.In(m, "passes", hdl.Input(top, "passes", stages)), hdl.In(m, "stalls", hdl.Input(top, "stalls", stages))
+	for i, stage := range abi.Stages() {
+		arch.Passes(m, stage.Name, passes.Bit(i))
+		arch.Stalls(m, stage.Name, stalls.Bit(i))
+	}
 
 	age := hdl.Reg(m, "age", hdl.Zero(8))
 	age.When(age.Q.All().Not(), age.Q.Plus(1))

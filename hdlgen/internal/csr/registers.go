@@ -21,9 +21,9 @@ func bytesOf(record any) hdl.UInt {
 }
 
 func infoOf(p arch.Params) abi.Info {
-	info := abi.Info{Magic: abi.Magic, Version: abi.Version, CanTSS: p.TSS, CanAtomics: p.Atomics, CanNSCC: true, CanRCCC: p.RCCC,
+	info := abi.Info{Magic: abi.Magic, Version: abi.Version, CanTSS: p.TSS, CanAtomics: p.Atomics, CanNSCC: true, CanRCCC: p.RCCC, CanPush: p.Push,
 		CanWrite: true, CanRead: true, CanSend: true, CanROD: true, CanRUDI: true, CanUUD: true,
-		CanCompact: true, CanUseOnce: true, CanRaw: true, CanLoopback: true, CanInterrupt: true,
+		CanCompact: true, CanUseOnce: true, CanRaw: true, CanLoopback: true, CanInterrupt: true, CanTrace: true,
 		Width: uint16(p.Width), ClockMHz: arch.ClockMHz, PDCs: uint32(p.PDCs), Trackers: uint32(p.Trackers),
 		PDCWindow: uint32(p.PDCWindow), Regions: uint32(p.Regions), Endpoints: uint32(p.Endpoints),
 		WorkSlots: uint32(p.WorkSlots), Routes: uint32(p.Routes), Destinations: uint32(p.Destinations)}

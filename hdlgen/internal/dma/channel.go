@@ -54,6 +54,9 @@ func (c *Channel) Close() (quiet hdl.Bit) {
 	return c.port.close(reads, writes, data)
 }
 
+// Written says, in the core, that a write to host memory has left the card.
+func (c *Channel) Written() hdl.Bit { return c.writeStatuses.Valid }
+
 // merge passes the descriptors of one direction out of the core.
 func (c *Channel) merge(direction string, users []link) hdl.Stream[descriptor] {
 	name := c.name + "_" + direction + "_desc"

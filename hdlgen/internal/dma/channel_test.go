@@ -73,11 +73,21 @@ func generate(top *hdl.Module, p arch.Params) {
 	}
 	scribe(ctrl, scribes[1])
 
-	work := dma.Rings(ctrl, arch.Settings{Enable: hdl.In(core, "enable", hdl.Input(top, "enable", hdl.Bit{}))},
-		hdl.InputFlow(top, "store", arch.StoreShape()).Into(core, "store"),
-		hdl.InputFlow(top, "doorbell", dma.Doorbell{Endpoint: arch.Index(p.Endpoints), Posted: hdl.Bits(16)}).Into(core, "doorbell"),
-		hdl.InputStream(top, "completion", p.CompletionShape()).Into(core, "completion"))
+	in := dma.RingInputs{Settings: arch.Settings{Enable: hdl.In(core, "enable", hdl.Input(top, "enable", hdl.Bit{}))},
+		Stores:      hdl.InputFlow(top, "store", arch.StoreShape()).Into(core, "store"),
+		Doorbells:   hdl.InputFlow(top, "doorbell", dma.DoorbellShape(p)).Into(core, "doorbell"),
+		Completions: hdl.InputStream(top, "completion", p.CompletionShape()).Into(core, "completion")}
+	if p.Push {
+		in.Pushes, in.Pockets = hdl.InputFlow(top, "push", dma.PushWordShape(p)).Into(core, "push"), hdl.In(core, "pockets", hdl.Input(top, "pockets", hdl.Bits(arch.Pockets)))
+	}
+	work, pushed := dma.Rings(ctrl, in)
 	hdl.OutputStream(top, "work", work.OutOf(core, "work"))
+	if p.Push {
+		pushed = pushed.OutOf(core)
+		hdl.OutputFlow(top, "pocket_word", pushed.Words)
+		hdl.OutputFlow(top, "pocketed", pushed.Filled)
+		hdl.OutputFlow(top, "released_slot", pushed.Released)
+	}
 
 	dma.CountErrors(ctrl, data)
 	hdl.Output(top, "quiet", ctrl.Close().And(data.Close()))
@@ -208,7 +218,7 @@ func TestErrorsInOneCycleAreAllCounted(t *testing.T) {
 func TestTablesOfEverySizeElaborate(t *testing.T) {
 	for _, sizes := range [][4]int{{4, 4, 4, 4}, {256, 1 << 16, 1 << 16, 256}} {
 		for _, width := range []int{128, 256, 1024, 2048} {
-			p := arch.Params{Width: width, Endpoints: sizes[0], WorkSlots: sizes[1], Routes: sizes[2], Domains: sizes[3]}
+			p := arch.Params{Width: width, Push: width > 128, Endpoints: sizes[0], WorkSlots: sizes[1], Routes: sizes[2], Domains: sizes[3]}
 			if _, err := hdl.Elaborate("bench", "top", "", func(top *hdl.Module) { generate(top, p) }); err != nil {
 				t.Errorf("%+v: %v", p, err)
 			}

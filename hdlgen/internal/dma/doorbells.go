@@ -28,8 +28,8 @@ type ringState struct {
 
 type ringEntry struct{ DepthLog2, Base hdl.UInt }
 
-// answerDoorbells asks for the ring entries that doorbells announce.
-func (r rings) answerDoorbells(doorbells hdl.Flow[Doorbell]) hdl.Stream[arch.Fetch[batch]] {
+// answerDoorbells asks for the ring entries that doorbells announce. Read says that the oldest batch has been passed on.
+func (r rings) answerDoorbells(doorbells hdl.Flow[Doorbell], read hdl.Bit) hdl.Stream[arch.Fetch[batch]] {
 	m := r.m.Child("doorbells", "ring_doorbells", "Turns doorbells into reads of ring entries. Endpoints with entries "+
 		"to fetch take turns, and a turn reads up to the end of an aligned group, so never past the end of the ring. "+
 		"When nobody waits, a doorbell for one group is served at once.")
@@ -64,7 +64,15 @@ func (r rings) answerDoorbells(doorbells hdl.Flow[Doorbell]) hdl.Stream[arch.Fet
 
 	believed := hdl.Let(m, "believed", rung.And(ring.Valid, ahead.Le(cells.OneHot(ring.Entry.DepthLog2, counterBits))))
 	unhindered := hdl.Let(m, "unhindered", rung.And(ring.Valid, enable, vacant, state.Queued.Or(waiting.Valid).Not()))
-	atOnce := hdl.Let(m, "at_once", unhindered.And(inSpan(ahead)))
+	pushed, batches := hdl.False, hdl.FlowWire(m, "batch_taken", bell.Endpoint)
+	if r.p.Push {
+		whole := hdl.Delay(m, "whole", hdl.Delay(m, "whole_early", hdl.In(m, "whole", r.push.whole)))
+		reading := cells.Roster(m, "reading", r.p.Endpoints, rosterBits, batches, hdl.Delay(m, "batch_read", hdl.In(m, "batch_read", read)), hdl.NewFlow(doorbells.Valid, bell.Endpoint))
+		earlier := state.Queued.Or(reading, offered.Q.And(batches.Data.Eq(visit.Endpoint)))
+		pushed = hdl.Let(m, "pushed", whole.And(ring.Valid, enable, earlier.Not(), visit.Posted.Eq(state.Fetched.Plus(1))))
+		hdl.Drive(r.fate.next, hdl.Out(m, "pushed", pushed))
+	}
+	atOnce := hdl.Let(m, "at_once", unhindered.And(inSpan(ahead)).Or(pushed))
 	lastTurn := hdl.Let(m, "last_turn", inSpan(behind))
 	requeued.Drive(hdl.NewFlow(hdl.Mux(turn, lastTurn.Not(), believed.And(state.Queued.Or(atOnce).Not())), visit.Endpoint))
 	table.Update(hdl.If(visit.Rung, ringState{
@@ -83,7 +91,8 @@ func (r rings) answerDoorbells(doorbells hdl.Flow[Doorbell]) hdl.Stream[arch.Fet
 		Address: offsetFrom(ring.Entry.Base, state.Fetched.And(mask), entryBytes),
 	}))
 	offered.Next(hdl.If(offered.Q, out.Ready.Not()).
-		ElseIf(turn, ring.Valid.And(state.Posted.Ne(state.Fetched))).Else(atOnce.And(visit.Posted.Ne(state.Fetched))))
+		ElseIf(turn, ring.Valid.And(state.Posted.Ne(state.Fetched))).Else(atOnce.And(pushed.Not(), visit.Posted.Ne(state.Fetched))))
+	batches.Drive(hdl.NewFlow(out.Fire(), out.Data.Meta.Endpoint))
 	cells.Busy(m, offered.Q)
 	return out.OutOf(m, "batch")
 }

@@ -91,7 +91,7 @@ func (q *queues) name(slot int) {
 }
 
 func (q *queues) ringDoorbell() {
-	q.doorbell.Send(values{"endpoint": q.index, "posted": uint16(q.posted)})
+	q.doorbell.Send(values{"endpoint": q.index, "posted": uint16(q.posted), "pushed": false, "slot": 0})
 }
 
 // good is an operation that the test's transport ends with the given outcome.

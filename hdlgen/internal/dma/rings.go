@@ -21,26 +21,67 @@ const (
 type Doorbell struct {
 	Endpoint hdl.UInt `doc:"In range."`
 	Posted   hdl.UInt `doc:"Modulo 65,536."`
+	Pushed   hdl.Bit  `doc:"The last entry names this slot, which has just been pushed."`
+	Slot     hdl.UInt
+}
+
+// DoorbellShape is the shape of a Doorbell.
+func DoorbellShape(p arch.Params) Doorbell {
+	return Doorbell{Endpoint: arch.Index(p.Endpoints), Posted: hdl.Bits(counterBits), Slot: hdl.Bits(counterBits - 1)}
+}
+
+// RingInputs are what [Rings] takes from the rest of the core.
+type RingInputs struct {
+	Settings    arch.Settings
+	Stores      hdl.Flow[arch.Store]
+	Doorbells   hdl.Flow[Doorbell]
+	Completions hdl.Stream[arch.Completion]
+
+	// Only if the core takes pushed work.
+	Pushes  hdl.Flow[PushWord]
+	Pockets hdl.UInt // a bit for each that is in use
 }
 
 // Rings turns doorbells into well-formed work, and writes completions, its own for work that is not
 // well formed among them. It is two readers and a writer.
-func Rings(c *Channel, s arch.Settings, stores hdl.Flow[arch.Store], doorbells hdl.Flow[Doorbell], completions hdl.Stream[arch.Completion]) hdl.Stream[arch.Work] {
+func Rings(c *Channel, in RingInputs) (hdl.Stream[arch.Work], arch.Pushed) {
 	m := c.core.Child("rings", "rings", "The endpoints' queues in host memory. A doorbell leads to reads of ring entries, "+
 		"each entry to a read of the work slot that it names, and each slot to work or an error. Every slot that is read "+
-		"stays in use until its one completion.")
+		"stays in use until its one completion. A push takes the same steps without the reads, as far as it passes no earlier work of its endpoint.")
 	slotEngine := c.attachReader(c.port.reachOf(slotReads)).into(m, "slot_dma")
 	ringEngine := c.attachReader(c.port.reachOf(batchReads)).into(m, "ring_dma")
 	completionEngine := c.attachWriter(c.port.reachOf(completionWrites), hdl.SizeOf[abi.Completion]()).into(m, "completion_dma")
-	r := rings{m: m, p: c.p, enable: hdl.In(m, "enable", s.Enable), stores: stores.Into(m, "store")}
+	r := rings{m: m, p: c.p, enable: hdl.In(m, "enable", in.Settings.Enable), stores: in.Stores.Into(m, "store")}
+	doorbells := in.Doorbells.Into(m, "doorbell")
+	if c.p.Push {
+		r.fate = r.pushFateWires()
+		r.push = r.takePushes(in.Pushes.Into(m, "push"), doorbells, hdl.In(m, "pockets", in.Pockets), r.fate)
+	} else {
+		arch.Count(m, "work_pushed", hdl.False)
+	}
 
-	batches := r.answerDoorbells(doorbells.Into(m, "doorbell"))
+	batchRead, slotRead := hdl.Wire(m, "batch_read", hdl.Bit{}), hdl.Wire(m, "slot_read", hdl.Bit{})
+	batches := r.answerDoorbells(doorbells, batchRead)
 	entries := readRecords(m, "entry_reader", ringEngine, batchReads, batchEntries*entryBytes, batches)
 	released := hdl.FlowWire(m, "released", arch.Index(c.p.WorkSlots))
-	slots := readRecords(m, "slot_reader", slotEngine, slotReads, usedBytes[abi.Work](), r.claimSlots(entries, released))
+	claims := r.claimSlots(entries, released, slotRead)
+	slots := readRecords(m, "slot_reader", slotEngine, slotReads, usedBytes[abi.Work](), claims)
+	hdl.Drive(batchRead, entries.Fire())
+	hdl.Drive(slotRead, slots.Fire())
+	var pushed arch.Pushed
+	if c.p.Push {
+		slots, pushed = cells.Priority(m, "next_slot", r.push.slots, slots), r.push.data
+		pushed.Released = released
+		pushed = pushed.OutOf(m)
+	}
 	work, refusals := r.checkWork(slots)
-	released.Drive(r.writeCompletions(completionEngine, completions.Into(m, "completion"), refusals))
-	return work.OutOf(m, "work")
+	released.Drive(r.writeCompletions(completionEngine, in.Completions.Into(m, "completion"), refusals))
+
+	arch.Passes(m, "doorbell", doorbells.Valid)
+	arch.Stalls(m, "ring", arch.Waits(batches))
+	arch.Stalls(m, "descriptor", arch.Waits(claims))
+	arch.Passes(m, "descriptor", work.Valid)
+	return work.OutOf(m, "work"), pushed
 }
 
 // usedBytes is the length of the record T without the reserved bytes at its end.
@@ -58,6 +99,10 @@ type rings struct {
 	p      arch.Params
 	enable hdl.Bit
 	stores hdl.Flow[arch.Store]
+
+	// Only if the core takes pushed work.
+	push push
+	fate pushFate
 }
 
 // endpointStores is the host's stores to the table of endpoints, inside one step.

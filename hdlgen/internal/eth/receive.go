@@ -73,6 +73,7 @@ func (port Port) receive(now hdl.UInt, in hdl.Flow[Frame], othersWanted hdl.Bit,
 	fromWire.endings, _ = cells.QueueIn(style, m, "endings", packets.endings, depth, 1)
 	fromLoop := port.loop.into(m).asReceived(p, mode, self)
 	merged := admit(m, looping, fromLoop, fromWire)
+	arch.Stalls(m, "open", arch.Waits(fromWire.openings))
 	accepted := hdl.Wire(m, "accepted", hdl.Bit{})
 	clearBeats, proofs, opened := unprotect(m, p, mode, stores, clock, accepted, merged.openings, merged.beats)
 	arrivals := judge(m, mode, proofs, merged.endings)

@@ -4,6 +4,7 @@ import (
 	"github.com/uetnic/uetnic/hdlgen/internal/arch"
 	"github.com/uetnic/uetnic/hdlgen/internal/cells"
 	"github.com/uetnic/uetnic/hdlgen/internal/hdl"
+	"github.com/uetnic/uetnic/hdlgen/internal/ses"
 	"github.com/uetnic/uetnic/hw/abi"
 )
 
@@ -27,7 +28,15 @@ func Bench(m *hdl.Module, p arch.Params) {
 		Fresh:      LaneWire(m, "fresh_lane", p),
 		Resent:     LaneWire(m, "resent_lane", p),
 	}
+	if p.Push {
+		shape := p.PushedShape()
+		in.Pushed = arch.Pushed{Words: hdl.InputFlow(m, "pocket_word", shape.Words.Data), Filled: hdl.InputFlow(m, "pocketed", shape.Filled.Data),
+			Released: hdl.InputFlow(m, "released_slot", shape.Released.Data)}
+	}
 	out := New(m, p, in)
+	if p.Push {
+		hdl.Output(m, "pockets", out.Pockets)
+	}
 	freed.Drive(out.FreedPDCs.If(out.FreedLent.Not()))
 	hdl.OutputFlow(m, "returned", out.FreedPDCs.If(out.FreedLent))
 	hdl.Output(m, "window", out.Window)
@@ -42,3 +51,15 @@ func Bench(m *hdl.Module, p arch.Params) {
 	hdl.OutputStream(m, "beat", out.Packets.Beats)
 	hdl.OutputStream(m, "completion", out.Completions)
 }
+
+// PocketBench makes a top module of what turns pockets into beats.
+func PocketBench(m *hdl.Module, p arch.Params) {
+	free, piece := hdl.Wire(m, "free", hdl.Bit{}), hdl.ZeroOf(ses.PieceShape(p))
+	in := hdl.InputStream(m, "parcel", emptying{arch.Index(arch.Pockets), piece.Length, piece.Manner.Headroom}).Accept(free)
+	piece.Length, piece.Manner.Headroom = in.Data.Length, in.Data.Headroom
+	beats, _ := unpocket(m, p, hdl.InputFlow(m, "word", p.PushedShape().Words.Data),
+		hdl.NewFlow(in.Valid, parcel{in.Data.Pocket, Packet{Piece: piece}}), free)
+	hdl.OutputStream(m, "beat", beats)
+}
+
+type emptying struct{ Pocket, Length, Headroom hdl.UInt }

@@ -25,7 +25,7 @@ func compose(m *hdl.Module, now hdl.UInt, credited hdl.Bit, b brief, entropy, le
 	local := hdl.Let(m, "spdcid", arch.PDCNumber(o.Packet.PDC))
 	bytes, signal := dataHeaders(m, credited, b, local), controlHeader(m, now, b, local)
 	bytes = hdl.Cat(bytes.From(signal.Width()), hdl.Mux(o.Control, signal, bytes.Low(signal.Width())))
-	return headed{Payload: o.Control.Not(), Resent: o.Resent, Blank: o.Unreadable, Headroom: o.Packet.Piece.Manner.Headroom,
+	return headed{Payload: o.Control.Not(), Resent: o.Resent, Express: o.Express, Blank: o.Unreadable, Headroom: o.Packet.Piece.Manner.Headroom,
 		Bytes: bytes.Extend(8 * arch.ShortBytes), Departure: arch.Departure{
 			To:      arch.Peer{MAC: b.Parties.MAC, IP: b.Parties.IP, Domain: b.Parties.To.Origin.Domain},
 			Entropy: entropy, Control: o.Control, Resend: o.Resent.And(o.Control.Not()), Length: length}}

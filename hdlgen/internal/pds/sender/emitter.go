@@ -9,14 +9,15 @@ import (
 // headed is a packet's headers, and where its payload is.
 type headed struct {
 	Payload   hdl.Bit  `doc:"Its beats come from a lane."`
-	Resent    hdl.Bit  `doc:"Which one."`
+	Resent    hdl.Bit  `doc:"From that of resends."`
+	Express   hdl.Bit  `doc:"From that of pushed data."`
 	Blank     hdl.Bit  `doc:"The read failed, so zeros go in place of what the buffer held before."`
 	Headroom  hdl.UInt `doc:"With a payload, the bytes before it: a multiple of 4."`
 	Departure arch.Departure
 	Bytes     hdl.UInt
 }
 
-func emit(parent *hdl.Module, p arch.Params, in hdl.Stream[headed], fresh, resent hdl.Stream[arch.Beat]) arch.Outbound {
+func emit(parent *hdl.Module, p arch.Params, in hdl.Stream[headed], fresh, resent, express hdl.Stream[arch.Beat]) arch.Outbound {
 	m := parent.Child("emitter", "emitter", "Lays a packet's headers over the room that was left before its payload. "+
 		"The DMA engine has put the payload in place, so nothing is shifted.")
 	in, fresh, resent = in.Into(m, "packet"), fresh.Into(m, "fresh"), resent.Into(m, "resent")
@@ -25,6 +26,10 @@ func emit(parent *hdl.Module, p arch.Params, in hdl.Stream[headed], fresh, resen
 	current := cells.Hold(m, "current", in.Gate(m, "announceable", announced.Ready))
 	hdl.Drive(announced.Valid, in.Fire())
 	h := current.Data
+
+	if p.Push {
+		fresh = cells.Select(m, "new_beat", h.Express, express.Into(m, "express"), fresh)
+	}
 
 	headerBeats := (arch.ShortBytes + p.BeatBytes() - 1) / p.BeatBytes()
 	count := hdl.Reg(m.Note("Beats sent, until the headers are out."), "count", hdl.Zero(hdl.CountBits(headerBeats)))

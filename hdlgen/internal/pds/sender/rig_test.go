@@ -40,6 +40,7 @@ type rig struct {
 	*hdltest.Bench
 	t                                         *testing.T
 	work, stores, replies, duties, deliveries *hdltest.Source
+	pocketWords, pocketed, released           *hdltest.Source
 	completions                               *hdltest.Sink
 	sent                                      []packet
 	onPacket                                  func(packet)
@@ -59,6 +60,7 @@ func newRig(t *testing.T, routes int, adjust func(*abi.Settings)) *rig {
 	b := hdltest.New(t, build)
 	r := &rig{Bench: b, t: t, work: b.Source("work"), stores: b.Source("store"), replies: b.Source("reply"),
 		duties: b.Source("duty"), deliveries: b.Source("delivery"), completions: b.Sink("completion"), later: map[int][]func(){}}
+	r.pocketWords, r.pocketed, r.released = b.Source("pocket_word"), b.Source("pocketed"), b.Source("released_slot")
 	r.stores.Gap, r.replies.Gap, r.deliveries.Gap = 16, arch.PacketCycles, 2
 	b.Set("kept", values{"": 0})
 	b.Set("settled", values{"": 0})

@@ -13,6 +13,7 @@
 //
 // A packet is known by its PDC and its offset from the PDC's start PSN, so that a secure start renumbers
 // every packet by changing that one field. The card keeps no payload: a resend reads host memory again.
+// Only a packet whose data was pushed goes from the ledger straight to the transmitter, by the express lane.
 // RUDI and UUD take the same way, on PDCs that their targets know nothing of.
 package sender
 
@@ -62,6 +63,7 @@ type Inputs struct {
 	Stores        hdl.Flow[arch.Store]
 	Watched       hdl.UInt // the destination whose window the host reads
 	Work          hdl.Stream[arch.Work]
+	Pushed        arch.Pushed // only if the core takes pushed work
 	Duties        hdl.Stream[arch.Duty]
 	Deliveries    hdl.Flow[arch.Delivery]
 	Kept, Settled hdl.Bit // a packet has entered the receive buffer; the oldest there has been placed
@@ -81,6 +83,7 @@ type Outputs struct {
 	Expectations  hdl.Flow[arch.Expectation]
 	Window        hdl.UInt // of the watched destination
 	Served        hdl.Bit  // a response slot is free again
+	Pockets       hdl.UInt // a bit for each that is in use, if the core takes pushed work
 	FreedPDCs     hdl.Flow[hdl.UInt]
 	FreedLent     hdl.Bit // that PDC was a peer's
 	WorkWaits     hdl.Bit // work has just been found to wait long for a PDC
@@ -95,7 +98,8 @@ func New(parent *hdl.Module, p arch.Params, outer Inputs) Outputs {
 	answer, patrols, emptied := hdl.Wire(m, "answer", permission{}), hdl.Wire(m, "patrols", hdl.Bit{}), hdl.Wire(m, "emptied", hdl.Bit{})
 	mayCancel := hdl.Wire(m, "may_cancel", hdl.Bit{})
 	served := hdl.FlowWire(m, "served", arch.Index(p.ResponseSlots()))
-	taken := intake(m, p, intakeInputs{settings: s, stores: stores, work: outer.Work.Into(m, "work"), duties: outer.Duties.Into(m, "duty"),
+	work := outer.Work.Into(m, "work")
+	taken := intake(m, p, intakeInputs{settings: s, stores: stores, work: work, duties: outer.Duties.Into(m, "duty"),
 		served: served, free: outer.FreePDCs.Into(m, "free_pdc"), answer: answer, emptied: emptied, patrols: patrols, mayCancel: mayCancel})
 	notices := hdl.FlowWire(m, "notice", notice{PDC: arch.Index(p.PDCs)})
 	ends := hdl.FlowWire(m, "message_end", notices.Data)
@@ -146,13 +150,23 @@ func New(parent *hdl.Module, p arch.Params, outer Inputs) Outputs {
 	visits, jobRoom := walk(m, p, now, book.numbered, book.jobs, takes)
 
 	fresh, resent, rewinding := outer.Fresh.into(m, "fresh"), outer.Resent.into(m, "resent"), hdl.Wire(m, "rewinding", hdl.Bit{})
+	fast, ready := expressOutputs{takes: hdl.False}, fresh.Packets.Valid
+	departing := hdl.NewFlow(fresh.Packets.Fire(), fresh.Packets.Data.Meta.PDC)
+	if p.Push {
+		fast = express(m, p, expressInputs{pushed: outer.Pushed.Into(m), cuts: cuts, numbered: book.numbered, freshLeft: fresh.Packets.Fire()})
+		packets := fast.lane.Packets
+		departing = hdl.NewFlow(departing.Valid.Or(packets.Fire()), hdl.Mux(packets.Valid, packets.Data.Meta.PDC, departing.Data))
+		ready, fast.pockets = ready.Or(packets.Valid), hdl.Out(m, "pockets", fast.pockets)
+	} else {
+		arch.Count(m, "payloads_pushed", hdl.False)
+	}
 	feedback, mayFind := hdl.FlowWire(m, "feedback", spray.FeedbackShape(p)), hdl.Wire(m, "may_find", hdl.Bit{})
 	sent := transmit(m, p, transmitInputs{now: now, settings: s, openings: taken.openings, goals: taken.goals, owed: taken.owed, naming: naming, rewinding: rewinding,
 		feedback: feedback, targets: cutter.Targets, begs: book.begs,
-		heads: book.floors, controls: book.controls, closes: kept.closes, answers: outer.Answers.Into(m, "answer"), fresh: fresh, resent: resent})
+		heads: book.floors, controls: book.controls, closes: kept.closes, answers: outer.Answers.Into(m, "answer"), fresh: fresh, resent: resent, express: fast.lane})
 	datagrams.Drive(sent.datagrams)
-	departures.Drive(hdl.NewFlow(fresh.Packets.Fire(), fresh.Packets.Data.Meta.PDC).Stage(m, "departing"))
-	tracked := track(m, p, now, s, book.numbered, sent.stamps, visits, mayFind)
+	departures.Drive(departing.Stage(m, "departing"))
+	tracked := track(m, p, now, s, book.numbered, fast.takes, sent.stamps, visits, mayFind)
 	hdl.Drive(rewinding, tracked.rewinding)
 
 	told := signal(m, p, s, book.echoes, tracked.findings)
@@ -181,6 +195,8 @@ func New(parent *hdl.Module, p arch.Params, outer Inputs) Outputs {
 	audit(m, p, round{drawn: free.Taken(), cuts: cuts, tracker: spare.Data, numbered: book.numbered, jobs: book.jobs, visits: visits, ended: tracked.ended,
 		freed: freed, freedFrom: retired.freedFrom, retirements: retirements, posts: taken.postings.Fire(), clears: book.clears})
 
+	trace(m, p, work, taken.postings, cuts, ready)
+
 	// A turn may start in the very cycle in which the one before it takes the spare tracker.
 	hdl.Drive(mayCut, hdl.Delay(m, "cut_room", tracked.room.And(mayReport, takeRoom, cutter.Room)).And(hdl.Mux(cuts.Valid, free.Valid, spare.Valid)))
 	return Outputs{
@@ -192,12 +208,26 @@ func New(parent *hdl.Module, p arch.Params, outer Inputs) Outputs {
 		Homings:      homings.OutOf(m, "homing"),
 		Expectations: expectations.OutOf(m, "expectation"),
 		Window:       hdl.Out(m, "window", control.Watched),
+		Pockets:      fast.pockets,
 		Served:       hdl.Out(m, "served", served.Valid),
 		FreedPDCs:    hdl.NewFlow(book.freed.Valid, book.freed.Data.PDC).OutOf(m, "freed_pdc"),
 		FreedLent:    hdl.Out(m, "freed_lent", book.freed.Data.Lent),
 		WorkWaits:    hdl.Out(m, "work_waits", taken.overdue),
 		Alarm:        cells.Earlier(m, "alarm", cells.Earlier(m, "work_alarm", scheduler.Alarm, timerAlarm), kept.alarm).OutOf(m, "alarm"),
 	}
+}
+
+// trace reports on the stages from work to a payload that is ready.
+func trace(m *hdl.Module, p arch.Params, work hdl.Stream[arch.Work], postings hdl.Stream[ses.Posting], cuts hdl.Flow[ses.Cut], ready hdl.Bit) {
+	arch.Stalls(m, "route", arch.Waits(work))
+	arch.Passes(m, "route", postings.Valid)
+	uncut := hdl.Reg(m.Note("Messages that wait in their PDCs' queues."), "uncut", hdl.Zero(hdl.CountBits(p.WorkSlots+p.ResponseSlots())))
+	cells.Tally(uncut, hdl.Delay(m, "queued", postings.Fire()), cuts.Valid.And(cuts.Data.Piece.Last))
+	recent := hdl.Reg(m.Note("A packet was cut in the last few cycles."), "cut_recently", hdl.Zero(arch.PacketCycles-1))
+	recent.When(cuts.Valid, hdl.Ones(arch.PacketCycles-1)).Next(recent.Q.Shr(1))
+	arch.Stalls(m, "schedule", uncut.Q.Any().And(cuts.Valid.Or(recent.Q.Bit(0)).Not()))
+	arch.Passes(m, "schedule", cuts.Valid)
+	arch.Passes(m, "payload", ready)
 }
 
 // gather queues the deliveries of read data and of datagrams. Each is for a packet in flight, so only repeated ones can be dropped.

@@ -39,8 +39,8 @@ type trackedValue struct {
 
 // A stamp says that a packet has left.
 type stamp struct {
-	Tracker, Entropy            hdl.UInt
-	Resent, Ordered, Unreadable hdl.Bit
+	Tracker, Entropy                     hdl.UInt
+	Resent, Express, Ordered, Unreadable hdl.Bit
 }
 
 type trackerEvent struct {
@@ -70,7 +70,8 @@ type trackerOutputs struct {
 	room          hdl.Bit // for the packets of the turns under way, and of one more
 }
 
-func track(parent *hdl.Module, p arch.Params, now hdl.UInt, s arch.Settings, packets hdl.Flow[numbered], stamps hdl.Flow[stamp], visits hdl.Stream[visit], mayFind hdl.Bit) trackerOutputs {
+// track keeps the packets in flight. Express says that the express lane takes the new one.
+func track(parent *hdl.Module, p arch.Params, now hdl.UInt, s arch.Settings, packets hdl.Flow[numbered], express hdl.Bit, stamps hdl.Flow[stamp], visits hdl.Stream[visit], mayFind hdl.Bit) trackerOutputs {
 	m := parent.Child("trackers", "trackers", "Keeps each packet in flight, and decides its resends. A hole in a SACK bitmap is a loss "+
 		"once a packet or probe sent more than the reorder time after it is acknowledged. A lost packet goes again at once "+
 		"if its window and credit allow, and otherwise waits for a turn. A timeout never waits.")
@@ -137,14 +138,21 @@ func track(parent *hdl.Module, p arch.Params, now hdl.UInt, s arch.Settings, pac
 	findings := hdl.NewFlow(visiting.And(v.Terms.Echoes.Or(v.Hole, v.Cause.resends(), t.Due)), found).Stage(m, "finding")
 	over := hdl.NewFlow(ends, ending{v.PDC, table.Index, t.Piece.Ticket, manner, t.Piece.Last,
 		t.Result.Failed().And(t.Piece.Last.Not()), t.Pending, v.Failure.Failed(), result})
-	first := hdl.NewFlow(packets.Valid.And(packets.Data.Void.Not()), located{packets.Data.Packet, packets.Data.Address})
+	if p.Push {
+		express = hdl.In(m, "express", express)
+	}
+	first := hdl.NewFlow(packets.Valid.And(packets.Data.Void.Or(express).Not()), located{packets.Data.Packet, packets.Data.Address})
 	fresh, freshRoom := cells.Queue(m, "fresh", first, 8, 4)
 	resent, resentRoom := cells.Queue(m, "resent", again, 64, 6)
 	ended, endedRoom := cells.Queue(m, "ended", over.Stage(m, "over"), min(32, p.Trackers), 6)
 	hdl.Drive(room, hdl.Delay(m, "has_room", resentRoom.And(endedRoom, hdl.In(m, "may_find", mayFind))))
 
 	left := hdl.NewFlow(table.Valid.And(event.Stamp), event.Stamped.Resent)
-	ended = fence(m, p, ended, [2]hdl.Bit{first.Valid, again.Valid}, [2]hdl.Bit{left.If(left.Data.Not()).Valid, left.If(left.Data).Valid})
+	lanes := []passage{{"fresh", first.Valid, left.Valid.And(left.Data.Or(event.Stamped.Express).Not())}, {"resent", again.Valid, left.If(left.Data).Valid}}
+	if p.Push {
+		lanes = append(lanes, passage{"express", express, left.If(event.Stamped.Express).Valid})
+	}
+	ended = fence(m, p, ended, lanes)
 	ordered := hdl.Reg(m.Note("ROD packets in the lane of resends."), "ordered_inside", hdl.Zero(hdl.CountBits(p.Trackers)))
 	ordered.Next(cells.Step(ordered.Q, again.Valid.And(again.Data.Packet.Piece.Manner.Is(abi.ModeROD)), left.Valid.And(left.Data, event.Stamped.Ordered)))
 	return trackerOutputs{fresh: fresh.OutOf(m, "fresh"), resent: resent.OutOf(m, "resent"), ended: ended.OutOf(m, "ended"), findings: findings.OutOf(m, "finding"),
@@ -171,18 +179,24 @@ func trackerEvents(m *hdl.Module, packets hdl.Flow[numbered], stamps hdl.Flow[st
 		cells.Priority(m, "other_event", hdl.Carry(held, stamped), hdl.Carry(visits, visit)))
 }
 
-// fence holds back the ending of a pending packet until all that had entered the two lanes have left them.
+// A passage is the packets that enter and leave a lane.
+type passage struct {
+	name           string
+	enters, leaves hdl.Bit
+}
+
+// fence holds back the ending of a pending packet until all that had entered the lanes have left them.
 // So the host never gets a buffer back while the card may still read it.
-func fence(m *hdl.Module, p arch.Params, ended hdl.Stream[ending], enters, leaves [2]hdl.Bit) hdl.Stream[ending] {
+func fence(m *hdl.Module, p arch.Params, ended hdl.Stream[ending], lanes []passage) hdl.Stream[ending] {
 	waiting := hdl.Reg(m, "fencing", hdl.False)
 	starts := hdl.Let(m, "fence_starts", ended.Valid.And(ended.Data.Pending, waiting.Q.Not()))
 	empty := hdl.True
-	for i, lane := range []string{"fresh", "resent"} {
+	for _, lane := range lanes {
 		zero := hdl.Zero(hdl.CountBits(p.Trackers))
-		inside, ahead := hdl.Reg(m, lane+"_inside", zero), hdl.Reg(m, lane+"_ahead", zero)
-		level := hdl.Let(m, lane+"_level", cells.Step(inside.Q, enters[i], leaves[i]))
+		inside, ahead := hdl.Reg(m, lane.name+"_inside", zero), hdl.Reg(m, lane.name+"_ahead", zero)
+		level := hdl.Let(m, lane.name+"_level", cells.Step(inside.Q, lane.enters, lane.leaves))
 		inside.Next(level)
-		ahead.When(starts, level).When(leaves[i].And(ahead.Q.Any()), ahead.Q.Plus(-1))
+		ahead.When(starts, level).When(lane.leaves.And(ahead.Q.Any()), ahead.Q.Plus(-1))
 		empty = empty.And(ahead.Q.Any().Not())
 	}
 	passed := hdl.Reg(m, "fence_passed", hdl.False)

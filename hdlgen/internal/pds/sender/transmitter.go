@@ -30,6 +30,7 @@ type transmitInputs struct {
 	closes        hdl.Stream[farewell]
 	answers       hdl.Stream[arch.Short]
 	fresh, resent Lane
+	express       Lane // only if the core takes pushed work
 }
 
 type transmitOutputs struct {
@@ -41,8 +42,8 @@ type transmitOutputs struct {
 
 // An order is a packet that is about to get its headers.
 type order struct {
-	Control, Probe, Close, Begs, Resent, Unreadable hdl.Bit
-	Packet                                          Packet
+	Control, Probe, Close, Begs, Resent, Express, Unreadable hdl.Bit
+	Packet                                                   Packet
 }
 
 // A brief is an order with all that the tables say of it.
@@ -57,7 +58,7 @@ type brief struct {
 }
 
 func transmit(parent *hdl.Module, p arch.Params, in transmitInputs) transmitOutputs {
-	m := parent.Child("transmitter", "transmitter", "Chooses the next packet as the link comes free: ACKs and NACKs, control packets, resends, then new data. "+
+	m := parent.Child("transmitter", "transmitter", "Chooses the next packet as the link comes free: ACKs and NACKs, control packets, resends, pushed data, then other new data. "+
 		"Headers are made only now, so they carry the current start PSN, PDC number and CLEAR_PSN.")
 	now, s := hdl.In(m, "now", in.now), hdl.In(m, "settings", in.settings)
 	fresh, resent, answers := in.fresh.into(m, "fresh"), in.resent.into(m, "resent"), in.answers.Into(m, "answer")
@@ -67,25 +68,34 @@ func transmit(parent *hdl.Module, p arch.Params, in transmitInputs) transmitOutp
 	arch.Count(m, "control_dropped", dropped.Or(unasked))
 	controls, begs = volleys(m, "control", controls), volleys(m, "beg", begs)
 
-	data := func(lane Lane, again hdl.Bit) hdl.Stream[order] {
-		return hdl.Carry(lane.Packets, order{hdl.False, hdl.False, hdl.False, hdl.False, again, lane.Packets.Data.Failed, lane.Packets.Data.Meta})
+	data := func(lane Lane, again, express hdl.Bit) hdl.Stream[order] {
+		return hdl.Carry(lane.Packets, order{hdl.False, hdl.False, hdl.False, hdl.False, again, express, lane.Packets.Data.Failed, lane.Packets.Data.Meta})
 	}
-	signal := order{hdl.True, controls.Data.Probe, hdl.False, hdl.False, hdl.False, hdl.False, fresh.Packets.Data.Meta}
+	signal := order{hdl.True, controls.Data.Probe, hdl.False, hdl.False, hdl.False, hdl.False, hdl.False, fresh.Packets.Data.Meta}
 	signal.Packet.PDC, signal.Packet.Context = controls.Data.PDC, controls.Data.Context
 	closes := in.closes.Into(m, "close")
-	closing := order{hdl.True, hdl.False, hdl.True, hdl.False, closes.Data.Again, hdl.False, signal.Packet}
+	closing := order{hdl.True, hdl.False, hdl.True, hdl.False, closes.Data.Again, hdl.False, hdl.False, signal.Packet}
 	closing.Packet.PDC = closes.Data.PDC
-	begging := order{hdl.True, hdl.False, hdl.False, hdl.True, hdl.False, hdl.False, signal.Packet}
+	begging := order{hdl.True, hdl.False, hdl.False, hdl.True, hdl.False, hdl.False, hdl.False, signal.Packet}
 	begging.Packet.PDC, begging.Packet.Context = begs.Data.PDC, begs.Data.Context
 	linkOpen := hdl.Wire(m, "link_open", hdl.Bit{})
 	// A payload arrives faster than a frame leaves, so the link waits for a resend that has begun to arrive.
 	// And a ROD packet that passed the resends would only be dropped.
-	behind := hdl.In(m, "rewinding", in.rewinding).And(fresh.Packets.Data.Meta.Piece.Manner.Is(abi.ModeROD))
-	yielding := data(fresh, hdl.False).Gate(m, "yielding", resent.Arriving.Or(behind).Not())
-	next := cells.Priority(m, "next_order", hdl.Carry(controls, signal), hdl.Carry(begs, begging), hdl.Carry(closes, closing), data(resent, hdl.True), yielding)
+	rewinding := hdl.In(m, "rewinding", in.rewinding)
+	behind := func(l Lane) hdl.Bit { return rewinding.And(l.Packets.Data.Meta.Piece.Manner.Is(abi.ModeROD)) }
+	yielding := data(fresh, hdl.False, hdl.False).Gate(m, "yielding", resent.Arriving.Or(behind(fresh)).Not())
+	var express Lane
+	if p.Push {
+		// A later packet of its PDC may be ready in the other lane, and must not pass it.
+		express = in.express.into(m, "express")
+		yielding = cells.Select(m, "new_data", express.Arriving, data(express, hdl.False, hdl.True).Gate(m, "pushed", behind(express).Not()), yielding)
+	}
+	next := cells.Priority(m, "next_order", hdl.Carry(controls, signal), hdl.Carry(begs, begging), hdl.Carry(closes, closing), data(resent, hdl.True, hdl.False), yielding)
 	room := hdl.Wire(m, "room", hdl.Bit{})
 	choice := cells.Space(m, "spaced", next, arch.PacketCycles).Accept(hdl.Delay(m, "may_choose", room).And(linkOpen))
 	chosen := cells.Stage(m, "chosen", choice)
+	arch.Stalls(m, "headers", arch.Waits(next).And(linkOpen))
+	arch.Stalls(m, "link", next.Valid.And(linkOpen.Not()))
 	c := choice.Data
 	paths := spray.New(m, p, spray.Inputs{Settings: s, Resend: c.Resent, Safe: c.Control.And(hdl.Mux(c.Begs, begs.Data.Volley, controls.Data.Volley).Not()),
 		Feedback: in.feedback.Into(m, "feedback"),
@@ -107,11 +117,11 @@ func transmit(parent *hdl.Module, p arch.Params, in transmitInputs) transmitOutp
 	made := compose(m, now, s.Credited(p), briefed.Data, entropy(m, s, briefed, paths.Value), hdl.Capture(m, "length", chosen.Valid, length))
 	requests, roomy := cells.Queue(m, "requests", hdl.NewFlow(briefed.Valid, made), 4, 2)
 	hdl.Drive(room, roomy)
-	answer := headed{hdl.False, hdl.False, hdl.False, requests.Data.Headroom, answers.Data.Departure, answers.Data.Bytes}
-	packets := emit(m, p, cells.Priority(m, "next_packet", hdl.Carry(answers, answer), requests), fresh.Beats, resent.Beats)
+	answer := headed{hdl.False, hdl.False, hdl.False, hdl.False, requests.Data.Headroom, answers.Data.Departure, answers.Data.Bytes}
+	packets := emit(m, p, cells.Priority(m, "next_packet", hdl.Carry(answers, answer), requests), fresh.Beats, resent.Beats, express.Beats)
 	return transmitOutputs{
 		packets:  arch.Outbound{Departures: packets.Departures.OutOf(m, "departure"), Beats: packets.Beats.OutOf(m, "beat")},
-		stamps:   hdl.NewFlow(briefed.Valid.And(o.Control.Not()), stamp{o.Packet.Tracker, paths.Value, o.Resent, piece.Manner.Is(abi.ModeROD), o.Unreadable}).OutOf(m, "stamp"),
+		stamps:   hdl.NewFlow(briefed.Valid.And(o.Control.Not()), stamp{o.Packet.Tracker, paths.Value, o.Resent, o.Express, piece.Manner.Is(abi.ModeROD), o.Unreadable}).OutOf(m, "stamp"),
 		expected: expectation(m, s.MTU, briefed).OutOf(m, "expected"),
 		datagrams: hdl.NewFlow(sends.And(piece.Manner.Is(abi.ModeUUD)),
 			arch.Delivery{PDC: o.Packet.PDC, Request: o.Packet.Offset.Low(16), Result: arch.ResultOf(abi.OutcomeOK)}).OutOf(m, "datagram"),

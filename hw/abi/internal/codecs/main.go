@@ -10,7 +10,7 @@ import (
 )
 
 func source() ([]byte, error) {
-	return gen.Source("abi", abi.Work{}, abi.Completion{}, abi.Event{}, abi.RawPost{}, abi.RawCredit{}, abi.RawReport{})
+	return gen.Source("abi", abi.Work{}, abi.Doorbell{}, abi.Completion{}, abi.Event{}, abi.RawPost{}, abi.RawCredit{}, abi.RawReport{})
 }
 
 func main() {
