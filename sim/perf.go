@@ -31,6 +31,9 @@ func (c Config) ValidatePerf(run perf.Config) error {
 	if run.Op == perf.Send && run.Bidir {
 		pdcs-- // a target reads large sends by a route of its own
 	}
+	if run.Bulk {
+		pdcs--
+	}
 	switch {
 	case run.Op == perf.Atomic && !c.Core.Atomics:
 		return errors.New("this core is configured without atomics")

@@ -20,7 +20,7 @@ func newPerfCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "perf", Short: "Measure bandwidth, message rate and latency between two cards"}
 	cmd.AddCommand(
 		newPerfOpCommand(perf.Write, "Write from one card's host to the other's, and verify every byte",
-			"--lat --size 64", "--payload in.bin --save out.bin --loss 0.01 --pcap run.pcap --keylog run.keys"),
+			"--lat --size 64", "--lat --bulk", "--size 8 --breakdown", "--payload in.bin --save out.bin --loss 0.01 --pcap run.pcap --keylog run.keys"),
 		newPerfOpCommand(perf.Read, "Read the other card's host memory, and verify every byte",
 			"--lat --size 64", "--mode rudi --loss 0.01"),
 		newPerfOpCommand(perf.Send, "Send tagged messages to posted receives, and verify every byte and the order",

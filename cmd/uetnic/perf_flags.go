@@ -39,6 +39,7 @@ type perfFlags struct {
 	size, offset       units.Size
 	iters, depth, pdcs int
 	lat, bidir         bool
+	bulk, breakdown    bool
 	mode               choice
 	payload, save      string
 
@@ -61,6 +62,8 @@ func (f *perfFlags) register(cmd *cobra.Command) {
 	set.IntVarP(&f.depth, "depth", "t", defaultPerfDepth, "messages in flight")
 	set.IntVar(&f.pdcs, "pdcs", 1, "packet delivery contexts that the messages take in turn")
 	set.BoolVar(&f.lat, "lat", false, "measure latency, with one message in flight")
+	set.BoolVar(&f.bulk, "bulk", false, "with --lat, beside writes at line rate between two other endpoints of the same cards")
+	set.BoolVar(&f.breakdown, "breakdown", false, "show where one message's time goes, stage by stage, and which stages stall in the run")
 	set.BoolVarP(&f.bidir, "bidir", "b", false, "start messages from both cards at once")
 	set.Var(&f.mode, "mode", "delivery mode; rudi is only for write and read")
 	set.Var(&f.offset, "offset", "misalign both buffers by this many bytes, below 4096")
@@ -100,6 +103,10 @@ func (f *perfFlags) check(given func(string) bool) error {
 		return errors.New("--rotate must be more than 0; leave it out for no rotation")
 	case f.keyLimit < 1 || f.keyLimit > math.MaxUint32:
 		return fmt.Errorf("--key-limit is %d; it must be from 1 to %d", f.keyLimit, uint32(math.MaxUint32))
+	case f.bulk && !f.lat:
+		return errors.New("--bulk is a load under which to measure latency, so it needs --lat")
+	case f.bulk && given("rate"):
+		return errors.New("--rate limits all that goes to the other card, so it cannot go with --bulk, which runs at line rate")
 	case f.lat && f.bidir:
 		return errors.New("--lat times one message at a time, so it cannot go with --bidir")
 	case f.lat && given("depth") && f.depth != 1:
@@ -130,7 +137,7 @@ func (f *perfFlags) configs(cmd *cobra.Command) (pair sim.Config, run perf.Confi
 		Op: f.op, Mode: twohost.Modes[f.mode.value],
 		Size: int(min(f.size, math.MaxInt)), Iters: f.iters, Depth: f.depth, PDCs: f.pdcs,
 		Bidir: f.bidir, RateGbps: f.rate, Offset: int(min(f.offset, math.MaxInt)), Seed: pair.Seed,
-		Rotate: time.Duration(f.rotate),
+		Rotate: time.Duration(f.rotate), Bulk: f.bulk, Breakdown: f.breakdown,
 	}
 	switch {
 	case given("size"):

@@ -30,7 +30,7 @@ const (
 // These flags belong to one way of running perf.
 var (
 	onlyForHosts  = []string{"ip", "gateway", "mac", "port", "listen", "timeout", "all", "link-rate", "round-trip"}
-	onlyInProcess = []string{"payload", "save", "rotate"}
+	onlyInProcess = []string{"payload", "save", "rotate", "bulk", "breakdown"}
 	ofSimulation  = []string{"loss", "corrupt", "dup", "reorder", "trim", "delay", "hostile", "idle-skip", "pcap", "wave", "config"}
 )
 

@@ -48,11 +48,13 @@ type perfReport struct {
 		P99 time.Duration `json:"p99"`
 		Max time.Duration `json:"max"`
 	} `json:"latency_ns"`
-	Retransmits uint64  `json:"retransmits"`
-	FramesLost  *uint64 `json:"frames_lost,omitempty"` // only a simulation in this process knows
-	Rotations   int     `json:"rotations"`
-	Cycles      *uint64 `json:"cycles,omitempty"` // likewise
-	WallSeconds float64 `json:"wall_s"`
+	BulkGbps    float64          `json:"bulk_gbps,omitempty"`
+	Breakdown   *breakdownReport `json:"breakdown,omitempty"`
+	Retransmits uint64           `json:"retransmits"`
+	FramesLost  *uint64          `json:"frames_lost,omitempty"` // only a simulation in this process knows
+	Rotations   int              `json:"rotations"`
+	Cycles      *uint64          `json:"cycles,omitempty"` // likewise
+	WallSeconds float64          `json:"wall_s"`
 
 	Counters  driver.Counters `json:"counters"` // of both cards together
 	CountersA driver.Counters `json:"counters_a"`
@@ -66,6 +68,7 @@ func newResultReport(r perf.Result, err error) perfReport {
 		GoodputGbps: r.GoodputGbps, CeilingGbps: r.CeilingGbps, MmsgPerSec: r.MmsgPerSec, Rotations: r.Rotations,
 		Counters: driver.Counters{}, CountersA: r.Counters[0], CountersB: r.Counters[1],
 	}
+	out.BulkGbps, out.Breakdown = r.BulkGbps, newBreakdownReport(r)
 	out.Latency.P50, out.Latency.P99, out.Latency.Max = r.Latency.P50, r.Latency.P99, r.Latency.Max
 	if err != nil {
 		out.Error = err.Error()
@@ -153,13 +156,19 @@ func (r perfReport) printTable(w io.Writer) error {
 	fmt.Fprintf(t, "goodput\t%.2f Gb/s%s%s\n", r.GoodputGbps, ways, share)
 	fmt.Fprintf(t, "message rate\t%.4g M/s%s\n", r.MmsgPerSec, ways)
 	fmt.Fprintf(t, "latency\tp50 %s, p99 %s, max %s, %s\n", microseconds(r.Latency.P50), microseconds(r.Latency.P99), microseconds(r.Latency.Max), r.span())
+	if r.BulkGbps > 0 {
+		fmt.Fprintf(t, "bulk flow\t%.2f Gb/s, between two other endpoints\n", r.BulkGbps)
+	}
 	fmt.Fprintf(t, "retransmits\t%d%s\n", r.Retransmits, lost)
 	if r.Rotations > 0 {
 		fmt.Fprintf(t, "rotations\t%d, of both cards' keys\n", r.Rotations)
 	}
 	fmt.Fprintf(t, "time\t%s %s%s\n", microseconds(time.Duration(r.TimeNS)), r.label(), spent)
 	fmt.Fprintf(t, "verified\t%s, and the guard bytes\n", verified)
-	return t.Flush()
+	if err := t.Flush(); err != nil || r.Breakdown == nil {
+		return err
+	}
+	return r.Breakdown.printTable(w)
 }
 
 func microseconds(d time.Duration) string { return fmt.Sprintf("%.2f us", 1e6*d.Seconds()) }

@@ -80,6 +80,9 @@ func TestPerfAndInfoRefuseMisuseBeforeAnyBuild(t *testing.T) {
 		"--delay 5":                          "--delay",
 		"--delay 1s":                         "at most 4ms",
 		"--lat --bidir":                      "--bidir",
+		"--bulk":                             "needs --lat",
+		"--lat --bulk --rate 1":              "cannot go with --bulk",
+		"--breakdown -d serve:0":             "needs both cards in this process",
 		"--lat --depth 2":                    "--depth",
 		"--device 0000:01:00.0":              "no address of its own",
 		"--config clear.toml":                "--tss off",
@@ -185,7 +188,7 @@ func TestPerfFlagsReachTheRun(t *testing.T) {
 		pair sim.Config
 		run  perf.Config
 	}{
-		"--seed 0 --lat": {sim.Config{Core: core, Network: uet.Network{MTU: 4096}}, perf.Config{Size: 8, Depth: 1, PDCs: 1}},
+		"--seed 0 --lat --bulk --breakdown": {sim.Config{Core: core, Network: uet.Network{MTU: 4096}}, perf.Config{Size: 8, Depth: 1, PDCs: 1, Bulk: true, Breakdown: true}},
 		"--seed 9 --size 2k --iters 3 --depth 4 --pdcs 5 --bidir --rate 6 --offset 7 --mode rod --tss off --hostile --idle-skip off " +
 			"--loss .1 --corrupt .2 --dup .3 --reorder .4 --trim .5 --delay 6us --wave w --mtu 2k --vlan 8 --ipv6": {
 			sim.Config{Core: core, Seed: 9, Protection: uet.CRC, Faults: faults, Hostile: true, NoSkip: true, Wave: "w",

@@ -19,6 +19,8 @@ type (
 	Result = measure.Result
 	// Latency is the time from posting a message until all its bytes are in the memory that they go to.
 	Latency = measure.Latency
+	// A Stage is one step of a message's way, as the cards' traces saw it.
+	Stage = measure.Stage
 )
 
 // The operations.

@@ -61,7 +61,7 @@ func (r *run) drive(ctx context.Context, steps []step, complete func(end int, c 
 			deadline = r.now() + patience
 			continue // reading registers took time
 		}
-		if err := card.Wait(min(r.now()+lookEvery, r.rotator.due)); err != nil {
+		if err := card.Wait(min(r.now()+lookEvery, r.rotator.due, r.resumes)); err != nil {
 			return err
 		}
 	}
@@ -117,8 +117,10 @@ func (r *run) requestsSent() (sum uint64, err error) {
 }
 
 // settle lets late copies of packets, and the answers to them, leave the network.
-func settle(card *uet.Card) error {
-	for until := card.Now() + 3*card.Timing().BaseRoundTrip(); card.Now() < until; {
+func settle(card *uet.Card) error { return sleep(card, 3*card.Timing().BaseRoundTrip()) }
+
+func sleep(card *uet.Card, d time.Duration) error {
+	for until := card.Now() + d; card.Now() < until; {
 		if err := card.Wait(until); err != nil {
 			return err
 		}

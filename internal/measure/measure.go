@@ -59,6 +59,13 @@ type Config struct {
 	// messages of Size bytes, or in one if Size is 0. Iters must be 0.
 	Payload []byte
 
+	// Bulk opens one more endpoint on each card. While the run is timed, the first writes to the second
+	// at line rate, and each of the run's messages follows a random pause. Depth must be 1.
+	Bulk bool
+
+	// Breakdown fills in [Result.Stages] from the cards' traces. It sends one more message, after the run.
+	Breakdown bool
+
 	// Each of these may be nil. The clock runs from Started to Stopped.
 	Started, Stopped func()
 	Progress         func(arrived, total int64) // in bytes, or in messages if those are empty
@@ -80,6 +87,8 @@ type Result struct {
 	CeilingGbps float64 // what the link allows for such messages
 	MmsgPerSec  float64
 	Latency     Latency
+	BulkGbps    float64 // the goodput of the bulk flow beside the run
+	Stages      []Stage // under Breakdown
 
 	Counters [2]driver.Counters // what each card counted after the warm-up
 	Received []byte             // the payload, from the memory that it was moved to
@@ -111,6 +120,8 @@ func (c Config) Validate() error {
 		return fmt.Errorf("depth is %d; it must be at least 1", c.Depth)
 	case c.PDCs < 0:
 		return fmt.Errorf("pdcs is %d; it must be at least 1", c.PDCs)
+	case c.Bulk && (c.Depth != 1 || c.Bidir):
+		return errors.New("beside a bulk flow a run measures latency, so its depth must be 1, one way")
 	case c.Rotate < 0:
 		return fmt.Errorf("rotate is %v; it must be more than 0", c.Rotate)
 	case !(c.RateGbps >= 0):

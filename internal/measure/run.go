@@ -23,6 +23,11 @@ type run struct {
 	baseline  [2]driver.Counters
 	done      [2][]uet.Completion // scratch space
 	polled    int64               // completions
+	resumes   time.Duration       // when a flow that pauses goes on
+
+	bulk       *bulk // nil if there is none
+	traces     traces
+	inStepWith time.Duration // unless 0, see fallInStep
 }
 
 // A step does what it can without waiting.
@@ -36,9 +41,24 @@ func Run(ctx context.Context, a, b *uet.Endpoint, cfg Config) (Result, error) {
 	if a.InFlight() > 0 || b.InFlight() > 0 {
 		return Result{}, errors.New("the endpoints must have nothing in flight")
 	}
-	r := &run{cfg: cfg.plan(min(a.Depth(), b.Depth()), a.Card().Timing().LinkGbps), ends: [2]*uet.Endpoint{a, b}}
-	r.rotator = newRotator(r.ends, cfg.Rotate)
-	result := Result{Size: r.cfg.Size, Depth: r.cfg.Depth, CeilingGbps: r.cfg.ceilingOn(a.Card()) * a.Card().Timing().LinkGbps}
+	r := newRun([2]*uet.Endpoint{a, b}, cfg)
+	result, err := r.run(ctx)
+	if err == nil && cfg.Breakdown {
+		if result.Stages, err = r.breakDown(ctx, result.Elapsed); err != nil {
+			result.Verified, result.Received = false, nil
+		}
+	}
+	return result, err
+}
+
+func newRun(ends [2]*uet.Endpoint, cfg Config) *run {
+	return &run{cfg: cfg.plan(min(ends[0].Depth(), ends[1].Depth()), ends[0].Card().Timing().LinkGbps), ends: ends,
+		rotator: newRotator(ends, cfg.Rotate), resumes: never}
+}
+
+func (r *run) run(ctx context.Context) (Result, error) {
+	card := r.ends[0].Card()
+	result := Result{Size: r.cfg.Size, Depth: r.cfg.Depth, CeilingGbps: r.cfg.ceilingOn(card) * card.Timing().LinkGbps}
 	err := r.prepare(ctx)
 	if err == nil {
 		err = r.measure(ctx, &result)
@@ -69,6 +89,11 @@ func (r *run) prepare(ctx context.Context) (err error) {
 			return err
 		}
 	}
+	if r.cfg.Bulk {
+		if r.bulk, err = openBulk(ctx, r.ends, r.cfg.Seed); err != nil {
+			return fmt.Errorf("open the bulk flow: %w", err)
+		}
+	}
 	if err := r.warmUp(ctx); err != nil {
 		return err
 	}
@@ -77,6 +102,41 @@ func (r *run) prepare(ctx context.Context) (err error) {
 	}
 	r.baseline, err = r.counters()
 	return err
+}
+
+// begin starts what runs beside the flows.
+func (r *run) begin(ctx context.Context) (err error) {
+	if r.bulk != nil {
+		if err := r.bulk.start(ctx); err != nil {
+			return fmt.Errorf("start the bulk flow: %w", err)
+		}
+	}
+	if !r.cfg.Breakdown {
+		return nil
+	}
+	if r.startTraces(); r.bulk == nil {
+		err = settle(r.ends[0].Card()) // or the first doorbell would wait behind that
+	}
+	if err == nil && r.inStepWith != 0 {
+		err = r.fallInStep()
+	}
+	return err
+}
+
+// end stops it.
+func (r *run) end(ctx context.Context) error {
+	if r.cfg.Breakdown {
+		if err := r.stopTraces(); err != nil {
+			return err
+		}
+	}
+	if err := r.rotator.stop(); err != nil || r.bulk == nil {
+		return err
+	}
+	if err := r.bulk.stop(ctx); err != nil {
+		return fmt.Errorf("end the bulk flow: %w", err)
+	}
+	return nil
 }
 
 func (r *run) addFlow(ctx context.Context, direction int) (err error) {
@@ -94,9 +154,16 @@ func (r *run) addFlow(ctx context.Context, direction int) (err error) {
 }
 
 func (r *run) measure(ctx context.Context, result *Result) error {
+	if err := r.begin(ctx); err != nil {
+		return err
+	}
 	var steps []step
 	for _, f := range r.flows {
 		steps = append(steps, f.step)
+	}
+	var bulkBefore int64
+	if r.bulk != nil {
+		steps, bulkBefore = []step{r.pausing(r.flows[0]), r.bulk.step}, r.bulk.flow.arrivedBytes
 	}
 	if r.cfg.Rotate > 0 {
 		steps = append(steps, r.rotator.step)
@@ -119,7 +186,10 @@ func (r *run) measure(ctx context.Context, result *Result) error {
 	}
 	result.Elapsed = slower.end - start
 	result.setRates()
-	if err := r.rotator.stop(); err != nil {
+	if r.bulk != nil {
+		result.BulkGbps = 8 * float64(r.bulk.flow.arrivedBytes-bulkBefore) / float64(max(result.Elapsed.Nanoseconds(), 1))
+	}
+	if err := r.end(ctx); err != nil {
 		return err
 	}
 	return settle(r.ends[0].Card())

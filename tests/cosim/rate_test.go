@@ -124,8 +124,8 @@ func TestSmallWriteEveryFourCyclesOrAtTheLinksRate(t *testing.T) {
 			const n = 2000
 			short := measure(t, sim.Config{}, perf.Config{Size: 8, Iters: n, PDCs: pdcs})
 			long := measure(t, sim.Config{}, perf.Config{Size: 8, Iters: 3 * n, PDCs: pdcs})
-			if each := float64(long.Cycles-short.Cycles) / (2 * n); each > 1.005*packetCycles(158) || long.Retransmits != 0 {
-				t.Errorf("%.3f cycles for each write, and %d resends", each, long.Retransmits)
+			if each := float64(long.Cycles-short.Cycles) / (2 * n); each > 1.005*packetCycles(158) || long.MmsgPerSec < 0.94*250/packetCycles(158) || long.Retransmits != 0 {
+				t.Errorf("%.3f cycles for each write, %.1f million a second in all, and %d resends", each, long.MmsgPerSec, long.Retransmits)
 			}
 		})
 	}
