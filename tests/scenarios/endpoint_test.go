@@ -22,6 +22,7 @@ type departure struct {
 type trace struct {
 	posted, landed, completed time.Duration
 	frames                    []departure
+	unpushed                  time.Duration // from the post of a batch until its first frame
 }
 
 func must[T any](v T, err error) func(*testing.T) T {
@@ -59,17 +60,24 @@ func traceWrite(t *testing.T) (tr trace) {
 	must(to.Connect(from.Address()))(t)
 	cluster.Nodes[1].Bus.OnWrite = func(_ uint64, _ int, at time.Duration) { tr.landed = at }
 
-	for _, trims = range []bool{false, true} { // the first opens the PDC
+	run := func(writes ...uet.Write) {
 		tr = trace{posted: cluster.Sim.Now()}
-		must(from.Write(write))(t)
-		var done [1]uet.Completion
-		for must(from.Poll(done[:]))(t) == 0 {
-			if err := cluster.Sim.WaitAny(tr.posted + time.Millisecond); err != nil || cluster.Sim.Now() >= tr.posted+time.Millisecond {
-				t.Fatalf("no completion by %v: %v", cluster.Sim.Now(), err)
+		for range must(from.Write(writes...))(t) {
+			var done [1]uet.Completion
+			for must(from.Poll(done[:]))(t) == 0 {
+				if err := cluster.Sim.WaitAny(tr.posted + time.Millisecond); err != nil || cluster.Sim.Now() >= tr.posted+time.Millisecond {
+					t.Fatalf("no completion by %v: %v", cluster.Sim.Now(), err)
+				}
 			}
+			tr.completed = must(cluster.Sim.Now(), done[0].Err)(t)
 		}
-		tr.completed = must(cluster.Sim.Now(), done[0].Err)(t)
 	}
+	run(write) // opens the PDC
+	run(write, write)
+	unpushed := tr.frames[0].at - tr.posted
+	trims = true
+	run(write)
+	tr.unpushed = unpushed
 	return tr
 }
 
@@ -89,7 +97,7 @@ func TestTheModelsEndpointHasTheTimesOfTheRTL(t *testing.T) {
 	receive := nack.at - (arrives(first) - wire(first.bytes-trimmedBytes))
 	read := again.at - arrives(nack) - receive
 	want := map[string]time.Duration{
-		"host.fetch": first.at - tr.posted - read, "host.read": read, "host.receive": receive,
+		"host.fetch": first.at - tr.posted - read, "host.ring": tr.unpushed - (first.at - tr.posted), "host.read": read, "host.receive": receive,
 		"host.write": ack.at - arrives(again) - receive, "host.land": tr.landed - ack.at, "host.complete": tr.completed - arrives(ack) - receive,
 	}
 	t.Logf("the RTL has %v and frames %v", want, tr.frames)

@@ -34,11 +34,11 @@ func (n *Network) Post(t Transport, c Conn, m *Message) {
 	}
 	traits := t.Traits()
 	n.opened(traits.Patience)
-	delay := n.Endpoint.Fetch
+	at := n.Hosts[m.From].posts.fetched(n.now, n.Endpoint)
 	if !traits.ReadsPayload {
-		delay += n.Endpoint.Read
+		at += n.Endpoint.Read
 	}
-	n.At(n.now+delay, (*fetching)(m), nil)
+	n.At(at, (*fetching)(m), nil)
 }
 
 type fetching Message
@@ -79,6 +79,7 @@ func (m *Message) Complete() {
 	default:
 		m.completed, n.lastSign = true, n.now
 		n.unfinished--
+		n.Hosts[m.From].posts.inFlight--
 		if m.OnSent != nil {
 			n.After(n.Endpoint.Complete, m.OnSent)
 		}

@@ -70,6 +70,7 @@ type Node struct {
 	net       *Network
 	latency   Time
 	salt      uint64
+	posts     posts
 	Downlinks []*Port // in the order of the hosts
 	Uplinks   []*Port // a host has one for each plane
 	Plane     int     // of a switch

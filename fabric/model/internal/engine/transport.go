@@ -63,7 +63,8 @@ type Group interface {
 
 // Endpoint is the time that a host and its NIC take. Every fabric has the same.
 type Endpoint struct {
-	Fetch    Time // from a post until the NIC has the descriptor
+	Fetch    Time // from a post until the NIC has the descriptor, which the host has pushed
+	Ring     Time // on top of that for a host too busy to push, whose NIC reads ring and descriptor
 	Read     Time // from then until the first payload can leave
 	Receive  Time // from a packet's last byte until the NIC has acted on it, and an answer can leave
 	Write    Time // on top of that for a packet with payload, which is acknowledged only once it is written
@@ -78,7 +79,8 @@ func ReadEndpoint(set param.Scope) Endpoint {
 		return set.Time(name, ns*Nanosecond, 0, Millisecond, param.Ours, doc)
 	}
 	return Endpoint{
-		Fetch:    read("fetch", 1817, "from a post until the NIC has the descriptor"),
+		Fetch:    read("fetch", 633, "from a post until the NIC has the descriptor, which the host has pushed"),
+		Ring:     read("ring", 1188, "on top of that for a host too busy to push, whose NIC reads ring and descriptor"),
 		Read:     read("read", 986, "from then until the first payload can leave"),
 		Receive:  read("receive", 319, "from a packet's last byte until an answer can leave"),
 		Write:    read("write", 347, "on top of that, to write a payload"),
