@@ -61,10 +61,6 @@ func checkRingExample(t *testing.T, bytes int64, rings int, allowed time.Duratio
 			r, n := runJob(t, c, nil)
 			headers, each := float64(r.PacketBytes)/engine.MTU, float64(bytes)*62/32/nics
 			ns := each*headers/25 + float64(allowed)
-			late := 0.03
-			if transport.Name == "mrc" {
-				late = 0.04 // its SACKs take 1.6% of a link, and it misses the 3%
-			}
 			most, onSpines := uint64(0), bytesToSpines(n)
 			for _, h := range n.Hosts {
 				var sent uint64
@@ -82,8 +78,8 @@ func checkRingExample(t *testing.T, bytes int64, rings int, allowed time.Duratio
 				{"the payload of all NICs", float64(r.Delivered), 4 * nics * each, 0.001},
 				{"the bytes of the busiest NIC, with its ACKs,", float64(most), each * headers, 0.03},
 				{"the ideal time", float64(r.Ideal), each * headers / 25, 0.001},
-				{"the time", float64(r.LastFinish), ns, late},
-				{"the bus bandwidth", r.Job.BusGbps / 8, float64(bytes) * 62 / 32 / ns, late},
+				{"the time", float64(r.LastFinish), ns, 0.03},
+				{"the bus bandwidth", r.Job.BusGbps / 8, float64(bytes) * 62 / 32 / ns, 0.03},
 			} {
 				if !(math.Abs(figure.got/figure.want-1) <= figure.share) {
 					t.Errorf("%s is %.5g; want %.5g, within %g%%", figure.what, figure.got, figure.want, 100*figure.share)

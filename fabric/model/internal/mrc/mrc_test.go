@@ -95,6 +95,16 @@ func TestPlanesCarryEqualLoadsAtTheCeiling(t *testing.T) {
 	}
 }
 
+// One SACK in four packets must not fall into step with the planes' turns.
+func TestPlanesCarryEqualSharesOfTheSacks(t *testing.T) {
+	const packets = 4096
+	r := newRig(t, engine.Setup{})
+	r.Flows(across(packets * engine.MTU))
+	for plane, port := range r.Hosts[4].Uplinks {
+		near(t, fmt.Sprint("the count of SACKs in plane ", plane), float64(port.Counts.Packets), packets/4/8, 0.3)
+	}
+}
+
 // A hash gives the uplinks unequal shares of the EVs, which skipping mends only in part.
 func TestAPermutationRunsNearTheCeilingAndBetterUnderSRv6(t *testing.T) {
 	rate := func(set string) float64 {
@@ -224,11 +234,16 @@ func TestAMarkOrAnEarlyTrimSkipsOneTurn(t *testing.T) {
 
 func TestSkippingMovesLoadOffASlowSpine(t *testing.T) {
 	r := newRig(t, changing(t, "spine0=0.25"))
+	var data [4]float64 // by the spine that their route names
+	watch(r, func(p *engine.Packet) bool {
+		if p.Payload > 0 {
+			data[p.Entropy%4]++
+		}
+		return true
+	})
 	r.Flows(shift(16, 4, 8*units.MiB)...)
-	uplinks := r.Switches[0].Uplinks
-	slow, sound := uplinks[0].Counts, uplinks[1].Counts
-	if offered := slow.Packets + uint64(slow.Drops); float64(offered) > 0.8*float64(sound.Packets) {
-		t.Errorf("the slow uplink was given %d packets, and a sound one %d; want a fifth fewer", offered, sound.Packets)
+	if t.Log(data); data[0] > 0.8*data[1] {
+		t.Errorf("the slow spine was given %v data packets, and a sound one %v; want a fifth fewer", data[0], data[1])
 	}
 }
 

@@ -15,7 +15,7 @@ type receiver struct {
 	// The packets that await a SACK. One bitmap spans them all.
 	packets         int
 	lowest, highest int64
-	latest          echo
+	echoed          echo
 	timer           *engine.Timer
 }
 
@@ -60,7 +60,11 @@ func (r *receiver) take(p *engine.Packet, e echo) {
 	if r.packets++; r.packets == 1 {
 		r.lowest, r.highest = psn, psn
 	}
-	r.lowest, r.highest, r.latest = min(r.lowest, psn), max(r.highest, psn), e
+	r.lowest, r.highest = min(r.lowest, psn), max(r.highest, psn)
+	// Packets take the planes in turn, so if each SACK echoed its last one, a few planes would carry them all and hold up the rest.
+	if p.Is(engine.Marked) || t.net.Random.IntN(r.packets) == 0 {
+		r.echoed = e
+	}
 	switch {
 	case asks || !fresh || p.Is(engine.Marked) || r.packets >= t.sackEvery || awaited && r.seen.GapFree() > r.asked:
 		r.flush()
@@ -72,7 +76,7 @@ func (r *receiver) take(p *engine.Packet, e echo) {
 // flush sends a SACK. Its bitmap reaches as far back as it can, and so repeats what a lost one told.
 func (r *receiver) flush() {
 	first := max(r.seen.GapFree(), r.highest-sack.Span+1)
-	r.answer(sacked, r.latest, first, r.seen.Bitmap(first))
+	r.answer(sacked, r.echoed, first, r.seen.Bitmap(first))
 	r.packets = 0
 	r.timer.Clear()
 }
