@@ -7,7 +7,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -25,18 +24,8 @@ type mrcEntrant string
 
 func (e mrcEntrant) run(t *testing.T, c model.Config, seed int) model.Result {
 	t.Helper()
-	fields := strings.Fields(string(e))
-	name, variant, varied := strings.Cut(fields[0], "/")
-	c.Transport, c.Seed, c.Set = name, uint64(seed), map[string]string{}
-	if varied {
-		all := model.Transports()
-		variants := all[slices.IndexFunc(all, func(t model.Transport) bool { return t.Name == name })].Variants
-		c.Set = variants[slices.IndexFunc(variants, func(v model.Variant) bool { return v.Name == variant })].Set
-	}
-	for _, field := range fields[1:] {
-		key, value, _ := strings.Cut(field, "=")
-		c.Set[name+"."+key] = value
-	}
+	c = ethConfig(t, string(e), c)
+	c.Seed = uint64(seed)
 	r, err := model.Run(t.Context(), c)
 	if err != nil {
 		t.Fatalf("%s, seed %d: %v", e, seed, err)
@@ -71,8 +60,6 @@ func mrcWant(t *testing.T, holds bool, what string) {
 
 func mrcGbps(bytes int64, in time.Duration) float64 { return 8 * float64(bytes) / float64(in) }
 
-func mrcMicros(d time.Duration) float64 { return float64(d) / float64(time.Microsecond) }
-
 // The claim: on 8 x 100G, writes of 32 KB reach 770 Gb/s, and one of 2 B takes 5.1 us within a leaf and 6.5 across.
 func TestClaimMRCPointToPoint(t *testing.T) {
 	const writes, size = 2000, 32 * units.KiB
@@ -92,7 +79,7 @@ func TestClaimMRCPointToPoint(t *testing.T) {
 			{To: place.to, Bytes: 2, RecvDone: 1}, {From: place.to, Bytes: 2, Trigger: 1},
 		}}
 		delay := mrcMeasure(t, "us one way "+place.name, 1, func(e mrcEntrant, seed int) float64 {
-			return mrcMicros(e.run(t, c, seed).Flows[1].Start)
+			return ethMicros(e.run(t, c, seed).Flows[1].Start)
 		}, "mrc", "uet")
 		mrcWant(t, delay["mrc"] > float64(place.links) && math.Abs(delay["mrc"]/delay["uet"]-1) < 0.15, "both to take the links' and the endpoints' time")
 	}
@@ -158,7 +145,7 @@ func TestClaimFalconUnderCongestion(t *testing.T) {
 	c.Traffic.Flows = slices.Repeat([]traffic.Flow{{From: 31, Bytes: 8 * units.KiB, Trigger: 1, SendDone: 1}}, writes)
 	c.Traffic.Flows[0].Trigger, c.Traffic.Flows[0].Start, c.Traffic.Flows[writes-1].SendDone = 0, 15*time.Millisecond, 0
 	small := mrcMeasure(t, "mean us of 8 KiB into an incast", 3, func(e mrcEntrant, seed int) float64 {
-		return mrcMicros(e.run(t, c, seed).MeanFCT)
+		return ethMicros(e.run(t, c, seed).MeanFCT)
 	}, "falcon/isekai", falcon, uet, hpcc, conweave, paused)
 	mrcWant(t, max(small[falcon], small[uet]) < 40, "Falcon and UET within a few round trips")
 	mrcWant(t, small[paused] > 8*max(small[falcon], small[hpcc]), "PFC alone far slower than Falcon, and than DCQCN")
@@ -168,7 +155,7 @@ func TestClaimFalconUnderCongestion(t *testing.T) {
 		shift.Traffic.Flows = append(shift.Traffic.Flows, traffic.Flow{From: from, To: (from + 8) % 32, Bytes: 4 * units.MiB})
 	}
 	slowest := mrcMeasure(t, "slowest us of a permutation of 4 MiB", 3, func(e mrcEntrant, seed int) float64 {
-		return mrcMicros(e.run(t, shift, seed).MaxFCT)
+		return ethMicros(e.run(t, shift, seed).MaxFCT)
 	}, "falcon/isekai", falcon, uet, hpcc, many)
 	mrcWant(t, slowest[uet] < slowest[falcon] && slowest[falcon] < slowest[hpcc]/2, "UET first, and Falcon twice as fast as one queue pair of RoCE")
 }
@@ -212,7 +199,7 @@ func TestClaimIRN(t *testing.T) {
 		}
 		slices.Sort(times)
 		t.Logf("%.32s: median %v, 99th percentile %v", e, times[len(times)/2], times[len(times)*99/100])
-		return mrcMicros(r.MeanFCT)
+		return ethMicros(r.MeanFCT)
 	}, irn, paused, dcqcn, uet)
 	mrcWant(t, mean[irn] < 0.9*min(mean[paused], mean[dcqcn]) && mean[uet] < mean[irn], "selective resends ahead of RoCE, and UET ahead of both")
 }

@@ -21,9 +21,6 @@ type Message struct {
 	completed bool
 }
 
-// MaxMessage is the most bytes in a message.
-const MaxMessage = 1 << 40
-
 // Post starts m on a connection or a group of t, as a host would now.
 func (n *Network) Post(t Transport, c Conn, m *Message) {
 	m.net, m.conn, m.Posted, m.missing, m.completed = n, c, n.now, m.Packets(), false

@@ -92,9 +92,6 @@ type Scope struct {
 // Scope returns the parameters whose names begin with this one and a dot.
 func (s *Set) Scope(name string) Scope { return Scope{s, name + "."} }
 
-// Sibling returns another scope of the same set, for parameters that several models have in common.
-func (s Scope) Sibling(name string) Scope { return s.set.Scope(name) }
-
 // Err returns the first bad value so far, of any scope.
 func (s Scope) Err() error { return s.set.err }
 

@@ -12,7 +12,7 @@ func readAll(given map[string]string) (string, *Set) {
 	set := New(given)
 	s := set.Scope("a")
 	return fmt.Sprintln(s.Int("int", 1, 0, 9, Public, ""), s.Float("float", 0.5, 0, 1, Assumed, ""), s.Size("size", 1024, 1, 1<<20, Ours, ""),
-		s.Time("time", fabric.Microsecond, 0, 9*fabric.Microsecond, Ours, ""), s.Choice("word", []string{"x", "y"}, Ours, ""), s.Sibling("b").Bool("flag", false, Ours, "")), set
+		s.Time("time", fabric.Microsecond, 0, 9*fabric.Microsecond, Ours, ""), s.Choice("word", []string{"x", "y"}, Ours, ""), set.Scope("b").Bool("flag", false, Ours, "")), set
 }
 
 func TestValuesAreReadAsPeopleWriteThem(t *testing.T) {

@@ -154,7 +154,7 @@ func (h *path) adjust(rtt engine.Time, marked bool) {
 	switch h.held = max(0, h.held-1); {
 	case !marked:
 		h.rate = min(h.line, h.rate+h.step)
-	case rtt > h.target && !held:
+	case rtt > h.target && !held && h.gain > 0:
 		h.rate = max(h.floor, h.rate*(1-min(h.deepestCut, h.gain*float64(rtt-h.target)/float64(rtt))))
 		h.held = h.hold
 		*h.cuts++
