@@ -97,7 +97,7 @@ func TestTheBestVariantHasTheFewestFailuresAndThenTheBestGeometricMean(t *testin
 			{}:          {"nscc": {10, 10}, "rccc": {2, 30}}, // the geometric mean is less, and the arithmetic more
 			{load: 0.5}: {"nscc": {50, 70}, "rccc": {1, 0}},
 			{dead: 2}:   {"nscc": {20, 20}, "rccc": {60, 60}},
-		}[r.point][r.name]
+		}[r.point][r.name] // the other variants fail
 		return times[r.seed-1]
 	})
 	f := c.Fabrics[0]

@@ -14,7 +14,7 @@ import (
 
 // RunMemory estimates the most bytes that one of the sweep's runs takes, with the garbage collector's slack.
 func (spec Spec) RunMemory() int64 {
-	const base, perHost, perFlow = 32 * units.MiB, 384 * units.KiB, 2 * units.KiB
+	const base, perHost, perFlow = 32 * units.MiB, 384 * units.KiB, 3 * units.KiB
 	// More than the most flows are refused, with a better reason than memory.
 	among := func(each int) int {
 		return min(min(spec.Nodes, traffic.MaxFlows)*min(each, traffic.MaxFlows), traffic.MaxFlows)

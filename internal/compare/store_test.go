@@ -53,7 +53,7 @@ func TestTheOutputIsTheSameWhateverTheCoresAndInterruptions(t *testing.T) {
 }
 
 func TestRanksBeginWithSharesThatCoverTheSweepOnce(t *testing.T) {
-	sweep, store := sure(New(t.Context(), small("uet"))), sure(OpenStore(t.TempDir(), "build"))
+	sweep, store := sure(New(t.Context(), small("uet:nscc", "uet:rccc"))), sure(OpenStore(t.TempDir(), "build"))
 	ranks := make([]*Work, 3)
 	var firsts []int
 	for rank := range ranks {

@@ -17,6 +17,7 @@ var Spec = engine.Spec{
 		{Name: "srv6-4", Set: map[string]string{"planes": "4"}},
 		{Name: "ecmp-4", Set: map[string]string{"planes": "4", "routing": "ecmp"}},
 		{Name: "srv6-1", Set: map[string]string{"planes": "1"}},
+		{Name: "srv6-1-drop", Set: map[string]string{"planes": "1", "overflow": "drop"}},
 	},
 }
 

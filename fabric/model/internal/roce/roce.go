@@ -2,6 +2,7 @@
 package roce
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/uetnic/uetnic/fabric"
@@ -23,19 +24,24 @@ const (
 const Patient = "67ms"
 
 // Spec is the model.
-var Spec = engine.Spec{
-	Name: "roce", Title: "RoCEv2", Ethernet: true, Shares: true, New: build,
-	Variants: []engine.Variant{
+var Spec = engine.Spec{Name: "roce", Title: "RoCEv2", Ethernet: true, Shares: true, New: build, Variants: variants()}
+
+// variants returns each set of DCQCN's values, and PFC alone, with 1, 4 and 16 queue pairs.
+func variants() (all []engine.Variant) {
+	for _, law := range []engine.Variant{
 		{Name: "hpcc"},
-		{Name: "hpcc-4qp", Set: map[string]string{"qps": "4"}},
-		{Name: "hpcc-16qp", Set: map[string]string{"qps": "16"}},
 		{Name: "conweave", Set: map[string]string{"dcqcn": "conweave"}},
-		{Name: "conweave-16qp", Set: map[string]string{"dcqcn": "conweave", "qps": "16"}},
 		{Name: "original", Set: map[string]string{"dcqcn": "original"}},
 		{Name: "pfc", Set: map[string]string{"dcqcn": "off", "timeout": Patient}},
-		{Name: "pfc-ack4", Set: map[string]string{"dcqcn": "off", "timeout": Patient, "ack_every": "4"}},
-		{Name: "pfc-16qp", Set: map[string]string{"dcqcn": "off", "timeout": Patient, "qps": "16"}},
-	},
+	} {
+		all = append(all, law)
+		for _, qps := range []string{"4", "16"} {
+			set := map[string]string{"qps": qps}
+			maps.Copy(set, law.Set)
+			all = append(all, engine.Variant{Name: law.Name + "-" + qps + "qp", Set: set})
+		}
+	}
+	return append(all, engine.Variant{Name: "pfc-ack4", Set: map[string]string{"dcqcn": "off", "timeout": Patient, "ack_every": "4"}})
 }
 
 // outage returns for how long a link that dies during the run drops its flows' packets.

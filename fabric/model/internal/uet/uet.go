@@ -19,7 +19,12 @@ const (
 // Spec is the model.
 var Spec = engine.Spec{
 	Name: "uet", Title: "Ultra Ethernet (uetnic)", Ethernet: true, Shares: true, New: build,
-	Variants: []engine.Variant{{Name: "nscc"}, {Name: "rccc", Set: map[string]string{"cc": "rccc"}}},
+	Variants: []engine.Variant{
+		{Name: "nscc"},
+		{Name: "rccc", Set: map[string]string{"cc": "rccc"}},
+		{Name: "nscc-drop", Set: map[string]string{"overflow": "drop"}},
+		{Name: "nscc-oblivious", Set: map[string]string{"spray": "oblivious"}},
+	},
 }
 
 // A transport is the cards of all hosts.
