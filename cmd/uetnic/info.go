@@ -92,6 +92,7 @@ type cardInfo struct {
 	TSS        bool     `json:"tss"`
 	Atomics    bool     `json:"atomics"`
 	RCCC       bool     `json:"rccc"`
+	Push       bool     `json:"push"`
 	Operations []string `json:"operations"`
 	Modes      []string `json:"modes"`
 	Features   []string `json:"features"`
@@ -123,7 +124,7 @@ func newCardInfo(card *uet.Card, name string, simulated bool) cardInfo {
 	i, timing, congestion := card.Info(), card.Timing(), card.Congestion()
 	info := cardInfo{
 		Device: name, Simulated: simulated, ABIVersion: i.Version, Width: i.Width, ClockMHz: i.ClockMHz, LinkGbps: timing.LinkGbps,
-		TSS: i.CanTSS, Atomics: i.CanAtomics, RCCC: i.CanRCCC,
+		TSS: i.CanTSS, Atomics: i.CanAtomics, RCCC: i.CanRCCC, Push: i.CanPush,
 		Operations: present([]capability{{"write", i.CanWrite}, {"read", i.CanRead}, {"send", i.CanSend}, {"atomic", i.CanAtomics}}),
 		Modes:      present([]capability{{"rud", i.CanWrite}, {"rod", i.CanROD}, {"rudi", i.CanRUDI}, {"uud", i.CanUUD}}),
 		Features: present([]capability{
