@@ -214,7 +214,8 @@ func (o *Port) next() *Packet {
 			return p
 		}
 	}
-	id, found := LaneID(0), false
+	var id LaneID
+	var found bool
 	if o.trimmed == nil {
 		id, found = o.choose()
 	} else {

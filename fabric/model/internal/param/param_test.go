@@ -16,7 +16,7 @@ func readAll(given map[string]string) (string, *Set) {
 }
 
 func TestValuesAreReadAsPeopleWriteThem(t *testing.T) {
-	got, set := readAll(map[string]string{" A.Int": "7 ", "a.float": "1e-3", "a.size": "4k", "a.time": "2.5us", "a.word": "Y", "b.flag": "On"})
+	got, set := readAll(map[string]string{" A.Int": "7 ", "a.float": "1e-3", "a.size": "4k", "a.time": "2.5us", "a.word": "Y", "b.flag": "On"}) //nolint:gocritic // the space is what is tested
 	if want := "7 0.001 4096 2500000 y true\n"; got != want || set.Check() != nil {
 		t.Errorf("got %q and %v, want %q", got, set.Check(), want)
 	}
