@@ -66,7 +66,7 @@ func TestDefaultWindowShrinksToFit(t *testing.T) {
 
 func TestMistakesNameTheirLineAndCause(t *testing.T) {
 	for text, want := range map[string]string{
-		"\nwidht = 512":                    `c.toml:2: unknown key "widht"; the keys are tss, atomics, rccc, width, pdcs,`,
+		"\nwidht = 512":                    `c.toml:2: unknown key "widht"; the keys are tss, atomics, rccc, push, width, pdcs,`,
 		"core.width = 512":                 `c.toml:1: unknown key "core.width"`,
 		"tss = true\r\n[core]":             `c.toml:2: unknown section "core"`,
 		"pdcs = 4\n\nPDCS = 4":             "c.toml:3: pdcs is already set on line 1",
