@@ -3,6 +3,7 @@ package security
 import (
 	"bytes"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"testing"
 	"time"
@@ -205,8 +206,10 @@ func TestAnExchangeReplayedIntoLaterPDCsOfTheSameNumbersDoesNothing(t *testing.T
 			// A long round trip makes the horizon's period outlast a round.
 			r := newRecording(t, sim.Config{Core: fewPDCs(), Timing: driver.Timing{NetworkRoundTrip: 20 * us}})
 			recorded, met := r.pdcNumbers(r.tape), [2]bool{}
+			// Who opens a PDC first decides the numbers. Head starts that repeat could keep them in a cycle without the recorded ones.
+			heads := rand.New(rand.NewPCG(1, 0))
 			for round := 1; met != [2]bool{true, true}; round++ {
-				if round > 16 {
+				if round > 64 {
 					t.Fatalf("the PDC numbers %v did not come again", recorded)
 				}
 				from := len(r.frames)
@@ -214,7 +217,7 @@ func TestAnExchangeReplayedIntoLaterPDCsOfTheSameNumbersDoesNothing(t *testing.T
 					r.reloadKeys()
 				}
 				// First while the PDCs open, and then while they are open.
-				r.replayOver(round, time.Duration(round%3)*us)
+				r.replayOver(round, time.Duration(heads.Int64N(int64(4*us))))
 				expect(t, "frames were stale", r.replay("rx_stale") > 0, !reload)
 				r.idle()
 				for side, numbers := range r.pdcNumbers(r.frames[from:]) {
