@@ -280,7 +280,9 @@ module uetnic_express (
   end
 
   assign beat_ready = beat_ready_i;
-  assign in_use     = full_q | (copying_q ? (8'd1 << pocket_q) : 8'd0);
+  assign in_use     = full_q | {copying_q && (pocket_q == 3'd7), copying_q && (pocket_q == 3'd6), copying_q &&
+      (pocket_q == 3'd5), copying_q && (pocket_q == 3'd4), copying_q && (pocket_q == 3'd3), copying_q &&
+      (pocket_q == 3'd2), copying_q && (pocket_q == 3'd1), copying_q && (pocket_q == 3'd0)};
 
   always_ff @(posedge clk_i) begin
     if (rst_i) waiting_q <= 4'd0;

@@ -64,7 +64,12 @@ func express(parent *hdl.Module, p arch.Params, in expressInputs) expressOutputs
 	beats, copying := unpocket(m, p, pushed.Words, offered.Taken(), free)
 	spent := hdl.Only(offered.Fire(), cells.OneHot(offered.Data.Pocket, arch.Pockets))
 	full.Next(full.Q.And(spent.Or(hdl.Join(void)).Not()).Or(hdl.Join(fills)))
-	pockets := hdl.Let(m, "in_use", full.Q.Or(hdl.Only(copying.Valid, cells.OneHot(copying.Data, arch.Pockets))))
+	// Not by OneHot: synthesis would share that shifter with the one above, and so put the lane's ready before this output.
+	copied := make([]hdl.Bit, arch.Pockets)
+	for i := range copied {
+		copied[i] = copying.Valid.And(copying.Data.Is(i))
+	}
+	pockets := hdl.Let(m, "in_use", full.Q.Or(hdl.Join(copied)))
 	m.Assert(pushed.Words.Valid.And(pockets.At(pushed.Words.Data.Pocket)).Not(), "a pocket in use was written")
 
 	waiting := hdl.Reg(m, "waiting", hdl.Zero(hdl.CountBits(arch.Pockets)))
