@@ -83,9 +83,10 @@ func (f *boardFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	project, err := b.Project(f.shell, f.anyShell)
 	if errors.Is(err, board.ErrShellVersion) {
-		return fmt.Errorf("%w; check that out, or pass --any-shell", err)
-	} else if err != nil {
-		return err
+		err = fmt.Errorf("%w; check that out, or pass --any-shell", err)
+	}
+	if err != nil {
+		return misuse(err)
 	}
 	if err := cmd.Context().Err(); err != nil {
 		return err

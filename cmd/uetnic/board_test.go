@@ -22,7 +22,7 @@ func TestBoardRefusesBeforeItWrites(t *testing.T) {
 		"board u50 --shell .":                    {exitMisused, "--out must name"},
 		"board u50 --shell . --out o --jobs 0":   {exitMisused, "--jobs is 0"},
 		"board u50 --shell . --out o":            {exitMisused, "UETNIC_VIVADO does not name a program"},
-		"board U50 --shell . --out o --no-build": {exitFailed, "not the top folder of Corundum"},
+		"board U50 --shell . --out o --no-build": {exitMisused, "not the top folder of Corundum"},
 	} {
 		if code, stdout, stderr := commandLine(t, line); code != want.code || stdout != "" || !strings.Contains(stderr, want.text) {
 			t.Errorf("%s: exit %d, %q, %q; want %+v", line, code, stdout, stderr, want)

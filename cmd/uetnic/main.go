@@ -4,6 +4,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -11,10 +12,13 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
+	"strconv"
 	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/uetnic/uetnic/firmware/image"
 	"github.com/uetnic/uetnic/hdlgen"
@@ -30,6 +34,7 @@ func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "uetnic",
 		Short:         "Generate, simulate and measure an Ultra Ethernet NIC",
+		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -51,8 +56,39 @@ func newRootCommand() *cobra.Command {
 		newImageCommand(),
 		newFlashCommand(),
 	)
+	root.Flags().Bool("version", false, "print the release") // or cobra would also take -v
+	root.SetFlagErrorFunc(explainNumber)
 	addLogFlags(root)
 	return root
+}
+
+// version is the module's, as Go recorded it.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+// explainNumber says what a flag needs, where pflag would only quote strconv.
+func explainNumber(_ *cobra.Command, err error) error {
+	var bad *pflag.InvalidValueError
+	if !errors.As(err, &bad) {
+		return err
+	}
+	number, ok := bad.Unwrap().(*strconv.NumError) //nolint:errorlint // one that is wrapped has been explained
+	if !ok {
+		return err
+	}
+	why := map[string]string{
+		"ParseFloat": "it must be a plain number, without a unit or %",
+		"ParseUint":  "it must be a whole number from 0 up",
+		"ParseBool":  "it must be true or false",
+	}[number.Func]
+	if errors.Is(number, strconv.ErrRange) {
+		why = "it is out of range"
+	}
+	return errors.New(strings.TrimSuffix(err.Error(), number.Error()) + cmp.Or(why, "it must be a whole number"))
 }
 
 func main() {

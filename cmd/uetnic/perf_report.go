@@ -119,9 +119,9 @@ func (r perfReport) span() string {
 	switch {
 	case r.Operation == perf.Read.String() || r.Operation == perf.Atomic.String():
 		return "there and back"
-	case r.hostsReport == nil:
+	case r.hostsReport == nil && (r.Size > 0 || r.Operation == perf.Send.String()): // an empty write leaves nothing to see
 		return "one way"
-	case r.PingPong:
+	case r.hostsReport != nil && r.PingPong:
 		return "half a ping-pong's round trip"
 	}
 	return "from post to completion"

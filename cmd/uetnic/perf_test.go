@@ -166,6 +166,22 @@ func TestPerfMovesAFileAndReportsInJSON(t *testing.T) {
 	}
 }
 
+func TestPerfSaysWhatItsLatencySpans(t *testing.T) {
+	for _, c := range []struct {
+		report perfReport
+		want   string
+	}{
+		{perfReport{Operation: "write", Size: 8}, "one way"},
+		{perfReport{Operation: "write"}, "from post to completion"},
+		{perfReport{Operation: "send"}, "one way"},
+		{perfReport{Operation: "read"}, "there and back"},
+	} {
+		if got := c.report.span(); got != c.want {
+			t.Errorf("a %s of %d bytes: got %q, want %q", c.report.Operation, c.report.Size, got, c.want)
+		}
+	}
+}
+
 func TestPerfOverADeadLinkFailsAndKeepsOnlyItsCapture(t *testing.T) {
 	list := inFolderOf(t, map[string]string{"in": "data"})
 	code, stdout, stderr := commandLine(t, "perf write --payload in --save out --pcap pcap --keylog keys --loss 1 --seed 5")

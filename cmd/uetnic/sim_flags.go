@@ -38,6 +38,8 @@ type simFlags struct {
 
 	variant, report      string
 	parameters, counters bool
+
+	changes []string // to the variant, each NAME=VALUE
 }
 
 func (f *simFlags) register(cmd *cobra.Command) {
@@ -123,6 +125,11 @@ func (f *simFlags) modelConfig(cmd *cobra.Command, setup scenario.Setup, set map
 			return model.Config{}, fmt.Errorf("--%s and --set both give uet.%s: choose one", name, name)
 		}
 		all["uet."+name] = cmd.Flags().Lookup(name).Value.String()
+	}
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		if all[name] != variant.Set[name] {
+			f.changes = append(f.changes, name+"="+all[name])
+		}
 	}
 	if !given("seed") {
 		f.seed = uint64(rand.Uint32()) // short to type, and exact in any reader of JSON

@@ -37,11 +37,20 @@ func runModel(cmd *cobra.Command, flags *simFlags, setup scenario.Setup, set map
 	if result.Parameters == nil {
 		return misuse(err)
 	}
-	failure, endpoints := err, fmt.Sprintf("model of %s (%s)", cfg.Transport, flags.variant)
+	failure := err
 	err = errors.Join(err, files.commit(func(w io.Writer) error {
-		return page.Write(w, setup.Page(flags.title(), endpoints, cfg.Seed, result, failure))
+		return page.Write(w, setup.Page(flags.title(), flags.modelName(), cfg.Seed, result, failure))
 	}))
 	return finishSim(cmd, cfg.Seed, err, func(err error) simReport { return newModelReport(flags, setup, result, err) })
+}
+
+// modelName includes the changes to the variant, whose name alone would mislead under --cc, say.
+func (f *simFlags) modelName() string {
+	variant := f.variant
+	if len(f.changes) > 0 {
+		variant += ", but " + strings.Join(f.changes, ", ")
+	}
+	return fmt.Sprintf("model of %s (%s)", f.transport.value, variant)
 }
 
 // parameterList is the JSON of sim run --parameters.

@@ -96,9 +96,21 @@ func TestSimRunPassesItsFlagsToTheModel(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 	page, _ := os.ReadFile("r.html")
-	for _, want := range []string{`id="goodput"`, `id="queues"`, `id="paths"`, "<td>roce.qps</td><td>2</td>", "model of uet (rccc)"} {
+	for _, want := range []string{`id="goodput"`, `id="queues"`, `id="paths"`, "<td>roce.qps</td><td>2</td>", "model of uet (rccc, but roce.qps=2, "} {
 		if !strings.Contains(string(page), want) {
 			t.Errorf("the report lacks %s", want)
+		}
+	}
+}
+
+func TestSimRunNamesWhatItChangesInAVariant(t *testing.T) {
+	for flags, want := range map[string]string{
+		"":                         "model of uet (nscc),",
+		"--cc rccc":                "model of uet (nscc, but uet.cc=rccc),",
+		"--variant rccc --cc rccc": "model of uet (rccc),",
+	} {
+		if code, stdout, stderr := commandLine(t, "sim run --endpoint model --pattern incast --size 1 "+flags); code != 0 || !strings.Contains(stdout, want) {
+			t.Errorf("%s: exit %d\n%s%s\nwant %q", flags, code, stdout, stderr, want)
 		}
 	}
 }

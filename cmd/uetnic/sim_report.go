@@ -146,7 +146,7 @@ func newModelReport(f *simFlags, s scenario.Setup, r model.Result, err error) si
 			out.Job.Time = &r.LastFinish
 		}
 	}
-	out.heading = fmt.Sprintf("%s: %d simulated hosts at %v Gb/s, model of %s (%s)", f.title(), out.Cards, s.Topology.HostGbps(), out.Transport, out.Variant)
+	out.heading = fmt.Sprintf("%s: %d simulated hosts at %v Gb/s, %s", f.title(), out.Cards, s.Topology.HostGbps(), f.modelName())
 	return out
 }
 
