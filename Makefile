@@ -2,7 +2,7 @@
 
 export CGO_ENABLED := 0
 
-.PHONY: help build provider run test test-long test-boards test-vfio test-mpi test-mpi-all formal mutate torture scenarios fuzz bench lint rtl synth clean need-simulator need-yosys need-solver need-tshark need-chromium need-ping need-lldpd need-tclsh need-guest need-libfabric need-mpi
+.PHONY: help build provider run test test-long test-boards test-vfio test-mpi test-mpi-all formal mutate torture scenarios fuzz bench plots lint rtl synth clean need-simulator need-yosys need-solver need-tshark need-chromium need-ping need-lldpd need-tclsh need-guest need-libfabric need-mpi
 .NOTPARALLEL: # two installers must not work on one folder
 
 help: ## List the targets
@@ -66,6 +66,10 @@ fuzz: ## Fuzz each parser for TIME (30s)
 
 bench: need-simulator ## Run the benchmarks, one package at a time
 	go test -timeout 1h -p 1 -run '^$$' -bench . -benchmem ./...
+
+plots: need-simulator build ## Draw the plots in docs/plots again, for three CPU minutes
+	go run ./tests/plots docs/plots
+	build/uetnic sim compare --loads none --chart failures --plot docs/plots/failures.svg
 
 lint: need-libfabric ## Check the Go code and hw/rtl
 	@files=$$(gofmt -l .) && test -z "$$files" || { echo "Run gofmt -w on:" $$files >&2; exit 1; }
