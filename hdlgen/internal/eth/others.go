@@ -15,11 +15,6 @@ type Other struct {
 	Data   hdl.UInt
 }
 
-// OtherShape is the shape of an Other.
-func OtherShape(p arch.Params) Other {
-	return Other{Length: hdl.Bits(arch.LengthBits), Data: hdl.Bits(p.Width)}
-}
-
 // sift picks the other frames from those that begin while wanted holds.
 func sift(parent *hdl.Module, p arch.Params, mode format, mac hdl.UInt, wanted hdl.Bit, in hdl.Flow[segment], foreign hdl.Bit) hdl.Flow[Other] {
 	const depth = 16 // more than the beats of the longest headers, and the cycles through a queue
