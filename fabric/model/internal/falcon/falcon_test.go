@@ -23,15 +23,10 @@ const (
 // newRig takes parameters as "name=value", without their prefix.
 func newRig(t *testing.T, s engine.Setup, set ...string) *rig.Rig {
 	t.Helper()
-	given := map[string]string{}
-	for _, text := range set {
-		name, value, _ := strings.Cut(text, "=")
-		given["falcon."+name] = value
-	}
 	if s.Topology.Nodes == 0 {
 		s.Topology = rig.LeafSpine(2, 4, 4, 100)
 	}
-	return rig.New(t, Spec, s, given)
+	return rig.New(t, Spec, s, rig.Settings(Spec.Name, set...))
 }
 
 func across(bytes int64) traffic.Flow { return traffic.Flow{From: 0, To: 4, Bytes: bytes} }

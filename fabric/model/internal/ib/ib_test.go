@@ -23,14 +23,7 @@ const (
 )
 
 // settings reads such as "routing=min-hop vls=2".
-func settings(text string) map[string]string {
-	set := map[string]string{}
-	for item := range strings.FieldsSeq(text) {
-		name, value, _ := strings.Cut(item, "=")
-		set["ib."+name] = value
-	}
-	return set
-}
+func settings(text string) map[string]string { return rig.Settings(Spec.Name, strings.Fields(text)...) }
 
 func newRig(t testing.TB, topology fabric.Topology, set string, changes ...string) *rig.Rig {
 	t.Helper()

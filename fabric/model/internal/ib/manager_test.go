@@ -216,10 +216,13 @@ func TestASweepWritesOnlyTheBlocksThatChanged(t *testing.T) {
 
 func TestFlowsOutlastTheSweepThatMendsTheirPath(t *testing.T) {
 	for _, routing := range routings {
-		r := newRig(t, rig.LeafSpine(3, 2, 2, 100), "routing="+routing, "leaf1-spine0=down@15us")
-		// The outage is 10ms and a sweep, and ends at the next timeout of 2.1ms.
-		if last := slices.Max(r.Flows(shift(6, 2, 256*kib)...)); last < 10*ms || last > 13*ms || r.Totals().Drops > 0 {
-			t.Errorf("%s: the last flow took %v, with %d drops", routing, last.Duration(), r.Totals().Drops)
+		for _, at := range []string{"13us", "15us", "17us"} {
+			r := newRig(t, rig.LeafSpine(3, 2, 2, 100), "routing="+routing, "leaf1-spine0=down@"+at)
+			// The outage is 10ms and a sweep, and ends at the next timeout of 2.1ms.
+			// Adaptive routing gets some of each resend through, so the flows are too long to end that way.
+			if last := slices.Max(r.Flows(shift(6, 2, mib)...)); last < 10*ms || last > 13*ms || r.Totals().Drops > 0 {
+				t.Errorf("%s, from %s: the last flow took %v, with %d drops", routing, at, last.Duration(), r.Totals().Drops)
+			}
 		}
 	}
 	_, err := newRig(t, rig.LeafSpine(3, 2, 2, 100), "routing=fat-tree timeout=1ms", "leaf1-spine0=down@15us").Try(shift(6, 2, 256*kib)...)

@@ -97,12 +97,7 @@ func (p *post) sent() []int64 {
 // prepare takes parameters as "name=value", without their prefix. Links are 200G.
 func prepare(t testing.TB, c Config, p *post, set ...string) (*Job, error) {
 	t.Helper()
-	given := map[string]string{}
-	for _, text := range set {
-		name, value, _ := strings.Cut(text, "=")
-		given["job."+name] = value
-	}
-	params, leaves := param.New(given), 8
+	params, leaves := param.New(rig.Settings("job", set...)), 8
 	if ranks := c.Servers * c.GPUs; ranks > 64 && ranks <= 1<<15 {
 		leaves = ranks / 8
 	}

@@ -3,6 +3,7 @@ package rig
 
 import (
 	"cmp"
+	"strings"
 	"testing"
 	"time"
 
@@ -40,10 +41,15 @@ func Changes(t testing.TB, texts ...string) (changes []fabric.LinkChange) {
 	return changes
 }
 
-const ns = engine.Nanosecond
-
-// endpoint is a NIC that reads every descriptor. It does not follow our card, so that a test of a transport's rules need not either.
-var endpoint = engine.Endpoint{Fetch: 1817 * ns, Read: 986 * ns, Receive: 319 * ns, Write: 347 * ns, Land: 135 * ns, Complete: 274 * ns}
+// Settings gives full names to parameters that are written as "name=value", without their prefix.
+func Settings(prefix string, texts ...string) map[string]string {
+	given := map[string]string{}
+	for _, text := range texts {
+		name, value, _ := strings.Cut(text, "=")
+		given[prefix+"."+name] = value
+	}
+	return given
+}
 
 // A Rig is a network with one transport.
 type Rig struct {
@@ -53,11 +59,11 @@ type Rig struct {
 	t         testing.TB
 }
 
-// New builds a model with some parameters, by their full names. The setup gets one fixed endpoint, and seed 1 unless it has another.
+// New builds a model with some parameters, by their full names. The setup gets the usual endpoint, and seed 1 unless it has another.
 func New(t testing.TB, spec engine.Spec, s engine.Setup, given map[string]string) *Rig {
 	t.Helper()
 	r := &Rig{Set: param.New(given), t: t}
-	s.Endpoint, s.Seed = endpoint, cmp.Or(s.Seed, 1)
+	s.Endpoint, s.Seed = engine.ReadEndpoint(r.Set.Scope("host")), cmp.Or(s.Seed, 1)
 	t.Logf("seed %d", s.Seed)
 	planes := 1
 	if spec.Planes != nil {

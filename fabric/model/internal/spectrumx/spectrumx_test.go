@@ -50,10 +50,22 @@ func TestBandwidthFallsInProportionToFailedLinks(t *testing.T) {
 		7.0 / 8: {"leaf0-spine0=down"}, 6.0 / 8: {"leaf1-spine0=down", "leaf1-spine5=down"}, 7.25 / 8: {"leaf1-spine0=0.25"},
 	} {
 		// Routing alone wastes nothing. The sawtooth of the rate law does.
-		for gain, least := range map[string]float64{"0": 0.97, "0.8": 0.85} {
-			r := rig.New(t, Spec, engine.Setup{Topology: rig.LeafSpine(2, 8, 8, 100), Changes: rig.Changes(t, changes...)}, set("gain", gain))
-			if got := share(r, across(8, 8e6)...); got > want || got < least*want || r.Counts.Retransmits > 0 {
-				t.Errorf("%v, gain %s: %.3f of the ceiling, want %.3f; %+v", changes, gain, got, want, r.Counts)
+		// It cuts each flow about four times, and one that by chance has a fifth cut ends 7% later: hence the mean of some seeds.
+		for _, c := range []struct {
+			gain  string
+			seeds uint64
+			least float64
+		}{{"0", 1, 0.97}, {"0.8", 3, 0.85}} {
+			mean := 0.0
+			for seed := range c.seeds {
+				r := rig.New(t, Spec, engine.Setup{Topology: rig.LeafSpine(2, 8, 8, 100), Changes: rig.Changes(t, changes...), Seed: seed + 1}, set("gain", c.gain))
+				got := share(r, across(8, 8e6)...)
+				if mean += got / float64(c.seeds); got > want || r.Counts.Retransmits > 0 {
+					t.Errorf("%v, gain %s: %.3f of the ceiling, want at most %.3f; %+v", changes, c.gain, got, want, r.Counts)
+				}
+			}
+			if mean < c.least*want {
+				t.Errorf("%v, gain %s: %.3f of the ceiling, want near %.3f", changes, c.gain, mean, want)
 			}
 		}
 	}
