@@ -36,8 +36,10 @@ type retiree struct {
 
 func (s *settings) planeOf(e ev) int { return int(e) % s.planes }
 
-// entropy returns what switches read of an EV.
-func (r *rotation) entropy(s *settings, e ev) uint32 { return r.key + uint32(int(e)/s.planes) }
+// entropy returns what switches read of an EV. The stagger runs against the rounds, so that a path comes again after one EV more than there are paths.
+func (r *rotation) entropy(s *settings, e ev) uint32 {
+	return r.key + uint32(int(e)/s.planes+(s.planes-1-s.planeOf(e))*s.stagger)
+}
 
 // peek returns the next EV that is fit for a packet, or noEV.
 func (r *rotation) peek(s *settings, down planeSet) ev {

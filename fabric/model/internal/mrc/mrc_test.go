@@ -25,15 +25,10 @@ const (
 // newRig takes parameters as "name=value", without their prefix. The usual fabric has 4 leaves of 4 hosts at 800G.
 func newRig(t *testing.T, s engine.Setup, set ...string) *rig.Rig {
 	t.Helper()
-	given := map[string]string{}
-	for _, text := range set {
-		name, value, _ := strings.Cut(text, "=")
-		given["mrc."+name] = value
-	}
 	if s.Topology.Nodes == 0 {
 		s.Topology = rig.LeafSpine(4, 4, 4, 800)
 	}
-	return rig.New(t, Spec, s, given)
+	return rig.New(t, Spec, s, rig.Settings(Spec.Name, set...))
 }
 
 func changing(t *testing.T, changes ...string) engine.Setup {
@@ -255,6 +250,24 @@ func TestADeadSpineLinkFailsNoFlow(t *testing.T) {
 		near(t, "the later rate with "+set, *rate, ceiling, 0.015)
 		if c := r.Counters(); c["evs_retired"] == 0 || c["evs_retired"] > 2*256/8 || c["evs_restored"] > 0 {
 			t.Errorf("with %s the counters are %v; want some EVs of one plane retired for good", set, c)
+		}
+	}
+}
+
+// A link that dies in all planes must not have a packet's resends try it in one plane after another.
+func TestALonePacketFindsTheLiveSpinesSoon(t *testing.T) {
+	for _, c := range []struct{ planes, spines, dead, mostResends int }{{8, 8, 4, 5}, {8, 8, 7, 8}, {4, 8, 7, 8}, {8, 32, 16, 5}} {
+		var changes []string
+		for spine := range c.dead {
+			changes = append(changes, fmt.Sprintf("leaf0-spine%d=down", spine))
+		}
+		for seed := range uint64(20) {
+			s := changing(t, changes...)
+			s.Topology, s.Seed = rig.LeafSpine(2, c.spines, c.spines, 800), seed+1
+			r := newRig(t, s, fmt.Sprint("planes=", c.planes))
+			if _, err := r.Try(traffic.Flow{To: c.spines, Bytes: 1}); err != nil || r.Counts.Retransmits > uint64(c.mostResends) {
+				t.Fatalf("%+v: %d resends, and the error %v", c, r.Counts.Retransmits, err)
+			}
 		}
 	}
 }

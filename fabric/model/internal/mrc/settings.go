@@ -25,6 +25,7 @@ type settings struct {
 	planes      int
 	static      bool // SRv6
 	evs, spares int  // of a queue pair, over all planes
+	stagger     int  // paths between the first EVs of neighbouring planes
 
 	overhead, sackBytes int
 	sackEvery, psns     int
@@ -53,6 +54,10 @@ func readSettings(n *engine.Network, set param.Scope) (s settings, err error) {
 		return s, fmt.Errorf("mrc.evs is %d; it must be at least mrc.planes, %d", s.evs, s.planes)
 	}
 	s.evs, s.spares = s.evs-s.evs%s.planes, s.spares-s.spares%s.planes
+	if s.static {
+		// Otherwise successive EVs would name one path in every plane, and a packet could spend all its resends on a spine that is dead in all.
+		s.stagger = max(1, len(n.Switches[0].Uplinks)/s.planes)
+	}
 	s.readPackets(set)
 	s.readSwitches(n, set)
 
