@@ -1,6 +1,8 @@
 package driver_test
 
 import (
+	"bytes"
+	"encoding/binary"
 	"maps"
 	"testing"
 	"time"
@@ -42,6 +44,31 @@ func TestASingleOperationIsPushedWithoutItsZeros(t *testing.T) {
 		}
 	}
 	expect(t, "the slot, which a resend reads", string(f.slot(0, 0)[68:73]), "hello")
+}
+
+// Each operation has every field, and takes the slot of one with other data.
+func TestPushesTakeTheWindowsInTurnAndEqualTheirSlots(t *testing.T) {
+	f, _, q, routes := openPushing(t, 8)
+	for n := uint32(1); n <= 64; n++ {
+		clear(f.regs)
+		all := uint64(n) * 0x0101010101010101
+		_, err := q.Post([]driver.Work{{Route: routes[1], Op: driver.OpTaggedRendezvous, Data: bytes.Repeat([]byte{byte(n)}, int(65-n)),
+			RemoteKey: all, RemoteOffset: all, HeaderData: all, HasData: true, RequestLength: n}})
+		must(t, err)
+		slot, window := f.slot(0, 0), 0x10800+n%16*128
+		want := map[uint32]uint32{0x10000: 1<<31 | n}
+		for at := uint32(0); at < 64+65-n; at += 4 {
+			if isAddress := at == 8 || at == 12; !isAddress && at < 44 || at >= 64 {
+				want[window+at] = binary.LittleEndian.Uint32(slot[at:])
+			}
+		}
+		if want[window] |= 9 << 12; !maps.Equal(f.regs, want) {
+			t.Fatalf("push %d wrote %#x, want %#x", n, f.regs, want)
+		}
+		f.complete(0, 0, abi.OutcomeOK, 0)
+		_, err = q.Poll(make([]driver.Completion, 1))
+		must(t, err)
+	}
 }
 
 func TestBatchesAndStreamsKeepToTheRing(t *testing.T) {

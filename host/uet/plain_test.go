@@ -3,10 +3,12 @@ package uet_test
 import (
 	"cmp"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"math/rand/v2"
 	"net/netip"
+	"slices"
 	"testing"
 	"time"
 	"unsafe"
@@ -139,6 +141,63 @@ func TestPlainWritesDoWhatOthersDo(t *testing.T) {
 			if plain[i] != general[i] {
 				t.Fatalf("with option %d, step %d gives %.300s and the general way %.300s", which, i, plain[i], general[i])
 			}
+		}
+	}
+}
+
+func TestPlainWritesEndAsOthersDo(t *testing.T) {
+	data := make([]byte, 8192)
+	// Of 12 writes, each end lets the first 6 succeed.
+	var cancelled [puppetSlots]abi.Outcome
+	copy(cancelled[6:], slices.Repeat([]abi.Outcome{abi.OutcomeCancelled}, 6))
+	for name, c := range map[string]struct {
+		end  func(p *puppet) error
+		want error
+	}{
+		"a closed peer":     {func(p *puppet) error { p.completeAll(&cancelled); return p.peer.Close() }, uet.ErrCancelled},
+		"a closed endpoint": {func(p *puppet) error { p.completeAll(&cancelled); return p.Close() }, uet.ErrCancelled},
+		"a lost card": {func(p *puppet) error {
+			for i, slot := range []uint16{5, 4, 3, 2, 1, 0, puppetSlots - 1} { // the last has no work
+				(&abi.Completion{Slot: slot, Phase: true}).Put(p.completions[i*completionBytes:])
+			}
+			return nil
+		}, uet.ErrLost},
+	} {
+		var stories [2]string
+		for way := range stories {
+			p := newPuppet(t, data)
+			for i := range uint64(12) {
+				w := uet.Write{To: p.peer, From: p.region, Data: data[:[]int{8, 5000, 8, 5000, 0, 64}[i%6]], Context: i,
+					Flags: []uet.Flags{0, 0, uet.Silent, uet.Silent, 0, uet.Inject}[i%6]}
+				if way == 1 {
+					w.Data, w.List = nil, [][]byte{w.Data}
+				}
+				_, err := p.Write(w)
+				must(t, err)
+			}
+			if err := p.region.Deregister(); !errors.Is(err, uet.ErrBusy) {
+				t.Fatalf("before %s, deregistering gives %v", name, err)
+			}
+			must(t, c.end(p))
+			done := make([]uet.Completion, puppetDepth)
+			n, err := p.Poll(done)
+			must(t, err)
+			for _, d := range done[:n] {
+				if failed := d.Context >= 6; failed && (!errors.Is(d.Err, c.want) || d.Length != 0) || !failed && d.Err != nil {
+					t.Errorf("after %s, a completion is %+v", name, d)
+				}
+			}
+			if n != 3+6 || p.InFlight() != 0 { // silent writes complete only if they fail
+				t.Errorf("after %s, %d writes completed and %d are in flight; want 9 and none", name, n, p.InFlight())
+			}
+			must(t, p.region.Deregister())
+			if n, err = p.Write(uet.Write{To: p.peer}); n != 0 || err == nil {
+				t.Errorf("after %s, a write was posted", name)
+			}
+			stories[way] = fmt.Sprint(done[:9], err)
+		}
+		if stories[0] != stories[1] {
+			t.Errorf("%s gives %s, and the general way %s", name, stories[0], stories[1])
 		}
 	}
 }
