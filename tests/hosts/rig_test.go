@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,25 +15,13 @@ import (
 
 	"github.com/uetnic/uetnic/host/uet"
 	"github.com/uetnic/uetnic/internal/rundir"
+	"github.com/uetnic/uetnic/tests/internal/programs"
 )
 
 // life is the longest that a process may run, which ends any wait for it. A rack may have to build the core.
 const life = 20 * time.Minute
 
-var binary string
-
-func TestMain(m *testing.M) {
-	folder, err := os.MkdirTemp("", "uetnic-hosts-test")
-	if err != nil {
-		panic(err)
-	}
-	defer func() { _ = os.RemoveAll(folder) }()
-	binary = filepath.Join(folder, "uetnic")
-	if out, err := exec.Command("go", "build", "-ldflags=-s", "-o", binary, "../../cmd/uetnic").CombinedOutput(); err != nil {
-		panic(fmt.Sprintf("%v: %s", err, out))
-	}
-	m.Run()
-}
+func TestMain(m *testing.M) { programs.Main(m) }
 
 func must(t *testing.T, err error) {
 	t.Helper()
@@ -109,8 +96,8 @@ func (p *process) object() (object map[string]any) {
 
 // A site is a run folder, which also holds the secrets "ours" and "theirs".
 type site struct {
-	t   *testing.T
-	dir string
+	t            *testing.T
+	dir, program string
 }
 
 func newSite(t *testing.T) *site {
@@ -119,13 +106,15 @@ func newSite(t *testing.T) *site {
 	must(t, os.Mkdir(dir, 0o700))
 	must(t, uet.CreateSecret(filepath.Join(dir, "ours")))
 	must(t, uet.CreateSecret(filepath.Join(dir, "theirs")))
-	return &site{t, dir}
+	program, err := programs.Uetnic()
+	must(t, err)
+	return &site{t, dir, program}
 }
 
 func (s *site) start(line string) *process {
 	s.t.Helper()
 	ctx, cancel := context.WithTimeout(s.t.Context(), life)
-	p := &process{Cmd: exec.CommandContext(ctx, binary, strings.Fields(line)...), t: s.t, ended: make(chan struct{})}
+	p := &process{Cmd: exec.CommandContext(ctx, s.program, strings.Fields(line)...), t: s.t, ended: make(chan struct{})}
 	p.Dir, p.Env, p.Stdout, p.Stderr = s.dir, append(os.Environ(), rundir.Variable+"="+s.dir), &p.stdout, &p.stderr
 	s.t.Cleanup(cancel)
 	must(s.t, p.Start())

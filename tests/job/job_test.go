@@ -5,16 +5,14 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
-	"syscall"
 	"testing"
 	"time"
 
 	"github.com/uetnic/uetnic/host/uet"
+	"github.com/uetnic/uetnic/tests/internal/programs"
 )
 
 const (
@@ -32,28 +30,13 @@ const srun = `srun() {
 }
 `
 
-var folder string // of what the tests build
-
 func TestMain(m *testing.M) {
 	if role := os.Getenv(roleVariable); role != "" {
 		fmt.Printf("rank %s: %s\n", os.Getenv("SLURM_PROCID"), play(role))
 		return
 	}
-	var err error
-	if folder, err = os.MkdirTemp("", "uetnic-job-test"); err != nil {
-		panic(err)
-	}
-	defer func() { _ = os.RemoveAll(folder) }()
-	m.Run()
+	programs.Main(m)
 }
-
-var uetnic = sync.OnceValues(func() (string, error) {
-	path := filepath.Join(folder, "uetnic")
-	if out, err := exec.Command("go", "build", "-ldflags=-s", "-o", path, "../../cmd/uetnic").CombinedOutput(); err != nil {
-		return "", fmt.Errorf("%w\n%s", err, out)
-	}
-	return path, nil
-})
 
 // launch runs a script of srun calls under a command, in a network of its own, where the jobs' default ports are free.
 // It checks that the ranks' lines, in order, start with those of want, in which HOST stands for this host's name.
@@ -61,10 +44,8 @@ func launch(t *testing.T, command []string, role, script string, want ...string)
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), patience)
 	defer cancel()
-	enter := []string{"--map-root-user", "--net", "sh", "-c", `PATH=$PATH:/usr/sbin:/sbin ip link set lo up && exec "$@"`, "sh"}
-	cmd := exec.CommandContext(ctx, "unshare", slices.Concat(enter, command, []string{"sh", "-c", srun + script + "; wait", os.Args[0]})...)
-	cmd.Env, cmd.WaitDelay = append(os.Environ(), roleVariable+"="+role, "TMPDIR="+t.TempDir()), time.Minute
-	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
+	cmd := programs.Isolated(ctx, slices.Concat(command, []string{"sh", "-c", srun + script + "; wait", os.Args[0]})...)
+	cmd.Env = append(os.Environ(), roleVariable+"="+role, "TMPDIR="+t.TempDir())
 	out, err := cmd.CombinedOutput()
 	host, _ := os.Hostname()
 	lines := slices.DeleteFunc(slices.Sorted(strings.Lines(string(out))), func(line string) bool { return !strings.HasPrefix(line, "rank ") })
@@ -75,7 +56,7 @@ func launch(t *testing.T, command []string, role, script string, want ...string)
 }
 
 func onCards(t *testing.T, flags string) []string {
-	path, err := uetnic()
+	path, err := programs.Uetnic()
 	if err != nil {
 		t.Fatal(err)
 	}

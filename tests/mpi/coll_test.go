@@ -5,10 +5,12 @@ package mpi
 import (
 	"encoding/json"
 	"testing"
+
+	"github.com/uetnic/uetnic/tests/internal/programs"
 )
 
 func TestCollRunsAsAJobUnderMpirun(t *testing.T) {
-	program, err := uetnic()
+	program, err := programs.WithProvider()
 	must(t, err)
 	r := onCards(t, []string{"-n", "3", "--planes", "2", "--loss", "0.01"}, "mpirun", "-n", "3", "--oversubscribe", "--mca", "oob_tcp_if_include", "lo",
 		program, "coll", "all_reduce", "-b", "8", "-e", "128K", "-f", "128", "-n", "2", "--master", "127.0.0.1", "--json")

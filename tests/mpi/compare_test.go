@@ -7,10 +7,12 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/uetnic/uetnic/tests/internal/programs"
 )
 
 func TestASweepUnderMpirunPrintsWhatOneProcessDoes(t *testing.T) {
-	program, err := uetnic()
+	program, err := programs.WithProvider()
 	must(t, err)
 	sweep := append([]string{program}, strings.Fields("sim compare --transport uet,roce --nodes 16 --size 256K --flows 4 --json")...)
 	alone, _ := isolated(t, append(sweep, "--no-store")...)

@@ -7,11 +7,13 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/uetnic/uetnic/tests/internal/programs"
 )
 
 func TestAGoJobStartsUnderMpirun(t *testing.T) {
 	ring := filepath.Join(t.TempDir(), "ring")
-	_, err := output("go", "build", "-ldflags=-s", "-o", ring, "../../host/job/example")
+	_, err := programs.Output("go", "build", "-ldflags=-s", "-o", ring, "../../host/job/example")
 	must(t, err)
 	// Without UETNIC_JOB and UETNIC_MASTER, all that places a rank is mpirun's.
 	r := onCards(t, []string{"-n", "3"}, "env", "-u", "UETNIC_JOB", "-u", "UETNIC_MASTER",

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/uetnic/uetnic/tests/internal/programs"
 )
 
 const ranks = 4
@@ -25,13 +27,13 @@ func (m *mpi) compile(t *testing.T, compiler string, flags ...string) {
 	sources, err := filepath.Glob("testdata/*.c")
 	must(t, err)
 	m.program = filepath.Join(t.TempDir(), "tour")
-	_, err = output(slices.Concat([]string{compiler, "-O1", "-Wall", "-Wextra", "-o", m.program}, sources, flags)...)
+	_, err = programs.Output(slices.Concat([]string{compiler, "-O1", "-Wall", "-Wextra", "-o", m.program}, sources, flags)...)
 	must(t, err)
 }
 
 func tool(t *testing.T, name string) string {
 	t.Helper()
-	path, err := output("../../scripts/tool", name)
+	path, err := programs.Output("../../scripts/tool", name)
 	must(t, err)
 	return path
 }

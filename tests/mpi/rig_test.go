@@ -11,14 +11,13 @@ import (
 	"io"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
-	"syscall"
 	"testing"
 	"time"
+
+	"github.com/uetnic/uetnic/tests/internal/programs"
 )
 
 var (
@@ -27,16 +26,7 @@ var (
 	live     = flag.Bool("live", false, "show each job's command and standard error as it runs")
 )
 
-var folder string // of what the tests build
-
-func TestMain(m *testing.M) {
-	var err error
-	if folder, err = os.MkdirTemp("", "uetnic-mpi-test"); err != nil {
-		panic(err)
-	}
-	defer func() { _ = os.RemoveAll(folder) }()
-	m.Run()
-}
+func TestMain(m *testing.M) { programs.Main(m) }
 
 func must(t *testing.T, err error) {
 	t.Helper()
@@ -44,24 +34,6 @@ func must(t *testing.T, err error) {
 		t.Fatal(err)
 	}
 }
-
-// output runs a tool, and returns its standard output.
-func output(args ...string) (string, error) {
-	out, err := exec.Command(args[0], args[1:]...).Output()
-	if failure := new(exec.ExitError); errors.As(err, &failure) {
-		err = fmt.Errorf("%s: %w\n%s", strings.Join(args, " "), err, failure.Stderr)
-	}
-	return strings.TrimSpace(string(out)), err
-}
-
-// uetnic builds the program, with the provider beside it as in build/.
-var uetnic = sync.OnceValues(func() (string, error) {
-	path := filepath.Join(folder, "uetnic")
-	_, programErr := output("go", "build", "-ldflags=-s", "-o", path, "../../cmd/uetnic")
-	_, providerErr := output("make", "-C", "../..", "provider")
-	_, copyErr := output("cp", "../../build/libuetnic-fi.so", folder)
-	return path, errors.Join(programErr, providerErr, copyErr)
-})
 
 // environment has none of the user's settings for what is tested. In its namespace a job is root, which Open MPI must be allowed.
 func environment(t *testing.T) []string {
@@ -79,12 +51,9 @@ func isolated(t *testing.T, args ...string) (stdout, stderr string) {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), *patience)
 	defer cancel()
-	enter := []string{"--map-root-user", "--net", "sh", "-c", `ip link set lo up && exec "$@"`, "sh"}
-	cmd := exec.CommandContext(ctx, "unshare", append(enter, args...)...)
+	cmd := programs.Isolated(ctx, args...)
 	var out, messages strings.Builder
-	cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = environment(t), &out, &messages, time.Minute
-	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
-	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGTERM}
+	cmd.Env, cmd.Stdout, cmd.Stderr = environment(t), &out, &messages
 	if *live {
 		t.Log(strings.Join(args, " "))
 		cmd.Stderr = io.MultiWriter(&messages, os.Stderr)
@@ -111,7 +80,7 @@ type card struct {
 // onCards runs a command under sim exec.
 func onCards(t *testing.T, flags []string, command ...string) (r run) {
 	t.Helper()
-	program, err := uetnic()
+	program, err := programs.WithProvider()
 	must(t, err)
 	t.Logf("-seed %d", *seed)
 	path := filepath.Join(t.TempDir(), "output")

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/uetnic/uetnic/tests/internal/programs"
 )
 
 // awaitLine starts cmd, and returns once it has printed a line with that start.
@@ -27,13 +29,13 @@ func awaitLine(t *testing.T, cmd *exec.Cmd, start string) {
 // serve starts two cards, and returns the variables of a user who has set them up as two planes.
 func serve(t *testing.T) (server *exec.Cmd, env []string) {
 	t.Helper()
-	dir, err := os.MkdirTemp(folder, "") //nolint:usetesting // a socket's path must be short
+	dir, err := os.MkdirTemp(programs.Folder(), "") //nolint:usetesting // a socket's path must be short
 	must(t, err)
 	feps, secret := filepath.Join(dir, "feps.toml"), filepath.Join(dir, "secret")
 	const file = "version = 1\n[[fep]]\ndevice = 'serve:0'\nip = '10.0.0.1/24'\n[[fep]]\ndevice = 'serve:1'\nip = '10.1.0.1/24'\nplane = 1\n"
 	must(t, os.WriteFile(feps, []byte(file), 0o600))
 	must(t, command(t, "uetnic", "secret", "new", secret).Run())
-	env = []string{"UETNIC_RUN=" + dir, "UETNIC_FEPS=" + feps, "UETNIC_SECRET=" + secret, "UETNIC_JOB=7", "FI_PROVIDER_PATH=" + folder}
+	env = []string{"UETNIC_RUN=" + dir, "UETNIC_FEPS=" + feps, "UETNIC_SECRET=" + secret, "UETNIC_JOB=7", "FI_PROVIDER_PATH=" + programs.Folder()}
 	server = command(t, "uetnic", "sim", "serve")
 	server.Env, server.Stderr = append(server.Env, env[0]), new(strings.Builder)
 	awaitLine(t, server, "ready")

@@ -12,9 +12,10 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"syscall"
 	"testing"
 	"time"
+
+	"github.com/uetnic/uetnic/tests/internal/programs"
 )
 
 var (
@@ -22,16 +23,7 @@ var (
 	seed     = flag.Uint("seed", uint(rand.Uint32()), "seed the links' faults")
 )
 
-var folder string // of what the tests build
-
-func TestMain(m *testing.M) {
-	var err error
-	if folder, err = os.MkdirTemp("", "uetnic-provider-test"); err != nil {
-		panic(err)
-	}
-	defer func() { _ = os.RemoveAll(folder) }()
-	m.Run()
-}
+func TestMain(m *testing.M) { programs.Main(m) }
 
 // build makes uetnic, the provider beside it, and the program of testdata.
 var build = sync.OnceValue(func() error {
@@ -39,17 +31,10 @@ var build = sync.OnceValue(func() error {
 	if err != nil {
 		return err
 	}
-	for _, args := range [][]string{
-		{"make", "-C", "../..", "provider"},
-		{"cp", "../../build/libuetnic-fi.so", folder},
-		{"go", "build", "-ldflags=-s", "-o", folder, "../../cmd/uetnic"},
-		slices.Concat([]string{"cc", "-Wall", "-Wextra", "-pthread", "-o", filepath.Join(folder, "check")}, sources, []string{"-lfabric"}),
-	} {
-		if out, err := exec.Command(args[0], args[1:]...).CombinedOutput(); err != nil {
-			return fmt.Errorf("%s: %w\n%s", strings.Join(args, " "), err, out)
-		}
+	if _, err = programs.WithProvider(); err == nil {
+		_, err = programs.Output(slices.Concat([]string{"cc", "-Wall", "-Wextra", "-pthread", "-o", filepath.Join(programs.Folder(), "check")}, sources, []string{"-lfabric"})...)
 	}
-	return nil
+	return err
 })
 
 func must(t testing.TB, err error) {
@@ -65,13 +50,11 @@ func command(t testing.TB, program string, args ...string) *exec.Cmd {
 	must(t, build())
 	ctx, cancel := context.WithTimeout(t.Context(), *patience)
 	t.Cleanup(cancel)
-	cmd := exec.CommandContext(ctx, filepath.Join(folder, program), args...)
+	cmd := programs.Command(ctx, filepath.Join(programs.Folder(), program), args...)
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		return slices.ContainsFunc([]string{"FI_", "OMPI_", "PMI", "SLURM_", "RANK=", "UETNIC_FEPS=", "UETNIC_SECRET=", "UETNIC_JOB=", "UETNIC_KEYLOG="},
 			func(start string) bool { return strings.HasPrefix(entry, start) })
 	})
-	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(syscall.SIGTERM) }, time.Minute
-	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGTERM}
 	return cmd
 }
 
@@ -91,7 +74,7 @@ func (c trial) run(t testing.TB) (stdout, stderr string) {
 	out, messages := filepath.Join(dir, "out"), filepath.Join(dir, "messages")
 	args := slices.Concat([]string{"sim", "exec", "--seed", fmt.Sprint(*seed)}, strings.Fields(c.flags),
 		[]string{"--", "sh", "-c", `out=$1 && shift && exec env "$@" >"$out" 2>"$0"`, messages, out},
-		strings.Fields(c.env), []string{filepath.Join(folder, "check"), c.name})
+		strings.Fields(c.env), []string{filepath.Join(programs.Folder(), "check"), c.name})
 	if c.full {
 		args = append(args, "full")
 	}

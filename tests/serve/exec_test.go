@@ -11,12 +11,13 @@ import (
 
 	"github.com/uetnic/uetnic/internal/fep"
 	"github.com/uetnic/uetnic/internal/rundir"
+	"github.com/uetnic/uetnic/tests/internal/programs"
 )
 
 // spawnExec gives the script the program as $0.
 func spawnExec(t *testing.T, dir, flags, script string) *process {
 	t.Helper()
-	path, err := binary()
+	path, err := programs.Uetnic()
 	must(t, err)
 	args := append([]string{"sim", "exec"}, strings.Fields(flags)...)
 	return spawn(t, rundir.Variable+"="+dir, path, append(args, "--", "sh", "-c", script, path)...)
@@ -107,7 +108,7 @@ func TestExecCountsWhatCardsCarriedAndCutsAPlaneByBytes(t *testing.T) {
 }
 
 func TestExecRefusesMisuseBeforeItRunsAnything(t *testing.T) {
-	path, err := binary()
+	path, err := programs.Uetnic()
 	must(t, err)
 	dir := t.TempDir()
 	for args, want := range map[string]struct {

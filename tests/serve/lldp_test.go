@@ -15,6 +15,7 @@ import (
 
 	"github.com/uetnic/uetnic/internal/rundir"
 	"github.com/uetnic/uetnic/internal/tools"
+	"github.com/uetnic/uetnic/tests/internal/programs"
 )
 
 const lldpdConfig = `configure system hostname leaf1
@@ -119,7 +120,7 @@ func TestLldpdAndACardSeeEachOther(t *testing.T) {
 	const mac1, mac2 = "02:00:0a:00:00:01", "02:00:00:00:00:02"
 	capture := filepath.Join(t.TempDir(), "lldp.pcap")
 	n := newNamespace(t, "--pcap", capture)
-	path, err := binary()
+	path, err := programs.Uetnic()
 	must(t, err)
 	lonely := n.link("-d serve:0 --ip 10.0.0.1 --lldp-name node1 --lldp-interval 3600s --wait-neighbour 10ms")
 	if code := lonely.exitCode(); code != 1 || !strings.Contains(lonely.stderr.String(), "no LLDP neighbour was heard in 10ms") {

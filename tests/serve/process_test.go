@@ -8,19 +8,17 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"sync"
 	"syscall"
 	"testing"
 	"time"
 
 	"github.com/uetnic/uetnic/driver/remote"
 	"github.com/uetnic/uetnic/internal/rundir"
+	"github.com/uetnic/uetnic/tests/internal/programs"
 )
 
 // life is the longest that a process may run, which ends any wait for it. A server may have to build the core.
 const life = 20 * time.Minute
-
-var folder string // of the binary
 
 func TestMain(m *testing.M) {
 	if orders := os.Getenv(ordersVariable); orders != "" {
@@ -30,21 +28,8 @@ func TestMain(m *testing.M) {
 		}
 		return
 	}
-	var err error
-	if folder, err = os.MkdirTemp("", "uetnic-serve-test"); err != nil {
-		panic(err)
-	}
-	defer func() { _ = os.RemoveAll(folder) }()
-	m.Run()
+	programs.Main(m)
 }
-
-var binary = sync.OnceValues(func() (string, error) {
-	path := filepath.Join(folder, "uetnic")
-	if out, err := exec.Command("go", "build", "-ldflags=-s", "-o", path, "../../cmd/uetnic").CombinedOutput(); err != nil {
-		return "", fmt.Errorf("%w: %s", err, out)
-	}
-	return path, nil
-})
 
 func must(t *testing.T, err error) {
 	t.Helper()
@@ -110,7 +95,7 @@ func runFolder(t *testing.T) string { return filepath.Join(t.TempDir(), "run") }
 
 func spawnServer(t *testing.T, dir string, flags ...string) *process {
 	t.Helper()
-	path, err := binary()
+	path, err := programs.Uetnic()
 	must(t, err)
 	return spawn(t, rundir.Variable+"="+dir, path, append([]string{"sim", "serve", "--json"}, flags...)...)
 }

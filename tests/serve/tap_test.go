@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/uetnic/uetnic/internal/rundir"
+	"github.com/uetnic/uetnic/tests/internal/programs"
 )
 
 const linuxMAC = "02:00:00:00:00:fe"
@@ -21,7 +22,7 @@ type namespace struct {
 }
 
 func newNamespace(t *testing.T, flags ...string) namespace {
-	path, err := binary()
+	path, err := programs.Uetnic()
 	must(t, err)
 	n := namespace{dir: runFolder(t)}
 	args := []string{"--map-root-user", "--net", path, "sim", "serve", "--json", "--tap", "uet0"}
@@ -59,7 +60,7 @@ func (n namespace) run(line string, wants ...string) {
 }
 
 func (n namespace) link(flags string) *process {
-	path, err := binary()
+	path, err := programs.Uetnic()
 	must(n.t, err)
 	return spawn(n.t, rundir.Variable+"="+n.dir, path, strings.Fields("link --json "+flags)...)
 }
