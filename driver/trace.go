@@ -10,6 +10,8 @@ import (
 
 // A StageTrace is what the card's trace has seen of one of [abi.Stages].
 type StageTrace struct {
+	Name, Doc string // the stage's
+
 	Passed bool          // work has passed the stage's end
 	At     time.Duration // when it first did, by [Card.Now]; that must be within the last 67 ms
 	Stalls time.Duration // how long the stage kept work waiting, modulo 17 s
@@ -50,8 +52,9 @@ func (c *Card) StopTrace() ([]StageTrace, error) {
 	}
 	now := asked + (c.bus.Now()-asked-cycles(answerCycles))/2
 	traces := make([]StageTrace, len(stages))
-	for i, s := range stages {
-		if traces[i] = (StageTrace{Passed: s.Passed, Stalls: cycles(s.Stalls)}); s.Passed {
+	for i, stage := range abi.Stages() {
+		s := stages[i]
+		if traces[i] = (StageTrace{Name: stage.Name, Doc: stage.Doc, Passed: s.Passed, Stalls: cycles(s.Stalls)}); s.Passed {
 			traces[i].At = now - cycles((clock.Now-s.At)&(math.MaxUint32>>(32-abi.ClockBits)))
 		}
 	}

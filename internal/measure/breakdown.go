@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/uetnic/uetnic/driver"
-	"github.com/uetnic/uetnic/hw/abi"
 )
 
 // A Stage is one step of a message's way, as the cards' traces saw it.
@@ -72,8 +71,8 @@ func (r *run) breakDown(ctx context.Context, elapsed time.Duration) ([]Stage, er
 	until := from + result.Latency.Max
 
 	var stages []Stage
-	link := slices.IndexFunc(abi.Stages(), func(s abi.Stage) bool { return s.Name == "link" })
-	for i, s := range abi.Stages() {
+	link := slices.IndexFunc(alone.traces[0], func(s driver.StageTrace) bool { return s.Name == "link" })
+	for i, s := range alone.traces[0] {
 		stage, ends := Stage{Name: s.Name, Covers: s.Doc}, alone.traces[1][i]
 		if i < link {
 			ends = alone.traces[0][i]
