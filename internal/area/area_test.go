@@ -33,22 +33,14 @@ func read(t *testing.T, dir string) (m manifest, report string) {
 	return m, string(must[[]byte](t)(os.ReadFile(filepath.Join(dir, ReportFile))))
 }
 
-// reported lists the boards that have a folder in bitstreams.
-func reported(t *testing.T) (names []string) {
-	for _, entry := range must[[]os.DirEntry](t)(os.ReadDir(bitstreams)) {
-		names = append(names, entry.Name())
-	}
-	return names
-}
-
-func eachBoard(t *testing.T, names []string, test func(t *testing.T, b board.Board)) {
-	for _, name := range names {
+func eachBoard(t *testing.T, test func(t *testing.T, b board.Board)) {
+	for _, name := range board.Names() {
 		t.Run(name, func(t *testing.T) { test(t, must[board.Board](t)(board.Load(name))) })
 	}
 }
 
 func TestEachManifestIsOfItsBoard(t *testing.T) {
-	eachBoard(t, reported(t), func(t *testing.T, b board.Board) {
+	eachBoard(t, func(t *testing.T, b board.Board) {
 		m, _ := read(t, filepath.Join(bitstreams, b.Name))
 		if m.Config != b.Core || !reflect.DeepEqual(m.Fit, FitOf(b, m.Resources)) {
 			t.Fatalf("the manifest is for other options or another part; run make synth:\n%+v\n%+v", m, b)
@@ -56,7 +48,13 @@ func TestEachManifestIsOfItsBoard(t *testing.T) {
 		if m.MaxLogicLevels < 1 || m.MaxLogicLevels > synth.DefaultLevelLimit {
 			t.Errorf("the core has %d levels", m.MaxLogicLevels)
 		}
+		if err := m.Check(); err != nil {
+			t.Error(err)
+		}
 	})
+	if folders := must[[]os.DirEntry](t)(os.ReadDir(bitstreams)); len(folders) != len(board.Names()) {
+		t.Errorf("%s holds %v, and the boards are %v", bitstreams, folders, board.Names())
+	}
 }
 
 var sample = board.Board{Name: "small", Part: "xc0", Capacity: board.Capacity{LUTs: 163000, BRAM36: 360, CorePercent: 60}}

@@ -15,7 +15,7 @@ import (
 )
 
 func TestTheReportsAreOfThePresentRTL(t *testing.T) {
-	eachBoard(t, reported(t), func(t *testing.T, b board.Board) {
+	eachBoard(t, func(t *testing.T, b board.Board) {
 		m, _ := read(t, filepath.Join(bitstreams, b.Name))
 		if want := hash(must[*hdlgen.Design](t)(hdlgen.Generate(b.Core))); m.Hash != want {
 			t.Errorf("the report is of RTL with the hash %s, not %s; run make synth", m.Hash, want)
@@ -26,7 +26,7 @@ func TestTheReportsAreOfThePresentRTL(t *testing.T) {
 // Slang shares no code with the parsers of Verilator and Yosys. Yosys 0.69 has it built in.
 func TestSlangAcceptsEachBoardsCore(t *testing.T) {
 	yosys := must[string](t)(tools.Find("yosys"))
-	eachBoard(t, board.Names(), func(t *testing.T, b board.Board) {
+	eachBoard(t, func(t *testing.T, b board.Board) {
 		ctx, cancel := context.WithTimeout(t.Context(), 10*time.Minute)
 		defer cancel()
 		design := must[*hdlgen.Design](t)(hdlgen.Generate(b.Core))
