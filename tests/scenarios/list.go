@@ -103,7 +103,7 @@ func (c scenario) has(variant string) bool {
 }
 
 func (c scenario) seeds() []uint64 {
-	if c.Name == "incast31" || c.Name == onePacket {
+	if c.Name == onePacket {
 		return []uint64{1}
 	}
 	return []uint64{1, 2, 3}

@@ -39,8 +39,8 @@ func TestEveryScenarioFitsTheDefaultCore(t *testing.T) {
 			t.Errorf("%s: %v", c.Name, err)
 		}
 	}
-	// Ten scenarios in four variants, of which incast31 has one seed; single paths; the dead link; one packet.
-	if runs, err := selectRuns(list, "", "", ""); len(runs) != 4*28+3+6+2 {
+	// Ten scenarios in four variants; single paths; the dead link; one packet.
+	if runs, err := selectRuns(list, "", "", ""); len(runs) != 4*30+3+6+2 {
 		t.Errorf("there are %d runs, %v", len(runs), err)
 	}
 	for _, flags := range []string{"-scenarios perm64", "-variants tcp", "-seeds 4", "-model 10001", "-scenarios one -variants single", "one"} {
