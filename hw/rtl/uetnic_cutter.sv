@@ -148,6 +148,7 @@ module uetnic_cutter (
   assign next_hint_valid      = grant_valid_i || halt_valid_i || arrear_valid_i;
   assign next_hint.pause      = halt_valid_i;
   assign next_hint.failed     = halt_valid_i && halt_i.failed;
+  assign next_hint.wakes      = halt_valid_i && halt_i.wakes;
   assign next_hint.owe        = halt_valid_i ? 1'b0 : arrear_valid_i;
   assign next_hint.grant      = halt_valid_i ? 1'b0 : arrear_valid_i ? 1'b0 : 1'b1;
   assign next_hint.pdc        = halt_valid_i ? halt_i.pdc : arrear_valid_i ? arrear_i.owner.pdc : grant_i.pdc;
@@ -240,8 +241,8 @@ module uetnic_cutter (
       !queues_state.owed[9];
   assign forgives     = event_q.failed || (event_q.retire && (queues_state.in_flight == 9'd1));
   assign lists        = (!queues_state.listed && (event_q.post || (event_q.retire && queues_state.queued) ||
-      owes || (queues_state.credited && (event_q.grant || event_q.failed)))) || (event_q.turn &&
-      queues_state.astray);
+      owes || (queues_state.credited && (event_q.grant || event_q.failed || event_q.wakes)))) || (event_q.turn
+      && queues_state.astray);
   assign shortens     = event_q.retire && event_q.unwanted && (queues_state.head.ticket.slot ==
       event_q.posting.message.ticket.slot);
 
@@ -491,9 +492,9 @@ module uetnic_cutter (
     .clk_i           (clk_i),
     .rst_i           (rst_i),
     .mtu_i           (settings_i.mtu),
-    .dealing_i       ({event_q.post && event_q.posting.opens, event_q.post && !queues_state.queued &&
-        !(|queues_state.in_flight), event_q.post || owes, event_q.retire || owes, event_q.turn &&
-        offering_starved, event_q.pay, event_q.grant, price_q, event_q.number}),
+    .dealing_i       ({event_q.post && event_q.posting.opens, (event_q.post && !queues_state.queued &&
+        !(|queues_state.in_flight)) || event_q.wakes, event_q.post || owes, event_q.retire || owes,
+        event_q.turn && offering_starved, event_q.pay, event_q.grant, price_q, event_q.number}),
     .need_valid_i    (cut_valid && cut.before_.credited),
     .need_i          ({cut.before_.queued && (cut.before_.head.ticket.slot != cut.before_.tail),
         cut.before_.queued ? (cut.before_.head.manner.read ? (cut.before_.head.length >> 4) :

@@ -68,6 +68,7 @@ module uetnic_cutter_events (
       retirement_valid_i)) ? 1'b0 : retirement_i.failed;
   assign traffic_event.unwanted                        = (posting_valid_i && !(traffic_event_second_q &&
       retirement_valid_i)) ? 1'b0 : retirement_i.unwanted;
+  assign traffic_event.wakes                           = 1'b0;
   assign traffic_event.number                          = hint_i.number;
   assign traffic_event.posting.opens                   = posting_i.opens;
   assign traffic_event.posting.owner.destination       = posting_i.owner.destination;
@@ -91,6 +92,7 @@ module uetnic_cutter_events (
   assign other_event.grant                             = hint_valid_i ? hint_i.grant : traffic_event.grant;
   assign other_event.failed                            = hint_valid_i ? hint_i.failed : traffic_event.failed;
   assign other_event.unwanted                          = hint_valid_i ? 1'b0 : traffic_event.unwanted;
+  assign other_event.wakes                             = hint_valid_i ? hint_i.wakes : traffic_event.wakes;
   assign other_event.number                            = hint_valid_i ? hint_i.number : traffic_event.number;
   assign other_event.posting.opens                     = hint_valid_i ? posting_i.opens :
       traffic_event.posting.opens;
@@ -123,6 +125,8 @@ module uetnic_cutter_events (
       || (sequel_valid_i && sequel_i.pay)) ? 1'b0 : other_event.failed;
   assign request.unwanted                              = (turn_valid_i || (sequel_valid_i && sequel_i.advance)
       || (sequel_valid_i && sequel_i.pay)) ? 1'b0 : other_event.unwanted;
+  assign request.wakes                                 = (turn_valid_i || (sequel_valid_i && sequel_i.advance)
+      || (sequel_valid_i && sequel_i.pay)) ? 1'b0 : other_event.wakes;
   assign request.number                                = (turn_valid_i || (sequel_valid_i && sequel_i.advance)
       || (sequel_valid_i && sequel_i.pay)) ? hint_i.number : other_event.number;
   assign request.posting.opens                         = (turn_valid_i || (sequel_valid_i && sequel_i.advance)

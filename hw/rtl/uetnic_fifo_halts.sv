@@ -28,7 +28,7 @@ module uetnic_fifo_halts (
   logic              room_q;
   logic              busy_tap_q;
 
-  (* ram_style = "distributed" *) logic [10:0] items [8];
+  (* ram_style = "distributed" *) logic [11:0] items [8];
 
   always_ff @(posedge clk_i) begin
     if (rst_i) write_q <= 3'd0;

@@ -128,6 +128,7 @@ module uetnic_ledger (
   logic                      moved;
   logic                      volley;
   logic                      fails;
+  logic                      wakes;
   uetnic_pkg::echo_t         echo_q;
   logic                      echo_valid_q;
   uetnic_pkg::control_t      beg_q;
@@ -486,6 +487,8 @@ module uetnic_ledger (
   assign moved    = !(entry_q.after.head[11:0] == entry_q.before_.head[11:0]);
   assign volley   = entry_q.event_.expiry.timeout && entry_q.event_.expiry.silence;
   assign fails    = (|entry_q.after.failure.outcome) && !(|entry_q.before_.failure.outcome);
+  assign wakes    = entry_q.after.starved && (entry_q.event_.expiry.probe || entry_q.event_.expiry.timeout ||
+      entry_q.event_.expiry.excused) && !entry_q.after.heard && drained;
 
   always_ff @(posedge clk_i) begin
     if (entry_valid_q && ((entry_q.valid && (entry_q.in_flight || entry_q.event_.report.verdict.probe ||
@@ -534,17 +537,18 @@ module uetnic_ledger (
   assign beg_o       = beg_q;
 
   always_ff @(posedge clk_i) begin
-    if (entry_valid_q && (stalls || fails)) begin
+    if (entry_valid_q && (stalls || fails || wakes)) begin
       halt_q.pdc    <= entry_q.event_.report.pdc;
       halt_q.failed <= fails || (entry_q.after.starved && (entry_q.event_.expiry.probe ||
           entry_q.event_.expiry.timeout || entry_q.event_.expiry.excused) &&
           (|entry_q.after.failure.outcome));
+      halt_q.wakes  <= wakes;
     end
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) halt_valid_q <= 1'b0;
-    else halt_valid_q <= entry_valid_q && (stalls || fails);
+    else halt_valid_q <= entry_valid_q && (stalls || fails || wakes);
   end
 
   assign halt_valid_o = halt_valid_q;

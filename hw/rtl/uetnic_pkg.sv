@@ -2083,6 +2083,7 @@ package uetnic_pkg;
   typedef struct packed {
     logic [9:0] pdc;
     logic       failed; // Instead, the PDC has failed.
+    logic       wakes;  // Instead, it has nothing in flight and cannot ask for credit, so it is to speculate.
   } halt_t;
 
   typedef struct packed {
@@ -2211,6 +2212,7 @@ package uetnic_pkg;
   typedef struct packed {
     logic        pause;
     logic        failed;
+    logic        wakes;
     logic        owe;
     logic        grant;
     logic [9:0]  pdc;
@@ -2234,6 +2236,7 @@ package uetnic_pkg;
     logic          grant;
     logic          failed;
     logic          unwanted;
+    logic          wakes;
     logic [23:0]   number;  // An arrear's offset, or a grant's credit.
     posting_w145_t posting; // Every event has its PDC here, and a retirement its slot.
   } queue_event_t;
@@ -2273,7 +2276,7 @@ package uetnic_pkg;
 
   typedef struct packed {
     logic        opens;   // The PDC is new.
-    logic        wakes;   // It has a message again, with nothing in flight.
+    logic        wakes;   // With nothing in flight, it has a message again, or no way to ask for credit.
     logic        needs;   // It has a new message, or a new loss.
     logic        hears;   // One of its packets has ended or is lost.
     logic        starves; // It has a turn and a packet, but no credit.

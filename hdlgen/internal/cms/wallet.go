@@ -23,7 +23,7 @@ func GrantShape(p arch.Params) Grant { return Grant{arch.Index(p.PDCs), hdl.Bits
 // A Dealing is what an event of a PDC's queue means for its credit.
 type Dealing struct {
 	Opens   hdl.Bit `doc:"The PDC is new."`
-	Wakes   hdl.Bit `doc:"It has a message again, with nothing in flight."`
+	Wakes   hdl.Bit `doc:"With nothing in flight, it has a message again, or no way to ask for credit."`
 	Needs   hdl.Bit `doc:"It has a new message, or a new loss."`
 	Hears   hdl.Bit `doc:"One of its packets has ended or is lost."`
 	Starves hdl.Bit `doc:"It has a turn and a packet, but no credit."`

@@ -58,6 +58,7 @@ type Retirement struct {
 type Halt struct {
 	PDC    hdl.UInt
 	Failed hdl.Bit `doc:"Instead, the PDC has failed."`
+	Wakes  hdl.Bit `doc:"Instead, it has nothing in flight and cannot ask for credit, so it is to speculate."`
 }
 
 // CutterInputs are the cutter's. Turns, Granted and Advice keep the times that package cms gives them.
@@ -147,7 +148,7 @@ func Cutter(parent *hdl.Module, p arch.Params, in CutterInputs) CutterOutputs {
 	// An arrear may come after its packet has ended. And only those that have, unseen, could fill the count.
 	owes := hdl.Let(m, "owes", event.Owe.And(q.InFlight.Any(), q.Failed.Not(), q.Owed.Top().Not()))
 	forgives := hdl.Let(m, "forgives", event.Failed.Or(event.Retire.And(q.InFlight.Is(1))))
-	stirs := event.Post.Or(event.Retire.And(q.Queued), owes, q.Credited.And(event.Grant.Or(event.Failed)))
+	stirs := event.Post.Or(event.Retire.And(q.Queued), owes, q.Credited.And(event.Grant.Or(event.Failed, event.Wakes)))
 	lists := hdl.Let(m, "lists", q.Listed.Not().And(stirs).Or(returns))
 
 	next := q
@@ -187,7 +188,8 @@ func Cutter(parent *hdl.Module, p arch.Params, in CutterInputs) CutterOutputs {
 	cost := hdl.Let(m, "cost", cms.Cost{Payload: hdl.Mux(c.Before.Failed, zero, c.Length),
 		Nominal: hdl.If(c.Before.Owes, cms.FullPacket(m, s.MTU)).ElseIf(c.Before.Failed.Or(head.Manner.Unconnected()), zero).Else(piece.Payload().Add(overhead))})
 	advice := hdl.In(m, "advice", in.Advice)
-	funds, targets := credit(m, p, s, pdcs, cms.Dealing{Opens: opens, Wakes: event.Post.And(q.Queued.Not(), q.InFlight.Any().Not()), Needs: event.Post.Or(owes),
+	funds, targets := credit(m, p, s, pdcs, cms.Dealing{Opens: opens, Wakes: event.Post.And(q.Queued.Not(), q.InFlight.Any().Not()).Or(event.Wakes),
+		Needs: event.Post.Or(owes),
 		Hears: event.Retire.Or(owes), Starves: event.Turn.And(starved), Pays: event.Pay, Granted: event.Grant,
 		Cost: hdl.Capture(m, "price", cut.Valid, cost.Nominal), Credit: event.Number}, cut, advice.Window)
 	hdl.Drive(means, funds)

@@ -8,7 +8,7 @@ import (
 
 type queueEvent struct {
 	Turn, Advance, Pay, Post, Retire, Pause, Owe, Grant hdl.Bit
-	Failed, Unwanted                                    hdl.Bit
+	Failed, Unwanted, Wakes                             hdl.Bit
 	Number                                              hdl.UInt `doc:"An arrear's offset, or a grant's credit."`
 	Posting                                             Posting  `doc:"Every event has its PDC here, and a retirement its slot."`
 }
@@ -21,8 +21,8 @@ type sequel struct {
 
 // A hint is a halt, an arrear or a grant.
 type hint struct {
-	Pause, Failed, Owe, Grant hdl.Bit
-	PDC, Number               hdl.UInt
+	Pause, Failed, Wakes, Owe, Grant hdl.Bit
+	PDC, Number                      hdl.UInt
 }
 
 // causes are all that touches a queue, but for sequels.
@@ -36,9 +36,9 @@ type causes struct {
 func (in CutterInputs) into(m *hdl.Module) causes {
 	halts, arrears, grants := in.Halts.Into(m, "halt"), in.Arrears.Into(m, "arrear"), in.Grants.Into(m, "grant")
 	no, yes := hdl.False, hdl.True
-	hints := cells.Priority(m, "next_hint", hdl.Carry(halts, hint{yes, halts.Data.Failed, no, no, halts.Data.PDC, grants.Data.Credit}),
-		hdl.Carry(arrears, hint{no, no, yes, no, arrears.Data.Owner.PDC, arrears.Data.Offset.Extend(arch.CreditBits)}),
-		hdl.Carry(grants, hint{no, no, no, yes, grants.Data.PDC, grants.Data.Credit}))
+	hints := cells.Priority(m, "next_hint", hdl.Carry(halts, hint{yes, halts.Data.Failed, halts.Data.Wakes, no, no, halts.Data.PDC, grants.Data.Credit}),
+		hdl.Carry(arrears, hint{no, no, no, yes, no, arrears.Data.Owner.PDC, arrears.Data.Offset.Extend(arch.CreditBits)}),
+		hdl.Carry(grants, hint{no, no, no, no, yes, grants.Data.PDC, grants.Data.Credit}))
 	return causes{in.Turns.Into(m, "turn"), in.Postings.Into(m, "posting"), in.Retirements.Into(m, "retirement"), cells.Hold(m, "hint", hints)}
 }
 
@@ -55,6 +55,7 @@ func queueEvents(parent *hdl.Module, in causes, sequels hdl.Flow[sequel], room h
 	retire.Retire, retire.Failed, retire.Unwanted = hdl.True, r.Failed, r.Unwanted
 	retire.Posting.Owner.PDC, retire.Posting.Message.Ticket.Slot = r.PDC, r.Slot
 	hinted.Pause, hinted.Failed, hinted.Owe, hinted.Grant, hinted.Posting.Owner.PDC = h.Pause, h.Failed, h.Owe, h.Grant, h.PDC
+	hinted.Wakes = h.Wakes
 	timed.Turn, timed.Posting.Owner.PDC = turns.Valid, hdl.Mux(turns.Valid, turns.Data, sequels.Data.PDC)
 	timed.Advance, timed.Pay = sequels.Valid.And(sequels.Data.Advance), sequels.Valid.And(sequels.Data.Pay)
 	others := cells.Priority(m, "other_event", hdl.Carry(hints, hinted), cells.Alternate(m, "traffic_event", hdl.Carry(postings, post), hdl.Carry(retirements, retire)))

@@ -304,6 +304,20 @@ func TestTrimmedSYNNeedsNoCredit(t *testing.T) {
 	}
 }
 
+// The read's ACK is lost, and its data ends it. The PDC can then neither ask for credit nor take any.
+func TestPDCThatOnlyReadDataHasAnsweredSpeculatesAgain(t *testing.T) {
+	r := newRig(t, 1, func(s *abi.Settings) { s.RCCC, s.NSCC, s.ProbeTime, s.RetryTime = true, false, 1000, 100_000 })
+	r.store(abi.TableDestination, 0, &abi.Destination{Window: 1 << 20, ByteTime: 10 << 16})
+	r.postOp(abi.OpRead, 0, 0, 100) // it spends the rate, so the write's turn comes after its end
+	r.post(1, 0, 8)
+	r.await(1, 1000)
+	r.deliveries.Send(values{"request": 0})
+	r.expect(200, abi.OutcomeOK, 0, 0)
+	if p := r.await(2, 3000); p.control != nil || !p.pds.Syn || p.pds.Retx {
+		t.Errorf("then came %+v", p.pds)
+	}
+}
+
 func TestResendsThatWaitStillObeyTheWindowAfterATimeout(t *testing.T) {
 	r := newRig(t, 1, func(s *abi.Settings) { s.NSCC, s.ProbeTime, s.RetryTime, s.ReorderTime = false, 1000, 100_000, 100_000 })
 	r.post(0, 0, 12*4096)

@@ -192,6 +192,8 @@ func consequences(m *hdl.Module, e hdl.Flow[entry], nominal hdl.UInt, unasked, g
 	// No packet's end would tell a starved PDC that it has failed, so its timer goes on saying so.
 	pines, dead := after.Starved.And(event.Expiry.Probe.Or(event.Expiry.Timeout, event.Expiry.Excused)), after.Failure.Failed()
 	begs := event.Pass.Asks.Or(pines).And(after.Heard, dead.Not())
+	// Read data can end a PDC's packets although no ACK has come. Only another packet will then draw one.
+	wakes := hdl.Let(m, "wakes", pines.And(after.Heard.Not(), drained))
 	heard := echo{Named: e.Data.InFlight, Probe: v.Probe, Bytes: hdl.Mux(received.Top(), hdl.Ones(16), received.Low(16)), Signs: event.Report.Signs}
 	// The messages that end unsent after a failure take numbers too, which could carry its Close beyond the target's window.
 	floors := hdl.NewFlow(e.Valid.And(before.Failure.Failed().Not()), pdcHead{pdc, hdl.Mux(dead, after.Next, after.Head)})
@@ -199,7 +201,7 @@ func consequences(m *hdl.Module, e hdl.Flow[entry], nominal hdl.UInt, unasked, g
 		echoes:   hdl.NewFlow(e.Valid.And(e.Data.echoes()), heard).Stage(m, "echo").OutOf(m, "echo"),
 		grants:   hdl.NewFlow(e.Valid.And(v.Grant), cms.Grant{PDC: pdc, Credit: event.Report.Received}).OutOf(m, "grant"),
 		begs:     hdl.NewFlow(e.Valid.And(begs), control{pdc, after.Destination, hdl.False, volley}).Stage(m, "beg").OutOf(m, "beg"),
-		halts:    hdl.NewFlow(e.Valid.And(stalls.Or(fails)), ses.Halt{PDC: pdc, Failed: fails.Or(pines.And(dead))}).Stage(m, "halt").OutOf(m, "halt"),
+		halts:    hdl.NewFlow(e.Valid.And(stalls.Or(fails, wakes)), ses.Halt{PDC: pdc, Failed: fails.Or(pines.And(dead)), Wakes: wakes}).Stage(m, "halt").OutOf(m, "halt"),
 		notices:  hdl.NewFlow(e.Valid.And(life.Asked.Or(life.Closed)), life).Stage(m, "notice").OutOf(m, "notice"),
 		reopens:  hdl.NewFlow(e.Valid.And(reopens), pdcHead{pdc, after.Head}).Stage(m, "reopen").OutOf(m, "reopen"),
 		freed:    hdl.NewFlow(e.Valid.And(v.Frees), freedPDC{v.Lent, pdc}).Stage(m, "freed").OutOf(m, "freed"),
